@@ -1,0 +1,103 @@
+// Times rocsweep against outside peers, and prints Markdown. Run it on an idle machine.
+import { parseArgs } from 'node:util'
+import { cacheDirectory } from './cache.js'
+import { cliHasFlag } from './contenders.js'
+import {
+  describeMachine,
+  formatBytes,
+  formatCount,
+  formatRatio,
+  formatTime,
+  printHeader,
+  printRow,
+} from './markdown.js'
+import { python, run } from './process.js'
+import { sections } from './sections.js'
+import { assertSameAnswer, median } from './statistics.js'
+import { workloads } from './workloads.js'
+
+const STANDARD_ROWS = 1e7
+const PYTHON_PACKAGES = ['scikit-learn', 'numpy', 'pandas', 'polars', 'pyarrow']
+
+const usage = `Usage: npm run bench:peers -- [NAME...] [--rows N]
+
+Runs everything, or only what is named. --rows replaces the number of rows.
+Workloads: ${workloads.map(({ name }) => name).join(', ')} (all of them: peers)
+Sections, which need only Node: ${Object.keys(sections).join(', ')}
+Workloads need ${PYTHON_PACKAGES.join(', ')} in $PYTHON (default python3).
+Data is cached in ${cacheDirectory}.`
+
+function describePython() {
+  const script = `import importlib.metadata as m, platform, sys
+print("Python", platform.python_version(), end=", ")
+print(*(f"{name} {m.version(name)}" for name in sys.argv[1:]), sep=", ", end=".")`
+  try {
+    return run(python, ['-c', script, ...PYTHON_PACKAGES]).stdout
+  } catch {
+    throw new Error(`Install ${PYTHON_PACKAGES.join(', ')} for ${python}, or set $PYTHON.`)
+  }
+}
+
+function compare({ title, contenders }, rows) {
+  const [ours, ...peers] = contenders.map(({ name, measure }) => ({ name, ...measure(rows) }))
+  for (const peer of peers) {
+    assertSameAnswer(`${title}, rocsweep and ${peer.name}`, ours.answer, peer.answer)
+    const [ourTime, peerTime] = [median(ours.times), median(peer.times)]
+    printRow([
+      title,
+      formatCount(rows),
+      peer.name,
+      formatTime(peerTime),
+      formatTime(ourTime),
+      formatRatio(peerTime / ourTime),
+      formatBytes(peer.peakBytes),
+      formatBytes(ours.peakBytes),
+    ])
+  }
+}
+
+function printPeers(chosen, rows) {
+  console.log(describePython())
+  printHeader(
+    'Against peers',
+    'Median times; the answers agree. Arrays: one call. Files: the whole process. RSS is the peak.',
+    ['Work', 'Rows', 'Peer', 'Peer time', 'rocsweep time', 'Speed-up', 'Peer RSS', 'rocsweep RSS'],
+  )
+  for (const workload of chosen) compare(workload, rows ?? workload.rows)
+}
+
+function main() {
+  const { values, positionals: names } = parseArgs({
+    allowPositionals: true,
+    options: { rows: { type: 'string' }, help: { type: 'boolean' } },
+  })
+  if (values.help) return console.log(usage)
+  const rows = values.rows === undefined ? undefined : Number(values.rows)
+  if (rows !== undefined && !(Number.isInteger(rows) && rows >= 1000)) {
+    throw new Error(`--rows is ${values.rows}; expected a whole number of at least 1000.`)
+  }
+  const known = ['peers', ...workloads.map(({ name }) => name), ...Object.keys(sections)]
+  const unknown = names.find((name) => !known.includes(name))
+  if (unknown) throw new Error(`Nothing is named ${unknown}.\n\n${usage}`)
+
+  const isChosen = (name) => names.length === 0 || names.includes(name)
+  const chosen = workloads
+    .filter(({ name }) => isChosen('peers') || isChosen(name))
+    .filter(({ name, needsFlag }) => {
+      if (!needsFlag || cliHasFlag(needsFlag)) return true
+      console.error(`Skipping ${name}: the command line has no ${needsFlag}.`)
+      return false
+    })
+  console.log(describeMachine())
+  if (chosen.length > 0) printPeers(chosen, rows)
+  for (const [name, print] of Object.entries(sections)) {
+    if (isChosen(name)) print(rows ?? STANDARD_ROWS)
+  }
+}
+
+try {
+  main()
+} catch (error) {
+  console.error(error.message)
+  process.exitCode = 1
+}

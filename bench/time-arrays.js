@@ -1,0 +1,51 @@
+// Usage: node time-arrays.js JOB. Times one array function in a fresh process, and prints JSON.
+// JOB is JSON: { task, files: { labels, scores, weights? } } or { task, shape, rows }.
+import { readFileSync } from 'node:fs'
+import { extname } from 'node:path'
+import { averagePrecision, backend, rocAuc, rocCurve } from '../dist/index.js'
+import { plainSortAuc } from './plain-sort.js'
+import { shapes } from './shapes.js'
+import { assertSameAnswer, wantsAnotherRun } from './statistics.js'
+
+const sum = (values) => values.reduce((total, value) => total + value, 0)
+
+// `answer` runs outside the timing. It gives the numbers that time_arrays.py gives.
+const tasks = {
+  rocAuc: { call: rocAuc, answer: (area) => [area] },
+  averagePrecision: { call: averagePrecision, answer: (area) => [area] },
+  rocCurve: { call: rocCurve, answer: ({ fpr, tpr }) => [fpr.length, sum(fpr), sum(tpr)] },
+}
+
+const arrayTypes = { '.uint8': Uint8Array, '.float32': Float32Array, '.float64': Float64Array }
+
+function readColumn(path) {
+  const { buffer, byteOffset, length } = readFileSync(path)
+  const ArrayType = arrayTypes[extname(path)]
+  return new ArrayType(buffer, byteOffset, length / ArrayType.BYTES_PER_ELEMENT)
+}
+
+const job = JSON.parse(process.argv[2])
+const task = tasks[job.task]
+const { labels, scores, weights } = job.shape
+  ? shapes[job.shape](job.rows)
+  : Object.fromEntries(Object.entries(job.files).map(([name, path]) => [name, readColumn(path)]))
+
+function timeCall() {
+  const start = performance.now()
+  const result = task.call(labels, scores, { weights })
+  return { milliseconds: performance.now() - start, answer: task.answer(result) }
+}
+
+const bytesBefore = process.memoryUsage.rss()
+const { milliseconds: firstTime, answer } = timeCall()
+// Read now, before results of later calls pile up as garbage.
+const peakBytes = process.resourceUsage().maxRSS * 1024
+const times = []
+while (wantsAnotherRun(times)) times.push(timeCall().milliseconds)
+
+// Asked last, because asking starts WebAssembly, and the first call has to pay for that.
+if (backend() !== 'wasm') throw new Error('WebAssembly did not start, so it cannot be timed.')
+// No outside peer sees generated data.
+if (job.shape) assertSameAnswer(job.shape, answer, [plainSortAuc(labels, scores)])
+
+console.log(JSON.stringify({ answer, firstTime, times, bytesBefore, peakBytes }))

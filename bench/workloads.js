@@ -1,0 +1,52 @@
+// What is timed against outside peers. `name` selects a workload on the command line, the first
+// contender is rocsweep, and `needsFlag` skips the workload where the command line lacks that flag.
+import { arrayContenders, fileContenders } from './contenders.js'
+
+export const workloads = [
+  {
+    name: 'auc',
+    title: '`rocAuc`, float64',
+    rows: 1e7,
+    contenders: arrayContenders('rocAuc', {}, ['scikit-learn', 'tuned NumPy']),
+  },
+  {
+    name: 'auc-float32',
+    title: '`rocAuc`, float32',
+    rows: 1e7,
+    contenders: arrayContenders('rocAuc', { scores: 'scores.float32' }, ['scikit-learn']),
+  },
+  {
+    name: 'average-precision',
+    title: '`averagePrecision`',
+    rows: 1e7,
+    contenders: arrayContenders('averagePrecision', {}, ['scikit-learn']),
+  },
+  {
+    name: 'roc-curve',
+    title: '`rocCurve`',
+    rows: 1e7,
+    contenders: arrayContenders('rocCurve', {}, ['scikit-learn']),
+  },
+  {
+    name: 'auc-weighted',
+    title: '`rocAuc`, weighted',
+    rows: 1e7,
+    contenders: arrayContenders('rocAuc', { weights: 'weights.float64' }, ['scikit-learn']),
+  },
+  {
+    name: 'csv',
+    title: 'CSV file',
+    rows: 1e7,
+    contenders: fileContenders('scores.csv', ['polars + tuned NumPy', 'pandas + scikit-learn']),
+  },
+  {
+    name: 'csv-one-thread',
+    title: 'CSV file, one thread each',
+    rows: 1e7,
+    needsFlag: '--threads',
+    contenders: fileContenders('scores.csv', ['polars + tuned NumPy'], {
+      flags: ['--threads', '1'],
+      env: { POLARS_MAX_THREADS: '1' },
+    }),
+  },
+]
