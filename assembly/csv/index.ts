@@ -1,0 +1,21 @@
+import { reserve } from '../memory'
+import { END } from './layout'
+
+export { readCodes } from './codes'
+export { findFields, lines, openQuote, strayQuote } from './fields'
+export {
+  CODES,
+  ENDS,
+  FIRSTS,
+  MAX_POWER,
+  MIN_POWER,
+  NUMBERS,
+  ODD,
+  POWERS,
+  ROWS,
+  TEXT,
+} from './layout'
+export { readNumbers } from './number'
+export { findRows, oddRecords } from './rows'
+
+reserve(END)

@@ -1,0 +1,80 @@
+// The confusion matrix of hard predictions or of one threshold, neither of which needs a sort.
+
+import type { Floats } from '../backend/backend.js'
+import { addTo, sumOf, totalOf } from '../backend/sum.js'
+import { emptyTally } from '../engine/tally.js'
+import { RocsweepError } from '../errors.js'
+import {
+  amountsOf,
+  checkList,
+  checkNoNaN,
+  checkNotEmpty,
+  classesOf,
+  inputOf,
+  POSITIVE_OPTION,
+} from '../input/arrays.js'
+import { BinaryLabels } from '../input/labels.js'
+import { checkOptions, checkValue, NUMBER, RATIO_RULES } from '../input/options.js'
+import { type Counts, confusionOf } from '../metrics/confusion.js'
+import { totalsOf } from '../metrics/fold.js'
+import { ROW_RULES } from './sweeping.js'
+import type { Api, Labels } from './types.js'
+
+const RULES = { ...ROW_RULES, ...RATIO_RULES }
+
+function countsAt(
+  classes: Uint8Array,
+  scores: Floats | Uint8Array,
+  threshold: number,
+  weights?: Floats,
+): Counts {
+  const cells = [sumOf(0), sumOf(0), sumOf(0), sumOf(0)]
+  for (let row = 0; row < classes.length; row++) {
+    addTo(cells[2 * classes[row] + +(scores[row] >= threshold)], weights ? weights[row] : 1)
+  }
+  const [tn, fp, fn, tp] = cells.map(totalOf)
+  // Refuses the same weights as a sweep does.
+  totalsOf({ ...emptyTally(), tp: sumOf(tp + fn), fp: sumOf(fp + tn) }, true)
+  return { tp, fp, tn, fn }
+}
+
+/** Predictions are spelt as the labels are, or in a known pair of their own: `score > t` is boolean. */
+function predictedClasses(
+  predictions: Labels,
+  labels: BinaryLabels,
+  hasPositive: boolean,
+): Uint8Array {
+  if (!hasPositive || typeof predictions[0] === 'boolean') {
+    const own = new BinaryLabels(undefined, POSITIVE_OPTION)
+    try {
+      const { classes } = classesOf('predictions', predictions, own)
+      own.positiveLabel()
+      if (!hasPositive || labels.classOf(false) === 0) return classes
+    } catch (error) {
+      if (!(error instanceof RocsweepError)) throw error
+    }
+  }
+  return classesOf('predictions', predictions, labels).classes
+}
+
+export const confusion: Api['confusion'] = (labels, predictions, options = {}) => {
+  checkOptions(options, RULES)
+  checkList('labels', labels)
+  checkList('predictions', predictions, labels.length)
+  checkNotEmpty(labels.length)
+  const weights = options.weights && amountsOf('weights', options.weights, labels.length)
+  const known = new BinaryLabels(options.positive, POSITIVE_OPTION)
+  const { classes } = classesOf('labels', labels, known)
+  const predicted = predictedClasses(predictions, known, options.positive !== undefined)
+  known.positiveLabel()
+  return confusionOf(countsAt(classes, predicted, 1, weights), options)
+}
+
+export const confusionAt: Api['confusionAt'] = (labels, scores, threshold, options = {}) => {
+  checkValue('threshold', threshold, NUMBER)
+  checkOptions(options, RULES)
+  const { rows } = inputOf(labels, scores, options)
+  checkNoNaN('scores', rows.scores)
+  const counts = countsAt(rows.classes, rows.scores, threshold, rows.weights)
+  return { threshold, ...confusionOf(counts, options) }
+}

@@ -1,0 +1,73 @@
+// The kernels that exist twice, in WebAssembly and in JavaScript. Each works on at most MAX_ROWS
+// rows, in scratch memory: a result is a view that the next call may overwrite.
+
+export type BackendName = 'wasm' | 'js'
+export type Floats = Float64Array | Float32Array
+
+export const MAX_ROWS = 1 << 18
+export const MAX_CUTS = 2047
+
+/** The score, and what may ride along with it. */
+export const FIELDS = ['scores', 'weights', 'costs', 'ids'] as const
+export type Field = (typeof FIELDS)[number]
+
+export interface Rows {
+  /** 1 for a positive row, 0 for a negative one. */
+  classes: Uint8Array
+  scores: Floats
+  weights?: Floats
+  /** What the row costs when it is classed wrongly, times its weight. */
+  costs?: Floats
+  ids?: Floats
+}
+
+/** A running total, with what rounding has taken from it. */
+export interface Sum {
+  value: number
+  error: number
+}
+
+/** What some rows add up to. Without weights, `fp` and `tp` count rows. */
+export interface Tally {
+  negatives: number
+  positives: number
+  fp: Sum
+  tp: Sum
+  fpCost: Sum
+  tpCost: Sum
+}
+
+/**
+ * A block of the sweep: distinct scores, descending, with each class's total at or above them.
+ * The points are 1 to `size`. Index 0 has the totals above the block, and no threshold.
+ */
+export interface Points {
+  size: number
+  thresholds: Float64Array
+  tp: Float64Array
+  fp: Float64Array
+  costs?: { tp: Float64Array; fp: Float64Array }
+}
+
+/** The rows now in a backend's columns: first the negatives, then the positives. */
+export interface Loaded {
+  negatives: number
+  positives: number
+  fields: readonly Field[]
+}
+
+export interface Backend {
+  readonly name: BackendName
+  readonly columns: Readonly<Record<Field, Float64Array>>
+  /**
+   * Copies rows into `columns`, grouped by slot, and returns where each slot starts and the last
+   * one ends. A row's slot is 2 × (cuts at or below its score) + class; `cuts` ascend and are
+   * distinct. Returns undefined if a score is NaN.
+   */
+  partition(rows: Rows, cuts: Float64Array): Uint32Array | undefined
+  /** The loaded rows' scores in descending order, and the row that each came from. */
+  sort(loaded: Loaded): { scores: Float64Array; rows: Uint32Array }
+  sweep(loaded: Loaded, above: Tally): Points
+  /** Twice the pairs that a positive wins, plus those tied. Undefined if a sweep is quicker. */
+  countPairs(loaded: Loaded): number | undefined
+}

@@ -1,0 +1,26 @@
+// Starts WebAssembly on first use, and falls back to JavaScript where it cannot start: without
+// SIMD, under a Content Security Policy that forbids it, or with too little address space.
+
+import { RocsweepError } from '../errors.js'
+import type { Backend, BackendName } from './backend.js'
+import { createJsBackend } from './js/backend.js'
+import { createWasmBackend } from './wasm/backend.js'
+
+/** Tries WebAssembly unless JavaScript is wanted. Its failure is an error only if it is wanted. */
+export function tryWasm<Kernels>(create: () => Kernels, wanted?: BackendName): Kernels | undefined {
+  try {
+    return wanted === 'js' ? undefined : create()
+  } catch (cause) {
+    if (wanted !== 'wasm') return undefined
+    const message = `WebAssembly cannot start here (${cause}). Use the js backend.`
+    throw new RocsweepError('BACKEND_UNAVAILABLE', message, { cause })
+  }
+}
+
+const started: Partial<Record<BackendName | 'best', Backend>> = {}
+
+export function chooseBackend(wanted?: BackendName): Backend {
+  const choice = wanted ?? 'best'
+  started[choice] ??= tryWasm(createWasmBackend, wanted) ?? createJsBackend()
+  return started[choice]
+}

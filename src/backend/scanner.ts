@@ -1,0 +1,48 @@
+// The kernels that read delimited text. As with a backend, results are views of scratch memory.
+
+export const MAX_TEXT_BYTES = 17 << 20
+export const MAX_RECORDS = (1 << 20) + 1
+
+export const TAB = 0x09
+export const LF = 0x0a
+export const CR = 0x0d
+export const SPACE = 0x20
+export const QUOTE = 0x22
+
+export interface Syntax {
+  /** The byte between fields. */
+  delimiter: number
+  /** The byte that starts a fraction. */
+  point: number
+  /** Whether a backslash escapes a quote in a quoted field, as Spark writes it. */
+  backslashEscapes: boolean
+}
+
+export interface Fields {
+  /** For each field, the position of the delimiter or line break after it. */
+  ends: Int32Array
+  /** Line breaks, those inside quotes included. */
+  lines: number
+  /** Where a quote opens that never closes, or -1. */
+  openQuote: number
+  /** Where a quote opens that runs over a line break and closes in mid-field, or -1. */
+  strayQuote: number
+}
+
+export interface Records {
+  /** The first field of each record that has the expected number of fields, not all empty. */
+  rows: Int32Array
+  /** Three numbers for each record of another length: first field, fields, rows before it. */
+  odd: Int32Array
+}
+
+/** Each method works on what the one before it found. */
+export interface Scanner {
+  findFields(text: Uint8Array, syntax: Syntax): Fields
+  /** The text must end with a line break. */
+  findRows(columns: number): Records
+  /** A column's decimals, each equal to `Number(text)`. Any other field is NaN, and some of these may be too. */
+  readNumbers(column: number): { numbers: Float64Array; undecided: number }
+  /** A code for each row, the same for the same bytes, and the first row that has each code. */
+  readCodes(column: number): { codes: Int32Array; firsts: Int32Array }
+}

@@ -1,0 +1,109 @@
+// Marshals typed arrays to assembly/sweep. That module's memory never grows, so views stay valid.
+
+import binary from '#wasm/sweep'
+import { type Backend, FIELDS, type Floats, MAX_CUTS, MAX_ROWS, type Sum } from '../backend.js'
+import { type Constants, instantiate } from './instantiate.js'
+
+type Column = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'IDS' | 'INPUT' | 'CUTS' | 'SORTED'
+type Output = 'THRESHOLDS' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
+
+interface Kernels extends Constants<Column | Output | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
+  widen(source: number, count: number, target: number): void
+  indexCuts(count: number): void
+  assignSlots(rows: number, cuts: number): number
+  place(rows: number, cuts: number, target: number): void
+  sort(rows: number): void
+  countPairs(negatives: number, positives: number): number
+  sweepCounts(negatives: number, rows: number, fpAbove: number, tpAbove: number): number
+  sweepSums(negatives: number, rows: number, ...addressesAndSums: number[]): number
+}
+
+export function createWasmBackend(): Backend {
+  const kernels = instantiate<Kernels>(binary)
+  const { buffer } = kernels.memory
+  const floats = (name: Column | Output) =>
+    new Float64Array(buffer, kernels[name].value, MAX_ROWS + 1)
+
+  const columns = {
+    scores: floats('SCORES'),
+    weights: floats('WEIGHTS'),
+    costs: floats('COSTS'),
+    ids: floats('IDS'),
+  }
+  const input = floats('INPUT')
+  const sorted = { scores: floats('SORTED'), rows: new Uint32Array(buffer, kernels.ORDER.value) }
+  // Nothing is sorted while rows are partitioned, so float32 input can wait in its place.
+  const narrowInput = new Float32Array(buffer, sorted.scores.byteOffset, MAX_ROWS)
+  const classes = new Uint8Array(buffer, kernels.CLASSES.value, MAX_ROWS)
+  const offsets = new Uint32Array(buffer, kernels.OFFSETS.value, 2 * (MAX_CUTS + 1) + 1)
+  const cutTable = floats('CUTS')
+  const thresholds = floats('THRESHOLDS')
+  const totals = { tp: floats('TP'), fp: floats('FP') }
+  const costs = { tp: floats('TP_COST'), fp: floats('FP_COST') }
+  let indexedCuts: Float64Array | undefined
+
+  function putInput(values: Floats): void {
+    if (values.BYTES_PER_ELEMENT === 8) {
+      input.set(values)
+    } else {
+      narrowInput.set(values)
+      kernels.widen(narrowInput.byteOffset, values.length, input.byteOffset)
+    }
+  }
+
+  return {
+    name: 'wasm',
+    columns,
+
+    partition(rows, cuts) {
+      if (cuts.length > 0 && cuts !== indexedCuts) {
+        cutTable.set(cuts)
+        kernels.indexCuts(cuts.length)
+        indexedCuts = cuts
+      }
+      const count = rows.classes.length
+      classes.set(rows.classes)
+      for (const field of FIELDS) {
+        const values = rows[field]
+        if (!values) continue
+        putInput(values)
+        if (field === 'scores' && !kernels.assignSlots(count, cuts.length)) return undefined
+        kernels.place(count, cuts.length, columns[field].byteOffset)
+      }
+      return offsets
+    },
+
+    sort({ negatives, positives }) {
+      kernels.sort(negatives + positives)
+      return sorted
+    },
+
+    sweep({ negatives, positives, fields }, above) {
+      const rows = negatives + positives
+      const sweepSums = (column: Float64Array, into: typeof totals, fp: Sum, tp: Sum) =>
+        kernels.sweepSums(
+          negatives,
+          rows,
+          column.byteOffset,
+          into.fp.byteOffset,
+          into.tp.byteOffset,
+          fp.value,
+          tp.value,
+          fp.error,
+          tp.error,
+        )
+      kernels.sort(rows)
+      const size = fields.includes('weights')
+        ? sweepSums(columns.weights, totals, above.fp, above.tp)
+        : kernels.sweepCounts(negatives, rows, above.negatives, above.positives)
+      const hasCosts = fields.includes('costs')
+      if (hasCosts) sweepSums(columns.costs, costs, above.fpCost, above.tpCost)
+      return { size, thresholds, tp: totals.tp, fp: totals.fp, costs: hasCosts ? costs : undefined }
+    },
+
+    countPairs({ negatives, positives }) {
+      const pairs = kernels.countPairs(negatives, positives)
+      return pairs < 0 ? undefined : pairs
+    },
+  }
+}

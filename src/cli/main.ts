@@ -1,0 +1,76 @@
+#!/usr/bin/env node
+// The command line. This is the one place where errors become exit statuses.
+
+import { isatty } from 'node:tty'
+import { CommanderError } from 'commander'
+import { RocsweepError } from '../errors.js'
+import { checkOptions, invalidOption } from '../input/options.js'
+import { examineFiles, FILE_RULES, type FileOptions } from '../node/evaluate-file.js'
+import { flagOf } from '../pipeline/options.js'
+import { renderJson } from '../report/json.js'
+import { COLOURED, PLAIN } from '../report/text/layout.js'
+import { renderText } from '../report/text/render.js'
+import { printable } from '../text.js'
+import { createProgram } from './program.js'
+import { progressBar } from './progress.js'
+
+const DONE = 0
+const BAD_INPUT = 2
+
+interface Flags extends FileOptions {
+  json?: boolean
+}
+
+function tell(message: string): void {
+  process.stderr.write(`rocsweep: ${message}\n`)
+}
+
+async function run(): Promise<number> {
+  const program = createProgram()
+    .exitOverride()
+    .configureOutput({
+      outputError: (text) =>
+        tell(
+          `${printable(
+            text
+              .replace(/^error: /, '')
+              .trim()
+              .replace('\n', ' '),
+          )} See --help.`,
+        ),
+    })
+    .parse()
+  const { json, ...options } = program.opts<Flags>()
+  checkOptions(options, FILE_RULES, flagOf)
+  if (program.args.length === 0)
+    throw invalidOption('Name a file, or - for standard input. See --help.')
+
+  const bar = isatty(2) ? progressBar(process.stderr) : undefined
+  const findings = await examineFiles(program.args, { ...options, onProgress: bar?.show }).finally(
+    bar?.clear,
+  )
+  const style = isatty(1) && process.stdout.hasColors() ? COLOURED : PLAIN
+  process.stdout.write(json ? renderJson(findings.report) : renderText(findings, style))
+  for (const warning of findings.report.warnings) tell(`warning: ${warning}`)
+  return DONE
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? DONE : BAD_INPUT
+  if (error instanceof RocsweepError) tell(error.message)
+  else tell(`a bug in rocsweep stopped the run.\n${(error as Error).stack ?? error}`)
+  return BAD_INPUT
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader that has seen enough, such as head, is no failure.
+  if (error.code === 'EPIPE') return
+  tell(`Cannot write the report: ${error.message}`)
+  process.exit(BAD_INPUT)
+})
+
+run()
+  .catch(statusOf)
+  .then((status) => {
+    process.exitCode = status
+  })

@@ -1,0 +1,30 @@
+import type { Progress } from '../pipeline/options.js'
+import { counted } from '../text.js'
+
+const BAR_WIDTH = 24
+const REDRAW_MS = 100
+const CLEAR_LINE = '\r\x1b[K'
+
+/** A bar that redraws one line of a terminal. A quick run ends before it first shows. */
+export function progressBar(terminal: NodeJS.WriteStream): {
+  show(progress: Progress): void
+  clear(): void
+} {
+  let drawnAt = Date.now()
+  let isShown = false
+  return {
+    show({ stage, rows, fraction }) {
+      if (Date.now() - drawnAt < REDRAW_MS) return
+      drawnAt = Date.now()
+      isShown = true
+      const done = Math.min(1, fraction ?? 0)
+      const bar = '█'.repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')
+      const gauge = fraction === undefined ? '' : `${bar} ${Math.floor(100 * done)}%  `
+      const line = `${stage.padEnd(9)}${gauge}${counted(rows, 'row')}`
+      terminal.write(CLEAR_LINE + line.slice(0, (terminal.columns || 80) - 1))
+    },
+    clear() {
+      if (isShown) terminal.write(CLEAR_LINE)
+    },
+  }
+}

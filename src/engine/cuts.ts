@@ -1,0 +1,59 @@
+// Chooses where one range of scores ends and the next begins. Range r holds the scores from cut
+// r - 1 up to, but not including, cut r, so a tie is never split.
+
+import { type Floats, MAX_CUTS } from '../backend/backend.js'
+
+/** A range of this many rows is sorted within the second-level cache. */
+const RANGE_ROWS = 32_768
+const SAMPLES_PER_RANGE = 16
+
+export function rangesFor(rows: number): number {
+  return Math.min(Math.max(2, Math.ceil(rows / RANGE_ROWS)), (MAX_CUTS + 1) / 2)
+}
+
+/** Ascending row numbers, one from each of equal stretches, at places that follow no period. */
+export function samplePlaces(rows: number, ranges: number): number[] {
+  const count = Math.min(rows, Math.max(256, ranges * SAMPLES_PER_RANGE))
+  let state = (rows % 0x7ffffffe) | 1
+  return Array.from({ length: count }, (_, index) => {
+    state = (state * 48271) % 0x7fffffff
+    return Math.floor(((index + state / 0x7fffffff) * rows) / count)
+  })
+}
+
+export function cutsFor(scores: Floats, ranges: number): Float64Array {
+  const places = samplePlaces(scores.length, ranges)
+  return cutsFromSample(
+    Float64Array.from(places, (row) => scores[row]),
+    ranges,
+  )
+}
+
+/** Cuts at the sample's quantiles. A score that is common gets a range to itself. */
+export function cutsFromSample(scores: Float64Array, ranges: number): Float64Array {
+  const sample = scores.filter((score) => !Number.isNaN(score)).sort()
+  const step = Math.max(1, sample.length / ranges)
+  const cuts = new Set<number>()
+  for (let place = step; Math.floor(place) < sample.length; place += step) {
+    const index = Math.floor(place)
+    const score = sample[index] + 0
+    const isCommon = sample[index - 1] === score || sample[index + 1] === score
+    cuts.add(score)
+    if (isCommon && score < Infinity) cuts.add(nextAbove(score))
+  }
+  return Float64Array.from(cuts).slice(0, MAX_CUTS)
+}
+
+function nextAbove(score: number): number {
+  if (score === 0) return Number.MIN_VALUE
+  const value = Float64Array.of(score)
+  new BigInt64Array(value.buffer)[0] += score > 0 ? 1n : -1n
+  return value[0] + 0
+}
+
+/** The one score that a range can hold, if its cuts leave room for only one. */
+export function onlyScoreOf(cuts: Float64Array, range: number): number | undefined {
+  const low = cuts[range - 1]
+  if (low === undefined) return undefined
+  return low === Infinity || cuts[range] === nextAbove(low) ? low : undefined
+}

@@ -1,0 +1,88 @@
+import { FIELDS, type Field, type Floats, type Rows } from '../backend/backend.js'
+
+export function fieldsOf(rows: Rows): Field[] {
+  return FIELDS.filter((field) => rows[field])
+}
+
+function mapRows(rows: Rows, classes: Uint8Array, map: (values: Floats) => Floats): Rows {
+  const { scores, weights, costs, ids } = rows
+  return {
+    classes,
+    scores: map(scores),
+    weights: weights && map(weights),
+    costs: costs && map(costs),
+    ids: ids && map(ids),
+  }
+}
+
+export function sliceRows(rows: Rows, start: number, end: number): Rows {
+  return mapRows(rows, rows.classes.subarray(start, end), (values) => values.subarray(start, end))
+}
+
+export function allocateRows(fields: readonly Field[], count: number): Rows {
+  const rows: Rows = { classes: new Uint8Array(count), scores: new Float64Array(0) }
+  for (const field of fields) rows[field] = new Float64Array(count)
+  return rows
+}
+
+export function copyRows(source: Rows, target: Rows, at: number): void {
+  target.classes.set(source.classes, at)
+  for (const field of fieldsOf(source)) target[field]?.set(source[field] as Floats, at)
+}
+
+/** Fills `target` with the values at `indices`. */
+export function gather<Values extends Floats | Uint8Array | Int32Array>(
+  values: ArrayLike<number>,
+  indices: Uint32Array,
+  target: Values,
+): Values {
+  for (let index = 0; index < indices.length; index++) target[index] = values[indices[index]]
+  return target
+}
+
+export function pickRows(rows: Rows, indices: Uint32Array): Rows {
+  const classes = gather(rows.classes, indices, new Uint8Array(indices.length))
+  return mapRows(rows, classes, (values) =>
+    gather(values, indices, new Float64Array(indices.length)),
+  )
+}
+
+export function indicesWhere(count: number, keep: (index: number) => boolean): Uint32Array {
+  const indices = new Uint32Array(count)
+  let kept = 0
+  for (let index = 0; index < count; index++) if (keep(index)) indices[kept++] = index
+  return indices.subarray(0, kept)
+}
+
+/** A row of weight zero must not make a threshold. */
+export function withoutWeightless(rows: Rows): Rows {
+  const { weights } = rows
+  if (!weights?.includes(0)) return rows
+  return pickRows(
+    rows,
+    indicesWhere(weights.length, (row) => weights[row] > 0),
+  )
+}
+
+/** The number of ones among zeros and ones, or -1 if there is any other byte. */
+export function countOnes(bytes: Uint8Array): number {
+  const head = Math.min(bytes.length, bytes.length < 1024 ? 1024 : -bytes.byteOffset & 3)
+  const wordCount = (bytes.length - head) >>> 2
+  let ones = 0
+  let seen = 0
+  if (wordCount > 0) {
+    const words = new Int32Array(bytes.buffer, bytes.byteOffset + head, wordCount)
+    for (let index = 0; index < wordCount; index++) {
+      seen |= words[index]
+      // The product's top byte is the sum of the word's four.
+      ones += Math.imul(words[index], 0x01010101) >>> 24
+    }
+  }
+  for (let index = 0; index < bytes.length; index++) {
+    if (index === head) index += 4 * wordCount
+    if (index === bytes.length) break
+    seen |= bytes[index]
+    ones += bytes[index]
+  }
+  return seen & ~0x01010101 ? -1 : ones
+}

@@ -1,0 +1,56 @@
+import { RocsweepError } from '../errors.js'
+import type { Disk, Space } from './arena.js'
+
+const SLAB_BYTES = 8 << 20
+const MIN_SLABS = 16
+
+/** A disk that refuses, for where there is none. */
+export function noDisk(message: string): Disk {
+  const refuse = (): never => {
+    throw new RocsweepError('LIMIT_EXCEEDED', message)
+  }
+  return { create: refuse, read: refuse }
+}
+
+/** At most `bytes` of slabs. Those that `allocate` refuses count as past the budget. */
+export function boundedSpace(
+  bytes: number,
+  disk: Disk,
+  allocate: (bytes: number) => ArrayBufferLike,
+): Space {
+  const slabBytes = Math.min(SLAB_BYTES, Math.max(8, 8 * Math.floor(bytes / MIN_SLABS / 8)))
+  const free: Float64Array[] = []
+  let left = Math.floor(bytes / slabBytes)
+  return {
+    slabBytes,
+    disk,
+    takeSlab() {
+      if (free.length > 0 || left <= 0) return free.pop()
+      left--
+      try {
+        return new Float64Array(allocate(slabBytes))
+      } catch {
+        return undefined
+      }
+    },
+    returnSlabs(slabs) {
+      for (const slab of slabs) free.push(slab)
+    },
+  }
+}
+
+let idleSpace: WeakRef<Space> | undefined
+
+/**
+ * The array API's space. Fresh pages are slow to touch, so it is kept between calls, but weakly:
+ * the collector takes it once the program does something else.
+ */
+export function scratchSpace(): Space {
+  let space = idleSpace?.deref()
+  if (!space) {
+    const disk = noDisk('Out of memory. The command line evaluates files of any size.')
+    space = boundedSpace(Infinity, disk, (bytes) => new ArrayBuffer(bytes))
+    idleSpace = new WeakRef(space)
+  }
+  return space
+}

@@ -1,0 +1,112 @@
+// Takes rows in any order, and keeps them cut into ranges of scores.
+
+import { type Backend, type Field, MAX_ROWS, type Rows, type Tally } from '../backend/backend.js'
+import { RocsweepError } from '../errors.js'
+import type { Arena, Run } from './arena.js'
+import { cutsFor } from './cuts.js'
+import { allocateRows, copyRows, sliceRows, withoutWeightless } from './rows.js'
+import { addPartition, emptyTally, joinTallies } from './tally.js'
+
+const RUN_ROWS = MAX_ROWS / 2
+
+/** A store's contents as plain data, which another thread can read. */
+export interface Stored {
+  fields: readonly Field[]
+  cuts: Float64Array
+  /** One for each range, lowest scores first. */
+  tallies: Tally[]
+  runs: Run[]
+}
+
+export interface StoreShape {
+  fields: readonly Field[]
+  /** The cuts, or how many ranges to cut from the first rows. */
+  cuts: Float64Array | number
+  /** Smaller batches wait until together they are this many rows. */
+  runRows?: number
+}
+
+export function partitionOrThrow(backend: Backend, rows: Rows, cuts: Float64Array): Uint32Array {
+  const offsets = backend.partition(rows, cuts)
+  if (!offsets) throw new RocsweepError('MISSING_VALUE', 'A score is NaN.')
+  return offsets
+}
+
+export class Store {
+  private stored: Stored | undefined
+  private waiting: Rows | undefined
+  private waitingRows = 0
+  private readonly runRows: number
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly arena: Arena,
+    private readonly shape: StoreShape,
+  ) {
+    this.runRows = Math.min(shape.runRows ?? RUN_ROWS, RUN_ROWS)
+  }
+
+  /** Undefined until a whole run of rows has come. */
+  get cuts(): Float64Array | undefined {
+    return this.stored?.cuts
+  }
+
+  add(rows: Rows): void {
+    const total = rows.classes.length
+    for (let start = 0; start < total; ) {
+      const count = Math.min(total - start, this.runRows - this.waitingRows)
+      const part = sliceRows(rows, start, start + count)
+      start += count
+      if (count === this.runRows) this.addRun(part)
+      else this.hold(part)
+    }
+  }
+
+  finish(): Stored {
+    this.flush()
+    return this.stored ?? this.begin(new Float64Array(0))
+  }
+
+  private hold(rows: Rows): void {
+    this.waiting ??= allocateRows(this.shape.fields, this.runRows)
+    copyRows(rows, this.waiting, this.waitingRows)
+    this.waitingRows += rows.classes.length
+    if (this.waitingRows === this.runRows) this.flush()
+  }
+
+  private flush(): void {
+    if (this.waiting && this.waitingRows > 0)
+      this.addRun(sliceRows(this.waiting, 0, this.waitingRows))
+    this.waitingRows = 0
+  }
+
+  private begin(scores: Rows['scores']): Stored {
+    const { fields, cuts: wanted } = this.shape
+    const cuts = typeof wanted === 'number' ? cutsFor(scores, wanted) : wanted
+    const tallies = Array.from({ length: cuts.length + 1 }, emptyTally)
+    this.stored = { fields, cuts, tallies, runs: [] }
+    return this.stored
+  }
+
+  private addRun(given: Rows): void {
+    const rows = withoutWeightless(given)
+    const count = rows.classes.length
+    if (count === 0) return
+    const { fields, cuts, tallies, runs } = this.stored ?? this.begin(rows.scores)
+    const offsets = partitionOrThrow(this.backend, rows, cuts).slice(0, 2 * tallies.length + 1)
+    addPartition(tallies, this.backend, fields, offsets)
+    const columns = fields.map((field) => this.backend.columns[field].subarray(0, count))
+    this.arena.keep(runs, { offsets, columns })
+  }
+}
+
+/** The contents of several stores that share their cuts, as one. */
+export function joinStored(parts: readonly Stored[]): Stored {
+  return {
+    ...parts[0],
+    tallies: parts[0].tallies.map((_, range) =>
+      parts.map(({ tallies }) => tallies[range]).reduce(joinTallies),
+    ),
+    runs: parts.flatMap(({ runs }) => runs),
+  }
+}

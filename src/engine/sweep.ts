@@ -1,0 +1,106 @@
+// The sweep: the distinct scores in descending order, with each class's total at or above them.
+// Every ranking metric is a fold over it.
+
+import type { Backend, Points, Rows, Tally } from '../backend/backend.js'
+import { totalOf } from '../backend/sum.js'
+import { Arena } from './arena.js'
+import { cutsFor, rangesFor } from './cuts.js'
+import { type Engine, type Range, rangesOf, type Walk } from './ranges.js'
+import { fieldsOf, withoutWeightless } from './rows.js'
+import { scratchSpace } from './space.js'
+import { partitionOrThrow, Store, type Stored } from './store.js'
+import { addPartition, emptyTally, joinTallies, rowsOf } from './tally.js'
+
+/** Up to this many rows are sorted as a single range. */
+const SINGLE_RANGE_ROWS = 1 << 16
+/** A block stays in the cache while each fold reads it, and plain sums over it stay accurate. */
+const BLOCK_POINTS = 4096
+const NO_CUTS = new Float64Array(0)
+
+/** Rows that are ready to be swept, as often as needed. */
+export interface Sweep {
+  backend: Backend
+  total: Tally
+  ranges(ascending?: boolean): Iterable<Range>
+}
+
+export function sweepOf(engine: Engine, stored: Stored, walk?: Walk): Sweep {
+  return {
+    backend: engine.backend,
+    total: stored.tallies.reduce(joinTallies),
+    ranges: (ascending) => rangesOf(engine, stored, { ...walk, ascending }),
+  }
+}
+
+/** Lends `use` the sweep of rows in memory. The backend must do nothing else meanwhile. */
+export function withSweep<Result>(
+  backend: Backend,
+  rows: Rows,
+  use: (sweep: Sweep) => Result,
+): Result {
+  const count = rows.classes.length
+  const fields = fieldsOf(rows)
+  if (count <= SINGLE_RANGE_ROWS) {
+    const own = emptyTally()
+    addPartition(
+      [own],
+      backend,
+      fields,
+      partitionOrThrow(backend, withoutWeightless(rows), NO_CUTS),
+    )
+    const { negatives, positives } = own
+    const ranges =
+      rowsOf(own) > 0 ? [{ negatives, positives, fields, own, above: emptyTally() }] : []
+    return use({ backend, total: own, ranges: () => ranges })
+  }
+  const space = scratchSpace()
+  const arena = new Arena(space)
+  try {
+    const store = new Store(backend, arena, {
+      fields,
+      cuts: cutsFor(rows.scores, rangesFor(count)),
+    })
+    store.add(rows)
+    return use(sweepOf({ backend, space }, store.finish()))
+  } finally {
+    arena.release()
+  }
+}
+
+export function pointsOf(backend: Backend, range: Range): Points {
+  if (!range.tie) return backend.sweep(range, range.above)
+  const ends = [range.above, joinTallies(range.above, range.own)]
+  const totals = (name: 'tp' | 'fp' | 'tpCost' | 'fpCost') =>
+    Float64Array.from(ends, (tally) => totalOf(tally[name]))
+  return {
+    size: 1,
+    thresholds: Float64Array.of(NaN, range.tie.score),
+    tp: totals('tp'),
+    fp: totals('fp'),
+    costs: range.fields.includes('costs')
+      ? { tp: totals('tpCost'), fp: totals('fpCost') }
+      : undefined,
+  }
+}
+
+/** The sweep in blocks. `ascending` reverses the order of the blocks, not that within them. */
+export function* blocksOf(sweep: Sweep, ascending = false): Generator<Points> {
+  for (const range of sweep.ranges(ascending)) {
+    const points = pointsOf(sweep.backend, range)
+    const blocks = Math.ceil(points.size / BLOCK_POINTS)
+    for (let step = 0; step < blocks; step++) {
+      const start = BLOCK_POINTS * (ascending ? blocks - 1 - step : step)
+      yield blocks === 1 ? points : blockOf(points, start)
+    }
+  }
+}
+
+function blockOf({ size, thresholds, tp, fp, costs }: Points, start: number): Points {
+  return {
+    size: Math.min(BLOCK_POINTS, size - start),
+    thresholds: thresholds.subarray(start),
+    tp: tp.subarray(start),
+    fp: fp.subarray(start),
+    costs: costs && { tp: costs.tp.subarray(start), fp: costs.fp.subarray(start) },
+  }
+}

@@ -1,0 +1,168 @@
+// Turns the arrays that callers pass into rows, without changing them.
+
+import type { Floats, Rows } from '../backend/backend.js'
+import { countOnes } from '../engine/rows.js'
+import { RocsweepError } from '../errors.js'
+import { described, grouped } from '../text.js'
+import { isMissing } from './decimal.js'
+import { BinaryLabels, type Label } from './labels.js'
+import { isLabel, isList } from './options.js'
+
+export type Labels = ArrayLike<Label>
+export type Numbers = ArrayLike<number> | ArrayLike<bigint>
+
+export interface RowOptions {
+  /** One for each row: finite, and not negative. */
+  weights?: Numbers
+  /** The positive class. Needed unless the labels are 0/1, -1/1, false/true or no/yes. */
+  positive?: Label
+}
+
+export const POSITIVE_OPTION = 'the `positive` option'
+
+export function checkList(name: string, values: unknown, length?: number): void {
+  if (!isList(values)) {
+    const message = `${name} must be an array or a typed array, but is ${described(values)}.`
+    throw new RocsweepError('INVALID_INPUT', message)
+  }
+  if (length !== undefined && values.length !== length) {
+    const message = `There are ${grouped(length)} labels but ${grouped(values.length)} ${name}. Each row needs one of each.`
+    throw new RocsweepError('LENGTH_MISMATCH', message)
+  }
+}
+
+export function checkNotEmpty(rows: number): void {
+  if (rows === 0)
+    throw new RocsweepError('EMPTY_INPUT', 'The input is empty: there are no rows to evaluate.')
+}
+
+export function missingValue(name: string, index: number, value: unknown): RocsweepError {
+  const message = `${name} at index ${index} is missing (${described(value)}). Remove that row, or give it a value.`
+  return new RocsweepError('MISSING_VALUE', message)
+}
+
+/** Float arrays are used as they are. NaN passes: the kernels find it on their way. */
+export function floatsOf(name: string, values: Numbers, length: number): Floats {
+  checkList(name, values, length)
+  if (values instanceof Float64Array || values instanceof Float32Array) return values
+  const floats = new Float64Array(length)
+  for (let index = 0; index < length; index++) {
+    const value: unknown = values[index]
+    floats[index] = typeof value === 'number' ? value : exactNumber(name, index, value)
+  }
+  return floats
+}
+
+function exactNumber(name: string, index: number, value: unknown): number {
+  if (value === null || value === undefined) throw missingValue(name, index, value)
+  const isWhole = typeof value === 'bigint' && Number.isFinite(Number(value))
+  if (isWhole && BigInt(Number(value)) === value) return Number(value)
+  const problem = isWhole ? 'which a float64 cannot hold exactly' : 'not a number'
+  const message = `${name} at index ${index} is ${described(value)}, ${problem}. Convert the values to numbers first.`
+  throw new RocsweepError('INVALID_NUMBER', message)
+}
+
+export function checkNoNaN(name: string, values: Floats): void {
+  for (let index = 0; index < values.length; index++) {
+    if (Number.isNaN(values[index])) throw missingValue(name, index, NaN)
+  }
+}
+
+/** The first index whose value is negative, infinite or NaN, or -1. */
+export function firstInvalidAmount(values: Floats): number {
+  for (let index = 0; index < values.length; index++) {
+    if (!(values[index] >= 0 && values[index] < Infinity)) return index
+  }
+  return -1
+}
+
+/** Weights, or anything else that must be finite and not negative. */
+export function amountsOf(name: string, values: Numbers, length: number): Floats {
+  const amounts = floatsOf(name, values, length)
+  const index = firstInvalidAmount(amounts)
+  if (index < 0) return amounts
+  const message = `${name} at index ${index} is ${amounts[index]}. Each must be finite and not negative.`
+  throw new RocsweepError('INVALID_WEIGHT', message)
+}
+
+export function checkLabel(name: string, index: number, label: unknown): asserts label is Label {
+  if (label === null || label === undefined) throw missingValue(name, index, label)
+  if (!isLabel(label)) {
+    const message = `${name} at index ${index} is ${described(label)}. A label is a number, boolean, string or bigint.`
+    throw new RocsweepError('INVALID_INPUT', message)
+  }
+  if (isMissing(String(label))) throw missingValue(name, index, label)
+}
+
+export interface Classes {
+  classes: Uint8Array
+  positives: number
+}
+
+/** Each label's class, noting in `known` which labels there are. */
+export function classesOf(name: string, labels: Labels, known: BinaryLabels): Classes {
+  const byLabel = new Map<unknown, number>()
+  const classOf = (index: number): number => {
+    const label = labels[index]
+    let side = byLabel.get(label)
+    if (side === undefined) {
+      checkLabel(name, index, label)
+      known.see(label, () => `${name} at index ${index}`)
+      side = known.classOf(label)
+      byLabel.set(label, side)
+    }
+    return side
+  }
+
+  const ones = labels instanceof Uint8Array ? countOnes(labels) : -1
+  if (ones >= 0 && known.classOf(1) === 1) {
+    if (ones < labels.length) classOf((labels as Uint8Array).indexOf(0))
+    if (ones > 0) classOf((labels as Uint8Array).indexOf(1))
+    return { classes: labels as Uint8Array, positives: ones }
+  }
+  const classes = new Uint8Array(labels.length)
+  const usual: unknown[] = [NaN, NaN]
+  for (let index = 0; index < labels.length; index++) {
+    index = classUsual(labels, index, usual, classes)
+    if (index === labels.length) break
+    classes[index] = classOf(index)
+    usual[classes[index]] = labels[index]
+  }
+  return { classes, positives: countOnes(classes) }
+}
+
+/** Classes labels while they are one of the two `usual` ones, and returns where it stopped. */
+function classUsual(labels: Labels, start: number, usual: unknown[], classes: Uint8Array): number {
+  const [negative, positive] = usual
+  let index = start
+  for (; index < labels.length; index++) {
+    const isPositive = +(labels[index] === positive)
+    // No branch depends on the class, which is as good as random.
+    if ((isPositive | +(labels[index] === negative)) === 0) break
+    classes[index] = isPositive
+  }
+  return index
+}
+
+export interface ArrayInput {
+  rows: Rows
+  positives: number
+  positiveLabel: string
+}
+
+export function inputOf(labels: Labels, scores: Numbers, options: RowOptions): ArrayInput {
+  checkList('labels', labels)
+  const { length } = labels
+  const floats = floatsOf('scores', scores, length)
+  checkNotEmpty(length)
+  const weights = options.weights && amountsOf('weights', options.weights, length)
+  // Rows of weight zero never reach the kernel that would find a NaN.
+  if (weights?.includes(0)) checkNoNaN('scores', floats)
+  const known = new BinaryLabels(options.positive, POSITIVE_OPTION)
+  const { classes, positives } = classesOf('labels', labels, known)
+  return {
+    rows: { classes, scores: floats, weights },
+    positives,
+    positiveLabel: known.positiveLabel(),
+  }
+}

@@ -1,0 +1,83 @@
+// Decides which label is the positive class. Nothing is guessed that could flip a result.
+
+import { RocsweepError } from '../errors.js'
+import { listed, quoted } from '../text.js'
+import { parseDecimal } from './decimal.js'
+
+export type Label = number | bigint | boolean | string
+
+/** Each label that is known to be negative, with its positive partner. */
+const KNOWN_PAIRS = new Map([
+  ['0', '1'],
+  ['-1', '1'],
+  ['false', 'true'],
+  ['no', 'yes'],
+])
+const KNOWN_POSITIVES = new Set(KNOWN_PAIRS.values())
+
+/** A label as reports show it: `1.0` is `1`. Whole numbers keep their digits, as ids must. */
+export function labelName(label: Label): string {
+  const text = String(label).trim()
+  if (/^-?[1-9]\d*$/.test(text)) return text
+  const number = parseDecimal(text)
+  return number === undefined || !Number.isFinite(number) ? text : String(number)
+}
+
+/** The same for every spelling of a label. */
+export function labelKey(label: Label): string {
+  return labelName(label).normalize().toLowerCase()
+}
+
+/**
+ * Collects the labels that turn up. A label's class depends on nothing but the label, so rows can
+ * be classed before the last of them is seen, and on any thread.
+ */
+export class BinaryLabels {
+  private readonly names = new Map<string, string>()
+  private readonly positiveKey: string | undefined
+
+  /** `option` is how the user names the positive class, for messages. */
+  constructor(
+    private readonly positive: Label | undefined,
+    private readonly option: string,
+  ) {
+    this.positiveKey = positive === undefined ? undefined : labelKey(positive)
+  }
+
+  classOf(label: Label): 0 | 1 {
+    const key = labelKey(label)
+    return (this.positiveKey === undefined ? KNOWN_POSITIVES.has(key) : key === this.positiveKey)
+      ? 1
+      : 0
+  }
+
+  /** Notes a label. `place` is asked only if it is a third one. */
+  see(label: Label, place: () => string): void {
+    const key = labelKey(label)
+    if (this.names.has(key)) return
+    if (this.names.size === 2) {
+      const message = `${place()}: found a third label, ${quoted(labelName(label))}, after ${listed([...this.names.values()])}. Binary metrics need two classes: check that these are the labels, and correct or merge the others.`
+      throw new RocsweepError('TOO_MANY_CLASSES', message)
+    }
+    this.names.set(key, labelName(label))
+  }
+
+  /** Checks the labels seen, and returns the positive one. `place` starts any message. */
+  positiveLabel(place = 'labels'): string {
+    const found = listed([...this.names.values()])
+    if (this.positiveKey !== undefined) {
+      const name = this.names.get(this.positiveKey)
+      if (name !== undefined || this.names.size < 2)
+        return name ?? labelName(this.positive as Label)
+      const message = `${place}: the positive class ${quoted(String(this.positive))} is not among the values, which are ${found}. Set ${this.option} to one of them.`
+      throw new RocsweepError('POSITIVE_NOT_FOUND', message)
+    }
+    const keys = [...this.names.keys()]
+    const positives = new Set(keys.map((key) => KNOWN_PAIRS.get(key) ?? key))
+    const [key] = positives
+    const isKnown = positives.size === 1 && KNOWN_POSITIVES.has(key)
+    if (isKnown && (keys.length === 1 || keys.includes(key))) return this.names.get(key) ?? key
+    const message = `${place}: found ${found}. Say which class is positive with ${this.option}.`
+    throw new RocsweepError('POSITIVE_REQUIRED', message)
+  }
+}

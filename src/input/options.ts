@@ -1,0 +1,72 @@
+// Checks options. A misspelt name is an error, as ignoring it would give a wrong number silently.
+
+import { RocsweepError } from '../errors.js'
+import { described, listed, quoted } from '../text.js'
+
+/** What a value must be, in words, and the test for it. */
+export type Rule = readonly [expected: string, test: (value: unknown) => boolean]
+export type Rules = Readonly<Record<string, Rule>>
+
+export function numberRule(expected: string, test: (value: number) => boolean): Rule {
+  return [expected, (value) => typeof value === 'number' && test(value)]
+}
+
+export function wholeRule(least: number, most = Number.MAX_SAFE_INTEGER): Rule {
+  const bounds =
+    most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`
+  return numberRule(
+    `a whole number ${bounds}`,
+    (value) => Number.isInteger(value) && value >= least && value <= most,
+  )
+}
+
+export function choiceRule(choices: readonly string[]): Rule {
+  return [`one of ${choices.join(', ')}`, (value) => choices.includes(value as string)]
+}
+
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value)
+}
+
+export function isLabel(value: unknown): boolean {
+  return ['string', 'number', 'boolean', 'bigint'].includes(typeof value)
+}
+
+export const BOOLEAN: Rule = ['true or false', (value) => typeof value === 'boolean']
+export const LIST: Rule = ['an array or a typed array', isList]
+export const LABEL: Rule = ['a string, number, boolean or bigint', isLabel]
+export const NUMBER = numberRule('a number', (value) => !Number.isNaN(value))
+export const SHARE = numberRule('above 0 and at most 1', (value) => value > 0 && value <= 1)
+
+export const RATIO_RULES = {
+  beta: numberRule('a number from 1e-6 to 1e6', (value) => value >= 1e-6 && value <= 1e6),
+  zeroDivision: numberRule('0, 1 or NaN', (value) => [0, 1, NaN].includes(value)),
+}
+
+export const MODEL_RULES = { ...RATIO_RULES, threshold: NUMBER, maxFpr: SHARE }
+
+export function invalidOption(message: string): RocsweepError {
+  return new RocsweepError('INVALID_OPTION', message)
+}
+
+export function checkValue(name: string, value: unknown, [expected, test]: Rule): void {
+  if (!test(value)) throw invalidOption(`${name} must be ${expected}, but is ${described(value)}.`)
+}
+
+/** `spell` gives an option's name as the user knows it. */
+export function checkOptions(options: unknown, rules: Rules, spell = (name: string) => name): void {
+  if (typeof options !== 'object' || options === null || isList(options)) {
+    throw invalidOption(
+      `Options must be an object, such as { weights }, but are ${described(options)}.`,
+    )
+  }
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined) continue
+    if (!Object.hasOwn(rules, name)) {
+      throw invalidOption(
+        `There is no option ${quoted(name)} here. The options are ${listed(Object.keys(rules))}.`,
+      )
+    }
+    checkValue(spell(name), value, rules[name])
+  }
+}

@@ -1,0 +1,203 @@
+// Whole curves, with scikit-learn's points in scikit-learn's order. Each is a choice of the sweep's
+// points and a way to turn them into columns. They come in stretches, so a file can be streamed.
+
+import type { Points } from '../backend/backend.js'
+import { blocksOf, type Sweep } from '../engine/sweep.js'
+import type { Totals } from './fold.js'
+
+/** Consecutive points of a curve, from index 0. The next stretch may overwrite them. */
+export type Stretch = Pick<Points, 'size' | 'thresholds' | 'tp' | 'fp'>
+
+/** Fills `into` with one value a point. */
+type Projection = (stretch: Stretch, totals: Totals, into: Float64Array) => void
+
+export interface Curve<Column extends string> {
+  trace(sweep: Sweep, totals: Totals): Iterable<Stretch>
+  columns: Record<Column, Projection>
+  /** Whether the last point has no threshold. */
+  endsWithoutThreshold?: boolean
+}
+
+function createStretch(length: number): Stretch {
+  const floats = () => new Float64Array(length)
+  return { size: 0, thresholds: floats(), tp: floats(), fp: floats() }
+}
+
+function emptied(stretch: Stretch | undefined, length: number): Stretch {
+  if (!stretch || stretch.tp.length < length) return createStretch(length)
+  stretch.size = 0
+  return stretch
+}
+
+function append(stretch: Stretch, threshold: number, tp: number, fp: number): void {
+  stretch.thresholds[stretch.size] = threshold
+  stretch.tp[stretch.size] = tp
+  stretch.fp[stretch.size++] = fp
+}
+
+/** The point that flags nothing. */
+function origin(): Stretch {
+  const stretch = createStretch(1)
+  append(stretch, Infinity, 0, 0)
+  return stretch
+}
+
+function* descending(sweep: Sweep): Generator<Stretch> {
+  for (const { size, thresholds, tp, fp } of blocksOf(sweep)) {
+    yield { size, thresholds: thresholds.subarray(1), tp: tp.subarray(1), fp: fp.subarray(1) }
+  }
+}
+
+/** From the lowest score to the highest, leaving out the points at which `skip` holds. */
+function* ascending(
+  sweep: Sweep,
+  skip?: (points: Points, point: number) => boolean,
+): Generator<Stretch> {
+  let stretch: Stretch | undefined
+  for (const points of blocksOf(sweep, true)) {
+    stretch = emptied(stretch, points.size)
+    for (let point = points.size; point > 0; point--) {
+      if (skip?.(points, point)) continue
+      append(stretch, points.thresholds[point], points.tp[point], points.fp[point])
+    }
+    yield stretch
+  }
+}
+
+/** Appends the points before a block's last where the step to them differs from the step after. */
+function appendTurns(
+  stretch: Stretch,
+  { size, thresholds, tp, fp }: Points,
+  keepFirst: boolean,
+): void {
+  const { thresholds: keptThresholds, tp: keptTp, fp: keptFp } = stretch
+  let kept = stretch.size
+  for (let point = 1, forced = +keepFirst; point < size; point++, forced = 0) {
+    keptThresholds[kept] = thresholds[point]
+    keptTp[kept] = tp[point]
+    keptFp[kept] = fp[point]
+    // Always written and sometimes kept: a branch here would be a coin toss.
+    kept +=
+      forced |
+      +(tp[point + 1] - tp[point] !== tp[point] - tp[point - 1]) |
+      +(fp[point + 1] - fp[point] !== fp[point] - fp[point - 1])
+  }
+  stretch.size = kept
+}
+
+/** The first point, the last, and each where the curve changes its step. */
+function* turns(sweep: Sweep): Generator<Stretch> {
+  let stretch: Stretch | undefined
+  // A block's last point waits for the step after it. The very first has NaN steps, and so stays.
+  let last:
+    | { threshold: number; tp: number; fp: number; tpStep: number; fpStep: number }
+    | undefined
+  for (const points of blocksOf(sweep)) {
+    const { size, thresholds, tp, fp } = points
+    stretch = emptied(stretch, size)
+    if (last && (tp[1] - last.tp !== last.tpStep || fp[1] - last.fp !== last.fpStep)) {
+      append(stretch, last.threshold, last.tp, last.fp)
+    }
+    appendTurns(stretch, points, !last)
+    const tpStep = last || size > 1 ? tp[size] - tp[size - 1] : NaN
+    last = {
+      threshold: thresholds[size],
+      tp: tp[size],
+      fp: fp[size],
+      tpStep,
+      fpStep: fp[size] - fp[size - 1],
+    }
+    yield stretch
+  }
+  if (!last) return
+  stretch = emptied(stretch, 1)
+  append(stretch, last.threshold, last.tp, last.fp)
+  yield stretch
+}
+
+/** At most `maxPoints`: both ends, and the first point in each equal step of tpr + fpr. */
+export function* thinned(
+  stretches: Iterable<Stretch>,
+  totals: Totals,
+  maxPoints: number,
+): Generator<Stretch> {
+  const steps = (maxPoints - 2) / 2
+  const perTp = totals.positive > 0 ? steps / totals.positive : 0
+  const perFp = totals.negative > 0 ? steps / totals.negative : 0
+  const end = createStretch(1)
+  let kept: Stretch | undefined
+  let lastStep = -1
+  for (const { size, thresholds, tp, fp } of stretches) {
+    kept = emptied(kept, size)
+    for (let point = 0; point < size; point++) {
+      const step = Math.floor(tp[point] * perTp + fp[point] * perFp)
+      end.size = 0
+      append(step === lastStep ? end : kept, thresholds[point], tp[point], fp[point])
+      lastStep = step
+    }
+    yield kept
+  }
+  yield end
+}
+
+function copied(name: 'thresholds' | 'tp' | 'fp'): Projection {
+  return (stretch, _, into) => into.set(stretch[name].subarray(0, into.length))
+}
+
+/** Writes (start + sign × value) / divisor for each value. */
+function rescale(values: Float64Array, [start, sign, divisor]: number[], into: Float64Array): void {
+  for (let point = 0; point < into.length; point++)
+    into[point] = (start + sign * values[point]) / divisor
+}
+
+const thresholds = copied('thresholds')
+const tpr: Projection = ({ tp }, { positive }, into) => rescale(tp, [0, 1, positive], into)
+const fpr: Projection = ({ fp }, { negative }, into) => rescale(fp, [0, 1, negative], into)
+const fnr: Projection = ({ tp }, { positive }, into) => rescale(tp, [positive, -1, positive], into)
+const fn: Projection = ({ tp }, { positive }, into) => rescale(tp, [positive, -1, 1], into)
+const tn: Projection = ({ fp }, { negative }, into) => rescale(fp, [negative, -1, 1], into)
+
+const precision: Projection = ({ size, tp, fp }, _, into) => {
+  for (let point = 0; point < size; point++) {
+    const flagged = tp[point] + fp[point]
+    into[point] = flagged > 0 ? tp[point] / flagged : 1
+  }
+}
+
+export function rocCurveOf(dropIntermediate: boolean): Curve<'fpr' | 'tpr' | 'thresholds'> {
+  return {
+    *trace(sweep) {
+      yield origin()
+      yield* dropIntermediate ? turns(sweep) : descending(sweep)
+    },
+    columns: { fpr, tpr, thresholds },
+  }
+}
+
+export const PR_CURVE: Curve<'precision' | 'recall' | 'thresholds'> = {
+  *trace(sweep) {
+    yield* ascending(sweep)
+    yield origin()
+  },
+  columns: { precision, recall: tpr, thresholds },
+  endsWithoutThreshold: true,
+}
+
+/** From the highest threshold that misses nothing to the lowest that raises no false alarm. */
+export const DET_CURVE: Curve<'fpr' | 'fnr' | 'thresholds'> = {
+  *trace(sweep, { positive }) {
+    let ended = false
+    yield* ascending(sweep, ({ tp, fp }, point) => {
+      if (ended || tp[point - 1] >= positive) return true
+      ended = fp[point] === 0
+      return false
+    })
+    if (!ended) yield origin()
+  },
+  columns: { fpr, fnr, thresholds },
+}
+
+export const CONFUSION_CURVE: Curve<'thresholds' | 'tp' | 'fp' | 'tn' | 'fn'> = {
+  trace: descending,
+  columns: { thresholds, tp: copied('tp'), fp: copied('fp'), tn, fn },
+}

@@ -1,0 +1,100 @@
+// A fold reads a figure off the sweep. It summarises any block on its own, and joins the summaries
+// of neighbouring blocks, so blocks may come from different threads or machines.
+
+import type { Points, Sum, Tally } from '../backend/backend.js'
+import { joinSums, sumOf, totalOf } from '../backend/sum.js'
+import { RocsweepError } from '../errors.js'
+
+/** A part is plain data, so that it can be sent. */
+export interface Fold<Result, Part = unknown> {
+  of(points: Points): Part
+  join(upper: Part, lower: Part): Part
+  finish(part: Part): Result
+}
+
+/** Each class's whole weight, which is its number of rows unless `weighted`. */
+export interface Totals {
+  positive: number
+  negative: number
+  weighted: boolean
+}
+
+/** Within these bounds, a product of two totals neither overflows nor underflows. */
+const MIN_TOTAL = 1e-140
+const MAX_TOTAL = 1e140
+
+export function totalsOf(tally: Tally, weighted: boolean): Totals {
+  const totals = { positive: totalOf(tally.tp), negative: totalOf(tally.fp), weighted }
+  for (const total of [totals.positive, totals.negative]) {
+    if (total === 0 || (total >= MIN_TOTAL && total <= MAX_TOTAL)) continue
+    const message = `A class's weights add up to ${total}. Scale them to total between ${MIN_TOTAL} and ${MAX_TOTAL}.`
+    throw new RocsweepError('INVALID_WEIGHT', message)
+  }
+  if (totals.positive + totals.negative === 0) {
+    throw new RocsweepError(
+      'INVALID_WEIGHT',
+      'Every weight is zero, which leaves no rows to evaluate.',
+    )
+  }
+  return totals
+}
+
+export function hasBothClasses(totals: Totals): boolean {
+  return totals.positive > 0 && totals.negative > 0
+}
+
+/** Joins the parts of consecutive blocks. Undefined if there is no block. */
+export function foldBlocks<Part>(
+  fold: Fold<unknown, Part>,
+  blocks: Iterable<Points>,
+): Part | undefined {
+  let joined: Part | undefined
+  for (const points of blocks) {
+    const part = fold.of(points)
+    joined = joined === undefined ? part : fold.join(joined, part)
+  }
+  return joined
+}
+
+/** A fold that adds up one number a block. */
+export function summing<Result>(
+  term: (points: Points) => number,
+  finish: (total: number) => Result,
+): Fold<Result, Sum> {
+  return {
+    of: (points) => sumOf(term(points)),
+    join: joinSums,
+    finish: (sum) => finish(totalOf(sum)),
+  }
+}
+
+type ResultOf<Each> = Each extends Fold<infer Result> ? Result : undefined
+
+/** Feeds several folds from one pass. An undefined fold gives no result. */
+export function together<Folds extends Record<string, Fold<unknown> | undefined>>(
+  folds: Folds,
+): Fold<{ [Name in keyof Folds]: ResultOf<Folds[Name]> }, unknown[]> {
+  const names = Object.keys(folds).filter((name) => folds[name])
+  const each = names.map((name) => folds[name] as Fold<unknown>)
+  return {
+    of: (points) => each.map((fold) => fold.of(points)),
+    join: (upper, lower) => each.map((fold, index) => fold.join(upper[index], lower[index])),
+    finish(parts) {
+      const results: Record<string, unknown> = {}
+      for (const [index, name] of names.entries()) results[name] = each[index].finish(parts[index])
+      return results as { [Name in keyof Folds]: ResultOf<Folds[Name]> }
+    },
+  }
+}
+
+/** The last of a block's points that passes `test`, which must pass a leading stretch; else 0. */
+export function lastPointWhere(points: Points, test: (point: number) => boolean): number {
+  let low = 0
+  let high = points.size
+  while (low < high) {
+    const middle = (low + high + 1) >> 1
+    if (test(middle)) low = middle
+    else high = middle - 1
+  }
+  return low
+}

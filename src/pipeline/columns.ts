@@ -1,0 +1,126 @@
+// Finds the columns that the user means.
+
+import { RocsweepError } from '../errors.js'
+import { invalidOption } from '../input/options.js'
+import type { ColumnRef } from '../read/table.js'
+import { counted, listed, printable, quoted } from '../text.js'
+import type { TableOptions } from './options.js'
+
+export interface Column extends ColumnRef {
+  /** What reports and messages call it. */
+  name: string
+}
+
+export interface Selection {
+  label: Column
+  scores: Column[]
+  weight?: Column
+}
+
+/** In tiers: a later one counts only where no name of an earlier one fits. */
+const USUAL_NAMES = {
+  label: [
+    ['label', 'labels', 'ytrue', 'target', 'truth', 'actual'],
+    ['y', 'class', 'outcome'],
+  ],
+  score: [
+    ['score', 'scores', 'yscore', 'probability', 'prob', 'proba', 'yprob', 'yproba', 'ypredproba'],
+    ['prediction', 'pred', 'ypred'],
+  ],
+}
+
+const loosely = (name: string) => name.trim().normalize().toLowerCase()
+
+function indicesOf(columns: readonly string[], fits: (name: string) => boolean): number[] {
+  return columns.flatMap((name, index) => (fits(name) ? [index] : []))
+}
+
+export function usualColumns(columns: readonly string[], role: keyof typeof USUAL_NAMES): number[] {
+  const tiers = USUAL_NAMES[role].map((names) =>
+    indicesOf(columns, (name) => names.includes(loosely(name).replace(/[ _.-]/g, ''))),
+  )
+  return tiers.find((indices) => indices.length > 0) ?? []
+}
+
+export class ColumnFinder {
+  constructor(
+    private readonly file: string,
+    private readonly columns: readonly string[],
+  ) {}
+
+  find(wanted: string, flag: string): Column {
+    const whole = this.indexOf(wanted, flag)
+    if (whole !== undefined) return this.columnAt(whole)
+    const [, vector, element] = /^(.+)\[(\d+)\]$/s.exec(wanted) ?? []
+    const index = vector === undefined ? undefined : this.indexOf(vector, flag)
+    if (index === undefined) {
+      const count = /^@\d/.test(wanted)
+        ? `, as @N counts ${counted(this.columns.length, 'column')} from 1`
+        : ''
+      throw this.failure(`there is no column ${quoted(wanted)} for ${flag}${count}.`)
+    }
+    return { index, element: Number(element), name: `${this.columnAt(index).name}[${element}]` }
+  }
+
+  /** The column that the user named, or else the only one with a usual name. */
+  findOrUsual(wanted: string | undefined, role: keyof typeof USUAL_NAMES): Column {
+    if (wanted !== undefined) return this.find(wanted, `--${role}`)
+    const fitting = usualColumns(this.columns, role)
+    if (fitting.length === 1) return this.columnAt(fitting[0])
+    const cause = fitting.length === 0 ? 'no column has' : 'several columns have'
+    throw this.failure(`${cause} a usual name for the ${role}. Choose one with --${role}.`)
+  }
+
+  private columnAt(index: number): Column {
+    const name = this.columns[index]
+    const isClear = name !== '' && this.columns.lastIndexOf(name) === this.columns.indexOf(name)
+    return { index, name: isClear ? name : `@${index + 1}` }
+  }
+
+  private indexOf(wanted: string, flag: string): number | undefined {
+    let fitting = indicesOf(this.columns, (name) => name === wanted)
+    if (fitting.length === 0)
+      fitting = indicesOf(this.columns, (name) => loosely(name) === loosely(wanted))
+    if (fitting.length > 1) {
+      const choices = fitting.map((index) => `@${index + 1}`).join(' or ')
+      throw this.failure(
+        `${fitting.length} columns are called ${quoted(wanted)}. Give ${flag} ${choices}.`,
+      )
+    }
+    const position = /^@\d+$/.test(wanted) ? Number(wanted.slice(1)) : 0
+    return (
+      fitting[0] ?? (position >= 1 && position <= this.columns.length ? position - 1 : undefined)
+    )
+  }
+
+  private failure(problem: string): RocsweepError {
+    const message = `${printable(this.file)}: ${problem} The columns are ${listed(this.columns)}.`
+    return new RocsweepError('UNKNOWN_COLUMN', message)
+  }
+}
+
+export function selectColumns(finder: ColumnFinder, options: TableOptions): Selection {
+  const label = finder.findOrUsual(options.label, 'label')
+  const scores = [options.score].flat().map((score) => finder.findOrUsual(score, 'score'))
+  const names = [label, ...scores].map(({ name }) => name)
+  const repeated = names.find((name, index) => names.indexOf(name) < index)
+  if (repeated !== undefined) {
+    throw invalidOption(
+      `The column ${quoted(repeated)} is chosen twice. The label and each score need their own.`,
+    )
+  }
+  return {
+    label,
+    scores,
+    weight: options.weight === undefined ? undefined : finder.find(options.weight, '--weight'),
+  }
+}
+
+export function columnsOf({ label, scores, weight }: Selection): Column[] {
+  return [label, ...scores, weight].filter((column) => column !== undefined)
+}
+
+/** The names that the user gave, without elements. */
+export function namedColumns({ label, score, weight }: TableOptions): string[] {
+  return [label, score, weight].flat().filter((name) => name !== undefined)
+}

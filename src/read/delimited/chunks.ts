@@ -1,0 +1,72 @@
+// Cuts text into chunks of whole records. The cuts depend on the bytes alone, so neither results
+// nor errors depend on how the bytes arrive or on which thread reads them.
+
+import { CR, LF, QUOTE, type Scanner, type Syntax } from '../../backend/scanner.js'
+import { fill, type Source } from '../source.js'
+import type { ReadContext } from '../table.js'
+
+const CHUNK_BYTES = 1 << 20
+export const MAX_RECORD_BYTES = 16 << 20
+
+export interface Chunk {
+  /** Ends with a line break. Undefined where a record is longer than the limit. */
+  text?: Uint8Array
+  release(): void
+}
+
+/** The position after the last record that is certainly whole, or 0. */
+function recordsEnd(filled: Uint8Array, syntax: Syntax, scanner: () => Scanner): number {
+  // A last CR may be the first half of a CRLF.
+  let end = filled.length - +(filled.at(-1) === CR)
+  const text = filled.subarray(0, end)
+  if (text.includes(QUOTE)) {
+    const { ends } = scanner().findFields(text, syntax)
+    return (ends.findLast((position) => text[position] !== syntax.delimiter) ?? -1) + 1
+  }
+  while (end > 0 && text[end - 1] !== LF && text[end - 1] !== CR) end--
+  return end
+}
+
+export async function* chunksOf(
+  source: Source,
+  syntax: Syntax,
+  { scanner, allocate }: Pick<ReadContext, 'scanner' | 'allocate'>,
+  chunkBytes = CHUNK_BYTES,
+): AsyncGenerator<Chunk> {
+  const free: Uint8Array[] = []
+  // One byte is spare, for a last line that lacks its line break.
+  const takeBuffer = () => free.pop() ?? allocate(chunkBytes + 1)
+  let long: Uint8Array | undefined
+  let buffer = takeBuffer()
+  let capacity = chunkBytes
+  let length = 0
+
+  while (true) {
+    length += await fill(source, buffer.subarray(length, capacity))
+    const isLast = length < capacity
+    if (isLast && length === 0) return
+    if (isLast && buffer[length - 1] !== LF) buffer[length++] = LF
+    const end = isLast ? length : recordsEnd(buffer.subarray(0, length), syntax, scanner)
+
+    if (end === 0) {
+      if (capacity >= MAX_RECORD_BYTES) return yield { release() {} }
+      if (buffer !== long) {
+        long = allocate(MAX_RECORD_BYTES + 1)
+        long.set(buffer.subarray(0, length))
+        buffer = long
+      }
+      capacity = Math.min(MAX_RECORD_BYTES, capacity + chunkBytes)
+      continue
+    }
+    const full = buffer
+    buffer = takeBuffer()
+    buffer.set(full.subarray(end, length))
+    length -= end
+    capacity = chunkBytes
+    yield {
+      text: full.subarray(0, end),
+      release: () => full.length === chunkBytes + 1 && free.push(full),
+    }
+    if (isLast) return
+  }
+}

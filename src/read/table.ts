@@ -1,0 +1,83 @@
+// What every format's reader offers: named columns, and rows in batches.
+
+import type { Floats } from '../backend/backend.js'
+import type { Scanner } from '../backend/scanner.js'
+import type { ErrorCode } from '../errors.js'
+
+/** A column by its position from 0 and, in a column of vectors, an element by its position. */
+export interface ColumnRef {
+  index: number
+  element?: number
+}
+
+/** A column of text: row r has `values[codes[r]]`, where null is a missing value. */
+export interface Coded {
+  codes: ArrayLike<number>
+  values: readonly (string | null)[]
+  /** What starts a fraction, in values that are numbers. The default is a full stop. */
+  point?: string
+}
+
+/** What is wrong at one row of a batch. The pipeline adds the file, the line and the column. */
+export class RowFault extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    readonly row: number,
+    /** The cause and the remedy, starting in lower case. */
+    problem: string,
+  ) {
+    super(problem)
+  }
+}
+
+/** Consecutive rows. Each result may be overwritten by the next call. */
+export interface Batch {
+  rows: number
+  /** The lines, or rows, that the batch takes up. */
+  span: number
+  /** How far into the span a row starts. It must also answer for the row of `fault`. */
+  offsetOf(row: number): number
+  /** A missing value is NaN. Throws a RowFault at the first value that is no number. */
+  numbers(column: ColumnRef): Floats
+  /** Numbers and booleans are spelt out. Text stays as it is, even `NA`. May throw a RowFault. */
+  texts(column: ColumnRef): Coded
+  /** Why reading cannot go on after these rows. */
+  fault?: RowFault
+}
+
+/** A batch that is yet to be decoded. */
+export interface Piece {
+  load(): Batch | Promise<Batch>
+  /** Plain data from which another thread can load the same batch. */
+  job?: { format: string }
+  /** Called once the batch has been used. */
+  release?(): void
+}
+
+export interface Table {
+  /** Columns without names are called `@1`, `@2` and so on. An empty file has none. */
+  columns: string[]
+  /** What places are counted in, and the number of the first one after the header. */
+  unit: 'line' | 'row'
+  first: number
+  /** Batches need answer only for the `needed` columns. Called at most once. */
+  pieces(needed: readonly ColumnRef[]): AsyncIterable<Piece>
+}
+
+/** What the user has said of the format. Whatever is left out is found from the content. */
+export type FormatOptions = object
+
+export interface ReadContext {
+  options: FormatOptions
+  /** The columns that the user named, which can settle whether a first row is a header. */
+  named: readonly string[]
+  /** The most bytes that a reader may hold at once. */
+  memory: number
+  scanner(): Scanner
+  /** Bytes that a job can carry to another thread without a copy. */
+  allocate(length: number): Uint8Array
+}
+
+export function unnamedColumns(count: number): string[] {
+  return Array.from({ length: count }, (_, index) => `@${index + 1}`)
+}

@@ -1,0 +1,8 @@
+import { fileURLToPath } from 'node:url'
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  // Overruns in linear memory are silent, so tests of src/ run on kernels with assertions.
+  resolve: { alias: { '#wasm': fileURLToPath(new URL('build/debug', import.meta.url)) } },
+  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+})
