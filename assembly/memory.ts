@@ -25,8 +25,10 @@ export function bump(counters: usize, index: i32): i32 {
   return before
 }
 
-/** Makes every address below `end` usable. Pages cost nothing until they are touched. */
-export function reserve(end: usize): void {
-  const missing = <i32>((end + 0xffff) >> 16) - memory.size()
-  if (missing > 0 && memory.grow(missing) < 0) unreachable()
+/**
+ * Stops the module from starting unless `initialMemory`, in its asconfig.json, reaches `end`.
+ * Growing instead would detach a buffer, after which V8 slows every typed array in the process.
+ */
+export function requireMemory(end: usize): void {
+  if (end > (<usize>memory.size()) << 16) unreachable()
 }

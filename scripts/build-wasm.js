@@ -10,7 +10,14 @@ const modules = readdirSync('assembly', { withFileTypes: true }).filter((entry) 
 for (const target of ['release', 'debug']) {
   mkdirSync(`build/${target}`, { recursive: true })
   for (const { name } of modules) {
-    const args = [`assembly/${name}/index.ts`, '--target', target, '--outFile', `${name}.wasm`]
+    const args = [
+      '--config',
+      `assembly/${name}/asconfig.json`,
+      '--target',
+      target,
+      '--outFile',
+      `${name}.wasm`,
+    ]
     const writeFile = (_, binary) => {
       const base64 = Buffer.from(binary).toString('base64')
       writeFileSync(`build/${target}/${name}.ts`, `export default '${base64}' as string\n`)

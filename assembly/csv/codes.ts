@@ -60,3 +60,15 @@ function spells(field: i32, start: i32, length: i32): bool {
   }
   return true
 }
+
+/** If every field of the column is 0 or 1, as labels mostly are, writes them to CODES as bytes. */
+export function readFlags(rows: i32, column: i32): bool {
+  for (let row = 0; row < rows; row++) {
+    const field = get<i32>(ROWS, row) + column
+    const start = fieldStart(field)
+    const flag = byteAt(start) ^ 0x30
+    if (flag > 1 || inline.always(fieldEnd(field)) !== start + 1) return false
+    set<u8>(CODES, row, <u8>flag)
+  }
+  return true
+}

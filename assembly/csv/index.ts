@@ -1,7 +1,7 @@
-import { reserve } from '../memory'
+import { requireMemory } from '../memory'
 import { END } from './layout'
 
-export { readCodes } from './codes'
+export { readCodes, readFlags } from './codes'
 export { findFields, lines, openQuote, strayQuote } from './fields'
 export {
   CODES,
@@ -18,4 +18,4 @@ export {
 export { readNumbers } from './number'
 export { findRows, oddRecords } from './rows'
 
-reserve(END)
+requireMemory(END)

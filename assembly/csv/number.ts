@@ -1,7 +1,7 @@
 // Reads a column of decimals. Whatever is not plainly one becomes NaN, for the caller to look at.
 
 import { get, set } from '../memory'
-import { NUMBERS, ROWS, TEXT } from './layout'
+import { FORMS, NUMBERS, ROWS, TEXT } from './layout'
 import { CUT_MARGIN, round, UNDECIDED, WHOLE_MARGIN } from './round'
 import { byteAt, fieldEnd, fieldStart, QUOTE, SPACE, TAB } from './text'
 
@@ -29,17 +29,31 @@ const TENS = memory.data((MAX_VECTOR_DIGITS + 1) * 8, 8)
 for (let power = 0, ten: u64 = 1; power <= MAX_DIGITS; power++, ten *= 10)
   set<u64>(TENS, power, ten)
 
-/** Fills NUMBERS from one column, and returns how many are NaN. */
+/** Marks, in FORMS, a field that is not of the usual form. */
+const UNUSUAL: i32 = -1
+
+/**
+ * Fills NUMBERS from one column, and returns how many are NaN. Digits are gathered in one loop and
+ * rounded in another: each is then short enough for the processor to overlap several rows.
+ */
 export function readNumbers(rows: i32, column: i32, point: i32): i32 {
-  let undecided = 0
   for (let row = 0; row < rows; row++) {
     const field = get<i32>(ROWS, row) + column
-    const start = fieldStart(field)
     const end = inline.always(fieldEnd(field))
-    let bits = inline.always(readPlain(start, end, point))
+    set<i32>(FORMS, row, inline.always(gatherDigits(row, fieldStart(field), end, point)))
+  }
+  let undecided = 0
+  for (let row = 0; row < rows; row++) {
+    const form = get<i32>(FORMS, row)
+    let bits = UNDECIDED
+    if (form !== UNUSUAL)
+      bits = inline.always(round(get<u64>(NUMBERS, row), -(form >> 1), WHOLE_MARGIN))
     if (bits === UNDECIDED) {
-      bits = readAny(start, end, point)
+      const field = get<i32>(ROWS, row) + column
+      bits = readAny(fieldStart(field), fieldEnd(field), point)
       undecided += <i32>(bits === UNDECIDED)
+    } else {
+      bits |= (<u64>form) << 63
     }
     set<u64>(NUMBERS, row, bits)
   }
@@ -50,31 +64,34 @@ function digitAt(position: i32): u32 {
   return <u32>(byteAt(position) - ZERO)
 }
 
-/** The usual score: an optional minus, one digit, the point, and digits to the end. */
-function readPlain(start: i32, end: i32, point: i32): u64 {
+/**
+ * The usual form is an optional minus, one digit, the point, and digits to the end. Puts all the
+ * digits in NUMBERS as one integer, and returns 2 × those after the point, plus 1 for a minus.
+ */
+function gatherDigits(row: i32, start: i32, end: i32, point: i32): i32 {
   const negative = <i32>(byteAt(start) === MINUS)
   const unit = digitAt(start + negative)
   const length = end - start - negative - 2
-  if (<u32>length > <u32>MAX_VECTOR_DIGITS || unit > 9) return UNDECIDED
-  if (byteAt(start + negative + 1) !== point) return UNDECIDED
+  if (<u32>length > <u32>MAX_VECTOR_DIGITS || unit > 9) return UNUSUAL
+  if (byteAt(start + negative + 1) !== point) return UNUSUAL
 
   const zeros = v128.load(ZEROS)
   const last = TEXT + <usize>end
   const masks = TAIL_MASKS + <usize>length
   const front = v128.and(i8x16.sub(v128.load(last - 32), zeros), v128.load(masks))
   const back = v128.and(i8x16.sub(v128.load(last - 16), zeros), v128.load(masks, 16))
-  if (v128.any_true(i8x16.sub_sat_u(i8x16.max_u(front, back), v128.load(NINES)))) return UNDECIDED
+  if (v128.any_true(i8x16.sub_sat_u(i8x16.max_u(front, back), v128.load(NINES)))) return UNUSUAL
 
   const quads = i16x8.narrow_i32x4_u(inline.always(quadsOf(front)), inline.always(quadsOf(back)))
   const octets = i32x4.dot_i16x8_s(quads, v128.load(OCTET_FACTORS))
   const head = <u64>i32x4.extract_lane(octets, 1)
   const fits = (<i32>(length < MAX_DIGITS) | <i32>(unit === 0)) & <i32>(head < 1000)
-  if (!fits) return UNDECIDED
+  if (!fits) return UNUSUAL
   const middle = <u64>i32x4.extract_lane(octets, 2)
   const tail = <u64>i32x4.extract_lane(octets, 3)
   const fraction = (head * 100000000 + middle) * 100000000 + tail
-  const digits = <u64>unit * get<u64>(TENS, length) + fraction
-  return withSign(inline.always(round(digits, -length, WHOLE_MARGIN)), negative)
+  set<u64>(NUMBERS, row, <u64>unit * get<u64>(TENS, length) + fraction)
+  return 2 * length + negative
 }
 
 /** Sixteen digits as four numbers of four digits. 2561 is 10 × 256 + 1, which joins a pair. */

@@ -1,4 +1,4 @@
-import { reserve } from '../memory'
+import { requireMemory } from '../memory'
 import { END } from './layout'
 
 export { widen } from './keys'
@@ -25,4 +25,4 @@ export { sort } from './sort'
 export { sweepCounts, sweepSums } from './sweep'
 export { indexCuts } from './trie'
 
-reserve(END)
+requireMemory(END)

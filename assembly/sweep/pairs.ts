@@ -3,8 +3,8 @@
 // lower cells, and is compared with the few rows in its own, four at a time. Rows that spill over
 // from higher cells lose both comparisons, so they do no harm.
 
-import { bump, get, getVector, set } from '../memory'
-import { clearCounts, countsToOffsets } from './counts'
+import { get, getVector } from '../memory'
+import { clearCounts, countCells, countsToOffsets, scatter } from './counts'
 import { bitLength, cellOf, highest, lowest, measure, pad, shiftFor, writeCells } from './keys'
 import { CELLS, COUNTS, MAX_ROWS, ROW_BITS, SCORES, SORTED } from './layout'
 
@@ -39,11 +39,10 @@ function file(start: i32, end: i32, cells: i32): bool {
   // Cursors sit one place up: each ends on its cell's end, which is the next cell's start.
   const cursors = COUNTS + 4
   clearCounts(COUNTS, cells + 1)
-  for (let row = start; row < end; row++) bump(cursors, get<i32>(CELLS, row))
+  const rowCells = CELLS + <usize>start * 4
+  inline.always(countCells(rowCells, end - start, cursors))
   if (countsToOffsets(cursors, cells) > MAX_CROWD) return false
-  for (let row = start; row < end; row++) {
-    set<f64>(FILED, bump(cursors, get<i32>(CELLS, row)), get<f64>(SCORES, row))
-  }
+  inline.always(scatter<f64>(SCORES + <usize>start * 8, rowCells, end - start, cursors, FILED))
   pad(FILED, end - start, NaN)
   return true
 }

@@ -4,8 +4,8 @@
 // Few rows share a prefix, so insertion finishes the job. Where many do, they are sorted again on a
 // grid of their own. That uses up ten key bits or more each time, so no input goes quadratic.
 
-import { bump, get, getVector, set } from '../memory'
-import { clearCounts, countsToOffsets } from './counts'
+import { get, getVector, set, setVector } from '../memory'
+import { clearCounts, countCells, countsToOffsets, scatter } from './counts'
 import { bitLength, cellOf, highest, lowest, measure, shiftFor, writeCells } from './keys'
 import {
   CELLS,
@@ -15,14 +15,13 @@ import {
   RECORDS,
   ROW_BITS,
   SCORES,
+  SLOTS,
   SORTED,
   SPARE_ORDER,
   SPARE_SCORES,
 } from './layout'
 
 const MAX_DIGIT_BITS: i32 = 11
-const LOW_COUNTS: usize = COUNTS
-const HIGH_COUNTS: usize = COUNTS + (4 << MAX_DIGIT_BITS) + 64
 
 /** The furthest that insertion carries a row. */
 const MAX_MOVES: i32 = 16
@@ -59,31 +58,38 @@ function sortSpan(scores: usize, start: i32, count: i32): void {
   finish(start, start + count, low, shift)
 }
 
-/** A least-significant-digit radix sort of the rows, by descending cell. */
+/**
+ * A least-significant-digit radix sort of the rows, by descending cell. A record is the digit still
+ * to be sorted, above the row's number: four bytes, whatever rides along with the score.
+ */
 function orderByCell(count: i32, digitBits: i32, order: usize): void {
-  const digits = 1 << digitBits
-  const mask = digits - 1
-  const lastCell = digits * digits - 1
-  clearCounts(LOW_COUNTS, digits)
-  clearCounts(HIGH_COUNTS, digits)
-  for (let row = 0; row < count; row++) {
-    const prefix = lastCell ^ get<i32>(CELLS, row)
-    bump(LOW_COUNTS, prefix & mask)
-    bump(HIGH_COUNTS, prefix >> digitBits)
+  const digitMask = i32x4.splat((1 << digitBits) - 1)
+  const lastCell = i32x4.splat((1 << (2 * digitBits)) - 1)
+  const four = i32x4.splat(4)
+  let rows = i32x4(0, 1, 2, 3)
+  for (let row = 0; row < count; row += 4, rows = i32x4.add(rows, four)) {
+    const prefixes = v128.xor(getVector<i32>(CELLS, row), lastCell)
+    const highDigits = i32x4.shr_u(prefixes, digitBits)
+    setVector<i32>(CELLS, row, v128.and(prefixes, digitMask))
+    setVector<i32>(SLOTS, row, v128.or(i32x4.shl(highDigits, ROW_BITS), rows))
   }
-  countsToOffsets(LOW_COUNTS, digits)
-  countsToOffsets(HIGH_COUNTS, digits)
+  sortByDigit(SLOTS, count, digitBits, RECORDS)
 
-  // A record is the digit still to be sorted, above the row's number: four bytes, whatever rides
-  // along with the score.
-  for (let row = 0; row < count; row++) {
-    const prefix = lastCell ^ get<i32>(CELLS, row)
-    set<i32>(RECORDS, bump(LOW_COUNTS, prefix & mask), ((prefix >> digitBits) << ROW_BITS) | row)
+  const rowMask = i32x4.splat(MAX_ROWS - 1)
+  for (let index = 0; index < count; index += 4) {
+    const records = getVector<i32>(RECORDS, index)
+    setVector<i32>(CELLS, index, i32x4.shr_u(records, ROW_BITS))
+    setVector<i32>(RECORDS, index, v128.and(records, rowMask))
   }
-  for (let index = 0; index < count; index++) {
-    const record = get<i32>(RECORDS, index)
-    set<i32>(order, bump(HIGH_COUNTS, record >> ROW_BITS), record & (MAX_ROWS - 1))
-  }
+  sortByDigit(RECORDS, count, digitBits, order)
+}
+
+/** A stable sort of `values` by the digits in CELLS. */
+function sortByDigit(values: usize, count: i32, digitBits: i32, target: usize): void {
+  clearCounts(COUNTS, 1 << digitBits)
+  inline.always(countCells(CELLS, count, COUNTS))
+  countsToOffsets(COUNTS, 1 << digitBits)
+  inline.always(scatter<i32>(values, CELLS, count, COUNTS, target))
 }
 
 /** Orders the rows that share a cell. */

@@ -43,6 +43,8 @@ export interface Scanner {
   findRows(columns: number): Records
   /** A column's decimals, each equal to `Number(text)`. Any other field is NaN, and some of these may be too. */
   readNumbers(column: number): { numbers: Float64Array; undecided: number }
+  /** A shortcut for a column in which every field is 0 or 1. */
+  readFlags?(column: number): Uint8Array | undefined
   /** A code for each row, the same for the same bytes, and the first row that has each code. */
   readCodes(column: number): { codes: Int32Array; firsts: Int32Array }
 }

@@ -54,14 +54,15 @@ export function indicesWhere(count: number, keep: (index: number) => boolean): U
   return indices.subarray(0, kept)
 }
 
-/** A row of weight zero must not make a threshold. */
+/** A row of weight zero must not make a threshold, so none may reach the engine. */
 export function withoutWeightless(rows: Rows): Rows {
   const { weights } = rows
-  if (!weights?.includes(0)) return rows
-  return pickRows(
-    rows,
-    indicesWhere(weights.length, (row) => weights[row] > 0),
-  )
+  return weights
+    ? pickRows(
+        rows,
+        indicesWhere(weights.length, (row) => weights[row] > 0),
+      )
+    : rows
 }
 
 /** The number of ones among zeros and ones, or -1 if there is any other byte. */
@@ -85,4 +86,18 @@ export function countOnes(bytes: Uint8Array): number {
     ones += bytes[index]
   }
   return seen & ~0x01010101 ? -1 : ones
+}
+
+/** The index of the first NaN from `start` on, or else the length. */
+export function nextNaN(values: Floats, start = 0): number {
+  const { length } = values
+  let index = start
+  // A sum with a NaN in it is NaN, so one test clears four values.
+  while (
+    index + 4 <= length &&
+    !Number.isNaN(values[index] + values[index + 1] + (values[index + 2] + values[index + 3]))
+  )
+    index += 4
+  while (index < length && !Number.isNaN(values[index])) index++
+  return index
 }

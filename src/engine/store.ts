@@ -4,7 +4,7 @@ import { type Backend, type Field, MAX_ROWS, type Rows, type Tally } from '../ba
 import { RocsweepError } from '../errors.js'
 import type { Arena, Run } from './arena.js'
 import { cutsFor } from './cuts.js'
-import { allocateRows, copyRows, sliceRows, withoutWeightless } from './rows.js'
+import { allocateRows, copyRows, sliceRows } from './rows.js'
 import { addPartition, emptyTally, joinTallies } from './tally.js'
 
 const RUN_ROWS = MAX_ROWS / 2
@@ -88,10 +88,8 @@ export class Store {
     return this.stored
   }
 
-  private addRun(given: Rows): void {
-    const rows = withoutWeightless(given)
+  private addRun(rows: Rows): void {
     const count = rows.classes.length
-    if (count === 0) return
     const { fields, cuts, tallies, runs } = this.stored ?? this.begin(rows.scores)
     const offsets = partitionOrThrow(this.backend, rows, cuts).slice(0, 2 * tallies.length + 1)
     addPartition(tallies, this.backend, fields, offsets)

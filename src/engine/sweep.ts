@@ -6,7 +6,7 @@ import { totalOf } from '../backend/sum.js'
 import { Arena } from './arena.js'
 import { cutsFor, rangesFor } from './cuts.js'
 import { type Engine, type Range, rangesOf, type Walk } from './ranges.js'
-import { fieldsOf, withoutWeightless } from './rows.js'
+import { fieldsOf } from './rows.js'
 import { scratchSpace } from './space.js'
 import { partitionOrThrow, Store, type Stored } from './store.js'
 import { addPartition, emptyTally, joinTallies, rowsOf } from './tally.js'
@@ -42,12 +42,7 @@ export function withSweep<Result>(
   const fields = fieldsOf(rows)
   if (count <= SINGLE_RANGE_ROWS) {
     const own = emptyTally()
-    addPartition(
-      [own],
-      backend,
-      fields,
-      partitionOrThrow(backend, withoutWeightless(rows), NO_CUTS),
-    )
+    addPartition([own], backend, fields, partitionOrThrow(backend, rows, NO_CUTS))
     const { negatives, positives } = own
     const ranges =
       rowsOf(own) > 0 ? [{ negatives, positives, fields, own, above: emptyTally() }] : []

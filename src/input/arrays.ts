@@ -1,7 +1,7 @@
 // Turns the arrays that callers pass into rows, without changing them.
 
 import type { Floats, Rows } from '../backend/backend.js'
-import { countOnes } from '../engine/rows.js'
+import { countOnes, nextNaN, withoutWeightless } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
 import { described, grouped } from '../text.js'
 import { isMissing } from './decimal.js'
@@ -63,23 +63,22 @@ function exactNumber(name: string, index: number, value: unknown): number {
 }
 
 export function checkNoNaN(name: string, values: Floats): void {
-  for (let index = 0; index < values.length; index++) {
-    if (Number.isNaN(values[index])) throw missingValue(name, index, NaN)
-  }
+  const index = nextNaN(values)
+  if (index < values.length) throw missingValue(name, index, NaN)
 }
 
-/** The first index whose value is negative, infinite or NaN, or -1. */
-export function firstInvalidAmount(values: Floats): number {
-  for (let index = 0; index < values.length; index++) {
-    if (!(values[index] >= 0 && values[index] < Infinity)) return index
-  }
-  return -1
+/** Whether every value is finite and above zero, as weights nearly always are. */
+export function allPositive(values: Floats): boolean {
+  const { length } = values
+  let index = 0
+  while (index < length && values[index] > 0 && values[index] < Infinity) index++
+  return index === length
 }
 
 /** Weights, or anything else that must be finite and not negative. */
 export function amountsOf(name: string, values: Numbers, length: number): Floats {
   const amounts = floatsOf(name, values, length)
-  const index = firstInvalidAmount(amounts)
+  const index = amounts.findIndex((amount) => !(amount >= 0 && amount < Infinity))
   if (index < 0) return amounts
   const message = `${name} at index ${index} is ${amounts[index]}. Each must be finite and not negative.`
   throw new RocsweepError('INVALID_WEIGHT', message)
@@ -155,14 +154,14 @@ export function inputOf(labels: Labels, scores: Numbers, options: RowOptions): A
   const { length } = labels
   const floats = floatsOf('scores', scores, length)
   checkNotEmpty(length)
-  const weights = options.weights && amountsOf('weights', options.weights, length)
-  // Rows of weight zero never reach the kernel that would find a NaN.
-  if (weights?.includes(0)) checkNoNaN('scores', floats)
+  const weights = options.weights && floatsOf('weights', options.weights, length)
   const known = new BinaryLabels(options.positive, POSITIVE_OPTION)
   const { classes, positives } = classesOf('labels', labels, known)
-  return {
-    rows: { classes, scores: floats, weights },
-    positives,
-    positiveLabel: known.positiveLabel(),
+  let rows: Rows = { classes, scores: floats, weights }
+  if (weights && !allPositive(weights)) {
+    amountsOf('weights', weights, length)
+    checkNoNaN('scores', floats)
+    rows = withoutWeightless(rows)
   }
+  return { rows, positives, positiveLabel: known.positiveLabel() }
 }

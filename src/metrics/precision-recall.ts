@@ -5,20 +5,24 @@ import { type Fold, hasBothClasses, summing, type Totals } from './fold.js'
 
 function stepArea({ size, tp, fp }: Points): number {
   let area = 0
-  for (let point = 1; point <= size; point++) {
-    area += (tp[point] - tp[point - 1]) * (tp[point] / (tp[point] + fp[point]))
+  for (let point = 1, tpBefore = tp[0]; point <= size; point++) {
+    const hits = tp[point]
+    area += (hits - tpBefore) * (hits / (hits + fp[point]))
+    tpBefore = hits
   }
   return area
 }
 
 function trapezoidArea({ size, tp, fp }: Points): number {
   // The curve starts at precision 1.
-  let before = tp[0] + fp[0] > 0 ? tp[0] / (tp[0] + fp[0]) : 1
+  let precisionBefore = tp[0] + fp[0] > 0 ? tp[0] / (tp[0] + fp[0]) : 1
   let area = 0
-  for (let point = 1; point <= size; point++) {
-    const precision = tp[point] / (tp[point] + fp[point])
-    area += (tp[point] - tp[point - 1]) * (precision + before)
-    before = precision
+  for (let point = 1, tpBefore = tp[0]; point <= size; point++) {
+    const hits = tp[point]
+    const precision = hits / (hits + fp[point])
+    area += (hits - tpBefore) * (precision + precisionBefore)
+    tpBefore = hits
+    precisionBefore = precision
   }
   return area / 2
 }

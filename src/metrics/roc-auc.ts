@@ -7,8 +7,12 @@ import { type Fold, hasBothClasses, summing, type Totals } from './fold.js'
 /** Twice the area between a block's stretch of the curve and the height `base`. */
 function doubleArea({ size, tp, fp }: Points, base: number): number {
   let area = 0
-  for (let point = 1; point <= size; point++) {
-    area += (fp[point] - fp[point - 1]) * (tp[point] - base + (tp[point - 1] - base))
+  for (let point = 1, fpBefore = fp[0], heightBefore = tp[0] - base; point <= size; point++) {
+    const alarms = fp[point]
+    const height = tp[point] - base
+    area += (alarms - fpBefore) * (height + heightBefore)
+    fpBefore = alarms
+    heightBefore = height
   }
   return area
 }

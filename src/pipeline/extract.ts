@@ -2,9 +2,9 @@
 // by its offset in the batch, and reports faults in place of throwing them.
 
 import type { Floats } from '../backend/backend.js'
-import { countOnes, gather, indicesWhere } from '../engine/rows.js'
+import { countOnes, gather, indicesWhere, nextNaN } from '../engine/rows.js'
 import type { ErrorCode } from '../errors.js'
-import { firstInvalidAmount } from '../input/arrays.js'
+import { allPositive } from '../input/arrays.js'
 import { isMissing, parseDecimal } from '../input/decimal.js'
 import { BinaryLabels, type Label, labelKey } from '../input/labels.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
@@ -43,13 +43,9 @@ export interface BatchSummary {
 const MISSING_CLASS = 2
 const MISSING = 'the value is missing. Fill it in, or leave such rows out with --drop-missing.'
 
-function firstNaN(values: Floats): number {
-  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) return row
-  return -1
-}
-
 function lookUp(codes: ArrayLike<number>, table: Uint8Array, into: Uint8Array): void {
-  for (let row = 0; row < into.length; row++) into[row] = table[codes[row]]
+  if (codes instanceof Uint8Array && table.every((side, code) => side === code)) into.set(codes)
+  else for (let row = 0; row < into.length; row++) into[row] = table[codes[row]]
 }
 
 /** With a decimal comma, the label `1,0` is 1. */
@@ -120,7 +116,7 @@ export class Extractor {
     first: number,
     marker: number,
   ): void {
-    if (first < 0) return
+    if (first < 0 || first === values.length) return
     if (!this.extraction.dropMissing) {
       this.note(new RowFault('MISSING_VALUE', first, MISSING), column)
       return
@@ -142,14 +138,14 @@ export class Extractor {
       this.note(error, column)
       return values.fill(0)
     }
-    this.noteMissing(column, values, firstNaN(values), NaN)
+    this.noteMissing(column, values, nextNaN(values), NaN)
     return values
   }
 
   /** Numbers that must be finite and not negative. */
   private amounts(batch: Batch, column: Column): Float64Array {
     const values = this.numbers(batch, column)
-    if (firstInvalidAmount(values) < 0) return values
+    if (allPositive(values)) return values
     const row = values.findIndex((value) => value < 0 || value === Infinity)
     const problem = `found ${values[row]}, but the values here must be finite and not negative.`
     if (row >= 0) this.note(new RowFault('INVALID_WEIGHT', row, problem), column)

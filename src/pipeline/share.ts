@@ -4,8 +4,10 @@
 import type { Field } from '../backend/backend.js'
 import { Arena } from '../engine/arena.js'
 import type { Engine } from '../engine/ranges.js'
+import { withoutWeightless } from '../engine/rows.js'
 import { Store, type Stored } from '../engine/store.js'
 import { blocksOf, sweepOf } from '../engine/sweep.js'
+import { allPositive } from '../input/arrays.js'
 import { foldBlocks } from '../metrics/fold.js'
 import { type ModelPlan, modelFold } from '../metrics/model.js'
 import type { Batch } from '../read/table.js'
@@ -34,7 +36,10 @@ export class Share {
   ingest(batch: Batch): BatchSummary {
     const { summary, rows } = this.extractor.extract(batch)
     rows?.scores.forEach((scores, model) => {
-      this.stores[model].add({ classes: rows.classes, scores, weights: rows.weights })
+      const own = { classes: rows.classes, scores, weights: rows.weights }
+      this.stores[model].add(
+        !own.weights || allPositive(own.weights) ? own : withoutWeightless(own),
+      )
     })
     return summary
   }

@@ -10,7 +10,7 @@ export interface ColumnRef {
   element?: number
 }
 
-/** A column of text: row r has `values[codes[r]]`, where null is a missing value. */
+/** A column of text: row r has `values[codes[r]]`, where null is missing. Some may go unused. */
 export interface Coded {
   codes: ArrayLike<number>
   values: readonly (string | null)[]

@@ -11,6 +11,7 @@ interface Kernels extends Constants<Region | Result | 'MIN_POWER' | 'MAX_POWER'>
   findFields(length: number, delimiter: number, backslashEscapes: number): number
   findRows(fields: number, columns: number, delimiter: number): number
   readNumbers(rows: number, column: number, point: number): number
+  readFlags(rows: number, column: number): number
   readCodes(rows: number, column: number, seed: number): number
 }
 
@@ -58,6 +59,12 @@ export function createWasmScanner(): Scanner {
     readNumbers(column) {
       const undecided = kernels.readNumbers(rows, column, syntax.point)
       return { numbers: new Float64Array(buffer, kernels.NUMBERS.value, rows), undecided }
+    },
+
+    readFlags(column) {
+      return kernels.readFlags(rows, column)
+        ? new Uint8Array(buffer, kernels.CODES.value, rows)
+        : undefined
     },
 
     readCodes(column) {

@@ -1,6 +1,7 @@
 // One chunk of delimited text as a batch. The scanner does the bulk, and leaves what is unusual.
 
 import { CR, LF, type Scanner, type Syntax } from '../../backend/scanner.js'
+import { nextNaN } from '../../engine/rows.js'
 import { counted } from '../../text.js'
 import { type Batch, type Coded, type ColumnRef, RowFault } from '../table.js'
 import { elementFromText, numberFromText } from '../values.js'
@@ -88,16 +89,12 @@ export function loadDelimited({ text, syntax, columns }: DelimitedJob, scanner: 
     },
 
     texts(column): Coded {
+      const flags = column.element === undefined && scanner.readFlags?.(column.index)
+      if (flags) return { codes: flags.subarray(0, rows), values: ['0', '1'] }
       const { codes, firsts } = scanner.readCodes(column.index)
       const values: (string | null)[] = []
       for (const row of firsts) if (row < rows) values.push(elementAt(column, row) || null)
       return { codes: codes.subarray(0, rows), values, point }
     },
   }
-}
-
-function nextNaN(numbers: Float64Array, from: number): number {
-  let row = from
-  while (row < numbers.length && !Number.isNaN(numbers[row])) row++
-  return row
 }

@@ -1,0 +1,48 @@
+import { execFileSync } from 'node:child_process'
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { beforeAll, expect, test } from 'vitest'
+import { workspace } from './support/cli.js'
+
+const { folder, write } = workspace()
+const installed = join(folder, 'node_modules/rocsweep')
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
+const node = (...args) =>
+  execFileSync(process.execPath, args, { cwd: folder, encoding: 'utf8' }).trim()
+
+// What the package ships, with only its declared dependencies beside it, and no network.
+beforeAll(() => {
+  for (const path of [...manifest.files, 'package.json'])
+    cpSync(path, join(installed, path), { recursive: true })
+  for (const name of Object.keys(manifest.dependencies)) {
+    mkdirSync(join(folder, 'node_modules', name, '..'), { recursive: true })
+    symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name), 'junction')
+  }
+  write('scores.csv', 'label,score\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n')
+})
+
+test.each([
+  ['import', 'mjs', 'await import'],
+  ['require', 'cjs', 'require'],
+])('every entry works with %s', (_, extension, load) => {
+  const script = `(async () => {
+    const [main, js, files] = [${load}('rocsweep'), ${load}('rocsweep/js'), ${load}('rocsweep/node')]
+    const report = await files.evaluateFile('scores.csv')
+    const error = await files.evaluateFile('absent.csv').catch((error) => error)
+    console.log(main.backend(), js.backend(), report.backend, main.rocAuc([0, 1], [1, 2]),
+      report.models[0].rocAuc, error instanceof main.RocsweepError,
+      String(Object.keys(main)) === String(Object.keys(js)))
+  })()`
+  expect(node(write(`use.${extension}`, script))).toBe('wasm js wasm 1 0.75 true true')
+})
+
+test('the bin works', () => {
+  expect(
+    JSON.parse(node(join(installed, manifest.bin.rocsweep), 'scores.csv', '--json')).backend,
+  ).toBe('wasm')
+})
+
+test('the array entries import nothing, and rocsweep/js holds no WebAssembly', () => {
+  expect(readFileSync('dist/index.js', 'utf8')).not.toMatch(/^import |require\(|import\(/m)
+  expect(readFileSync('dist/js.js', 'utf8')).not.toMatch(/^import |WebAssembly\.|AGFzbQ/m)
+})
