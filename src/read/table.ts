@@ -60,12 +60,24 @@ export interface Table {
   /** What places are counted in, and the number of the first one after the header. */
   unit: 'line' | 'row'
   first: number
+  /** About how many rows there are, if that can be told. */
+  rows?: number
   /** Batches need answer only for the `needed` columns. Called at most once. */
   pieces(needed: readonly ColumnRef[]): AsyncIterable<Piece>
 }
 
 /** What the user has said of the format. Whatever is left out is found from the content. */
-export type FormatOptions = object
+export interface FormatOptions {
+  /** One character, or `tab` or `space`. */
+  delimiter?: string
+  decimal?: '.' | ','
+  /** Whether the first row holds the columns' names. */
+  header?: boolean
+  /** Lines, or a sheet's rows, to pass over before the table starts. */
+  skip?: number
+  /** A workbook's sheet, by name. */
+  sheet?: string
+}
 
 export interface ReadContext {
   options: FormatOptions
