@@ -1,0 +1,234 @@
+// A batch over columns that are already decoded, whatever the format.
+
+import type { Floats } from '../backend/backend.js'
+import { type Batch, type Coded, type ColumnRef, RowFault } from './table.js'
+import { elementFault, elementFromText, numberFromText, vectorFault } from './values.js'
+
+/** Row r holds `entries[codes[r]]`. A code of `MISSING` has no entry. */
+export class Indexed {
+  constructor(
+    readonly codes: Int32Array,
+    readonly entries: ArrayLike<unknown>,
+  ) {}
+}
+
+export const MISSING = -1
+
+/** One value a row. In an array of floats, NaN is missing. */
+export type Scalars = ArrayLike<unknown> | Indexed
+
+/** A column of vectors that gives one element of every row, with no array made for each. */
+export class Vectors {
+  constructor(readonly element: (element: number) => Scalars) {}
+}
+
+export type Values = Scalars | Vectors
+
+interface SparkVector {
+  type: number
+  size?: number | null
+  indices?: ArrayLike<number> | null
+  values: ArrayLike<unknown>
+}
+
+const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || ArrayBuffer.isView(value)
+
+const isSparkVector = (value: unknown): value is SparkVector =>
+  typeof value === 'object' && value !== null && 'type' in value && isList(Object(value).values)
+
+const isWide = (values: unknown): values is BigInt64Array | BigUint64Array =>
+  values instanceof BigInt64Array || values instanceof BigUint64Array
+
+export function notVectorFault(row: number, element: number): RowFault {
+  return new RowFault('INVALID_NUMBER', row, `this is not a vector. Leave out the [${element}].`)
+}
+
+function compoundFault(value: unknown, row: number): RowFault {
+  if (isList(value) || isSparkVector(value)) return vectorFault(row)
+  const problem = 'this is a record, not a single value. Choose another column.'
+  return new RowFault('INVALID_NUMBER', row, problem)
+}
+
+function elementOf(value: unknown, row: number, element: number): unknown {
+  if (value === null || value === undefined) return null
+  if (typeof value === 'string') return elementFromText(value, row, element) || null
+  if (isSparkVector(value) && Number(value.type) === 0) {
+    const size = Number(value.size)
+    if (!(element < size)) throw elementFault(row, element, size)
+    const place = Array.from(value.indices ?? [], Number).indexOf(element)
+    return place < 0 ? 0 : value.values[place]
+  }
+  const list = isSparkVector(value) ? value.values : value
+  if (!isList(list)) throw notVectorFault(row, element)
+  if (element >= list.length) throw elementFault(row, element, list.length)
+  return list[element]
+}
+
+function numberOf(value: unknown, row: number): number {
+  if (typeof value === 'number') return value
+  if (value === null || value === undefined) return NaN
+  if (typeof value === 'string') return numberFromText(value, row)
+  if (typeof value === 'boolean') return +value
+  if (typeof value !== 'bigint') throw compoundFault(value, row)
+  const number = Number(value)
+  if (Number.isFinite(number) && BigInt(number) === value) return number
+  const problem = `a 64-bit float cannot hold ${value} exactly, and rounding could make a tie. Subtract an offset from the column, or store it as floats.`
+  throw new RowFault('INVALID_NUMBER', row, problem)
+}
+
+function textOf(value: unknown, row: number): string | null {
+  if (value === null || value === undefined || Number.isNaN(value)) return null
+  if (typeof value === 'object') throw compoundFault(value, row)
+  return String(value)
+}
+
+const wordsOf = ({ buffer, byteOffset, length }: BigInt64Array | BigUint64Array) =>
+  new Uint32Array(buffer, byteOffset, 2 * length)
+
+/** Reads the two halves of each integer, since reading it whole would allocate a bigint. */
+function wideNumbers(values: BigInt64Array | BigUint64Array, into: Float64Array): void {
+  const words = wordsOf(values)
+  const isSigned = values instanceof BigInt64Array
+  for (let row = 0; row < into.length; row++) {
+    const high = isSigned ? words[2 * row + 1] | 0 : words[2 * row + 1]
+    const number = high * 2 ** 32 + words[2 * row]
+    into[row] = Math.abs(number) < 2 ** 53 ? number : numberOf(values[row], row)
+  }
+}
+
+function gatherFloats(codes: Int32Array, entries: Floats, into: Float64Array): void {
+  for (let row = 0; row < into.length; row++) {
+    const code = codes[row]
+    into[row] = code === MISSING ? NaN : entries[code]
+  }
+}
+
+/** Converts an entry when a row first uses it, as an unused one need not be a number. */
+function gatherNumbers({ codes, entries }: Indexed, into: Float64Array): void {
+  const known = new Float64Array(entries.length).fill(NaN)
+  for (let row = 0; row < into.length; row++) {
+    const code = codes[row]
+    if (code !== MISSING && Number.isNaN(known[code])) known[code] = numberOf(entries[code], row)
+    into[row] = code === MISSING ? NaN : known[code]
+  }
+}
+
+const isFloats = (values: unknown): values is Floats =>
+  values instanceof Float64Array || values instanceof Float32Array
+
+export function numbersOf(values: Scalars, rows: number): Floats {
+  if (isFloats(values)) return values.subarray(0, rows)
+  const numbers = new Float64Array(rows)
+  if (values instanceof Indexed) {
+    if (isFloats(values.entries)) gatherFloats(values.codes, values.entries, numbers)
+    else gatherNumbers(values, numbers)
+  } else if (isWide(values)) wideNumbers(values, numbers)
+  else if (ArrayBuffer.isView(values)) numbers.set((values as Int32Array).subarray(0, rows))
+  else for (let row = 0; row < rows; row++) numbers[row] = numberOf(values[row], row)
+  return numbers
+}
+
+function wideFlags(words: Uint32Array, codes: Uint8Array): boolean {
+  let otherBits = 0
+  for (let row = 0; row < codes.length && otherBits === 0; row++) {
+    codes[row] = words[2 * row]
+    otherBits = (words[2 * row] & ~1) | words[2 * row + 1]
+  }
+  return otherBits === 0
+}
+
+function narrowFlags(values: ArrayLike<number>, codes: Uint8Array): boolean {
+  for (let row = 0; row < codes.length; row++) {
+    // One comparison, where `=== 0 || === 1` would branch unpredictably.
+    const flag = values[row] & 1
+    if (flag !== values[row]) return false
+    codes[row] = flag
+  }
+  return true
+}
+
+function plainFlags(values: ArrayLike<unknown>, codes: Uint8Array, [no, yes]: unknown[]): boolean {
+  for (let row = 0; row < codes.length; row++) {
+    if (values[row] === yes) codes[row] = 1
+    else if (values[row] !== no) return false
+  }
+  return true
+}
+
+/** The column as one byte a row, if it holds only 0 and 1, or only false and true. */
+function flagsOf(values: ArrayLike<unknown>, rows: number): Coded | undefined {
+  const codes = new Uint8Array(rows)
+  const pair = typeof values[0] === 'boolean' ? [false, true] : [0, 1]
+  const isFlags = isWide(values)
+    ? wideFlags(wordsOf(values), codes)
+    : ArrayBuffer.isView(values)
+      ? narrowFlags(values as ArrayLike<number>, codes)
+      : plainFlags(values, codes, pair)
+  return isFlags ? { codes, values: pair.map(String) } : undefined
+}
+
+function gatherFlags(codes: Int32Array, flags: ArrayLike<number>, into: Uint8Array): boolean {
+  for (let row = 0; row < into.length; row++) {
+    const code = codes[row]
+    if (code === MISSING) return false
+    into[row] = flags[code]
+  }
+  return true
+}
+
+function indexedFlags({ codes, entries }: Indexed, rows: number): Coded | undefined {
+  const flags = flagsOf(entries, entries.length)
+  const bytes = new Uint8Array(rows)
+  return flags && gatherFlags(codes, flags.codes, bytes) ? { ...flags, codes: bytes } : undefined
+}
+
+function textsOf(column: Scalars, rows: number): Coded {
+  const flags = column instanceof Indexed ? indexedFlags(column, rows) : flagsOf(column, rows)
+  if (flags) return flags
+  const codes = new Int32Array(rows)
+  const values: (string | null)[] = []
+  const known = new Map<unknown, number>()
+  function codeOf(value: unknown, row: number): number {
+    let code = known.get(value)
+    if (code === undefined) {
+      code = values.push(textOf(value, row)) - 1
+      known.set(value, code)
+    }
+    return code
+  }
+  if (column instanceof Indexed) {
+    // Shifted by one, so that the first place is that of a missing value.
+    const ofEntry = new Int32Array(column.entries.length + 1).fill(-1)
+    for (let row = 0; row < rows; row++) {
+      const entry = column.codes[row]
+      if (ofEntry[entry + 1] < 0) ofEntry[entry + 1] = codeOf(column.entries[entry], row)
+      codes[row] = ofEntry[entry + 1]
+    }
+  } else for (let row = 0; row < rows; row++) codes[row] = codeOf(column[row], row)
+  return { codes, values }
+}
+
+/** `valuesOf` gives a column by its position, and is called whenever that column is asked for. */
+export function columnarBatch(rows: number, valuesOf: (index: number) => Values): Batch {
+  function scalarsOf({ index, element }: ColumnRef): Scalars {
+    if (rows === 0) return []
+    const column = valuesOf(index)
+    if (column instanceof Vectors) {
+      if (element === undefined) throw vectorFault(0)
+      return column.element(element)
+    }
+    if (element === undefined) return column
+    return Array.from({ length: rows }, (_, row) => {
+      const value = column instanceof Indexed ? column.entries[column.codes[row]] : column[row]
+      return elementOf(value, row, element)
+    })
+  }
+  return {
+    rows,
+    span: rows,
+    offsetOf: (row) => row,
+    numbers: (column) => numbersOf(scalarsOf(column), rows),
+    texts: (column) => textsOf(scalarsOf(column), rows),
+  }
+}
