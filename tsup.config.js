@@ -9,5 +9,5 @@ export default defineConfig([
   { ...library, entry: ['src/js.ts'], platform: 'neutral' },
   { ...library, entry: ['src/node.ts'], shims: true },
   // CommonJS starts faster than a module does.
-  { ...common, entry: { cli: 'src/cli/main.ts' }, format: 'cjs', shims: true },
+  { ...common, entry: { cli: 'src/cli/main.ts', worker: 'src/node/worker.ts' }, format: 'cjs', shims: true },
 ])

@@ -1,7 +1,7 @@
 // The array API, on WebAssembly wherever that can start.
 
 import { createApi } from './api/create.js'
-import { chooseBackend } from './backend/choose.js'
+import { startBackend } from './backend/choose.js'
 
 export type * from './api/types.js'
 export { type ErrorCode, RocsweepError } from './errors.js'
@@ -21,4 +21,5 @@ export const {
   confusion,
   confusionAt,
   evaluate,
-} = createApi(chooseBackend)
+  createAccumulator,
+} = createApi(startBackend)

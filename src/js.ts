@@ -1,13 +1,10 @@
 // The array API with no WebAssembly in it.
 
 import { createApi } from './api/create.js'
-import type { Backend } from './backend/backend.js'
 import { createJsBackend } from './backend/js/backend.js'
 
 export type * from './api/types.js'
 export { type ErrorCode, RocsweepError } from './errors.js'
-
-let started: Backend | undefined
 
 export const {
   backend,
@@ -24,7 +21,5 @@ export const {
   confusion,
   confusionAt,
   evaluate,
-} = createApi(() => {
-  started ??= createJsBackend()
-  return started
-})
+  createAccumulator,
+} = createApi(createJsBackend)

@@ -12,6 +12,7 @@ import {
   classesOf,
   inputOf,
   POSITIVE_OPTION,
+  weightyRows,
 } from '../input/arrays.js'
 import { BinaryLabels } from '../input/labels.js'
 import { checkOptions, checkValue, NUMBER, RATIO_RULES } from '../input/options.js'
@@ -73,7 +74,7 @@ export const confusion: Api['confusion'] = (labels, predictions, options = {}) =
 export const confusionAt: Api['confusionAt'] = (labels, scores, threshold, options = {}) => {
   checkValue('threshold', threshold, NUMBER)
   checkOptions(options, RULES)
-  const { rows } = inputOf(labels, scores, options)
+  const rows = weightyRows(inputOf(labels, scores, options).rows)
   checkNoNaN('scores', rows.scores)
   const counts = countsAt(rows.classes, rows.scores, threshold, rows.weights)
   return { threshold, ...confusionOf(counts, options) }

@@ -1,7 +1,7 @@
 import type { Backend } from '../backend/backend.js'
 import { blocksOf, type Sweep, withSweep } from '../engine/sweep.js'
 import { RocsweepError } from '../errors.js'
-import { type ArrayInput, checkNoNaN } from '../input/arrays.js'
+import { type ArrayInput, checkNoNaN, weightyRows } from '../input/arrays.js'
 import { LABEL, LIST } from '../input/options.js'
 import { type Fold, foldBlocks, type Totals, totalsOf } from '../metrics/fold.js'
 
@@ -13,7 +13,9 @@ export function sweepInput<Result>(
   use: (sweep: Sweep, totals: Totals) => Result,
 ): Result {
   try {
-    return withSweep(backend, rows, (sweep) => use(sweep, totalsOf(sweep.total, !!rows.weights)))
+    return withSweep(backend, weightyRows(rows), (sweep) =>
+      use(sweep, totalsOf(sweep.total, !!rows.weights)),
+    )
   } catch (error) {
     // The kernels notice a NaN for free, but not where it is.
     if (error instanceof RocsweepError && error.code === 'MISSING_VALUE')

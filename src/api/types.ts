@@ -30,9 +30,8 @@ export interface Evaluation extends Balance, ModelFigures {
   warnings: string[]
 }
 
-export interface Api {
-  /** The backend in use. WebAssembly starts on first use, and JavaScript takes over if it cannot. */
-  backend(): BackendName
+/** The functions that read scores. */
+export interface ScoreMetrics {
   /** The area under the ROC curve. With `maxFpr`, the McClish-standardised area up to that rate. */
   rocAuc(labels: Labels, scores: Numbers, options?: RowOptions & { maxFpr?: number }): number
   /** The raw area under the ROC curve up to `maxFpr`, which is at most `maxFpr`. */
@@ -53,6 +52,28 @@ export interface Api {
   detCurve(labels: Labels, scores: Numbers, options?: CurveOptions): DetCurve
   /** The confusion matrix at every distinct score, highest first. */
   confusionCurve(labels: Labels, scores: Numbers, options?: CurveOptions): ConfusionCurve
+  /** Every figure of one model, from one sort. */
+  evaluate(labels: Labels, scores: Numbers, options?: EvaluateOptions): Evaluation
+}
+
+/** The same functions, over the rows that an accumulator holds. */
+export type AccumulatedMetrics = {
+  [Name in keyof ScoreMetrics]: (
+    options?: Omit<NonNullable<Parameters<ScoreMetrics[Name]>[2]>, keyof RowOptions>,
+  ) => ReturnType<ScoreMetrics[Name]>
+}
+
+export interface Accumulator extends AccumulatedMetrics {
+  readonly rows: number
+  /** Copies a batch in. A batch that is refused changes nothing. */
+  add(labels: Labels, scores: Numbers, options?: Pick<RowOptions, 'weights'>): Accumulator
+  /** Copies in the rows of another accumulator, which stays as it is. */
+  merge(other: Accumulator): Accumulator
+}
+
+export interface Api extends ScoreMetrics {
+  /** The backend in use. WebAssembly starts on first use, and JavaScript takes over if it cannot. */
+  backend(): BackendName
   /** The confusion matrix of hard predictions, and what follows from it. */
   confusion(labels: Labels, predictions: Labels, options?: ConfusionOptions): Confusion
   /** The same, where a row is predicted positive when its score is at least `threshold`. */
@@ -62,6 +83,6 @@ export interface Api {
     threshold: number,
     options?: ConfusionOptions,
   ): OperatingPoint
-  /** Every figure of one model, from one sort. */
-  evaluate(labels: Labels, scores: Numbers, options?: EvaluateOptions): Evaluation
+  /** Takes batches as they are produced, and gives the same results as one call. */
+  createAccumulator(options?: Pick<RowOptions, 'positive'>): Accumulator
 }

@@ -1,4 +1,4 @@
-// Starts WebAssembly on first use, and falls back to JavaScript where it cannot start: without
+// Starts WebAssembly, and falls back to JavaScript where it cannot start: without
 // SIMD, under a Content Security Policy that forbids it, or with too little address space.
 
 import { RocsweepError } from '../errors.js'
@@ -17,10 +17,7 @@ export function tryWasm<Kernels>(create: () => Kernels, wanted?: BackendName): K
   }
 }
 
-const started: Partial<Record<BackendName | 'best', Backend>> = {}
-
-export function chooseBackend(wanted?: BackendName): Backend {
-  const choice = wanted ?? 'best'
-  started[choice] ??= tryWasm(createWasmBackend, wanted) ?? createJsBackend()
-  return started[choice]
+/** A backend with scratch memory of its own. */
+export function startBackend(wanted?: BackendName): Backend {
+  return tryWasm(createWasmBackend, wanted) ?? createJsBackend()
 }

@@ -11,7 +11,7 @@ export interface HeldRun {
 
 /** The columns lie one after another, from byte `position` of the open file `file`. */
 export interface SpilledRun {
-  offsets: Uint32Array
+  offsets: Float64Array
   file: number
   position: number
 }
@@ -29,6 +29,8 @@ export interface Disk {
 
 export interface Space {
   slabBytes: number
+  /** How many slabs the budget allows. */
+  slabs: number
   /** Returns undefined once the budget is spent. */
   takeSlab(): Float64Array | undefined
   returnSlabs(slabs: Float64Array[]): void

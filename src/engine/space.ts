@@ -2,7 +2,7 @@ import { RocsweepError } from '../errors.js'
 import type { Disk, Space } from './arena.js'
 
 const SLAB_BYTES = 8 << 20
-const MIN_SLABS = 16
+const MIN_SLABS = 8
 
 /** A disk that refuses, for where there is none. */
 export function noDisk(message: string): Disk {
@@ -18,11 +18,14 @@ export function boundedSpace(
   disk: Disk,
   allocate: (bytes: number) => ArrayBufferLike,
 ): Space {
-  const slabBytes = Math.min(SLAB_BYTES, Math.max(8, 8 * Math.floor(bytes / MIN_SLABS / 8)))
+  // A power of two, which the columns of whole runs fill exactly.
+  const slabBytes = Math.min(SLAB_BYTES, 2 ** Math.floor(Math.log2(bytes / MIN_SLABS)))
   const free: Float64Array[] = []
-  let left = Math.floor(bytes / slabBytes)
+  const slabs = Math.floor(bytes / slabBytes)
+  let left = slabs
   return {
     slabBytes,
+    slabs,
     disk,
     takeSlab() {
       if (free.length > 0 || left <= 0) return free.pop()
@@ -33,8 +36,8 @@ export function boundedSpace(
         return undefined
       }
     },
-    returnSlabs(slabs) {
-      for (const slab of slabs) free.push(slab)
+    returnSlabs(returned) {
+      for (const slab of returned) free.push(slab)
     },
   }
 }

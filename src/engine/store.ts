@@ -7,6 +7,7 @@ import { cutsFor } from './cuts.js'
 import { allocateRows, copyRows, sliceRows } from './rows.js'
 import { addPartition, emptyTally, joinTallies } from './tally.js'
 
+/** Smaller batches wait until together they are this many rows. */
 const RUN_ROWS = MAX_ROWS / 2
 
 /** A store's contents as plain data, which another thread can read. */
@@ -22,8 +23,6 @@ export interface StoreShape {
   fields: readonly Field[]
   /** The cuts, or how many ranges to cut from the first rows. */
   cuts: Float64Array | number
-  /** Smaller batches wait until together they are this many rows. */
-  runRows?: number
 }
 
 export function partitionOrThrow(backend: Backend, rows: Rows, cuts: Float64Array): Uint32Array {
@@ -36,15 +35,12 @@ export class Store {
   private stored: Stored | undefined
   private waiting: Rows | undefined
   private waitingRows = 0
-  private readonly runRows: number
 
   constructor(
     private readonly backend: Backend,
     private readonly arena: Arena,
     private readonly shape: StoreShape,
-  ) {
-    this.runRows = Math.min(shape.runRows ?? RUN_ROWS, RUN_ROWS)
-  }
+  ) {}
 
   /** Undefined until a whole run of rows has come. */
   get cuts(): Float64Array | undefined {
@@ -54,10 +50,10 @@ export class Store {
   add(rows: Rows): void {
     const total = rows.classes.length
     for (let start = 0; start < total; ) {
-      const count = Math.min(total - start, this.runRows - this.waitingRows)
+      const count = Math.min(total - start, RUN_ROWS - this.waitingRows)
       const part = sliceRows(rows, start, start + count)
       start += count
-      if (count === this.runRows) this.addRun(part)
+      if (count === RUN_ROWS) this.addRun(part)
       else this.hold(part)
     }
   }
@@ -68,10 +64,10 @@ export class Store {
   }
 
   private hold(rows: Rows): void {
-    this.waiting ??= allocateRows(this.shape.fields, this.runRows)
+    this.waiting ??= allocateRows(this.shape.fields, RUN_ROWS)
     copyRows(rows, this.waiting, this.waitingRows)
     this.waitingRows += rows.classes.length
-    if (this.waitingRows === this.runRows) this.flush()
+    if (this.waitingRows === RUN_ROWS) this.flush()
   }
 
   private flush(): void {

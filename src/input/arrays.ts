@@ -157,11 +157,15 @@ export function inputOf(labels: Labels, scores: Numbers, options: RowOptions): A
   const weights = options.weights && floatsOf('weights', options.weights, length)
   const known = new BinaryLabels(options.positive, POSITIVE_OPTION)
   const { classes, positives } = classesOf('labels', labels, known)
-  let rows: Rows = { classes, scores: floats, weights }
-  if (weights && !allPositive(weights)) {
-    amountsOf('weights', weights, length)
-    checkNoNaN('scores', floats)
-    rows = withoutWeightless(rows)
-  }
+  const rows = { classes, scores: floats, weights }
   return { rows, positives, positiveLabel: known.positiveLabel() }
+}
+
+/** The rows that can make a threshold. Weights are checked here, in the same pass. */
+export function weightyRows(rows: Rows): Rows {
+  const { weights, scores } = rows
+  if (!weights || allPositive(weights)) return rows
+  amountsOf('weights', weights, weights.length)
+  checkNoNaN('scores', scores)
+  return withoutWeightless(rows)
 }

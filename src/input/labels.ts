@@ -62,6 +62,23 @@ export class BinaryLabels {
     this.names.set(key, labelName(label))
   }
 
+  copy(): BinaryLabels {
+    return new BinaryLabels(this.positive, this.option).joinedWith(this)
+  }
+
+  /** The labels that either has seen. */
+  joinedWith(other: BinaryLabels): BinaryLabels {
+    const joined = new BinaryLabels(this.positive, this.option)
+    for (const name of [...this.names.values(), ...other.names.values()])
+      joined.see(name, () => 'merge')
+    if ([...other.names.values()].every((name) => this.classOf(name) === other.classOf(name)))
+      return joined
+    throw new RocsweepError(
+      'INVALID_OPTION',
+      `Only rows with the same positive class can be merged. Check ${this.option}.`,
+    )
+  }
+
   /** Checks the labels seen, and returns the positive one. `place` starts any message. */
   positiveLabel(place = 'labels'): string {
     const found = listed([...this.names.values()])

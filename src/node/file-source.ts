@@ -1,13 +1,8 @@
 import { closeSync, fstatSync, openSync, read, readSync } from 'node:fs'
-import { setTimeout } from 'node:timers/promises'
-import type { Source } from '../read/source.js'
+import type { OpenSource } from '../pipeline/host.js'
 import { attempt, ioError } from './io-error.js'
 
 export const STANDARD_INPUT = '-'
-
-export interface OpenSource extends Source {
-  close(): void
-}
 
 /** Waits without blocking, so that signals and other threads are heard meanwhile. */
 async function readPipe(file: number, into: Uint8Array, name: string): Promise<number> {
@@ -23,7 +18,7 @@ async function readPipe(file: number, into: Uint8Array, name: string): Promise<n
       // Windows reports the end of a pipe as an error, and an empty non-blocking pipe is EAGAIN.
       if (code === 'EOF') return 0
       if (code !== 'EAGAIN') throw ioError('read', name, error)
-      await setTimeout(1)
+      await new Promise((resolve) => setTimeout(resolve, 1))
     }
   }
 }

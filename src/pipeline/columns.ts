@@ -4,6 +4,7 @@ import { RocsweepError } from '../errors.js'
 import { invalidOption } from '../input/options.js'
 import type { ColumnRef } from '../read/table.js'
 import { counted, listed, printable, quoted } from '../text.js'
+import type { Dataset } from './dataset.js'
 import type { TableOptions } from './options.js'
 
 export interface Column extends ColumnRef {
@@ -43,10 +44,11 @@ export function usualColumns(columns: readonly string[], role: keyof typeof USUA
 }
 
 export class ColumnFinder {
-  constructor(
-    private readonly file: string,
-    private readonly columns: readonly string[],
-  ) {}
+  private readonly columns: readonly string[]
+
+  constructor(private readonly table: Pick<Dataset, 'name' | 'columns' | 'ownColumns'>) {
+    this.columns = table.columns
+  }
 
   find(wanted: string, flag: string): Column {
     const whole = this.indexOf(wanted, flag)
@@ -69,6 +71,14 @@ export class ColumnFinder {
     if (fitting.length === 1) return this.columnAt(fitting[0])
     const cause = fitting.length === 0 ? 'no column has' : 'several columns have'
     throw this.failure(`${cause} a usual name for the ${role}. Choose one with --${role}.`)
+  }
+
+  /** The same, but a file's only column needs no name. An index without a name does not count. */
+  findOrOnly(wanted: string | undefined, role: keyof typeof USUAL_NAMES): Column {
+    const named = indicesOf(this.table.ownColumns, (name) => name !== '')
+    return wanted === undefined && named.length === 1
+      ? this.columnAt(named[0])
+      : this.findOrUsual(wanted, role)
   }
 
   private columnAt(index: number): Column {
@@ -94,15 +104,24 @@ export class ColumnFinder {
   }
 
   private failure(problem: string): RocsweepError {
-    const message = `${printable(this.file)}: ${problem} The columns are ${listed(this.columns)}.`
+    const message = `${printable(this.table.name)}: ${problem} The columns are ${listed(this.columns)}.`
     return new RocsweepError('UNKNOWN_COLUMN', message)
   }
 }
 
-export function selectColumns(finder: ColumnFinder, options: TableOptions): Selection {
-  const label = finder.findOrUsual(options.label, 'label')
-  const scores = [options.score].flat().map((score) => finder.findOrUsual(score, 'score'))
-  const names = [label, ...scores].map(({ name }) => name)
+/** `joined` is the label, where that comes from another file. */
+export function selectColumns(
+  finder: ColumnFinder,
+  options: TableOptions,
+  joined?: Column,
+): Selection {
+  const label = joined ?? finder.findOrUsual(options.label, 'label')
+  const scores = [options.score]
+    .flat()
+    .map((score) =>
+      joined ? finder.findOrOnly(score, 'score') : finder.findOrUsual(score, 'score'),
+    )
+  const names = (joined ? scores : [label, ...scores]).map(({ name }) => name)
   const repeated = names.find((name, index) => names.indexOf(name) < index)
   if (repeated !== undefined) {
     throw invalidOption(

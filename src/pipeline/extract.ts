@@ -25,7 +25,7 @@ export interface Extracted {
 export interface Fault {
   code: ErrorCode
   offset: number
-  column?: string
+  column?: Column
   problem: string
 }
 
@@ -49,7 +49,7 @@ function lookUp(codes: ArrayLike<number>, table: Uint8Array, into: Uint8Array): 
 }
 
 /** With a decimal comma, the label `1,0` is 1. */
-function labelsOf({ values, point = '.' }: Coded): (string | null)[] {
+export function labelsOf({ values, point = '.' }: Coded): (string | null)[] {
   return values.map((value) => {
     if (value === null || isMissing(value)) return null
     return point !== '.' && parseDecimal(value, point) !== undefined
@@ -88,7 +88,7 @@ export class Extractor {
       return {
         summary: {
           ...summary,
-          fault: { code: error.code, offset, column: column?.name, problem: error.message },
+          fault: { code: error.code, offset, column, problem: error.message },
         },
       }
     }

@@ -3,16 +3,9 @@
 
 import { RocsweepError } from '../errors.js'
 import { BinaryLabels } from '../input/labels.js'
-import type { Table } from '../read/table.js'
 import { counted, printable, quoted } from '../text.js'
+import type { Position } from './dataset.js'
 import type { BatchSummary, Extraction } from './extract.js'
-
-/** A file, and how far into it the ledger has come. */
-export interface Position {
-  file: string
-  unit: Table['unit']
-  next: number
-}
 
 export function placeOf({ file, unit, next }: Position, offset: number, column?: string): string {
   const place = `${printable(file)}, ${unit} ${next + offset}`
@@ -25,20 +18,28 @@ export class Ledger {
   positives = 0
   private readonly labels: BinaryLabels
 
-  constructor(private readonly extraction: Extraction) {
+  /** With labels in a file of their own, `labelFile` knows their places. */
+  constructor(
+    private readonly extraction: Extraction,
+    private readonly labelFile?: { placeOf(label: string | null): string },
+  ) {
     this.labels = new BinaryLabels(extraction.positive, '--positive')
   }
 
   enter(position: Position, { span, rows, dropped, positives, labels, fault }: BatchSummary): void {
+    const labelColumn = this.extraction.selection.label
     for (const { label, offset } of labels) {
       if (fault && fault.offset <= offset) break
-      this.labels.see(label, () => placeOf(position, offset, this.extraction.selection.label.name))
+      this.labels.see(
+        label,
+        () => this.labelFile?.placeOf(label) ?? placeOf(position, offset, labelColumn.name),
+      )
     }
     if (fault) {
-      throw new RocsweepError(
-        fault.code,
-        `${placeOf(position, fault.offset, fault.column)}: ${fault.problem}`,
-      )
+      const elsewhere =
+        fault.column?.index === labelColumn.index ? this.labelFile?.placeOf(null) : undefined
+      const place = elsewhere ?? placeOf(position, fault.offset, fault.column?.name)
+      throw new RocsweepError(fault.code, `${place}: ${fault.problem}`)
     }
     position.next += span
     this.rows += rows

@@ -1,6 +1,6 @@
 import type { BackendName } from '../backend/backend.js'
 import type { Label } from '../input/labels.js'
-import { BOOLEAN, choiceRule, LABEL, MODEL_RULES, type Rule } from '../input/options.js'
+import { BOOLEAN, choiceRule, LABEL, MODEL_RULES, type Rule, wholeRule } from '../input/options.js'
 import type { ModelOptions } from '../metrics/model.js'
 import type { FormatOptions } from '../read/table.js'
 
@@ -42,6 +42,14 @@ export const TABLE_RULES = {
   positive: LABEL,
   weight: TEXT,
   dropMissing: BOOLEAN,
+  delimiter: [
+    'one character, tab or space',
+    (value) => isText(value) && /^(?:tab|space|\\t|[\t -!#-~])$/.test(value),
+  ],
+  decimal: ['. or ,', (value) => value === '.' || value === ','],
+  header: BOOLEAN,
+  skip: wholeRule(0),
+  sheet: TEXT,
   backend: choiceRule(['wasm', 'js']),
   onProgress: ['a function', (value) => typeof value === 'function'],
   signal: ['an AbortSignal', (value) => typeof (value as AbortSignal)?.aborted === 'boolean'],

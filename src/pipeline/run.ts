@@ -1,88 +1,125 @@
-// From a file to its findings. The command line and the library are thin shells over this.
+// From files to their findings. The command line, the library and the page are thin shells over this.
 
 import { lazyScanner } from '../backend/choose-scanner.js'
 import { rangesFor } from '../engine/cuts.js'
-import type { Engine } from '../engine/ranges.js'
 import { type Sweep, sweepOf } from '../engine/sweep.js'
-import { RocsweepError } from '../errors.js'
 import { balanceOf } from '../metrics/balance.js'
 import { totalsOf } from '../metrics/fold.js'
-import { modelFold } from '../metrics/model.js'
-import { openTable } from '../read/open.js'
-import type { Source } from '../read/source.js'
+import type { ReadContext } from '../read/table.js'
 import { type Findings, findingsOf } from '../report/report.js'
-import { printable } from '../text.js'
-import { ColumnFinder, columnsOf, namedColumns, selectColumns } from './columns.js'
+import { ColumnFinder, namedColumns, selectColumns } from './columns.js'
+import { Dataset } from './dataset.js'
+import { foldModels } from './fold-models.js'
+import type { Host, Input } from './host.js'
+import { ingest, MIN_THREADED_ROWS } from './ingest.js'
+import { JOINED, LabelFile } from './label-file.js'
 import { Ledger } from './ledger.js'
-import type { TableOptions } from './options.js'
+import type { Progress, TableOptions } from './options.js'
 import { Share } from './share.js'
 
-export async function evaluateSource(
-  source: Source,
-  options: TableOptions,
-  engine: Engine,
-  use?: (sweeps: Sweep[], findings: Findings) => void,
-): Promise<Findings> {
-  let bytesRead = 0
-  const counting = {
-    ...source,
-    read: async (into: Uint8Array) => {
-      const count = await source.read(into)
-      bytesRead += count
-      return count
-    },
-  }
-  const table = await openTable(counting, {
+/** What a pipe is expected to bring. More costs a second cut, and fewer a little overhead. */
+const UNKNOWN_ROWS = 1 << 23
+
+export interface Inputs {
+  /** What messages call the table as a whole. */
+  name?: string
+  scores: readonly Input[]
+  labels?: readonly Input[]
+}
+
+/** The findings, and the rows behind them, which are held until `close`. */
+export interface Run {
+  findings: Findings
+  sweeps: Sweep[]
+  close(): void
+}
+
+export function readContextOf(options: TableOptions, host: Host): ReadContext {
+  return {
     options,
     named: namedColumns(options),
-    memory: Infinity,
+    memory: host.readerMemory,
     scanner: lazyScanner(options.backend),
-    allocate: (length) => Buffer.alloc(length),
-  })
-  if (table.columns.length === 0)
-    throw new RocsweepError('EMPTY_INPUT', `${printable(source.name)}: the file is empty.`)
-  const selection = selectColumns(new ColumnFinder(source.name, table.columns), options)
-  const extraction = { selection, positive: options.positive, dropMissing: options.dropMissing }
-  const ledger = new Ledger(extraction)
-  const share = new Share(engine, {
-    ...extraction,
-    cuts: selection.scores.map(() => rangesFor((source.size ?? 2 ** 28) / 30)),
-  })
+    allocate: host.allocate,
+  }
+}
+
+/** The flags that describe a format are about the scores' files, so this one's is always found. */
+async function openLabelFile(inputs: readonly Input[], options: TableOptions, host: Host) {
+  const dataset = await Dataset.open(inputs, { ...readContextOf(options, host), options: {} })
   try {
-    const position = { file: source.name, unit: table.unit, next: table.first }
-    for await (const piece of table.pieces(columnsOf(selection))) {
-      options.signal?.throwIfAborted()
-      ledger.enter(position, share.ingest(await piece.load()))
-      piece.release?.()
-      options.onProgress?.({
-        stage: 'reading',
-        rows: ledger.rows,
-        fraction: source.size && bytesRead / source.size,
-      })
+    const column = new ColumnFinder(dataset).findOrOnly(options.label, 'label')
+    return {
+      labelFile: new LabelFile(dataset, column),
+      label: { index: JOINED, name: column.name },
     }
-    const positiveLabel = ledger.close(source.name)
-    const stored = share.finish()
-    const sweeps = stored.map((each) => sweepOf(engine, each))
+  } catch (error) {
+    dataset.close()
+    throw error
+  }
+}
+
+export async function run(inputs: Inputs, options: TableOptions, host: Host): Promise<Run> {
+  options.signal?.throwIfAborted()
+  const dataset = await Dataset.open(inputs.scores, readContextOf(options, host), inputs.name)
+  let labelFile: LabelFile | undefined
+  let share: Share | undefined
+  try {
+    const joined = inputs.labels && (await openLabelFile(inputs.labels, options, host))
+    labelFile = joined?.labelFile
+    const selection = selectColumns(new ColumnFinder(dataset), options, joined?.label)
+    const extraction = { selection, positive: options.positive, dropMissing: options.dropMissing }
+    const ledger = new Ledger(extraction, labelFile)
+    const checkpoint = async (stage: Progress['stage'], fraction: () => number | undefined) => {
+      await host.pause()
+      options.onProgress?.({ stage, rows: ledger.rows, fraction: fraction() })
+      options.signal?.throwIfAborted()
+    }
+
+    const ranges = rangesFor(dataset.expectedRows ?? UNKNOWN_ROWS)
+    share = new Share(host.engine, { ...extraction, cuts: selection.scores.map(() => ranges) })
+    const stored = await ingest({
+      dataset,
+      labelFile,
+      share,
+      ledger,
+      host,
+      checkpoint: () => checkpoint('reading', () => dataset.fractionRead),
+    })
+    const positiveLabel = ledger.close(dataset.name)
+
+    const sweeps = stored.map((each) => sweepOf(host.engine, each))
     const totals = totalsOf(sweeps[0].total, !!selection.weight)
     const { threshold, beta, zeroDivision, maxFpr } = options
-    const plan = { threshold, beta, zeroDivision, maxFpr, totals, outline: true }
-    const models = stored.map((each, model) => ({
-      score: selection.scores[model].name,
-      ...modelFold(plan).finish(share.fold(each, plan, 0, each.tallies.length) as unknown[]),
+    const plans = stored.map(() => ({
+      threshold,
+      beta,
+      zeroDivision,
+      maxFpr,
+      totals,
+      outline: true,
     }))
+    const models = await foldModels(stored, plans, {
+      engine: host.engine,
+      helpers: ledger.rows >= MIN_THREADED_ROWS ? host.helpers() : [],
+      checkpoint: (fraction) => checkpoint('sweeping', () => fraction),
+    })
     const findings = findingsOf({
-      input: source.name,
+      input: dataset.name,
       label: selection.label.name,
       weight: selection.weight?.name,
       dropped: ledger.dropped,
-      backend: engine.backend.name,
+      backend: host.engine.backend.name,
       balance: balanceOf({ rows: ledger.rows, positives: ledger.positives, positiveLabel }, totals),
       totals,
-      models,
+      models: models.map((model, index) => ({ score: selection.scores[index].name, ...model })),
     })
-    use?.(sweeps, findings)
-    return findings
+    return { findings, sweeps, close: share.close.bind(share) }
+  } catch (error) {
+    share?.close()
+    throw error
   } finally {
-    share.close()
+    dataset.close()
+    labelFile?.dataset.close()
   }
 }

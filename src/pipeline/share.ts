@@ -1,17 +1,15 @@
-// One thread's share of a run: it stores the batches that it is given, and later sweeps the ranges
-// that it is given, which hold rows from every thread.
+// One thread's share of the reading: it checks and stores the batches that it is given.
 
 import type { Field } from '../backend/backend.js'
 import { Arena } from '../engine/arena.js'
 import type { Engine } from '../engine/ranges.js'
-import { withoutWeightless } from '../engine/rows.js'
 import { Store, type Stored } from '../engine/store.js'
-import { blocksOf, sweepOf } from '../engine/sweep.js'
-import { allPositive } from '../input/arrays.js'
-import { foldBlocks } from '../metrics/fold.js'
-import { type ModelPlan, modelFold } from '../metrics/model.js'
+import { weightyRows } from '../input/arrays.js'
 import type { Batch } from '../read/table.js'
 import { type BatchSummary, type Extraction, Extractor } from './extract.js'
+
+/** The rest of a thread's slabs are for ranges that must be cut again. */
+const STORED_SHARE = 0.75
 
 export interface SharePlan extends Extraction {
   /** For each model, its cuts or how many ranges to cut. */
@@ -24,22 +22,19 @@ export class Share {
   private readonly stores: Store[]
 
   constructor(
-    private readonly engine: Engine,
-    plan: SharePlan,
+    engine: Engine,
+    readonly plan: SharePlan,
   ) {
     const fields: Field[] = plan.selection.weight ? ['scores', 'weights'] : ['scores']
     this.extractor = new Extractor(plan)
-    this.arena = new Arena(engine.space)
+    this.arena = new Arena(engine.space, Math.floor(STORED_SHARE * engine.space.slabs))
     this.stores = plan.cuts.map((cuts) => new Store(engine.backend, this.arena, { fields, cuts }))
   }
 
   ingest(batch: Batch): BatchSummary {
     const { summary, rows } = this.extractor.extract(batch)
     rows?.scores.forEach((scores, model) => {
-      const own = { classes: rows.classes, scores, weights: rows.weights }
-      this.stores[model].add(
-        !own.weights || allPositive(own.weights) ? own : withoutWeightless(own),
-      )
+      this.stores[model].add(weightyRows({ classes: rows.classes, scores, weights: rows.weights }))
     })
     return summary
   }
@@ -48,8 +43,10 @@ export class Share {
     return this.stores.map((store) => store.finish())
   }
 
-  fold(stored: Stored, plan: ModelPlan, start: number, end: number): unknown[] | undefined {
-    return foldBlocks(modelFold(plan), blocksOf(sweepOf(this.engine, stored, { start, end })))
+  /** The plan with this thread's cuts in it, once they are fixed. */
+  planForHelpers(): SharePlan | undefined {
+    const cuts = this.stores.map((store) => store.cuts)
+    return cuts.every((each) => each !== undefined) ? { ...this.plan, cuts } : undefined
   }
 
   close(): void {

@@ -1,0 +1,97 @@
+// Collects batches of rows, and evaluates them as if they had come in one call.
+
+import { Growing } from '../engine/growing.js'
+import { RocsweepError } from '../errors.js'
+import {
+  type ArrayInput,
+  amountsOf,
+  checkList,
+  checkNoNaN,
+  checkNotEmpty,
+  classesOf,
+  floatsOf,
+  POSITIVE_OPTION,
+} from '../input/arrays.js'
+import { BinaryLabels } from '../input/labels.js'
+import { checkOptions, LABEL, LIST } from '../input/options.js'
+import type { AccumulatedMetrics, Accumulator, RowOptions } from './types.js'
+
+/** Registered, so that accumulators of both entry points can be merged. */
+const CONTENTS = Symbol.for('rocsweep.accumulator')
+
+interface Contents {
+  known: BinaryLabels
+  classes: Uint8Array
+  scores: ArrayLike<number>
+  weights?: ArrayLike<number>
+  positives: number
+}
+
+export function createAccumulator(
+  options: Pick<RowOptions, 'positive'>,
+  metricsOf: (input: () => ArrayInput) => AccumulatedMetrics,
+): Accumulator {
+  checkOptions(options, { positive: LABEL })
+  const classes = new Growing(Uint8Array)
+  const scores = new Growing(Float64Array)
+  const weights = new Growing(Float64Array)
+  let known = new BinaryLabels(options.positive, POSITIVE_OPTION)
+  let positives = 0
+
+  /** Everything is checked before this, so a refused batch leaves no trace. */
+  function append(batch: Contents): void {
+    if (batch.classes.length === 0) return
+    if (classes.length > 0 && weights.length > 0 !== !!batch.weights) {
+      throw new RocsweepError(
+        'INVALID_WEIGHT',
+        'Some batches have weights and some have none. Give them for all, or for none.',
+      )
+    }
+    known = batch.known
+    positives += batch.positives
+    classes.append(batch.classes)
+    scores.append(batch.scores)
+    if (batch.weights) weights.append(batch.weights)
+  }
+
+  const contents = () => ({
+    known,
+    classes: classes.values,
+    scores: scores.values,
+    weights: weights.length > 0 ? weights.values : undefined,
+    positives,
+  })
+
+  const accumulator: Accumulator = {
+    ...metricsOf(() => {
+      checkNotEmpty(classes.length)
+      const { known: _, positives: __, ...rows } = contents()
+      return { rows, positives, positiveLabel: known.positiveLabel() }
+    }),
+    get rows() {
+      return classes.length
+    },
+    add(labels, batchScores, batchOptions = {}) {
+      checkOptions(batchOptions, { weights: LIST })
+      checkList('labels', labels)
+      const floats = floatsOf('scores', batchScores, labels.length)
+      checkNoNaN('scores', floats)
+      const seen = known.copy()
+      append({
+        known: seen,
+        ...classesOf('labels', labels, seen),
+        scores: floats,
+        weights: batchOptions.weights && amountsOf('weights', batchOptions.weights, labels.length),
+      })
+      return accumulator
+    },
+    merge(other) {
+      const theirs: Contents | undefined = Object(other)[CONTENTS]?.()
+      if (!theirs)
+        throw new RocsweepError('INVALID_INPUT', 'Only another accumulator can be merged.')
+      append({ ...theirs, known: known.joinedWith(theirs.known) })
+      return accumulator
+    },
+  }
+  return Object.defineProperty(accumulator, CONTENTS, { value: contents })
+}

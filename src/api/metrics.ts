@@ -1,0 +1,89 @@
+// What each function of the array API computes, once its rows have been checked.
+
+import type { Backend } from '../backend/backend.js'
+import type { Sweep } from '../engine/sweep.js'
+import type { ArrayInput } from '../input/arrays.js'
+import { BOOLEAN, checkValue, MODEL_RULES, type Rules, SHARE, wholeRule } from '../input/options.js'
+import { balanceOf } from '../metrics/balance.js'
+import { CONFUSION_CURVE, type Curve, DET_CURVE, PR_CURVE, rocCurveOf } from '../metrics/curves.js'
+import type { Fold, Totals } from '../metrics/fold.js'
+import { ksFold } from '../metrics/ks.js'
+import { type ModelOptions, modelFold } from '../metrics/model.js'
+import { averagePrecisionFold, prAucFold } from '../metrics/precision-recall.js'
+import { countedRocAuc, giniOf, partialAucFold, rocAucFold } from '../metrics/roc-auc.js'
+import { classWarnings, modelWarnings } from '../metrics/warnings.js'
+import { collectCurve } from './collect.js'
+import { foldSweep, sweepInput } from './sweeping.js'
+import type { AccumulatedMetrics, CurveOptions, RocCurveOptions } from './types.js'
+
+export interface Metric<Options, Result> {
+  /** Its own options, beyond those that describe the rows. */
+  rules: Rules
+  compute(backend: Backend, input: ArrayInput, options: Options): Result
+}
+
+type Metrics = {
+  [Name in keyof AccumulatedMetrics]: Metric<
+    NonNullable<Parameters<AccumulatedMetrics[Name]>[0]>,
+    ReturnType<AccumulatedMetrics[Name]>
+  >
+}
+
+const CURVE_RULES = { maxPoints: wholeRule(4) }
+
+function swept<Options, Result>(
+  rules: Rules,
+  read: (sweep: Sweep, totals: Totals, options: Options, input: ArrayInput) => Result,
+): Metric<Options, Result> {
+  return {
+    rules,
+    compute: (backend, input, options) =>
+      sweepInput(backend, input, (sweep, totals) => read(sweep, totals, options, input)),
+  }
+}
+
+function folded(foldOf: (totals: Totals) => Fold<number>) {
+  return swept({}, (sweep, totals) => foldSweep(sweep, foldOf(totals)))
+}
+
+function traced<Column extends string>(curve: Curve<Column>) {
+  return swept(CURVE_RULES, (sweep, totals, { maxPoints }: CurveOptions) =>
+    collectCurve(curve, sweep, totals, maxPoints),
+  )
+}
+
+function wholeRocAuc(sweep: Sweep, totals: Totals): number {
+  return totals.weighted ? foldSweep(sweep, rocAucFold(totals)) : countedRocAuc(sweep, totals)
+}
+
+export const METRICS: Metrics = {
+  rocAuc: swept({ maxFpr: SHARE }, (sweep, totals, { maxFpr = 1 }) =>
+    maxFpr === 1
+      ? wholeRocAuc(sweep, totals)
+      : foldSweep(sweep, partialAucFold(totals, maxFpr)).standardized,
+  ),
+  partialAuc: swept({ maxFpr: SHARE }, (sweep, totals, { maxFpr }) => {
+    checkValue('maxFpr', maxFpr, SHARE)
+    return foldSweep(sweep, partialAucFold(totals, maxFpr)).raw
+  }),
+  gini: swept({}, (sweep, totals) => giniOf(wholeRocAuc(sweep, totals))),
+  averagePrecision: folded(averagePrecisionFold),
+  prAuc: folded(prAucFold),
+  ks: folded(ksFold),
+  rocCurve: swept(
+    { ...CURVE_RULES, dropIntermediate: BOOLEAN },
+    (sweep, totals, options: RocCurveOptions) =>
+      collectCurve(rocCurveOf(options.dropIntermediate ?? true), sweep, totals, options.maxPoints),
+  ),
+  prCurve: traced(PR_CURVE),
+  detCurve: traced(DET_CURVE),
+  confusionCurve: traced(CONFUSION_CURVE),
+  evaluate: swept(MODEL_RULES, (sweep, totals, options: ModelOptions, input) => {
+    const model = foldSweep(sweep, modelFold({ ...options, totals }))
+    return {
+      ...balanceOf({ ...input, rows: input.rows.classes.length }, totals),
+      ...model.figures,
+      warnings: [...classWarnings(totals), ...modelWarnings(model)],
+    }
+  }),
+}

@@ -1,0 +1,94 @@
+// The pipeline's host on Node: a memory budget, a disk to spill to, and worker threads.
+
+import { existsSync } from 'node:fs'
+import { Worker } from 'node:worker_threads'
+import { RocsweepError } from '../errors.js'
+import type { Helper, Host } from '../pipeline/host.js'
+import { printable } from '../text.js'
+import type { Budget } from './budget.js'
+import { engineOf, type Reply, type ThreadSettings } from './thread.js'
+
+/** Workers make little garbage, so a small nursery keeps their memory down at no cost. */
+const NURSERY_MB = 4
+
+export interface NodeHost extends Host {
+  close(): Promise<unknown>
+}
+
+function workerFailed(cause: string): RocsweepError {
+  const message = `A worker thread stopped before it was done (${printable(cause)}), so there is no result. Run again, perhaps with --threads 1.`
+  return new RocsweepError('WORKER_FAILED', message)
+}
+
+class WorkerHelper implements Helper {
+  failure: RocsweepError | undefined
+  readonly worker: Worker
+  private hasStarted = false
+  private readonly waiting: { resolve(result: never): void; reject(error: Error): void }[] = []
+
+  constructor(script: URL, workerData: ThreadSettings) {
+    this.worker = new Worker(script, {
+      workerData,
+      resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
+    })
+    this.worker.on('message', (reply: Reply) => this.receive(reply))
+    this.worker.on('error', (error) => this.fail(workerFailed(error.message)))
+    this.worker.on('exit', (code) => this.fail(workerFailed(`exit code ${code}`)))
+  }
+
+  get backlog(): number {
+    return this.hasStarted ? this.waiting.length : Infinity
+  }
+
+  ask(name: string, ...args: unknown[]): Promise<never> {
+    const answer = new Promise<never>((resolve, reject) => {
+      if (this.failure) return reject(this.failure)
+      this.waiting.push({ resolve, reject })
+      this.worker.postMessage({ name, args })
+    })
+    // It is awaited in its turn, which may come long after it fails.
+    answer.catch(() => {})
+    return answer
+  }
+
+  private receive({ result, error }: Reply): void {
+    if (!this.hasStarted) this.hasStarted = true
+    else if (!error) this.waiting.shift()?.resolve(result as never)
+    else if (error.code) this.waiting.shift()?.reject(new RocsweepError(error.code, error.message))
+    else this.fail(workerFailed(error.message))
+  }
+
+  private fail(failure: RocsweepError): void {
+    this.failure ??= failure
+    for (const { reject } of this.waiting.splice(0)) reject(this.failure)
+  }
+}
+
+export function nodeHost(budget: Budget, options: Omit<ThreadSettings, 'storeBytes'>): NodeHost {
+  const settings = { ...options, storeBytes: budget.storeBytes }
+  let helpers: WorkerHelper[] | undefined
+
+  function startHelpers(): WorkerHelper[] {
+    // A bundler may leave the script behind, and one thread gives the same answer.
+    const script = import.meta.url && new URL('worker.cjs', import.meta.url)
+    if (!script || !existsSync(script)) return []
+    return Array.from({ length: budget.threads - 1 }, () => new WorkerHelper(script, settings))
+  }
+
+  return {
+    engine: engineOf(settings),
+    readerMemory: budget.readerBytes,
+    // A Buffer searches its bytes many times faster than a plain typed array does.
+    allocate: (length) => Buffer.from(new SharedArrayBuffer(length)),
+    helpers() {
+      helpers ??= startHelpers()
+      return helpers
+    },
+    async pause() {
+      await new Promise(setImmediate)
+      const failure = helpers?.find((helper) => helper.failure)?.failure
+      if (failure) throw failure
+    },
+    close: () => Promise.all((helpers ?? []).map(({ worker }) => worker.terminate())),
+  }
+}

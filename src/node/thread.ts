@@ -1,0 +1,33 @@
+// What every thread of a run starts from, and the messages between them.
+
+import type { BackendName } from '../backend/backend.js'
+import { startBackend } from '../backend/choose.js'
+import type { Engine } from '../engine/ranges.js'
+import { boundedSpace } from '../engine/space.js'
+import type { ErrorCode } from '../errors.js'
+import type { Tasks } from '../pipeline/host.js'
+import { diskIn } from './disk.js'
+
+export interface ThreadSettings {
+  backend?: BackendName
+  storeBytes: number
+  tempDir: string
+}
+
+export interface Request {
+  name: keyof Tasks
+  args: unknown[]
+}
+
+/** The first reply says that the thread has started. Each later one answers the oldest request. */
+export interface Reply {
+  result?: unknown
+  /** Without a code, it is a bug. */
+  error?: { code?: ErrorCode; message: string }
+}
+
+/** Rows lie in shared memory, so that any thread can sweep them without a copy. */
+export function engineOf({ backend, storeBytes, tempDir }: ThreadSettings): Engine {
+  const space = boundedSpace(storeBytes, diskIn(tempDir), (bytes) => new SharedArrayBuffer(bytes))
+  return { backend: startBackend(backend), space }
+}

@@ -1,0 +1,57 @@
+// A helper thread's entry point.
+
+import { parentPort, workerData } from 'node:worker_threads'
+import { lazyScanner } from '../backend/choose-scanner.js'
+import type { Stored } from '../engine/store.js'
+import { RocsweepError } from '../errors.js'
+import { foldRanges } from '../pipeline/fold-models.js'
+import type { Tasks } from '../pipeline/host.js'
+import { Share } from '../pipeline/share.js'
+import { viewed } from '../pipeline/view.js'
+import { loadTextJob } from '../read/jobs.js'
+import { loadParquetJob, type ParquetJob } from '../read/parquet/job.js'
+import type { Batch } from '../read/table.js'
+import { openFile } from './file-source.js'
+import { engineOf, type Reply, type Request, type ThreadSettings } from './thread.js'
+
+const settings: ThreadSettings = workerData
+const engine = engineOf(settings)
+const scanner = lazyScanner(settings.backend)
+let share: Share
+let adopted: Stored[]
+
+async function loadJob(job: { format: string }): Promise<Batch> {
+  if (job.format !== 'parquet')
+    return loadTextJob(job as Parameters<typeof loadTextJob>[0], scanner)
+  const source = openFile((job as ParquetJob).path)
+  return loadParquetJob(job as ParquetJob, source).finally(source.close)
+}
+
+const tasks: Tasks = {
+  begin(plan) {
+    share = new Share(engine, plan)
+  },
+  ingest: async (job, view) => share.ingest(viewed(await loadJob(job), view)),
+  finish: () => share.finish(),
+  adopt(stored) {
+    adopted = stored
+  },
+  fold: (model, plan, start, end) => foldRanges(engine, adopted[model], plan, { start, end }),
+}
+
+async function answer({ name, args }: Request): Promise<Reply> {
+  try {
+    return { result: await (tasks[name] as (...args: unknown[]) => unknown)(...args) }
+  } catch (error) {
+    const isOurs = error instanceof RocsweepError
+    return {
+      error: isOurs ? { code: error.code, message: error.message } : { message: String(error) },
+    }
+  }
+}
+
+let answered = Promise.resolve()
+parentPort?.on('message', (request: Request) => {
+  answered = answered.then(async () => parentPort?.postMessage(await answer(request)))
+})
+parentPort?.postMessage({})

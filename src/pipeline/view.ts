@@ -1,0 +1,34 @@
+// Shows one part's batches under the columns of the whole table.
+
+import type { Batch, ColumnRef } from '../read/table.js'
+import { numberFromText } from '../read/values.js'
+
+/** For each column of the table: where this part has it, or the value that its path gives it. */
+export type PartView = readonly (number | { constant: string | null })[]
+
+export function ownColumns(columns: readonly ColumnRef[], view: PartView): ColumnRef[] {
+  return columns.flatMap(({ index, element }) => {
+    const own = view[index]
+    return typeof own === 'number' ? [{ index: own, element }] : []
+  })
+}
+
+export function viewed(batch: Batch, view: PartView): Batch {
+  const { rows, span, fault } = batch
+  return {
+    rows,
+    span,
+    fault,
+    offsetOf: (row) => batch.offsetOf(row),
+    numbers({ index, element }) {
+      const own = view[index]
+      if (typeof own === 'number') return batch.numbers({ index: own, element })
+      return new Float64Array(rows).fill(rows > 0 ? numberFromText(own.constant ?? '', 0) : 0)
+    },
+    texts({ index, element }) {
+      const own = view[index]
+      if (typeof own === 'number') return batch.texts({ index: own, element })
+      return { codes: new Uint8Array(rows), values: [own.constant] }
+    },
+  }
+}
