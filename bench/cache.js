@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { benchPath, run } from './process.js'
+import { benchPath, python, run } from './process.js'
 
 // Named after the generator's source, so that a change to it cannot meet stale files.
 const generatorHash = createHash('sha256')
@@ -11,14 +11,25 @@ const generatorHash = createHash('sha256')
 
 export const cacheDirectory = join(tmpdir(), `rocsweep-bench-${generatorHash.slice(0, 8)}`)
 
-/** The path of one of write-data.js's files, written on first use. */
+/** The path of a file of the standard data, written on first use. */
 export function dataFile(name, rows) {
   const directory = join(cacheDirectory, String(rows))
   const path = join(directory, name)
   if (!existsSync(path)) {
     mkdirSync(directory, { recursive: true })
     // Not in this process: on Linux a child's peak RSS starts from its parent's.
-    run(process.execPath, [benchPath('write-data.js'), path, String(rows)])
+    const [codec, format] = name.split('.')
+    if (format === 'parquet') {
+      run(python, [
+        benchPath('write_parquet.py'),
+        dataFile('scores.csv', rows),
+        codec,
+        `${path}.part`,
+      ])
+      renameSync(`${path}.part`, path)
+    } else {
+      run(process.execPath, [benchPath('write-data.js'), path, String(rows)])
+    }
   }
   return path
 }

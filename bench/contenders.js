@@ -4,11 +4,12 @@ import { dataFile } from './cache.js'
 import { benchPath, python, run, runForJson } from './process.js'
 import { wantsAnotherRun } from './statistics.js'
 
-const cli = benchPath('../dist/cli.cjs')
+export const cli = benchPath('../dist/cli.cjs')
 
 export const standardColumns = { labels: 'labels.uint8', scores: 'scores.float64' }
 
-export const cliHasFlag = (flag) => run(process.execPath, [cli, '--help']).stdout.includes(flag)
+export const reportingPeak = ['--require', benchPath('report-peak.cjs')]
+export const peakBytesIn = (stderr) => Number(/peak bytes (\d+)/.exec(stderr)[1])
 
 export const columnFiles = (columns, rows) =>
   Object.fromEntries(Object.entries(columns).map(([role, name]) => [role, dataFile(name, rows)]))
@@ -32,7 +33,7 @@ function timeWholeProcess(command, args, env, answerOf) {
   const { stdout, stderr } = run(command, args, env)
   const times = []
   while (wantsAnotherRun(times)) times.push(run(command, args, env).milliseconds)
-  return { answer: answerOf(stdout), times, peakBytes: Number(/peak bytes (\d+)/.exec(stderr)[1]) }
+  return { answer: answerOf(stdout), times, peakBytes: peakBytesIn(stderr) }
 }
 
 function answerOfReport(json) {
@@ -44,8 +45,7 @@ function answerOfReport(json) {
 /** The command line with `flags`, then each named peer of score_file.py with `env`. */
 export function fileContenders(file, peers, { flags = [], env = {} } = {}) {
   function timeCli(rows) {
-    const preload = ['--require', benchPath('report-peak.cjs')]
-    const args = [...preload, cli, dataFile(file, rows), '--json', ...flags]
+    const args = [...reportingPeak, cli, dataFile(file, rows), '--json', ...flags]
     return timeWholeProcess(process.execPath, args, {}, answerOfReport)
   }
   function timePeer(peer, rows) {

@@ -1,7 +1,6 @@
 // Times rocsweep against outside peers, and prints Markdown. Run it on an idle machine.
 import { parseArgs } from 'node:util'
 import { cacheDirectory } from './cache.js'
-import { cliHasFlag } from './contenders.js'
 import {
   describeMachine,
   formatBytes,
@@ -66,7 +65,7 @@ function printPeers(chosen, rows) {
   for (const workload of chosen) compare(workload, rows ?? workload.rows)
 }
 
-function main() {
+async function main() {
   const { values, positionals: names } = parseArgs({
     allowPositionals: true,
     options: { rows: { type: 'string' }, help: { type: 'boolean' } },
@@ -81,22 +80,16 @@ function main() {
   if (unknown) throw new Error(`Nothing is named ${unknown}.\n\n${usage}`)
 
   const isChosen = (name) => names.length === 0 || names.includes(name)
-  const chosen = workloads
-    .filter(({ name }) => isChosen('peers') || isChosen(name))
-    .filter(({ name, needsFlag }) => {
-      if (!needsFlag || cliHasFlag(needsFlag)) return true
-      console.error(`Skipping ${name}: the command line has no ${needsFlag}.`)
-      return false
-    })
+  const chosen = workloads.filter(({ name }) => isChosen('peers') || isChosen(name))
   console.log(describeMachine())
   if (chosen.length > 0) printPeers(chosen, rows)
   for (const [name, print] of Object.entries(sections)) {
-    if (isChosen(name)) print(rows ?? STANDARD_ROWS)
+    if (isChosen(name)) await print(rows ?? STANDARD_ROWS)
   }
 }
 
 try {
-  main()
+  await main()
 } catch (error) {
   console.error(error.message)
   process.exitCode = 1

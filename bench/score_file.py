@@ -12,7 +12,10 @@ def polars_and_numpy(path: str) -> float:
     import polars as pl
 
     types = {"label": pl.UInt8, "score": pl.Float64}
-    table = pl.read_csv(path, columns=list(types), schema_overrides=types)
+    if path.endswith(".parquet"):
+        table = pl.read_parquet(path, columns=list(types))
+    else:
+        table = pl.read_csv(path, columns=list(types), schema_overrides=types)
     return tuned_numpy_auc(table["label"].to_numpy(), table["score"].to_numpy())
 
 

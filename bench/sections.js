@@ -1,4 +1,5 @@
 // Tables that compare `rocAuc` with itself. Each takes a row count and prints one table.
+
 import { columnFiles, standardColumns, timeArrays } from './contenders.js'
 import {
   formatBytes,
@@ -8,6 +9,7 @@ import {
   printHeader,
   printRow,
 } from './markdown.js'
+import { pipes } from './pipe.js'
 import { shapes } from './shapes.js'
 import { median } from './statistics.js'
 
@@ -70,4 +72,4 @@ function memory(rows) {
   }
 }
 
-export const sections = { shapes: inputShapes, cold: coldStart, scaling, memory }
+export const sections = { shapes: inputShapes, cold: coldStart, scaling, memory, pipe: pipes }

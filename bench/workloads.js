@@ -1,5 +1,5 @@
-// What is timed against outside peers. `name` selects a workload on the command line, the first
-// contender is rocsweep, and `needsFlag` skips the workload where the command line lacks that flag.
+// What is timed against outside peers. `name` selects a workload on the command line, and the first
+// contender is rocsweep.
 import { arrayContenders, fileContenders } from './contenders.js'
 
 export const workloads = [
@@ -43,10 +43,21 @@ export const workloads = [
     name: 'csv-one-thread',
     title: 'CSV file, one thread each',
     rows: 1e7,
-    needsFlag: '--threads',
     contenders: fileContenders('scores.csv', ['polars + tuned NumPy'], {
       flags: ['--threads', '1'],
       env: { POLARS_MAX_THREADS: '1' },
     }),
+  },
+  {
+    name: 'parquet-snappy',
+    title: 'Parquet file, Snappy',
+    rows: 1e7,
+    contenders: fileContenders('snappy.parquet', ['polars + tuned NumPy']),
+  },
+  {
+    name: 'parquet-zstd',
+    title: 'Parquet file, Zstandard',
+    rows: 1e7,
+    contenders: fileContenders('zstd.parquet', ['polars + tuned NumPy']),
   },
 ]

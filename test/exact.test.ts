@@ -9,7 +9,13 @@ import { rocAucFold } from '../src/metrics/roc-auc.js'
 
 test.each(['wasm', 'js'])('pair counts stay exact past 2^64 on %s', (name) => {
   const [negatives, positives] = [6_000_000_001, 5_000_000_003]
-  const above = { ...emptyTally(), negatives, positives, fp: sumOf(negatives), tp: sumOf(positives) }
+  const above = {
+    ...emptyTally(),
+    negatives,
+    positives,
+    fp: sumOf(negatives),
+    tp: sumOf(positives),
+  }
   const hugeTie = { size: 1, thresholds: [NaN, 9], tp: [0, positives], fp: [0, negatives] }
   const rows = { classes: Uint8Array.of(0, 0, 1, 1), scores: Float64Array.of(0.1, 0.4, 0.35, 0.8) }
   const fold = rocAucFold({ negative: negatives + 2, positive: positives + 2, weighted: false })

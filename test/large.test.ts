@@ -1,7 +1,15 @@
 // Spilling and threads, through the built command line.
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { evaluate } from '../src/index.js'
@@ -22,13 +30,17 @@ const SHAPES = {
 }
 
 function csvOf(scoreOf, note = (row) => row) {
-  const lines = Array.from(labels, (label, row) => `${note(row)},${label},${scoreOf(row)},${weights[row]}`)
+  const lines = Array.from(
+    labels,
+    (label, row) => `${note(row)},${label},${scoreOf(row)},${weights[row]}`,
+  )
   return `note,label,score,w\n${lines.join('\n')}\n`
 }
 
 function expectSame(found, expected) {
   expect(found.operatingPoint).toEqual(expected.operatingPoint)
-  for (const name of ['rocAuc', 'averagePrecision', 'prAuc', 'ks']) expect(found[name]).toBeCloseTo(expected[name], 13)
+  for (const name of ['rocAuc', 'averagePrecision', 'prAuc', 'ks'])
+    expect(found[name]).toBeCloseTo(expected[name], 13)
 }
 
 function emptyFolder(name) {
@@ -54,12 +66,22 @@ describe.each(Object.entries(SHAPES))('%s scores', (_, scoreOf) => {
 })
 
 test('spilled curves equal those from memory', () => {
-  const path = write('rounded.csv', csvOf((row) => SHAPES.drifting(row).toFixed(2)))
+  const path = write(
+    'rounded.csv',
+    csvOf((row) => SHAPES.drifting(row).toFixed(2)),
+  )
   report([path, '--curves', 'held'])
   report([path, '--curves', 'spilled', '--memory', '1M'])
-  expect(readdirSync(join(folder, 'spilled'))).toEqual(['confusion.csv', 'det.csv', 'pr.csv', 'roc.csv'])
+  expect(readdirSync(join(folder, 'spilled'))).toEqual([
+    'confusion.csv',
+    'det.csv',
+    'pr.csv',
+    'roc.csv',
+  ])
   for (const name of readdirSync(join(folder, 'held'))) {
-    expect(readFileSync(join(folder, 'spilled', name), 'utf8')).toBe(readFileSync(join(folder, 'held', name), 'utf8'))
+    expect(readFileSync(join(folder, 'spilled', name), 'utf8')).toBe(
+      readFileSync(join(folder, 'held', name), 'utf8'),
+    )
   }
 })
 
@@ -85,7 +107,16 @@ test.each([
       const { on } = parentPort
       parentPort.on = (event, listener) => on.call(parentPort, event, (request) => { if (++asked === 2) { ${death} } listener(request) })
     }`
-  const args = ['--require', write(`${name}.cjs`, script), CLI, random, random, random, '--threads', '2']
+  const args = [
+    '--require',
+    write(`${name}.cjs`, script),
+    CLI,
+    random,
+    random,
+    random,
+    '--threads',
+    '2',
+  ]
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' })
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' })
   expect(stderr).toMatch(/^rocsweep: A worker thread stopped before it was done .*\n$/)
@@ -94,14 +125,25 @@ test.each([
 /** A limit on file size makes writes fail as they do on a full disk. */
 function runOnSmallDisk(args) {
   const script = 'trap "" XFSZ; ulimit -f 200; exec "$@"'
-  return spawnSync('sh', ['-c', script, 'sh', process.execPath, CLI, ...args], { cwd: folder, encoding: 'utf8' })
+  return spawnSync('sh', ['-c', script, 'sh', process.execPath, CLI, ...args], {
+    cwd: folder,
+    encoding: 'utf8',
+  })
 }
 
 onLinux('a full disk is a clear error, and leaves nothing behind', () => {
   const temporary = emptyFolder('full')
-  const { status, stdout, stderr } = runOnSmallDisk([random, '--memory', '1M', '--temp-dir', temporary])
+  const { status, stdout, stderr } = runOnSmallDisk([
+    random,
+    '--memory',
+    '1M',
+    '--temp-dir',
+    temporary,
+  ])
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' })
-  expect(stderr).toMatch(/^rocsweep: Cannot write temporary data to .*: the disk is full.*--temp-dir.*\n$/)
+  expect(stderr).toMatch(
+    /^rocsweep: Cannot write temporary data to .*: the disk is full.*--temp-dir.*\n$/,
+  )
   expect(readdirSync(temporary)).toEqual([])
 })
 
@@ -120,7 +162,9 @@ describe.each(['SIGINT', 'SIGTERM'])('%s', (signal) => {
     const child = spawn(process.execPath, [CLI, '-', '--memory', '1M', '--temp-dir', temporary])
     child.stdin.on('error', () => {}).write(readFileSync(random))
     await vi.waitFor(() => {
-      const open = readdirSync(`/proc/${child.pid}/fd`).map((file) => `/proc/${child.pid}/fd/${file}`)
+      const open = readdirSync(`/proc/${child.pid}/fd`).map(
+        (file) => `/proc/${child.pid}/fd/${file}`,
+      )
       const spill = open.find((file) => readlinkSync(file).startsWith(temporary))
       expect(statSync(spill).mode & 0o777).toBe(0o600)
       expect(statSync(spill).size).toBeGreaterThan(0)
@@ -149,6 +193,8 @@ test('an output never overwrites an input, under any name', () => {
 
 test('bad sizes and folders are refused', () => {
   expect(refusal([random, '--memory', 'lots'])).toContain('--memory must be a size')
-  expect(refusal([random, '--temp-dir', 'absent'])).toContain('Cannot use the temporary folder absent')
+  expect(refusal([random, '--temp-dir', 'absent'])).toContain(
+    'Cannot use the temporary folder absent',
+  )
   expect(run([random, '--threads', '0']).stderr).toContain('--threads must be a whole number')
 })

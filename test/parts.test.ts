@@ -7,12 +7,15 @@ import { workspace } from './support/cli.js'
 const { write, report, refusal } = workspace()
 const fixture = (name) => resolve('test/fixtures/parts', name)
 
-test.each(JSON.parse(readFileSync(fixture('expected.json'), 'utf8')))('reads what $writtenBy writes', ({ args, expect: expected }) => {
-  const found = report(args.map((arg) => (/^(spark|numpy)_/.test(arg) ? fixture(arg) : arg)))
-  expect(found).toMatchObject({ rows: expected.rows, positives: expected.positives })
-  expect(found.models[0].rocAuc).toBeCloseTo(expected.rocAuc, 12)
-  expect(found.models[0].averagePrecision).toBeCloseTo(expected.averagePrecision, 12)
-})
+test.each(JSON.parse(readFileSync(fixture('expected.json'), 'utf8')))(
+  'reads what $writtenBy writes',
+  ({ args, expect: expected }) => {
+    const found = report(args.map((arg) => (/^(spark|numpy)_/.test(arg) ? fixture(arg) : arg)))
+    expect(found).toMatchObject({ rows: expected.rows, positives: expected.positives })
+    expect(found.models[0].rocAuc).toBeCloseTo(expected.rocAuc, 12)
+    expect(found.models[0].averagePrecision).toBeCloseTo(expected.averagePrecision, 12)
+  },
+)
 
 test('parts are matched by column name, and an error names its part', () => {
   write('a.csv', 'label,score\n0,0.1\n1,0.35\n')
@@ -20,8 +23,12 @@ test('parts are matched by column name, and an error names its part', () => {
   write('c.csv', 'label,p\n0,0.1\n')
   write('d.csv', 'label,score\n0,0.1\nyes,0.2\n')
   expect(report(['a.csv', 'b.csv'])).toMatchObject({ rows: 4, models: [{ rocAuc: 0.75 }] })
-  expect(refusal(['a.csv', 'c.csv'])).toContain('c.csv has the columns "label", "p", but a.csv has "label", "score".')
-  expect(refusal(['a.csv', 'd.csv'])).toContain('d.csv, line 3, column "label": found a third label')
+  expect(refusal(['a.csv', 'c.csv'])).toContain(
+    'c.csv has the columns "label", "p", but a.csv has "label", "score".',
+  )
+  expect(refusal(['a.csv', 'd.csv'])).toContain(
+    'd.csv, line 3, column "label": found a third label',
+  )
 })
 
 test('a folder without data is refused', () => {
@@ -30,7 +37,10 @@ test('a folder without data is refused', () => {
 })
 
 test('labels join row for row, across batches of different lengths', () => {
-  const rows = Array.from({ length: 200_000 }, (_, row) => [row % 3 ? 'no' : 'yes', row / 7 + (row % 3 ? 0 : 9000)])
+  const rows = Array.from({ length: 200_000 }, (_, row) => [
+    row % 3 ? 'no' : 'yes',
+    row / 7 + (row % 3 ? 0 : 9000),
+  ])
   write('long-labels.txt', rows.map(([label]) => label).join('\n'))
   write('long-scores.txt', rows.map(([, score]) => score).join('\n'))
   const together = report(['-'], `label,score\n${rows.join('\n')}`)
@@ -43,10 +53,14 @@ test('missing values are dropped after the join, and are placed in their own fil
   write('labels.txt', 'label\n0\n1\n0\n1\nNA\n1\n')
   const found = report(['scores.txt', '--labels', 'labels.txt', '--drop-missing'])
   expect(found).toMatchObject({ rows: 4, dropped: 2, models: [{ rocAuc: 0.75 }] })
-  expect(refusal(['-', '--labels', 'labels.txt'], '0.5\n'.repeat(6))).toContain('labels.txt, line 6: the value is missing')
+  expect(refusal(['-', '--labels', 'labels.txt'], '0.5\n'.repeat(6))).toContain(
+    'labels.txt, line 6: the value is missing',
+  )
 })
 
 test.each([2, 4])('3 labels for %i scores is an error', (count) => {
   write('three.txt', '0\n1\n0\n')
-  expect(refusal(['-', '--labels', 'three.txt'], '0.5\n'.repeat(count))).toContain(`has ${count} rows, but three.txt has 3 labels`)
+  expect(refusal(['-', '--labels', 'three.txt'], '0.5\n'.repeat(count))).toContain(
+    `has ${count} rows, but three.txt has 3 labels`,
+  )
 })

@@ -1,0 +1,13 @@
+"""Usage: python write_parquet.py CSV CODEC PARQUET. Writes the table as each codec's usual writer."""
+
+import sys
+
+import pandas as pd
+import polars as pl
+
+csv, codec, parquet = sys.argv[1:]
+# Snappy is the default of pandas, and Zstandard that of polars.
+if codec == "snappy":
+    pd.read_csv(csv, engine="pyarrow").to_parquet(parquet, compression="snappy")
+else:
+    pl.read_csv(csv).write_parquet(parquet, compression="zstd")
