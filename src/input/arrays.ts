@@ -90,7 +90,8 @@ export function checkLabel(name: string, index: number, label: unknown): asserts
     const message = `${name} at index ${index} is ${described(label)}. A label is a number, boolean, string or bigint.`
     throw new RocsweepError('INVALID_INPUT', message)
   }
-  if (isMissing(String(label))) throw missingValue(name, index, label)
+  if (typeof label === 'string' ? isMissing(label) : Number.isNaN(label))
+    throw missingValue(name, index, label)
 }
 
 export interface Classes {

@@ -17,7 +17,8 @@ const KNOWN_POSITIVES = new Set(KNOWN_PAIRS.values())
 
 /** A label as reports show it: `1.0` is `1`. Whole numbers keep their digits, as ids must. */
 export function labelName(label: Label): string {
-  const text = String(label).trim()
+  if (typeof label !== 'string') return String(label)
+  const text = label.trim()
   if (/^-?[1-9]\d*$/.test(text)) return text
   const number = parseDecimal(text)
   return number === undefined || !Number.isFinite(number) ? text : String(number)
@@ -25,7 +26,8 @@ export function labelName(label: Label): string {
 
 /** The same for every spelling of a label. */
 export function labelKey(label: Label): string {
-  return labelName(label).normalize().toLowerCase()
+  const name = labelName(label)
+  return typeof label === 'string' ? name.normalize().toLowerCase() : name
 }
 
 /**
@@ -81,12 +83,12 @@ export class BinaryLabels {
 
   /** Checks the labels seen, and returns the positive one. `place` starts any message. */
   positiveLabel(place = 'labels'): string {
-    const found = listed([...this.names.values()])
+    const found = () => listed([...this.names.values()])
     if (this.positiveKey !== undefined) {
       const name = this.names.get(this.positiveKey)
       if (name !== undefined || this.names.size < 2)
         return name ?? labelName(this.positive as Label)
-      const message = `${place}: the positive class ${quoted(String(this.positive))} is not among the values, which are ${found}. Set ${this.option} to one of them.`
+      const message = `${place}: the positive class ${quoted(String(this.positive))} is not among the values, which are ${found()}. Set ${this.option} to one of them.`
       throw new RocsweepError('POSITIVE_NOT_FOUND', message)
     }
     const keys = [...this.names.keys()]
@@ -94,7 +96,7 @@ export class BinaryLabels {
     const [key] = positives
     const isKnown = positives.size === 1 && KNOWN_POSITIVES.has(key)
     if (isKnown && (keys.length === 1 || keys.includes(key))) return this.names.get(key) ?? key
-    const message = `${place}: found ${found}. Say which class is positive with ${this.option}.`
+    const message = `${place}: found ${found()}. Say which class is positive with ${this.option}.`
     throw new RocsweepError('POSITIVE_REQUIRED', message)
   }
 }

@@ -1,20 +1,35 @@
 import { type Backend, FIELDS, type Floats, MAX_CUTS, MAX_ROWS, type Rows } from '../backend.js'
+import { cellOf, type Grid, gridOver } from './grid.js'
 
-/** Finds each row's slot by binary search, then places the columns by counting sort. */
+const CELLS_PER_CUT = 16
+
+/** Finds each row's slot by a search among the cuts in its cell, then places the columns. */
 export function createPartitioner(columns: Backend['columns']): Backend['partition'] {
   const slots = new Uint16Array(MAX_ROWS)
   const offsets = new Uint32Array(2 * (MAX_CUTS + 1) + 1)
   const cursors = new Uint32Array(offsets.length)
-  // Padded with NaN, which no score is at or above, so the search needs no bounds.
-  const paddedCuts = new Float64Array(MAX_CUTS + 1)
+  const cutsBefore = new Uint16Array(CELLS_PER_CUT * MAX_CUTS + 2)
 
-  function assignSlots({ scores, classes }: Rows, firstStep: number): boolean {
+  function indexCuts(cuts: Float64Array): Grid {
+    const grid = gridOver(cuts, cuts.length, CELLS_PER_CUT * cuts.length)
+    for (let cell = 0, cut = 0; cell <= grid.lastCell + 1; cell++) {
+      while (cut < cuts.length && cellOf(grid, cuts[cut]) < cell) cut++
+      cutsBefore[cell] = cut
+    }
+    return grid
+  }
+
+  function assignSlots({ scores, classes }: Rows, cuts: Float64Array): boolean {
+    const grid = indexCuts(cuts)
     for (let row = 0; row < classes.length; row++) {
       const score = scores[row]
       if (Number.isNaN(score)) return false
-      let range = 0
-      for (let step = firstStep; step > 0; step >>= 1) {
-        range += step & -+(score >= paddedCuts[range + step - 1])
+      const cell = cellOf(grid, score)
+      let range = cutsBefore[cell]
+      for (let end = cutsBefore[cell + 1]; range < end; ) {
+        const middle = (range + end) >> 1
+        if (score >= cuts[middle]) range = middle + 1
+        else end = middle
       }
       const slot = 2 * range + classes[row]
       slots[row] = slot
@@ -30,10 +45,8 @@ export function createPartitioner(columns: Backend['columns']): Backend['partiti
 
   return (rows, cuts) => {
     const slotCount = 2 * (cuts.length + 1)
-    const searched = 1 << (32 - Math.clz32(cuts.length))
-    if (cuts.length > 0) paddedCuts.fill(NaN, 0, searched).set(cuts)
     offsets.fill(0, 0, slotCount + 1)
-    if (!assignSlots(rows, searched >> 1)) return undefined
+    if (!assignSlots(rows, cuts)) return undefined
     for (let slot = 0; slot < slotCount; slot++) offsets[slot + 1] += offsets[slot]
     for (const field of FIELDS) {
       const values = rows[field]

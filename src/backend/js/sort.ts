@@ -2,6 +2,7 @@
 // It files scores by value, not by their bits, and merge-sorts the cells that come out crowded.
 
 import { MAX_ROWS } from '../backend.js'
+import { cellOf, gridOver } from './grid.js'
 
 const MAX_INSERTION = 24
 
@@ -19,22 +20,6 @@ export function createSorter(): Sorter {
   const spareRows = new Uint32Array(MAX_ROWS / 2)
   const cells = new Int32Array(MAX_ROWS)
   const cursors = new Int32Array(2 * MAX_ROWS + 2)
-
-  function assignCells(values: Float64Array, count: number, lastCell: number): void {
-    let low = Number.MAX_VALUE
-    let high = -Number.MAX_VALUE
-    for (let row = 0; row < count; row++) {
-      const value = values[row]
-      if (value < low && value > -Infinity) low = value
-      if (value > high && value < Infinity) high = value
-    }
-    const scale = high > low ? Math.min(lastCell / (high - low), Number.MAX_VALUE) : 0
-    for (let row = 0; row < count; row++) {
-      const position = (high - values[row]) * scale
-      // A scale of 0 makes every position 0 or NaN, and so puts all rows in the first cell.
-      cells[row] = position > 0 ? Math.min(position, lastCell) : 0
-    }
-  }
 
   function insertionSort(start: number, end: number): void {
     for (let next = start + 1; next < end; next++) {
@@ -73,9 +58,12 @@ export function createSorter(): Sorter {
 
   function sort(values: Float64Array, count: number): void {
     const lastCell = 2 * count
-    assignCells(values, count, lastCell)
+    const grid = gridOver(values, count, lastCell)
     cursors.fill(0, 0, lastCell + 1)
-    for (let row = 0; row < count; row++) cursors[cells[row]]++
+    for (let row = 0; row < count; row++) {
+      cells[row] = lastCell - cellOf(grid, values[row])
+      cursors[cells[row]]++
+    }
     const crowds: [start: number, end: number][] = []
     for (let cell = 0, start = 0; cell <= lastCell; cell++) {
       const size = cursors[cell]
