@@ -1,0 +1,108 @@
+// Arrow is a sequence of messages. A stream ends with a mark, and a file with an index of them.
+
+import { Cursor } from '../binary/cursor.js'
+import { ensure, ensureRoom, unsupported } from '../binary/damage.js'
+import type { ReadAt } from '../binary/reader.js'
+import { stringOf } from '../binary/strings.js'
+import { FlatTable } from './flatbuffer.js'
+import { type Field, readSchema } from './schema.js'
+
+export interface Message {
+  kind: 'schema' | 'dictionary' | 'batch'
+  header: FlatTable
+  bodyStart: number
+  end: number
+}
+
+export interface Contents {
+  fields: Field[]
+  /** Starts at the first message after the schema. Each call gives the next, then undefined. */
+  messages(): () => Promise<Message | undefined>
+}
+
+export const FILE_MAGIC = 'ARROW1'
+
+const MESSAGE = { version: 0, kind: 1, header: 2, bodyBytes: 3 }
+const FOOTER = { schema: 1, dictionaries: 2, batches: 3 }
+const KINDS = [undefined, 'schema', 'dictionary', 'batch'] as const
+const CONTINUATION = 0xffffffff
+const END_MARK_BYTES = 8
+const VERSION_4 = 3
+const BLOCK_BYTES = 24
+const MAX_METADATA_BYTES = 1 << 26
+
+async function readMetadata(read: ReadAt, start: number, length: number, memory: number) {
+  ensure(length <= MAX_METADATA_BYTES, 'the metadata is too long')
+  ensureRoom(length, memory, 'the metadata', 'write fewer columns')
+  return FlatTable.root(await read(start, length))
+}
+
+async function readMessage(
+  read: ReadAt,
+  position: number,
+  memory: number,
+): Promise<Message | undefined> {
+  const wordAt = async (at: number) => new Cursor(await read(at, 4)).uint(4)
+  const first = await wordAt(position)
+  const length = first === CONTINUATION ? await wordAt(position + 4) : first
+  if (length === 0) return undefined
+  const start = position + (first === CONTINUATION ? 8 : 4)
+  const message = await readMetadata(read, start, length, memory)
+  if (message.integer(MESSAGE.version, 2) < VERSION_4)
+    throw unsupported('this version of Arrow', 'Write the file with a newer library.')
+  const [kind, header] = [KINDS[message.integer(MESSAGE.kind, 1)], message.table(MESSAGE.header)]
+  const bodyBytes = message.integer(MESSAGE.bodyBytes, 8)
+  ensure(kind && header && bodyBytes >= 0, 'a message is corrupt')
+  return { kind, header, bodyStart: start + length, end: start + length + bodyBytes }
+}
+
+/** `isLast` tells whether nothing follows a position. */
+export async function streamContents(
+  read: ReadAt,
+  memory: number,
+  isLast: (end: number) => Promise<boolean>,
+): Promise<Contents> {
+  const schema = await readMessage(read, 0, memory)
+  ensure(schema?.kind === 'schema', 'the stream does not start with a schema')
+  return {
+    fields: readSchema(schema.header),
+    messages() {
+      let position = schema.end
+      return async () => {
+        const message = await readMessage(read, position, memory)
+        if (message) position = message.end
+        else
+          ensure(await isLast(position + END_MARK_BYTES), 'more data follows the end of the stream')
+        return message
+      }
+    },
+  }
+}
+
+export async function fileContents(read: ReadAt, memory: number, size: number): Promise<Contents> {
+  const tailStart = size - 4 - FILE_MAGIC.length
+  ensure(tailStart > 0, 'the file is too short to be Arrow')
+  const tail = new Cursor(await read(tailStart, size - tailStart))
+  const length = tail.uint(4)
+  ensure(stringOf(tail.take(tail.left)) === FILE_MAGIC, "the file does not end with Arrow's mark")
+  ensure(length <= tailStart, 'the footer is longer than the file')
+  const footer = await readMetadata(read, tailStart - length, length, memory)
+  const schema = footer.table(FOOTER.schema)
+  ensure(schema, 'the file has no schema')
+  const positions = [FOOTER.dictionaries, FOOTER.batches].flatMap((list) =>
+    footer.counts(list, BLOCK_BYTES),
+  )
+  ensure(new Set(positions).size === positions.length, 'the footer lists a batch twice')
+  return {
+    fields: readSchema(schema),
+    messages() {
+      let next = 0
+      return async () => {
+        if (next === positions.length) return undefined
+        const message = await readMessage(read, positions[next++], memory)
+        ensure(message, 'a batch is absent')
+        return message
+      }
+    },
+  }
+}

@@ -1,0 +1,75 @@
+// How the binary readers fail. Decoders say what is wrong, and their callers add the file and place.
+
+import { type ErrorCode, RocsweepError } from '../../errors.js'
+import { grouped, printable, quoted } from '../../text.js'
+
+class Refusal extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    problem: string,
+  ) {
+    super(problem)
+  }
+}
+
+export function damage(problem: string): Error {
+  const remedy = 'The file is damaged or incomplete. Copy or write it again.'
+  return new Refusal('MALFORMED_FILE', `${problem}. ${remedy}`)
+}
+
+export function ensure(condition: unknown, problem: string): asserts condition {
+  if (!condition) throw damage(problem)
+}
+
+/** For what is well formed, but not read here. */
+export function unsupported(what: string, remedy: string): Error {
+  return new Refusal('MALFORMED_FILE', `${what} cannot be read. ${remedy}`)
+}
+
+export function unsupportedColumn(): Error {
+  const remedy = 'Choose a column of numbers, booleans, text, or vectors of these.'
+  return unsupported('this type of column', remedy)
+}
+
+export function overLimit(problem: string): Error {
+  return new Refusal('LIMIT_EXCEEDED', problem)
+}
+
+/** The largest typed array that every runtime allows. */
+const MAX_BYTES = 2 ** 31 - 1
+
+export function ensureRoom(bytes: number, memory: number, what: string, remedy: string): void {
+  const limit = Math.floor(Math.min(memory, MAX_BYTES))
+  if (bytes <= limit) return
+  const raise = bytes <= MAX_BYTES ? 'Raise --memory, or' : 'More memory will not help, so'
+  throw overLimit(
+    `${what} needs ${grouped(Math.ceil(bytes))} bytes, and the limit is ${grouped(limit)}. ${raise} ${remedy}.`,
+  )
+}
+
+export const MAX_COLUMNS = 100_000
+export const MAX_NESTING = 64
+
+export function ensureShape(columns: number, nesting: number): void {
+  if (columns <= MAX_COLUMNS && nesting <= MAX_NESTING) return
+  throw overLimit(
+    `there are more than ${grouped(MAX_COLUMNS)} columns, or ${MAX_NESTING} levels of nesting. Write only the columns that you need.`,
+  )
+}
+
+export const columnPlace = (place: string, column: string) => `${place}, column ${quoted(column)}`
+
+/** Runs a decoder. A RangeError is a DataView's report that the bytes ended early. */
+export async function located<Result>(
+  file: string,
+  place: string,
+  decode: () => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await decode()
+  } catch (cause) {
+    const error = cause instanceof RangeError ? damage('a length or offset is out of range') : cause
+    if (!(error instanceof Refusal)) throw error
+    throw new RocsweepError(error.code, `${printable(file)}, ${place}: ${error.message}`, { cause })
+  }
+}

@@ -1,0 +1,125 @@
+// NumPy's .npy, which is one array, and .npz, which is a zip of them.
+
+import { RocsweepError } from '../errors.js'
+import { counted, printable, quoted } from '../text.js'
+import { located, unsupported } from './binary/damage.js'
+import { columnarBatch, type Values } from './columnar.js'
+import { type ArrayReader, openArray } from './numpy/array.js'
+import { type Field, type Header, readHeader } from './numpy/header.js'
+import type { Source } from './source.js'
+import {
+  type ColumnRef,
+  type Piece,
+  type ReadContext,
+  type Table,
+  unnamedColumns,
+} from './table.js'
+
+export interface NpzMember {
+  name: string
+  open(): Promise<Source>
+}
+
+const BATCH_COST = 4 << 20
+
+const headerOf = (source: Source) => located(source.name, 'header', () => readHeader(source))
+
+function elementsByColumn(needed: readonly ColumnRef[]): [number, (number | undefined)[]][] {
+  return [...new Set(needed.map(({ index }) => index))].map((column) => [
+    column,
+    needed.filter(({ index }) => index === column).map(({ element }) => element),
+  ])
+}
+
+/** Reads arrays of the same length side by side. */
+async function* piecesOf(
+  arrays: ArrayReader[],
+  rows: number,
+  memory: number,
+): AsyncGenerator<Piece> {
+  const rowCost = arrays.reduce((sum, array) => sum + array.rowCost, 1)
+  const step = Math.ceil(Math.min(BATCH_COST, memory / 4) / rowCost)
+  for (let start = 0; start < rows; start += step) {
+    const count = Math.min(step, rows - start)
+    const columns = new Map<number, Values>()
+    for (const array of arrays) {
+      for (const [index, values] of await array.read(start, count)) columns.set(index, values)
+    }
+    yield { load: () => columnarBatch(count, (index) => columns.get(index) ?? []) }
+  }
+  for (const array of arrays) await array.finish()
+}
+
+/** On its own, a matrix is a table whose columns have no names. */
+function columnsOf({ fields, isStructured }: Header): Field[] {
+  if (isStructured) return fields
+  const [{ type, length = 1 }] = fields
+  return unnamedColumns(length).map((name, index) => ({ name, type, offset: index * type.width }))
+}
+
+export async function openNpy(input: Source, context: ReadContext): Promise<Table> {
+  const [header, source] = await headerOf(input)
+  const fields = columnsOf(header)
+  return {
+    columns: fields.map(({ name }) => name),
+    unit: 'row',
+    first: 1,
+    rows: header.rows,
+    async *pieces(needed) {
+      const wanted = elementsByColumn(needed).map(([index, elements]) => ({
+        index,
+        field: fields[index],
+        elements,
+      }))
+      yield* piecesOf(
+        [await openArray(source, header, wanted, context)],
+        header.rows,
+        context.memory,
+      )
+    },
+  }
+}
+
+/** The length of the first array that could be a column. Others matter only if they are needed. */
+async function likelyRows(members: NpzMember[]): Promise<number | undefined> {
+  for (const member of members) {
+    const header = await readHeader(await member.open()).catch(() => undefined)
+    if (header) return header[0].rows
+  }
+  return undefined
+}
+
+export async function openNpz(
+  members: NpzMember[],
+  context: ReadContext,
+  fileName: string,
+): Promise<Table> {
+  const columns = members.map(({ name }) => name.replace(/\.npy$/i, ''))
+  const rows = await likelyRows(members)
+  return {
+    columns,
+    unit: 'row',
+    first: 1,
+    rows,
+    async *pieces(needed) {
+      const wanted = elementsByColumn(needed)
+      const share = { ...context, memory: context.memory / wanted.length }
+      const arrays: ArrayReader[] = []
+      for (const [index, elements] of wanted) {
+        const name = `${fileName}, array ${quoted(columns[index])}`
+        const [header, source] = await headerOf({ ...(await members[index].open()), name })
+        await located(name, 'header', () => {
+          if (header.isStructured)
+            throw unsupported('a structured array in an archive', 'Save it alone, with numpy.save.')
+        })
+        if (arrays.length > 0 && header.rows !== arrays[0].rows) {
+          const message = `${printable(name)}: it has ${counted(header.rows, 'row')}, but ${quoted(columns[wanted[0][0]])} has ${counted(arrays[0].rows, 'row')}. Choose arrays of the same length.`
+          throw new RocsweepError('LENGTH_MISMATCH', message)
+        }
+        const field = { ...header.fields[0], name: columns[index] }
+        arrays.push(await openArray(source, header, [{ index, field, elements }], share))
+      }
+      yield* piecesOf(arrays, arrays[0]?.rows ?? rows ?? 0, context.memory)
+    },
+  }
+}

@@ -1,0 +1,135 @@
+// Reads the needed columns of one row group, whole or a few pages at a time.
+
+import { columnPlace, ensure, ensureRoom, located } from '../binary/damage.js'
+import { assembled, rowsBetween } from '../binary/lists.js'
+import { loadCodec } from '../codecs/load.js'
+import { columnarBatch } from '../columnar.js'
+import type { Batch } from '../table.js'
+import type { Seekable } from '../whole.js'
+import { decodePages, type Rows, startsRow } from './decode.js'
+import { ENCODING, loadDeltaReader } from './encodings.js'
+import type { Chunk } from './footer.js'
+import { type Page, PageReader } from './pages.js'
+
+export interface GroupPlan {
+  /** What messages call the row group. */
+  place: string
+  rows: number
+  columns: { index: number; name: string; chunks: Chunk[] }[]
+  memory: number
+}
+
+interface Run extends Rows {
+  isLast: boolean
+}
+
+const WRONG_ROWS = 'the column and its row group differ in length'
+const DELTAS = [ENCODING.delta, ENCODING.deltaLengths, ENCODING.deltaPrefixes]
+
+/** Decodes pages that cost about `target` at a time, and never more than `memory`. */
+async function* runsOf(
+  source: Seekable,
+  chunk: Chunk,
+  target: number,
+  memory: number,
+): AsyncGenerator<Run, undefined> {
+  const reader = new PageReader(
+    source,
+    chunk,
+    chunk.codec && (await loadCodec(chunk.codec)),
+    memory,
+  )
+  let dictionary: Page | undefined
+  let pages: Page[] = []
+  let cost = 0
+  async function decode(isLast: boolean): Promise<Run> {
+    const hasDeltas = pages.some(({ encoding }) => DELTAS.includes(encoding))
+    const readDeltas = hasDeltas ? await loadDeltaReader() : undefined
+    const run = pages
+    pages = []
+    cost = 0
+    return { ...decodePages(chunk.leaf, dictionary, run, { readDeltas, memory }), isLast }
+  }
+
+  for (let left = chunk.slots; left > 0; ) {
+    const page = await reader.next()
+    if (page.isDictionary) {
+      ensure(!dictionary, 'the column has two dictionaries')
+      dictionary = page
+    } else if (page.slots > 0) {
+      left -= page.slots
+      ensure(left >= 0, 'the column has too many values')
+      if (pages.length > 0 && cost + page.cost > target && startsRow(page, chunk.leaf))
+        yield await decode(false)
+      pages.push(page)
+      cost += page.cost
+      ensureRoom(
+        cost + (dictionary?.cost ?? 0),
+        memory,
+        'a page',
+        'write the file with smaller row groups',
+      )
+    }
+  }
+  if (pages.length > 0) yield await decode(true)
+}
+
+/** Hands out a chunk's rows in any amounts, since the pages of different chunks end apart. */
+class ChunkRows {
+  private run: Run = { count: 0, values: [], isLast: false }
+  private used = 0
+
+  constructor(private readonly runs: AsyncGenerator<Run, undefined>) {}
+
+  /** How many rows can be taken now, out of the `left` that the group should still have. */
+  async ready(left: number): Promise<number> {
+    if (this.used === this.run.count) {
+      const { value } = await this.runs.next()
+      ensure(value, WRONG_ROWS)
+      this.run = value
+      this.used = 0
+    }
+    const count = this.run.count - this.used
+    ensure(this.run.isLast ? count === left : count < left, WRONG_ROWS)
+    return count
+  }
+
+  take(count: number): Rows['values'] {
+    this.used += count
+    return rowsBetween(this.run.values, this.used - count, this.used)
+  }
+}
+
+/** `partCost` is about the most memory that a batch should take. */
+export async function* batchesOf(
+  source: Seekable,
+  plan: GroupPlan,
+  partCost: number,
+): AsyncGenerator<Batch> {
+  const chunkCount = plan.columns.flatMap(({ chunks }) => chunks).length
+  const memory = partCost === Infinity ? plan.memory : plan.memory / chunkCount
+  const columns = plan.columns.map(({ index, name, chunks }) => ({
+    index,
+    place: columnPlace(plan.place, name),
+    parts: chunks.map(
+      (chunk) => new ChunkRows(runsOf(source, chunk, partCost / chunkCount, memory)),
+    ),
+  }))
+  for (let left = plan.rows; left > 0; ) {
+    let rows = left
+    for (const { place, parts } of columns) {
+      for (const part of parts)
+        rows = Math.min(rows, await located(source.name, place, () => part.ready(left)))
+    }
+    const values = new Map(
+      columns.map(({ index, parts }) => [index, assembled(parts.map((part) => part.take(rows)))]),
+    )
+    yield columnarBatch(rows, (index) => values.get(index) ?? [])
+    left -= rows
+  }
+}
+
+/** The group must have rows. */
+export async function wholeGroup(source: Seekable, plan: GroupPlan): Promise<Batch> {
+  return (await batchesOf(source, plan, Infinity).next()).value
+}

@@ -1,0 +1,67 @@
+// Parquet: only the needed columns, a row group at a time, and a large group in parts.
+
+import { columnPlace, located, unsupportedColumn } from '../binary/damage.js'
+import type { Source } from '../source.js'
+import type { Piece, ReadContext, Table } from '../table.js'
+import { seekable } from '../whole.js'
+import { readFooter } from './footer.js'
+import { batchesOf, type GroupPlan, wholeGroup } from './group.js'
+import type { ParquetJob } from './job.js'
+import { costOf } from './pages.js'
+
+/** Even with memory to spare, a larger group is quicker in parts that stay in the cache. */
+const MAX_WHOLE_COST = 128 << 20
+const MAX_PART_COST = 16 << 20
+
+function planCost({ columns }: GroupPlan): number {
+  return columns
+    .flatMap(({ chunks }) => chunks)
+    .reduce(
+      (sum, { leaf, slots, start, end, plainBytes }) =>
+        sum + costOf(leaf, slots, end - start + plainBytes),
+      0,
+    )
+}
+
+export async function openParquet(input: Source, context: ReadContext): Promise<Table> {
+  const source = await seekable(input, context, 'Parquet from a pipe or an archive')
+  const { name: file, path } = source
+  const memory = context.memory - (source === input ? 0 : source.size)
+  const { fields, rows, groups } = await located(file, 'footer', () => readFooter(source, memory))
+
+  async function* piecesOf(plan: GroupPlan): AsyncGenerator<Piece> {
+    // Half, as the footer's sizes leave out what a dictionary takes once decoded.
+    if (planCost(plan) <= Math.min(memory / 2, MAX_WHOLE_COST)) {
+      const job: ParquetJob | undefined =
+        path === undefined ? undefined : { format: 'parquet', path, ...plan }
+      yield { job, load: () => wholeGroup(source, plan) }
+      return
+    }
+    for await (const batch of batchesOf(source, plan, Math.min(memory / 4, MAX_PART_COST)))
+      yield { load: () => batch }
+  }
+
+  return {
+    columns: fields.map(({ name }) => name),
+    unit: 'row',
+    first: 1,
+    rows,
+    async *pieces(needed) {
+      let number = 0
+      for (const group of groups) {
+        const place = `row group ${++number}`
+        if (group.rows === 0) continue
+        const columns: GroupPlan['columns'] = []
+        for (const index of new Set(needed.map(({ index }) => index))) {
+          const { name, leaves } = fields[index]
+          const chunks = await located(file, columnPlace(place, name), () => {
+            if (!leaves) throw unsupportedColumn()
+            return leaves.map(group.chunkOf)
+          })
+          columns.push({ index, name, chunks })
+        }
+        yield* piecesOf({ place, rows: group.rows, columns, memory })
+      }
+    },
+  }
+}
