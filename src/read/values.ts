@@ -12,6 +12,11 @@ export function numberFromText(text: string, row: number, point = '.'): number {
   const number = parseDecimal(text, point)
   if (number !== undefined) return number
   if (BRACKETED.test(text)) throw vectorFault(row)
+  const other = point === '.' ? ',' : '.'
+  if (parseDecimal(text, other) !== undefined) {
+    const problem = `${quoted(text)} has "${other}" where the decimal mark is taken to be "${point}". If that starts the fraction, give --decimal "${other}"; if it groups thousands, remove it.`
+    throw new RowFault('INVALID_NUMBER', row, problem)
+  }
   const example = `0${point}25 or 1e-4`
   const problem = `${quoted(text)} is not a number. Write a decimal such as ${example}, or choose another column.`
   throw new RowFault('INVALID_NUMBER', row, problem)

@@ -1,11 +1,23 @@
 // One chunk of delimited text as a batch. The scanner does the bulk, and leaves what is unusual.
 
-import { CR, LF, type Scanner, type Syntax } from '../../backend/scanner.js'
+import {
+  CR,
+  LF,
+  MAX_RECORDS,
+  QUOTE,
+  type Scanner,
+  SPACE,
+  type Syntax,
+} from '../../backend/scanner.js'
 import { nextNaN } from '../../engine/rows.js'
 import { counted } from '../../text.js'
 import { type Batch, type Coded, type ColumnRef, RowFault } from '../table.js'
 import { elementFromText, numberFromText } from '../values.js'
 import { fieldText } from './field.js'
+import { isSqueezed, squeeze } from './spaces.js'
+
+export const UNCLOSED_QUOTE =
+  'a quote opens here and is not closed. Close it, and double any quote inside a value.'
 
 export interface DelimitedJob {
   format: 'delimited'
@@ -13,6 +25,8 @@ export interface DelimitedJob {
   text: Uint8Array
   syntax: Syntax
   columns: number
+  /** Whether each row has one more field, which must be empty. */
+  trailing?: boolean
 }
 
 interface Flaw {
@@ -28,8 +42,33 @@ export function linesIn(text: Uint8Array, end: number): number {
   return lines
 }
 
-export function loadDelimited({ text, syntax, columns }: DelimitedJob, scanner: Scanner): Batch {
-  const { ends, lines, openQuote, strayQuote } = scanner.findFields(text, syntax)
+export function hasEscapedQuote(text: Uint8Array): boolean {
+  for (let at = text.indexOf(0x5c); at >= 0; at = text.indexOf(0x5c, at + 1)) {
+    if (text[at + 1] === QUOTE) return true
+  }
+  return false
+}
+
+export function loadDelimited(job: DelimitedJob, scanner: Scanner): Batch {
+  const batch = scan(job, scanner)
+  if (!batch.fault || batch.span > MAX_RECORDS || !hasEscapedQuote(job.text)) return batch
+  // The first backslash before a quote may come long after the lines that told the syntax.
+  const syntax = { ...job.syntax, backslashEscapes: !job.syntax.backslashEscapes }
+  const other = scan({ ...job, syntax }, scanner)
+  return other.fault ? scan(job, scanner) : other
+}
+
+function fieldsOf({ text, syntax }: DelimitedJob, scanner: Scanner) {
+  const fields = scanner.findFields(text, syntax)
+  if (syntax.delimiter !== SPACE || isSqueezed(text, fields.ends)) return { text, ...fields }
+  const squeezed = squeeze(text, syntax.backslashEscapes)
+  return { text: squeezed, ...scanner.findFields(squeezed, syntax) }
+}
+
+function scan(job: DelimitedJob, scanner: Scanner): Batch {
+  const { syntax } = job
+  const columns = job.columns + (job.trailing ? 1 : 0)
+  const { text, ends, lines, openQuote, strayQuote } = fieldsOf(job, scanner)
   const { rows: firstFields, odd } = scanner.findRows(columns)
   const point = String.fromCharCode(syntax.point)
   const startOf = (field: number) => (field > 0 ? ends[field - 1] + 1 : 0)
@@ -47,20 +86,31 @@ export function loadDelimited({ text, syntax, columns }: DelimitedJob, scanner: 
       const [first, count] = odd.subarray(entry, entry + 2)
       if (quote >= 0 && ends[first + count - 1] > quote) break
       if (isBlankOrComment(first, count)) continue
+      const expected = `${counted(job.columns, 'column')}${job.trailing ? ' and a delimiter after them' : ''}`
       const remedy =
         count > columns
           ? 'Put quotes around any value that holds the delimiter.'
           : 'Complete the row, or remove it.'
-      const problem = `found ${counted(count, 'field')}, but the file has ${counted(columns, 'column')}. ${remedy}`
+      const problem = `found ${counted(count, 'field')}, but the file has ${expected}. ${remedy}`
       return { position: startOf(first), problem }
     }
     if (quote < 0) return undefined
-    const problem =
-      'a quote opens here and is not closed. Close it, and double any quote inside a value.'
-    return { position: quote, problem }
+    return { position: quote, problem: UNCLOSED_QUOTE }
   }
 
-  const flaw = firstFlaw()
+  function firstOverrun(): Flaw | undefined {
+    const first = firstFields.find((field) => {
+      const last = field + job.columns
+      return ends[last] > startOf(last) && text[startOf(last)] !== CR && textOf(last) !== ''
+    })
+    const problem =
+      'a value follows the last column, where earlier rows end with a delimiter. Give every column a name in the header.'
+    return first === undefined ? undefined : { position: startOf(first), problem }
+  }
+
+  const [flaw] = [firstFlaw(), job.trailing ? firstOverrun() : undefined]
+    .filter((found) => found !== undefined)
+    .sort((one, other) => one.position - other.position)
   const rows = flaw
     ? firstFields.findLastIndex((first) => ends[first + columns - 1] < flaw.position) + 1
     : firstFields.length

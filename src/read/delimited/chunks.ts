@@ -15,11 +15,15 @@ export interface Chunk {
 }
 
 /** The position after the last record that is certainly whole, or 0. */
-function recordsEnd(filled: Uint8Array, syntax: Syntax, scanner: () => Scanner): number {
+function recordsEnd(
+  filled: Uint8Array,
+  syntax: Syntax | undefined,
+  scanner: () => Scanner,
+): number {
   // A last CR may be the first half of a CRLF.
   let end = filled.length - +(filled.at(-1) === CR)
   const text = filled.subarray(0, end)
-  if (text.includes(QUOTE)) {
+  if (syntax && text.includes(QUOTE)) {
     const { ends } = scanner().findFields(text, syntax)
     return (ends.findLast((position) => text[position] !== syntax.delimiter) ?? -1) + 1
   }
@@ -27,9 +31,10 @@ function recordsEnd(filled: Uint8Array, syntax: Syntax, scanner: () => Scanner):
   return end
 }
 
+/** Without a syntax, every line is a record. */
 export async function* chunksOf(
   source: Source,
-  syntax: Syntax,
+  syntax: Syntax | undefined,
   { scanner, allocate }: Pick<ReadContext, 'scanner' | 'allocate'>,
   chunkBytes = CHUNK_BYTES,
 ): AsyncGenerator<Chunk> {

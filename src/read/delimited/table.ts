@@ -1,52 +1,118 @@
-import { LF, type Syntax } from '../../backend/scanner.js'
-import { peek, type Source, unread } from '../source.js'
-import { type Batch, type Piece, type ReadContext, RowFault, type Table } from '../table.js'
-import { type DelimitedJob, linesIn, loadDelimited } from './batch.js'
+import { CR, LF, type Syntax } from '../../backend/scanner.js'
+import { pointOf } from '../cells.js'
+import { failedBatch, fileError } from '../faults.js'
+import { findLayout, type Sampled } from '../header.js'
+import { type Source, unread } from '../source.js'
+import { type Head, takeHead } from '../stream.js'
+import { type ColumnRef, type Piece, type ReadContext, RowFault, type Table } from '../table.js'
+import { type DelimitedJob, linesIn, loadDelimited, UNCLOSED_QUOTE } from './batch.js'
 import { chunksOf, MAX_RECORD_BYTES } from './chunks.js'
-import { fieldText } from './field.js'
+import { decode } from './field.js'
+import { sniff } from './sniff.js'
 
-const SYNTAX: Syntax = { delimiter: 0x2c, point: 0x2e, backslashEscapes: false }
-const HEAD_BYTES = 1 << 20
+const TOO_LONG = `this record is longer than ${MAX_RECORD_BYTES >> 20} MB. Look for a quote that is not closed.`
+const ENOUGH_LINES = 8
+const ESTIMATE_BYTES = 1 << 13
 
-function tooLong(): Batch {
-  const problem = `this record is longer than ${MAX_RECORD_BYTES >> 20} MB. Look for a quote that is not closed.`
-  return {
-    rows: 0,
-    span: 0,
-    offsetOf: () => 0,
-    numbers: () => new Float64Array(0),
-    texts: () => ({ codes: [], values: [] }),
-    fault: new RowFault('LIMIT_EXCEEDED', 0, problem),
+const isBreak = (byte: number) => byte === LF || byte === CR
+
+/** The position after `count` lines, or after as many as there are. */
+function afterLines(text: Uint8Array, count: number): number {
+  let position = 0
+  for (let left = count; left > 0 && position < text.length; position++) {
+    left -= +(text[position] === LF || (text[position] === CR && text[position + 1] !== LF))
   }
+  return position
+}
+
+function hasEnoughLines(text: Uint8Array): boolean {
+  let lines = 0
+  for (let position = 0; position < text.length && lines < ENOUGH_LINES; position++) {
+    const startsLine = position === 0 || isBreak(text[position - 1])
+    lines += +(startsLine && !isBreak(text[position]) && text[position] !== 0x23)
+  }
+  return lines === ENOUGH_LINES
+}
+
+function wholeLines({ bytes, isWhole }: Head): Uint8Array {
+  if (!isWhole) return bytes.subarray(0, bytes.subarray(0, -1).findLastIndex(isBreak) + 1)
+  const text = new Uint8Array(bytes.length + 1).fill(LF, bytes.length)
+  text.set(bytes)
+  return text
+}
+
+/**
+ * The chosen columns decide, so that a list or a version in another cannot mislead. A later number
+ * with the other mark is an error, never a different value.
+ */
+function findPoint(rows: Sampled[], needed: readonly ColumnRef[], { delimiter }: Syntax): string {
+  const chosen = rows.flatMap(({ cells }) => needed.map(({ index }) => cells[index] ?? ''))
+  const others = delimiter === 0x2c ? [] : rows.flatMap(({ cells }) => cells)
+  return pointOf(chosen) ?? pointOf(others) ?? '.'
 }
 
 async function* piecesOf(
   body: Source,
-  syntax: Syntax,
-  columns: number,
+  shape: Omit<DelimitedJob, 'format' | 'text'>,
   context: ReadContext,
 ): AsyncGenerator<Piece> {
-  for await (const { text, release } of chunksOf(body, syntax, context)) {
-    if (!text) return yield { load: tooLong }
-    const job: DelimitedJob = { format: 'delimited', text, syntax, columns }
+  for await (const { text, release } of chunksOf(body, shape.syntax, context)) {
+    if (!text) return yield { load: () => failedBatch(new RowFault('LIMIT_EXCEEDED', 0, TOO_LONG)) }
+    const job: DelimitedJob = { format: 'delimited', text, ...shape }
     yield { job, load: () => loadDelimited(job, context.scanner()), release }
   }
 }
 
+/** The lines that `options.skip` passes over are gone from `source` already. */
 export async function openDelimited(source: Source, context: ReadContext): Promise<Table> {
-  const [head] = await peek(source, HEAD_BYTES)
-  const text = new Uint8Array(head.length + 1).fill(LF, head.length)
-  text.set(head)
-  const { ends } = context.scanner().findFields(text, SYNTAX)
-  const count = ends.findIndex((end) => text[end] !== SYNTAX.delimiter) + 1
-  const names = Array.from(ends.subarray(0, count), (end, field) =>
-    fieldText(text.subarray(field > 0 ? ends[field - 1] + 1 : 0, end), SYNTAX),
+  const { options, named } = context
+  const head = await takeHead(source, MAX_RECORD_BYTES, hasEnoughLines)
+  const lines = wholeLines(head)
+
+  // Excel's way to name the delimiter.
+  const declared = /^"?sep=([\t ,;|:^~])"?[,;\t]*[\r\n]/i.exec(decode(lines.subarray(0, 32)))?.[1]
+  const textStart = afterLines(lines, declared ? 1 : 0)
+  const text = lines.subarray(textStart)
+  const firstLine = 1 + (options.skip ?? 0) + (declared ? 1 : 0)
+  const delimiter = options.delimiter ?? declared
+  const { syntax, records, unclosed } = sniff(
+    text,
+    firstLine,
+    { ...options, delimiter },
+    context.scanner(),
   )
-  const bodyStart = ends[count - 1] + 1
-  return {
-    columns: names.some(Boolean) ? names : [],
+  const { columns, before, trailing } = findLayout(records, {
+    options,
+    named,
+    file: source.name,
     unit: 'line',
-    first: 1 + linesIn(text, bodyStart),
-    pieces: () => piecesOf(unread(source, head.subarray(bodyStart)), SYNTAX, count, context),
+  })
+  if (columns.length === 0 && unclosed !== undefined) {
+    throw fileError('MALFORMED_FILE', source.name, UNCLOSED_QUOTE, `line ${unclosed}`)
+  }
+  if (columns.length === 0 && !head.isWhole) {
+    const problem = `no table starts here: a record is longer than ${MAX_RECORD_BYTES >> 20} MB, or there are too many comments. Pass over them with --skip.`
+    throw fileError('LIMIT_EXCEEDED', source.name, problem, `line ${firstLine}`)
+  }
+
+  const first = before > 0 ? records[before - 1].next : firstLine
+  const body = unread(source, head.bytes.subarray(textStart + afterLines(text, first - firstLine)))
+  const sample = text.subarray(0, ESTIMATE_BYTES)
+  const linesPerByte = Math.max(1, linesIn(sample, sample.length)) / Math.max(1, sample.length)
+  const size = head.isWhole ? head.bytes.length : source.size
+  return {
+    columns,
+    unit: 'line',
+    first,
+    rows: size === undefined ? undefined : Math.ceil(size * linesPerByte),
+    pieces(needed) {
+      const point = options.decimal ?? findPoint(records.slice(before), needed, syntax)
+      const shape = {
+        syntax: { ...syntax, point: point.charCodeAt(0) },
+        columns: columns.length,
+        trailing,
+      }
+      return piecesOf(body, shape, context)
+    },
   }
 }

@@ -1,0 +1,35 @@
+// Errors of the text and archive readers.
+
+import { type ErrorCode, RocsweepError } from '../errors.js'
+import { grouped, printable } from '../text.js'
+import type { Batch, RowFault } from './table.js'
+
+export const MAX_COLUMNS = 100_000
+
+/** `place` is a line, a row or a byte, where one is known. */
+export function fileError(
+  code: ErrorCode,
+  file: string,
+  problem: string,
+  place?: string,
+): RocsweepError {
+  return new RocsweepError(code, `${printable(file)}${place ? `, ${place}` : ''}: ${problem}`)
+}
+
+export function checkColumnCount(count: number, file: string): void {
+  if (count <= MAX_COLUMNS) return
+  const problem = `there are more than ${grouped(MAX_COLUMNS)} columns. Keep one row for each prediction, and only the columns that you need.`
+  throw fileError('LIMIT_EXCEEDED', file, problem)
+}
+
+/** A batch without rows, which ends the reading. */
+export function failedBatch(fault: RowFault): Batch {
+  return {
+    rows: 0,
+    span: 0,
+    offsetOf: () => 0,
+    numbers: () => new Float64Array(0),
+    texts: () => ({ codes: [], values: [] }),
+    fault,
+  }
+}

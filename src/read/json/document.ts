@@ -1,0 +1,130 @@
+// Finds the table in one JSON value: records, columns, or any of pandas' orients.
+
+import { counted, quoted } from '../../text.js'
+import { checkColumnCount, fileError } from '../faults.js'
+import type { Cells } from '../memory-table.js'
+import { unnamedColumns } from '../table.js'
+import { cellOf, type Json, type JsonObject } from './parse.js'
+
+const LABEL_KEY = /^(?:label|y_?true|target|y)$/i
+
+const isObject = (value: Json | undefined): value is JsonObject => value instanceof Map
+const isScalar = (value: Json) => typeof value !== 'object' || value === null
+
+function keysOf(objects: JsonObject[]): string[] {
+  const keys = new Set<string>()
+  for (const object of objects) for (const key of object.keys()) keys.add(key)
+  return [...keys]
+}
+
+function fromRows(rows: Json[], file: string, names?: string[]): Cells {
+  const refuse = (row: number, wanted: string) =>
+    fileError(
+      'MALFORMED_FILE',
+      file,
+      `expected ${wanted}, like the other rows. Correct this row, or remove it.`,
+      `row ${row + 1}`,
+    )
+  const [first] = rows
+  if (isObject(first)) {
+    if (!rows.every(isObject))
+      throw refuse(
+        rows.findIndex((row) => !isObject(row)),
+        'an object',
+      )
+    const columns = keysOf(rows)
+    return {
+      columns,
+      rows: rows.length,
+      cell: (row, column) => cellOf(rows[row].get(columns[column])),
+    }
+  }
+  if (Array.isArray(first)) {
+    const columns = names ?? unnamedColumns(first.length)
+    const odd = rows.findIndex((row) => !Array.isArray(row) || row.length !== columns.length)
+    if (odd >= 0) throw refuse(odd, `an array of ${counted(columns.length, 'value')}`)
+    return {
+      columns,
+      rows: rows.length,
+      cell: (row, column) => cellOf((rows[row] as Json[])[column]),
+    }
+  }
+  const columns = names ?? unnamedColumns(Math.min(1, rows.length))
+  if (columns.length > 1 && rows.length > 0) throw refuse(0, 'an array')
+  return { columns, rows: rows.length, cell: (row) => cellOf(rows[row]) }
+}
+
+/** Arrays that the user did not name, and of another length than those named, are not columns. */
+function fromArrays(
+  arrays: [string, Json[]][],
+  file: string,
+  isNamed: (key: string) => boolean,
+): Cells {
+  const named = arrays.filter(([key]) => isNamed(key))
+  const judged = named.length > 0 ? named : arrays
+  const [firstKey, { length }] = judged[0]
+  const odd = judged.find(([, values]) => values.length !== length)
+  if (odd) {
+    const problem = `${quoted(firstKey)} has ${counted(length, 'value')}, but ${quoted(odd[0])} has ${odd[1].length}. Each column needs one for every row.`
+    throw fileError('MALFORMED_FILE', file, problem)
+  }
+  const kept = arrays.filter(([, values]) => values.length === length)
+  return {
+    columns: kept.map(([key]) => key),
+    rows: length,
+    cell: (row, column) => cellOf(kept[column][1][row]),
+  }
+}
+
+/** pandas writes {column: {index: value}} by default, and {index: {column: value}} on request. */
+function fromObjects(outer: JsonObject, file: string, isNamed: (key: string) => boolean): Cells {
+  const columns = [...outer.keys()]
+  const objects = [...outer.values()] as JsonObject[]
+  const index = keysOf(objects)
+  const areNumbers = (keys: string[]) => keys.every((key) => /^\d+$/.test(key))
+  const namesColumns = (key: string) => isNamed(key) || LABEL_KEY.test(key)
+  const isByRow =
+    !columns.some(namesColumns) &&
+    (index.some(namesColumns) || (areNumbers(columns) && !areNumbers(index)))
+  if (isByRow) return fromRows(objects, file)
+  return {
+    columns,
+    rows: index.length,
+    cell: (row, column) => cellOf(objects[column].get(index[row])),
+  }
+}
+
+function fromObject(object: JsonObject, file: string, named: readonly string[]): Cells {
+  const names = new Set(
+    named.flatMap((name) => [name, name.replace(/\[\d+\]$/, '')]).map((name) => name.toLowerCase()),
+  )
+  const isNamed = (key: string) => names.has(key.toLowerCase())
+  const entries = [...object]
+  const [columns, data] = [object.get('columns'), object.get('data')]
+  if (Array.isArray(columns) && Array.isArray(data) && columns.every(isScalar)) {
+    return fromRows(data, file, columns.map(String))
+  }
+  if (entries.every(([, value]) => isObject(value))) return fromObjects(object, file, isNamed)
+
+  const arrays = entries.filter((entry): entry is [string, Json[]] => Array.isArray(entry[1]))
+  // A JSON Lines file may have only one line.
+  const isRecord = entries.some(
+    ([key, value]) => isScalar(value) && (isNamed(key) || LABEL_KEY.test(key)),
+  )
+  if (isRecord || arrays.length === 0) {
+    const isSeries = entries.length > 2 && entries.every(([key]) => /^\d+$/.test(key))
+    return fromRows(isSeries ? [...object.values()] : [object], file)
+  }
+  const lists = arrays.filter(([, values]) => isObject(values[0]))
+  const wrapsRecords =
+    lists.length === 1 && !arrays.some(([key]) => isNamed(key) || LABEL_KEY.test(key))
+  return wrapsRecords ? fromRows(lists[0][1], file) : fromArrays(arrays, file, isNamed)
+}
+
+export function cellsOfDocument(value: Json, file: string, named: readonly string[]): Cells {
+  const cells = isObject(value)
+    ? fromObject(value, file, named)
+    : fromRows(Array.isArray(value) ? value : [value], file)
+  checkColumnCount(cells.columns.length, file)
+  return cells
+}

@@ -1,0 +1,63 @@
+// Tells JSON Lines, which streams, from a JSON document, which is read whole.
+
+import { MAX_RECORD_BYTES } from '../delimited/chunks.js'
+import { decode } from '../delimited/field.js'
+import { fileError } from '../faults.js'
+import { memoryTable } from '../memory-table.js'
+import { type Source, unread } from '../source.js'
+import { takeHead } from '../stream.js'
+import type { ReadContext, Table } from '../table.js'
+import { cellsOfDocument } from './document.js'
+import { keySpellings, openJsonLines, tryLine } from './lines.js'
+import { type Json, JsonFault, parseJson } from './parse.js'
+
+/** The memory that a byte of JSON takes once it is parsed, about. */
+const EXPANSION = 12
+/** Well within the longest string, and the default heap, of every engine. */
+const MAX_DOCUMENT_BYTES = 128 << 20
+
+/** The first line, if there is more after it. */
+function leadingLine(text: string): string | undefined {
+  const content = text.trim()
+  const end = content.search(/[\r\n]/)
+  return end < 0 ? undefined : content.slice(0, end)
+}
+
+function parseDocument(text: string, file: string, firstLine: number): Json {
+  try {
+    return parseJson(text)
+  } catch (error) {
+    if (!(error instanceof JsonFault)) throw error
+    const lines = text.slice(0, error.position).split(/\r\n?|\n/)
+    const place = `line ${firstLine + lines.length - 1}, character ${lines[lines.length - 1].length + 1}`
+    throw fileError(error.code, file, error.message, place)
+  }
+}
+
+export async function openJson(source: Source, context: ReadContext): Promise<Table> {
+  const keys = keySpellings(context.named).map((key) => key.toLowerCase())
+  const head = await takeHead(source, MAX_RECORD_BYTES, (bytes) => {
+    const text = decode(bytes).toLowerCase()
+    return leadingLine(text) !== undefined && keys.every((key) => text.includes(key))
+  })
+  // A character that the head cuts in two would make it seem not to be UTF-8.
+  const end = head.isWhole ? undefined : head.bytes.findLastIndex((byte) => byte < 0x80) + 1
+  const text = decode(head.bytes.subarray(0, end))
+  const line = leadingLine(text)
+  if (line !== undefined && tryLine(line) !== undefined)
+    return openJsonLines(source, head, text, context)
+
+  const limit = Math.floor(Math.min(MAX_DOCUMENT_BYTES, context.memory / EXPANSION))
+  const isTooLarge = (source.size ?? 0) > limit
+  const whole =
+    isTooLarge || head.isWhole
+      ? head
+      : await takeHead(unread(source, head.bytes), limit + 1, () => false)
+  if (isTooLarge || whole.bytes.length > limit || !whole.isWhole) {
+    const remedy = limit < MAX_DOCUMENT_BYTES ? ', or raise --memory' : ''
+    const problem = `a JSON document is read whole, and this one is over the limit of ${(limit / 2 ** 20).toFixed(1)} MB. Write JSON Lines or Parquet, which have no limit${remedy}.`
+    throw fileError('LIMIT_EXCEEDED', source.name, problem)
+  }
+  const value = parseDocument(decode(whole.bytes), source.name, 1 + (context.options.skip ?? 0))
+  return memoryTable(cellsOfDocument(value, source.name, context.named))
+}
