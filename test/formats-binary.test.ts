@@ -85,6 +85,7 @@ async function read(source: Source, names?: string[], memory?: number) {
       expect(values.length).toBe(batch.rows)
       columns[column.name] = columns[column.name].concat(values)
     }
+    piece.release?.()
   }
   return { columns, batches, rows: table.rows }
 }
@@ -231,7 +232,7 @@ describe('Parquet', () => {
         Number((all >> BigInt(8 * index)) & 255n),
       )
       const unpacked = new Int32Array(values.length)
-      unpackBits(bytes, width, unpacked)
+      unpackBits(bytes, width, 2 ** width, unpacked)
       expect(Array.from(unpacked, (value) => value >>> 0)).toEqual(values)
     }
   })

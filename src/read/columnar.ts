@@ -4,10 +4,12 @@ import type { Floats } from '../backend/backend.js'
 import { type Batch, type Coded, type ColumnRef, RowFault } from './table.js'
 import { elementFault, elementFromText, numberFromText, vectorFault } from './values.js'
 
+export type Codes = Int8Array | Int32Array
+
 /** Row r holds `entries[codes[r]]`. A code of `MISSING` has no entry. */
 export class Indexed {
   constructor(
-    readonly codes: Int32Array,
+    readonly codes: Codes,
     readonly entries: ArrayLike<unknown>,
   ) {}
 }
@@ -97,7 +99,7 @@ function wideNumbers(values: BigInt64Array | BigUint64Array, into: Float64Array)
   }
 }
 
-function gatherFloats(codes: Int32Array, entries: Floats, into: Float64Array): void {
+function gatherFloats(codes: Codes, entries: Floats, into: Float64Array): void {
   for (let row = 0; row < into.length; row++) {
     const code = codes[row]
     into[row] = code === MISSING ? NaN : entries[code]
@@ -168,8 +170,21 @@ function flagsOf(values: ArrayLike<unknown>, rows: number): Coded | undefined {
   return isFlags ? { codes, values: pair.map(String) } : undefined
 }
 
-function gatherFlags(codes: Int32Array, flags: ArrayLike<number>, into: Uint8Array): boolean {
-  for (let row = 0; row < into.length; row++) {
+/** Does four rows at a time where the entries are 0 and 1, in either order. Returns how many. */
+function copyFlags(codes: Codes, flags: ArrayLike<number>, into: Uint8Array): number {
+  if (!(codes instanceof Int8Array) || flags.length !== 2 || flags[0] === flags[1]) return 0
+  into.set(codes.subarray(0, into.length))
+  const words = new Int32Array(into.buffer, 0, into.length >> 2)
+  const flip = flags[0] * 0x01010101
+  for (let word = 0; word < words.length; word++) {
+    if (words[word] & ~0x01010101) return 4 * word
+    words[word] ^= flip
+  }
+  return 4 * words.length
+}
+
+function gatherFlags(codes: Codes, flags: ArrayLike<number>, into: Uint8Array): boolean {
+  for (let row = copyFlags(codes, flags, into); row < into.length; row++) {
     const code = codes[row]
     if (code === MISSING) return false
     into[row] = flags[code]

@@ -4,7 +4,7 @@
 import { Cursor } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
 import { Lists } from '../binary/lists.js'
-import { Indexed, MISSING, type Scalars } from '../columnar.js'
+import { type Codes, Indexed, MISSING, type Scalars } from '../columnar.js'
 import { bitWidthOf, ENCODING, isAll, readRuns, unpackBits } from './encodings.js'
 import { type Decoding, fixedEntries, unknownEncoding, variableEntries } from './entries.js'
 import type { Page } from './pages.js'
@@ -33,7 +33,17 @@ export function startsRow(page: Page, leaf: Leaf): boolean {
   return page.slots > 0 && readLevels(page.unpack().repetitions, 1, new Int32Array(1))[0] === 0
 }
 
-function countUp(codes: Int32Array, first: number): void {
+function codesFor(slots: number, entries: number, { allocate }: Decoding): Codes {
+  const Type = entries <= 128 ? Int8Array : Int32Array
+  return new Type(allocate(slots * Type.BYTES_PER_ELEMENT).buffer, 0, slots)
+}
+
+function readCodes<Into extends Codes>(bytes: Uint8Array, limit: number, into: Into): Into {
+  readRuns(bytes.subarray(1), new Cursor(bytes).byte(), limit, into)
+  return into
+}
+
+function countUp(codes: Codes, first: number): void {
   for (let index = 0; index < codes.length; index++) codes[index] = first + index
 }
 
@@ -44,13 +54,13 @@ function countEqual(levels: Int32Array, level: number): number {
 }
 
 /** Moves the codes of the values that are present, which come first, out to their slots. */
-function spread(codes: Int32Array, present: number, levels: Int32Array, valueLevel: number): void {
+function spread(codes: Codes, present: number, levels: Int32Array, valueLevel: number): void {
   for (let slot = levels.length - 1, next = present; slot >= next; slot--)
     codes[slot] = levels[slot] === valueLevel ? codes[--next] : MISSING
 }
 
-function readBooleans(bytes: Uint8Array, encoding: number, into: Int32Array): void {
-  if (encoding === ENCODING.plain) unpackBits(bytes, 1, into)
+function readBooleans(bytes: Uint8Array, encoding: number, into: Codes): void {
+  if (encoding === ENCODING.plain) unpackBits(bytes, 1, 2, into)
   else if (encoding === ENCODING.rle) readRuns(bytes.subarray(4), 1, 2, into)
   else throw unknownEncoding(encoding)
 }
@@ -81,7 +91,9 @@ export function decodePages(
   const { type, valueLevel, itemLevel } = leaf
   const slots = slotsIn(pages)
   const dictionarySize = dictionary && pages.some(usesDictionary) ? dictionary.slots : 0
-  const capacity = dictionarySize + slotsIn(pages.filter((page) => !usesDictionary(page)))
+  // A writer drops a dictionary that grows large. Its pages are then spelt out like the rest.
+  const isSpeltOut = type.storage !== 'boolean' && !pages.every(usesDictionary)
+  const capacity = dictionarySize + (isSpeltOut ? slots : 0)
   const entries =
     type.storage === 'fixed'
       ? fixedEntries(type.element, capacity, decoding)
@@ -95,8 +107,8 @@ export function decodePages(
     repetitions: new Int32Array(slots),
     levels: new Int32Array(slots),
   }
-  let codes = !entries || pages.some(usesDictionary) ? new Int32Array(slots) : undefined
-  let [start, entryCount] = [0, dictionarySize]
+  let codes = isSpeltOut ? undefined : codesFor(slots, dictionarySize, decoding)
+  let [start, entryCount] = [0, 0]
   for (const page of pages) {
     const { repetitions, definitions, values } = page.unpack()
     const end = start + page.slots
@@ -109,16 +121,17 @@ export function decodePages(
     }
     const present = levels ? countEqual(levels, valueLevel) : page.slots
     if (!codes && present < page.slots) {
-      codes = new Int32Array(slots)
+      codes = codesFor(slots, slots, decoding)
       countUp(codes.subarray(0, start), 0)
     }
     const presentCodes = codes?.subarray(start, start + present) ?? new Int32Array(0)
     if (present > 0) {
       if (!entries) readBooleans(values, page.encoding, presentCodes)
-      else if (usesDictionary(page)) {
-        readRuns(values.subarray(1), new Cursor(values).byte(), dictionarySize, presentCodes)
-      } else {
-        entries.add(values, present, page.encoding)
+      else if (!isSpeltOut) readCodes(values, dictionarySize, presentCodes)
+      else {
+        if (usesDictionary(page))
+          entries.repeat(readCodes(values, dictionarySize, new Int32Array(present)))
+        else entries.add(values, present, page.encoding)
         countUp(presentCodes, entryCount)
         entryCount += present
       }
@@ -127,7 +140,7 @@ export function decodePages(
     start = end
   }
 
-  const spelt = entries?.finish() ?? [false, true]
+  const spelt = entries?.finish(isSpeltOut ? dictionarySize : 0) ?? [false, true]
   const items = codes ? new Indexed(codes, spelt) : spelt
   return lists
     ? listsOf(items, lists.repetitions, lists.levels, itemLevel)

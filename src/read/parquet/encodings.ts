@@ -2,6 +2,7 @@
 
 import { Cursor, ENDS_EARLY, viewOf } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
+import type { Codes } from '../columnar.js'
 
 export const ENCODING = {
   plain: 0,
@@ -18,14 +19,27 @@ const OUT_OF_RANGE = 'a level or dictionary index is out of range'
 
 export const bitWidthOf = (largest: number) => 32 - Math.clz32(largest)
 
-export function unpackBits(bytes: Uint8Array, width: number, into: Int32Array): void {
+/** Labels are mostly this: the multiplication moves four bits to a byte each. */
+function unpackFlags(bytes: Uint8Array, into: Codes): void {
+  const whole = into instanceof Int8Array ? into.length >> 3 : 0
+  const view = new DataView(into.buffer, into.byteOffset)
+  for (let index = 0; index < whole; index++) {
+    view.setInt32(8 * index, ((bytes[index] & 15) * 0x204081) & 0x01010101, true)
+    view.setInt32(8 * index + 4, ((bytes[index] >> 4) * 0x204081) & 0x01010101, true)
+  }
+  for (let index = 8 * whole; index < into.length; index++)
+    into[index] = (bytes[index >> 3] >> (index & 7)) & 1
+}
+
+/** Every value is below `limit`. */
+export function unpackBits(bytes: Uint8Array, width: number, limit: number, into: Codes): void {
   const count = into.length
   ensure(count * width <= 8 * bytes.length, ENDS_EARLY)
-  if (width === 1) {
-    for (let index = 0; index < count; index++) into[index] = (bytes[index >> 3] >> (index & 7)) & 1
+  if (width === 1 && limit >= 2) {
+    unpackFlags(bytes, into)
     return
   }
-  const mask = 2 ** width - 1
+  const mask = (2 ** width - 1) | 0
   for (let index = 0, position = 0, held = 0, spare = 0; index < count; index++) {
     let value = spare
     if (held >= width) spare >>= width
@@ -35,12 +49,13 @@ export function unpackBits(bytes: Uint8Array, width: number, into: Int32Array): 
       spare = width - held < 8 ? byte >> (width - held) : 0
     }
     held -= width
+    ensure((value & mask) >>> 0 < limit, OUT_OF_RANGE)
     into[index] = value & mask
   }
 }
 
 /** Fills `into` from runs of one value and runs of packed bits. Every value is below `limit`. */
-export function readRuns(bytes: Uint8Array, width: number, limit: number, into: Int32Array): void {
+export function readRuns(bytes: Uint8Array, width: number, limit: number, into: Codes): void {
   ensure(width <= 32, OUT_OF_RANGE)
   const cursor = new Cursor(bytes)
   for (let filled = 0; filled < into.length; ) {
@@ -53,12 +68,9 @@ export function readRuns(bytes: Uint8Array, width: number, limit: number, into: 
       unpackBits(
         cursor.take(Math.min(length * width, cursor.left)),
         width,
+        limit,
         into.subarray(filled, end),
       )
-      if (limit < 2 ** width) {
-        for (let index = filled; index < end; index++)
-          ensure(into[index] >>> 0 < limit, OUT_OF_RANGE)
-      }
     } else {
       const value = cursor.uint((width + 7) >> 3)
       ensure(value < limit, OUT_OF_RANGE)

@@ -8,13 +8,18 @@ import { ENCODING, joinByteStreams, type ReadDeltas } from './encodings.js'
 
 export interface Entries {
   add(bytes: Uint8Array, count: number, encoding: number): void
-  finish(): ArrayLike<unknown>
+  /** Adds again the entries at `codes`. */
+  repeat(codes: Int32Array): void
+  /** The entries from `start` on. */
+  finish(start: number): ArrayLike<unknown>
 }
 
 export interface Decoding {
   /** Present if any page is delta-encoded. */
   readDeltas?: ReadDeltas
   memory: number
+  /** Memory that need not be zeroed. */
+  allocate(length: number): Uint8Array<ArrayBuffer>
 }
 
 export const unknownEncoding = (encoding: number) =>
@@ -52,9 +57,21 @@ function addByteArrays(
   }
 }
 
+function repeatUnits(
+  units: Int32Array | Uint8Array,
+  size: number,
+  codes: Int32Array,
+  first: number,
+): void {
+  for (let index = 0; index < codes.length; index++) {
+    for (let unit = 0; unit < size; unit++)
+      units[(first + index) * size + unit] = units[codes[index] * size + unit]
+  }
+}
+
 export function fixedEntries(element: ElementType, capacity: number, decoding: Decoding): Entries {
   const { width } = element
-  const packed = new Uint8Array(capacity * width)
+  const packed = decoding.allocate(capacity * width)
   let length = 0
   return {
     add(bytes, count, encoding) {
@@ -74,7 +91,13 @@ export function fixedEntries(element: ElementType, capacity: number, decoding: D
       }
       length += count
     },
-    finish: () => elementsOf(packed, length, element),
+    repeat(codes) {
+      const unit = width % 4 === 0 ? 4 : 1
+      const units = unit === 4 ? new Int32Array(packed.buffer, 0, packed.length / 4) : packed
+      repeatUnits(units, width / unit, codes, length)
+      length += codes.length
+    },
+    finish: (start) => elementsOf(packed.subarray(start * width), length - start, element),
   }
 }
 
@@ -91,6 +114,9 @@ export function variableEntries(scale: number | undefined, decoding: Decoding): 
   return {
     add: (bytes, count, encoding) =>
       addByteArrays(new Cursor(bytes), count, encoding, decoding, addValue),
-    finish: () => values,
+    repeat(codes) {
+      for (const code of codes) values.push(values[code])
+    },
+    finish: (start) => values.slice(start),
   }
 }

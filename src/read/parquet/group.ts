@@ -9,6 +9,7 @@ import type { Seekable } from '../whole.js'
 import { decodePages, type Rows, startsRow } from './decode.js'
 import { ENCODING, loadDeltaReader } from './encodings.js'
 import type { Chunk } from './footer.js'
+import type { Lease } from './lease.js'
 import { type Page, PageReader } from './pages.js'
 
 export interface GroupPlan {
@@ -32,6 +33,7 @@ async function* runsOf(
   chunk: Chunk,
   target: number,
   memory: number,
+  lease?: Lease,
 ): AsyncGenerator<Run, undefined> {
   const reader = new PageReader(
     source,
@@ -39,6 +41,7 @@ async function* runsOf(
     chunk.codec && (await loadCodec(chunk.codec)),
     memory,
   )
+  const allocate = (length: number) => lease?.bytes(length) ?? new Uint8Array(length)
   let dictionary: Page | undefined
   let pages: Page[] = []
   let cost = 0
@@ -48,7 +51,7 @@ async function* runsOf(
     const run = pages
     pages = []
     cost = 0
-    return { ...decodePages(chunk.leaf, dictionary, run, { readDeltas, memory }), isLast }
+    return { ...decodePages(chunk.leaf, dictionary, run, { readDeltas, memory, allocate }), isLast }
   }
 
   for (let left = chunk.slots; left > 0; ) {
@@ -105,6 +108,7 @@ export async function* batchesOf(
   source: Seekable,
   plan: GroupPlan,
   partCost: number,
+  lease?: Lease,
 ): AsyncGenerator<Batch> {
   const chunkCount = plan.columns.flatMap(({ chunks }) => chunks).length
   const memory = partCost === Infinity ? plan.memory : plan.memory / chunkCount
@@ -112,7 +116,7 @@ export async function* batchesOf(
     index,
     place: columnPlace(plan.place, name),
     parts: chunks.map(
-      (chunk) => new ChunkRows(runsOf(source, chunk, partCost / chunkCount, memory)),
+      (chunk) => new ChunkRows(runsOf(source, chunk, partCost / chunkCount, memory, lease)),
     ),
   }))
   for (let left = plan.rows; left > 0; ) {
@@ -129,7 +133,7 @@ export async function* batchesOf(
   }
 }
 
-/** The group must have rows. */
-export async function wholeGroup(source: Seekable, plan: GroupPlan): Promise<Batch> {
-  return (await batchesOf(source, plan, Infinity).next()).value
+/** The group must have rows. The batch lasts until `lease` is released. */
+export async function wholeGroup(source: Seekable, plan: GroupPlan, lease: Lease): Promise<Batch> {
+  return (await batchesOf(source, plan, Infinity, lease).next()).value
 }

@@ -4,13 +4,17 @@ import type { Source } from '../source.js'
 import type { Batch } from '../table.js'
 import type { Seekable } from '../whole.js'
 import { type GroupPlan, wholeGroup } from './group.js'
+import { Lease } from './lease.js'
 
 export interface ParquetJob extends GroupPlan {
   format: 'parquet'
   path: string
 }
 
-/** `source` is the file at `job.path`. */
+const latest = new Lease()
+
+/** `source` is the file at `job.path`. The next call on this thread overwrites the batch. */
 export function loadParquetJob(job: ParquetJob, source: Source): Promise<Batch> {
-  return wholeGroup(source as Seekable, job)
+  latest.release()
+  return wholeGroup(source as Seekable, job, latest)
 }

@@ -7,6 +7,7 @@ import { seekable } from '../whole.js'
 import { readFooter } from './footer.js'
 import { batchesOf, type GroupPlan, wholeGroup } from './group.js'
 import type { ParquetJob } from './job.js'
+import { dropSpareMemory, Lease } from './lease.js'
 import { costOf } from './pages.js'
 
 /** Even with memory to spare, a larger group is quicker in parts that stay in the cache. */
@@ -34,7 +35,8 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
     if (planCost(plan) <= Math.min(memory / 2, MAX_WHOLE_COST)) {
       const job: ParquetJob | undefined =
         path === undefined ? undefined : { format: 'parquet', path, ...plan }
-      yield { job, load: () => wholeGroup(source, plan) }
+      const lease = new Lease()
+      yield { job, load: () => wholeGroup(source, plan, lease), release: () => lease.release() }
       return
     }
     for await (const batch of batchesOf(source, plan, Math.min(memory / 4, MAX_PART_COST)))
@@ -62,6 +64,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
         }
         yield* piecesOf({ place, rows: group.rows, columns, memory })
       }
+      dropSpareMemory()
     },
   }
 }

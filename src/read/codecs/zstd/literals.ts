@@ -47,12 +47,18 @@ function fillTable(weights: number[], table: Uint16Array): void {
   const rest = (1 << longest) - total
   ensure(total > 0 && longest <= MAX_CODE_BITS && (rest & (rest - 1)) === 0, CORRUPT)
   weights.push(highestBit(rest) + 1)
-  for (let length = longest, filled = 0; length > 0; length--) {
-    for (let symbol = 0; symbol < weights.length; symbol++) {
-      if (weights[symbol] !== longest + 1 - length) continue
-      const end = filled + (1 << (MAX_CODE_BITS - length))
-      while (filled < end) table[filled++] = (symbol << 8) | length
-    }
+  // Codes go in order of weight, then of symbol.
+  const spanOf = (weight: number) => ((1 << weight) >> 1) << (MAX_CODE_BITS - longest)
+  const starts = new Int32Array(longest + 2)
+  for (const weight of weights) starts[weight + 1] += spanOf(weight)
+  for (let weight = 1; weight <= longest; weight++) starts[weight + 1] += starts[weight]
+  for (let symbol = 0; symbol < weights.length; symbol++) {
+    const weight = weights[symbol]
+    const entry = (symbol << 8) | (longest + 1 - weight)
+    const start = starts[weight]
+    const end = start + spanOf(weight)
+    for (let index = start; index < end; index++) table[index] = entry
+    starts[weight] = end
   }
 }
 
