@@ -20,6 +20,9 @@ export const {
   confusionCurve,
   confusion,
   confusionAt,
+  gainCurve,
   evaluate,
+  evaluateModels,
+  evaluateMulticlass,
   createAccumulator,
 } = createApi(startBackend)

@@ -1,17 +1,23 @@
 // Files, for Node.
 
 import { examineFiles, type FileOptions } from './node/evaluate-file.js'
-import type { Report } from './report/report.js'
+import type { MulticlassReport, Report } from './report/report.js'
 
+export type { ModelReport } from './analysis/report.js'
 export { type ErrorCode, RocsweepError } from './errors.js'
 export type { Progress } from './pipeline/options.js'
-export type { ModelReport } from './report/report.js'
-export type { FileOptions, Report }
+export type { FileOptions, MulticlassReport, Report }
+
+type Paths = string | readonly string[]
+type MulticlassOptions = FileOptions &
+  (Required<Pick<FileOptions, 'classes'>> | { predicted: string })
 
 /** Streams one or more files, and resolves to the report that `rocsweep --json` prints. */
+export function evaluateFile(paths: Paths, options: MulticlassOptions): Promise<MulticlassReport>
+export function evaluateFile(paths: Paths, options?: FileOptions): Promise<Report>
 export async function evaluateFile(
-  paths: string | readonly string[],
+  paths: Paths,
   options: FileOptions = {},
-): Promise<Report> {
+): Promise<Report | MulticlassReport> {
   return (await examineFiles(paths, options)).report
 }

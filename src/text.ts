@@ -37,3 +37,10 @@ export function grouped(digits: number | string): string {
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`
 }
+
+export function percent(share: number): string {
+  const value = 100 * share
+  if (Number.isNaN(value)) return 'undefined'
+  const isTiny = value !== 0 && Math.abs(value) < 0.1
+  return `${isTiny ? Number(value.toPrecision(2)) : value.toFixed(value < 10 || (value > 99 && value < 100) ? 2 : 1)}%`
+}

@@ -75,6 +75,7 @@ test('spilled curves equal those from memory', () => {
   expect(readdirSync(join(folder, 'spilled'))).toEqual([
     'confusion.csv',
     'det.csv',
+    'gain.csv',
     'pr.csv',
     'roc.csv',
   ])

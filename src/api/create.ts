@@ -1,12 +1,13 @@
 // Binds the array API to a backend.
 
 import type { Backend } from '../backend/backend.js'
-import { inputOf } from '../input/arrays.js'
+import { inputOf, ROW_RULES } from '../input/arrays.js'
 import { checkOptions } from '../input/options.js'
 import { createAccumulator } from './accumulator.js'
 import { METRICS, type Metric } from './metrics.js'
+import { evaluateMulticlass } from './multiclass.js'
 import { confusion, confusionAt } from './predictions.js'
-import { ROW_RULES } from './sweeping.js'
+import { evaluateMany, STUDY_ARRAY_RULES } from './study.js'
 import type { AccumulatedMetrics, Api, Labels, Numbers, ScoreMetrics } from './types.js'
 
 /** One function for each metric, under its name. */
@@ -37,6 +38,12 @@ export function createApi(startBackend: () => Backend): Api {
     backend: () => getBackend().name,
     confusion,
     confusionAt,
+    evaluateModels(labels, scores, options = {}) {
+      checkOptions(options, { ...ROW_RULES, ...STUDY_ARRAY_RULES })
+      return evaluateMany(getBackend(), labels, scores, options)
+    },
+    evaluateMulticlass: (labels, outputs, options = {}) =>
+      evaluateMulticlass(getBackend(), labels, outputs, options),
     createAccumulator: (rowOptions = {}) =>
       createAccumulator(rowOptions, (input) =>
         bindEach<AccumulatedMetrics>(({ rules, compute }) => (options = {}) => {

@@ -3,17 +3,23 @@
 import type { Backend } from '../backend/backend.js'
 import type { Sweep } from '../engine/sweep.js'
 import type { ArrayInput } from '../input/arrays.js'
-import { BOOLEAN, checkValue, MODEL_RULES, type Rules, SHARE, wholeRule } from '../input/options.js'
-import { balanceOf } from '../metrics/balance.js'
-import { CONFUSION_CURVE, type Curve, DET_CURVE, PR_CURVE, rocCurveOf } from '../metrics/curves.js'
+import { sweepRows } from '../input/arrays.js'
+import { BOOLEAN, checkValue, type Rules, SHARE, wholeRule } from '../input/options.js'
+import {
+  CONFUSION_CURVE,
+  type Curve,
+  DET_CURVE,
+  GAIN_CURVE,
+  PR_CURVE,
+  rocCurveOf,
+} from '../metrics/curves.js'
 import type { Fold, Totals } from '../metrics/fold.js'
+import { foldSweep, totalsOf } from '../metrics/fold.js'
 import { ksFold } from '../metrics/ks.js'
-import { type ModelOptions, modelFold } from '../metrics/model.js'
 import { averagePrecisionFold, prAucFold } from '../metrics/precision-recall.js'
-import { countedRocAuc, giniOf, partialAucFold, rocAucFold } from '../metrics/roc-auc.js'
-import { classWarnings, modelWarnings } from '../metrics/warnings.js'
+import { giniOf, partialAucFold, wholeRocAuc } from '../metrics/roc-auc.js'
 import { collectCurve } from './collect.js'
-import { foldSweep, sweepInput } from './sweeping.js'
+import { evaluateOne, STUDY_ARRAY_RULES } from './study.js'
 import type { AccumulatedMetrics, CurveOptions, RocCurveOptions } from './types.js'
 
 export interface Metric<Options, Result> {
@@ -33,12 +39,14 @@ const CURVE_RULES = { maxPoints: wholeRule(4) }
 
 function swept<Options, Result>(
   rules: Rules,
-  read: (sweep: Sweep, totals: Totals, options: Options, input: ArrayInput) => Result,
+  read: (sweep: Sweep, totals: Totals, options: Options) => Result,
 ): Metric<Options, Result> {
   return {
     rules,
-    compute: (backend, input, options) =>
-      sweepInput(backend, input, (sweep, totals) => read(sweep, totals, options, input)),
+    compute: (backend, { rows }, options) =>
+      sweepRows(backend, rows, (sweep) =>
+        read(sweep, totalsOf(sweep.total, !!rows.weights), options),
+      ),
   }
 }
 
@@ -50,10 +58,6 @@ function traced<Column extends string>(curve: Curve<Column>) {
   return swept(CURVE_RULES, (sweep, totals, { maxPoints }: CurveOptions) =>
     collectCurve(curve, sweep, totals, maxPoints),
   )
-}
-
-function wholeRocAuc(sweep: Sweep, totals: Totals): number {
-  return totals.weighted ? foldSweep(sweep, rocAucFold(totals)) : countedRocAuc(sweep, totals)
 }
 
 export const METRICS: Metrics = {
@@ -78,12 +82,6 @@ export const METRICS: Metrics = {
   prCurve: traced(PR_CURVE),
   detCurve: traced(DET_CURVE),
   confusionCurve: traced(CONFUSION_CURVE),
-  evaluate: swept(MODEL_RULES, (sweep, totals, options: ModelOptions, input) => {
-    const model = foldSweep(sweep, modelFold({ ...options, totals }))
-    return {
-      ...balanceOf({ ...input, rows: input.rows.classes.length }, totals),
-      ...model.figures,
-      warnings: [...classWarnings(totals), ...modelWarnings(model)],
-    }
-  }),
+  gainCurve: traced(GAIN_CURVE),
+  evaluate: { rules: STUDY_ARRAY_RULES, compute: evaluateOne },
 }

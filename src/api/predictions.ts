@@ -12,13 +12,13 @@ import {
   classesOf,
   inputOf,
   POSITIVE_OPTION,
+  ROW_RULES,
   weightyRows,
 } from '../input/arrays.js'
 import { BinaryLabels } from '../input/labels.js'
 import { checkOptions, checkValue, NUMBER, RATIO_RULES } from '../input/options.js'
 import { type Counts, confusionOf } from '../metrics/confusion.js'
 import { totalsOf } from '../metrics/fold.js'
-import { ROW_RULES } from './sweeping.js'
 import type { Api, Labels } from './types.js'
 
 const RULES = { ...ROW_RULES, ...RATIO_RULES }

@@ -1,12 +1,24 @@
 // The array API, as users see it. Both backends' entry points have exactly these functions.
 
+import type { Multiclass, MulticlassOptions } from '../analysis/multiclass.js'
+import type { StudyOptions } from '../analysis/options.js'
+import type { ModelReport, Study } from '../analysis/report.js'
 import type { BackendName } from '../backend/backend.js'
 import type { Labels, Numbers, RowOptions } from '../input/arrays.js'
-import type { Balance } from '../metrics/balance.js'
+import type { Label } from '../input/labels.js'
 import type { Confusion, RatioOptions } from '../metrics/confusion.js'
-import type { ModelFigures, ModelOptions, OperatingPoint } from '../metrics/model.js'
+import type { OperatingPoint } from '../metrics/decision.js'
 
-export type { BackendName, Confusion, Labels, Numbers, OperatingPoint, RowOptions }
+export type {
+  BackendName,
+  Confusion,
+  Labels,
+  ModelReport,
+  Numbers,
+  OperatingPoint,
+  RowOptions,
+  Study,
+}
 
 export interface CurveOptions extends RowOptions {
   /** Keeps at most this many points; each one left out is within 4 / (maxPoints - 2) of one kept, in tpr + fpr. */
@@ -19,16 +31,61 @@ export interface RocCurveOptions extends CurveOptions {
 }
 
 export type ConfusionOptions = RowOptions & RatioOptions
-export type EvaluateOptions = RowOptions & ModelOptions
+
+/** Group names or ids, one for each row. */
+export type Names = ArrayLike<Label | null>
+/** Each model's scores, under its name. */
+export type ModelScores = Readonly<Record<string, Numbers>>
+
+export interface Columns {
+  /** What a false alarm costs, and what a miss does: one number, or one for each row. */
+  costFp?: number | Numbers
+  costFn?: number | Numbers
+  /** Adds each group's figures. */
+  by?: Names
+  /** Makes the bootstrap draw whole clusters. */
+  cluster?: Names
+  /** Adds a count of the rows that repeat, or that are also in `train`. */
+  id?: Names
+}
+
+/** Other rows that the same models have scored. */
+export interface OtherRows<Scores> extends Pick<Columns, 'costFp' | 'costFn' | 'id'> {
+  labels: Labels
+  scores: Scores
+  weights?: Numbers
+}
+
+export interface StudyArrayOptions<Scores> extends RowOptions, StudyOptions, Columns {
+  /** The rows to choose the threshold on. */
+  chooseOn?: OtherRows<Scores>
+  /** The training rows, to set beside these. */
+  train?: OtherRows<Scores>
+}
+
+export type EvaluateOptions = StudyArrayOptions<Numbers>
+
+/** Each class's scores under its name, one array of scores a row, or one predicted class a row. */
+export type ClassOutputs = ModelScores | ArrayLike<Numbers> | Labels
+
+export interface MulticlassArrayOptions extends MulticlassOptions, Pick<RowOptions, 'weights'> {
+  /** The classes in order. Needed for one array of scores a row. */
+  classes?: readonly Label[]
+}
+
+export interface MulticlassEvaluation extends Multiclass {
+  rows: number
+  warnings: string[]
+}
 
 export type RocCurve = Record<'fpr' | 'tpr' | 'thresholds', Float64Array>
 export type PrCurve = Record<'precision' | 'recall' | 'thresholds', Float64Array>
 export type DetCurve = Record<'fpr' | 'fnr' | 'thresholds', Float64Array>
 export type ConfusionCurve = Record<'thresholds' | 'tp' | 'fp' | 'tn' | 'fn', Float64Array>
 
-export interface Evaluation extends Balance, ModelFigures {
-  warnings: string[]
-}
+export type GainCurve = Record<'share' | 'gain' | 'lift' | 'thresholds', Float64Array>
+
+export type Evaluation = Omit<Study, 'models' | 'comparisons'> & Omit<ModelReport, 'score'>
 
 /** The functions that read scores. */
 export interface ScoreMetrics {
@@ -52,6 +109,8 @@ export interface ScoreMetrics {
   detCurve(labels: Labels, scores: Numbers, options?: CurveOptions): DetCurve
   /** The confusion matrix at every distinct score, highest first. */
   confusionCurve(labels: Labels, scores: Numbers, options?: CurveOptions): ConfusionCurve
+  /** At every distinct score, highest first: the share of rows flagged, of positives caught, and their ratio. */
+  gainCurve(labels: Labels, scores: Numbers, options?: CurveOptions): GainCurve
   /** Every figure of one model, from one sort. */
   evaluate(labels: Labels, scores: Numbers, options?: EvaluateOptions): Evaluation
 }
@@ -83,6 +142,18 @@ export interface Api extends ScoreMetrics {
     threshold: number,
     options?: ConfusionOptions,
   ): OperatingPoint
+  /** Several models on the same rows, with paired tests between them if `ci` is given. */
+  evaluateModels(
+    labels: Labels,
+    scores: ModelScores,
+    options?: StudyArrayOptions<ModelScores>,
+  ): Study
+  /** More than two classes, from scores or from predictions. */
+  evaluateMulticlass(
+    labels: Labels,
+    outputs: ClassOutputs,
+    options?: MulticlassArrayOptions,
+  ): MulticlassEvaluation
   /** Takes batches as they are produced, and gives the same results as one call. */
   createAccumulator(options?: Pick<RowOptions, 'positive'>): Accumulator
 }

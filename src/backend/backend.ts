@@ -1,6 +1,8 @@
 // The kernels that exist twice, in WebAssembly and in JavaScript. Each works on at most MAX_ROWS
 // rows, in scratch memory: a result is a view that the next call may overwrite.
 
+import type { Resampler } from './resampler.js'
+
 export type BackendName = 'wasm' | 'js'
 export type Floats = Float64Array | Float32Array
 
@@ -70,4 +72,6 @@ export interface Backend {
   sweep(loaded: Loaded, above: Tally): Points
   /** Twice the pairs that a positive wins, plus those tied. Undefined if a sweep is quicker. */
   countPairs(loaded: Loaded): number | undefined
+  /** `bytes` is the most that its arrays will take. */
+  resampler(bytes: number): Resampler
 }

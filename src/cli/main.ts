@@ -15,6 +15,7 @@ import { createProgram } from './program.js'
 import { progressBar } from './progress.js'
 
 const DONE = 0
+const GATE_FAILED = 1
 const BAD_INPUT = 2
 
 interface Flags extends FileOptions {
@@ -23,6 +24,13 @@ interface Flags extends FileOptions {
 
 function tell(message: string): void {
   process.stderr.write(`rocsweep: ${message}\n`)
+}
+
+async function print(pieces: Iterable<string>): Promise<void> {
+  for (const piece of pieces) {
+    const hasFailed = await new Promise((resolve) => process.stdout.write(piece, resolve))
+    if (hasFailed) return
+  }
 }
 
 async function run(): Promise<number> {
@@ -46,13 +54,24 @@ async function run(): Promise<number> {
     throw invalidOption('Name a file, or - for standard input. See --help.')
 
   const bar = isatty(2) ? progressBar(process.stderr) : undefined
-  const findings = await examineFiles(program.args, { ...options, onProgress: bar?.show }).finally(
-    bar?.clear,
-  )
+  const findings = await examineFiles(
+    program.args,
+    { ...options, onProgress: bar?.show },
+    json ? undefined : 'curves',
+  ).finally(bar?.clear)
   const style = isatty(1) && process.stdout.hasColors() ? COLOURED : PLAIN
-  process.stdout.write(json ? renderJson(findings.report) : renderText(findings, style))
-  for (const warning of findings.report.warnings) tell(`warning: ${warning}`)
-  return DONE
+  await print(json ? renderJson(findings.report) : [renderText(findings, style)])
+
+  const { warnings, gates = [] } = findings.report
+  for (const warning of warnings) tell(`warning: ${warning}`)
+  const failed = gates.filter(({ passed }) => !passed)
+  for (const { metric, score, value, min } of failed) {
+    const figure = printable(score === undefined ? metric : `${metric} of ${score}`)
+    tell(
+      `gate failed: ${figure} is ${Number.isNaN(value) ? 'undefined' : value}, and must be at least ${min}.`,
+    )
+  }
+  return failed.length > 0 ? GATE_FAILED : DONE
 }
 
 function statusOf(error: unknown): number {

@@ -44,7 +44,7 @@ export function cutsFromSample(scores: Float64Array, ranges: number): Float64Arr
   return Float64Array.from(cuts).slice(0, MAX_CUTS)
 }
 
-function nextAbove(score: number): number {
+export function nextAbove(score: number): number {
   if (score === 0) return Number.MIN_VALUE
   const value = Float64Array.of(score)
   new BigInt64Array(value.buffer)[0] += score > 0 ? 1n : -1n

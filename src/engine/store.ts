@@ -58,6 +58,12 @@ export class Store {
     }
   }
 
+  /** The same where no more rows will come, so that none need wait. */
+  addLast(rows: Rows): void {
+    for (let start = 0; start < rows.classes.length; start += RUN_ROWS)
+      this.addRun(sliceRows(rows, start, start + RUN_ROWS))
+  }
+
   finish(): Stored {
     this.flush()
     return this.stored ?? this.begin(new Float64Array(0))

@@ -3,6 +3,7 @@
 
 import type { Backend, Points, Rows, Tally } from '../backend/backend.js'
 import { totalOf } from '../backend/sum.js'
+import { talliesInRows, talliesInStore } from './above.js'
 import { Arena } from './arena.js'
 import { cutsFor, rangesFor } from './cuts.js'
 import { type Engine, type Range, rangesOf, type Walk } from './ranges.js'
@@ -22,6 +23,8 @@ export interface Sweep {
   backend: Backend
   total: Tally
   ranges(ascending?: boolean): Iterable<Range>
+  /** What lies at or above each of some ascending, distinct scores. No range may be read after it. */
+  talliesAt(scores: Float64Array): Tally[]
 }
 
 export function sweepOf(engine: Engine, stored: Stored, walk?: Walk): Sweep {
@@ -29,6 +32,7 @@ export function sweepOf(engine: Engine, stored: Stored, walk?: Walk): Sweep {
     backend: engine.backend,
     total: stored.tallies.reduce(joinTallies),
     ranges: (ascending) => rangesOf(engine, stored, { ...walk, ascending }),
+    talliesAt: (scores) => talliesInStore(engine, stored, scores),
   }
 }
 
@@ -46,7 +50,8 @@ export function withSweep<Result>(
     const { negatives, positives } = own
     const ranges =
       rowsOf(own) > 0 ? [{ negatives, positives, fields, own, above: emptyTally() }] : []
-    return use({ backend, total: own, ranges: () => ranges })
+    const talliesAt = (scores: Float64Array) => talliesInRows(backend, fields, [rows], scores)
+    return use({ backend, total: own, ranges: () => ranges, talliesAt })
   }
   const space = scratchSpace()
   const arena = new Arena(space)
@@ -55,7 +60,7 @@ export function withSweep<Result>(
       fields,
       cuts: cutsFor(rows.scores, rangesFor(count)),
     })
-    store.add(rows)
+    store.addLast(rows)
     return use(sweepOf({ backend, space }, store.finish()))
   } finally {
     arena.release()

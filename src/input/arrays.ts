@@ -1,12 +1,13 @@
 // Turns the arrays that callers pass into rows, without changing them.
 
-import type { Floats, Rows } from '../backend/backend.js'
+import type { Backend, Floats, Rows } from '../backend/backend.js'
 import { countOnes, nextNaN, withoutWeightless } from '../engine/rows.js'
+import { type Sweep, withSweep } from '../engine/sweep.js'
 import { RocsweepError } from '../errors.js'
 import { described, grouped } from '../text.js'
 import { isMissing } from './decimal.js'
 import { BinaryLabels, type Label } from './labels.js'
-import { isLabel, isList } from './options.js'
+import { isLabel, isList, LABEL, LIST } from './options.js'
 
 export type Labels = ArrayLike<Label>
 export type Numbers = ArrayLike<number> | ArrayLike<bigint>
@@ -18,6 +19,7 @@ export interface RowOptions {
   positive?: Label
 }
 
+export const ROW_RULES = { weights: LIST, positive: LABEL }
 export const POSITIVE_OPTION = 'the `positive` option'
 
 export function checkList(name: string, values: unknown, length?: number): void {
@@ -169,4 +171,20 @@ export function weightyRows(rows: Rows): Rows {
   amountsOf('weights', weights, weights.length)
   checkNoNaN('scores', scores)
   return withoutWeightless(rows)
+}
+
+/** Lends `use` the sweep of a caller's rows. */
+export function sweepRows<Result>(
+  backend: Backend,
+  rows: Rows,
+  use: (sweep: Sweep) => Result,
+): Result {
+  try {
+    return withSweep(backend, weightyRows(rows), use)
+  } catch (error) {
+    // The kernels notice a NaN for free, but not where it is.
+    if (error instanceof RocsweepError && error.code === 'MISSING_VALUE')
+      checkNoNaN('scores', rows.scores)
+    throw error
+  }
 }

@@ -43,8 +43,6 @@ export const RATIO_RULES = {
   zeroDivision: numberRule('0, 1 or NaN', (value) => [0, 1, NaN].includes(value)),
 }
 
-export const MODEL_RULES = { ...RATIO_RULES, threshold: NUMBER, maxFpr: SHARE }
-
 export function invalidOption(message: string): RocsweepError {
   return new RocsweepError('INVALID_OPTION', message)
 }

@@ -1,7 +1,5 @@
 // The confusion matrix, and every figure that follows from it.
 
-import { type Fold, lastPointWhere, type Totals } from './fold.js'
-
 export interface Counts {
   tp: number
   fp: number
@@ -72,26 +70,5 @@ export function confusionOf({ tp, fp, tn, fn }: Counts, options: RatioOptions = 
     ...(beta !== undefined && { fBeta: defined(fBetaOf(tp, fp, fn, beta)) }),
     mcc: defined(mccOf(tp, fp, tn, fn)),
     kappa: defined((2 * (tp * tn - fp * fn)) / ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn))),
-  }
-}
-
-/** Each class's weight at or above a threshold. */
-export interface Flagged {
-  tp: number
-  fp: number
-}
-
-export function countsOf({ tp, fp }: Flagged, { positive, negative }: Totals): Counts {
-  return { tp, fp, tn: Math.max(0, negative - fp), fn: Math.max(0, positive - tp) }
-}
-
-export function flaggedFold(threshold: number): Fold<Flagged, Flagged | null> {
-  return {
-    of(points) {
-      const point = lastPointWhere(points, (index) => points.thresholds[index] >= threshold)
-      return point > 0 ? { tp: points.tp[point], fp: points.fp[point] } : null
-    },
-    join: (upper, lower) => lower ?? upper,
-    finish: (flagged) => flagged ?? { tp: 0, fp: 0 },
   }
 }

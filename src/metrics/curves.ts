@@ -164,6 +164,16 @@ const precision: Projection = ({ size, tp, fp }, _, into) => {
   }
 }
 
+const share: Projection = ({ size, tp, fp }, { positive, negative }, into) => {
+  for (let point = 0; point < size; point++)
+    into[point] = (tp[point] + fp[point]) / (positive + negative)
+}
+
+const lift: Projection = (stretch, totals, into) => {
+  precision(stretch, totals, into)
+  rescale(into, [0, 1, totals.positive / (totals.positive + totals.negative)], into)
+}
+
 export function rocCurveOf(dropIntermediate: boolean): Curve<'fpr' | 'tpr' | 'thresholds'> {
   return {
     *trace(sweep) {
@@ -200,4 +210,9 @@ export const DET_CURVE: Curve<'fpr' | 'fnr' | 'thresholds'> = {
 export const CONFUSION_CURVE: Curve<'thresholds' | 'tp' | 'fp' | 'tn' | 'fn'> = {
   trace: descending,
   columns: { thresholds, tp: copied('tp'), fp: copied('fp'), tn, fn },
+}
+
+export const GAIN_CURVE: Curve<'share' | 'gain' | 'lift' | 'thresholds'> = {
+  trace: descending,
+  columns: { share, gain: tpr, lift, thresholds },
 }

@@ -3,6 +3,7 @@
 
 import type { Points, Sum, Tally } from '../backend/backend.js'
 import { joinSums, sumOf, totalOf } from '../backend/sum.js'
+import { blocksOf, type Sweep } from '../engine/sweep.js'
 import { RocsweepError } from '../errors.js'
 
 /** A part is plain data, so that it can be sent. */
@@ -17,14 +18,35 @@ export interface Totals {
   positive: number
   negative: number
   weighted: boolean
+  /** The sum of the positives' own costs. */
+  positiveCost: number
+  /** What the negatives' weights have been multiplied by. */
+  negativeScale: number
 }
 
 /** Within these bounds, a product of two totals neither overflows nor underflows. */
 const MIN_TOTAL = 1e-140
 const MAX_TOTAL = 1e140
 
+export function totalsIn({ tp, fp, tpCost }: Tally, weighted: boolean): Totals {
+  return {
+    positive: totalOf(tp),
+    negative: totalOf(fp),
+    weighted,
+    positiveCost: totalOf(tpCost),
+    negativeScale: 1,
+  }
+}
+
+/** The totals of all the rows, which must be fit to compute with. */
 export function totalsOf(tally: Tally, weighted: boolean): Totals {
-  const totals = { positive: totalOf(tally.tp), negative: totalOf(tally.fp), weighted }
+  const totals = totalsIn(tally, weighted)
+  if (!Number.isFinite(totals.positiveCost + totalOf(tally.fpCost))) {
+    throw new RocsweepError(
+      'INVALID_WEIGHT',
+      'The costs add up to more than a float64 holds. Scale them down.',
+    )
+  }
   for (const total of [totals.positive, totals.negative]) {
     if (total === 0 || (total >= MIN_TOTAL && total <= MAX_TOTAL)) continue
     const message = `A class's weights add up to ${total}. Scale them to total between ${MIN_TOTAL} and ${MAX_TOTAL}.`
@@ -54,6 +76,17 @@ export function foldBlocks<Part>(
     joined = joined === undefined ? part : fold.join(joined, part)
   }
   return joined
+}
+
+export function foldSweep<Result>(sweep: Sweep, fold: Fold<Result>): Result {
+  return fold.finish(foldBlocks(fold, blocksOf(sweep)))
+}
+
+export function mapped<Before, After, Part>(
+  fold: Fold<Before, Part>,
+  map: (result: Before) => After,
+): Fold<After, Part> {
+  return { of: fold.of, join: fold.join, finish: (part) => map(fold.finish(part)) }
 }
 
 /** A fold that adds up one number a block. */

@@ -1,80 +1,81 @@
-// Everything that is reported of one model, from one pass over its sweep.
+// Everything that one pass over a model's sweep gives. A new metric is listed here.
 
-import {
-  type Confusion,
-  confusionOf,
-  countsOf,
-  flaggedFold,
-  type RatioOptions,
-} from './confusion.js'
-import { type Fold, type Totals, together } from './fold.js'
+import { type Calibration, type CalibrationPlan, calibrationFold } from './calibration.js'
+import { type ChoiceOptions, choiceFold } from './choice.js'
+import { type Decile, decilesFold } from './deciles.js'
+import type { DecisionPlan } from './decision.js'
+import { delongFold } from './delong.js'
+import { type ClassQuantiles, quantilesFold } from './distribution.js'
+import { type Fold, mapped, type Totals, together } from './fold.js'
 import { ksFold } from './ks.js'
-import { outlineFold, type Vertex } from './outline.js'
+import { outlineFold } from './outline.js'
 import { averagePrecisionFold, prAucFold } from './precision-recall.js'
-import { giniOf, type PartialAuc, partialAucFold, rocAucFold } from './roc-auc.js'
+import { reweighting } from './prior.js'
+import { type PartialAuc, partialAucFold, rocAucFold } from './roc-auc.js'
 import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
+import { thresholdFold, type Vertex } from './vertex.js'
 
 const DEFAULT_THRESHOLD = 0.5
 
-export interface ModelOptions extends RatioOptions {
-  /** A row is flagged when its score is at least this. The default for probabilities is 0.5. */
-  threshold?: number
-  /** Adds `partialAuc`, the area up to this false positive rate. */
-  maxFpr?: number
-}
-
 /** What to compute, as plain data that another thread can be sent. */
-export interface ModelPlan extends ModelOptions {
+export interface ModelPlan extends DecisionPlan {
+  /** Of the rows as they are, and after any reweighting to a true prevalence. */
+  sampled: Totals
   totals: Totals
+  /** NaN flags nothing. */
+  threshold?: number
+  choice?: ChoiceOptions
+  maxFpr?: number
+  delong?: boolean
+  calibration?: CalibrationPlan
+  deciles?: boolean
+  quantiles?: boolean
   outline?: boolean
 }
 
-export interface OperatingPoint extends Confusion {
-  threshold: number
-}
-
-export interface ModelFigures {
+export interface Model {
   rocAuc: number
-  gini: number
   averagePrecision: number
   prAuc: number
   ks: number
-  partialAuc?: PartialAuc
-  /** Null when the scores are not probabilities and no threshold was given. */
-  operatingPoint: OperatingPoint | null
-}
-
-export interface Model {
-  figures: ModelFigures
   spread: ScoreSpread
+  /** Undefined where the scores are not probabilities, and no threshold was given or chosen. */
+  flagged?: Vertex
+  partialAuc?: PartialAuc
+  variance?: number
+  calibration?: Calibration
+  deciles?: Decile[]
+  quantiles?: ClassQuantiles
   outline?: Vertex[]
 }
 
 export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
-  const { totals, maxFpr, threshold = DEFAULT_THRESHOLD } = plan
-  const folds = together({
-    rocAuc: rocAucFold(totals),
+  const { sampled, totals, maxFpr, choice, threshold = DEFAULT_THRESHOLD } = plan
+  // Reweighting a class changes nothing on the ROC curve, so these keep their exact counts.
+  const asSampled = together({
+    rocAuc: rocAucFold(sampled),
+    ks: ksFold(sampled),
+    partialAuc: maxFpr === undefined ? undefined : partialAucFold(sampled, maxFpr),
+    variance: plan.delong ? delongFold(sampled) : undefined,
+    spread: spreadFold(sampled),
+  })
+  const reweighted = together({
     averagePrecision: averagePrecisionFold(totals),
     prAuc: prAucFold(totals),
-    ks: ksFold(totals),
-    partialAuc: maxFpr === undefined ? undefined : partialAucFold(totals, maxFpr),
-    flagged: flaggedFold(threshold),
-    spread: spreadFold,
+    flagged: (choice
+      ? choiceFold(choice, totals, plan.costs)
+      : thresholdFold(threshold)) as Fold<Vertex>,
+    calibration: plan.calibration && calibrationFold(plan.calibration, totals),
+    deciles: plan.deciles ? decilesFold(totals) : undefined,
+    quantiles: plan.quantiles ? quantilesFold(totals) : undefined,
     outline: plan.outline ? outlineFold(totals) : undefined,
   })
-  return {
-    ...folds,
-    finish(parts) {
-      const { rocAuc, flagged, spread, outline, ...areas } = folds.finish(parts)
-      const hasThreshold = plan.threshold !== undefined || areProbabilities(spread)
-      const operatingPoint = hasThreshold
-        ? { threshold, ...confusionOf(countsOf(flagged, totals), plan) }
-        : null
-      return {
-        figures: { rocAuc, gini: giniOf(rocAuc), ...areas, operatingPoint },
-        spread,
-        outline,
-      }
-    },
-  }
+  return mapped(together({ asSampled, reweighted: reweighting(reweighted, totals) }), (results) => {
+    const model: Model = Object.assign(results.asSampled, results.reweighted)
+    if (!areProbabilities(model.spread)) {
+      model.calibration = undefined
+      if (!choice && plan.threshold === undefined) model.flagged = undefined
+    }
+    return model
+  })
 }

@@ -2,27 +2,16 @@
 // A grid is laid over each rate, and the two points on either side of each grid line are kept.
 // The lines crowd together near zero, where models of rare events are used.
 
-import type { Points } from '../backend/backend.js'
 import { type Fold, lastPointWhere, type Totals } from './fold.js'
+import { type Vertex, vertexOf } from './vertex.js'
 
 const EVEN_LINES = 100
 const LINES_PER_DECADE = 12
 const DECADES = 7
 
-/** A threshold, with each class's weight at or above it. */
-export interface Vertex {
-  threshold: number
-  tp: number
-  fp: number
-}
-
 function gridCell(rate: number): number {
   const decades = Math.max(0, DECADES + Math.log10(rate || 0))
   return Math.floor((rate || 0) * EVEN_LINES) + Math.ceil(decades * LINES_PER_DECADE)
-}
-
-export function vertexOf({ thresholds, tp, fp }: Points, point: number): Vertex {
-  return { threshold: thresholds[point], tp: tp[point], fp: fp[point] }
 }
 
 export function outlineFold({ positive, negative }: Totals): Fold<Vertex[], Vertex[]> {

@@ -2,7 +2,7 @@
 
 import type { Points } from '../backend/backend.js'
 import { pointsOf, type Sweep } from '../engine/sweep.js'
-import { type Fold, hasBothClasses, summing, type Totals } from './fold.js'
+import { type Fold, foldSweep, hasBothClasses, summing, type Totals } from './fold.js'
 
 /** Twice the area between a block's stretch of the curve and the height `base`. */
 function doubleArea({ size, tp, fp }: Points, base: number): number {
@@ -49,7 +49,7 @@ export function rocAucFold(totals: Totals): Fold<number> {
 }
 
 /** The same figure for unweighted rows, without sorting where the backend need not. */
-export function countedRocAuc({ backend, ranges }: Sweep, totals: Totals): number {
+function countedRocAuc({ backend, ranges }: Sweep, totals: Totals): number {
   let pairs = 0n
   for (const range of ranges()) {
     const isMixed = range.negatives > 0 && range.positives > 0
@@ -60,6 +60,11 @@ export function countedRocAuc({ backend, ranges }: Sweep, totals: Totals): numbe
         : BigInt(within) + 2n * BigInt(range.negatives) * BigInt(range.above.positives)
   }
   return shareOfPairs(pairs, totals)
+}
+
+/** ROC AUC alone, by the quickest way. */
+export function wholeRocAuc(sweep: Sweep, totals: Totals): number {
+  return totals.weighted ? foldSweep(sweep, rocAucFold(totals)) : countedRocAuc(sweep, totals)
 }
 
 export function giniOf(rocAuc: number): number {

@@ -19,6 +19,8 @@ export interface Budget {
   /** For each thread. */
   storeBytes: number
   readerBytes: number
+  /** For rows that must all be held. One thread reads those, and their stored form counts too. */
+  heldBytes: number
 }
 
 /** Bytes from `268435456`, `256M` or `1.5GiB`, where a unit is a power of 1024. NaN if it is no size. */
@@ -45,6 +47,7 @@ export function budgetOf(options: { memory?: number | string; threads?: number }
   const each = (memory - Math.max(0, threads - FREE_THREADS) * THREAD_BYTES) / threads
   return {
     threads,
+    heldBytes: memory * (1 - READER_SHARE / threads),
     storeBytes: each * STORE_SHARE,
     readerBytes: Math.max(MIN_READER_BYTES, each * READER_SHARE),
   }

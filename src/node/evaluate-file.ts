@@ -3,10 +3,19 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { checkOptions, checkValue, invalidOption, wholeRule } from '../input/options.js'
 import { totalSize } from '../pipeline/dataset.js'
-import { TABLE_RULES, type TableOptions, TEXT, TEXTS } from '../pipeline/options.js'
+import type { Extras } from '../pipeline/examine.js'
+import { runMulticlass } from '../pipeline/multiclass.js'
+import {
+  asksForMulticlass,
+  checkTogether,
+  TABLE_RULES,
+  type TableOptions,
+  TEXT,
+  TEXTS,
+} from '../pipeline/options.js'
 import { type Run, run } from '../pipeline/run.js'
 import { CURVE_FILES, curveCsv } from '../report/csv.js'
-import type { Findings } from '../report/report.js'
+import type { AnyFindings } from '../report/report.js'
 import { printable } from '../text.js'
 import { budgetOf, SIZE } from './budget.js'
 import { STANDARD_INPUT } from './file-source.js'
@@ -21,6 +30,10 @@ const EARLY_START_BYTES = 16 << 20
 export interface FileOptions extends TableOptions {
   /** A file or folder that holds the labels, row for row. */
   labels?: string
+  /** A file or folder of other rows to choose the threshold on. */
+  chooseOn?: string
+  /** A file or folder of the training rows, to set beside these. */
+  train?: string
   /** A folder to write the whole curves to, as CSV. */
   curves?: string
   /** The most data to hold, in bytes or as `'512M'`. The default is half of the machine's memory. */
@@ -34,6 +47,8 @@ export interface FileOptions extends TableOptions {
 export const FILE_RULES = {
   ...TABLE_RULES,
   labels: TEXT,
+  chooseOn: TEXT,
+  train: TEXT,
   curves: TEXT,
   memory: SIZE,
   tempDir: TEXT,
@@ -46,7 +61,13 @@ function outputsOf({
   if (curves === undefined) return []
   return Object.entries(CURVE_FILES).map(([name, curve]) => ({
     path: join(curves, name),
-    content({ sweeps, findings: { report, totals } }) {
+    content({
+      sweeps,
+      findings: {
+        report,
+        plan: { totals },
+      },
+    }) {
       return curveCsv(
         curve,
         sweeps.map((sweep, model) => ({ sweep, totals, score: report.models[model].score })),
@@ -60,16 +81,28 @@ function checkTempDir(folder: string): void {
   throw invalidOption(`${printable(folder)} is not a folder. Give --temp-dir one.`)
 }
 
+function filesOf(paths: readonly string[]) {
+  return {
+    name: paths.length === 1 && paths[0] !== STANDARD_INPUT ? paths[0] : undefined,
+    parts: inputsOf(paths),
+  }
+}
+
 export async function examineFiles(
   paths: string | readonly string[],
   options: FileOptions,
-): Promise<Findings> {
+  plots?: Extras['plots'],
+): Promise<AnyFindings> {
   checkValue('paths', paths, TEXTS)
   checkOptions(options, FILE_RULES)
-  const named = [paths].flat()
-  const scores = inputsOf(named)
-  const labels = options.labels === undefined ? undefined : inputsOf([options.labels])
-  const inputPaths = [...scores, ...(labels ?? [])].map(({ path }) => path)
+  checkTogether(options, ['chooseOn', 'train', 'curves'])
+  const [labels, chooseOn, train] = [options.labels, options.chooseOn, options.train].map((path) =>
+    path === undefined ? undefined : filesOf([path]),
+  )
+  const main = { ...filesOf([paths].flat()), labels: labels?.parts }
+  const inputPaths = [main, labels, chooseOn, train].flatMap(
+    (files) => files?.parts.map(({ path }) => path) ?? [],
+  )
   if (inputPaths.filter((path) => path === STANDARD_INPUT).length > 1) {
     throw invalidOption('Standard input can be read only once. Put the other input in a file.')
   }
@@ -84,15 +117,16 @@ export async function examineFiles(
     backend: options.backend,
     tempDir: options.tempDir ?? tmpdir(),
   })
+  const pause = () => host.pause().then(() => options.signal?.throwIfAborted())
   let result: Run | undefined
   try {
-    if ((totalSize(scores) ?? 0) >= EARLY_START_BYTES) host.helpers()
-    const name = named.length === 1 && named[0] !== STANDARD_INPUT ? named[0] : undefined
-    const finished = await run({ name, scores, labels }, options, host)
+    if (asksForMulticlass(options)) return await runMulticlass(main, options, host)
+    if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()
+    const finished = await run({ main, chooseOn, train }, options, host, plots)
     result = finished
     await writeOutputs(
       outputs.map(({ path, content }) => ({ path, content: () => content(finished) })),
-      () => host.pause().then(() => options.signal?.throwIfAborted()),
+      pause,
     )
     return finished.findings
   } finally {

@@ -78,6 +78,7 @@ export function nodeHost(budget: Budget, options: Omit<ThreadSettings, 'storeByt
   return {
     engine: engineOf(settings),
     readerMemory: budget.readerBytes,
+    heldMemory: budget.heldBytes,
     // A Buffer searches its bytes many times faster than a plain typed array does.
     allocate: (length) => Buffer.from(new SharedArrayBuffer(length)),
     helpers() {

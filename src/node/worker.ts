@@ -29,6 +29,7 @@ async function loadJob(job: { format: string }): Promise<Batch> {
 
 const tasks: Tasks = {
   begin(plan) {
+    share?.close()
     share = new Share(engine, plan)
   },
   ingest: async (job, view) => share.ingest(viewed(await loadJob(job), view)),

@@ -1,5 +1,6 @@
 // Finds the columns that the user means.
 
+import type { Sample } from '../analysis/sample.js'
 import { RocsweepError } from '../errors.js'
 import { invalidOption } from '../input/options.js'
 import type { ColumnRef } from '../read/table.js'
@@ -12,11 +13,9 @@ export interface Column extends ColumnRef {
   name: string
 }
 
-export interface Selection {
-  label: Column
-  scores: Column[]
-  weight?: Column
-}
+export type Selection = { label: Column; scores: Column[] } & Partial<
+  Record<Exclude<keyof Sample, 'classes' | 'scores'>, Column>
+>
 
 /** In tiers: a later one counts only where no name of an earlier one fits. */
 const USUAL_NAMES = {
@@ -62,6 +61,11 @@ export class ColumnFinder {
       throw this.failure(`there is no column ${quoted(wanted)} for ${flag}${count}.`)
     }
     return { index, element: Number(element), name: `${this.columnAt(index).name}[${element}]` }
+  }
+
+  /** A number in place of a name is a constant, and no column. */
+  findIfNamed(wanted: string | number | undefined, flag: string): Column | undefined {
+    return typeof wanted === 'string' ? this.find(wanted, flag) : undefined
   }
 
   /** The column that the user named, or else the only one with a usual name. */
@@ -131,15 +135,26 @@ export function selectColumns(
   return {
     label,
     scores,
-    weight: options.weight === undefined ? undefined : finder.find(options.weight, '--weight'),
+    weights: finder.findIfNamed(options.weight, '--weight'),
+    costFp: finder.findIfNamed(options.costFp, '--cost-fp'),
+    costFn: finder.findIfNamed(options.costFn, '--cost-fn'),
+    by: finder.findIfNamed(options.by, '--by'),
+    cluster: finder.findIfNamed(options.cluster, '--cluster'),
+    id: finder.findIfNamed(options.id, '--id'),
   }
 }
 
-export function columnsOf({ label, scores, weight }: Selection): Column[] {
-  return [label, ...scores, weight].filter((column) => column !== undefined)
+export function columnsOf(selection: Selection): Column[] {
+  return Object.values(selection)
+    .flat()
+    .filter((column) => column !== undefined)
 }
 
-/** The names that the user gave, without elements. */
-export function namedColumns({ label, score, weight }: TableOptions): string[] {
-  return [label, score, weight].flat().filter((name) => name !== undefined)
+/** The columns that the user gave by name. */
+export function namedColumns(options: TableOptions): string[] {
+  const { label, score, weight, costFp, costFn, by, cluster, id, predicted, classes } = options
+  const ofClasses = (score ?? predicted) === undefined ? classes?.map(String) : []
+  return [label, score, weight, costFp, costFn, by, cluster, id, predicted, ofClasses]
+    .flat()
+    .filter((name) => typeof name === 'string')
 }

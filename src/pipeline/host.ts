@@ -45,6 +45,8 @@ export interface Host {
   engine: Engine
   /** The most bytes that a reader may hold. */
   readerMemory: number
+  /** The most that may go to figures which need every row at once. */
+  heldMemory: number
   allocate(length: number): Uint8Array
   /** The other threads. The first call starts them. */
   helpers(): readonly Helper[]

@@ -5,7 +5,7 @@ import { columnsOf } from './columns.js'
 import type { Dataset, Position } from './dataset.js'
 import type { BatchSummary } from './extract.js'
 import type { Helper, Host } from './host.js'
-import { JOINED, type LabelFile } from './label-file.js'
+import type { LabelFile } from './label-file.js'
 import type { Ledger } from './ledger.js'
 import type { Share } from './share.js'
 import { viewed } from './view.js'
@@ -58,7 +58,7 @@ export async function ingest({
   }
 
   try {
-    const needed = columnsOf(share.plan.selection).filter(({ index }) => index !== JOINED)
+    const needed = columnsOf(share.plan.selection)
     for await (const { piece, view, position } of dataset.pieces(needed)) {
       const helper = piece.job && freeHelper()
       if (helper && piece.job) {

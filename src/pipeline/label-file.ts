@@ -1,29 +1,28 @@
 // Labels in a file of their own, joined to the scores row for row.
 
 import { RocsweepError } from '../errors.js'
+import { Dictionary } from '../input/dictionary.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { counted, printable } from '../text.js'
+import { asLabels } from './column-reader.js'
 import type { Column } from './columns.js'
 import type { Dataset, PlacedPiece, Position } from './dataset.js'
-import { labelsOf } from './extract.js'
 import { placeOf } from './ledger.js'
-import { viewed } from './view.js'
+import { JOINED, viewed } from './view.js'
 
-/** The index that stands for the joined column. */
-export const JOINED = -1
 /** Finding a row's line takes a scan, so only the first few labels have theirs noted. */
 const PLACES_KEPT = 32
 
 export class LabelFile {
   private readonly pieces: AsyncIterator<PlacedPiece>
-  private readonly codeOf = new Map<string | null, number>()
+  private dictionary = new Dictionary()
   private readonly places = new Map<string | null, string>()
   private waiting: Int32Array = new Int32Array(0)
   private labelRows = 0
   private scoreRows = 0
 
   constructor(
-    readonly dataset: Dataset,
+    private readonly dataset: Dataset,
     private readonly column: Column,
   ) {
     this.pieces = dataset.pieces([column])
@@ -48,12 +47,13 @@ export class LabelFile {
     }
     // Rows past the last label borrow the first, so that `finish` can tell how many there were.
     this.scoreRows += batch.rows
-    const joined: Coded = { codes, values: this.codeOf.size > 0 ? [...this.codeOf.keys()] : ['0'] }
+    const { names } = this.dictionary
+    const joined: Coded = { codes, values: names.length > 0 ? names : ['0'] }
     return { ...batch, texts: (column) => (column.index === JOINED ? joined : batch.texts(column)) }
   }
 
   async finish(scoresName: string): Promise<void> {
-    while (await this.readMore()) this.codeOf.clear()
+    while (await this.readMore()) this.dictionary = new Dictionary()
     if (this.labelRows === this.scoreRows) return
     const message = `${printable(scoresName)} has ${counted(this.scoreRows, 'row')}, but ${printable(this.dataset.name)} has ${counted(this.labelRows, 'label')}. They must match row for row.`
     throw new RocsweepError('LENGTH_MISMATCH', message)
@@ -81,22 +81,10 @@ export class LabelFile {
   }
 
   private recode(batch: Batch, position: Position): Int32Array {
-    const coded = batch.texts(this.column)
-    const labels = labelsOf(coded)
-    const known = new Int32Array(labels.length).fill(-1)
-    const codes = new Int32Array(batch.rows)
-    for (let row = 0; row < batch.rows; row++) {
-      const own = coded.codes[row]
-      if (known[own] < 0) {
-        const label = labels[own]
-        if (!this.codeOf.has(label)) this.codeOf.set(label, this.codeOf.size)
-        if (!this.places.has(label) && (label === null || this.places.size < PLACES_KEPT)) {
-          this.places.set(label, placeOf(position, batch.offsetOf(row)))
-        }
-        known[own] = this.codeOf.get(label) as number
-      }
-      codes[row] = known[own]
-    }
-    return codes
+    const { codes, values } = asLabels(batch.texts(this.column))
+    return this.dictionary.recode(codes, values, (label, row) => {
+      if (label === null || this.places.size < PLACES_KEPT)
+        this.places.set(label, placeOf(position, batch.offsetOf(row)))
+    })
   }
 }

@@ -3,62 +3,92 @@
 
 import { RocsweepError } from '../errors.js'
 import { BinaryLabels } from '../input/labels.js'
+import type { MissingCount } from '../report/report.js'
 import { counted, printable, quoted } from '../text.js'
+import type { Fault } from './column-reader.js'
+import { columnsOf } from './columns.js'
 import type { Position } from './dataset.js'
 import type { BatchSummary, Extraction } from './extract.js'
+import { JOINED } from './view.js'
 
 export function placeOf({ file, unit, next }: Position, offset: number, column?: string): string {
   const place = `${printable(file)}, ${unit} ${next + offset}`
   return column === undefined ? place : `${place}, column ${quoted(column)}`
 }
 
+/** Labels in a file of their own know their places. Null stands for a missing one. */
+interface LabelPlaces {
+  placeOf(label: string | null): string
+}
+
+export function errorOf(
+  { code, offset, column, problem }: Fault,
+  position: Position,
+  labelFile?: LabelPlaces,
+): RocsweepError {
+  const place =
+    column?.index === JOINED ? labelFile?.placeOf(null) : placeOf(position, offset, column?.name)
+  return new RocsweepError(code, `${place}: ${problem}`)
+}
+
+export function checkHasRows(file: string, rows: number, dropped: number): void {
+  if (rows > 0) return
+  const cause =
+    dropped > 0 ? `every one of ${counted(dropped, 'row')} lacks a value` : 'there are no rows'
+  throw new RocsweepError(
+    'EMPTY_INPUT',
+    `${printable(file)}: ${cause}, so there is nothing to evaluate.`,
+  )
+}
+
 export class Ledger {
   rows = 0
   dropped = 0
   positives = 0
+  /** One for each column that is read. */
+  readonly missing: MissingCount[]
   private readonly labels: BinaryLabels
+  private readonly labelColumn: string
 
-  /** With labels in a file of their own, `labelFile` knows their places. */
   constructor(
-    private readonly extraction: Extraction,
-    private readonly labelFile?: { placeOf(label: string | null): string },
+    { selection, positive }: Extraction,
+    private readonly labelFile?: LabelPlaces,
   ) {
-    this.labels = new BinaryLabels(extraction.positive, '--positive')
+    const columns = new Set(columnsOf(selection).map(({ name }) => name))
+    this.missing = Array.from(columns, (column) => ({
+      column,
+      positives: 0,
+      negatives: 0,
+      unlabelled: 0,
+    }))
+    this.labels = new BinaryLabels(positive, '--positive')
+    this.labelColumn = selection.label.name
   }
 
-  enter(position: Position, { span, rows, dropped, positives, labels, fault }: BatchSummary): void {
-    const labelColumn = this.extraction.selection.label
-    for (const { label, offset } of labels) {
+  enter(position: Position, summary: BatchSummary): void {
+    const { fault } = summary
+    for (const { label, offset } of summary.labels) {
       if (fault && fault.offset <= offset) break
       this.labels.see(
         label,
-        () => this.labelFile?.placeOf(label) ?? placeOf(position, offset, labelColumn.name),
+        () => this.labelFile?.placeOf(label) ?? placeOf(position, offset, this.labelColumn),
       )
     }
-    if (fault) {
-      const elsewhere =
-        fault.column?.index === labelColumn.index ? this.labelFile?.placeOf(null) : undefined
-      const place = elsewhere ?? placeOf(position, fault.offset, fault.column?.name)
-      throw new RocsweepError(fault.code, `${place}: ${fault.problem}`)
+    if (fault) throw errorOf(fault, position, this.labelFile)
+    position.next += summary.span
+    this.rows += summary.rows
+    this.dropped += summary.dropped
+    this.positives += summary.positives
+    for (const total of this.missing) {
+      const counts = summary.missing.find(({ column }) => column === total.column)
+      for (const side of ['positives', 'negatives', 'unlabelled'] as const)
+        total[side] += counts?.[side] ?? 0
     }
-    position.next += span
-    this.rows += rows
-    this.dropped += dropped
-    this.positives += positives
   }
 
   /** Checks the whole input, and returns the positive label. */
   close(file: string): string {
-    if (this.rows === 0) {
-      const cause =
-        this.dropped > 0 ? `all ${counted(this.dropped, 'row')} lack a value` : 'there are no rows'
-      throw new RocsweepError(
-        'EMPTY_INPUT',
-        `${printable(file)}: ${cause}, so there is nothing to evaluate.`,
-      )
-    }
-    return this.labels.positiveLabel(
-      `${printable(file)}, column ${quoted(this.extraction.selection.label.name)}`,
-    )
+    checkHasRows(file, this.rows, this.dropped)
+    return this.labels.positiveLabel(`${printable(file)}, column ${quoted(this.labelColumn)}`)
   }
 }

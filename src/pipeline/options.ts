@@ -1,7 +1,16 @@
+import { COST, checkStudy, STUDY_RULES, type StudyOptions } from '../analysis/options.js'
 import type { BackendName } from '../backend/backend.js'
+import { CLASSES } from '../input/classes.js'
 import type { Label } from '../input/labels.js'
-import { BOOLEAN, choiceRule, LABEL, MODEL_RULES, type Rule, wholeRule } from '../input/options.js'
-import type { ModelOptions } from '../metrics/model.js'
+import {
+  BOOLEAN,
+  choiceRule,
+  invalidOption,
+  LABEL,
+  RATIO_RULES,
+  type Rule,
+  wholeRule,
+} from '../input/options.js'
 import type { FormatOptions } from '../read/table.js'
 
 export interface Progress {
@@ -13,7 +22,7 @@ export interface Progress {
 }
 
 /** A column is a name, `@N` for the Nth from 1, or `name[i]` for a vector's element from 0. */
-export interface TableOptions extends ModelOptions, FormatOptions {
+export interface ReadingOptions extends FormatOptions {
   label?: string
   /** One column for each model. */
   score?: string | readonly string[]
@@ -27,6 +36,25 @@ export interface TableOptions extends ModelOptions, FormatOptions {
   signal?: AbortSignal
 }
 
+export interface TableOptions extends ReadingOptions, StudyOptions {
+  /** What a false alarm costs, and what a miss does: a number, or a column. */
+  costFp?: number | string
+  costFn?: number | string
+  /** Adds the figures of each group in this column. */
+  by?: string
+  /** Makes the bootstrap draw whole clusters of rows that share a value in this column. */
+  cluster?: string
+  /** Adds a count of the rows whose value in this column repeats, or is also among the training rows. */
+  id?: string
+  /** Multiclass: the classes, whose names the score columns have unless `score` says otherwise. */
+  classes?: readonly Label[]
+  /** Multiclass: the column of predicted classes. */
+  predicted?: string
+  topK?: number
+  /** Adds `gates`: for each metric, the least value that passes. */
+  min?: Readonly<Record<string, number>>
+}
+
 const isText = (value: unknown) => typeof value === 'string'
 
 export const TEXT: Rule = ['a string', isText]
@@ -35,8 +63,7 @@ export const TEXTS: Rule = [
   (value) => isText(value) || (Array.isArray(value) && value.length > 0 && value.every(isText)),
 ]
 
-export const TABLE_RULES = {
-  ...MODEL_RULES,
+const READING_RULES = {
   label: TEXT,
   score: TEXTS,
   positive: LABEL,
@@ -53,7 +80,61 @@ export const TABLE_RULES = {
   backend: choiceRule(['wasm', 'js']),
   onProgress: ['a function', (value) => typeof value === 'function'],
   signal: ['an AbortSignal', (value) => typeof (value as AbortSignal)?.aborted === 'boolean'],
+} satisfies Record<keyof ReadingOptions, Rule>
+
+const COST_OR_COLUMN: Rule = [`${COST[0]}, or a column`, (value) => isText(value) || COST[1](value)]
+const BINARY_RULES = {
+  ...STUDY_RULES,
+  costFp: COST_OR_COLUMN,
+  costFn: COST_OR_COLUMN,
+  by: TEXT,
+  cluster: TEXT,
+  id: TEXT,
+}
+
+export const TABLE_RULES = {
+  ...READING_RULES,
+  ...BINARY_RULES,
+  classes: CLASSES,
+  predicted: TEXT,
+  topK: wholeRule(1),
+  min: [
+    'an object of numbers, such as { rocAuc: 0.85 }',
+    (value) =>
+      typeof value === 'object' &&
+      Object.values(value ?? [null]).every((least) => typeof least === 'number'),
+  ],
 } satisfies Record<keyof TableOptions, Rule>
+
+/** Those of the options that say how to read the rows, and not what to compute. */
+export function readingOptions(options: TableOptions): ReadingOptions {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => name in READING_RULES))
+}
+
+export function asksForMulticlass({ classes, predicted }: TableOptions): boolean {
+  return (classes ?? predicted) !== undefined
+}
+
+/** Refuses options that contradict each other. `others` are the caller's own that need two classes. */
+export function checkTogether(options: TableOptions, others: readonly string[] = []): void {
+  const given = Object.entries(options)
+    .filter(([, value]) => value !== undefined && value !== false)
+    .map(([name]) => name)
+  if (!asksForMulticlass(options)) {
+    if (given.includes('topK'))
+      throw invalidOption('--top-k needs --classes. For an alert budget, use --top.')
+    checkStudy(options, flagOf)
+    return
+  }
+  const binary = given.find(
+    (name) =>
+      (name in BINARY_RULES && !(name in RATIO_RULES)) || ['positive', ...others].includes(name),
+  )
+  if (binary)
+    throw invalidOption(
+      `${flagOf(binary)} is for two classes, so it cannot go with --classes or --predicted.`,
+    )
+}
 
 /** Messages name options by their flags, as the docs do. */
 export function flagOf(option: string): string {

@@ -1,30 +1,19 @@
 // From files to their findings. The command line, the library and the page are thin shells over this.
 
-import { lazyScanner } from '../backend/choose-scanner.js'
-import { rangesFor } from '../engine/cuts.js'
-import { type Sweep, sweepOf } from '../engine/sweep.js'
-import { balanceOf } from '../metrics/balance.js'
-import { totalsOf } from '../metrics/fold.js'
-import type { ReadContext } from '../read/table.js'
-import { type Findings, findingsOf } from '../report/report.js'
-import { ColumnFinder, namedColumns, selectColumns } from './columns.js'
-import { Dataset } from './dataset.js'
-import { foldModels } from './fold-models.js'
-import type { Host, Input } from './host.js'
-import { ingest, MIN_THREADED_ROWS } from './ingest.js'
-import { JOINED, LabelFile } from './label-file.js'
-import { Ledger } from './ledger.js'
-import type { Progress, TableOptions } from './options.js'
-import { Share } from './share.js'
-
-/** What a pipe is expected to bring. More costs a second cut, and fewer a little overhead. */
-const UNKNOWN_ROWS = 1 << 23
+import { conclude, withoutUndefined } from '../analysis/conclude.js'
+import { choosingOptions } from '../analysis/plan.js'
+import type { Sweep } from '../engine/sweep.js'
+import { gatesOf } from '../report/gates.js'
+import type { Findings, Report } from '../report/report.js'
+import { type Extras, examineTable } from './examine.js'
+import type { Host } from './host.js'
+import type { Files } from './opening.js'
+import { readingOptions, type TableOptions } from './options.js'
 
 export interface Inputs {
-  /** What messages call the table as a whole. */
-  name?: string
-  scores: readonly Input[]
-  labels?: readonly Input[]
+  main: Files
+  chooseOn?: Files
+  train?: Files
 }
 
 /** The findings, and the rows behind them, which are held until `close`. */
@@ -34,92 +23,70 @@ export interface Run {
   close(): void
 }
 
-export function readContextOf(options: TableOptions, host: Host): ReadContext {
-  return {
-    options,
-    named: namedColumns(options),
-    memory: host.readerMemory,
-    scanner: lazyScanner(options.backend),
-    allocate: host.allocate,
-  }
+/** Examines other rows that the same models have scored, and lets them go. */
+async function examineOther(files: Files | undefined, options: TableOptions, host: Host) {
+  const table = files && (await examineTable(files, options, host))
+  table?.close()
+  return table
 }
 
-/** The flags that describe a format are about the scores' files, so this one's is always found. */
-async function openLabelFile(inputs: readonly Input[], options: TableOptions, host: Host) {
-  const dataset = await Dataset.open(inputs, { ...readContextOf(options, host), options: {} })
+export async function run(
+  inputs: Inputs,
+  options: TableOptions,
+  host: Host,
+  plots?: Extras['plots'],
+): Promise<Run> {
+  const { costFp, costFn, id } = options
+  const reading = readingOptions(options)
+  const chosenOn = await examineOther(
+    inputs.chooseOn,
+    { ...reading, ...choosingOptions(options), costFp, costFn },
+    host,
+  )
+  const training = await examineOther(inputs.train, { ...reading, id }, host)
+  const table = await examineTable(inputs.main, options, host, { chosenOn, plots })
   try {
-    const column = new ColumnFinder(dataset).findOrOnly(options.label, 'label')
-    return {
-      labelFile: new LabelFile(dataset, column),
-      label: { index: JOINED, name: column.name },
-    }
-  } catch (error) {
-    dataset.close()
-    throw error
-  }
-}
-
-export async function run(inputs: Inputs, options: TableOptions, host: Host): Promise<Run> {
-  options.signal?.throwIfAborted()
-  const dataset = await Dataset.open(inputs.scores, readContextOf(options, host), inputs.name)
-  let labelFile: LabelFile | undefined
-  let share: Share | undefined
-  try {
-    const joined = inputs.labels && (await openLabelFile(inputs.labels, options, host))
-    labelFile = joined?.labelFile
-    const selection = selectColumns(new ColumnFinder(dataset), options, joined?.label)
-    const extraction = { selection, positive: options.positive, dropMissing: options.dropMissing }
-    const ledger = new Ledger(extraction, labelFile)
-    const checkpoint = async (stage: Progress['stage'], fraction: () => number | undefined) => {
-      await host.pause()
-      options.onProgress?.({ stage, rows: ledger.rows, fraction: fraction() })
-      options.signal?.throwIfAborted()
-    }
-
-    const ranges = rangesFor(dataset.expectedRows ?? UNKNOWN_ROWS)
-    share = new Share(host.engine, { ...extraction, cuts: selection.scores.map(() => ranges) })
-    const stored = await ingest({
-      dataset,
-      labelFile,
-      share,
-      ledger,
-      host,
-      checkpoint: () => checkpoint('reading', () => dataset.fractionRead),
-    })
-    const positiveLabel = ledger.close(dataset.name)
-
-    const sweeps = stored.map((each) => sweepOf(host.engine, each))
-    const totals = totalsOf(sweeps[0].total, !!selection.weight)
-    const { threshold, beta, zeroDivision, maxFpr } = options
-    const plans = stored.map(() => ({
-      threshold,
-      beta,
-      zeroDivision,
-      maxFpr,
-      totals,
-      outline: true,
-    }))
-    const models = await foldModels(stored, plans, {
-      engine: host.engine,
-      helpers: ledger.rows >= MIN_THREADED_ROWS ? host.helpers() : [],
-      checkpoint: (fraction) => checkpoint('sweeping', () => fraction),
-    })
-    const findings = findingsOf({
-      input: dataset.name,
-      label: selection.label.name,
-      weight: selection.weight?.name,
+    const { backend } = host.engine
+    const { selection, ledger } = table
+    const { rows, models, comparisons, groups, ids, warnings, ...balance } = conclude(
+      backend,
+      table,
+      options,
+      { chosenOn, training },
+    )
+    const report: Report = withoutUndefined({
+      rows,
       dropped: ledger.dropped,
-      backend: host.engine.backend.name,
-      balance: balanceOf({ rows: ledger.rows, positives: ledger.positives, positiveLabel }, totals),
-      totals,
-      models: models.map((model, index) => ({ score: selection.scores[index].name, ...model })),
+      ...balance,
+      label: selection.label.name,
+      weight: selection.weights?.name,
+      backend: backend.name,
+      models,
+      comparisons,
+      groups,
+      ids,
+      missing: options.checks ? ledger.missing : undefined,
+      gates: options.min && gatesOf(options.min, models),
+      warnings,
     })
-    return { findings, sweeps, close: share.close.bind(share) }
+    const assumptions = {
+      costFp: selection.costFp?.name ?? costFp,
+      costFn: selection.costFn?.name ?? costFn,
+      by: selection.by?.name,
+      cluster: selection.cluster?.name,
+      chooseOn: chosenOn?.name,
+      train: training?.name,
+    }
+    const findings = {
+      input: table.name,
+      report,
+      assumptions,
+      plan: table.plan,
+      details: table.models,
+    }
+    return { findings, sweeps: table.sweeps, close: table.close }
   } catch (error) {
-    share?.close()
+    table.close()
     throw error
-  } finally {
-    dataset.close()
-    labelFile?.dataset.close()
   }
 }

@@ -1,5 +1,6 @@
 // One thread's share of the reading: it checks and stores the batches that it is given.
 
+import { rowsByModel } from '../analysis/sample.js'
 import type { Field } from '../backend/backend.js'
 import { Arena } from '../engine/arena.js'
 import type { Engine } from '../engine/ranges.js'
@@ -7,6 +8,7 @@ import { Store, type Stored } from '../engine/store.js'
 import { weightyRows } from '../input/arrays.js'
 import type { Batch } from '../read/table.js'
 import { type BatchSummary, type Extraction, Extractor } from './extract.js'
+import type { Holder } from './holder.js'
 
 /** The rest of a thread's slabs are for ranges that must be cut again. */
 const STORED_SHARE = 0.75
@@ -24,18 +26,23 @@ export class Share {
   constructor(
     engine: Engine,
     readonly plan: SharePlan,
+    private readonly holder?: Holder,
   ) {
-    const fields: Field[] = plan.selection.weight ? ['scores', 'weights'] : ['scores']
+    const { weights, costFp, costFn } = plan.selection
+    const fields: Field[] = ['scores']
+    if (weights) fields.push('weights')
+    if (costFp || costFn) fields.push('costs')
     this.extractor = new Extractor(plan)
     this.arena = new Arena(engine.space, Math.floor(STORED_SHARE * engine.space.slabs))
     this.stores = plan.cuts.map((cuts) => new Store(engine.backend, this.arena, { fields, cuts }))
   }
 
   ingest(batch: Batch): BatchSummary {
-    const { summary, rows } = this.extractor.extract(batch)
-    rows?.scores.forEach((scores, model) => {
-      this.stores[model].add(weightyRows({ classes: rows.classes, scores, weights: rows.weights }))
-    })
+    const { summary, sample } = this.extractor.extract(batch)
+    if (!sample) return summary
+    this.holder?.add(sample)
+    for (const [model, rows] of rowsByModel(sample).entries())
+      this.stores[model].add(weightyRows(rows))
     return summary
   }
 
@@ -43,10 +50,12 @@ export class Share {
     return this.stores.map((store) => store.finish())
   }
 
-  /** The plan with this thread's cuts in it, once they are fixed. */
+  /** The plan with this thread's cuts in it, once they are fixed. Rows that are held stay on one thread. */
   planForHelpers(): SharePlan | undefined {
     const cuts = this.stores.map((store) => store.cuts)
-    return cuts.every((each) => each !== undefined) ? { ...this.plan, cuts } : undefined
+    return !this.holder && cuts.every((each) => each !== undefined)
+      ? { ...this.plan, cuts }
+      : undefined
   }
 
   close(): void {

@@ -6,6 +6,9 @@ import { numberFromText } from '../read/values.js'
 /** For each column of the table: where this part has it, or the value that its path gives it. */
 export type PartView = readonly (number | { constant: string | null })[]
 
+/** The index of the labels, where they are joined from a file of their own. */
+export const JOINED = -1
+
 export function ownColumns(columns: readonly ColumnRef[], view: PartView): ColumnRef[] {
   return columns.flatMap(({ index, element }) => {
     const own = view[index]

@@ -1,7 +1,14 @@
 // Whole curves as CSV, in pieces, so that a curve of any length can be written.
 
 import type { Sweep } from '../engine/sweep.js'
-import { CONFUSION_CURVE, type Curve, DET_CURVE, PR_CURVE, rocCurveOf } from '../metrics/curves.js'
+import {
+  CONFUSION_CURVE,
+  type Curve,
+  DET_CURVE,
+  GAIN_CURVE,
+  PR_CURVE,
+  rocCurveOf,
+} from '../metrics/curves.js'
 import type { Totals } from '../metrics/fold.js'
 
 export const CURVE_FILES: Record<string, Curve<string>> = {
@@ -9,6 +16,7 @@ export const CURVE_FILES: Record<string, Curve<string>> = {
   'pr.csv': PR_CURVE,
   'det.csv': DET_CURVE,
   'confusion.csv': CONFUSION_CURVE,
+  'gain.csv': GAIN_CURVE,
 }
 
 export interface CurveSource {
@@ -31,7 +39,11 @@ export function* curveCsv(curve: Curve<string>, models: readonly CurveSource[]):
   yield `${['model', 'threshold', ...names.slice(1)].join()}\n`
   for (const { score, sweep, totals } of models) {
     const model = csvText(score)
-    for (const stretch of curve.trace(sweep, totals)) {
+    for (const traced of curve.trace(sweep, totals)) {
+      const stretch = {
+        ...traced,
+        fp: traced.fp.subarray(0, traced.size).map((fp) => fp * totals.negativeScale),
+      }
       const columns = names.map((name) => {
         const values = new Float64Array(stretch.size)
         curve.columns[name](stretch, totals, values)

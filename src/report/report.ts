@@ -1,67 +1,65 @@
-// The report: one plain object, which every kind of output is made from.
+// The report of a file: one plain object, which every kind of output is made from.
 
+import type { NamedModel } from '../analysis/examined.js'
+import type { Multiclass } from '../analysis/multiclass.js'
+import type { Study } from '../analysis/report.js'
 import type { BackendName } from '../backend/backend.js'
-import type { Balance } from '../metrics/balance.js'
-import type { Totals } from '../metrics/fold.js'
-import type { Model, ModelFigures } from '../metrics/model.js'
-import type { Vertex } from '../metrics/outline.js'
-import { classWarnings, modelWarnings } from '../metrics/warnings.js'
-import { printable } from '../text.js'
+import type { ModelPlan } from '../metrics/model.js'
+import type { Gate } from './gates.js'
 
-export interface ModelReport extends ModelFigures {
-  /** The column that holds the model's scores. */
-  score: string
+/** The rows that lack a value in one column, by class. */
+export interface MissingCount {
+  column: string
+  positives: number
+  negatives: number
+  unlabelled: number
 }
 
-export interface Report extends Balance {
+interface FileReport {
+  rows: number
   /** Rows left out for a missing value. They are not among `rows`. */
   dropped: number
   /** The columns that were read. */
   label: string
   weight?: string
   backend: BackendName
-  models: ModelReport[]
+  gates?: Gate[]
   warnings: string[]
 }
 
-/** The report, with what plots and prose need besides. */
+export interface Report extends FileReport, Study {
+  missing?: MissingCount[]
+}
+
+export interface MulticlassReport extends FileReport {
+  models: []
+  multiclass: Multiclass
+}
+
+/** The columns, constants and files behind the figures. */
+export interface Assumptions
+  extends Partial<Record<'by' | 'cluster' | 'chooseOn' | 'train', string>> {
+  costFp?: number | string
+  costFn?: number | string
+}
+
+/** The report, with what plots and prose need besides. All of it is plain data. */
 export interface Findings {
   input: string
   report: Report
-  totals: Totals
-  outlines: Vertex[][]
+  assumptions: Assumptions
+  plan: ModelPlan
+  /** One for each model. */
+  details: NamedModel[]
 }
 
-export interface Evidence extends Pick<Report, 'dropped' | 'label' | 'weight' | 'backend'> {
+export interface MulticlassFindings {
   input: string
-  balance: Balance
-  totals: Totals
-  models: (Model & { score: string })[]
+  report: MulticlassReport
 }
 
-export function findingsOf({
-  input,
-  balance,
-  totals,
-  models,
-  dropped,
-  ...columns
-}: Evidence): Findings {
-  const { rows, ...classes } = balance
-  const warnings = models.flatMap((model) =>
-    modelWarnings(model).map((warning) => `${printable(model.score)}: ${warning}`),
-  )
-  return {
-    input,
-    report: {
-      rows,
-      dropped,
-      ...classes,
-      ...columns,
-      models: models.map(({ score, figures }) => ({ score, ...figures })),
-      warnings: [...classWarnings(totals), ...warnings],
-    },
-    totals,
-    outlines: models.map(({ outline }) => outline ?? []),
-  }
+export type AnyFindings = Findings | MulticlassFindings
+
+export function isMulticlass(findings: AnyFindings): findings is MulticlassFindings {
+  return 'multiclass' in findings.report
 }

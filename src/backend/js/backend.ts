@@ -1,6 +1,7 @@
 import { type Backend, type Loaded, MAX_ROWS, type Sum, type Tally } from '../backend.js'
 import { addTo } from '../sum.js'
 import { createPartitioner } from './partition.js'
+import { createJsResampler } from './resampler.js'
 import { createSorter } from './sort.js'
 
 export function createJsBackend(): Backend {
@@ -52,6 +53,7 @@ export function createJsBackend(): Backend {
     name: 'js',
     columns,
     partition: createPartitioner(columns),
+    resampler: createJsResampler,
 
     sort(loaded) {
       sort(loaded)

@@ -2,7 +2,9 @@
 
 import binary from '#wasm/sweep'
 import { type Backend, FIELDS, type Floats, MAX_CUTS, MAX_ROWS, type Sum } from '../backend.js'
+import { createJsResampler } from '../js/resampler.js'
 import { type Constants, instantiate } from './instantiate.js'
+import { createWasmResampler } from './resampler.js'
 
 type Column = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'IDS' | 'INPUT' | 'CUTS' | 'SORTED'
 type Output = 'THRESHOLDS' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
@@ -99,6 +101,15 @@ export function createWasmBackend(): Backend {
       const hasCosts = fields.includes('costs')
       if (hasCosts) sweepSums(columns.costs, costs, above.fpCost, above.tpCost)
       return { size, thresholds, tp: totals.tp, fp: totals.fp, costs: hasCosts ? costs : undefined }
+    },
+
+    resampler(bytes) {
+      try {
+        return createWasmResampler(bytes)
+      } catch {
+        // WebAssembly's memory ends at 4 GiB. JavaScript draws the same replicates.
+        return createJsResampler()
+      }
     },
 
     countPairs({ negatives, positives }) {

@@ -1,5 +1,8 @@
 // Lines and tables for a terminal.
 
+import { printable } from '../../text.js'
+import type { Section } from '../sections/section.js'
+
 export interface Style {
   bold(text: string): string
   dim(text: string): string
@@ -20,27 +23,23 @@ function widthOf(text: string): number {
   return text.length + (text.match(WIDE)?.length ?? 0) - (text.match(COMBINING)?.length ?? 0)
 }
 
-export interface TextTable {
-  head: string[]
-  rows: string[][]
-  /** Whether the last column holds remarks, which are set left. */
-  remarks?: boolean
-}
-
 /** The first column is set left, and figures right. */
-export function tableLines({ head, rows, remarks }: TextTable, style: Style): string[] {
+export function sectionLines(section: Section, style: Style): string[] {
+  const [head, ...rows] = [section.head, ...section.rows].map((cells) => cells.map(printable))
+  const notes = (section.notes ?? []).map((note) => style.dim(printable(note)))
+  if (rows.length === 0) return notes
   const widths = head.map((title, column) =>
     rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), widthOf(title)),
   )
   const line = (cells: string[], isHead: boolean) =>
     cells
       .map((cell, column) => {
-        if (remarks && column === head.length - 1) return style.dim(cell)
+        if (section.hasRemarks && column === head.length - 1) return style.dim(cell)
         const gap = ' '.repeat(widths[column] - widthOf(cell))
         const text = isHead ? style.bold(cell) : cell
         return column === 0 ? text + gap : gap + text
       })
       .join('   ')
       .trimEnd()
-  return [line(head, true), ...rows.map((row) => line(row, false))]
+  return [line(head, true), ...rows.map((row) => line(row, false)), ...notes]
 }

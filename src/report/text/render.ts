@@ -1,125 +1,32 @@
 // The report as text for a terminal.
 
 import { hasBothClasses } from '../../metrics/fold.js'
-import type { OperatingPoint } from '../../metrics/model.js'
-import { counted, grouped, printable, quoted } from '../../text.js'
-import { amount, metric, percent, rarity } from '../format.js'
-import type { Findings, ModelReport, Report } from '../report.js'
-import { type Style, tableLines } from './layout.js'
+import { printable } from '../../text.js'
+import { type AnyFindings, type Findings, isMulticlass } from '../report.js'
+import { sectionsOf } from '../sections/index.js'
+import { matrixSection } from '../sections/models.js'
+import { classText, rowsText } from '../sections/wording.js'
+import { type Style, sectionLines } from './layout.js'
 import { type Place, plotLines } from './plot.js'
 
-type Row<Subject> = [
-  name: string,
-  figure: (subject: Subject) => number | undefined,
-  remark?: string,
-]
+const ORIGIN: Place = [0, 0]
 
-function overview({ input, report }: Findings, style: Style): string[] {
-  const { rows, dropped, positives, label, positiveLabel, prevalence, weight } = report
-  const left = dropped > 0 ? `, after dropping ${grouped(dropped)} with a missing value` : ''
-  const weighted =
-    weight === undefined ? '' : `; ${percent(prevalence)} when weighted by ${quoted(weight)}`
-  return [
-    `${style.bold(printable(input))}: ${counted(rows, 'row')}${left}`,
-    `Positive class: ${printable(label)} = ${quoted(positiveLabel)}, in ${counted(positives, 'row')} (${rarity(positives / rows)}${weighted})`,
-  ]
-}
-
-function figureTable<Subject>(
-  title: string,
-  rows: Row<Subject>[],
-  models: ModelReport[],
-  subjects: Subject[],
-) {
-  return {
-    head: [title, ...models.map(({ score }) => printable(score)), ''],
-    rows: rows
-      .filter(([, figure]) => figure(subjects[0]) !== undefined)
-      .map(([name, figure, remark = '']) => [
-        name,
-        ...subjects.map((subject) => metric(figure(subject))),
-        remark,
-      ]),
-    remarks: true,
-  }
-}
-
-function ranking({ models, prevalence }: Report, style: Style): string[] {
-  const rows: Row<ModelReport>[] = [
-    ['ROC AUC', (model) => model.rocAuc, 'chance scores 0.5000'],
-    [
-      'Partial AUC',
-      (model) => model.partialAuc?.standardized,
-      `standardised, up to FPR ${models[0].partialAuc?.maxFpr}`,
-    ],
-    ['Gini', (model) => model.gini],
-    [
-      'Average precision',
-      (model) => model.averagePrecision,
-      `chance scores the prevalence, ${metric(prevalence)}`,
-    ],
-    ['PR AUC (trapezoid)', (model) => model.prAuc],
-    ['KS', (model) => model.ks],
-  ]
-  return tableLines(figureTable('Ranking', rows, models, models), style)
-}
-
-function decisions({ models: all, majorityAccuracy, prevalence }: Report, style: Style): string[] {
-  const models = all.filter(({ operatingPoint }) => operatingPoint)
-  const notes = all
-    .filter(({ operatingPoint }) => !operatingPoint)
-    .map(
-      ({ score }) =>
-        `${printable(score)} is not a probability, so it has no default threshold. Give --threshold.`,
-    )
-  if (models.length === 0) return notes
-  const points = models.map(({ operatingPoint }) => operatingPoint as OperatingPoint)
-  const majority = prevalence > 0.5 ? 'positive' : 'negative'
-  const rows: Row<OperatingPoint>[] = [
-    [
-      'Accuracy',
-      (point) => point.accuracy,
-      `always guessing ${majority} scores ${metric(majorityAccuracy)}`,
-    ],
-    ['Balanced accuracy', (point) => point.balancedAccuracy],
-    ['Precision', (point) => point.precision],
-    ['Recall', (point) => point.recall],
-    ['Specificity', (point) => point.specificity],
-    ['F1', (point) => point.f1],
-    ['F2', (point) => point.f2],
-    ['F-beta', (point) => point.fBeta],
-    ['MCC', (point) => point.mcc],
-  ]
-  const table = figureTable('At a threshold', rows, models, points)
-  table.rows.unshift(['Flag scores from', ...points.map(({ threshold }) => String(threshold)), ''])
-  return [...tableLines(table, style), ...notes]
-}
-
-function matrix({ score, operatingPoint: point }: ModelReport, style: Style): string[] {
-  if (!point) return [style.bold(printable(score))]
-  const rows = [
-    ['Actually positive', amount(point.tp), amount(point.fn)],
-    ['Actually negative', amount(point.fp), amount(point.tn)],
-  ]
-  return tableLines({ head: [printable(score), 'Flagged', 'Not flagged'], rows }, style)
-}
-
-function plots({ report, totals, outlines }: Findings, model: number, style: Style): string[] {
-  if (!hasBothClasses(totals)) return []
-  const roc = outlines[model].map(
-    ({ tp, fp }): Place => [fp / totals.negative, tp / totals.positive],
-  )
-  const pr = outlines[model].map(({ tp, fp }): Place => [tp / totals.positive, tp / (tp + fp)])
-  const { prevalence } = report
+function plots(
+  { report, plan: { totals }, details }: Findings,
+  model: number,
+  style: Style,
+): string[] {
+  const { outline } = details[model]
+  if (!outline || !hasBothClasses(totals)) return []
+  const roc = outline.map(({ tp, fp }): Place => [fp / totals.negative, tp / totals.positive])
+  const pr = outline.map(({ tp, fp }): Place => [tp / totals.positive, tp / (tp + fp)])
+  const level = (x: number): Place => [x, report.prevalence]
   const left = plotLines(
     {
       title: 'ROC: recall',
       xLabel: 'false positive rate',
-      curve: [[0, 0], ...roc],
-      chance: [
-        [0, 0],
-        [1, 1],
-      ],
+      curve: [ORIGIN, ...roc],
+      chance: [ORIGIN, [1, 1]],
     },
     style,
   )
@@ -128,28 +35,34 @@ function plots({ report, totals, outlines }: Findings, model: number, style: Sty
       title: 'PR: precision',
       xLabel: 'recall',
       curve: [[0, pr[0][1]], ...pr],
-      chance: [
-        [0, prevalence],
-        [1, prevalence],
-      ],
+      chance: [0, 1].map(level),
     },
     style,
   )
   return left.map((line, index) => `${line}     ${right[index]}`.trimEnd())
 }
 
-export function renderText(findings: Findings, style: Style): string {
-  const { report } = findings
-  const sections = [
-    overview(findings, style),
-    ranking(report, style),
-    decisions(report, style),
-    ...report.models.flatMap((model, index) => [
-      matrix(model, style),
-      plots(findings, index, style),
-    ]),
+function modelBlocks(findings: Findings, style: Style): string[][] {
+  return findings.report.models.flatMap(({ score, operatingPoint }, model) => [
+    operatingPoint
+      ? sectionLines(matrixSection(score, operatingPoint), style)
+      : [style.bold(printable(score))],
+    plots(findings, model, style),
+  ])
+}
+
+export function renderText(findings: AnyFindings, style: Style): string {
+  const { main, further } = sectionsOf(findings)
+  const classes = isMulticlass(findings)
+    ? `Classes: ${findings.report.multiclass.classes.length}, in ${findings.report.label}`
+    : classText(findings)
+  const blocks = [
+    [`${style.bold(printable(findings.input))}: ${rowsText(findings)}`, printable(classes)],
+    ...main.map((section) => sectionLines(section, style)),
+    ...(isMulticlass(findings) ? [] : modelBlocks(findings, style)),
+    ...further.map((section) => sectionLines(section, style)),
   ]
-  return `${sections
+  return `${blocks
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n')}\n`

@@ -1,0 +1,106 @@
+// Puts a study's report together. Arrays, files and Spark all end here.
+
+import type { Backend } from '../backend/backend.js'
+import { operatingPointOf } from '../metrics/decision.js'
+import { giniOf } from '../metrics/roc-auc.js'
+import { areProbabilities } from '../metrics/spread.js'
+import { addIntervals } from './certainty.js'
+import type { Examined } from './examined.js'
+import { expectedLossOf } from './expected-loss.js'
+import { groupsOf } from './groups.js'
+import { idCountsOf } from './ids.js'
+import type { StudyOptions } from './options.js'
+import { oddsFactorOf } from './plan.js'
+import type { ModelReport, Study, Training } from './report.js'
+import { warningsOf } from './warnings.js'
+
+/** Other rows that the same models have scored. */
+export interface Companions {
+  chosenOn?: Examined
+  training?: Examined
+}
+
+/** A section that was not asked for has no key. */
+export function withoutUndefined<Value extends object>(value: Value): Value {
+  return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== undefined)) as Value
+}
+
+function trainingOf(training: Examined, examined: Examined, index: number): Training {
+  const { rocAuc, averagePrecision, ks } = training.models[index]
+  const held = examined.models[index]
+  const gap = {
+    rocAuc: rocAuc - held.rocAuc,
+    averagePrecision: averagePrecision - held.averagePrecision,
+    ks: ks - held.ks,
+  }
+  return {
+    rows: training.balance.rows,
+    prevalence: training.balance.prevalence,
+    rocAuc,
+    averagePrecision,
+    ks,
+    gap,
+  }
+}
+
+function modelReportOf(
+  examined: Examined,
+  index: number,
+  options: StudyOptions,
+  { chosenOn, training }: Companions,
+): ModelReport {
+  const { plan, sample } = examined
+  const { score, rocAuc, averagePrecision, prAuc, ks, flagged, ...model } = examined.models[index]
+  const chosen = chosenOn?.models[index].flagged
+  const expectedLoss = () =>
+    sample && areProbabilities(model.spread)
+      ? expectedLossOf(sample, sample.scores[index], plan, oddsFactorOf(options, plan.totals))
+      : null
+  return withoutUndefined({
+    score,
+    rocAuc,
+    gini: giniOf(rocAuc),
+    averagePrecision,
+    prAuc,
+    ks,
+    partialAuc: model.partialAuc,
+    operatingPoint: flagged ? operatingPointOf(flagged, plan) : null,
+    choice: plan.choice && {
+      ...plan.choice,
+      flagsNothing: Number.isNaN(flagged?.threshold),
+      chosenOn: chosen ? operatingPointOf(chosen, chosenOn.plan) : null,
+    },
+    expectedLoss: options.expectedLoss ? expectedLoss() : undefined,
+    calibration: options.calibration ? (model.calibration ?? null) : undefined,
+    deciles: options.deciles ? model.deciles : undefined,
+    distribution: options.checks ? model.distribution : undefined,
+    training: training && trainingOf(training, examined, index),
+  })
+}
+
+export function conclude(
+  backend: Backend,
+  examined: Examined,
+  options: StudyOptions,
+  companions: Companions = {},
+): Study {
+  const { balance, plan, sample } = examined
+  const models = examined.models.map((_, index) =>
+    modelReportOf(examined, index, options, companions),
+  )
+  const comparisons = addIntervals(backend, models, examined, options)
+  const segments = sample?.by && groupsOf(backend, examined, sample, sample.by)
+  for (const [index, mean] of segments?.means.entries() ?? []) models[index].acrossGroups = mean
+
+  const isShifted = (options.trainNegativeRate ?? options.trainPrevalence) !== undefined
+  const study = withoutUndefined({
+    ...balance,
+    negativeScale: options.truePrevalence && plan.totals.negativeScale,
+    oddsFactor: isShifted ? oddsFactorOf(options, plan.totals) : undefined,
+    models,
+    comparisons: comparisons.length > 0 ? comparisons : undefined,
+    groups: segments?.groups,
+    ids: sample?.id && idCountsOf(sample.id, companions.training?.sample?.id),
+  })
+  return { ...study, warnings: warningsOf(study, examined, options) }
+}

@@ -1,0 +1,120 @@
+// Says why a figure is undefined or doubtful, and points out results that usually mean a mistake.
+
+import { hasBothClasses } from '../metrics/fold.js'
+import { counted, percent, printable } from '../text.js'
+import type { Examined, NamedModel } from './examined.js'
+import type { StudyOptions } from './options.js'
+import type { ModelReport, Study } from './report.js'
+
+/** With fewer rows of a class, or clusters, than this, intervals cover less than they claim. */
+const FEW_FOR_INTERVAL = 30
+/** The same for the counts behind a bootstrapped ratio. */
+const FEW_FOR_RATIO = 5
+/** In fewer rows than this, a tenth of them sharing a score says nothing. */
+const FEW_FOR_TIES = 50
+
+type Warning = string | false | null | undefined
+
+function studyWarnings(
+  study: Omit<Study, 'warnings'>,
+  { plan, sample }: Examined,
+  { ci }: StudyOptions,
+): Warning[] {
+  const { positives, negatives, ids, oddsFactor } = study
+  const { sampled } = plan
+  const fewer =
+    positives < negatives ? counted(positives, 'positive') : counted(negatives, 'negative')
+  const clusters = sample?.cluster?.names.length ?? Infinity
+  const tooSmall =
+    'so the sample is too small for its intervals: the true uncertainty may be larger.'
+  return [
+    !hasBothClasses(sampled) &&
+      `There are no ${sampled.positive > 0 ? 'negative' : 'positive'} rows${sampled.weighted ? ' with any weight' : ''}, so the figures that need both classes are undefined.`,
+    ci &&
+      Math.min(positives, negatives) < FEW_FOR_INTERVAL &&
+      `The rows hold only ${fewer}, ${tooSmall}`,
+    clusters < FEW_FOR_INTERVAL &&
+      `The rows form only ${counted(clusters, 'cluster')}, ${tooSmall}`,
+    oddsFactor !== undefined &&
+      'Probabilities were shifted back to the true prior. That undoes random under- or over-sampling, but is approximate for synthetic rows (SMOTE, ADASYN).',
+    !!ids?.repeated &&
+      `An earlier row has the same id as ${counted(ids.repeated, 'row')}. Repeats are not independent, and may come from over-sampling.`,
+    !!ids?.inTraining &&
+      `The training rows hold the id of ${counted(ids.inTraining, 'row')}, which flatters the model. Over-sampling before the split leaks this way.`,
+  ]
+}
+
+function scoreWarnings({ rocAuc, spread }: NamedModel, rows: number): Warning[] {
+  const { distinct, heavyTie } = spread
+  return [
+    rocAuc < 0.5 &&
+      'ROC AUC is below 0.5, so the score may be inverted. Check which class is positive, and that a higher score means that class.',
+    distinct === 1 && `Every score is ${spread.highest}: a constant score ranks nothing.`,
+    distinct > 1 &&
+      rows >= FEW_FOR_TIES &&
+      heavyTie &&
+      `Heavy ties: ${percent(heavyTie.share)} of the rows score ${heavyTie.score}, and no threshold can part them.`,
+  ]
+}
+
+function decisionWarnings({ operatingPoint: point, choice }: ModelReport): Warning[] {
+  if (!point) return []
+  const isEmpty = point.tp + point.fp === 0
+  return [
+    choice?.flagsNothing &&
+      'Flagging nothing is best by this rule, or no threshold is within its limits.',
+    choice?.chosenOn === null &&
+      'The threshold was chosen on these same rows, so the figures at it are optimistic. Choose it on other rows.',
+    isEmpty && 'No row is flagged at this threshold, so precision and MCC are undefined.',
+    point.tn + point.fn === 0 &&
+      'Every row is flagged at this threshold, so NPV and MCC are undefined.',
+    point.intervals?.recall?.method === 'bootstrap' &&
+      Math.min(point.tp, point.fn) < FEW_FOR_RATIO &&
+      'Very few positives are caught, or missed, at this threshold, so the bootstrap intervals at it are too narrow.',
+  ]
+}
+
+function sectionWarnings(
+  report: ModelReport,
+  { spread }: NamedModel,
+  prevalence: number,
+): Warning[] {
+  const { calibration, expectedLoss, rocAucInterval, training, acrossGroups } = report
+  const leftOut = [
+    calibration === null && 'calibration',
+    expectedLoss === null && 'the expected-loss rule',
+  ].filter(Boolean)
+  return [
+    leftOut.length > 0 &&
+      `The scores run from ${spread.lowest} to ${spread.highest}, so they are not probabilities. Left out: ${leftOut.join(' and ')}.`,
+    !!calibration?.certainMistakes &&
+      'Some rows were given no chance of their true class. Their log loss is infinite, and is counted as 36.04.',
+    rocAucInterval?.standardError === 0 &&
+      'The ROC AUC interval has no width, because the sample shows no variation. That is not certainty.',
+    training &&
+      Math.abs(Math.log2(training.prevalence / prevalence)) > 0.5 &&
+      'The training rows have another prevalence, so their average precision is not comparable. Compare ROC AUC.',
+    !!acrossGroups?.skipped &&
+      `The mean over groups skips ${counted(acrossGroups.skipped, 'group')} with only one class.`,
+  ]
+}
+
+export function warningsOf(
+  study: Omit<Study, 'warnings'>,
+  examined: Examined,
+  options: StudyOptions,
+): string[] {
+  const present = (warnings: Warning[]) => warnings.filter((warning) => typeof warning === 'string')
+  const ofModels = study.models.flatMap((report, index) => {
+    const model = examined.models[index]
+    const warnings = present([
+      ...scoreWarnings(model, study.rows),
+      ...decisionWarnings(report),
+      ...sectionWarnings(report, model, study.prevalence),
+    ])
+    return warnings.map((warning) =>
+      report.score ? `${printable(report.score)}: ${warning}` : warning,
+    )
+  })
+  return [...present(studyWarnings(study, examined, options)), ...ofModels]
+}

@@ -1,0 +1,92 @@
+import { multiclassOf } from '../analysis/multiclass.js'
+import type { Backend } from '../backend/backend.js'
+import { RocsweepError } from '../errors.js'
+import {
+  amountsOf,
+  checkLabel,
+  checkList,
+  checkNoNaN,
+  checkNotEmpty,
+  floatsOf,
+} from '../input/arrays.js'
+import { CLASSES, ClassList } from '../input/classes.js'
+import {
+  checkOptions,
+  invalidOption,
+  isList,
+  LIST,
+  RATIO_RULES,
+  wholeRule,
+} from '../input/options.js'
+import { quoted } from '../text.js'
+import type {
+  ClassOutputs,
+  Labels,
+  MulticlassArrayOptions,
+  MulticlassEvaluation,
+  Numbers,
+} from './types.js'
+
+const RULES = { ...RATIO_RULES, weights: LIST, classes: CLASSES, topK: wholeRule(1) }
+
+function indicesOf(name: string, values: Labels, classes: ClassList): Int32Array {
+  const known = new Map<unknown, number>()
+  return new Int32Array(values.length).map((_, index) => {
+    const value = values[index]
+    if (!known.has(value)) {
+      checkLabel(name, index, value)
+      known.set(
+        value,
+        classes.indexOf(value, () => `${name} at index ${index}`),
+      )
+    }
+    return known.get(value) as number
+  })
+}
+
+/** Turns one array of scores a row into one a class. */
+function columnsOfRows(rows: ArrayLike<Numbers>, classes: readonly unknown[]): Numbers[] {
+  const all = Array.from(rows)
+  const ragged = all.findIndex((row) => row?.length !== classes.length)
+  if (ragged < 0) return classes.map((_, index) => all.map((row) => row[index]) as Numbers)
+  const message = `scores at index ${ragged} must hold one score for each of the ${classes.length} classes.`
+  throw new RocsweepError('LENGTH_MISMATCH', message)
+}
+
+export function evaluateMulticlass(
+  backend: Backend,
+  labels: Labels,
+  outputs: ClassOutputs,
+  options: MulticlassArrayOptions,
+): MulticlassEvaluation {
+  checkOptions(options, RULES)
+  checkList('labels', labels)
+  const { length } = labels
+  checkNotEmpty(length)
+  const byName = isList(outputs) ? undefined : (Object(outputs) as Record<string, Numbers>)
+  const given = options.classes ?? (byName && Object.keys(byName))
+  let columns = byName && given?.map((name) => byName[String(name)])
+  if (isList(outputs) && isList(outputs[0])) {
+    if (!given)
+      throw invalidOption('Rows of scores need the `classes` option, to say which score is whose.')
+    columns = columnsOfRows(outputs as ArrayLike<Numbers>, given)
+  }
+  if (!columns) checkList('predictions', outputs, length)
+
+  const classes = new ClassList(given)
+  const truths = indicesOf('labels', labels, classes)
+  const predictions = columns ? undefined : indicesOf('predictions', outputs as Labels, classes)
+  const names = classes.settle(predictions ? [truths, predictions] : [truths])
+  const scores = columns?.map((values, index) => {
+    const floats = floatsOf(`scores of ${quoted(names[index])}`, values, length)
+    checkNoNaN(`scores of ${quoted(names[index])}`, floats)
+    return floats
+  })
+  const weights = options.weights && amountsOf('weights', options.weights, length)
+  const { multiclass, warnings } = multiclassOf(
+    backend,
+    { names, labels: truths, scores, predictions, weights },
+    options,
+  )
+  return { rows: length, ...multiclass, warnings }
+}

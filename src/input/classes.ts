@@ -1,0 +1,62 @@
+// The classes of a multiclass problem.
+
+import { RocsweepError } from '../errors.js'
+import { grouped, listed, quoted } from '../text.js'
+import { type Label, labelKey, labelName } from './labels.js'
+import { invalidOption, isLabel, type Rule } from './options.js'
+
+const MAX_CLASSES = 2000
+
+export const CLASSES: Rule = [
+  `a list of 2 to ${grouped(MAX_CLASSES)} classes`,
+  (value) =>
+    Array.isArray(value) &&
+    value.length >= 2 &&
+    value.length <= MAX_CLASSES &&
+    value.every(isLabel),
+]
+
+/** Either the classes that the user lists, or else those that turn up. */
+export class ClassList {
+  private readonly names: string[] = []
+  private readonly indices = new Map<string, number>()
+
+  constructor(private readonly given?: readonly Label[]) {
+    for (const label of given ?? []) {
+      if (this.indices.has(labelKey(label)))
+        throw invalidOption(`The class ${quoted(String(label))} is listed twice.`)
+      this.add(label)
+    }
+  }
+
+  /** `place` is asked only if the label is refused. */
+  indexOf(label: Label, place: () => string): number {
+    const index = this.indices.get(labelKey(label))
+    if (index !== undefined) return index
+    if (!this.given && this.names.length < MAX_CLASSES) return this.add(label)
+    const problem = this.given
+      ? `is not among the classes, which are ${listed(this.names)}. Add it, or correct it.`
+      : `would make more than ${grouped(MAX_CLASSES)} classes. Check that these are classes, and not scores.`
+    throw new RocsweepError(
+      'TOO_MANY_CLASSES',
+      `${place()}: ${quoted(labelName(label))} ${problem}`,
+    )
+  }
+
+  /** The classes' names. Those that turned up are sorted, and `columns` renumbered to match. */
+  settle(columns: Int32Array[]): string[] {
+    if (this.given) return this.names
+    const isNumeric = this.names.every((name) => !Number.isNaN(Number(name)))
+    const sorted = this.names.toSorted((left, right) =>
+      isNumeric ? Number(left) - Number(right) : left < right ? -1 : 1,
+    )
+    const places = this.names.map((name) => sorted.indexOf(name))
+    for (const column of columns) column.set(column.map((index) => places[index]))
+    return sorted
+  }
+
+  private add(label: Label): number {
+    this.indices.set(labelKey(label), this.names.length)
+    return this.names.push(labelName(label)) - 1
+  }
+}

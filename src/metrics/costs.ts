@@ -1,0 +1,39 @@
+import type { Totals } from './fold.js'
+import type { Flagged } from './vertex.js'
+
+/** What each kind of mistake costs. Null where each row has a cost of its own. */
+export interface Costs {
+  falseAlarm: number | null
+  miss: number | null
+}
+
+export interface CostFigures {
+  /** Of all false alarms and misses. */
+  cost: number
+  /** Of flagging nothing, and so missing every positive. */
+  costOfNothing: number
+  /** The share of `costOfNothing` that lies with the positives that are flagged. */
+  valueCaught: number
+}
+
+export function costOfNothing(
+  { miss }: Costs,
+  totals: Pick<Totals, 'positive' | 'positiveCost'>,
+): number {
+  return miss === null ? totals.positiveCost : miss * totals.positive
+}
+
+export function costFiguresOf(
+  flagged: Flagged,
+  costs: Costs,
+  totals: Pick<Totals, 'positive' | 'positiveCost'>,
+): CostFigures {
+  const nothing = costOfNothing(costs, totals)
+  const caught = costs.miss === null ? flagged.tpCost : costs.miss * flagged.tp
+  const alarms = costs.falseAlarm === null ? flagged.fpCost : costs.falseAlarm * flagged.fp
+  return {
+    cost: alarms + Math.max(0, nothing - caught),
+    costOfNothing: nothing,
+    valueCaught: caught / nothing,
+  }
+}

@@ -1,0 +1,92 @@
+// How each class's scores are spread. The quantiles come from the sweep, and then say where to count
+// for the histogram and the outliers.
+
+import { nextAbove } from '../engine/cuts.js'
+import type { Sweep } from '../engine/sweep.js'
+import { type Fold, mapped, type Totals } from './fold.js'
+import { areProbabilities } from './spread.js'
+import { crossingsFold, type Flagged, flaggedIn } from './vertex.js'
+
+const PERCENTS = { min: 0, p1: 1, p5: 5, p25: 25, median: 50, p75: 75, p95: 95, p99: 99, max: 100 }
+const BINS = 40
+/** Tukey's rule: an outlier lies this many interquartile ranges outside the quartiles. */
+const FENCE_REACH = 1.5
+
+/** Each is the lowest score with at least that share of the class at or below it. */
+export type Quantiles = Record<keyof typeof PERCENTS, number>
+export type ClassQuantiles = Record<'positive' | 'negative', Quantiles>
+
+export interface ClassDistribution {
+  quantiles: Quantiles
+  /** The weight in each bin. The end bins also hold what lies beyond the edges. */
+  histogram: number[]
+  outliers: { low: number; high: number }
+}
+
+export interface Distribution {
+  edges: number[]
+  positive: ClassDistribution
+  negative: ClassDistribution
+}
+
+export function quantilesFold({ positive, negative }: Totals): Fold<ClassQuantiles> {
+  const percents = Object.values(PERCENTS)
+  const passes = (flagged: number, total: number, percent: number) =>
+    total > 0 && (flagged >= total || (total - flagged) / total < percent / 100)
+  const tests = [
+    ...percents.map((percent) => (tp: number) => passes(tp, positive, percent)),
+    ...percents.map((percent) => (_: number, fp: number) => passes(fp, negative, percent)),
+  ]
+  return mapped(crossingsFold(tests), (vertices) => {
+    const from = (start: number) =>
+      Object.fromEntries(
+        Object.keys(PERCENTS).map((name, index) => [
+          name,
+          vertices[start + index]?.threshold ?? NaN,
+        ]),
+      ) as Quantiles
+    return { positive: from(0), negative: from(percents.length) }
+  })
+}
+
+function edgesOf(quantiles: ClassQuantiles): number[] {
+  const finite = Object.values(quantiles).flatMap(Object.values).filter(Number.isFinite)
+  const [lowest, highest] = [Math.min(...finite), Math.max(...finite)]
+  const [low, high] =
+    lowest < highest && !areProbabilities({ lowest, highest }) ? [lowest, highest] : [0, 1]
+  return Array.from(
+    { length: BINS + 1 },
+    (_, edge) => low * (1 - edge / BINS) + high * (edge / BINS),
+  )
+}
+
+/** The lowest score that is no outlier, and the lowest that is one on the high side. */
+function fencesOf({ p25, p75 }: Quantiles): number[] {
+  const reach = FENCE_REACH * (p75 - p25)
+  return Number.isFinite(p75 + reach) ? [p25 - reach, nextAbove(p75 + reach)] : [-Infinity, NaN]
+}
+
+export function distributionOf(
+  quantiles: ClassQuantiles,
+  sweep: Sweep,
+  totals: Totals,
+): Distribution {
+  const edges = edgesOf(quantiles)
+  const wanted = [...edges, ...Object.values(quantiles).flatMap(fencesOf)]
+  const scores = Float64Array.from(new Set(wanted.filter((score) => !Number.isNaN(score)))).sort()
+  const flagged = new Map<number, Flagged>(
+    sweep.talliesAt(scores).map((tally, index) => [scores[index], flaggedIn(tally, totals)]),
+  )
+
+  function ofClass(name: 'positive' | 'negative', side: 'tp' | 'fp'): ClassDistribution {
+    const from = (score: number) => flagged.get(score)?.[side] ?? 0
+    const above = [totals[name], ...edges.slice(1, -1).map(from), 0]
+    const [low, high] = fencesOf(quantiles[name])
+    return {
+      quantiles: quantiles[name],
+      histogram: above.slice(1).map((weight, bin) => above[bin] - weight),
+      outliers: { low: totals[name] - from(low), high: from(high) },
+    }
+  }
+  return { edges, positive: ofClass('positive', 'tp'), negative: ofClass('negative', 'fp') }
+}

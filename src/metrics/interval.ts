@@ -1,0 +1,84 @@
+import type { Counts } from './confusion.js'
+import { criticalValue } from './normal.js'
+
+export type IntervalMethod = 'delong' | 'bootstrap' | 'wilson'
+
+export interface Interval {
+  method: IntervalMethod
+  level: number
+  lower: number
+  upper: number
+  standardError?: number
+}
+
+/** Kept within `least` and 1. */
+export function delongInterval(
+  estimate: number,
+  variance: number,
+  level: number,
+  least: number,
+): Interval {
+  const standardError = Math.sqrt(variance)
+  const reach = criticalValue(level) * standardError
+  return {
+    method: 'delong',
+    level,
+    lower: Math.max(least, estimate - reach),
+    upper: Math.min(1, estimate + reach),
+    standardError,
+  }
+}
+
+/** Wilson's score interval (1927), which holds up near 0 and 1 and for few trials. */
+function wilsonInterval(hits: number, misses: number, level: number): Interval {
+  const trials = hits + misses || NaN
+  const square = criticalValue(level) ** 2
+  const centre = (hits + square / 2) / (trials + square)
+  const reach = Math.sqrt(square * ((hits * misses) / trials + square / 4)) / (trials + square)
+  return {
+    method: 'wilson',
+    level,
+    lower: hits === 0 ? 0 * trials : centre - reach,
+    upper: misses === 0 ? trials / trials : centre + reach,
+  }
+}
+
+/** Where negatives have been reweighted by `negativeScale`, only rates within a class are proportions. */
+export function wilsonIntervals(
+  { tp, fp, tn, fn }: Counts,
+  level: number,
+  negativeScale: number,
+): Record<string, Interval> {
+  const [alarms, passes] = [fp, tn].map((weight) => Math.round(weight / negativeScale))
+  return {
+    ...(negativeScale === 1 && {
+      accuracy: wilsonInterval(tp + tn, fp + fn, level),
+      precision: wilsonInterval(tp, fp, level),
+      npv: wilsonInterval(tn, fn, level),
+    }),
+    recall: wilsonInterval(tp, fn, level),
+    specificity: wilsonInterval(passes, alarms, level),
+    fpr: wilsonInterval(alarms, passes, level),
+    fnr: wilsonInterval(fn, tp, level),
+  }
+}
+
+/** The middle share `level` of the replicates in which the figure is defined. */
+export function percentileInterval(replicates: Float64Array, level: number): Interval {
+  const values = replicates.filter((value) => !Number.isNaN(value)).sort()
+  function quantile(share: number): number {
+    const place = share * (values.length - 1)
+    const below = values[Math.floor(place)]
+    return below + (place % 1) * (values[Math.ceil(place)] - below)
+  }
+  const mean =
+    values.reduce((sum, value) => sum + (value - values[0]), 0) / values.length + values[0]
+  const squares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0)
+  return {
+    method: 'bootstrap',
+    level,
+    lower: quantile((1 - level) / 2),
+    upper: quantile((1 + level) / 2),
+    standardError: values.length > 1 ? Math.sqrt(squares / (values.length - 1)) : NaN,
+  }
+}

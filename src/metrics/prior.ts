@@ -1,0 +1,43 @@
+// Two corrections for class shares that are not the true ones. If the rows being evaluated were
+// sampled, their negatives are reweighted. If the model was trained on resampled rows, its
+// probabilities are shifted.
+
+import type { Points } from '../backend/backend.js'
+import type { Fold, Totals } from './fold.js'
+
+export function oddsOf(share: number): number {
+  return share / (1 - share)
+}
+
+/** Positives keep their weight, so they still count real rows. */
+export function reweighted(totals: Totals, truePrevalence: number): Totals {
+  const negativeScale = totals.positive / totals.negative / oddsOf(truePrevalence)
+  return negativeScale > 0 && negativeScale < Infinity ? scaledBy(totals, negativeScale) : totals
+}
+
+export function scaledBy(totals: Totals, negativeScale: number): Totals {
+  if (negativeScale === 1) return totals
+  return { ...totals, negative: totals.negative * negativeScale, negativeScale, weighted: true }
+}
+
+/** The fold, fed points whose negatives are reweighted. */
+export function reweighting<Result, Part>(
+  fold: Fold<Result, Part>,
+  { negativeScale }: Totals,
+): Fold<Result, Part> {
+  if (negativeScale === 1) return fold
+  function scaled(points: Points): Points {
+    const { size, fp, costs } = points
+    const scale = (values: Float64Array) =>
+      values.subarray(0, size + 1).map((value) => value * negativeScale)
+    return { ...points, fp: scale(fp), costs: costs && { tp: costs.tp, fp: scale(costs.fp) } }
+  }
+  return { ...fold, of: (points) => fold.of(scaled(points)) }
+}
+
+/** The probability whose odds are `oddsFactor` times those of `probability`. */
+export function shifted(probability: number, oddsFactor: number): number {
+  return oddsFactor === 1
+    ? probability
+    : (oddsFactor * probability) / (oddsFactor * probability + 1 - probability)
+}

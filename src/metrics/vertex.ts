@@ -1,0 +1,69 @@
+// Single points of the sweep, and the folds that pick them out.
+
+import type { Points, Tally } from '../backend/backend.js'
+import { totalOf } from '../backend/sum.js'
+import { type Fold, lastPointWhere, type Totals } from './fold.js'
+
+/** Each class's weight at or above a threshold and, where rows have costs of their own, their sum. */
+export interface Flagged {
+  tp: number
+  fp: number
+  tpCost: number
+  fpCost: number
+}
+
+export interface Vertex extends Flagged {
+  threshold: number
+}
+
+/** No score is at or above NaN, not even Infinity. */
+export const FLAG_NOTHING: Vertex = { threshold: NaN, tp: 0, fp: 0, tpCost: 0, fpCost: 0 }
+
+export function vertexOf({ thresholds, tp, fp, costs }: Points, point: number): Vertex {
+  return {
+    threshold: thresholds[point],
+    tp: tp[point],
+    fp: fp[point],
+    tpCost: costs?.tp[point] ?? 0,
+    fpCost: costs?.fp[point] ?? 0,
+  }
+}
+
+export function flaggedIn(tally: Tally, { negativeScale }: Totals): Flagged {
+  return {
+    tp: totalOf(tally.tp),
+    fp: totalOf(tally.fp) * negativeScale,
+    tpCost: totalOf(tally.tpCost),
+    fpCost: totalOf(tally.fpCost) * negativeScale,
+  }
+}
+
+/** What is flagged at `threshold`, which need not be a score. */
+export function thresholdFold(threshold: number): Fold<Vertex, Vertex | null> {
+  return {
+    of(points) {
+      const point = lastPointWhere(points, (index) => points.thresholds[index] >= threshold)
+      return point > 0 ? vertexOf(points, point) : null
+    },
+    join: (upper, lower) => lower ?? upper,
+    finish: (vertex) => ({ ...(vertex ?? FLAG_NOTHING), threshold }),
+  }
+}
+
+/** For each test, the first point that passes it. Every point after one that passes must pass too. */
+export function crossingsFold(
+  tests: readonly ((tp: number, fp: number) => boolean)[],
+): Fold<(Vertex | null)[], (Vertex | null)[]> {
+  return {
+    of(points) {
+      const { size, tp, fp } = points
+      return tests.map((test) =>
+        test(tp[size], fp[size])
+          ? vertexOf(points, lastPointWhere(points, (point) => !test(tp[point], fp[point])) + 1)
+          : null,
+      )
+    },
+    join: (upper, lower) => upper.map((vertex, index) => vertex ?? lower[index]),
+    finish: (vertices) => vertices,
+  }
+}

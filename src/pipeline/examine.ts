@@ -1,0 +1,106 @@
+// Reads one table, and sweeps each of its models.
+
+import { type Examined, modelPlanOf, namedModel } from '../analysis/examined.js'
+import { planOf, rowsNeededBy } from '../analysis/plan.js'
+import { rangesFor } from '../engine/cuts.js'
+import { type Sweep, sweepOf } from '../engine/sweep.js'
+import { balanceOf } from '../metrics/balance.js'
+import { ColumnFinder, type Selection, selectColumns } from './columns.js'
+import { foldModels } from './fold-models.js'
+import { Holder } from './holder.js'
+import type { Host } from './host.js'
+import { ingest, MIN_THREADED_ROWS } from './ingest.js'
+import { Ledger } from './ledger.js'
+import { type Files, withOpened } from './opening.js'
+import { flagOf, type TableOptions } from './options.js'
+import { Share } from './share.js'
+
+/** What a pipe is expected to bring. More costs a second cut, and fewer a little overhead. */
+const UNKNOWN_ROWS = 1 << 23
+
+export interface Extras {
+  /** The rows that the thresholds were chosen on. */
+  chosenOn?: Examined
+  /** What is needed for plots: the curves' outlines, or also the scores' distributions and calibration. */
+  plots?: 'curves' | 'all'
+}
+
+/** The stored rows last until `close`. */
+export interface ExaminedTable extends Examined {
+  name: string
+  selection: Selection
+  ledger: Ledger
+  sweeps: Sweep[]
+  close(): void
+}
+
+export function examineTable(
+  files: Files,
+  options: TableOptions,
+  host: Host,
+  { chosenOn, plots }: Extras = {},
+): Promise<ExaminedTable> {
+  return withOpened(files, options, host, async ({ dataset, labelFile, joined, checkpoint }) => {
+    const { engine } = host
+    const selection = selectColumns(new ColumnFinder(dataset), options, joined)
+    const extraction = { selection, positive: options.positive, dropMissing: options.dropMissing }
+    const ledger = new Ledger(extraction, labelFile)
+    const reason = rowsNeededBy(options, selection.scores.length)
+    const holder =
+      reason &&
+      new Holder(
+        selection,
+        { bytes: host.heldMemory, reason: flagOf(reason) },
+        options.ci === 'bootstrap',
+      )
+    const ranges = rangesFor(dataset.expectedRows ?? UNKNOWN_ROWS)
+    const share = new Share(
+      engine,
+      { ...extraction, cuts: selection.scores.map(() => ranges) },
+      holder,
+    )
+    try {
+      const stored = await ingest({
+        dataset,
+        labelFile,
+        share,
+        ledger,
+        host,
+        checkpoint: () => checkpoint('reading', ledger.rows),
+      })
+      const positiveLabel = ledger.close(dataset.name)
+
+      const sweeps = stored.map((each) => sweepOf(engine, each))
+      const planned = plots === 'all' ? { ...options, checks: true, calibration: true } : options
+      const plan = { ...planOf(planned, sweeps[0].total, !!selection.weights), outline: !!plots }
+      const models = await foldModels(
+        stored,
+        stored.map((_, model) => modelPlanOf(plan, model, chosenOn)),
+        {
+          engine,
+          helpers: ledger.rows >= MIN_THREADED_ROWS ? host.helpers() : [],
+          checkpoint: (fraction) => checkpoint('sweeping', ledger.rows, fraction),
+        },
+      )
+      return {
+        name: dataset.name,
+        selection,
+        ledger,
+        balance: balanceOf(
+          { rows: ledger.rows, positives: ledger.positives, positiveLabel },
+          plan.totals,
+        ),
+        plan,
+        models: models.map((model, index) =>
+          namedModel(selection.scores[index].name, model, sweeps[index], plan),
+        ),
+        sample: holder?.sample,
+        sweeps,
+        close: () => share.close(),
+      }
+    } catch (error) {
+      share.close()
+      throw error
+    }
+  })
+}

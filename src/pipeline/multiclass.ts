@@ -1,0 +1,147 @@
+// From files to the findings for more than two classes. All rows are held.
+
+import { withoutUndefined } from '../analysis/conclude.js'
+import { multiclassOf } from '../analysis/multiclass.js'
+import { Growing } from '../engine/growing.js'
+import { gather } from '../engine/rows.js'
+import { ClassList } from '../input/classes.js'
+import { invalidOption } from '../input/options.js'
+import type { Coded } from '../read/table.js'
+import { gatesOf } from '../report/gates.js'
+import type { MulticlassFindings } from '../report/report.js'
+import { ColumnReader } from './column-reader.js'
+import { type Column, ColumnFinder } from './columns.js'
+import type { Dataset } from './dataset.js'
+import { checkAllowance, heldBytes } from './holder.js'
+import type { Host } from './host.js'
+import { checkHasRows, errorOf, placeOf } from './ledger.js'
+import { type Files, withOpened } from './opening.js'
+import type { TableOptions } from './options.js'
+import { viewed } from './view.js'
+
+/** Columns named after the classes; or `score`, once for each class or once for a vector. */
+function scoreColumns(
+  dataset: Dataset,
+  { classes = [], score, predicted }: TableOptions,
+  hasOwnLabels: boolean,
+): Column[] {
+  const finder = new ColumnFinder(dataset)
+  const named = [score ?? []].flat()
+  if (named.length === 0) {
+    if (predicted !== undefined) return []
+    const isBareMatrix =
+      !hasOwnLabels && dataset.ownColumns.length === classes.length && dataset.columns[0] === '@1'
+    return classes.map((name, index) =>
+      finder.find(isBareMatrix ? `@${index + 1}` : String(name), '--classes'),
+    )
+  }
+  if (named.length === classes.length) return named.map((name) => finder.find(name, '--score'))
+  if (named.length === 1 && classes.length > 0)
+    return classes.map((_, index) => finder.find(`${named[0]}[${index}]`, '--score'))
+  throw invalidOption(
+    'Give --score once for each of --classes, in that order, or once for a column of vectors.',
+  )
+}
+
+/** Each kept row's class. */
+function indicesOf(
+  { codes, values }: Coded,
+  classes: ClassList,
+  dropped: Uint8Array | undefined,
+  place: (label: string, row: number) => string,
+): Int32Array {
+  const known = new Int32Array(values.length).fill(-1)
+  return new Int32Array(codes).map((code, row) => {
+    const label = values[code]
+    if (known[code] < 0 && label !== null && !dropped?.[row])
+      known[code] = classes.indexOf(label, () => place(label, row))
+    return known[code]
+  })
+}
+
+export function runMulticlass(
+  files: Files,
+  options: TableOptions,
+  host: Host,
+): Promise<MulticlassFindings> {
+  return withOpened(files, options, host, async ({ dataset, labelFile, joined, checkpoint }) => {
+    const finder = new ColumnFinder(dataset)
+    const label = joined ?? finder.findOrUsual(options.label, 'label')
+    const weight = finder.findIfNamed(options.weight, '--weight')
+    const predicted = finder.findIfNamed(options.predicted, '--predicted')
+    const scores = scoreColumns(dataset, options, !joined)
+    const numbers = [...scores, ...(weight ? [weight] : [])].map((column) => ({
+      column,
+      held: new Growing(Float64Array),
+    }))
+    const texts = [label, ...(predicted ? [predicted] : [])].map((column) => ({
+      column,
+      held: new Growing(Int32Array),
+    }))
+    const needed = [...numbers, ...texts].map(({ column }) => column)
+    const classes = new ClassList(options.classes)
+    const allowance = {
+      bytes: host.heldMemory,
+      reason: options.classes ? '--classes' : '--predicted',
+    }
+    const buffers: Float64Array[] = []
+    let [rows, dropped] = [0, 0]
+
+    for await (const { piece, view, position } of dataset.pieces(needed)) {
+      const own = viewed(await piece.load(), view)
+      const batch = (await labelFile?.join(own)) ?? own
+      const reader = new ColumnReader(batch, !!options.dropMissing, buffers)
+      const values = numbers.map(({ column }) =>
+        column === weight ? reader.amounts(column) : reader.numbers(column),
+      )
+      const coded = texts.map(({ column }) => {
+        const { codes, values: labels } = reader.texts(column, 'labels')
+        return { codes: new Int32Array(codes), values: labels }
+      })
+      const { fault, complete, incomplete } = reader
+      if (fault) throw errorOf(fault, position, labelFile)
+      const kept = <Values extends Float64Array | Int32Array>(all: Values) =>
+        complete ? gather(all, complete, all).subarray(0, complete.length) : all
+      for (const [index, { held }] of numbers.entries()) held.append(kept(values[index]))
+      for (const [index, { column, held }] of texts.entries()) {
+        const place = (name: string, row: number) =>
+          (column === joined && labelFile?.placeOf(name)) ||
+          placeOf(position, batch.offsetOf(row), column.name)
+        held.append(kept(indicesOf(coded[index], classes, incomplete, place)))
+      }
+      rows += complete?.length ?? batch.rows
+      dropped += batch.rows - (complete?.length ?? batch.rows)
+      position.next += batch.span
+      piece.release?.()
+      checkAllowance(allowance, rows, heldBytes(rows, needed.length))
+      await checkpoint('reading', rows)
+    }
+    await labelFile?.finish(dataset.name)
+    checkHasRows(dataset.name, rows, dropped)
+
+    const [labels, predictions] = texts.map(({ held }) => held.values)
+    const columns = numbers.map(({ held }) => held.values)
+    const sample = {
+      names: classes.settle(predictions ? [labels, predictions] : [labels]),
+      labels,
+      predictions,
+      scores: scores.length > 0 ? columns.slice(0, scores.length) : undefined,
+      weights: columns[scores.length],
+    }
+    const { backend } = host.engine
+    const { multiclass, warnings } = multiclassOf(backend, sample, options)
+    const gates = options.min && gatesOf(options.min, [multiclass])
+    const report = {
+      rows,
+      dropped,
+      label: label.name,
+      weight: weight?.name,
+      backend: backend.name,
+      models: [] as [],
+      multiclass,
+      gates,
+      warnings,
+    }
+    return { input: dataset.name, report: withoutUndefined(report) }
+  })
+}

@@ -1,0 +1,173 @@
+// The tables that set the models side by side.
+
+import type { Difference } from '../../analysis/paired.js'
+import type { ModelReport } from '../../analysis/report.js'
+import type { Decision, OperatingPoint } from '../../metrics/decision.js'
+import { counted, quoted } from '../../text.js'
+import { amount, metric, pValue } from '../format.js'
+import type { Findings } from '../report.js'
+import { type Format, type Line, type Section, shown, sideBySide, withInterval } from './section.js'
+import { costsText, intervalText, ruleText } from './wording.js'
+
+type Decided = Decision & Pick<OperatingPoint, 'intervals'> & { score: string }
+
+const DECISION_FIGURES: [key: keyof Decision, name: string, format?: Format][] = [
+  ['accuracy', 'Accuracy'],
+  ['balancedAccuracy', 'Balanced accuracy'],
+  ['precision', 'Precision'],
+  ['recall', 'Recall'],
+  ['specificity', 'Specificity'],
+  ['f1', 'F1'],
+  ['f2', 'F2'],
+  ['fBeta', 'F-beta'],
+  ['mcc', 'MCC'],
+  ['cost', 'Cost', amount],
+  ['valueCaught', 'Share of value caught'],
+]
+const COMPARED: (keyof Decision)[] = ['precision', 'recall', 'f1', 'cost']
+
+export function rankingSection({ report: { models, prevalence }, assumptions }: Findings): Section {
+  const lines: Line<ModelReport>[] = [
+    [
+      'ROC AUC',
+      (model) => withInterval(model.rocAuc, model.rocAucInterval),
+      'chance scores 0.5000',
+    ],
+    [
+      'Partial AUC',
+      (model) => shown(model.partialAuc?.standardized),
+      `standardised, up to FPR ${models[0].partialAuc?.maxFpr}`,
+    ],
+    ['Gini', (model) => metric(model.gini)],
+    [
+      'Average precision',
+      (model) => withInterval(model.averagePrecision, model.averagePrecisionInterval),
+      `chance scores the prevalence, ${metric(prevalence)}`,
+    ],
+    ['PR AUC (trapezoid)', (model) => metric(model.prAuc)],
+    ['KS', (model) => metric(model.ks)],
+  ]
+  return sideBySide('Ranking', models, lines, intervalText(models[0].rocAucInterval, assumptions))
+}
+
+function decisionLines({ report }: Findings, first: Decided): Line<Decided>[] {
+  const remarks: Partial<Record<keyof Decision, string>> = {
+    accuracy: `always guessing ${report.prevalence > 0.5 ? 'positive' : 'negative'} scores ${metric(report.majorityAccuracy)}`,
+    cost: `doing nothing costs ${amount(first.costOfNothing ?? 0)}`,
+  }
+  return DECISION_FIGURES.map(([key, name, format]) => [
+    name,
+    (decided) =>
+      decided[key] === undefined
+        ? undefined
+        : withInterval(decided[key], decided.intervals?.[key], format),
+    remarks[key],
+  ])
+}
+
+export function decisionSection(findings: Findings): Section {
+  const { report, assumptions } = findings
+  const points = report.models.flatMap(({ score, operatingPoint, choice }) =>
+    operatingPoint ? { ...operatingPoint, score, choice } : [],
+  )
+  const notes = report.models
+    .filter(({ operatingPoint }) => !operatingPoint)
+    .map(
+      ({ score }) =>
+        `${score} is not a probability, so it has no default threshold. Give --threshold or --best.`,
+    )
+  if (points.length === 0) return { head: [], rows: [], notes }
+
+  const { choice, intervals } = points[0]
+  const where = assumptions.chooseOn ?? 'these same rows, so the figures are optimistic'
+  if (choice) notes.push(`Chosen for ${ruleText(choice)}, on ${where}.`)
+  notes.push(
+    ...[costsText(assumptions) ?? []].flat(),
+    ...intervalText(intervals?.recall, assumptions),
+  )
+  const threshold: Line<(typeof points)[0]> = [
+    'Flag scores from',
+    (point) => (point.choice?.flagsNothing ? 'flag nothing' : String(point.threshold)),
+  ]
+  return sideBySide(
+    'At a threshold',
+    points,
+    [threshold, ...decisionLines(findings, points[0])],
+    notes,
+  )
+}
+
+export function expectedLossSections(findings: Findings): Section[] {
+  const decided = findings.report.models.flatMap(({ score, expectedLoss }) =>
+    expectedLoss ? { ...expectedLoss, score } : [],
+  )
+  if (decided.length === 0) return []
+  const lines = decisionLines(findings, decided[0]).filter((_, index) =>
+    [...COMPARED, 'valueCaught'].includes(DECISION_FIGURES[index][0]),
+  )
+  const note = 'A row is flagged when p × miss cost ≥ (1 - p) × false-alarm cost.'
+  return [
+    sideBySide(
+      'By expected loss',
+      decided,
+      [['Flagged', ({ tp, fp }) => amount(tp + fp)], ...lines],
+      [note],
+    ),
+  ]
+}
+
+export function comparisonSections({ report }: Findings): Section[] {
+  return (report.comparisons ?? []).map(({ a, b, conclusion, others = {}, ...auc }) => {
+    const figures: [string, Difference | undefined, Format?][] = [
+      ['ROC AUC', auc],
+      ['Average precision', others.averagePrecision],
+      ...DECISION_FIGURES.filter(([key]) => COMPARED.includes(key)).map(
+        ([key, name, format]): [string, Difference | undefined, Format?] => [
+          name,
+          others[key],
+          format,
+        ],
+      ),
+    ]
+    const rows = figures.flatMap(([name, found, format]) => {
+      if (!found) return []
+      const { difference, interval, p } = found
+      const direction =
+        interval.lower > 0
+          ? `higher for ${a}`
+          : interval.upper < 0
+            ? `higher for ${b}`
+            : 'no clear difference'
+      return [
+        [
+          name,
+          withInterval(difference, interval, format),
+          pValue(p),
+          found === auc ? conclusion : direction,
+        ],
+      ]
+    })
+    return { head: [`${a} less ${b}`, 'Difference', 'p', ''], rows, hasRemarks: true }
+  })
+}
+
+export function trainingSections({ report, assumptions }: Findings): Section[] {
+  const names = { rocAuc: 'ROC AUC', averagePrecision: 'Average precision', ks: 'KS' }
+  return report.models.flatMap(({ training, ...model }) => {
+    if (!training) return []
+    const rows = (Object.keys(names) as (keyof typeof names)[]).map((key) => [
+      names[key],
+      ...[training[key], model[key], training.gap[key]].map(metric),
+    ])
+    const note = `Training: ${counted(training.rows, 'row')} of ${quoted(assumptions.train ?? '')}. A wide gap means overfitting; two low figures, underfitting.`
+    return { head: [`Fit of ${model.score}`, 'Training', 'These rows', 'Gap'], rows, notes: [note] }
+  })
+}
+
+export function matrixSection(score: string, { tp, fp, tn, fn }: Decision): Section {
+  const rows = [
+    ['Actually positive', amount(tp), amount(fn)],
+    ['Actually negative', amount(fp), amount(tn)],
+  ]
+  return { head: [score, 'Flagged', 'Not flagged'], rows }
+}

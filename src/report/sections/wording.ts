@@ -1,0 +1,64 @@
+// The sentences that say what was evaluated, and how.
+
+import type { Choice } from '../../analysis/report.js'
+import { aimOf } from '../../metrics/choice.js'
+import type { Interval } from '../../metrics/interval.js'
+import { counted, grouped, percent, quoted } from '../../text.js'
+import { amount, rarity } from '../format.js'
+import type { AnyFindings, Assumptions, Findings } from '../report.js'
+
+const METHODS = { delong: 'DeLong', wilson: 'Wilson', bootstrap: 'bootstrap' }
+const AIMS: Record<string, string> = {
+  cost: 'the lowest cost',
+  youden: "the best Youden's J",
+  mcc: 'the best MCC',
+}
+
+export function rowsText({ report: { rows, dropped } }: AnyFindings): string {
+  return (
+    counted(rows, 'row') +
+    (dropped > 0 ? `, after dropping ${grouped(dropped)} with a missing value` : '')
+  )
+}
+
+export function classText({ report }: Findings): string {
+  const { rows, positives, label, positiveLabel, prevalence, weight, negativeScale } = report
+  const how =
+    negativeScale === undefined
+      ? `weighted by ${quoted(weight ?? '')}`
+      : 'reweighted to the true prevalence'
+  const weighted =
+    (weight ?? negativeScale) === undefined ? '' : `; ${percent(prevalence)} when ${how}`
+  return `Positive class: ${label} = ${quoted(positiveLabel)}, in ${counted(positives, 'row')} (${rarity(positives / rows)}${weighted})`
+}
+
+/** Such as "the best recall, with precision at least 0.5". */
+export function ruleText({ best, atPrecision, atFpr, atRecall, top, topShare }: Choice): string {
+  const limits = [
+    atPrecision !== undefined && `precision at least ${atPrecision}`,
+    atFpr !== undefined && `a false positive rate of at most ${atFpr}`,
+    atRecall !== undefined && `recall at least ${atRecall}`,
+    top !== undefined && `at most ${counted(top, 'alert')}`,
+    topShare !== undefined && `at most ${percent(topShare)} of rows flagged`,
+  ].filter(Boolean)
+  const aim = aimOf({ best, atRecall, top, topShare })
+  const words =
+    aim === 'alerts' ? 'the most alerts' : (AIMS[aim] ?? `the best ${aim.replace(/^f/, 'F')}`)
+  return limits.length > 0 ? `${words}, with ${limits.join(' and ')}` : words
+}
+
+export function costsText({ costFp, costFn }: Assumptions): string | undefined {
+  const price = (cost: number | string = '') =>
+    typeof cost === 'number' ? amount(cost) : `its ${quoted(cost)}`
+  return costFp === undefined
+    ? undefined
+    : `A false alarm costs ${price(costFp)}, and a miss costs ${price(costFn)}.`
+}
+
+export function intervalText(interval: Interval | undefined, { cluster }: Assumptions): string[] {
+  if (!interval) return []
+  const clusters = cluster === undefined ? '' : `, clustered by ${quoted(cluster)}`
+  return [
+    `In brackets: ${Number((100 * interval.level).toPrecision(12))}% ${METHODS[interval.method]} intervals${clusters}.`,
+  ]
+}
