@@ -1,114 +1,27 @@
-import { readFileSync } from 'node:fs'
-import { fileURLToPath } from 'node:url'
-import { describe, expect, test } from 'vitest'
-import { lazyScanner } from '../src/backend/choose-scanner.js'
+import { describe, expect, test, vi } from 'vitest'
 import { RocsweepError } from '../src/errors.js'
 import { evaluateFile } from '../src/node.js'
-import { crc32 } from '../src/read/binary/crc32.js'
-import { decimalAt } from '../src/read/binary/elements.js'
-import { lz4Hadoop } from '../src/read/codecs/lz4.js'
-import { createZstd } from '../src/read/codecs/zstd/frames.js'
-import { createJsHuffman, createWasmHuffman } from '../src/read/codecs/zstd/huffman.js'
-import { columnarBatch } from '../src/read/columnar.js'
 import { openTable } from '../src/read/open.js'
-import { unpackBits } from '../src/read/parquet/encodings.js'
+import { countRuns } from '../src/read/parquet/guards.js'
 import { loadParquetJob, type ParquetJob } from '../src/read/parquet/job.js'
+import { unpackBits } from '../src/read/parquet/runs.js'
 import type { Source } from '../src/read/source.js'
-import { type Batch, type ColumnRef, type ReadContext, RowFault } from '../src/read/table.js'
+import { RowFault } from '../src/read/table.js'
 import { readWhole } from '../src/read/whole.js'
-
-const pathOf = (name: string) => fileURLToPath(new URL(`fixtures/binary/${name}`, import.meta.url))
-const made = (name: string) => new Uint8Array(readFileSync(pathOf(`made/${name}`)))
-const json = (name: string) => JSON.parse(readFileSync(pathOf(name), 'utf8'))
-const expected: {
-  columns: Record<string, unknown[]>
-  compressed: { length: number; crc: number }
-} = json('made/expected.json')
-
-const VECTORS = ['list', 'pair', 'spark']
-const TEXTS = ['bool', 'id', 'text', 'category', 'day', 'yes', 'wörd', 'bytes']
-
-function pipeOf(bytes: Uint8Array): Source {
-  let position = 0
-  return {
-    name: 'input',
-    async read(into) {
-      const part = bytes.subarray(position, position + Math.min(into.length, 1021))
-      into.set(part)
-      position += part.length
-      return part.length
-    },
-  }
-}
-
-const fileOf = (bytes: Uint8Array): Source => ({
-  ...pipeOf(bytes),
-  size: bytes.length,
-  slice: async (start, end) => bytes.slice(start, end),
-})
-
-const contextOf = (memory = 1 << 26): ReadContext => ({
-  options: {},
-  named: [],
-  memory,
-  scanner: lazyScanner(),
-  allocate: (length) => new Uint8Array(length),
-})
-
-function textsOf(batch: Batch, column: ColumnRef) {
-  const { codes, values } = batch.texts(column)
-  return Array.from(codes, (code) => values[code])
-}
-
-const numbersOf = (batch: Batch, column: ColumnRef) =>
-  Array.from(batch.numbers(column), (number) => (Number.isNaN(number) ? null : number))
-
-/** The named columns, or else all that have expected values. Of a vector, element 1. */
-async function read(source: Source, names?: string[], memory?: number) {
-  const table = await openTable(source, contextOf(memory))
-  const wanted = (names ?? Object.keys(expected.columns))
-    .map((name) => ({
-      name,
-      index: table.columns.indexOf(name),
-      element: VECTORS.includes(name) ? 1 : undefined,
-    }))
-    .filter(({ index }) => index >= 0)
-  const columns: Record<string, unknown[]> = Object.fromEntries(
-    wanted.map(({ name }) => [name, []]),
-  )
-  let batches = 0
-  for await (const piece of wanted.length > 0 ? table.pieces(wanted) : []) {
-    const batch = await piece.load()
-    batches++
-    for (const column of wanted) {
-      const values = (TEXTS.includes(column.name) ? textsOf : numbersOf)(batch, column)
-      expect(values.length).toBe(batch.rows)
-      columns[column.name] = columns[column.name].concat(values)
-    }
-    piece.release?.()
-  }
-  return { columns, batches, rows: table.rows }
-}
-
-function seeded(seed: number): (limit: number) => number {
-  let state = seed
-  return (limit) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
-    return Math.floor((state / 2 ** 32) * limit)
-  }
-}
-
-function mutated(bytes: Uint8Array, random: (limit: number) => number): Uint8Array {
-  const copy = bytes.slice()
-  for (let left = 1 + random(3); left > 0; left--)
-    copy[random(copy.length)] = [0, 127, 255, random(256)][random(4)]
-  return copy
-}
-
-const refusal = (code: string, message: RegExp) => ({
-  code,
-  message: expect.stringMatching(message),
-})
+import {
+  contextOf,
+  expected,
+  fileOf,
+  json,
+  made,
+  mutated,
+  numbersOf,
+  pathOf,
+  pipeOf,
+  read,
+  refusal,
+  seeded,
+} from './support/binary.js'
 
 /** Each file, and how many of the table's columns it has. */
 const TABLES = Object.entries({
@@ -190,7 +103,7 @@ describe('Parquet', () => {
   })
 
   test('a page too large for the memory is refused', async () => {
-    await expect(read(fileOf(made('long.parquet')), ['f64'], 4000)).rejects.toMatchObject(
+    await expect(read(fileOf(made('long.parquet')), ['f64'], 16_000)).rejects.toMatchObject(
       refusal('LIMIT_EXCEEDED', /row group 1, column "f64": a page needs .* Raise --memory/),
     )
   })
@@ -214,6 +127,28 @@ describe('Parquet', () => {
       )
     expect(numbers).toEqual(expected.columns.f64)
     expect(fetched).toBeLessThan(1000)
+  })
+
+  test('a footer that claims an enormous list is refused before it is decoded', async () => {
+    const [mark, footer] = [[...Buffer.from('PAR1')], [0x15, 2, 0x19, 0xfc, 255, 255, 255, 15, 0]]
+    const bytes = Uint8Array.of(...mark, ...footer, footer.length, 0, 0, 0, ...mark)
+    await expect(read(fileOf(bytes))).rejects.toThrow(/footer: the data ends early/)
+  })
+
+  test('a run far longer than its page is refused before it is decoded', () => {
+    expect(countRuns(Uint8Array.of(140, 1, 1), 1, 70)).toBe(70)
+    expect(() => countRuns(Uint8Array.of(254, 255, 255, 255, 7, 1), 1, 70)).toThrow(/out of range/)
+  })
+
+  test('the js backend starts no WebAssembly for Zstandard', async () => {
+    const started = vi.spyOn(WebAssembly, 'Instance')
+    const context = { ...contextOf(), options: { backend: 'js' as const } }
+    for (const name of ['zstd.parquet', 'zstd.arrows']) {
+      const table = await openTable(fileOf(made(name)), context)
+      for await (const piece of table.pieces([{ index: 3 }])) await piece.load()
+    }
+    expect(started).not.toHaveBeenCalled()
+    started.mockRestore()
   })
 
   test('a changed value fails the checksum of its page', async () => {
@@ -246,6 +181,11 @@ describe('Arrow', () => {
   test('dictionaries may grow and be replaced', async () => {
     const { columns } = await read(pipeOf(made('changing.arrows')))
     expect(columns.text.join('')).toBe('ababczy')
+  })
+
+  test('the columns that are not chosen take no memory', async () => {
+    const { columns } = await read(fileOf(made('lz4.arrow')), ['f64'], 4000)
+    expect(columns.f64).toEqual(expected.columns.f64)
   })
 
   test('a batch too large for the memory is refused', async () => {
@@ -287,82 +227,6 @@ test.each(['records.npy', 'plain.arrows'])(
       await expect(read(sourceOf(twice))).rejects.toThrow(/more data follows/)
   },
 )
-
-describe('codecs', () => {
-  const decoders = [createJsHuffman(), createWasmHuffman()].map(createZstd)
-  const outcomes = (input: Uint8Array) =>
-    decoders.map((decompress) => {
-      const output = new Uint8Array(expected.compressed.length)
-      try {
-        decompress(input, output)
-        return crc32(output)
-      } catch (error) {
-        return (error as { code?: string }).code ?? expect.unreachable(String(error))
-      }
-    })
-
-  test.each(['level-1.zst', 'level-19.zst'])(
-    'both backends agree on %s, whole and mutated',
-    (name) => {
-      expect(outcomes(made(name))).toEqual([expected.compressed.crc, expected.compressed.crc])
-      const random = seeded(4)
-      for (let run = 0; run < 150; run++) {
-        const [js, wasm] = outcomes(mutated(made(name), random))
-        expect(wasm).toBe(js)
-      }
-    },
-  )
-
-  test("LZ4 is read with and without Hadoop's sizes", () => {
-    const block = [0x22, 1, 2, 2, 0, 0x10, 9]
-    for (const input of [block, [0, 0, 0, 9, 0, 0, 0, block.length, ...block]]) {
-      const output = new Uint8Array(9)
-      lz4Hadoop(Uint8Array.from(input), output)
-      expect([...output]).toEqual([1, 2, 1, 2, 1, 2, 1, 2, 9])
-    }
-  })
-})
-
-test('a decimal equals the number that its text spells', () => {
-  const random = seeded(5)
-  for (let run = 0; run < 3000; run++) {
-    const digits = Array.from({ length: 1 + random(38) }, () => random(10)).join('')
-    const [units, scale] = [BigInt(digits) * (run % 2 ? -1n : 1n), random(40) - 2]
-    const bytes = new Uint8Array(16).map((_, index) => Number((units >> BigInt(8 * index)) & 255n))
-    expect(Number(decimalAt(bytes, 0, { kind: 'decimal', width: 16, scale }))).toBe(
-      Number(`${units}e${-scale}`),
-    )
-  }
-})
-
-describe('a batch of decoded values', () => {
-  const batchOf = (values: ArrayLike<unknown>) => columnarBatch(values.length, () => values)
-
-  test('refuses only the integers that a float cannot hold, and keeps them as text', () => {
-    expect(numbersOf(batchOf(BigInt64Array.of(-5n, 2n ** 60n)), { index: 0 })).toEqual([
-      -5,
-      2 ** 60,
-    ])
-    const batch = batchOf(BigInt64Array.of(1n, 2n ** 53n + 1n))
-    expect(() => batch.numbers({ index: 0 })).toThrow(/cannot hold 9007199254740993 exactly/)
-    expect(textsOf(batch, { index: 0 })).toEqual(['1', '9007199254740993'])
-  })
-
-  test.each([[[1, 0]], [Float32Array.of(1, 0)], [BigInt64Array.of(1n, 0n)], [[true, false]]])(
-    'gives the flags %o as bytes',
-    (values) => {
-      expect(batchOf(values).texts({ index: 0 }).codes).toEqual(Uint8Array.of(1, 0))
-    },
-  )
-
-  test('takes elements from arrays, Spark structs and text', () => {
-    const sparse = { type: 0, size: 2, indices: [0], values: [9] }
-    const batch = batchOf([[1, 2], { type: 1, values: [3, 4] }, sparse, '[5,6]', null])
-    expect(numbersOf(batch, { index: 0, element: 1 })).toEqual([2, 4, 0, 6, null])
-    expect(() => batch.numbers({ index: 0, element: 2 })).toThrow(/no element 2/)
-    expect(() => batch.numbers({ index: 0 })).toThrow(/this is a vector/)
-  })
-})
 
 test('an endless pipe is refused once it passes its share of memory', async () => {
   const endless: Source = { name: 'input', read: async (into) => into.length }

@@ -1,7 +1,8 @@
 // Arrow IPC files (Feather version 2) and streams: the needed columns, a record batch at a time.
 
-import { Body, rowsOf } from './arrow/body.js'
-import { readParts, readScalars } from './arrow/columns.js'
+import { RecordBatch, rowsOf } from './arrow/batch.js'
+import { entriesOf, partsOf } from './arrow/columns.js'
+import { type Flechette, loadFlechette } from './arrow/flechette.js'
 import {
   type Contents,
   FILE_MAGIC,
@@ -9,32 +10,38 @@ import {
   type Message,
   streamContents,
 } from './arrow/messages.js'
-import { canRead, dictionariesIn, type Field } from './arrow/schema.js'
+import { canRead, dictionariesIn, type Field } from './arrow/types.js'
 import { columnPlace, ensure, located, unsupported, unsupportedColumn } from './binary/damage.js'
 import { assembled } from './binary/lists.js'
 import { endsAt, type ReadAt, readerOf } from './binary/reader.js'
 import { stringOf } from './binary/strings.js'
-import { columnarBatch, Indexed, type Values } from './columnar.js'
+import { columnarBatch, type Values } from './columnar.js'
 import { peek, type Source } from './source.js'
 import type { Batch, ReadContext, Table } from './table.js'
 import { seekable } from './whole.js'
 
 const DICTIONARY_BATCH = { id: 0, data: 1, isDelta: 2 }
 
+interface Input {
+  file: string
+  read: ReadAt
+  fields: Field[]
+  flechette: Flechette
+  memory: number
+}
+
 /** Decodes messages in order, and keeps the dictionaries that the needed columns use. */
 class Decoder {
-  private readonly entryTypes: Map<number, Field>
+  private readonly entryTypes: Map<number, Field['type']>
   private readonly dictionaries = new Map<number, unknown[]>()
   private readonly costs = new Map<number, number>()
 
   constructor(
-    private readonly file: string,
-    private readonly read: ReadAt,
-    private readonly fields: Field[],
+    private readonly input: Input,
     private readonly needed: Set<number>,
-    private readonly memory: number,
   ) {
-    this.entryTypes = new Map(dictionariesIn(fields.filter((_, index) => needed.has(index))))
+    const fields = input.fields.filter(({ type }, index) => needed.has(index) && canRead(type))
+    this.entryTypes = new Map(fields.flatMap(({ type }) => dictionariesIn(type)))
   }
 
   async decode(message: Message, place: string): Promise<Batch | undefined> {
@@ -44,43 +51,45 @@ class Decoder {
     return undefined
   }
 
-  private get room(): number {
-    return [...this.costs.values()].reduce((room, cost) => room - cost, this.memory)
+  private open(message: Message): RecordBatch {
+    const { read, flechette, memory } = this.input
+    const room = [...this.costs.values()].reduce((room, cost) => room - cost, memory)
+    return new RecordBatch(message, read, flechette, room)
   }
 
   private async batch(message: Message, place: string): Promise<Batch> {
-    const body = new Body(this.read, message, message.header, this.room)
+    const batch = this.open(message)
     const columns = new Map<number, Values>()
-    for (const [index, field] of this.fields.entries()) {
-      if (!this.needed.has(index)) body.skip(field)
+    for (const [index, { name, type }] of this.input.fields.entries()) {
+      if (!this.needed.has(index)) batch.skip(type)
       else {
-        const parts = await located(this.file, columnPlace(place, field.name), () => {
-          if (!canRead(field)) throw unsupportedColumn()
-          return readParts(body, field, this.dictionaries)
+        const parts = await located(this.input.file, columnPlace(place, name), async () => {
+          if (!canRead(type)) throw unsupportedColumn()
+          const context = { dictionaries: this.dictionaries, reserve: batch.reserve }
+          return partsOf(await batch.column(type), type, context)
         })
         columns.set(index, assembled(parts))
       }
     }
-    body.finish()
-    return columnarBatch(body.rows, (index) => columns.get(index) ?? [])
+    batch.finish()
+    return columnarBatch(batch.rows, (index) => columns.get(index) ?? [])
   }
 
   private async addDictionary(message: Message): Promise<void> {
-    const id = message.header.integer(DICTIONARY_BATCH.id, 8)
+    const id = message.header.long(DICTIONARY_BATCH.id)
     const type = this.entryTypes.get(id)
     if (!type) return
-    const data = message.header.table(DICTIONARY_BATCH.data)
-    ensure(data, 'a dictionary is absent')
-    const isDelta = message.header.integer(DICTIONARY_BATCH.isDelta, 1) !== 0
+    const header = message.header.table(DICTIONARY_BATCH.data)
+    ensure(header, 'a dictionary is absent')
+    const isDelta = message.header.byte(DICTIONARY_BATCH.isDelta) !== 0
     if (!isDelta) this.costs.delete(id)
-    const body = new Body(this.read, message, data, this.room)
-    const values = await readScalars(body, type, this.dictionaries, body.rows)
+    const batch = this.open({ ...message, header })
+    const context = { dictionaries: this.dictionaries, reserve: batch.reserve }
     // A replacement is a new array, since earlier batches may still be using the old one.
     const entries = (isDelta && this.dictionaries.get(id)) || []
-    for (let row = 0; row < body.rows; row++)
-      entries.push(values instanceof Indexed ? values.entries[values.codes[row]] : values[row])
+    for (const entry of entriesOf(await batch.column(type), type, context)) entries.push(entry)
     this.dictionaries.set(id, entries)
-    this.costs.set(id, (this.costs.get(id) ?? 0) + body.cost)
+    this.costs.set(id, (this.costs.get(id) ?? 0) + batch.cost)
   }
 }
 
@@ -123,14 +132,16 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
     if (whole) return fileContents(read, memory, whole.size)
     return streamContents(read, memory, (end) => endsAt(source, end))
   })
+  const flechette = await loadFlechette(context.options.backend)
+  const fields = await located(source.name, 'schema', () => flechette.fieldsOf(contents.schema))
   return {
-    columns: contents.fields.map(({ name }) => name),
+    columns: fields.map(({ name }) => name),
     unit: 'row',
     first: 1,
     rows: source.slice && (await countRows(source.name, contents)),
     async *pieces(needed) {
       const indices = new Set(needed.map(({ index }) => index))
-      const decoder = new Decoder(source.name, read, contents.fields, indices, memory)
+      const decoder = new Decoder({ file: source.name, read, fields, flechette, memory }, indices)
       const batches = eachMessage(source.name, contents, (message, place) =>
         decoder.decode(message, place),
       )

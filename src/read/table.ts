@@ -1,6 +1,6 @@
 // What every format's reader offers: named columns, and rows in batches.
 
-import type { Floats } from '../backend/backend.js'
+import type { BackendName, Floats } from '../backend/backend.js'
 import type { Scanner } from '../backend/scanner.js'
 import type { ErrorCode } from '../errors.js'
 
@@ -80,7 +80,7 @@ export interface FormatOptions {
 }
 
 export interface ReadContext {
-  options: FormatOptions
+  options: FormatOptions & { backend?: BackendName }
   /** The columns that the user named, which can settle whether a first row is a header. */
   named: readonly string[]
   /** The most bytes that a reader may hold at once. */

@@ -1,175 +1,137 @@
-// From a record batch's buffers to columns. Numbers stay where they are, unless some are missing.
+// From flechette's batches to our columns. It checks no buffer's length, and gives `undefined` past
+// the end, so each is checked here. Numbers stay where they are, with no value made for each row.
 
-import { ENDS_EARLY, viewOf } from '../binary/cursor.js'
-import { ensure, unsupportedColumn } from '../binary/damage.js'
-import { type ElementType, elementsOf, int64At, isReadable } from '../binary/elements.js'
+import type { Batch, DataType } from '@uwdata/flechette'
+import { bytesOf, ENDS_EARLY } from '../binary/cursor.js'
+import { ensure } from '../binary/damage.js'
+import { elementsOf } from '../binary/elements.js'
 import { Lists, picked } from '../binary/lists.js'
 import { STRING_OVERHEAD, stringAt } from '../binary/strings.js'
 import { Indexed, MISSING, type Scalars } from '../columnar.js'
-import type { Body } from './body.js'
-import type { Field } from './schema.js'
+import { childrenOf, elementTypeOf, isList, isView, TYPE } from './types.js'
 
-export type Dictionaries = ReadonlyMap<number, ArrayLike<unknown>>
+type Column = Batch<unknown>
 
-/** A bit for each row that has a value. There is none when all do. */
-type Validity = Uint8Array | undefined
-
-/** A row needs a code and a number. */
-const ROW_COST = 12
-const VIEW_BYTES = 16
-const MAX_INLINE_BYTES = 12
-
-const bitAt = (bits: Uint8Array, index: number) => (bits[index >> 3] >> (index & 7)) & 1
-
-async function startColumn(
-  body: Body,
-  field: Field,
-  rows?: number,
-): Promise<{ length: number; validity: Validity }> {
-  const { length, nulls } = body.node()
-  ensure(rows === undefined || length === rows, 'the column and its batch differ in length')
-  const bits = field.layout.kind === 'null' ? undefined : await body.buffer()
-  ensure(!bits || nulls === 0 || length <= 8 * bits.length, ENDS_EARLY)
-  body.reserve(length * ROW_COST)
-  return { length, validity: nulls > 0 ? bits : undefined }
+interface Context {
+  dictionaries: ReadonlyMap<number, ArrayLike<unknown>>
+  /** Counts bytes towards the limit on memory. */
+  reserve(bytes: number): void
 }
 
-function markMissing(codes: Int32Array, validity: Validity): Int32Array {
-  if (!validity) return codes
-  for (let row = 0; row < codes.length; row++) if (!bitAt(validity, row)) codes[row] = MISSING
+const VIEW_BYTES = 16
+
+function markMissing(codes: Int32Array, column: Column): Int32Array {
+  if (column.nullCount === 0) return codes
+  ensure(column.length <= 8 * column.validity.length, ENDS_EARLY)
+  for (let row = 0; row < codes.length; row++) if (!column.isValid(row)) codes[row] = MISSING
   return codes
 }
 
-function withMissing(values: Scalars, length: number, validity: Validity): Scalars {
-  if (!validity) return values
-  const codes = new Int32Array(length)
-  for (let row = 0; row < length; row++) codes[row] = row
-  return picked(markMissing(codes, validity), values)
+function withMissing(values: Scalars, column: Column): Scalars {
+  if (column.nullCount === 0) return values
+  const codes = new Int32Array(column.length)
+  for (let row = 0; row < codes.length; row++) codes[row] = row
+  return picked(markMissing(codes, column), values)
 }
 
-/** Offsets or indices. One that is negative or too large becomes `MISSING`. */
-function positionsOf(bytes: Uint8Array, count: number, type: ElementType): Int32Array {
-  ensure(count * type.width <= bytes.length, ENDS_EARLY)
+/** Offsets or indices. One that is negative or too large comes out negative. */
+function positionsOf(integers: Column['values'], count: number): Int32Array {
+  ensure(count <= integers.length, ENDS_EARLY)
   const positions = new Int32Array(count)
-  if (type.width === 8) {
-    const view = viewOf(bytes)
-    for (let index = 0; index < count; index++) {
-      const position = int64At(view, 8 * index)
-      positions[index] = position >= 0 && position < 2 ** 31 ? position : MISSING
-    }
-  } else positions.set(elementsOf(bytes, count, type) as ArrayLike<number>)
+  if (integers.BYTES_PER_ELEMENT < 8) positions.set(integers.subarray(0, count) as Int32Array)
+  else {
+    const words = new Int32Array(integers.buffer, integers.byteOffset, 2 * count)
+    for (let index = 0; index < count; index++)
+      positions[index] = words[2 * index + 1] === 0 ? words[2 * index] : MISSING
+  }
   return positions
 }
 
-async function readOffsets(body: Body, length: number, width: number): Promise<Int32Array> {
-  const bytes = await body.buffer()
-  if (length === 0) return new Int32Array(1)
-  const offsets = positionsOf(bytes, length + 1, { kind: 'int', width })
+function offsetsOf({ offsets, length }: Column): Int32Array {
+  const positions = length === 0 ? new Int32Array(1) : positionsOf(offsets, length + 1)
   for (let row = 0; row < length; row++)
-    ensure(offsets[row] >= 0 && offsets[row] <= offsets[row + 1], 'an offset is out of order')
-  return offsets
+    ensure(positions[row] >= 0 && positions[row] <= positions[row + 1], 'an offset is out of order')
+  return positions
+}
+
+/** flechette's own strings cost a call to TextDecoder each, though labels repeat. */
+function textsOf(column: Column, { reserve }: Context): string[] {
+  const [offsets, text] = [offsetsOf(column), bytesOf(column.values)]
+  reserve(column.length * STRING_OVERHEAD + text.length)
+  return Array.from({ length: column.length }, (_, row) =>
+    stringAt(text, offsets[row], offsets[row + 1] - offsets[row]),
+  )
 }
 
 /** A view holds a length, then short text itself, or else a prefix, a buffer and an offset. */
-async function readViews(body: Body, length: number, validity: Validity): Promise<Scalars> {
-  const views = await body.buffer()
-  const buffers: Uint8Array[] = []
-  for (let left = body.textBuffers(); left > 0; left--) buffers.push(await body.buffer())
+function viewsOf(column: Column, { reserve }: Context): (string | null)[] {
+  const { length, nullCount, data } = column as Column & { data: Uint8Array[] }
+  const views = bytesOf(column.values)
   ensure(length * VIEW_BYTES <= views.length, ENDS_EARLY)
-  body.reserve(length * STRING_OVERHEAD)
-  const words = viewOf(views)
+  reserve(length * STRING_OVERHEAD)
+  const words = new Int32Array(views.buffer, views.byteOffset, 4 * length)
   return Array.from({ length }, (_, row) => {
-    if (validity && !bitAt(validity, row)) return null
-    const at = row * VIEW_BYTES
-    const size = words.getInt32(at, true)
-    if (size <= MAX_INLINE_BYTES) return stringAt(views, at + 4, size)
-    const buffer = buffers[words.getInt32(at + 8, true)]
-    ensure(buffer, 'a text lies outside its batch')
-    body.reserve(size)
-    return stringAt(buffer, words.getInt32(at + 12, true), size)
+    if (nullCount > 0 && !column.isValid(row)) return null
+    const size = words[4 * row]
+    if (size <= VIEW_BYTES - 4) return stringAt(views, row * VIEW_BYTES + 4, size)
+    const text = data[words[4 * row + 2]]
+    ensure(text, 'a text lies outside its batch')
+    reserve(size)
+    return stringAt(text, words[4 * row + 3], size)
   })
 }
 
-export async function readScalars(
-  body: Body,
-  field: Field,
-  dictionaries: Dictionaries,
-  rows?: number,
-): Promise<Scalars> {
-  const { layout } = field
-  const { length, validity } = await startColumn(body, field, rows)
-  switch (layout.kind) {
-    case 'null':
-      return new Indexed(new Int32Array(length).fill(MISSING), [])
-    case 'boolean': {
-      const bits = await body.buffer()
-      ensure(length <= 8 * bits.length, ENDS_EARLY)
-      const codes = new Int32Array(length)
-      for (let row = 0; row < length; row++) codes[row] = bitAt(bits, row)
-      return new Indexed(markMissing(codes, validity), [false, true])
-    }
-    case 'fixed':
-      ensure(isReadable(layout.element), 'a type has an impossible width')
-      return withMissing(elementsOf(await body.buffer(), length, layout.element), length, validity)
-    case 'view':
-      return readViews(body, length, validity)
-    case 'text': {
-      const offsets = await readOffsets(body, length, layout.offsetWidth)
-      const text = await body.buffer()
-      body.reserve(length * STRING_OVERHEAD + text.length)
-      return Array.from({ length }, (_, row) =>
-        validity && !bitAt(validity, row)
-          ? null
-          : stringAt(text, offsets[row], offsets[row + 1] - offsets[row]),
-      )
-    }
-    case 'dictionary': {
-      const entries = dictionaries.get(layout.id) ?? []
-      const codes = positionsOf(await body.buffer(), length, layout.index)
-      for (let row = 0; row < length; row++) {
-        if (validity && !bitAt(validity, row)) codes[row] = MISSING
-        else ensure(codes[row] >>> 0 < entries.length, 'a dictionary index is out of range')
-      }
-      return new Indexed(codes, entries)
-    }
-    default:
-      throw unsupportedColumn()
+function scalarsOf(column: Column, type: DataType, context: Context): Scalars {
+  const { length, values } = column
+  if (type.typeId === TYPE.Null) return new Indexed(new Int32Array(length).fill(MISSING), [])
+  if (type.typeId === TYPE.Bool) {
+    ensure(length <= 8 * values.length, ENDS_EARLY)
+    const codes = new Int32Array(length)
+    for (let row = 0; row < length; row++) codes[row] = Number(column.value(row))
+    return new Indexed(markMissing(codes, column), [false, true])
   }
+  if (type.typeId === TYPE.Dictionary) {
+    const entries = context.dictionaries.get(type.id) ?? []
+    const codes = positionsOf(values, length)
+    for (let row = 0; row < length; row++) {
+      const isSound =
+        codes[row] >>> 0 < entries.length || (column.nullCount && !column.isValid(row))
+      ensure(isSound, 'a dictionary index is out of range')
+    }
+    return new Indexed(markMissing(codes, column), entries)
+  }
+  const element = elementTypeOf(type)
+  if (element) return withMissing(elementsOf(bytesOf(values), length, element), column)
+  return withMissing((isView(type) ? viewsOf : textsOf)(column, context), column)
 }
 
-async function readLists(
-  body: Body,
-  field: Field,
-  dictionaries: Dictionaries,
-  rows: number,
-): Promise<Lists> {
-  const { layout } = field
-  const { validity } = await startColumn(body, field, rows)
+function listsOf(column: Column, type: DataType, context: Context): Lists {
+  const [rows, [items]] = [column.length, column.children]
+  const size = type.typeId === TYPE.FixedSizeList ? type.stride : undefined
   const offsets =
-    layout.kind === 'list' ? await readOffsets(body, rows, layout.offsetWidth) : undefined
-  const size = layout.kind === 'fixedList' ? layout.size : 0
-  const items = await readScalars(body, field.children[0], dictionaries)
-  const itemCount = items instanceof Indexed ? items.codes.length : items.length
-  ensure(size >= 0 && (offsets?.[rows] ?? rows * size) <= itemCount, 'a list runs past its items')
-  const starts = offsets?.subarray(0, rows) ?? new Int32Array(rows).map((_, row) => row * size)
-  const lengths = starts.map((start, row) => (offsets ? offsets[row + 1] - start : size))
-  return new Lists(starts, markMissing(lengths, validity), items)
+    size === undefined ? offsetsOf(column) : new Int32Array(rows + 1).map((_, row) => row * size)
+  const end = size === undefined ? offsets[rows] : rows * size
+  ensure(end >= 0 && end <= items.length, 'a list runs past its items')
+  const starts = offsets.subarray(0, rows)
+  const lengths = starts.map((start, row) => offsets[row + 1] - start)
+  const values = scalarsOf(items, childrenOf(type)[0].type, context)
+  return new Lists(starts, markMissing(lengths, column), values)
 }
 
 /** The parts of a column that `canRead` accepts: one, or the four of a Spark ML vector. */
-export async function readParts(
-  body: Body,
-  field: Field,
-  dictionaries: Dictionaries,
-): Promise<(Scalars | Lists)[]> {
-  const readPart = (part: Field) =>
-    (part.children.length > 0 ? readLists : readScalars)(body, part, dictionaries, body.rows)
-  if (field.layout.kind !== 'struct') return [await readPart(field)]
-  const { length, validity } = await startColumn(body, field, body.rows)
-  const [type, ...others] = field.children
-  const parts: (Scalars | Lists)[] = [
-    withMissing(await readScalars(body, type, dictionaries, length), length, validity),
-  ]
-  for (const other of others) parts.push(await readPart(other))
-  return parts
+export function partsOf(column: Column, type: DataType, context: Context): (Scalars | Lists)[] {
+  if (type.typeId !== TYPE.Struct)
+    return [(isList(type) ? listsOf : scalarsOf)(column, type, context)]
+  const [kinds, ...others] = column.children.flatMap((child, index) => {
+    ensure(child.length === column.length, 'the fields of a vector differ in length')
+    return partsOf(child, type.children[index].type, context)
+  })
+  return [withMissing(kinds as Scalars, column), ...others]
+}
+
+/** A dictionary's values, one by one. */
+export function entriesOf(column: Column, type: DataType, context: Context): unknown[] {
+  const values = scalarsOf(column, type, context)
+  if (!(values instanceof Indexed)) return Array.from(values)
+  return Array.from(values.codes, (code) => values.entries[code])
 }

@@ -4,18 +4,17 @@ import { Cursor } from '../binary/cursor.js'
 import { ensure, ensureRoom, unsupported } from '../binary/damage.js'
 import type { ReadAt } from '../binary/reader.js'
 import { stringOf } from '../binary/strings.js'
-import { FlatTable } from './flatbuffer.js'
-import { type Field, readSchema } from './schema.js'
+import { Metadata } from './metadata.js'
 
 export interface Message {
   kind: 'schema' | 'dictionary' | 'batch'
-  header: FlatTable
+  header: Metadata
   bodyStart: number
   end: number
 }
 
 export interface Contents {
-  fields: Field[]
+  schema: Metadata
   /** Starts at the first message after the schema. Each call gives the next, then undefined. */
   messages(): () => Promise<Message | undefined>
 }
@@ -28,13 +27,42 @@ const KINDS = [undefined, 'schema', 'dictionary', 'batch'] as const
 const CONTINUATION = 0xffffffff
 const END_MARK_BYTES = 8
 const VERSION_4 = 3
+const VERSION_5 = 4
 const BLOCK_BYTES = 24
 const MAX_METADATA_BYTES = 1 << 26
+
+export const padded = (length: number) => 8 * Math.ceil(length / 8)
+
+// biome-ignore format: a table
+/** The continuation mark and a length, then a Message table that points past itself for its header. */
+const ENVELOPE = {
+  bytes: 48, metadataBytes: 4, header: 28, bodyBytes: 32, kind: 42,
+  words: [-1, 0, 16, 0x18000c, 0x120010, 0x80004, 12, 0, 0, 0, VERSION_5],
+}
+
+/** A message on its own, as flechette takes it. The buffers of its body start at multiples of 8. */
+export function messageOf(kind: Message['kind'], header: Metadata, body: Uint8Array[]): Uint8Array {
+  const bodyStart = ENVELOPE.bytes + padded(header.bytes.length)
+  const bodyBytes = body.reduce((sum, { length }) => sum + padded(length), 0)
+  const message = new Uint8Array(bodyStart + bodyBytes)
+  const words = new Int32Array(message.buffer)
+  words.set(ENVELOPE.words)
+  words[ENVELOPE.metadataBytes / 4] = bodyStart - 8
+  words[ENVELOPE.header / 4] = ENVELOPE.bytes - ENVELOPE.header + header.position
+  words[ENVELOPE.bodyBytes / 4] = bodyBytes
+  message[ENVELOPE.kind] = KINDS.indexOf(kind)
+  let position = ENVELOPE.bytes
+  for (const part of [header.bytes, ...body]) {
+    message.set(part, position)
+    position += padded(part.length)
+  }
+  return message
+}
 
 async function readMetadata(read: ReadAt, start: number, length: number, memory: number) {
   ensure(length <= MAX_METADATA_BYTES, 'the metadata is too long')
   ensureRoom(length, memory, 'the metadata', 'write fewer columns')
-  return FlatTable.root(await read(start, length))
+  return new Metadata(await read(start, length))
 }
 
 async function readMessage(
@@ -48,10 +76,10 @@ async function readMessage(
   if (length === 0) return undefined
   const start = position + (first === CONTINUATION ? 8 : 4)
   const message = await readMetadata(read, start, length, memory)
-  if (message.integer(MESSAGE.version, 2) < VERSION_4)
+  if (message.byte(MESSAGE.version) < VERSION_4)
     throw unsupported('this version of Arrow', 'Write the file with a newer library.')
-  const [kind, header] = [KINDS[message.integer(MESSAGE.kind, 1)], message.table(MESSAGE.header)]
-  const bodyBytes = message.integer(MESSAGE.bodyBytes, 8)
+  const [kind, header] = [KINDS[message.byte(MESSAGE.kind)], message.table(MESSAGE.header)]
+  const bodyBytes = message.long(MESSAGE.bodyBytes)
   ensure(kind && header && bodyBytes >= 0, 'a message is corrupt')
   return { kind, header, bodyStart: start + length, end: start + length + bodyBytes }
 }
@@ -65,7 +93,7 @@ export async function streamContents(
   const schema = await readMessage(read, 0, memory)
   ensure(schema?.kind === 'schema', 'the stream does not start with a schema')
   return {
-    fields: readSchema(schema.header),
+    schema: schema.header,
     messages() {
       let position = schema.end
       return async () => {
@@ -90,11 +118,11 @@ export async function fileContents(read: ReadAt, memory: number, size: number): 
   const schema = footer.table(FOOTER.schema)
   ensure(schema, 'the file has no schema')
   const positions = [FOOTER.dictionaries, FOOTER.batches].flatMap((list) =>
-    footer.counts(list, BLOCK_BYTES),
+    footer.items(list, BLOCK_BYTES).map((block) => footer.count(block)),
   )
   ensure(new Set(positions).size === positions.length, 'the footer lists a batch twice')
   return {
-    fields: readSchema(schema),
+    schema,
     messages() {
       let next = 0
       return async () => {

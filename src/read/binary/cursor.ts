@@ -3,6 +3,9 @@ import { ensure } from './damage.js'
 export const viewOf = ({ buffer, byteOffset, length }: Uint8Array) =>
   new DataView(buffer, byteOffset, length)
 
+export const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
+  new Uint8Array(buffer, byteOffset, byteLength)
+
 export const ENDS_EARLY = 'the data ends early'
 
 /** Reads bytes in order, and never past their end. */

@@ -21,6 +21,15 @@ export function ensure(condition: unknown, problem: string): asserts condition {
   if (!condition) throw damage(problem)
 }
 
+/** Libraries report bad input with errors of their own, or trip over it. */
+export function fromLibrary<Result>(problem: string, call: () => Result): Result {
+  try {
+    return call()
+  } catch (cause) {
+    throw cause instanceof Refusal ? cause : Object.assign(damage(problem), { cause })
+  }
+}
+
 /** For what is well formed, but not read here. */
 export function unsupported(what: string, remedy: string): Error {
   return new Refusal('MALFORMED_FILE', `${what} cannot be read. ${remedy}`)

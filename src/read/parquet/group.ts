@@ -1,16 +1,15 @@
 // Reads the needed columns of one row group, whole or a few pages at a time.
 
-import { columnPlace, ensure, ensureRoom, located } from '../binary/damage.js'
+import type { BackendName } from '../../backend/backend.js'
+import { columnPlace, ensure, located } from '../binary/damage.js'
 import { assembled, rowsBetween } from '../binary/lists.js'
-import { loadCodec } from '../codecs/load.js'
 import { columnarBatch } from '../columnar.js'
 import type { Batch } from '../table.js'
 import type { Seekable } from '../whole.js'
-import { decodePages, type Rows, startsRow } from './decode.js'
-import { ENCODING, loadDeltaReader } from './encodings.js'
-import type { Chunk } from './footer.js'
+import { flatDecoder } from './flat.js'
 import type { Lease } from './lease.js'
-import { type Page, PageReader } from './pages.js'
+import { type Chunk, ensurePageRoom, type Page, pagesOf, type Rows } from './pages.js'
+import { readRuns } from './runs.js'
 
 export interface GroupPlan {
   /** What messages call the row group. */
@@ -18,6 +17,7 @@ export interface GroupPlan {
   rows: number
   columns: { index: number; name: string; chunks: Chunk[] }[]
   memory: number
+  backend?: BackendName
 }
 
 interface Run extends Rows {
@@ -25,56 +25,45 @@ interface Run extends Rows {
 }
 
 const WRONG_ROWS = 'the column and its row group differ in length'
-const DELTAS = [ENCODING.delta, ENCODING.deltaLengths, ENCODING.deltaPrefixes]
+
+/** A list may go on from one page into the next. */
+function startsRow(page: Page, { leaf }: Chunk): boolean {
+  if (leaf.itemLevel === undefined) return true
+  const level = new Int8Array(1)
+  readRuns(page.unpack().repetitions, 1, 2, level)
+  return level[0] === 0
+}
 
 /** Decodes pages that cost about `target` at a time, and never more than `memory`. */
 async function* runsOf(
   source: Seekable,
   chunk: Chunk,
-  target: number,
-  memory: number,
+  { target, memory, backend }: { target: number; memory: number; backend?: BackendName },
   lease?: Lease,
 ): AsyncGenerator<Run, undefined> {
-  const reader = new PageReader(
-    source,
-    chunk,
-    chunk.codec && (await loadCodec(chunk.codec)),
-    memory,
-  )
   const allocate = (length: number) => lease?.bytes(length) ?? new Uint8Array(length)
+  const decode =
+    flatDecoder(chunk, allocate) ??
+    (await (await import('./general.js')).generalDecoder(chunk.leaf, memory))
   let dictionary: Page | undefined
   let pages: Page[] = []
   let cost = 0
-  async function decode(isLast: boolean): Promise<Run> {
-    const hasDeltas = pages.some(({ encoding }) => DELTAS.includes(encoding))
-    const readDeltas = hasDeltas ? await loadDeltaReader() : undefined
-    const run = pages
-    pages = []
-    cost = 0
-    return { ...decodePages(chunk.leaf, dictionary, run, { readDeltas, memory, allocate }), isLast }
-  }
-
-  for (let left = chunk.slots; left > 0; ) {
-    const page = await reader.next()
+  for await (const page of pagesOf(source, chunk, backend)) {
     if (page.isDictionary) {
       ensure(!dictionary, 'the column has two dictionaries')
       dictionary = page
-    } else if (page.slots > 0) {
-      left -= page.slots
-      ensure(left >= 0, 'the column has too many values')
-      if (pages.length > 0 && cost + page.cost > target && startsRow(page, chunk.leaf))
-        yield await decode(false)
-      pages.push(page)
-      cost += page.cost
-      ensureRoom(
-        cost + (dictionary?.cost ?? 0),
-        memory,
-        'a page',
-        'write the file with smaller row groups',
-      )
+      continue
     }
+    if (pages.length > 0 && cost + page.cost > target && startsRow(page, chunk)) {
+      yield { ...decode(pages, dictionary), isLast: false }
+      pages = []
+      cost = 0
+    }
+    pages.push(page)
+    cost += page.cost
+    ensurePageRoom(cost + (dictionary?.cost ?? 0), memory)
   }
-  if (pages.length > 0) yield await decode(true)
+  if (pages.length > 0) yield { ...decode(pages, dictionary), isLast: true }
 }
 
 /** Hands out a chunk's rows in any amounts, since the pages of different chunks end apart. */
@@ -112,12 +101,11 @@ export async function* batchesOf(
 ): AsyncGenerator<Batch> {
   const chunkCount = plan.columns.flatMap(({ chunks }) => chunks).length
   const memory = partCost === Infinity ? plan.memory : plan.memory / chunkCount
+  const settings = { target: partCost / chunkCount, memory, backend: plan.backend }
   const columns = plan.columns.map(({ index, name, chunks }) => ({
     index,
     place: columnPlace(plan.place, name),
-    parts: chunks.map(
-      (chunk) => new ChunkRows(runsOf(source, chunk, partCost / chunkCount, memory, lease)),
-    ),
+    parts: chunks.map((chunk) => new ChunkRows(runsOf(source, chunk, settings, lease))),
   }))
   for (let left = plan.rows; left > 0; ) {
     let rows = left

@@ -8,21 +8,16 @@ import { readFooter } from './footer.js'
 import { batchesOf, type GroupPlan, wholeGroup } from './group.js'
 import type { ParquetJob } from './job.js'
 import { dropSpareMemory, Lease } from './lease.js'
-import { costOf } from './pages.js'
+import { listPages } from './page-list.js'
 
 /** Even with memory to spare, a larger group is quicker in parts that stay in the cache. */
 const MAX_WHOLE_COST = 128 << 20
 const MAX_PART_COST = 16 << 20
 
-function planCost({ columns }: GroupPlan): number {
-  return columns
-    .flatMap(({ chunks }) => chunks)
-    .reduce(
-      (sum, { leaf, slots, start, end, plainBytes }) =>
-        sum + costOf(leaf, slots, end - start + plainBytes),
-      0,
-    )
-}
+const planCost = ({ columns }: GroupPlan) =>
+  columns
+    .flatMap(({ chunks }) => chunks.flatMap(({ pages }) => pages))
+    .reduce((sum, { cost }) => sum + cost, 0)
 
 export async function openParquet(input: Source, context: ReadContext): Promise<Table> {
   const source = await seekable(input, context, 'Parquet from a pipe or an archive')
@@ -31,7 +26,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
   const { fields, rows, groups } = await located(file, 'footer', () => readFooter(source, memory))
 
   async function* piecesOf(plan: GroupPlan): AsyncGenerator<Piece> {
-    // Half, as the footer's sizes leave out what a dictionary takes once decoded.
+    // Half, as a page's cost is only an estimate.
     if (planCost(plan) <= Math.min(memory / 2, MAX_WHOLE_COST)) {
       const job: ParquetJob | undefined =
         path === undefined ? undefined : { format: 'parquet', path, ...plan }
@@ -58,11 +53,19 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
           const { name, leaves } = fields[index]
           const chunks = await located(file, columnPlace(place, name), () => {
             if (!leaves) throw unsupportedColumn()
-            return leaves.map(group.chunkOf)
+            return Promise.all(
+              leaves.map(group.extentOf).map((extent) => listPages(source, extent, memory)),
+            )
           })
           columns.push({ index, name, chunks })
         }
-        yield* piecesOf({ place, rows: group.rows, columns, memory })
+        yield* piecesOf({
+          place,
+          rows: group.rows,
+          columns,
+          memory,
+          backend: context.options.backend,
+        })
       }
       dropSpareMemory()
     },

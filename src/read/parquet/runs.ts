@@ -1,23 +1,10 @@
-// How a page packs its integers and bytes.
+// Parquet's runs of repeated and bit-packed integers, in which levels and dictionary indices come.
 
 import { Cursor, ENDS_EARLY, viewOf } from '../binary/cursor.js'
-import { ensure } from '../binary/damage.js'
+import { damage, ensure } from '../binary/damage.js'
 import type { Codes } from '../columnar.js'
 
-export const ENCODING = {
-  plain: 0,
-  plainDictionary: 2,
-  rle: 3,
-  delta: 5,
-  deltaLengths: 6,
-  deltaPrefixes: 7,
-  dictionary: 8,
-  byteStreamSplit: 9,
-}
-
-const OUT_OF_RANGE = 'a level or dictionary index is out of range'
-
-export const bitWidthOf = (largest: number) => 32 - Math.clz32(largest)
+export const OUT_OF_RANGE = 'a level or dictionary index is out of range'
 
 /** Labels are mostly this: the multiplication moves four bits to a byte each. */
 function unpackFlags(bytes: Uint8Array, into: Codes): void {
@@ -31,26 +18,39 @@ function unpackFlags(bytes: Uint8Array, into: Codes): void {
     into[index] = (bytes[index >> 3] >> (index & 7)) & 1
 }
 
+/** A 32-bit load holds this many bits from any bit of its first byte. */
+const MAX_LOADED_BITS = 25
+
+/** Unpacks the values that have four bytes left to load from, and returns how many. */
+function unpackByWords(bytes: Uint8Array, width: number, limit: number, into: Codes): number {
+  if (width === 0 || width > MAX_LOADED_BITS) return 0
+  const loadable = Math.floor((8 * Math.min(bytes.length - 4, 2 ** 27)) / width)
+  const count = Math.max(0, Math.min(into.length, loadable))
+  const view = viewOf(bytes)
+  const mask = (1 << width) - 1
+  for (let index = 0, bit = 0; index < count; index++, bit += width) {
+    const value = (view.getInt32(bit >> 3, true) >> (bit & 7)) & mask
+    if (value >= limit) throw damage(OUT_OF_RANGE)
+    into[index] = value
+  }
+  return count
+}
+
 /** Every value is below `limit`. */
 export function unpackBits(bytes: Uint8Array, width: number, limit: number, into: Codes): void {
-  const count = into.length
-  ensure(count * width <= 8 * bytes.length, ENDS_EARLY)
+  ensure(into.length * width <= 8 * bytes.length, ENDS_EARLY)
   if (width === 1 && limit >= 2) {
     unpackFlags(bytes, into)
     return
   }
-  const mask = (2 ** width - 1) | 0
-  for (let index = 0, position = 0, held = 0, spare = 0; index < count; index++) {
-    let value = spare
-    if (held >= width) spare >>= width
-    for (; held < width; held += 8) {
-      const byte = bytes[position++]
-      value |= byte << held
-      spare = width - held < 8 ? byte >> (width - held) : 0
-    }
-    held -= width
-    ensure((value & mask) >>> 0 < limit, OUT_OF_RANGE)
-    into[index] = value & mask
+  for (let index = unpackByWords(bytes, width, limit, into); index < into.length; index++) {
+    let position = Math.floor((index * width) / 8)
+    const skipped = (index * width) & 7
+    let value = bytes[position] >> skipped
+    for (let held = 8 - skipped; held < width; held += 8) value |= bytes[++position] << held
+    if (width < 32) value &= ~(-1 << width)
+    ensure(value >>> 0 < limit, OUT_OF_RANGE)
+    into[index] = value
   }
 }
 
@@ -89,30 +89,4 @@ export function isAll(level: number, bytes: Uint8Array, count: number): boolean 
     left -= header / 2
   }
   return true
-}
-
-/** Undoes a split into first bytes, second bytes and so on. */
-export function joinByteStreams(bytes: Uint8Array, width: number, into: Uint8Array): void {
-  ensure(bytes.length === into.length, ENDS_EARLY)
-  const count = into.length / width
-  for (let byte = 0; byte < width; byte++) {
-    for (let index = 0; index < count; index++)
-      into[index * width + byte] = bytes[byte * count + index]
-  }
-}
-
-export type ReadDeltas = (cursor: Cursor, into: Int32Array | BigInt64Array) => void
-
-export async function loadDeltaReader(): Promise<ReadDeltas> {
-  const { deltaBinaryUnpack } = await import('hyparquet/src/delta.js')
-  return (cursor, into) => {
-    // The library trusts this header, and would loop for ever on some.
-    const header = new Cursor(cursor.bytes.subarray(cursor.position))
-    const [block, miniblocks, count] = [header.varint(), header.varint(), header.varint()]
-    const isSound = block > 0 && block <= 1 << 20 && (block / miniblocks) % 8 === 0
-    ensure(isSound && count === into.length, 'a page of deltas is corrupt')
-    const reader = { view: viewOf(cursor.bytes), offset: cursor.position }
-    deltaBinaryUnpack(reader, count, into)
-    cursor.position = Math.min(reader.offset, cursor.bytes.length)
-  }
 }

@@ -1,0 +1,85 @@
+import { describe, expect, test } from 'vitest'
+import { crc32 } from '../src/read/binary/crc32.js'
+import { decimalAt } from '../src/read/binary/elements.js'
+import { lz4Hadoop } from '../src/read/codecs/lz4.js'
+import { createZstd } from '../src/read/codecs/zstd/frames.js'
+import { createJsHuffman, createWasmHuffman } from '../src/read/codecs/zstd/huffman.js'
+import { columnarBatch } from '../src/read/columnar.js'
+
+import { expected, made, mutated, numbersOf, seeded, textsOf } from './support/binary.js'
+
+describe('codecs', () => {
+  const decoders = [createJsHuffman(), createWasmHuffman()].map(createZstd)
+  const outcomes = (input: Uint8Array) =>
+    decoders.map((decompress) => {
+      const output = new Uint8Array(expected.compressed.length)
+      try {
+        decompress(input, output)
+        return crc32(output)
+      } catch (error) {
+        return (error as { code?: string }).code ?? expect.unreachable(String(error))
+      }
+    })
+
+  test.each(['level-1.zst', 'level-19.zst'])(
+    'both backends agree on %s, whole and mutated',
+    (name) => {
+      expect(outcomes(made(name))).toEqual([expected.compressed.crc, expected.compressed.crc])
+      const random = seeded(4)
+      for (let run = 0; run < 150; run++) {
+        const [js, wasm] = outcomes(mutated(made(name), random))
+        expect(wasm).toBe(js)
+      }
+    },
+  )
+
+  test("LZ4 is read with and without Hadoop's sizes", () => {
+    const block = [0x22, 1, 2, 2, 0, 0x10, 9]
+    for (const input of [block, [0, 0, 0, 9, 0, 0, 0, block.length, ...block]]) {
+      const output = new Uint8Array(9)
+      lz4Hadoop(Uint8Array.from(input), output)
+      expect([...output]).toEqual([1, 2, 1, 2, 1, 2, 1, 2, 9])
+    }
+  })
+})
+
+test('a decimal equals the number that its text spells', () => {
+  const random = seeded(5)
+  for (let run = 0; run < 3000; run++) {
+    const digits = Array.from({ length: 1 + random(38) }, () => random(10)).join('')
+    const [units, scale] = [BigInt(digits) * (run % 2 ? -1n : 1n), random(40) - 2]
+    const bytes = new Uint8Array(16).map((_, index) => Number((units >> BigInt(8 * index)) & 255n))
+    expect(Number(decimalAt(bytes, 0, { kind: 'decimal', width: 16, scale }))).toBe(
+      Number(`${units}e${-scale}`),
+    )
+  }
+})
+
+describe('a batch of decoded values', () => {
+  const batchOf = (values: ArrayLike<unknown>) => columnarBatch(values.length, () => values)
+
+  test('refuses only the integers that a float cannot hold, and keeps them as text', () => {
+    expect(numbersOf(batchOf(BigInt64Array.of(-5n, 2n ** 60n)), { index: 0 })).toEqual([
+      -5,
+      2 ** 60,
+    ])
+    const batch = batchOf(BigInt64Array.of(1n, 2n ** 53n + 1n))
+    expect(() => batch.numbers({ index: 0 })).toThrow(/cannot hold 9007199254740993 exactly/)
+    expect(textsOf(batch, { index: 0 })).toEqual(['1', '9007199254740993'])
+  })
+
+  test.each([[[1, 0]], [Float32Array.of(1, 0)], [BigInt64Array.of(1n, 0n)], [[true, false]]])(
+    'gives the flags %o as bytes',
+    (values) => {
+      expect(batchOf(values).texts({ index: 0 }).codes).toEqual(Uint8Array.of(1, 0))
+    },
+  )
+
+  test('takes elements from arrays, Spark structs and text', () => {
+    const sparse = { type: 0, size: 2, indices: [0], values: [9] }
+    const batch = batchOf([[1, 2], { type: 1, values: [3, 4] }, sparse, '[5,6]', null])
+    expect(numbersOf(batch, { index: 0, element: 1 })).toEqual([2, 4, 0, 6, null])
+    expect(() => batch.numbers({ index: 0, element: 2 })).toThrow(/no element 2/)
+    expect(() => batch.numbers({ index: 0 })).toThrow(/this is a vector/)
+  })
+})
