@@ -2,6 +2,7 @@
 // and a replicate only reweights its rows. All models see the same draws, so differences are paired.
 
 import type { Backend, Floats, Rows } from '../backend/backend.js'
+import { createJsResampler } from '../backend/js/resampler.js'
 import { LANES, type Resampler } from '../backend/resampler.js'
 import { rankRows } from '../engine/ranking.js'
 import { countOnes, gather } from '../engine/rows.js'
@@ -13,6 +14,8 @@ import { rowsByModel, type Sample } from './sample.js'
 /** A unit and two values, two running sums, and a step. */
 export const BOOTSTRAP_BYTES_PER_ROW = 4 + 2 * 8 + 2 * 8 * LANES + 12
 const WARM_UP_DRAWS = 16
+/** WebAssembly addresses 4 GB. Past that, JavaScript draws the same replicates more slowly. */
+const MAX_KERNEL_BYTES = 2 ** 32 - 2 ** 20
 
 /** Under each figure's name, its value in every replicate. */
 export type Replicates = Record<string, Float64Array>
@@ -118,23 +121,23 @@ function replicatorOf(
   const steps = resampler.integers(split.steps.length)
   steps.set(split.steps)
   const areas = resampler.floats(2 * LANES)
+  const { costs, beta, zeroDivision } = plan
   const scale = plan.totals.negativeScale
 
-  function figuresOf(lane: number): Record<string, number> {
+  // On small samples, merging these objects would cost more than the resampling.
+  function figuresOf(lane: number): object[] {
     const [negative] = negatives.drawn(lane, 'all')
     const [positive, positiveCost] = positives.drawn(lane, 'all')
     const ranking = {
       rocAuc: 1 - areas[lane] / (2 * positive * negative),
       averagePrecision: negative > 0 ? areas[LANES + lane] / positive : NaN,
     }
-    if (threshold === undefined) return ranking
+    if (threshold === undefined) return [ranking]
     const [tp, tpCost] = positives.drawn(lane, 'flagged')
     const [fp, fpCost] = negatives.drawn(lane, 'flagged')
     const totals = { positive, negative: negative * scale, positiveCost }
-    return {
-      ...ranking,
-      ...decisionOf({ tp, tpCost, fp: fp * scale, fpCost: fpCost * scale }, { ...plan, totals }),
-    }
+    const flagged = { tp, tpCost, fp: fp * scale, fpCost: fpCost * scale }
+    return [ranking, decisionOf(flagged, { totals, costs, beta, zeroDivision })]
   }
 
   return (counts: Int32Array) => {
@@ -163,9 +166,8 @@ export function bootstrap(
   { replicates, seed, plan, thresholds }: Resampling,
 ): Replicates[] {
   const { units, strata } = unitsOf(sample)
-  const resampler = backend.resampler(
-    (units.length + 32) * (4 + thresholds.length * BOOTSTRAP_BYTES_PER_ROW),
-  )
+  const bytes = (units.length + 32) * (4 + thresholds.length * BOOTSTRAP_BYTES_PER_ROW)
+  const resampler = bytes > MAX_KERNEL_BYTES ? createJsResampler() : backend.resampler(bytes)
   const state = seededState(resampler, seed)
   const counts = resampler.integers(units.length)
   const replicators = rowsByModel(sample).map((rows, model) =>
@@ -173,16 +175,20 @@ export function bootstrap(
   )
   const results = replicators.map((): Replicates => ({}))
 
+  function record(result: Replicates, figures: object, replicate: number): void {
+    for (const name in figures) {
+      result[name] ??= new Float64Array(replicates)
+      result[name][replicate] = figures[name as keyof typeof figures]
+    }
+  }
+
   for (let done = 0; done < replicates; done += LANES) {
     for (const [index, size] of strata.entries())
       resampler.draw(state, counts, index === 0 ? 0 : strata[0], size)
     for (const [model, replicate] of replicators.entries()) {
       const figuresOf = replicate(counts)
       for (let lane = 0; lane < Math.min(LANES, replicates - done); lane++) {
-        for (const [name, value] of Object.entries(figuresOf(lane))) {
-          results[model][name] ??= new Float64Array(replicates)
-          results[model][name][done + lane] = value
-        }
+        for (const figures of figuresOf(lane)) record(results[model], figures, done + lane)
       }
     }
   }

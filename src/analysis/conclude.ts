@@ -52,9 +52,10 @@ function modelReportOf(
   const { plan, sample } = examined
   const { score, rocAuc, averagePrecision, prAuc, ks, flagged, ...model } = examined.models[index]
   const chosen = chosenOn?.models[index].flagged
+  const oddsFactor = oddsFactorOf(options, plan.totals)
   const expectedLoss = () =>
-    sample && areProbabilities(model.spread)
-      ? expectedLossOf(sample, sample.scores[index], plan, oddsFactorOf(options, plan.totals))
+    sample && areProbabilities(model.spread) && oddsFactor > 0
+      ? expectedLossOf(sample, sample.scores[index], plan, oddsFactor)
       : null
   return withoutUndefined({
     score,

@@ -54,6 +54,7 @@ export const DEFAULT_LEVEL = 0.95
 const INNER_SHARE = numberRule('between 0 and 1', (value) => value >= 1e-15 && value <= 1 - 1e-15)
 const RATE = numberRule('from 0 to 1', (value) => value >= 0 && value <= 1)
 const NAMED_BEST = ['youden', 'mcc', 'cost', 'recall', 'precision', 'specificity']
+const F_BETA = /^f(?:[1-9]\d{0,5}(?:\.\d+)?|0\.0{0,5}[1-9]\d*)$/
 
 export const COST = numberRule('a number from 0 to 1e100', (value) => value >= 0 && value <= 1e100)
 
@@ -63,9 +64,7 @@ export const STUDY_RULES = {
   maxFpr: SHARE,
   best: [
     `f1, f2, f0.5 or any other beta, ${NAMED_BEST.join(', ')}`,
-    (value) =>
-      NAMED_BEST.includes(value as string) ||
-      /^f(?:[1-9]\d{0,5}(?:\.\d+)?|0\.0{0,5}[1-9]\d*)$/.test(String(value)),
+    (value) => typeof value === 'string' && (NAMED_BEST.includes(value) || F_BETA.test(value)),
   ],
   atPrecision: SHARE,
   atFpr: RATE,

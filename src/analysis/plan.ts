@@ -3,7 +3,7 @@
 import type { Tally } from '../backend/backend.js'
 import { choiceIn } from '../metrics/choice.js'
 import type { Costs } from '../metrics/costs.js'
-import { type Totals, totalsOf } from '../metrics/fold.js'
+import { hasBothClasses, type Totals, totalsOf } from '../metrics/fold.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { oddsOf, reweighted } from '../metrics/prior.js'
 import type { StudyOptions } from './options.js'
@@ -18,15 +18,13 @@ function costsOf({ costFp, costFn }: CostOptions): Costs | undefined {
   return costFp === undefined ? undefined : { falseAlarm: constant(costFp), miss: constant(costFn) }
 }
 
-/** What the model's odds must be multiplied by to suit the true prevalence. */
+/** What the model's odds must be multiplied by to suit the true prevalence. NaN if that is unknown. */
 export function oddsFactorOf(
   { trainNegativeRate, trainPrevalence }: StudyOptions,
   totals: Totals,
 ): number {
-  return (
-    trainNegativeRate ??
-    (trainPrevalence ? totals.positive / totals.negative / oddsOf(trainPrevalence) : 1)
-  )
+  if (!trainPrevalence) return trainNegativeRate ?? 1
+  return hasBothClasses(totals) ? totals.positive / totals.negative / oddsOf(trainPrevalence) : NaN
 }
 
 export function planOf(
@@ -47,6 +45,7 @@ export function planOf(
   const sampled = totalsOf(tally, weighted)
   const totals = truePrevalence ? reweighted(sampled, truePrevalence) : sampled
   const chosenBeta = Number(best?.slice(1))
+  const oddsFactor = oddsFactorOf(options, totals)
   return {
     sampled,
     totals,
@@ -57,9 +56,7 @@ export function planOf(
     zeroDivision,
     maxFpr,
     delong: options.ci === 'delong',
-    calibration: options.calibration
-      ? { bins, binning, oddsFactor: oddsFactorOf(options, totals) }
-      : undefined,
+    calibration: options.calibration && oddsFactor > 0 ? { bins, binning, oddsFactor } : undefined,
     deciles: options.deciles,
     quantiles: options.checks,
   }

@@ -47,7 +47,7 @@ export interface ModelReport extends RankingFigures {
   choice?: Choice
   rocAucInterval?: Interval
   averagePrecisionInterval?: Interval
-  /** Both are null when the scores are not probabilities. */
+  /** Both are null when the scores are not probabilities, or `oddsFactor` is NaN. */
   expectedLoss?: Decision | null
   calibration?: Calibration | null
   deciles?: Decile[]

@@ -1,10 +1,12 @@
 // Says why a figure is undefined or doubtful, and points out results that usually mean a mistake.
 
 import { hasBothClasses } from '../metrics/fold.js'
+import { areProbabilities } from '../metrics/spread.js'
 import { counted, percent, printable } from '../text.js'
 import type { Examined, NamedModel } from './examined.js'
 import type { StudyOptions } from './options.js'
 import type { ModelReport, Study } from './report.js'
+import type { Sample } from './sample.js'
 
 /** With fewer rows of a class, or clusters, than this, intervals cover less than they claim. */
 const FEW_FOR_INTERVAL = 30
@@ -15,12 +17,24 @@ const FEW_FOR_TIES = 50
 
 type Warning = string | false | null | undefined
 
+/** An interval rests on rows, whatever they weigh, so these are counted and not summed. */
+function countRows({ classes, weights }: Sample, holds: (side: number, row: number) => boolean) {
+  return classes.reduce(
+    (count, side, row) => count + +(weights?.[row] !== 0 && holds(side, row)),
+    0,
+  )
+}
+
 function studyWarnings(
   study: Omit<Study, 'warnings'>,
   { plan, sample }: Examined,
   { ci }: StudyOptions,
 ): Warning[] {
-  const { positives, negatives, ids, oddsFactor } = study
+  const { ids, oddsFactor } = study
+  const [negatives, positives] =
+    ci && sample?.weights
+      ? [0, 1].map((wanted) => countRows(sample, (side) => side === wanted))
+      : [study.negatives, study.positives]
   const { sampled } = plan
   const fewer =
     positives < negatives ? counted(positives, 'positive') : counted(negatives, 'negative')
@@ -35,7 +49,9 @@ function studyWarnings(
       `The rows hold only ${fewer}, ${tooSmall}`,
     clusters < FEW_FOR_INTERVAL &&
       `The rows form only ${counted(clusters, 'cluster')}, ${tooSmall}`,
-    oddsFactor !== undefined &&
+    Number.isNaN(oddsFactor) &&
+      'One class gives no prevalence to shift the probabilities to, so the figures that need them are left out.',
+    !!oddsFactor &&
       'Probabilities were shifted back to the true prior. That undoes random under- or over-sampling, but is approximate for synthetic rows (SMOTE, ADASYN).',
     !!ids?.repeated &&
       `An earlier row has the same id as ${counted(ids.repeated, 'row')}. Repeats are not independent, and may come from over-sampling.`,
@@ -57,7 +73,24 @@ function scoreWarnings({ rocAuc, spread }: NamedModel, rows: number): Warning[] 
   ]
 }
 
-function decisionWarnings({ operatingPoint: point, choice }: ModelReport): Warning[] {
+/** Of the positive rows that are caught and those that are missed, the smaller number. */
+function fewerPositives({ sample, models }: Examined, model: number): number {
+  if (!sample) return NaN
+  const threshold = models[model].flagged?.threshold ?? NaN
+  const counts = [true, false].map((isCaught) =>
+    countRows(
+      sample,
+      (side, row) => side === 1 && sample.scores[model][row] >= threshold === isCaught,
+    ),
+  )
+  return Math.min(...counts)
+}
+
+function decisionWarnings(
+  { operatingPoint: point, choice }: ModelReport,
+  examined: Examined,
+  model: number,
+): Warning[] {
   if (!point) return []
   const isEmpty = point.tp + point.fp === 0
   return [
@@ -69,7 +102,7 @@ function decisionWarnings({ operatingPoint: point, choice }: ModelReport): Warni
     point.tn + point.fn === 0 &&
       'Every row is flagged at this threshold, so NPV and MCC are undefined.',
     point.intervals?.recall?.method === 'bootstrap' &&
-      Math.min(point.tp, point.fn) < FEW_FOR_RATIO &&
+      fewerPositives(examined, model) < FEW_FOR_RATIO &&
       'Very few positives are caught, or missed, at this threshold, so the bootstrap intervals at it are too narrow.',
   ]
 }
@@ -86,6 +119,7 @@ function sectionWarnings(
   ].filter(Boolean)
   return [
     leftOut.length > 0 &&
+      !areProbabilities(spread) &&
       `The scores run from ${spread.lowest} to ${spread.highest}, so they are not probabilities. Left out: ${leftOut.join(' and ')}.`,
     !!calibration?.certainMistakes &&
       'Some rows were given no chance of their true class. Their log loss is infinite, and is counted as 36.04.',
@@ -95,7 +129,7 @@ function sectionWarnings(
       Math.abs(Math.log2(training.prevalence / prevalence)) > 0.5 &&
       'The training rows have another prevalence, so their average precision is not comparable. Compare ROC AUC.',
     !!acrossGroups?.skipped &&
-      `The mean over groups skips ${counted(acrossGroups.skipped, 'group')} with only one class.`,
+      `The mean over groups skips ${counted(acrossGroups.skipped, 'group')} without both classes.`,
   ]
 }
 
@@ -109,7 +143,7 @@ export function warningsOf(
     const model = examined.models[index]
     const warnings = present([
       ...scoreWarnings(model, study.rows),
-      ...decisionWarnings(report),
+      ...decisionWarnings(report, examined, index),
       ...sectionWarnings(report, model, study.prevalence),
     ])
     return warnings.map((warning) =>

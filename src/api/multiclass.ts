@@ -65,6 +65,10 @@ export function evaluateMulticlass(
   checkNotEmpty(length)
   const byName = isList(outputs) ? undefined : (Object(outputs) as Record<string, Numbers>)
   const given = options.classes ?? (byName && Object.keys(byName))
+  if (byName && Object.keys(byName).length < 2) {
+    const message = `Give each class's scores under its name, an array of scores a row, or a predicted class a row.`
+    throw new RocsweepError('INVALID_INPUT', message)
+  }
   let columns = byName && given?.map((name) => byName[String(name)])
   if (isList(outputs) && isList(outputs[0])) {
     if (!given)
@@ -72,6 +76,7 @@ export function evaluateMulticlass(
     columns = columnsOfRows(outputs as ArrayLike<Numbers>, given)
   }
   if (!columns) checkList('predictions', outputs, length)
+  if (!columns && options.topK) throw invalidOption('`topK` needs scores, not predictions.')
 
   const classes = new ClassList(given)
   const truths = indicesOf('labels', labels, classes)

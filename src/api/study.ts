@@ -125,6 +125,8 @@ function examineOther<Scores>(
     const [costFp, costFn] = (['costFp', 'costFn'] as const).map((name) => {
       if (other[name] === undefined && isList(options[name]))
         throw invalidOption(`these rows need a ${name} of their own.`)
+      if (other[name] !== undefined && options[name] === undefined)
+        throw invalidOption(`${name} is given, but the main rows have no costs.`)
       return other[name] ?? options[name]
     })
     return examineHeld(backend, heldRowsOf(input, models, { costFp, costFn }), {

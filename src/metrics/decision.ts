@@ -30,7 +30,7 @@ export function decisionOf(flagged: Flagged, plan: DecisionPlan): Decision {
     fn: Math.max(0, totals.positive - tp),
   }
   const confusion = confusionOf(counts, plan)
-  return costs ? { ...confusion, ...costFiguresOf(flagged, costs, totals) } : confusion
+  return costs ? Object.assign(confusion, costFiguresOf(flagged, costs, totals)) : confusion
 }
 
 export function operatingPointOf(vertex: Vertex, plan: DecisionPlan): OperatingPoint {

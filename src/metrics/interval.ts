@@ -65,7 +65,9 @@ export function wilsonIntervals(
 
 /** The middle share `level` of the replicates in which the figure is defined. */
 export function percentileInterval(replicates: Float64Array, level: number): Interval {
-  const values = replicates.filter((value) => !Number.isNaN(value)).sort()
+  // NaN sorts last.
+  const sorted = replicates.toSorted()
+  const values = sorted.subarray(0, sorted.findLastIndex((value) => !Number.isNaN(value)) + 1)
   function quantile(share: number): number {
     const place = share * (values.length - 1)
     const below = values[Math.floor(place)]

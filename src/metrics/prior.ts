@@ -39,5 +39,5 @@ export function reweighting<Result, Part>(
 export function shifted(probability: number, oddsFactor: number): number {
   return oddsFactor === 1
     ? probability
-    : (oddsFactor * probability) / (oddsFactor * probability + 1 - probability)
+    : (oddsFactor * probability) / (oddsFactor * probability + (1 - probability))
 }

@@ -66,7 +66,7 @@ export function examineTable(
         share,
         ledger,
         host,
-        checkpoint: () => checkpoint('reading', ledger.rows),
+        checkpoint: () => checkpoint('reading', ledger),
       })
       const positiveLabel = ledger.close(dataset.name)
 
@@ -79,7 +79,7 @@ export function examineTable(
         {
           engine,
           helpers: ledger.rows >= MIN_THREADED_ROWS ? host.helpers() : [],
-          checkpoint: (fraction) => checkpoint('sweeping', ledger.rows, fraction),
+          checkpoint: (fraction) => checkpoint('sweeping', ledger, fraction),
         },
       )
       return {

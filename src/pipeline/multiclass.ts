@@ -70,6 +70,8 @@ export function runMulticlass(
     const weight = finder.findIfNamed(options.weight, '--weight')
     const predicted = finder.findIfNamed(options.predicted, '--predicted')
     const scores = scoreColumns(dataset, options, !joined)
+    if (scores.length === 0 && options.topK)
+      throw invalidOption('--top-k needs scores. Give --classes and --score too.')
     const numbers = [...scores, ...(weight ? [weight] : [])].map((column) => ({
       column,
       held: new Growing(Float64Array),
@@ -114,7 +116,7 @@ export function runMulticlass(
       position.next += batch.span
       piece.release?.()
       checkAllowance(allowance, rows, heldBytes(rows, needed.length))
-      await checkpoint('reading', rows)
+      await checkpoint('reading', { rows })
     }
     await labelFile?.finish(dataset.name)
     checkHasRows(dataset.name, rows, dropped)

@@ -22,7 +22,7 @@ export interface Opened {
   /** The label's column, where that is in the other file. */
   joined?: Column
   /** Reports progress and lets others in. Rejects if the run is to stop. */
-  checkpoint(stage: Progress['stage'], rows: number, fraction?: number): Promise<void>
+  checkpoint(stage: Progress['stage'], read: { rows: number }, fraction?: number): Promise<void>
 }
 
 export function readContextOf(options: TableOptions, host: Host): ReadContext {
@@ -57,9 +57,10 @@ export async function withOpened<Result>(
       dataset,
       labelFile: labels && column && new LabelFile(labels, column),
       joined: column && { index: JOINED, name: column.name },
-      async checkpoint(stage, rows, fraction) {
+      async checkpoint(stage, read, fraction) {
+        // The last batch is counted during the pause.
         await host.pause()
-        options.onProgress?.({ stage, rows, fraction: fraction ?? dataset.fractionRead })
+        options.onProgress?.({ stage, rows: read.rows, fraction: fraction ?? dataset.fractionRead })
         options.signal?.throwIfAborted()
       },
     })

@@ -15,7 +15,7 @@ export interface Gate {
 
 /** Figures that a model without an operating point lacks, and so fails. */
 const AT_THRESHOLD =
-  'tp fp tn fn accuracy balancedAccuracy precision recall specificity fpr fnr npv f1 f2 f05 fBeta mcc kappa valueCaught'.split(
+  'threshold tp fp tn fn accuracy balancedAccuracy precision recall specificity fpr fnr npv f1 f2 f05 fBeta mcc kappa cost costOfNothing valueCaught intervals'.split(
     ' ',
   )
 
@@ -31,7 +31,9 @@ function figureOf(model: { operatingPoint?: object | null }, metric: string): nu
   const path = metric.split('.')
   const [own, atThreshold] = [model, model.operatingPoint].map((figures) => valueAt(figures, path))
   const value =
-    own === undefined && (atThreshold !== null || AT_THRESHOLD.includes(metric)) ? atThreshold : own
+    own === undefined && (atThreshold !== null || AT_THRESHOLD.includes(path[0]))
+      ? atThreshold
+      : own
   if (value === null || typeof value === 'number') return value ?? NaN
   const known = Object.entries({ ...model, ...model.operatingPoint }).filter(
     ([, each]) => typeof each === 'number',

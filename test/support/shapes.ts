@@ -8,7 +8,7 @@ interface Shape {
 }
 
 /** Marsaglia's xorshift32, as uniform numbers strictly between 0 and 1. */
-function seededRandom(seed: number): Random {
+export function seededRandom(seed: number): Random {
   let state = Math.imul(seed + 1, 0x9e3779b1) || 1
   return () => {
     state ^= state << 13
