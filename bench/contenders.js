@@ -28,6 +28,15 @@ export function arrayContenders(task, columns, peers) {
   ]
 }
 
+/** rocsweep, then pROC. */
+export function delongContenders() {
+  function timeProc(rows) {
+    const { labels, scores } = columnFiles(standardColumns, rows)
+    return runForJson('Rscript', [benchPath('time_proc.R'), labels, scores])
+  }
+  return [...arrayContenders('delong', {}, []), { name: 'pROC', measure: timeProc }]
+}
+
 function timeWholeProcess(command, args, env, answerOf) {
   // This untimed run also brings the file and the libraries into the page cache.
   const { stdout, stderr } = run(command, args, env)

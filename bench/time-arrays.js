@@ -2,18 +2,29 @@
 // JOB is JSON: { task, files: { labels, scores, weights? } } or { task, shape, rows }.
 import { readFileSync } from 'node:fs'
 import { extname } from 'node:path'
-import { averagePrecision, backend, rocAuc, rocCurve } from '../dist/index.js'
+import { averagePrecision, backend, evaluate, rocAuc, rocCurve } from '../dist/index.js'
 import { plainSortAuc } from './plain-sort.js'
 import { shapes } from './shapes.js'
 import { assertSameAnswer, wantsAnotherRun } from './statistics.js'
 
 const sum = (values) => values.reduce((total, value) => total + value, 0)
 
-// `answer` runs outside the timing. It gives the numbers that time_arrays.py gives.
+// `answer` runs outside the timing. It gives the numbers that the peers give. The time of a
+// `baseline` is taken off.
 const tasks = {
   rocAuc: { call: rocAuc, answer: (area) => [area] },
   averagePrecision: { call: averagePrecision, answer: (area) => [area] },
   rocCurve: { call: rocCurve, answer: ({ fpr, tpr }) => [fpr.length, sum(fpr), sum(tpr)] },
+  delong: {
+    call: (labels, scores) => evaluate(labels, scores, { ci: 'delong' }),
+    answer: ({ rocAucInterval: { lower, upper } }) => [lower, upper],
+  },
+  // The peer draws other replicates, so only the estimate can be compared.
+  bootstrap: {
+    call: (labels, scores) => evaluate(labels, scores, { ci: 'bootstrap', replicates: 1000 }),
+    baseline: evaluate,
+    answer: (result) => [result.rocAuc],
+  },
 }
 
 const arrayTypes = { '.uint8': Uint8Array, '.float32': Float32Array, '.float64': Float64Array }
@@ -33,7 +44,10 @@ const { labels, scores, weights } = job.shape
 function timeCall() {
   const start = performance.now()
   const result = task.call(labels, scores, { weights })
-  return { milliseconds: performance.now() - start, answer: task.answer(result) }
+  const end = performance.now()
+  task.baseline?.(labels, scores)
+  const baseline = task.baseline ? performance.now() - end : 0
+  return { milliseconds: end - start - baseline, answer: task.answer(result) }
 }
 
 const bytesBefore = process.memoryUsage.rss()

@@ -1,6 +1,6 @@
 // What is timed against outside peers. `name` selects a workload on the command line, and the first
 // contender is rocsweep.
-import { arrayContenders, fileContenders } from './contenders.js'
+import { arrayContenders, delongContenders, fileContenders } from './contenders.js'
 
 export const workloads = [
   {
@@ -32,6 +32,18 @@ export const workloads = [
     title: '`rocAuc`, weighted',
     rows: 1e7,
     contenders: arrayContenders('rocAuc', { weights: 'weights.float64' }, ['scikit-learn']),
+  },
+  {
+    name: 'delong',
+    title: 'DeLong interval',
+    rows: 1e6,
+    contenders: delongContenders(),
+  },
+  {
+    name: 'bootstrap',
+    title: '1,000 bootstrap replicates (the peer: 50 of AUC alone, times 20)',
+    rows: 1e5,
+    contenders: arrayContenders('bootstrap', {}, ['scikit-learn']),
   },
   {
     name: 'csv',

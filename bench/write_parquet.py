@@ -1,4 +1,4 @@
-"""Usage: python write_parquet.py CSV CODEC PARQUET. Writes the table as each codec's usual writer."""
+"""Usage: python write_parquet.py CSV CODEC PARQUET. Writes as each codec's usual writer does."""
 
 import sys
 
