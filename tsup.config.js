@@ -1,13 +1,28 @@
 import { defineConfig } from 'tsup'
 
 // Each entry is one file that needs no other, so a page can load dist/index.js as it is.
-const common = { target: 'es2022', splitting: false, silent: true, removeNodeProtocol: false }
-const library = { ...common, format: ['esm', 'cjs'], dts: true }
+const common = {
+  target: 'es2022',
+  splitting: false,
+  silent: true,
+  removeNodeProtocol: false,
+  loader: { '.css': 'text' },
+}
+const library = { ...common, format: ['esm', 'cjs'] }
+const forPages = { ...library, platform: 'neutral', minify: true }
+const banner = { js: '/*! rocsweep, MIT licence. Holds @assemblyscript/loader, Apache-2.0. */' }
 
 export default defineConfig([
-  { ...library, entry: ['src/index.ts'], platform: 'neutral' },
-  { ...library, entry: ['src/js.ts'], platform: 'neutral' },
-  { ...library, entry: ['src/node.ts'], shims: true },
+  { ...forPages, entry: ['src/index.ts'], banner },
+  { ...forPages, entry: ['src/js.ts'] },
+  { ...library, entry: ['src/node.ts'], shims: true, banner },
   // CommonJS starts faster than a module does.
-  { ...common, entry: { cli: 'src/cli/main.ts', worker: 'src/node/worker.ts' }, format: 'cjs', shims: true },
+  {
+    ...common,
+    entry: { cli: 'src/cli/main.ts', worker: 'src/node/worker.ts' },
+    format: 'cjs',
+    shims: true,
+    banner,
+  },
+  { ...library, entry: ['src/index.ts', 'src/js.ts', 'src/node.ts'], dts: { only: true } },
 ])

@@ -50,7 +50,16 @@ function modelReportOf(
   { chosenOn, training }: Companions,
 ): ModelReport {
   const { plan, sample } = examined
-  const { score, rocAuc, averagePrecision, prAuc, ks, flagged, ...model } = examined.models[index]
+  const {
+    score,
+    rocAuc,
+    averagePrecision,
+    prAuc,
+    ks,
+    flagged,
+    choice = plan.choice,
+    ...model
+  } = examined.models[index]
   const chosen = chosenOn?.models[index].flagged
   const oddsFactor = oddsFactorOf(options, plan.totals)
   const expectedLoss = () =>
@@ -66,8 +75,8 @@ function modelReportOf(
     ks,
     partialAuc: model.partialAuc,
     operatingPoint: flagged ? operatingPointOf(flagged, plan) : null,
-    choice: plan.choice && {
-      ...plan.choice,
+    choice: choice && {
+      ...choice,
       flagsNothing: Number.isNaN(flagged?.threshold),
       chosenOn: chosen ? operatingPointOf(chosen, chosenOn.plan) : null,
     },

@@ -14,6 +14,8 @@ import { rowsByModel, type Sample } from './sample.js'
 export interface NamedModel extends Model {
   score: string
   distribution?: Distribution
+  /** The rule that its threshold was chosen by, where that is not the plan's. */
+  choice?: ModelPlan['choice']
 }
 
 export interface Examined {

@@ -13,7 +13,7 @@ const DEFAULT_BINS = 10
 /** A cost that is not a number stands for a column of them. */
 export type CostOptions = Partial<Record<'costFp' | 'costFn', unknown>>
 
-function costsOf({ costFp, costFn }: CostOptions): Costs | undefined {
+export function costsOf({ costFp, costFn }: CostOptions): Costs | undefined {
   const constant = (cost: unknown) => (typeof cost === 'number' ? cost : null)
   return costFp === undefined ? undefined : { falseAlarm: constant(costFp), miss: constant(costFn) }
 }

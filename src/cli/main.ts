@@ -20,6 +20,7 @@ const BAD_INPUT = 2
 
 interface Flags extends FileOptions {
   json?: boolean
+  web?: boolean
 }
 
 function tell(message: string): void {
@@ -48,7 +49,15 @@ async function run(): Promise<number> {
         ),
     })
     .parse()
-  const { json, ...options } = program.opts<Flags>()
+  const { json, web, ...options } = program.opts<Flags>()
+  if (web) {
+    if (process.argv.length > 3)
+      throw invalidOption(
+        '--web takes nothing else: drop the file on the page, or write a report with --html.',
+      )
+    await print([`Opening ${(await import('./web.js')).openPage()}\n`])
+    return DONE
+  }
   checkOptions(options, FILE_RULES, flagOf)
   if (program.args.length === 0)
     throw invalidOption('Name a file, or - for standard input. See --help.')

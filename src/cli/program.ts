@@ -121,6 +121,7 @@ export function createProgram(): Command {
 
     .optionsGroup('Output:')
     .option('--json', 'print the report as JSON')
+    .option('--html <FILE>', 'write the report as one page, to send on')
     .option('--curves <DIR>', 'write the whole curves as CSV')
     .option('--min <METRIC=VALUE>', 'exit with 1 unless every model reaches this; repeatable', gate)
 
@@ -137,6 +138,7 @@ export function createProgram(): Command {
     .option('--temp-dir <DIR>', 'where rows past --memory go')
     .option('--threads <N>', 'default: one for each core', number)
     .option('--backend <NAME>', 'wasm or js (default: wasm where it can start)')
+    .option('--web', 'open the page that evaluates files in a browser')
     .version(version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'print this help')
     .addHelpText('after', AFTERWORD)

@@ -20,8 +20,10 @@ import { printable } from '../text.js'
 import { budgetOf, SIZE } from './budget.js'
 import { STANDARD_INPUT } from './file-source.js'
 import { nodeHost } from './host.js'
+import { htmlOf } from './html.js'
 import { inputsOf } from './inputs.js'
 import { attempt } from './io-error.js'
+import type { Output } from './outputs.js'
 import { checkOutputs, writeOutputs } from './outputs.js'
 
 /** From this size on, threads are started before the first byte is read. */
@@ -36,6 +38,8 @@ export interface FileOptions extends TableOptions {
   train?: string
   /** A folder to write the whole curves to, as CSV. */
   curves?: string
+  /** A file to write the report to, as one page. */
+  html?: string
   /** The most data to hold, in bytes or as `'512M'`. The default is half of the machine's memory. */
   memory?: number | string
   /** Where rows past `memory` go. The default is the system's temporary folder. */
@@ -50,30 +54,28 @@ export const FILE_RULES = {
   chooseOn: TEXT,
   train: TEXT,
   curves: TEXT,
+  html: TEXT,
   memory: SIZE,
   tempDir: TEXT,
   threads: wholeRule(1, 1024),
 }
 
-function outputsOf({
-  curves,
-}: FileOptions): { path: string; content(result: Run): Iterable<string> }[] {
-  if (curves === undefined) return []
-  return Object.entries(CURVE_FILES).map(([name, curve]) => ({
-    path: join(curves, name),
-    content({
-      sweeps,
-      findings: {
-        report,
-        plan: { totals },
-      },
-    }) {
-      return curveCsv(
-        curve,
-        sweeps.map((sweep, model) => ({ sweep, totals, score: report.models[model].score })),
-      )
-    },
+function curveFiles(folder: string | undefined) {
+  return folder === undefined
+    ? []
+    : Object.entries(CURVE_FILES).map(([name, curve]) => ({ path: join(folder, name), curve }))
+}
+
+function curveOutputs(
+  folder: string | undefined,
+  { sweeps, findings: { report, plan } }: Run,
+): Output[] {
+  const models = sweeps.map((sweep, model) => ({
+    sweep,
+    totals: plan.totals,
+    score: report.models[model].score,
   }))
+  return curveFiles(folder).map(({ path, curve }) => ({ path, content: curveCsv(curve, models) }))
 }
 
 function checkTempDir(folder: string): void {
@@ -106,9 +108,9 @@ export async function examineFiles(
   if (inputPaths.filter((path) => path === STANDARD_INPUT).length > 1) {
     throw invalidOption('Standard input can be read only once. Put the other input in a file.')
   }
-  const outputs = outputsOf(options)
+  const { curves, html } = options
   checkOutputs(
-    outputs.map(({ path }) => path),
+    [...curveFiles(curves).map(({ path }) => path), ...(html === undefined ? [] : [html])],
     inputPaths,
   )
   if (options.tempDir !== undefined) checkTempDir(options.tempDir)
@@ -120,15 +122,20 @@ export async function examineFiles(
   const pause = () => host.pause().then(() => options.signal?.throwIfAborted())
   let result: Run | undefined
   try {
-    if (asksForMulticlass(options)) return await runMulticlass(main, options, host)
-    if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()
-    const finished = await run({ main, chooseOn, train }, options, host, plots)
-    result = finished
-    await writeOutputs(
-      outputs.map(({ path, content }) => ({ path, content: () => content(finished) })),
-      pause,
-    )
-    return finished.findings
+    if (!asksForMulticlass(options)) {
+      if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()
+      result = await run(
+        { main, chooseOn, train },
+        options,
+        host,
+        html === undefined ? plots : 'all',
+      )
+    }
+    const findings = result?.findings ?? (await runMulticlass(main, options, host))
+    const outputs = result ? curveOutputs(curves, result) : []
+    if (html !== undefined) outputs.push({ path: html, content: [await htmlOf(findings)] })
+    await writeOutputs(outputs, pause)
+    return findings
   } finally {
     await host.close()
     result?.close()

@@ -23,7 +23,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export interface Output {
   path: string
-  content(): Iterable<string>
+  content: Iterable<string>
 }
 
 function statusOf(path: string): Stats | undefined {
@@ -101,7 +101,7 @@ export async function writeOutputs(
       await write(
         path,
         attempt('write', path, () => open(path)),
-        content(),
+        content,
         pause,
       )
     }

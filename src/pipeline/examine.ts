@@ -34,6 +34,16 @@ export interface ExaminedTable extends Examined {
   close(): void
 }
 
+/** The same options, with all that a page shows unasked. The report still holds only what was asked for. */
+function withAllPlots(options: TableOptions): TableOptions {
+  return {
+    ...options,
+    checks: true,
+    calibration: true,
+    ci: options.weight === undefined ? 'delong' : undefined,
+  }
+}
+
 export function examineTable(
   files: Files,
   options: TableOptions,
@@ -71,7 +81,7 @@ export function examineTable(
       const positiveLabel = ledger.close(dataset.name)
 
       const sweeps = stored.map((each) => sweepOf(engine, each))
-      const planned = plots === 'all' ? { ...options, checks: true, calibration: true } : options
+      const planned = plots === 'all' ? withAllPlots(options) : options
       const plan = { ...planOf(planned, sweeps[0].total, !!selection.weights), outline: !!plots }
       const models = await foldModels(
         stored,

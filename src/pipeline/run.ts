@@ -1,11 +1,10 @@
 // From files to their findings. The command line, the library and the page are thin shells over this.
 
-import { conclude, withoutUndefined } from '../analysis/conclude.js'
 import { choosingOptions } from '../analysis/plan.js'
 import type { Sweep } from '../engine/sweep.js'
-import { gatesOf } from '../report/gates.js'
-import type { Findings, Report } from '../report/report.js'
+import type { Findings } from '../report/report.js'
 import { type Extras, examineTable } from './examine.js'
+import { findingsOf } from './findings.js'
 import type { Host } from './host.js'
 import type { Files } from './opening.js'
 import { readingOptions, type TableOptions } from './options.js'
@@ -46,44 +45,7 @@ export async function run(
   const training = await examineOther(inputs.train, { ...reading, id }, host)
   const table = await examineTable(inputs.main, options, host, { chosenOn, plots })
   try {
-    const { backend } = host.engine
-    const { selection, ledger } = table
-    const { rows, models, comparisons, groups, ids, warnings, ...balance } = conclude(
-      backend,
-      table,
-      options,
-      { chosenOn, training },
-    )
-    const report: Report = withoutUndefined({
-      rows,
-      dropped: ledger.dropped,
-      ...balance,
-      label: selection.label.name,
-      weight: selection.weights?.name,
-      backend: backend.name,
-      models,
-      comparisons,
-      groups,
-      ids,
-      missing: options.checks ? ledger.missing : undefined,
-      gates: options.min && gatesOf(options.min, models),
-      warnings,
-    })
-    const assumptions = {
-      costFp: selection.costFp?.name ?? costFp,
-      costFn: selection.costFn?.name ?? costFn,
-      by: selection.by?.name,
-      cluster: selection.cluster?.name,
-      chooseOn: chosenOn?.name,
-      train: training?.name,
-    }
-    const findings = {
-      input: table.name,
-      report,
-      assumptions,
-      plan: table.plan,
-      details: table.models,
-    }
+    const findings = findingsOf(table, options, { chosenOn, training })
     return { findings, sweeps: table.sweeps, close: table.close }
   } catch (error) {
     table.close()

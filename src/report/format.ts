@@ -27,3 +27,8 @@ export function score(value: number): string {
 export function pValue(p: number): string {
   return p < 0.0001 ? '< 0.0001' : metric(p)
 }
+
+/** A path's last part, which is all that means anything to someone who is sent the report. */
+export function fileName(path: string): string {
+  return path.split(/[/\\]/).findLast(Boolean) ?? path
+}

@@ -78,9 +78,10 @@ export function decisionSection(findings: Findings): Section {
     )
   if (points.length === 0) return { head: [], rows: [], notes }
 
-  const { choice, intervals } = points[0]
+  const { intervals } = points[0]
   const where = assumptions.chooseOn ?? 'these same rows, so the figures are optimistic'
-  if (choice) notes.push(`Chosen for ${ruleText(choice)}, on ${where}.`)
+  const rules = new Set(points.flatMap(({ choice }) => (choice ? ruleText(choice) : [])))
+  if (rules.size > 0) notes.push(`Chosen for ${[...rules].join(' or ')}, on ${where}.`)
   notes.push(
     ...[costsText(assumptions) ?? []].flat(),
     ...intervalText(intervals?.recall, assumptions),

@@ -5,7 +5,7 @@ import { aimOf } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { amount, rarity } from '../format.js'
-import type { AnyFindings, Assumptions, Findings } from '../report.js'
+import type { AnyFindings, Assumptions } from '../report.js'
 
 const METHODS = { delong: 'DeLong', wilson: 'Wilson', bootstrap: 'bootstrap' }
 const AIMS: Record<string, string> = {
@@ -21,7 +21,9 @@ export function rowsText({ report: { rows, dropped } }: AnyFindings): string {
   )
 }
 
-export function classText({ report }: Findings): string {
+export function classText({ report }: AnyFindings): string {
+  if ('multiclass' in report)
+    return `Classes: ${report.multiclass.classes.length}, in ${report.label}`
   const { rows, positives, label, positiveLabel, prevalence, weight, negativeScale } = report
   const how =
     negativeScale === undefined

@@ -53,11 +53,11 @@ function modelBlocks(findings: Findings, style: Style): string[][] {
 
 export function renderText(findings: AnyFindings, style: Style): string {
   const { main, further } = sectionsOf(findings)
-  const classes = isMulticlass(findings)
-    ? `Classes: ${findings.report.multiclass.classes.length}, in ${findings.report.label}`
-    : classText(findings)
   const blocks = [
-    [`${style.bold(printable(findings.input))}: ${rowsText(findings)}`, printable(classes)],
+    [
+      `${style.bold(printable(findings.input))}: ${rowsText(findings)}`,
+      printable(classText(findings)),
+    ],
     ...main.map((section) => sectionLines(section, style)),
     ...(isMulticlass(findings) ? [] : modelBlocks(findings, style)),
     ...further.map((section) => sectionLines(section, style)),

@@ -1,0 +1,141 @@
+// The parts that the page and the HTML report share. Text only ever enters as a text node.
+
+import { printable } from '../../text.js'
+import { metric } from '../format.js'
+import { colourOf, type Drawn, type Figure, MAX_PLOTTED_MODELS } from '../plots/figure.js'
+import { type AnyFindings, isMulticlass } from '../report.js'
+import type { Section } from '../sections/section.js'
+
+type Child = Node | string | false | undefined
+export type Maker = <Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes?: Record<string, string>,
+  ...children: (Child | Child[])[]
+) => HTMLElementTagNameMap[Tag]
+
+export function makerOf(document: Document): Maker {
+  return (tag, attributes = {}, ...children) => {
+    const element = document.createElement(tag)
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value)
+    for (const child of children.flat()) {
+      if (child)
+        element.append(
+          typeof child === 'string' ? document.createTextNode(printable(child)) : child,
+        )
+    }
+    return element
+  }
+}
+
+export function tableOf(make: Maker, { head, rows, hasRemarks }: Section): HTMLElement {
+  const kind = (column: number) => ({
+    class: hasRemarks && column === head.length - 1 ? 'remark' : '',
+  })
+  // On a narrow screen an interval may wrap, but not between "to" and its upper end.
+  const line = (cells: string[]) =>
+    make(
+      'tr',
+      {},
+      cells.map((cell, column) =>
+        column === 0
+          ? make('th', { scope: 'row' }, cell)
+          : make(
+              'td',
+              kind(column),
+              cell.replace(/\(\S+ to /, (start) => `${start.slice(0, -1)}\u00a0`),
+            ),
+      ),
+    )
+  const titles = head.map((title, column) =>
+    title ? make('th', { scope: 'col' }, title) : make('td', kind(column)),
+  )
+  const table = make(
+    'table',
+    {},
+    make('thead', {}, make('tr', {}, titles)),
+    make('tbody', {}, rows.map(line)),
+  )
+  // Focusable, so that a wide table can be scrolled from the keyboard.
+  return make(
+    'div',
+    { class: 'scroll', tabindex: '0', role: 'region', 'aria-label': printable(head[0]) },
+    table,
+  )
+}
+
+export function sectionCards(make: Maker, sections: Section[]): HTMLElement[] {
+  return sections
+    .filter(({ rows, notes }) => rows.length > 0 || notes?.length)
+    .map((section) =>
+      make(
+        'section',
+        { class: 'card' },
+        section.rows.length > 0 && tableOf(make, section),
+        section.notes?.map((note) => make('p', { class: 'note' }, note)),
+      ),
+    )
+}
+
+export function figureCard(
+  make: Maker,
+  { id, title, caption }: Figure,
+  svg: Drawn,
+  tools: Node[] = [],
+): HTMLElement {
+  const heading = make(
+    'figcaption',
+    {},
+    make('h3', {}, title),
+    tools,
+    make('p', { class: 'note' }, caption),
+  )
+  return make('figure', { class: 'card', id: `plot-${id}` }, heading, svg)
+}
+
+export function headlineOf(make: Maker, findings: AnyFindings): HTMLElement {
+  const tile = (name: string, value: number | undefined, remark = '') =>
+    value !== undefined &&
+    make(
+      'div',
+      {},
+      make('dt', {}, name),
+      make('dd', {}, make('strong', {}, metric(value)), make('small', {}, remark)),
+    )
+  const card = (title: Child, ...tiles: Child[]) =>
+    make('section', { class: 'card' }, title, make('dl', { class: 'tiles' }, tiles))
+
+  if (isMulticlass(findings)) {
+    const { accuracy, majorityAccuracy, macro, rocAucOvr, rocAucOvo } = findings.report.multiclass
+    const tiles = [
+      tile('Accuracy', accuracy, `largest class ${metric(majorityAccuracy)}`),
+      tile('Macro F1', macro.f1),
+      tile('AUC, one-vs-rest', rocAucOvr),
+      tile('AUC, one-vs-one', rocAucOvo),
+    ]
+    return make('div', { class: 'headline' }, card(undefined, ...tiles))
+  }
+  const { models, prevalence } = findings.report
+  const cards = models.map(({ score, rocAuc, averagePrecision, gini, ks }, model) => {
+    const swatch =
+      model < MAX_PLOTTED_MODELS &&
+      make('span', { class: 'swatch', style: `background: ${colourOf(model)}` })
+    return card(
+      make('h3', {}, swatch, score),
+      tile('ROC AUC', rocAuc, 'chance 0.5000'),
+      tile('Avg. precision', averagePrecision, `chance ${metric(prevalence)}`),
+      tile('Gini', gini),
+      tile('KS', ks),
+    )
+  })
+  return make('div', { class: 'headline' }, cards)
+}
+
+export function warningList(make: Maker, warnings: readonly string[]): HTMLElement | undefined {
+  return warnings.length > 0
+    ? make(
+        'ul',
+        { class: 'warnings', 'aria-label': 'Warnings' },
+        warnings.map((warning) => make('li', {}, warning)),
+      )
+    : undefined
+}

@@ -1,0 +1,156 @@
+// The report's opening, in plain words, for a reader who will not look at the tables.
+
+import { DEFAULT_LEVEL } from '../../analysis/options.js'
+import type { ModelReport } from '../../analysis/report.js'
+import { delongInterval, type Interval, wilsonIntervals } from '../../metrics/interval.js'
+import { counted, percent, quoted } from '../../text.js'
+import { amount, fileName, metric } from '../format.js'
+import {
+  type AnyFindings,
+  type Findings,
+  isMulticlass,
+  type MulticlassFindings,
+} from '../report.js'
+import { costsText, ruleText } from '../sections/wording.js'
+
+export type Summary = [question: string, answer: string][]
+
+const sentences = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' ')
+
+/** The cheapest where there are costs, and otherwise the one that ranks best. */
+function leaderOf({ report: { models } }: Findings): ModelReport {
+  const byCost = models.every(({ operatingPoint }) => operatingPoint?.cost !== undefined)
+  const merit = ({ operatingPoint, rocAuc }: ModelReport) =>
+    byCost ? -Number(operatingPoint?.cost) : rocAuc
+  return models.reduce((best, model) => (merit(model) > merit(best) ? model : best))
+}
+
+function whichModel(
+  { report: { models } }: Findings,
+  { score, rocAuc, operatingPoint }: ModelReport,
+): string {
+  const lead = operatingPoint?.cost === undefined ? 'ranks best' : 'costs least'
+  return sentences(
+    models.length > 1
+      ? `Of the ${models.length} models, ${quoted(score)} ${lead} on these rows.`
+      : `The model is ${quoted(score)}.`,
+    Number.isNaN(rocAuc)
+      ? 'It cannot be ranked, because the rows hold only one class.'
+      : `Given a positive and a negative, it scores the positive higher ${percent(rocAuc)} of the time (ROC AUC ${metric(rocAuc)}); a coin toss would manage 50%.`,
+  )
+}
+
+function whichThreshold(
+  { assumptions }: Findings,
+  { operatingPoint: point, choice }: ModelReport,
+): string {
+  if (!point) return 'None was given, and the scores are not probabilities, so there is no default.'
+  const where = assumptions.chooseOn
+    ? `on separate rows (${fileName(assumptions.chooseOn)})`
+    : 'on these same rows, so the figures below are optimistic'
+  return sentences(
+    choice?.flagsNothing
+      ? 'Flag nothing.'
+      : `Flag every row that scores ${point.threshold} or more.`,
+    choice
+      ? `That gives ${ruleText(choice)}, ${where}.`
+      : 'It was not chosen by a rule, so another may serve better.',
+  )
+}
+
+function whatItDoes({ operatingPoint: point }: ModelReport): string {
+  if (!point) return ''
+  const { tp, fp, fn, recall, precision, cost, costOfNothing = 0, valueCaught = NaN } = point
+  return sentences(
+    tp + fn > 0 &&
+      `It catches ${amount(tp)} of ${amount(tp + fn)} positives (${percent(recall)}) and misses ${amount(fn)}.`,
+    tp + fp > 0
+      ? `It raises ${amount(tp + fp)} alerts, of which ${percent(precision)} are right and ${amount(fp)} are false alarms.`
+      : 'It raises no alerts.',
+    cost !== undefined &&
+      `That costs ${amount(cost)}, against ${amount(costOfNothing)} for doing nothing, and catches ${percent(valueCaught)} of the value at stake.`,
+  )
+}
+
+function howSure({ report, details, plan }: Findings, model: ModelReport): string {
+  const { operatingPoint: point, score } = model
+  const { variance } = details[report.models.indexOf(model)]
+  const auc =
+    model.rocAucInterval ??
+    (variance === undefined ? undefined : delongInterval(model.rocAuc, variance, DEFAULT_LEVEL, 0))
+  const level = auc?.level ?? DEFAULT_LEVEL
+  const intervals =
+    point?.intervals ??
+    (point && !plan.sampled.weighted
+      ? wilsonIntervals(point, level, plan.totals.negativeScale)
+      : {})
+  const range = (
+    name: string,
+    interval: Interval | undefined,
+    format: (value: number) => string,
+  ) =>
+    interval && !Number.isNaN(interval.lower)
+      ? [`${name} is between ${format(interval.lower)} and ${format(interval.upper)}`]
+      : []
+  const ranges = [
+    ...range('ROC AUC', auc, metric),
+    ...range('the share caught', intervals.recall, percent),
+    ...range('the cost', intervals.cost, amount),
+  ]
+  const tests = report.comparisons?.filter(({ a, b }) => a === score || b === score)
+  return sentences(
+    ranges.length > 0
+      ? `With ${Number((100 * level).toPrecision(12))}% confidence, ${ranges.join('; ')}.`
+      : 'No interval was computed. Weighted rows need the bootstrap.',
+    ...(tests ?? []).map(
+      ({ a, b, conclusion }) => `In ROC AUC against ${quoted(a === score ? b : a)}: ${conclusion}.`,
+    ),
+    !tests &&
+      report.models.length > 1 &&
+      'The gap between the models was not tested, and may be chance.',
+  )
+}
+
+function whatWasAssumed({ report, assumptions }: Findings): string {
+  const { label, positiveLabel, prevalence, weight, negativeScale, dropped } = report
+  return sentences(
+    `A row is positive when ${quoted(label)} is ${quoted(positiveLabel)}.`,
+    `Future rows will resemble these, with ${percent(prevalence)} positive${negativeScale === undefined ? '' : ' after reweighting to the stated prevalence'}.`,
+    assumptions.cluster === undefined
+      ? 'Rows are independent.'
+      : `Rows that share a ${quoted(assumptions.cluster)} go together.`,
+    weight !== undefined && `Counts are weighted by ${quoted(weight)}.`,
+    costsText(assumptions),
+    dropped > 0 && `Left out for a missing value: ${counted(dropped, 'row')}.`,
+  )
+}
+
+function multiclassSummary({ report: { multiclass, rows } }: MulticlassFindings): Summary {
+  const { accuracy, majorityAccuracy, perClass } = multiclass
+  const weakest = perClass
+    .filter(({ support }) => support > 0)
+    .reduce((worst, each) => (each.recall < worst.recall ? each : worst))
+  return [
+    [
+      'How often it is right',
+      `The model names the right one of ${perClass.length} classes in ${percent(accuracy)} of ${counted(rows, 'row')}. Always guessing the largest class would get ${percent(majorityAccuracy)}.`,
+    ],
+    [
+      'Where it is weakest',
+      `It finds ${percent(weakest.recall)} of the class ${quoted(weakest.class)}.`,
+    ],
+  ]
+}
+
+export function summaryOf(findings: AnyFindings): Summary {
+  if (isMulticlass(findings)) return multiclassSummary(findings)
+  const leader = leaderOf(findings)
+  const summary: Summary = [
+    ['Which model', whichModel(findings, leader)],
+    ['Which threshold', whichThreshold(findings, leader)],
+    ['What it catches', whatItDoes(leader)],
+    ['How sure that is', howSure(findings, leader)],
+    ['What was assumed', whatWasAssumed(findings)],
+  ]
+  return summary.filter(([, answer]) => answer)
+}

@@ -1,0 +1,134 @@
+// The plots that overlay the models, each a line through a model's outline.
+
+import type { PlotOptions } from '@observablehq/plot'
+import { costFiguresOf, costOfNothing } from '../../metrics/costs.js'
+import { FLAG_NOTHING, type Vertex } from '../../metrics/vertex.js'
+import type { Findings } from '../report.js'
+import { colourOf, type Figure, MAX_PLOTTED_MODELS, MUTED } from './figure.js'
+
+type Place = [x: number, y: number]
+
+interface Overlay extends Pick<Figure, 'id' | 'title' | 'caption'>, Pick<PlotOptions, 'x' | 'y'> {
+  place(vertex: Vertex): Place
+  /** What the dashed line is, and its points. */
+  baseline: [name: string, Place[]]
+  curve?: 'step-before' | 'step-after'
+}
+
+export function unitAxis(label: string) {
+  return { label, domain: [0, 1], ticks: 5, grid: true }
+}
+
+export function plottedModels({ details }: Findings) {
+  return details
+    .slice(0, MAX_PLOTTED_MODELS)
+    .map((model, index) => ({ ...model, name: model.score, colour: colourOf(index) }))
+}
+
+function overlay(
+  findings: Findings,
+  { x, y, baseline: [name, baseline], curve, ...figure }: Overlay,
+): Figure {
+  const models = plottedModels(findings)
+  const placesOf = (outline: Vertex[] = []) =>
+    [FLAG_NOTHING, ...outline].map(figure.place).filter((place) => place.every(Number.isFinite))
+  return {
+    ...figure,
+    legend: [...models, { name, colour: MUTED, dashed: true }],
+    options: (Plot) => ({
+      x,
+      y,
+      marks: [
+        Plot.line(baseline, { stroke: MUTED, strokeDasharray: '4 3', strokeWidth: 1.25 }),
+        models.map(({ outline, colour }) =>
+          Plot.line(placesOf(outline), { stroke: colour, strokeWidth: 2, curve }),
+        ),
+      ],
+    }),
+  }
+}
+
+export function rocFigure(findings: Findings, axis: 'linear' | 'log'): Figure {
+  const { positive, negative } = findings.plan.totals
+  const isLog = axis === 'log'
+  // The axis starts a little below the rate of a single false alarm.
+  const decades = Math.min(7, Math.ceil(Math.log10(findings.report.negatives + 1)))
+  const least = isLog ? 10 ** -decades : 0
+  const rates = Array.from({ length: 41 }, (_, step) => (isLog ? least ** (step / 40) : step / 40))
+  const powers = Array.from({ length: decades + 1 }, (_, power) => Number(`1e-${power}`))
+  return overlay(findings, {
+    id: isLog ? 'roc-log' : 'roc',
+    title: isLog ? 'ROC curve, log axis' : 'ROC curve',
+    caption: 'Positives caught against negatives flagged. Higher is better.',
+    x: isLog
+      ? {
+          label: 'False positive rate',
+          type: 'log',
+          domain: [least, 1],
+          ticks: powers,
+          tickFormat: (rate: number) => (rate < 1e-3 ? rate.toExponential() : String(rate)),
+          grid: true,
+        }
+      : unitAxis('False positive rate'),
+    y: unitAxis('Recall'),
+    place: ({ tp, fp }) => [Math.max(least, fp / negative), tp / positive],
+    baseline: ['chance', rates.map((rate) => [rate, rate])],
+  })
+}
+
+export function prFigure(findings: Findings): Figure {
+  return overlay(findings, {
+    id: 'precision-recall',
+    title: 'Precision and recall',
+    caption: 'How many alerts are right, as more of the positives are caught.',
+    x: unitAxis('Recall'),
+    y: unitAxis('Precision'),
+    place: ({ tp, fp }) => [tp / findings.plan.totals.positive, tp + fp > 0 ? tp / (tp + fp) : 1],
+    baseline: ['chance', [0, 1].map((recall) => [recall, findings.report.prevalence])],
+    curve: 'step-before',
+  })
+}
+
+export function gainFigure(findings: Findings): Figure {
+  const { positive, negative } = findings.plan.totals
+  return overlay(findings, {
+    id: 'gain',
+    title: 'Gain',
+    caption: 'The positives found by reviewing the highest scores first.',
+    x: unitAxis('Share of rows flagged'),
+    y: unitAxis('Share of positives caught'),
+    place: ({ tp, fp }) => [(tp + fp) / (positive + negative), tp / positive],
+    baseline: ['chance', [0, 1].map((share) => [share, share])],
+  })
+}
+
+export function costFigure(findings: Findings): Figure | undefined {
+  const { costs, totals } = findings.plan
+  const vertices = plottedModels(findings).flatMap(({ outline = [] }) =>
+    outline.filter(({ threshold }) => Number.isFinite(threshold)),
+  )
+  if (!costs || vertices.length === 0) return undefined
+  const costAt = (vertex: Vertex) => costFiguresOf(vertex, costs, totals).cost
+  const thresholds = vertices.map(({ threshold }) => threshold)
+  const span = [Math.min(...thresholds), Math.max(...thresholds)]
+  const nothing = costOfNothing(costs, totals)
+  // Flagging everything can cost so much that it would flatten the part that matters.
+  const ceiling = Math.min(Math.max(nothing, ...vertices.map(costAt)), 2 * nothing) || 1
+  const figure = overlay(findings, {
+    id: 'cost',
+    title: 'Cost against threshold',
+    caption: 'What false alarms and misses cost together. Lower is better.',
+    x: { label: 'Threshold', domain: span, ticks: 5, grid: true },
+    y: {
+      label: 'Cost',
+      domain: [0, 1.05 * ceiling],
+      ticks: 5,
+      tickFormat: ceiling < 10 ? '~g' : '~s',
+      grid: true,
+    },
+    place: (vertex) => [vertex.threshold, costAt(vertex)],
+    baseline: ['doing nothing', span.map((threshold) => [threshold, nothing])],
+    curve: 'step-before',
+  })
+  return { ...figure, options: (Plot) => ({ ...figure.options(Plot), clip: true }) }
+}

@@ -1,0 +1,155 @@
+// A figure describes a plot once, for the page, the HTML report and SVG downloads alike.
+
+import type * as PlotLibrary from '@observablehq/plot'
+import type { Vertex } from '../../metrics/vertex.js'
+import { printable } from '../../text.js'
+
+export type Plotter = typeof PlotLibrary
+export type Drawn = SVGSVGElement & PlotLibrary.Plot
+
+/** Passed in, because Node loads both only when a report is asked for. */
+export interface Kit {
+  Plot: Plotter
+  document: Document
+}
+
+export interface Figure {
+  /** Fit for a file's name. */
+  id: string
+  title: string
+  caption: string
+  legend: { name: string; colour: string; dashed?: boolean }[]
+  options(Plot: Plotter): PlotLibrary.PlotOptions
+  /** Where a point of the sweep lies in this plot. Without a y, it is a vertical line. */
+  place?(vertex: Vertex): [x: number, y?: number]
+  /** The one model that it shows, unless it overlays them all. */
+  model?: number
+}
+
+export const WIDTH = 440
+const HEIGHT = 290
+const LEGEND_LINE = 18
+const CHARACTER_WIDTH = 6.8
+const SVG = 'http://www.w3.org/2000/svg'
+
+/** The style sheet has this many colours, from Okabe and Ito's set for colour-blind readers. */
+export const MAX_PLOTTED_MODELS = 7
+export const MUTED = 'var(--muted)'
+
+export function colourOf(model: number): string {
+  return `var(--model-${model + 1})`
+}
+
+export function shortened(name: string, most = 24): string {
+  const characters = [...printable(name)]
+  return characters.length > most
+    ? `${characters.slice(0, most - 1).join('')}…`
+    : characters.join('')
+}
+
+function setAll(element: Element, attributes: Record<string, string | number>): Element {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value))
+  return element
+}
+
+/** Part of the SVG, so that a downloaded plot explains itself. Returns its height. */
+function drawLegend({ document }: Kit, { legend }: Figure, group: Element): number {
+  let [x, y] = [0, 9]
+  for (const { name, colour, dashed } of legend) {
+    const label = shortened(name)
+    const width = 36 + CHARACTER_WIDTH * label.length
+    if (x > 0 && x + width > WIDTH) [x, y] = [0, y + LEGEND_LINE]
+    const stroke = {
+      stroke: colour,
+      'stroke-width': dashed ? 1.5 : 3,
+      'stroke-dasharray': dashed ? '4 3' : 'none',
+    }
+    const text = setAll(document.createElementNS(SVG, 'text'), {
+      x: x + 22,
+      y,
+      dy: '0.35em',
+      'text-anchor': 'start',
+    })
+    text.textContent = label
+    group.append(
+      setAll(document.createElementNS(SVG, 'line'), { x1: x, x2: x + 16, y1: y, y2: y, ...stroke }),
+      text,
+    )
+    x += width
+  }
+  return legend.length > 0 ? y + 14 : 0
+}
+
+export function draw(kit: Kit, figure: Figure): Drawn {
+  const legend = kit.document.createElementNS(SVG, 'g')
+  const legendHeight = drawLegend(kit, figure, legend)
+  const { height = HEIGHT, ...options } = figure.options(kit.Plot)
+  const svg = kit.Plot.plot({
+    document: kit.document,
+    className: 'plot',
+    width: WIDTH,
+    height,
+    marginTop: 28,
+    marginLeft: 46,
+    marginRight: 16,
+    marginBottom: 40,
+    ...options,
+  }) as Drawn
+  // Plot names each group of marks, which a screen reader would only find noisy.
+  for (const group of svg.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label')
+  setAll(svg, { role: 'img', 'aria-label': `${figure.title}. ${figure.caption}`, 'font-size': 12 })
+  // The legend goes above Plot's own drawing, which starts at 0.
+  setAll(svg, {
+    height: height + legendHeight,
+    viewBox: `0 ${-legendHeight} ${WIDTH} ${height + legendHeight}`,
+  })
+  svg.append(setAll(legend, { transform: `translate(0 ${-legendHeight})` }))
+  return svg
+}
+
+/** Where a vertex lies in the SVG's own units, kept inside the frame. */
+export function pointOn(
+  svg: Drawn,
+  figure: Figure,
+  vertex: Vertex,
+): [x: number, y?: number] | undefined {
+  const place = figure.place?.(vertex)
+  if (!place || place.some((value) => Number.isNaN(value))) return undefined
+  const onAxis = (axis: 'x' | 'y', value: number) => {
+    const scale = svg.scale(axis) as PlotLibrary.Scale
+    const [low, high] = scale.domain as number[]
+    return scale.apply(Math.min(high, Math.max(low, value))) as number
+  }
+  return place[1] === undefined
+    ? [onAxis('x', place[0])]
+    : [onAxis('x', place[0]), onAxis('y', place[1])]
+}
+
+/** Shows, or moves, a model's threshold. */
+export function mark(svg: Drawn, figure: Figure, model: number, vertex: Vertex | undefined): void {
+  svg.querySelector(`[data-marks="${model}"]`)?.remove()
+  const isShown = (figure.model ?? model) === model && model < MAX_PLOTTED_MODELS
+  const point = isShown && vertex && pointOn(svg, figure, vertex)
+  if (!point) return
+  const [x, y] = point
+  const [y1, y2] = (svg.scale('y') as PlotLibrary.Scale).range as number[]
+  const marker =
+    y === undefined
+      ? setAll(svg.ownerDocument.createElementNS(SVG, 'line'), {
+          x1: x,
+          x2: x,
+          y1,
+          y2,
+          stroke: 'currentColor',
+          'stroke-width': 1.5,
+        })
+      : setAll(svg.ownerDocument.createElementNS(SVG, 'circle'), {
+          cx: x,
+          cy: y,
+          r: 5.5,
+          fill: colourOf(model),
+          stroke: 'var(--card)',
+          'stroke-width': 2,
+        })
+  svg.append(setAll(marker, { 'data-marks': model }))
+}

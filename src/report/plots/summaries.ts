@@ -1,0 +1,184 @@
+// The plots of counts and rates: histograms, calibration, segments and the multiclass matrix.
+
+import type { Multiclass } from '../../analysis/multiclass.js'
+import { amount } from '../format.js'
+import type { Findings } from '../report.js'
+import { plottedModels } from './curves.js'
+import { colourOf, type Figure, MUTED, shortened } from './figure.js'
+
+const MAX_GROUPS = 12
+const MAX_CLASSES = 30
+/** Past this many classes a cell is too small for its number. */
+const MAX_NUMBERED_CLASSES = 8
+
+export function histogramFigures(findings: Findings): Figure[] {
+  const { totals } = findings.plan
+  return plottedModels(findings).flatMap(({ distribution, name, colour }, model) => {
+    if (!distribution) return []
+    const { edges } = distribution
+    const sides = [
+      {
+        name: 'negatives',
+        colour: MUTED,
+        shares: distribution.negative.histogram.map((weight) => weight / totals.negative || 0),
+      },
+      {
+        name: 'positives',
+        colour,
+        shares: distribution.positive.histogram.map((weight) => weight / totals.positive || 0),
+      },
+    ]
+    return {
+      id: `scores-${model + 1}`,
+      title: `Scores of ${shortened(name)}`,
+      caption: 'Each class is scaled to its own size, so that a rare one shows.',
+      legend: sides,
+      model,
+      place: ({ threshold }) => [threshold],
+      options: (Plot) => ({
+        x: { label: 'Score', domain: [edges[0], edges[edges.length - 1]], ticks: 5 },
+        y: { label: 'Share of the class', tickFormat: '~%', ticks: 5, grid: true, nice: true },
+        marks: sides.map(({ shares, colour: fill }) =>
+          Plot.rectY(shares, {
+            x1: (_, bin) => edges[bin],
+            x2: (_, bin) => edges[bin + 1],
+            y1: 0,
+            y2: (share) => share,
+            fill,
+            fillOpacity: 0.6,
+            insetRight: 0.5,
+          }),
+        ),
+      }),
+    } satisfies Figure
+  })
+}
+
+export function calibrationFigure(findings: Findings): Figure | undefined {
+  const models = plottedModels(findings).flatMap(({ calibration, ...model }) =>
+    calibration
+      ? {
+          ...model,
+          places: calibration.reliability.map((bin) => [bin.meanProbability, bin.observedRate]),
+        }
+      : [],
+  )
+  if (models.length === 0) return undefined
+  const most = Math.min(1, 1.1 * Math.max(...models.flatMap(({ places }) => places.flat()))) || 1
+  const axis = (label: string) => ({ label, domain: [0, most], ticks: 5, grid: true })
+  return {
+    id: 'calibration',
+    title: 'Calibration',
+    caption: 'On the dashed line, a score can be read as a probability.',
+    legend: [...models, { name: 'calibrated', colour: MUTED, dashed: true }],
+    options: (Plot) => ({
+      x: axis('Mean probability'),
+      y: axis('Observed rate'),
+      marks: [
+        Plot.line(
+          [0, most].map((rate) => [rate, rate]),
+          { stroke: MUTED, strokeDasharray: '4 3', strokeWidth: 1.25 },
+        ),
+        models.map(({ places, colour }) =>
+          Plot.line(places, {
+            stroke: colour,
+            strokeWidth: 2,
+            marker: places.length <= 30 && 'dot',
+          }),
+        ),
+      ],
+    }),
+  }
+}
+
+export function segmentFigure(findings: Findings): Figure | undefined {
+  const groups = findings.report.groups
+    ?.filter(({ models }) => !Number.isNaN(models[0].rocAuc))
+    .slice(0, MAX_GROUPS)
+  if (!groups?.length) return undefined
+  const models = plottedModels(findings)
+  const areas = models.map((_, model) => groups.map((group) => group.models[model].rocAuc))
+  return {
+    id: 'segments',
+    title: `ROC AUC by ${shortened(findings.assumptions.by ?? '')}`,
+    caption: 'The largest groups that have both classes, from the top down.',
+    legend: [...models, { name: 'chance', colour: MUTED, dashed: true }],
+    options: (Plot) => ({
+      marginLeft: 110,
+      marginTop: 10,
+      x: { label: 'ROC AUC', domain: [Math.min(0.45, ...areas.flat()), 1], ticks: 5 },
+      // By number, since two names may shorten alike.
+      y: {
+        label: null,
+        type: 'point',
+        domain: [...groups.keys()],
+        grid: true,
+        tickFormat: (index: number) => shortened(groups[index].group ?? '(missing)', 14),
+      },
+      marks: [
+        Plot.ruleX([0.5], { stroke: MUTED, strokeDasharray: '4 3' }),
+        models.map(({ colour }, model) =>
+          Plot.dot(areas[model], {
+            x: (area) => area,
+            y: (_, index) => index,
+            fill: colour,
+            fillOpacity: 0.85,
+            r: 5,
+          }),
+        ),
+      ],
+    }),
+  }
+}
+
+export function matrixFigure({ confusion, perClass }: Multiclass): Figure {
+  const shown = [...perClass.keys()]
+    .sort((left, right) => perClass[right].support - perClass[left].support)
+    .slice(0, MAX_CLASSES)
+    .sort((left, right) => left - right)
+  const cells = shown.flatMap((actual) =>
+    shown.map((predicted) => ({
+      actual,
+      predicted,
+      weight: confusion[actual][predicted],
+      share: confusion[actual][predicted] / perClass[actual].support || 0,
+    })),
+  )
+  const name = (index: number) => shortened(perClass[index].class, 12)
+  const isCrowded = shown.length * Math.max(...shown.map((index) => name(index).length)) > 40
+  const axis = (label: string) => ({
+    label,
+    type: 'band' as const,
+    domain: shown,
+    tickFormat: name,
+    tickSize: 0,
+    padding: 0.04,
+  })
+  return {
+    id: 'confusion',
+    title: 'Confusion matrix',
+    caption: `Shaded by the share of each actual class.${shown.length < perClass.length ? ` These are the ${MAX_CLASSES} largest.` : ''}`,
+    legend: [],
+    options: (Plot) => ({
+      height: 420,
+      marginTop: 4,
+      marginLeft: 28 + 7 * Math.max(...shown.map((index) => name(index).length)),
+      marginBottom: isCrowded ? 90 : 40,
+      x: { ...axis('Predicted'), tickRotate: isCrowded ? -45 : 0 },
+      y: axis('Actual'),
+      opacity: { type: 'identity' },
+      marks: [
+        Plot.cell(cells, {
+          x: 'predicted',
+          y: 'actual',
+          fill: colourOf(0),
+          fillOpacity: ({ share }) => 0.04 + 0.56 * share,
+          r: 3,
+        }),
+        shown.length <= MAX_NUMBERED_CLASSES
+          ? Plot.text(cells, { x: 'predicted', y: 'actual', text: ({ weight }) => amount(weight) })
+          : null,
+      ],
+    }),
+  }
+}

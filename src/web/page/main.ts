@@ -1,0 +1,134 @@
+// The page's entry point: it moves between choosing a file, choosing columns, working and results.
+
+import example from '../../../examples/breast-cancer.csv'
+import type { ErrorCode, RocsweepError } from '../../errors.js'
+import type { Progress, TableOptions } from '../../pipeline/options.js'
+import { counted } from '../../text.js'
+import type { Job } from '../protocol.js'
+import { byId, input, setText } from './dom.js'
+import { Engine } from './engine.js'
+import { setUpRace } from './race.js'
+import { showResults } from './results.js'
+import { askForColumns } from './setup.js'
+
+const VIEWS = ['start', 'setup', 'working', 'results'] as const
+/** A paired test holds every row, so it is left out for files larger than this. */
+const MAX_PAIRED_BYTES = 64 << 20
+/** Errors that other columns or another positive class may mend, with what to ask on a first try. */
+const QUESTIONS: Partial<Record<ErrorCode, string>> = {
+  UNKNOWN_COLUMN: 'The names do not say which columns to use.',
+  POSITIVE_REQUIRED: 'Say which class is the positive one.',
+}
+
+let engine: Engine | undefined
+let lastJob: Job | undefined
+
+/** A quarter of the device's memory, where the browser tells. */
+function memoryLimit(): number {
+  const gigabytes = Math.min(8, (navigator as { deviceMemory?: number }).deviceMemory ?? 4)
+  return (gigabytes * 2 ** 30) / 4
+}
+
+function show(view: (typeof VIEWS)[number]): void {
+  for (const id of VIEWS) byId(id).hidden = id !== view
+  byId('error').hidden = true
+  byId('another').hidden = view === 'start' || view === 'working'
+  byId(view).querySelector<HTMLElement>('[tabindex="-1"]')?.focus({ preventScroll: true })
+}
+
+function showError(error: Error): void {
+  setText('error-message', error.message)
+  byId('error-remedy').hidden = (error as RocsweepError).code !== 'LIMIT_EXCEEDED'
+  byId('error').hidden = false
+  byId('error').scrollIntoView({ block: 'nearest' })
+}
+
+function showProgress({ stage, rows, fraction = 0 }: Progress): void {
+  // Reading takes about twice as long as sweeping.
+  byId<HTMLProgressElement>('progress').value =
+    stage === 'reading' ? (2 * fraction) / 3 : (2 + fraction) / 3
+  setText('progress-text', `${stage === 'reading' ? 'Read' : 'Sorting'} ${counted(rows, 'row')}`)
+}
+
+function freshEngine(): Engine {
+  engine?.stop()
+  engine = new Engine(showProgress)
+  return engine
+}
+
+function withIntervals({ files, options }: Job): TableOptions {
+  const isHeavy =
+    [options.score].flat().length > 1 &&
+    files.reduce((sum, { size }) => sum + size, 0) > MAX_PAIRED_BYTES
+  return (options.weight ?? options.classes ?? options.predicted) || isHeavy
+    ? options
+    : { ...options, ci: 'delong' }
+}
+
+async function offerColumns(job: Job, error?: RocsweepError): Promise<void> {
+  const preview = await freshEngine()
+    .ask('preview', job)
+    .catch((failure: Error) => failure)
+  if (preview instanceof Error) {
+    show('start')
+    return showError(error ?? preview)
+  }
+  const question =
+    error && Object.keys(job.options).length === 0 ? QUESTIONS[error.code] : undefined
+  askForColumns(job, preview, evaluate)
+  setText('setup-note', `${question ?? ''} These are the first rows of ${job.files[0].name}.`)
+  show('setup')
+  if (error && !question) showError(error)
+}
+
+async function evaluate(job: Job): Promise<void> {
+  lastJob = job
+  const worker = freshEngine()
+  const start = performance.now()
+  setText(
+    'working-name',
+    job.files.length > 1 ? counted(job.files.length, 'file') : job.files[0].name,
+  )
+  showProgress({ stage: 'reading', rows: 0 })
+  show('working')
+  try {
+    const findings = await worker.ask('evaluate', { ...job, options: withIntervals(job) })
+    showResults(findings, worker, (performance.now() - start) / 1000, showError)
+    show('results')
+  } catch (error) {
+    await offerColumns(job, error as RocsweepError)
+  }
+}
+
+function open(files: File[], options: TableOptions = {}): void {
+  // Spark's markers and checksums come along when all of a folder's files are chosen.
+  const parts = files.length > 1 ? files.filter(({ name }) => !/^[._]/.test(name)) : files
+  if (parts.length === 0) return
+  byId<HTMLFormElement>('setup').reset()
+  evaluate({ files: parts, options, memory: memoryLimit() })
+}
+
+function startOver(): void {
+  engine?.stop()
+  show('start')
+}
+
+input('file').onchange = () => {
+  open([...(input('file').files ?? [])])
+  input('file').value = ''
+}
+byId('example').onclick = () =>
+  open([new File([example], 'breast-cancer.csv')], { score: ['logistic', 'forest'] })
+byId('cancel').onclick = startOver
+byId('another').onclick = startOver
+byId('columns').onclick = () => lastJob && offerColumns(lastJob)
+
+for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer?.types.includes('Files')) return
+    event.preventDefault()
+    document.body.classList.toggle('dropping', type === 'dragover')
+    if (type === 'drop') open([...event.dataTransfer.files])
+  })
+}
+setUpRace()

@@ -1,0 +1,59 @@
+// What the page can ask of its worker, which does all the reading and computing.
+
+import type { BackendName } from '../backend/backend.js'
+import type { ErrorCode } from '../errors.js'
+import type { Best } from '../metrics/choice.js'
+import type { Vertex } from '../metrics/vertex.js'
+import type { Progress, TableOptions } from '../pipeline/options.js'
+import type { AnyFindings, Findings } from '../report/report.js'
+
+export interface Job {
+  /** The parts of one table. */
+  files: File[]
+  labels?: File
+  options: TableOptions
+  /** The most bytes of rows to hold. */
+  memory: number
+}
+
+export interface Preview {
+  columns: string[]
+  rows: string[][]
+  /** For each column, its first few distinct values. */
+  values: string[][]
+  /** The columns that have usual names. */
+  usual: Record<'label' | 'score', number[]>
+}
+
+/** What the visitor can change without the file being read again. */
+export interface Tuning extends Pick<TableOptions, 'beta' | 'costFp' | 'costFn'> {
+  /** For each model, its threshold's point, and the aim that it was chosen for, if any. */
+  points: { vertex?: Vertex; best?: Best }[]
+}
+
+export interface Lap {
+  backend: BackendName
+  milliseconds: number
+  rocAuc: number
+}
+
+export interface Services {
+  preview(job: Job): Promise<Preview>
+  evaluate(job: Job): Promise<AnyFindings>
+  /** The rest are about the table last evaluated. */
+  vertexAt(model: number, threshold: number): Vertex
+  bestVertex(model: number, best: Best, tuning: Tuning): Vertex
+  revise(tuning: Tuning): Findings
+  curve(name: string): Blob
+  /** One lap for each backend that starts here. */
+  race(rows: number): Lap[]
+}
+
+export interface Request {
+  name: keyof Services
+  args: unknown[]
+}
+
+/** Progress may come at any time. Anything else answers the oldest request. */
+export type Message =
+  { progress: Progress } | { result: unknown } | { error: { code?: ErrorCode; message: string } }

@@ -1,0 +1,59 @@
+import { RocsweepError } from '../../errors.js'
+import { usualColumns } from '../../pipeline/columns.js'
+import type { Dataset } from '../../pipeline/dataset.js'
+import type { Host } from '../../pipeline/host.js'
+import { type Files, withOpened } from '../../pipeline/opening.js'
+import { viewed } from '../../pipeline/view.js'
+import type { Coded } from '../../read/table.js'
+import { RowFault } from '../../read/table.js'
+import type { Preview } from '../protocol.js'
+
+const SHOWN_ROWS = 6
+const SHOWN_VALUES = 30
+const SHOWN_COLUMNS = 200
+
+/** The start of each column. One that has no text form, such as a vector, is left blank. */
+async function firstValues(
+  dataset: Dataset,
+  indices: number[],
+): Promise<{ cells: string[]; values: string[] }[]> {
+  for await (const { piece, view } of dataset.pieces(indices.map((index) => ({ index })))) {
+    const batch = viewed(await piece.load(), view)
+    if (batch.rows === 0) continue
+    return indices.map((index) => {
+      const { codes, values } = textsOrBlank(() => batch.texts({ index }))
+      const cells = Array.from(
+        { length: Math.min(SHOWN_ROWS, batch.rows) },
+        (_, row) => values[codes[row]] ?? '',
+      )
+      return { cells, values: values.slice(0, SHOWN_VALUES).filter((value) => value !== null) }
+    })
+  }
+  return []
+}
+
+function textsOrBlank(read: () => Coded): Coded {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof RowFault || error instanceof RocsweepError)
+      return { codes: [], values: [] }
+    throw error
+  }
+}
+
+export function previewOf({ parts }: Files, host: Host): Promise<Preview> {
+  return withOpened({ parts }, {}, host, async ({ dataset }) => {
+    const { columns } = dataset
+    // Reading every column can fail where reading the chosen ones would not.
+    const starts = await firstValues(dataset, [...columns.keys()].slice(0, SHOWN_COLUMNS)).catch(
+      () => [],
+    )
+    return {
+      columns,
+      rows: starts[0]?.cells.map((_, row) => starts.map(({ cells }) => cells[row])) ?? [],
+      values: starts.map(({ values }) => values),
+      usual: { label: usualColumns(columns, 'label'), score: usualColumns(columns, 'score') },
+    }
+  })
+}

@@ -1,0 +1,67 @@
+// The array API in other people's pages.
+import { once } from 'node:events'
+import { cpSync, readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { join } from 'node:path'
+import { gzipSync } from 'node:zlib'
+import { buildSync } from 'esbuild'
+import { build } from 'vite'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { inBrowser } from './support/browser.js'
+import { workspace } from './support/cli.js'
+
+const { folder, write } = workspace()
+const ANSWER = 'backend() + " " + rocAuc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])'
+const importing = (from) => `import { backend, rocAuc } from '${from}'\n`
+const pageFor = (script) => `<!doctype html><script type="module" src="${script}"></script>`
+
+const server = createServer(({ url }, response) => {
+  const [path, query] = url.split('?')
+  response.setHeader('Content-Type', path.endsWith('.js') ? 'text/javascript' : 'text/html')
+  if (query === 'strict') response.setHeader('Content-Security-Policy', "script-src 'self'")
+  response.end(path === '/favicon.ico' ? '' : readFileSync(join(folder, path)))
+})
+
+beforeAll(async () => {
+  for (const path of ['dist', 'package.json'])
+    cpSync(path, join(folder, 'node_modules/rocsweep', path), { recursive: true })
+  const direct = importing('/node_modules/rocsweep/dist/index.js')
+  write('app.js', `${importing('rocsweep')}document.title = ${ANSWER}`)
+  write('module.js', `${direct}document.title = ${ANSWER}`)
+  write('thread.js', `${direct}postMessage(${ANSWER})`)
+  write(
+    'worker.js',
+    `new Worker('thread.js', { type: 'module' }).onmessage = ({ data }) => { document.title = data }`,
+  )
+  for (const name of ['module', 'worker', 'esbuild']) write(`${name}.html`, pageFor(`${name}.js`))
+  write('index.html', pageFor('./app.js'))
+  buildSync({
+    entryPoints: [join(folder, 'app.js')],
+    bundle: true,
+    outfile: join(folder, 'esbuild.js'),
+  })
+  await build({ root: folder, base: './', configFile: false, logLevel: 'error' })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+})
+afterAll(() => server.close())
+
+test('the library is under 40 KB gzipped, with its WebAssembly', () => {
+  for (const path of ['dist/index.js', join(folder, 'esbuild.js')]) {
+    expect(gzipSync(readFileSync(path)).length).toBeLessThan(40_000)
+  }
+})
+
+inBrowser('the library in a page', (browser) => {
+  test.each([
+    ['from a module script', 'module.html', 'wasm'],
+    ['in a Web Worker', 'worker.html', 'wasm'],
+    ['bundled by esbuild', 'esbuild.html', 'wasm'],
+    ['bundled by Vite', 'dist/index.html', 'wasm'],
+    ['under a policy that forbids WebAssembly', 'module.html?strict', 'js'],
+  ])('works %s', async (_, path, backend) => {
+    const page = await browser().newPage()
+    await page.goto(`http://127.0.0.1:${server.address().port}/${path}`)
+    await expect.poll(() => page.title(), { timeout: 30_000 }).toBe(`${backend} 0.75`)
+    await page.close()
+  })
+})
