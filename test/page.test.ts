@@ -1,7 +1,7 @@
-import type { Page } from 'playwright-core'
 import { readFileSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import type { Page } from 'playwright-core'
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { inBrowser } from './support/browser.js'
 import { workspace } from './support/cli.js'
@@ -22,7 +22,6 @@ const FORMATS = [
   ...['pandas.csv.gz', 'pandas.csv.zip', 'pandas.jsonl', 'r_write_csv2.csv'].map(
     (name) => `text/exports/${name}`,
   ),
-  'text/titled.xlsx',
 ].map((path) => resolve('test/fixtures', path))
 const patiently = { timeout: 30_000 }
 
@@ -187,6 +186,12 @@ inBrowser('the page', (browser) => {
       await upload(path)
       expect(await textOf('#headline'), path).toContain(report([path]).models[0].rocAuc.toFixed(4))
     }
+  })
+
+  test('it reads a workbook', async () => {
+    await upload(resolve('test/fixtures/text/titled.xlsx'), '#setup')
+    await page.click('#setup [type=submit]')
+    await expect.poll(() => textOf('#headline'), patiently).toContain('0.7500')
   })
 
   test('the backends race, and agree', async () => {

@@ -45,6 +45,14 @@ async function* inflated(source: Source): AsyncGenerator<Uint8Array> {
     }
     if ('error' in result) {
       const { message, cause } = result.error
+      // Chromium's words for a second member, which browsers do not read.
+      if (message.includes('Junk found')) {
+        throw fileError(
+          'MALFORMED_FILE',
+          source.name,
+          'more follows the first gzip member. Decompress the file, or use the command line.',
+        )
+      }
       throw damagedData(
         source.name,
         position,

@@ -80,7 +80,7 @@ export function prFigure(findings: Findings): Figure {
   return overlay(findings, {
     id: 'precision-recall',
     title: 'Precision and recall',
-    caption: 'How many alerts are right, as more of the positives are caught.',
+    caption: 'How many alerts are right, as more is caught.',
     x: unitAxis('Recall'),
     y: unitAxis('Precision'),
     place: ({ tp, fp }) => [tp / findings.plan.totals.positive, tp + fp > 0 ? tp / (tp + fp) : 1],
