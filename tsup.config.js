@@ -24,5 +24,12 @@ export default defineConfig([
     shims: true,
     banner,
   },
+  {
+    ...common,
+    entry: { engine: 'src/spark/main.ts' },
+    format: 'cjs',
+    outDir: 'spark/rocsweep_engine',
+    banner,
+  },
   { ...library, entry: ['src/index.ts', 'src/js.ts', 'src/node.ts'], dts: { only: true } },
 ])

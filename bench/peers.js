@@ -22,7 +22,7 @@ const usage = `Usage: npm run bench:peers -- [NAME...] [--rows N]
 
 Runs everything, or only what is named. --rows replaces the number of rows.
 Workloads: ${workloads.map(({ name }) => name).join(', ')} (all of them: peers)
-Sections, which need only Node: ${Object.keys(sections).join(', ')}
+Sections (browser needs Chromium, and spark needs pyspark): ${Object.keys(sections).join(', ')}
 Workloads need ${PYTHON_PACKAGES.join(', ')} in $PYTHON (default python3).
 delong needs Rscript with pROC.
 Data is cached in ${cacheDirectory}.`

@@ -1,5 +1,6 @@
 // Tables that compare `rocAuc` with itself. Each takes a row count and prints one table.
 
+import { inChromium } from './browser.js'
 import { columnFiles, standardColumns, timeArrays } from './contenders.js'
 import {
   formatBytes,
@@ -11,6 +12,7 @@ import {
 } from './markdown.js'
 import { pipes } from './pipe.js'
 import { shapes } from './shapes.js'
+import { onSpark } from './spark.js'
 import { median } from './statistics.js'
 
 const FRESH_PROCESSES = 5
@@ -72,4 +74,12 @@ function memory(rows) {
   }
 }
 
-export const sections = { shapes: inputShapes, cold: coldStart, scaling, memory, pipe: pipes }
+export const sections = {
+  shapes: inputShapes,
+  cold: coldStart,
+  scaling,
+  memory,
+  pipe: pipes,
+  browser: inChromium,
+  spark: onSpark,
+}

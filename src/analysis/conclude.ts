@@ -2,8 +2,10 @@
 
 import type { Backend } from '../backend/backend.js'
 import { operatingPointOf } from '../metrics/decision.js'
+import type { Totals } from '../metrics/fold.js'
 import { giniOf } from '../metrics/roc-auc.js'
 import { areProbabilities } from '../metrics/spread.js'
+import type { Vertex } from '../metrics/vertex.js'
 import { addIntervals } from './certainty.js'
 import type { Examined } from './examined.js'
 import { expectedLossOf } from './expected-loss.js'
@@ -40,6 +42,18 @@ function trainingOf(training: Examined, examined: Examined, index: number): Trai
     averagePrecision,
     ks,
     gap,
+  }
+}
+
+function curvesOf(
+  outline: readonly Vertex[],
+  { positive, negative }: Totals,
+): ModelReport['curves'] {
+  return {
+    thresholds: outline.map(({ threshold }) => threshold),
+    fpr: outline.map(({ fp }) => fp / negative),
+    tpr: outline.map(({ tp }) => tp / positive),
+    precision: outline.map(({ tp, fp }) => tp / (tp + fp)),
   }
 }
 
@@ -84,6 +98,7 @@ function modelReportOf(
     calibration: options.calibration ? (model.calibration ?? null) : undefined,
     deciles: options.deciles ? model.deciles : undefined,
     distribution: options.checks ? model.distribution : undefined,
+    curves: options.plotPoints ? curvesOf(model.outline ?? [], plan.totals) : undefined,
     training: training && trainingOf(training, examined, index),
   })
 }

@@ -42,6 +42,8 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   deciles?: boolean
   /** Adds each class's distribution of scores and, for files, the count of missing values. */
   checks?: boolean
+  /** Adds `curves`: a few hundred true points, enough to draw the ROC and PR curves. */
+  plotPoints?: boolean
 }
 
 /** The options that name a column in a file, and hold one in the array API. */
@@ -87,6 +89,7 @@ export const STUDY_RULES = {
   binning: choiceRule(['quantile', 'uniform']),
   deciles: BOOLEAN,
   checks: BOOLEAN,
+  plotPoints: BOOLEAN,
 } satisfies Record<keyof StudyOptions, Rule>
 
 /** Refuses options that contradict each other, or that would be ignored. */

@@ -59,6 +59,7 @@ export function planOf(
     calibration: options.calibration && oddsFactor > 0 ? { bins, binning, oddsFactor } : undefined,
     deciles: options.deciles,
     quantiles: options.checks,
+    outline: options.plotPoints,
   }
 }
 

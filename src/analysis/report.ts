@@ -52,6 +52,8 @@ export interface ModelReport extends RankingFigures {
   calibration?: Calibration | null
   deciles?: Decile[]
   distribution?: Distribution
+  /** Thresholds descend. */
+  curves?: Record<'thresholds' | 'fpr' | 'tpr' | 'precision', number[]>
   training?: Training
   acrossGroups?: AcrossGroups
 }

@@ -121,6 +121,7 @@ export function createProgram(): Command {
 
     .optionsGroup('Output:')
     .option('--json', 'print the report as JSON')
+    .option('--plot-points', 'add to the JSON enough points to draw the curves')
     .option('--html <FILE>', 'write the report as one page, to send on')
     .option('--curves <DIR>', 'write the whole curves as CSV')
     .option('--min <METRIC=VALUE>', 'exit with 1 unless every model reaches this; repeatable', gate)

@@ -68,18 +68,20 @@ export function withSweep<Result>(
 }
 
 export function pointsOf(backend: Backend, range: Range): Points {
-  if (!range.tie) return backend.sweep(range, range.above)
-  const ends = [range.above, joinTallies(range.above, range.own)]
+  return range.tie ? tiePoints(range.tie.score, range) : backend.sweep(range, range.above)
+}
+
+/** The one point of a range whose rows all have this score. */
+export function tiePoints(score: number, { own, above }: Pick<Range, 'own' | 'above'>): Points {
+  const ends = [above, joinTallies(above, own)]
   const totals = (name: 'tp' | 'fp' | 'tpCost' | 'fpCost') =>
     Float64Array.from(ends, (tally) => totalOf(tally[name]))
   return {
     size: 1,
-    thresholds: Float64Array.of(NaN, range.tie.score),
+    thresholds: Float64Array.of(NaN, score),
     tp: totals('tp'),
     fp: totals('fp'),
-    costs: range.fields.includes('costs')
-      ? { tp: totals('tpCost'), fp: totals('fpCost') }
-      : undefined,
+    costs: { tp: totals('tpCost'), fp: totals('fpCost') },
   }
 }
 

@@ -82,7 +82,10 @@ export function examineTable(
 
       const sweeps = stored.map((each) => sweepOf(engine, each))
       const planned = plots === 'all' ? withAllPlots(options) : options
-      const plan = { ...planOf(planned, sweeps[0].total, !!selection.weights), outline: !!plots }
+      const plan = {
+        ...planOf(planned, sweeps[0].total, !!selection.weights),
+        ...(plots && { outline: true }),
+      }
       const models = await foldModels(
         stored,
         stored.map((_, model) => modelPlanOf(plan, model, chosenOn)),
