@@ -1,8 +1,10 @@
 import { requireMemory } from '../memory'
 import { END } from './layout'
 
+export { sumAreas } from './areas'
 export { widen } from './keys'
 export {
+  AREAS,
   CLASSES,
   COSTS,
   CUTS,
@@ -22,7 +24,7 @@ export {
 export { countPairs } from './pairs'
 export { assignSlots, place } from './partition'
 export { sort } from './sort'
-export { sweepCounts, sweepSums } from './sweep'
+export { countRows, mergeTies, sumColumn } from './sweep'
 export { indexCuts } from './trie'
 
 requireMemory(END)

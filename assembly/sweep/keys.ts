@@ -58,6 +58,31 @@ export function writeCells(
   return !v128.any_true(unordered)
 }
 
+/** The same for scores that are known to lie from `low` to `high`. */
+export function writeCellsWithin(
+  scores: usize,
+  count: i32,
+  low: f64,
+  high: f64,
+  shift: i32,
+  cells: usize,
+): void {
+  if (low <= 0 && high >= 0) {
+    writeCells(scores, count, low, high, shift, cells)
+    return
+  }
+  // Scores of one sign all have the same bits flipped in their keys.
+  const flipped = i64x2.splat(keyOf(low) ^ reinterpret<i64>(low))
+  const origin = i64x2.splat(keyOf(low))
+  for (let row = 0; row < count; row += 4) {
+    let first = i64x2.sub(v128.xor(getVector<f64>(scores, row), flipped), origin)
+    let second = i64x2.sub(v128.xor(getVector<f64>(scores + 16, row), flipped), origin)
+    first = i64x2.shr_u(first, shift)
+    second = i64x2.shr_u(second, shift)
+    setVector<i32>(cells, row, v128.shuffle<i32>(first, second, 0, 2, 4, 6))
+  }
+}
+
 /** Results of the last `measure`. */
 export let lowest: f64 = 0
 export let highest: f64 = 0

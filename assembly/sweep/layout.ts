@@ -3,7 +3,7 @@
 //   columns     SCORES WEIGHTS COSTS IDS         one run or one range of rows
 //   partition   INPUT CLASSES SLOTS OFFSETS CURSORS CUTS NODES TRIE
 //   sort        CELLS COUNTS RECORDS ORDER SORTED SPARE_SCORES SPARE_ORDER
-//   sweep       THRESHOLDS TP FP TP_COST FP_COST
+//   sweep       TP FP TP_COST FP_COST AREAS
 
 export const ROW_BITS: i32 = 18
 export const MAX_ROWS: i32 = 1 << ROW_BITS
@@ -42,10 +42,13 @@ export const SORTED: usize = ORDER + I32_REGION
 export const SPARE_SCORES: usize = SORTED + F64_REGION
 export const SPARE_ORDER: usize = SPARE_SCORES + F64_REGION
 
-export const THRESHOLDS: usize = SPARE_ORDER + I32_REGION
-export const TP: usize = THRESHOLDS + F64_REGION
+/** Point p has the score of rank p - 1, so the sorted scores serve as they lie. */
+export const THRESHOLDS: usize = SORTED - 8
+export const TP: usize = SPARE_ORDER + I32_REGION
 export const FP: usize = TP + F64_REGION
 export const TP_COST: usize = FP + F64_REGION
 export const FP_COST: usize = TP_COST + F64_REGION
 
-export const END: usize = FP_COST + F64_REGION
+export const AREAS: usize = FP_COST + F64_REGION
+
+export const END: usize = AREAS + 32

@@ -5,7 +5,16 @@
 
 import { get, getVector } from '../memory'
 import { clearCounts, countCells, countsToOffsets, scatter } from './counts'
-import { bitLength, cellOf, highest, lowest, measure, pad, shiftFor, writeCells } from './keys'
+import {
+  bitLength,
+  cellOf,
+  highest,
+  lowest,
+  measure,
+  pad,
+  shiftFor,
+  writeCellsWithin,
+} from './keys'
 import { CELLS, COUNTS, MAX_ROWS, ROW_BITS, SCORES, SORTED } from './layout'
 
 /** Past this many rows in a cell, sorting is the cheaper way. */
@@ -25,7 +34,7 @@ export function countPairs(negatives: i32, positives: i32): f64 {
 
   const fewer = min(negatives, positives)
   const shift = shiftFor(lowest, highest, min(ROW_BITS, bitLength(fewer + (fewer >> 1)) + 1))
-  writeCells(SCORES, rows, lowest, highest, shift, CELLS)
+  writeCellsWithin(SCORES, rows, lowest, highest, shift, CELLS)
   const cells = cellOf(highest, lowest, shift) + 1
 
   if (negatives <= positives) {

@@ -6,7 +6,7 @@
 
 import { get, getVector, set, setVector } from '../memory'
 import { clearCounts, countCells, countsToOffsets, scatter } from './counts'
-import { bitLength, cellOf, highest, lowest, measure, shiftFor, writeCells } from './keys'
+import { bitLength, cellOf, highest, lowest, measure, shiftFor, writeCellsWithin } from './keys'
 import {
   CELLS,
   COUNTS,
@@ -44,18 +44,28 @@ function sortSpan(scores: usize, start: i32, count: i32): void {
   if (count <= MAX_MOVES || low === highest) {
     for (let row = 0; row < count; row++) set<i32>(order, row, row)
   } else {
-    writeCells(scores, count, low, highest, shift, CELLS)
+    writeCellsWithin(scores, count, low, highest, shift, CELLS)
     orderByCell(count, digitBits, order)
   }
-  for (let rank = 0; rank < count; rank++) {
-    set<f64>(sorted, rank, get<f64>(scores, get<i32>(order, rank)))
-  }
+  gather(scores, order, count, sorted)
   if (scores === SPARE_SCORES) {
     for (let rank = 0; rank < count; rank++) {
       set<i32>(order, rank, get<i32>(SPARE_ORDER, get<i32>(order, rank)))
     }
   }
   finish(start, start + count, low, shift)
+}
+
+/** Adding zero turns -0 into 0, since the sorted scores become the thresholds. */
+function gather(scores: usize, order: usize, count: i32, sorted: usize): void {
+  const zero = f64x2.splat(0)
+  let rank = 0
+  for (; rank + 2 <= count; rank += 2) {
+    const first = v128.load64_zero(scores + <usize>get<i32>(order, rank) * 8)
+    const pair = v128.load64_lane(scores + <usize>get<i32>(order + 4, rank) * 8, first, 1)
+    setVector<f64>(sorted, rank, f64x2.add(pair, zero))
+  }
+  if (rank < count) set<f64>(sorted, rank, get<f64>(scores, get<i32>(order, rank)) + 0.0)
 }
 
 /**

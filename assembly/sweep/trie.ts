@@ -2,21 +2,27 @@
 // A node lays a grid over some of the cuts. A cell with at most one cut in it holds the number of
 // cuts before it, and one comparison settles the rest. A cell with more points to a finer node.
 //
-//   node:  low f64 | high f64 | shift i32 | address of its cells u32
+// Probabilities often pile up just below 1, ever closer, and equal cells would take many levels to
+// part them. So a node may lay its grid over score - pivot, whose keys are dense near the pivot.
+//
+//   node:  pivot f64 | low f64 | high f64 | shift i32 | address of its cells u32
 //   cell:  u16, BRANCH + a node's number, or a number of cuts
 
 import { get, set } from '../memory'
 import { bitLength, cellOf, shiftFor } from './keys'
 import { CUTS, MAX_CUTS, NODES, TRIE, TRIE_CELLS } from './layout'
 
-export const BRANCH: i32 = 0x8000
+export const BRANCH_BIT: i32 = 15
+export const BRANCH: i32 = 1 << BRANCH_BIT
 const NODE_BYTES: usize = 32
-const LOW: usize = 0
-const HIGH: usize = 8
-const SHIFT: usize = 16
-const FIRST_CELL: usize = 20
+const PIVOT: usize = 0
+const LOW: usize = 8
+const HIGH: usize = 16
+const SHIFT: usize = 24
+const FIRST_CELL: usize = 28
 
-// At least 16 cells a cut: few cells then hold two. Each level uses up six key bits or more.
+// At least 16 cells a cut: few cells then hold two. Each level without a pivot uses up six key bits
+// or more, which bounds the depth.
 const SPARE_BITS: i32 = 4
 
 let nodesUsed: i32 = 0
@@ -34,33 +40,71 @@ export function indexCuts(count: i32): void {
   set<f64>(CUTS, count, NaN)
   nodesUsed = 0
   cellsUsed = 0
-  addNode(0, count)
+  addNode(0, count, 0)
   rootLow = load<f64>(NODES, LOW)
   rootHigh = load<f64>(NODES, HIGH)
   rootShift = load<i32>(NODES, SHIFT)
 }
 
-function addNode(first: i32, end: i32): i32 {
-  const number = nodesUsed++
-  const low = get<f64>(CUTS, first)
+function layGrid(node: usize, first: i32, end: i32, pivot: f64): void {
+  const low = get<f64>(CUTS, first) - pivot
+  const high = get<f64>(CUTS, end - 1) - pivot
+  store<f64>(node, pivot, PIVOT)
+  store<f64>(node, low, LOW)
+  store<f64>(node, high, HIGH)
+  store<i32>(node, shiftFor(low, high, bitLength(end - first) + SPARE_BITS), SHIFT)
+}
+
+function cellIn(node: usize, score: f64): i32 {
+  const offsets = f64x2.splat(score - load<f64>(node, PIVOT))
+  // The vector forms compile to one instruction each; the scalar ones branch.
+  const clamped = f64x2.pmin(
+    f64x2.pmax(offsets, v128.load64_zero(node, LOW)),
+    v128.load64_zero(node, HIGH),
+  )
+  return inline.always(
+    cellOf(f64x2.extract_lane(clamped, 0), load<f64>(node, LOW), load<i32>(node, SHIFT)),
+  )
+}
+
+/** How many cuts share a cell with the one before. */
+function crowdedCuts(node: usize, first: i32, end: i32): i32 {
+  let crowded = 0
+  for (let cut = first + 1; cut < end; cut++) {
+    crowded += <i32>(cellIn(node, get<f64>(CUTS, cut)) === cellIn(node, get<f64>(CUTS, cut - 1)))
+  }
+  return crowded
+}
+
+function chooseGrid(node: usize, first: i32, end: i32, depth: i32): void {
+  layGrid(node, first, end, 0)
   const high = get<f64>(CUTS, end - 1)
-  const shift = shiftFor(low, high, bitLength(end - first) + SPARE_BITS)
-  const cellCount = cellOf(high, low, shift) + 1
+  const pivot = high + abs(high) * f64.EPSILON
+  if (depth !== 1 || !isFinite(pivot)) return
+  const withoutPivot = crowdedCuts(node, first, end)
+  layGrid(node, first, end, pivot)
+  if (crowdedCuts(node, first, end) >= withoutPivot) layGrid(node, first, end, 0)
+}
+
+function addNode(first: i32, end: i32, depth: i32): i32 {
+  const number = nodesUsed++
+  const node = NODES + <usize>number * NODE_BYTES
+  chooseGrid(node, first, end, depth)
+  const cellCount = cellIn(node, get<f64>(CUTS, end - 1)) + 1
   const cells = TRIE + <usize>cellsUsed * 2
   cellsUsed += cellCount
   assert(cellsUsed <= TRIE_CELLS)
-
-  const node = NODES + <usize>number * NODE_BYTES
-  store<f64>(node, low, LOW)
-  store<f64>(node, high, HIGH)
-  store<i32>(node, shift, SHIFT)
   store<usize>(node, cells, FIRST_CELL)
 
   let next = first
   for (let cell = 0; cell < cellCount; cell++) {
     const before = next
-    while (next < end && cellOf(get<f64>(CUTS, next), low, shift) === cell) next++
-    set<u16>(cells, cell, <u16>(next - before > 1 ? BRANCH + addNode(before, next) : before))
+    while (next < end && cellIn(node, get<f64>(CUTS, next)) === cell) next++
+    set<u16>(
+      cells,
+      cell,
+      <u16>(next - before > 1 ? BRANCH + addNode(before, next, depth + 1) : before),
+    )
   }
   return number
 }
@@ -68,10 +112,5 @@ function addNode(first: i32, end: i32): i32 {
 /** The cell that `score` falls in, one level below the cell `branch`. */
 export function descend(branch: i32, score: f64): i32 {
   const node = NODES + <usize>(branch - BRANCH) * NODE_BYTES
-  const lows = v128.load64_zero(node, LOW)
-  const highs = v128.load64_zero(node, HIGH)
-  // The vector forms compile to one instruction each; the scalar ones branch.
-  const clamped = f64x2.extract_lane(f64x2.pmin(f64x2.pmax(f64x2.splat(score), lows), highs), 0)
-  const cell = inline.always(cellOf(clamped, load<f64>(node, LOW), load<i32>(node, SHIFT)))
-  return get<u16>(load<usize>(node, FIRST_CELL), cell)
+  return get<u16>(load<usize>(node, FIRST_CELL), inline.always(cellIn(node, score)))
 }

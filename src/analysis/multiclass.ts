@@ -6,9 +6,9 @@ import { emptyTally } from '../engine/tally.js'
 import { sweepRows } from '../input/arrays.js'
 import { surprise } from '../metrics/calibration.js'
 import { confusionOf, type RatioOptions } from '../metrics/confusion.js'
-import { foldSweep, hasBothClasses, together, totalsIn, totalsOf } from '../metrics/fold.js'
-import { averagePrecisionFold } from '../metrics/precision-recall.js'
-import { rocAucFold, wholeRocAuc } from '../metrics/roc-auc.js'
+import { foldSweep, hasBothClasses, totalsIn, totalsOf } from '../metrics/fold.js'
+import { rankingFold } from '../metrics/ranking.js'
+import { wholeRocAuc } from '../metrics/roc-auc.js'
 import { listed } from '../text.js'
 
 /** Probabilities that were rounded for a file still add up to 1 within this. */
@@ -112,10 +112,8 @@ function againstRest(
   const classes = new Uint8Array(labels.length).map((_, row) => +(labels[row] === index))
   return sweepRows(backend, { classes, scores, weights }, (sweep) => {
     const totals = totalsIn(sweep.total, !!weights)
-    return foldSweep(
-      sweep,
-      together({ rocAuc: rocAucFold(totals), averagePrecision: averagePrecisionFold(totals) }),
-    )
+    const { rocAuc, averagePrecision } = foldSweep(sweep, rankingFold(totals))
+    return { rocAuc, averagePrecision }
   })
 }
 

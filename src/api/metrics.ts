@@ -13,10 +13,9 @@ import {
   PR_CURVE,
   rocCurveOf,
 } from '../metrics/curves.js'
-import type { Fold, Totals } from '../metrics/fold.js'
+import type { Totals } from '../metrics/fold.js'
 import { foldSweep, totalsOf } from '../metrics/fold.js'
-import { ksFold } from '../metrics/ks.js'
-import { averagePrecisionFold, prAucFold } from '../metrics/precision-recall.js'
+import { type Ranking, rankingFold } from '../metrics/ranking.js'
 import { giniOf, partialAucFold, wholeRocAuc } from '../metrics/roc-auc.js'
 import { collectCurve } from './collect.js'
 import { evaluateOne, STUDY_ARRAY_RULES } from './study.js'
@@ -50,8 +49,8 @@ function swept<Options, Result>(
   }
 }
 
-function folded(foldOf: (totals: Totals) => Fold<number>) {
-  return swept({}, (sweep, totals) => foldSweep(sweep, foldOf(totals)))
+function ranked(figure: keyof Ranking) {
+  return swept({}, (sweep, totals) => foldSweep(sweep, rankingFold(totals))[figure])
 }
 
 function traced<Column extends string>(curve: Curve<Column>) {
@@ -71,9 +70,9 @@ export const METRICS: Metrics = {
     return foldSweep(sweep, partialAucFold(totals, maxFpr)).raw
   }),
   gini: swept({}, (sweep, totals) => giniOf(wholeRocAuc(sweep, totals))),
-  averagePrecision: folded(averagePrecisionFold),
-  prAuc: folded(prAucFold),
-  ks: folded(ksFold),
+  averagePrecision: ranked('averagePrecision'),
+  prAuc: ranked('prAuc'),
+  ks: ranked('ks'),
   rocCurve: swept(
     { ...CURVE_RULES, dropIntermediate: BOOLEAN },
     (sweep, totals, options: RocCurveOptions) =>

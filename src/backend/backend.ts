@@ -49,6 +49,19 @@ export interface Points {
   tp: Float64Array
   fp: Float64Array
   costs?: { tp: Float64Array; fp: Float64Array }
+  /** A kernel that can read the points where they lie. Without one, the JavaScript kernel serves. */
+  sumAreas?(points: Points, positive: number, negative: number): Areas
+}
+
+/** Sums over a block's points, in units of weight. */
+export interface Areas {
+  /** Twice the area between the ROC curve and its height at the start of the block. */
+  doubleRoc: number
+  /** Under the precision-recall curve, by steps and by trapezoids. */
+  steps: number
+  trapezoids: number
+  /** The largest |tp × negative - fp × positive|, given both classes' totals. */
+  widestGap: number
 }
 
 /** The rows now in a backend's columns: first the negatives, then the positives. */

@@ -3,7 +3,7 @@
 import type { Backend, Rows } from '../backend/backend.js'
 import { withSweep } from './sweep.js'
 
-export interface Ranking {
+export interface RowOrder {
   /** Row numbers, highest score first. */
   order: Uint32Array
   /** For each distinct score, the place in `order` after its last row. */
@@ -13,7 +13,7 @@ export interface Ranking {
 export function rankRows(
   backend: Backend,
   { classes, scores }: Pick<Rows, 'classes' | 'scores'>,
-): Ranking {
+): RowOrder {
   const ids = new Float64Array(classes.length)
   for (let row = 0; row < ids.length; row++) ids[row] = row
   const order = new Uint32Array(ids.length)

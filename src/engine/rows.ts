@@ -65,27 +65,41 @@ export function withoutWeightless(rows: Rows): Rows {
     : rows
 }
 
-/** The number of ones among zeros and ones, or -1 if there is any other byte. */
-export function countOnes(bytes: Uint8Array): number {
-  const head = Math.min(bytes.length, bytes.length < 1024 ? 1024 : -bytes.byteOffset & 3)
-  const wordCount = (bytes.length - head) >>> 2
+/** Long loops go a stretch at a time, so that V8 has optimised the function before it does much. */
+const STRETCH_WORDS = 1 << 13
+
+/** NaN if there is a byte above 1. */
+function onesInWords(words: Int32Array, start: number, end: number): number {
   let ones = 0
   let seen = 0
-  if (wordCount > 0) {
-    const words = new Int32Array(bytes.buffer, bytes.byteOffset + head, wordCount)
-    for (let index = 0; index < wordCount; index++) {
-      seen |= words[index]
-      // The product's top byte is the sum of the word's four.
-      ones += Math.imul(words[index], 0x01010101) >>> 24
-    }
+  for (let index = start; index < end; index++) {
+    seen |= words[index]
+    // The product's top byte is the sum of the word's four.
+    ones += Math.imul(words[index], 0x01010101) >>> 24
   }
-  for (let index = 0; index < bytes.length; index++) {
-    if (index === head) index += 4 * wordCount
-    if (index === bytes.length) break
-    seen |= bytes[index]
-    ones += bytes[index]
+  return seen & ~0x01010101 ? NaN : ones
+}
+
+function onesInBytes(bytes: Uint8Array, start: number, end: number): number {
+  let ones = 0
+  for (let index = start; index < end; index++) ones += bytes[index] > 1 ? NaN : bytes[index]
+  return ones
+}
+
+/** The number of ones among zeros and ones, or NaN if there is any other byte. */
+export function countOnes(bytes: Uint8Array): number {
+  if (bytes.length < 1024) return onesInBytes(bytes, 0, bytes.length)
+  const head = -bytes.byteOffset & 3
+  const words = new Int32Array(
+    bytes.buffer,
+    bytes.byteOffset + head,
+    Math.floor((bytes.length - head) / 4),
+  )
+  let ones = onesInBytes(bytes, 0, head) + onesInBytes(bytes, head + words.byteLength, bytes.length)
+  for (let start = 0; start < words.length; start += STRETCH_WORDS) {
+    ones += onesInWords(words, start, Math.min(words.length, start + STRETCH_WORDS))
   }
-  return seen & ~0x01010101 ? -1 : ones
+  return ones
 }
 
 /** The index of the first NaN from `start` on, or else the length. */

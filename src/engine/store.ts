@@ -60,8 +60,9 @@ export class Store {
 
   /** The same where no more rows will come, so that none need wait. */
   addLast(rows: Rows): void {
-    for (let start = 0; start < rows.classes.length; start += RUN_ROWS)
-      this.addRun(sliceRows(rows, start, start + RUN_ROWS))
+    for (let start = 0; start < rows.classes.length; start += MAX_ROWS) {
+      this.addRun(sliceRows(rows, start, start + MAX_ROWS))
+    }
   }
 
   finish(): Stored {

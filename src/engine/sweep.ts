@@ -97,8 +97,9 @@ export function* blocksOf(sweep: Sweep, ascending = false): Generator<Points> {
   }
 }
 
-function blockOf({ size, thresholds, tp, fp, costs }: Points, start: number): Points {
+function blockOf({ size, thresholds, tp, fp, costs, sumAreas }: Points, start: number): Points {
   return {
+    sumAreas,
     size: Math.min(BLOCK_POINTS, size - start),
     thresholds: thresholds.subarray(start),
     tp: tp.subarray(start),

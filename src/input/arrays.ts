@@ -73,6 +73,22 @@ export function checkNoNaN(name: string, values: Floats): void {
 export function allPositive(values: Floats): boolean {
   const { length } = values
   let index = 0
+  for (; index + 4 <= length; index += 4) {
+    const first = values[index]
+    const second = values[index + 1]
+    const third = values[index + 2]
+    const fourth = values[index + 3]
+    if (
+      !(
+        first > 0 &&
+        second > 0 &&
+        third > 0 &&
+        fourth > 0 &&
+        first + second + (third + fourth) < Infinity
+      )
+    )
+      break
+  }
   while (index < length && values[index] > 0 && values[index] < Infinity) index++
   return index === length
 }
@@ -116,7 +132,7 @@ export function classesOf(name: string, labels: Labels, known: BinaryLabels): Cl
     return side
   }
 
-  const ones = labels instanceof Uint8Array ? countOnes(labels) : -1
+  const ones = labels instanceof Uint8Array ? countOnes(labels) : NaN
   if (ones >= 0 && known.classOf(1) === 1) {
     if (ones < labels.length) classOf((labels as Uint8Array).indexOf(0))
     if (ones > 0) classOf((labels as Uint8Array).indexOf(1))

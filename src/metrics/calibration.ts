@@ -1,7 +1,7 @@
 // Whether the scores can be read as probabilities.
 
 import type { Points } from '../backend/backend.js'
-import { type Fold, mapped, summing, type Totals, together } from './fold.js'
+import { type Fold, lastPointWhere, mapped, summing, type Totals, together } from './fold.js'
 import { shifted } from './prior.js'
 
 /** As in scikit-learn, no probability counts as nearer than this to 0 or 1 in the log loss. */
@@ -11,6 +11,8 @@ export interface CalibrationPlan {
   bins: number
   binning: 'quantile' | 'uniform'
   oddsFactor: number
+  /** A plot needs only the bins, and the losses cost far more. They are then NaN. */
+  binsOnly?: boolean
 }
 
 export interface ReliabilityBin {
@@ -64,30 +66,52 @@ function lossFold(
   return summing(lossIn, (sum) => sum / divisor)
 }
 
+function expectedPositives(
+  { thresholds, tp, fp }: Points,
+  first: number,
+  last: number,
+  oddsFactor: number,
+): number {
+  let sum = 0
+  for (let point = first, before = tp[first - 1] + fp[first - 1]; point <= last; point++) {
+    const flagged = tp[point] + fp[point]
+    sum += (flagged - before) * shifted(thresholds[point], oddsFactor)
+    before = flagged
+  }
+  return sum
+}
+
 function binsFold(
   { bins, binning, oddsFactor }: CalibrationPlan,
   total: number,
 ): Fold<BinSums[], BinSums[]> {
-  function binsIn({ size, thresholds, tp, fp }: Points): BinSums[] {
+  function binsIn(points: Points): BinSums[] {
+    const { size, thresholds, tp, fp } = points
+    const probabilityAt = (point: number) => shifted(thresholds[point], oddsFactor)
+    const flaggedAt = (point: number) => tp[point] + fp[point]
+    // A tie goes whole to the bin that its middle lies in. A uniform bin holds its upper edge.
+    function binOf(point: number): number {
+      const middle = total - flaggedAt(point - 1) - (flaggedAt(point) - flaggedAt(point - 1)) / 2
+      const place = binning === 'uniform' ? probabilityAt(point) * bins : (middle * bins) / total
+      return Math.max(1, Math.ceil(place * (1 - Number.EPSILON)))
+    }
     const found: BinSums[] = []
-    let sums: BinSums | undefined
-    for (let point = 1; point <= size; point++) {
-      const probability = shifted(thresholds[point], oddsFactor)
-      const above = tp[point - 1] + fp[point - 1]
-      const weight = tp[point] + fp[point] - above
-      // A tie goes whole to the bin that its middle lies in. A uniform bin holds its upper edge.
-      const place =
-        binning === 'uniform' ? probability * bins : ((total - above - weight / 2) * bins) / total
-      const bin = Math.max(1, Math.ceil(place * (1 - Number.EPSILON)))
-      if (sums?.bin !== bin) {
-        sums = { bin, lower: probability, upper: probability, weight: 0, positive: 0, expected: 0 }
-        // Scores that are not probabilities may fall in any number of bins, and are not reported.
-        if (found.length <= bins) found.push(sums)
-      }
-      sums.lower = probability
-      sums.weight += weight
-      sums.positive += tp[point] - tp[point - 1]
-      sums.expected += weight * probability
+    // Scores that are not probabilities may fall in any number of bins, and are not reported.
+    for (let first = 1; first <= size && found.length <= bins; ) {
+      const bin = binOf(first)
+      const last = Math.max(
+        first,
+        lastPointWhere(points, (point) => binOf(point) >= bin),
+      )
+      found.push({
+        bin,
+        lower: probabilityAt(last),
+        upper: probabilityAt(first),
+        weight: flaggedAt(last) - flaggedAt(first - 1),
+        positive: tp[last] - tp[first - 1],
+        expected: expectedPositives(points, first, last, oddsFactor),
+      })
+      first = last + 1
     }
     return found
   }
@@ -109,13 +133,15 @@ function binsFold(
 
 export function calibrationFold(plan: CalibrationPlan, totals: Totals): Fold<Calibration> {
   const total = totals.positive + totals.negative
+  const meanLoss = (loss: (probability: number) => number, divisor = total) =>
+    plan.binsOnly ? undefined : lossFold(loss, plan.oddsFactor, divisor)
   const folds = together({
-    logLoss: lossFold(surprise, plan.oddsFactor, total),
-    brier: lossFold((probability) => (1 - probability) ** 2, plan.oddsFactor, total),
-    certainMistakes: lossFold((probability) => +(probability === 0), plan.oddsFactor, 1),
+    logLoss: meanLoss(surprise),
+    brier: meanLoss((probability) => (1 - probability) ** 2),
+    certainMistakes: meanLoss((probability) => +(probability === 0), 1),
     bins: binsFold(plan, total),
   })
-  return mapped(folds, ({ bins, logLoss, brier, certainMistakes }) => ({
+  return mapped(folds, ({ bins, logLoss = NaN, brier = NaN, certainMistakes = NaN }) => ({
     logLoss,
     brier,
     ece:

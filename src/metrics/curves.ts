@@ -2,6 +2,7 @@
 // points and a way to turn them into columns. They come in stretches, so a file can be streamed.
 
 import type { Points } from '../backend/backend.js'
+import { gather } from '../engine/rows.js'
 import { blocksOf, type Sweep } from '../engine/sweep.js'
 import type { Totals } from './fold.js'
 
@@ -64,30 +65,30 @@ function* ascending(
   }
 }
 
-/** Appends the points before a block's last where the step to them differs from the step after. */
-function appendTurns(
-  stretch: Stretch,
-  { size, thresholds, tp, fp }: Points,
-  keepFirst: boolean,
-): void {
-  const { thresholds: keptThresholds, tp: keptTp, fp: keptFp } = stretch
-  let kept = stretch.size
-  for (let point = 1, forced = +keepFirst; point < size; point++, forced = 0) {
-    keptThresholds[kept] = thresholds[point]
-    keptTp[kept] = tp[point]
-    keptFp[kept] = fp[point]
-    // Always written and sometimes kept: a branch here would be a coin toss.
-    kept +=
-      forced |
-      +(tp[point + 1] - tp[point] !== tp[point] - tp[point - 1]) |
-      +(fp[point + 1] - fp[point] !== fp[point] - fp[point - 1])
+/** The points before a block's last where the step to them differs from the step after. */
+function turnsIn({ size, tp, fp }: Points, keepFirst: boolean, scratch: Uint32Array): Uint32Array {
+  for (let point = 1, tpStep = tp[1] - tp[0], fpStep = fp[1] - fp[0]; point < size; point++) {
+    const nextTpStep = tp[point + 1] - tp[point]
+    const nextFpStep = fp[point + 1] - fp[point]
+    scratch[point] = +(Math.abs(nextTpStep - tpStep) + Math.abs(nextFpStep - fpStep) > 0)
+    tpStep = nextTpStep
+    fpStep = nextFpStep
   }
-  stretch.size = kept
+  if (keepFirst) scratch[1] = 1
+  // Always written and sometimes kept: a branch here would be a coin toss.
+  let kept = 0
+  for (let point = 1; point < size; point++) {
+    const isTurn = scratch[point]
+    scratch[kept] = point
+    kept += isTurn
+  }
+  return scratch.subarray(0, kept)
 }
 
 /** The first point, the last, and each where the curve changes its step. */
 function* turns(sweep: Sweep): Generator<Stretch> {
   let stretch: Stretch | undefined
+  let scratch = new Uint32Array(0)
   // A block's last point waits for the step after it. The very first has NaN steps, and so stays.
   let last:
     | { threshold: number; tp: number; fp: number; tpStep: number; fpStep: number }
@@ -98,7 +99,11 @@ function* turns(sweep: Sweep): Generator<Stretch> {
     if (last && (tp[1] - last.tp !== last.tpStep || fp[1] - last.fp !== last.fpStep)) {
       append(stretch, last.threshold, last.tp, last.fp)
     }
-    appendTurns(stretch, points, !last)
+    if (scratch.length <= size) scratch = new Uint32Array(size + 1)
+    const kept = turnsIn(points, !last, scratch)
+    for (const name of ['thresholds', 'tp', 'fp'] as const)
+      gather(points[name], kept, stretch[name].subarray(stretch.size))
+    stretch.size += kept.length
     const tpStep = last || size > 1 ? tp[size] - tp[size - 1] : NaN
     last = {
       threshold: thresholds[size],

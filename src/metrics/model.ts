@@ -7,11 +7,10 @@ import type { DecisionPlan } from './decision.js'
 import { delongFold } from './delong.js'
 import { type ClassQuantiles, quantilesFold } from './distribution.js'
 import { type Fold, mapped, type Totals, together } from './fold.js'
-import { ksFold } from './ks.js'
 import { outlineFold } from './outline.js'
-import { averagePrecisionFold, prAucFold } from './precision-recall.js'
 import { reweighting } from './prior.js'
-import { type PartialAuc, partialAucFold, rocAucFold } from './roc-auc.js'
+import { type Ranking, rankingFold } from './ranking.js'
+import { type PartialAuc, partialAucFold } from './roc-auc.js'
 import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
 import { thresholdFold, type Vertex } from './vertex.js'
 
@@ -33,11 +32,7 @@ export interface ModelPlan extends DecisionPlan {
   outline?: boolean
 }
 
-export interface Model {
-  rocAuc: number
-  averagePrecision: number
-  prAuc: number
-  ks: number
+export interface Model extends Ranking {
   spread: ScoreSpread
   /** Undefined where the scores are not probabilities, and no threshold was given or chosen. */
   flagged?: Vertex
@@ -53,15 +48,13 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
   const { sampled, totals, maxFpr, choice, threshold = DEFAULT_THRESHOLD } = plan
   // Reweighting a class changes nothing on the ROC curve, so these keep their exact counts.
   const asSampled = together({
-    rocAuc: rocAucFold(sampled),
-    ks: ksFold(sampled),
+    ranking: rankingFold(sampled),
     partialAuc: maxFpr === undefined ? undefined : partialAucFold(sampled, maxFpr),
     variance: plan.delong ? delongFold(sampled) : undefined,
     spread: spreadFold(sampled),
   })
   const reweighted = together({
-    averagePrecision: averagePrecisionFold(totals),
-    prAuc: prAucFold(totals),
+    precision: totals.negativeScale === 1 ? undefined : rankingFold(totals),
     flagged: (choice
       ? choiceFold(choice, totals, plan.costs)
       : thresholdFold(threshold)) as Fold<Vertex>,
@@ -71,7 +64,12 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
     outline: plan.outline ? outlineFold(totals) : undefined,
   })
   return mapped(together({ asSampled, reweighted: reweighting(reweighted, totals) }), (results) => {
-    const model: Model = Object.assign(results.asSampled, results.reweighted)
+    const { ranking, ...ofSampled } = results.asSampled
+    const { precision: { averagePrecision, prAuc } = ranking, ...ofReweighted } = results.reweighted
+    const model: Model = Object.assign(ranking, ofSampled, ofReweighted, {
+      averagePrecision,
+      prAuc,
+    })
     if (!areProbabilities(model.spread)) {
       model.calibration = undefined
       if (!choice && plan.threshold === undefined) model.flagged = undefined

@@ -30,7 +30,13 @@ export function reweighting<Result, Part>(
     const { size, fp, costs } = points
     const scale = (values: Float64Array) =>
       values.subarray(0, size + 1).map((value) => value * negativeScale)
-    return { ...points, fp: scale(fp), costs: costs && { tp: costs.tp, fp: scale(costs.fp) } }
+    return {
+      size,
+      thresholds: points.thresholds,
+      tp: points.tp,
+      fp: scale(fp),
+      costs: costs && { tp: costs.tp, fp: scale(costs.fp) },
+    }
   }
   return { ...fold, of: (points) => fold.of(scaled(points)) }
 }

@@ -1,70 +1,25 @@
-// ROC AUC is the chance that a positive outscores a negative, with a tie counting half.
+// ROC AUC on its own, and the figures that are made from it.
 
 import type { Points } from '../backend/backend.js'
 import { pointsOf, type Sweep } from '../engine/sweep.js'
 import { type Fold, foldSweep, hasBothClasses, summing, type Totals } from './fold.js'
+import { pairsWith, rankingFold, shareOfPairs } from './ranking.js'
 
-/** Twice the area between a block's stretch of the curve and the height `base`. */
-function doubleArea({ size, tp, fp }: Points, base: number): number {
-  let area = 0
-  for (let point = 1, fpBefore = fp[0], heightBefore = tp[0] - base; point <= size; point++) {
-    const alarms = fp[point]
-    const height = tp[point] - base
-    area += (alarms - fpBefore) * (height + heightBefore)
-    fpBefore = alarms
-    heightBefore = height
-  }
-  return area
-}
-
-/** Twice the pairs that a block's negatives lose, plus those tied. Totals outgrow a float64. */
-function doublePairs(points: Points): bigint {
-  const { size, tp, fp } = points
-  const negatives = BigInt(fp[size] - fp[0])
-  // A single tie may be any size; other blocks are small enough to count in floats.
-  const within = size === 1 ? negatives * BigInt(tp[1] - tp[0]) : BigInt(doubleArea(points, tp[0]))
-  return within + 2n * negatives * BigInt(tp[0])
-}
-
-function shareOfPairs(pairs: bigint, { positive, negative }: Totals): number {
-  const all = 2 * positive * negative
-  if (all <= Number.MAX_SAFE_INTEGER) return Number(pairs) / all
-  // 192 bits of quotient leave the rounding to the conversion alone.
-  return Number((pairs << 192n) / (2n * BigInt(positive) * BigInt(negative))) / 2 ** 192
-}
-
-export function rocAucFold(totals: Totals): Fold<number> {
-  if (totals.weighted) {
-    return summing(
-      (points) => doubleArea(points, 0),
-      (area) => Math.min(1, area / (2 * totals.positive * totals.negative)),
-    )
-  }
-  const fold: Fold<number, bigint> = {
-    of: doublePairs,
-    join: (upper, lower) => upper + lower,
-    finish: (pairs) => shareOfPairs(pairs, totals),
-  }
-  return fold
-}
-
-/** The same figure for unweighted rows, without sorting where the backend need not. */
-function countedRocAuc({ backend, ranges }: Sweep, totals: Totals): number {
+/** Unweighted rows are not sorted where the backend can count their pairs without. */
+export function wholeRocAuc(sweep: Sweep, totals: Totals): number {
+  const fold = rankingFold(totals)
+  if (totals.weighted) return foldSweep(sweep, fold).rocAuc
+  const { backend } = sweep
   let pairs = 0n
-  for (const range of ranges()) {
+  for (const range of sweep.ranges()) {
     const isMixed = range.negatives > 0 && range.positives > 0
     const within = isMixed ? (range.tie ? undefined : backend.countPairs(range)) : 0
     pairs +=
       within === undefined
-        ? doublePairs(pointsOf(backend, range))
-        : BigInt(within) + 2n * BigInt(range.negatives) * BigInt(range.above.positives)
+        ? fold.of(pointsOf(backend, range)).pairs
+        : pairsWith(within, range.negatives, range.above.positives)
   }
   return shareOfPairs(pairs, totals)
-}
-
-/** ROC AUC alone, by the quickest way. */
-export function wholeRocAuc(sweep: Sweep, totals: Totals): number {
-  return totals.weighted ? foldSweep(sweep, rocAucFold(totals)) : countedRocAuc(sweep, totals)
 }
 
 export function giniOf(rocAuc: number): number {

@@ -86,6 +86,7 @@ export function examineTable(
         ...planOf(planned, sweeps[0].total, !!selection.weights),
         ...(plots && { outline: true }),
       }
+      if (plan.calibration) plan.calibration.binsOnly = !options.calibration
       const models = await foldModels(
         stored,
         stored.map((_, model) => modelPlanOf(plan, model, chosenOn)),

@@ -1,13 +1,14 @@
 // Marshals typed arrays to assembly/sweep. That module's memory never grows, so views stay valid.
 
 import binary from '#wasm/sweep'
+import type { Areas, Points } from '../backend.js'
 import { type Backend, FIELDS, type Floats, MAX_CUTS, MAX_ROWS, type Sum } from '../backend.js'
 import { createJsResampler } from '../js/resampler.js'
 import { type Constants, instantiate } from './instantiate.js'
 import { createWasmResampler } from './resampler.js'
 
 type Column = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'IDS' | 'INPUT' | 'CUTS' | 'SORTED'
-type Output = 'THRESHOLDS' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
+type Output = 'THRESHOLDS' | 'AREAS' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
 
 interface Kernels extends Constants<Column | Output | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
   widen(source: number, count: number, target: number): void
@@ -16,8 +17,10 @@ interface Kernels extends Constants<Column | Output | 'CLASSES' | 'OFFSETS' | 'O
   place(rows: number, cuts: number, target: number): void
   sort(rows: number): void
   countPairs(negatives: number, positives: number): number
-  sweepCounts(negatives: number, rows: number, fpAbove: number, tpAbove: number): number
-  sweepSums(negatives: number, rows: number, ...addressesAndSums: number[]): number
+  countRows(negatives: number, rows: number, fpAbove: number, tpAbove: number): void
+  sumColumn(negatives: number, rows: number, ...addressesAndSums: number[]): void
+  mergeTies(rows: number, hasCosts: number): number
+  sumAreas(tp: number, fp: number, size: number, positive: number, negative: number): void
 }
 
 export function createWasmBackend(): Backend {
@@ -42,7 +45,13 @@ export function createWasmBackend(): Backend {
   const thresholds = floats('THRESHOLDS')
   const totals = { tp: floats('TP'), fp: floats('FP') }
   const costs = { tp: floats('TP_COST'), fp: floats('FP_COST') }
+  const areas = new Float64Array(buffer, kernels.AREAS.value, 4)
   let indexedCuts: Float64Array | undefined
+
+  function sumAreas({ tp, fp, size }: Points, positive: number, negative: number): Areas {
+    kernels.sumAreas(tp.byteOffset, fp.byteOffset, size, positive, negative)
+    return { doubleRoc: areas[0], steps: areas[1], trapezoids: areas[2], widestGap: areas[3] }
+  }
 
   function putInput(values: Floats): void {
     if (values.BYTES_PER_ELEMENT === 8) {
@@ -82,8 +91,8 @@ export function createWasmBackend(): Backend {
 
     sweep({ negatives, positives, fields }, above) {
       const rows = negatives + positives
-      const sweepSums = (column: Float64Array, into: typeof totals, fp: Sum, tp: Sum) =>
-        kernels.sweepSums(
+      const sumColumn = (column: Float64Array, into: typeof totals, fp: Sum, tp: Sum) =>
+        kernels.sumColumn(
           negatives,
           rows,
           column.byteOffset,
@@ -95,12 +104,19 @@ export function createWasmBackend(): Backend {
           tp.error,
         )
       kernels.sort(rows)
-      const size = fields.includes('weights')
-        ? sweepSums(columns.weights, totals, above.fp, above.tp)
-        : kernels.sweepCounts(negatives, rows, above.negatives, above.positives)
+      if (fields.includes('weights')) sumColumn(columns.weights, totals, above.fp, above.tp)
+      else kernels.countRows(negatives, rows, above.negatives, above.positives)
       const hasCosts = fields.includes('costs')
-      if (hasCosts) sweepSums(columns.costs, costs, above.fpCost, above.tpCost)
-      return { size, thresholds, tp: totals.tp, fp: totals.fp, costs: hasCosts ? costs : undefined }
+      if (hasCosts) sumColumn(columns.costs, costs, above.fpCost, above.tpCost)
+      const size = kernels.mergeTies(rows, Number(hasCosts))
+      return {
+        size,
+        thresholds,
+        tp: totals.tp,
+        fp: totals.fp,
+        costs: hasCosts ? costs : undefined,
+        sumAreas,
+      }
     },
 
     resampler(bytes) {
