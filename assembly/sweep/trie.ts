@@ -80,7 +80,7 @@ function chooseGrid(node: usize, first: i32, end: i32, depth: i32): void {
   layGrid(node, first, end, 0)
   const high = get<f64>(CUTS, end - 1)
   const pivot = high + abs(high) * f64.EPSILON
-  if (depth !== 1 || !isFinite(pivot)) return
+  if (depth !== 1 || !(abs(pivot) < Infinity)) return
   const withoutPivot = crowdedCuts(node, first, end)
   layGrid(node, first, end, pivot)
   if (crowdedCuts(node, first, end) >= withoutPivot) layGrid(node, first, end, 0)

@@ -3,7 +3,7 @@
 
 import type { Backend, Field, Rows, Tally } from '../backend/backend.js'
 import { piecesOf } from './pieces.js'
-import { type Engine, talliesAbove } from './ranges.js'
+import { abovesOf, type Engine, talliesAbove } from './ranges.js'
 import { partitionOrThrow, type Stored } from './store.js'
 import { addPartition, emptyTally } from './tally.js'
 
@@ -26,8 +26,8 @@ export function talliesInStore(
   stored: Stored,
   scores: Float64Array,
 ): Tally[] {
-  const { cuts, fields, tallies } = stored
-  const aboves = talliesAbove(tallies, emptyTally())
+  const { cuts, fields } = stored
+  const aboves = abovesOf(stored)
   const found: Tally[] = []
   for (let range = 0; found.length < scores.length; range++) {
     let end = found.length

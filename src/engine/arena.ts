@@ -1,6 +1,8 @@
 // Where partitioned rows are kept: in slabs of memory that are used again and again, so that what
 // is held never waits on the garbage collector, and on disk once the slabs run out.
 
+import { copyInto } from '../backend/copy.js'
+
 /** Rows grouped by slot. `offsets` has each slot's first row, and then the number of rows. */
 export type Run = HeldRun | SpilledRun
 
@@ -69,7 +71,7 @@ export class Arena {
     for (const column of columns) {
       const copy = this.take(column.length)
       if (!copy) return undefined
-      copy.set(column)
+      copyInto(copy, column)
       copies.push(copy)
     }
     return copies

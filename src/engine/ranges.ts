@@ -34,7 +34,7 @@ export function* rangesOf(engine: Engine, stored: Stored, walk: Walk = {}): Gene
   const { start = 0, end = tallies.length, ascending } = walk
   const { disk } = engine.space
   const targets = fields.map((field) => engine.backend.columns[field])
-  const aboves = talliesAbove(tallies, walk.above ?? emptyTally())
+  const aboves = walk.above ? talliesAbove(tallies, walk.above) : abovesOf(stored)
 
   for (let step = 0; step < end - start; step++) {
     const index = ascending ? start + step : end - 1 - step
@@ -61,6 +61,15 @@ export function talliesAbove(tallies: readonly Tally[], top: Tally): Tally[] {
     aboves.push(joinTallies(aboves[aboves.length - 1], tallies[index]))
   }
   return aboves.reverse()
+}
+
+const knownAboves = new WeakMap<Stored, Tally[]>()
+
+/** The same for a store with nothing above it. Kept, since each of many tasks asks. */
+export function abovesOf(stored: Stored): Tally[] {
+  const aboves = knownAboves.get(stored) ?? talliesAbove(stored.tallies, emptyTally())
+  knownAboves.set(stored, aboves)
+  return aboves
 }
 
 function* cutAgain(engine: Engine, stored: Stored, index: number, walk: Walk): Generator<Range> {

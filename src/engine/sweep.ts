@@ -6,7 +6,7 @@ import { totalOf } from '../backend/sum.js'
 import { talliesInRows, talliesInStore } from './above.js'
 import { Arena } from './arena.js'
 import { cutsFor, rangesFor } from './cuts.js'
-import { type Engine, type Range, rangesOf, type Walk } from './ranges.js'
+import { abovesOf, type Engine, type Range, rangesOf, type Walk } from './ranges.js'
 import { fieldsOf } from './rows.js'
 import { scratchSpace } from './space.js'
 import { partitionOrThrow, Store, type Stored } from './store.js'
@@ -30,7 +30,7 @@ export interface Sweep {
 export function sweepOf(engine: Engine, stored: Stored, walk?: Walk): Sweep {
   return {
     backend: engine.backend,
-    total: stored.tallies.reduce(joinTallies),
+    total: joinTallies(abovesOf(stored)[0], stored.tallies[0]),
     ranges: (ascending) => rangesOf(engine, stored, { ...walk, ascending }),
     talliesAt: (scores) => talliesInStore(engine, stored, scores),
   }

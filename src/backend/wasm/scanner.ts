@@ -1,6 +1,7 @@
 // Marshals text to assembly/csv.
 
 import binary from '#wasm/csv'
+import { copyInto } from '../copy.js'
 import type { Scanner, Syntax } from '../scanner.js'
 import { type Constants, instantiate } from './instantiate.js'
 
@@ -41,7 +42,7 @@ export function createWasmScanner(): Scanner {
   return {
     findFields(text, textSyntax) {
       syntax = textSyntax
-      textRegion.set(text)
+      copyInto(textRegion, text)
       fields = kernels.findFields(text.length, syntax.delimiter, Number(syntax.backslashEscapes))
       return {
         ends: integers('ENDS', fields),

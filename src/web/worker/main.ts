@@ -9,6 +9,7 @@ import { flaggedIn } from '../../metrics/vertex.js'
 import { type ExaminedTable, examineTable } from '../../pipeline/examine.js'
 import { findingsOf } from '../../pipeline/findings.js'
 import { runMulticlass } from '../../pipeline/multiclass.js'
+import type { Progress } from '../../pipeline/options.js'
 import {
   asksForMulticlass,
   checkTogether,
@@ -21,10 +22,21 @@ import { browserHost, filesOf } from './host.js'
 import { previewOf } from './preview.js'
 import { race } from './race.js'
 
+const PROGRESS_MS = 150
+
 const send = (message: Message) => postMessage(message)
 
 let table: ExaminedTable
 let asked: TableOptions
+
+let reportedAt = 0
+
+/** Painting every step would take the processor from the work. */
+function onProgress(progress: Progress): void {
+  if (performance.now() - reportedAt < PROGRESS_MS) return
+  reportedAt = performance.now()
+  send({ progress })
+}
 
 function tuned({ beta, costFp, costFn }: Tuning) {
   const options = { ...asked, beta, costFp, costFn }
@@ -39,7 +51,7 @@ const services: Services = {
     checkOptions(asked, TABLE_RULES)
     checkTogether(asked)
     const host = browserHost(job.memory)
-    const options: TableOptions = { ...asked, onProgress: (progress) => send({ progress }) }
+    const options: TableOptions = { ...asked, onProgress }
     if (asksForMulticlass(options)) return runMulticlass(filesOf(job), options, host)
     table = await examineTable(filesOf(job), options, host, { plots: 'all' })
     return findingsOf(table, asked)
