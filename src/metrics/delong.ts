@@ -2,6 +2,7 @@
 // share of the other class that scores above it, with ties counting half. AUC is a mean of
 // placements, so its variance comes from their spread in each class.
 
+import type { Points } from '../backend/backend.js'
 import type { Fold, Totals } from './fold.js'
 
 /** `squares` is the sum of squared distances from the mean. */
@@ -23,19 +24,35 @@ function joinMoments(left: Moments, right: Moments): Moments {
   }
 }
 
-/** Of one class's placements in a block, in units of half a row of the other. */
-function placementsIn(size: number, own: Float64Array, other: Float64Array): Moments {
-  const origin = other[0] + other[size]
-  let sum = 0
-  let squares = 0
-  for (let point = 1; point <= size; point++) {
-    const offset = other[point - 1] + other[point] - origin
-    const weighted = (own[point] - own[point - 1]) * offset
-    sum += weighted
-    squares += weighted * offset
-  }
-  const count = own[size] - own[0]
+/** `sum` and `squares` are of distances from `origin`, which keeps them small. */
+function momentsOf(count: number, origin: number, sum: number, squares: number): Moments {
   return { count, mean: origin + sum / count, squares: Math.max(0, squares - (sum * sum) / count) }
+}
+
+/** Of the positives' placements in a block and the negatives', in units of half a row. */
+function placementsIn({ size, tp, fp }: Points): Moments[] {
+  const positiveOrigin = fp[0] + fp[size]
+  const negativeOrigin = tp[0] + tp[size]
+  let positiveSum = 0
+  let positiveSquares = 0
+  let negativeSum = 0
+  let negativeSquares = 0
+  for (let point = 1, tpBefore = tp[0], fpBefore = fp[0]; point <= size; point++) {
+    const hits = tp[point]
+    const alarms = fp[point]
+    const ofPositive = fpBefore + alarms - positiveOrigin
+    const ofNegative = tpBefore + hits - negativeOrigin
+    positiveSum += (hits - tpBefore) * ofPositive
+    positiveSquares += (hits - tpBefore) * ofPositive * ofPositive
+    negativeSum += (alarms - fpBefore) * ofNegative
+    negativeSquares += (alarms - fpBefore) * ofNegative * ofNegative
+    tpBefore = hits
+    fpBefore = alarms
+  }
+  return [
+    momentsOf(tp[size] - tp[0], positiveOrigin, positiveSum, positiveSquares),
+    momentsOf(fp[size] - fp[0], negativeOrigin, negativeSum, negativeSquares),
+  ]
 }
 
 /** One class's part of the variance. `others` is the number of rows in the other class. */
@@ -45,7 +62,7 @@ export function varianceOfMean({ count, squares }: Moments, others: number): num
 
 export function delongFold({ positive, negative }: Totals): Fold<number, Moments[]> {
   return {
-    of: ({ size, tp, fp }) => [placementsIn(size, tp, fp), placementsIn(size, fp, tp)],
+    of: placementsIn,
     join: (upper, lower) => upper.map((moments, side) => joinMoments(moments, lower[side])),
     finish: ([positives, negatives]) =>
       varianceOfMean(positives, negative) + varianceOfMean(negatives, positive),
