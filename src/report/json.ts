@@ -3,12 +3,27 @@ import type { MulticlassReport, Report } from './report.js'
 
 const GROUPS_PER_PIECE = 1000
 
-/** JSON has no NaN or infinity: an undefined figure is null, and an infinity is a string. */
+/**
+ * JSON has no infinity, so it is spelt as a string. Only what holds one is copied: a replacer would
+ * do the same, but makes JSON.stringify several times slower.
+ */
+function spelt(value: unknown): unknown {
+  if (value === Infinity || value === -Infinity) return String(value)
+  if (typeof value !== 'object' || value === null) return value
+  if (Array.isArray(value)) return value.map(spelt)
+  const original = value as Record<string, unknown>
+  let result = original
+  for (const key in original) {
+    const each = spelt(original[key])
+    if (!Object.is(each, original[key])) result = { ...result, [key]: each }
+  }
+  return result
+}
+
+/** NaN, which is an undefined figure, becomes null. */
 function jsonOf(value: unknown, indent?: number): string {
-  const spell = (_: string, each: unknown) =>
-    each === Infinity || each === -Infinity ? String(each) : each
   // JSON may hold control characters past ASCII as they are, but a terminal would obey them.
-  return JSON.stringify(value, spell, indent).replace(/[\u007f-\uffff]+/g, printable)
+  return JSON.stringify(spelt(value), null, indent).replace(/[\u007f-\uffff]+/g, printable)
 }
 
 /** In pieces, with a line for each group: there may be more of them than one string holds. */
