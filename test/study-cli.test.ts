@@ -76,3 +76,31 @@ test.each([
     `${args[0]} needs every row in memory`,
   )
 })
+
+const INDEXED = ',label,score,empty\n0,0,0.1,\n1,0,0.4,\n2,1,0.35,\n3,1,0.8,\n'
+
+test.each([
+  [['--score', ''], '--score must be a name'],
+  [['--by', ''], '--by must be a name'],
+  [['--by', 'label'], '"label" is the label. Give --by another.'],
+  [['--ci', 'bootstrap', '--cluster', '@2'], '"label" is the label. Give --cluster another.'],
+  [['--id', 'empty'], 'line 2, column "empty": the value is missing.'],
+  [['--id', 'empty', '--drop-missing'], 'every one of 4 rows lacks a value in column "empty"'],
+])('an empty or wrong column is refused: %j', (flags, message) => {
+  expect(refusal(['-', ...flags], INDEXED)).toContain(message)
+})
+
+test.each([
+  ['empty', 'No row has a group'],
+  ['@1', 'No group has both classes'],
+])('--by %s warns of the column', (column, warning) => {
+  expect(report(['-', '--by', column], INDEXED).warnings.join()).toContain(warning)
+})
+
+test("a group's infinite threshold is spelt out in JSON", () => {
+  const { groups } = report(['-', '--by', 'empty', '--threshold', 'inf'], INDEXED)
+  expect(groups[0].models[0].operatingPoint).toMatchObject({
+    threshold: 'Infinity',
+    precision: null,
+  })
+})

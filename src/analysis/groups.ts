@@ -5,7 +5,7 @@ import { addTo, sumOf, totalOf } from '../backend/sum.js'
 import { countOnes, pickRows, sliceRows } from '../engine/rows.js'
 import { sweepRows } from '../input/arrays.js'
 import type { Coding } from '../input/dictionary.js'
-import { operatingPointOf } from '../metrics/decision.js'
+import { type OperatingPoint, operatingPointOf } from '../metrics/decision.js'
 import { foldSweep, hasBothClasses, totalsIn } from '../metrics/fold.js'
 import { type ModelPlan, modelFold } from '../metrics/model.js'
 import { scaledBy } from '../metrics/prior.js'
@@ -25,6 +25,13 @@ function sortByGroup({ codes, names }: Coding): { order: Uint32Array; starts: Ui
   const order = new Uint32Array(codes.length)
   for (let row = 0; row < codes.length; row++) order[cursors[codes[row]]++] = row
   return { order, starts }
+}
+
+/** A million groups must still fit in one JSON document, so each has only these. */
+function mainRatiosOf(point: OperatingPoint): GroupModel['operatingPoint'] {
+  const { threshold, tp, fp, tn, fn, accuracy, precision, recall, specificity, f1, f2, mcc } = point
+  const main = { threshold, tp, fp, tn, fn, accuracy, precision, recall, specificity, f1, f2, mcc }
+  return point.cost === undefined ? main : Object.assign(main, { cost: point.cost })
 }
 
 /** The figures, and the weight that they carry in the mean: 0 if they are undefined. */
@@ -54,40 +61,8 @@ function evaluateGroup(
       averagePrecision,
       prAuc,
       ks,
-      operatingPoint: null,
-    }
-    if (flagged && model.flagged) {
-      // A million groups must still fit in one JSON document, so each has only the main ratios.
-      const {
-        threshold,
-        tp,
-        fp,
-        tn,
-        fn,
-        accuracy,
-        precision,
-        recall,
-        specificity,
-        f1,
-        f2,
-        mcc,
-        cost,
-      } = operatingPointOf(model.flagged, plan)
-      figures.operatingPoint = {
-        threshold,
-        tp,
-        fp,
-        tn,
-        fn,
-        accuracy,
-        precision,
-        recall,
-        specificity,
-        f1,
-        f2,
-        mcc,
-      }
-      if (cost !== undefined) figures.operatingPoint.cost = cost
+      operatingPoint:
+        flagged && model.flagged ? mainRatiosOf(operatingPointOf(model.flagged, plan)) : null,
     }
     return [figures, hasBothClasses(totals) ? weight : 0]
   })

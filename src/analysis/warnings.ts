@@ -30,7 +30,7 @@ function studyWarnings(
   { plan, sample }: Examined,
   { ci }: StudyOptions,
 ): Warning[] {
-  const { ids, oddsFactor } = study
+  const { groups, ids, oddsFactor } = study
   const [negatives, positives] =
     ci && sample?.weights
       ? [0, 1].map((wanted) => countRows(sample, (side) => side === wanted))
@@ -49,6 +49,12 @@ function studyWarnings(
       `The rows hold only ${fewer}, ${tooSmall}`,
     clusters < FEW_FOR_INTERVAL &&
       `The rows form only ${counted(clusters, 'cluster')}, ${tooSmall}`,
+    groups?.length === 1 &&
+      groups[0].group === null &&
+      'No row has a group, so all are in the same one. Check the column of groups.',
+    hasBothClasses(sampled) &&
+      study.models[0].acrossGroups?.groups === 0 &&
+      'No group has both classes, so none can be ranked. Check that the column holds groups, and not ids or scores.',
     Number.isNaN(oddsFactor) &&
       'One class gives no prevalence to shift the probabilities to, so the figures that need them are left out.',
     !!oddsFactor &&

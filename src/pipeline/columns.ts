@@ -1,12 +1,13 @@
 // Finds the columns that the user means.
 
-import type { Sample } from '../analysis/sample.js'
+import { type Sample, TEXT_COLUMNS } from '../analysis/sample.js'
 import { RocsweepError } from '../errors.js'
 import { invalidOption } from '../input/options.js'
+import { loosely } from '../read/names.js'
 import type { ColumnRef } from '../read/table.js'
 import { counted, listed, printable, quoted } from '../text.js'
 import type { Dataset } from './dataset.js'
-import type { TableOptions } from './options.js'
+import { flagOf, type TableOptions } from './options.js'
 
 export interface Column extends ColumnRef {
   /** What reports and messages call it. */
@@ -28,8 +29,6 @@ const USUAL_NAMES = {
     ['prediction', 'pred', 'ypred'],
   ],
 }
-
-const loosely = (name: string) => name.trim().normalize().toLowerCase()
 
 function indicesOf(columns: readonly string[], fits: (name: string) => boolean): number[] {
   return columns.flatMap((name, index) => (fits(name) ? [index] : []))
@@ -92,6 +91,7 @@ export class ColumnFinder {
   }
 
   private indexOf(wanted: string, flag: string): number | undefined {
+    if (wanted.trim() === '') return undefined
     let fitting = indicesOf(this.columns, (name) => name === wanted)
     if (fitting.length === 0)
       fitting = indicesOf(this.columns, (name) => loosely(name) === loosely(wanted))
@@ -132,15 +132,22 @@ export function selectColumns(
       `The column ${quoted(repeated)} is chosen twice. The label and each score need their own.`,
     )
   }
+  const [by, cluster, id] = TEXT_COLUMNS.map((role) => {
+    const column = finder.findIfNamed(options[role], flagOf(role))
+    if (column?.index !== label.index || column.element !== label.element) return column
+    throw invalidOption(
+      `The column ${quoted(label.name)} is the label. Give ${flagOf(role)} another.`,
+    )
+  })
   return {
     label,
     scores,
     weights: finder.findIfNamed(options.weight, '--weight'),
     costFp: finder.findIfNamed(options.costFp, '--cost-fp'),
     costFn: finder.findIfNamed(options.costFn, '--cost-fn'),
-    by: finder.findIfNamed(options.by, '--by'),
-    cluster: finder.findIfNamed(options.cluster, '--cluster'),
-    id: finder.findIfNamed(options.id, '--id'),
+    by,
+    cluster,
+    id,
   }
 }
 

@@ -31,10 +31,19 @@ export function errorOf(
   return new RocsweepError(code, `${place}: ${problem}`)
 }
 
-export function checkHasRows(file: string, rows: number, dropped: number): void {
+/** `emptyColumn` is one that has no value in any row. */
+export function checkHasRows(
+  file: string,
+  rows: number,
+  dropped: number,
+  emptyColumn?: string,
+): void {
   if (rows > 0) return
+  const where = emptyColumn === undefined ? '' : ` in column ${quoted(emptyColumn)}`
   const cause =
-    dropped > 0 ? `every one of ${counted(dropped, 'row')} lacks a value` : 'there are no rows'
+    dropped > 0
+      ? `every one of ${counted(dropped, 'row')} lacks a value${where}`
+      : 'there are no rows'
   throw new RocsweepError(
     'EMPTY_INPUT',
     `${printable(file)}: ${cause}, so there is nothing to evaluate.`,
@@ -88,7 +97,10 @@ export class Ledger {
 
   /** Checks the whole input, and returns the positive label. */
   close(file: string): string {
-    checkHasRows(file, this.rows, this.dropped)
+    const empty = this.missing.find(
+      ({ positives, negatives, unlabelled }) => positives + negatives + unlabelled === this.dropped,
+    )
+    checkHasRows(file, this.rows, this.dropped, empty?.column)
     return this.labels.positiveLabel(`${printable(file)}, column ${quoted(this.labelColumn)}`)
   }
 }

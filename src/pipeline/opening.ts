@@ -25,7 +25,7 @@ export interface Opened {
   checkpoint(stage: Progress['stage'], read: { rows: number }, fraction?: number): Promise<void>
 }
 
-export function readContextOf(options: TableOptions, host: Host): ReadContext {
+function readContextOf(options: TableOptions, host: Host): ReadContext {
   return {
     options,
     named: namedColumns(options),

@@ -55,11 +55,12 @@ export interface TableOptions extends ReadingOptions, StudyOptions {
   min?: Readonly<Record<string, number>>
 }
 
-const isText = (value: unknown) => typeof value === 'string'
+/** An unset shell variable gives an empty name, which would choose pandas' unnamed index. */
+const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== ''
 
-export const TEXT: Rule = ['a string', isText]
+export const TEXT: Rule = ['a name', isText]
 export const TEXTS: Rule = [
-  'a string or an array of strings',
+  'a name or an array of names',
   (value) => isText(value) || (Array.isArray(value) && value.length > 0 && value.every(isText)),
 ]
 
@@ -71,7 +72,7 @@ const READING_RULES = {
   dropMissing: BOOLEAN,
   delimiter: [
     'one character, tab or space',
-    (value) => isText(value) && /^(?:tab|space|\\t|[\t -!#-~])$/.test(value),
+    (value) => typeof value === 'string' && /^(?:tab|space|\\t|[\t -!#-~])$/.test(value),
   ],
   decimal: ['. or ,', (value) => value === '.' || value === ','],
   header: BOOLEAN,

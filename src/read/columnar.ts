@@ -42,7 +42,7 @@ const isSparkVector = (value: unknown): value is SparkVector =>
 const isWide = (values: unknown): values is BigInt64Array | BigUint64Array =>
   values instanceof BigInt64Array || values instanceof BigUint64Array
 
-export function notVectorFault(row: number, element: number): RowFault {
+function notVectorFault(row: number, element: number): RowFault {
   return new RowFault('INVALID_NUMBER', row, `this is not a vector. Leave out the [${element}].`)
 }
 

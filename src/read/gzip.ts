@@ -9,7 +9,7 @@ import { sourceOfBlocks } from './stream.js'
 /** Deflate expands at most 1,032 times, so one block gives at most 34 MB. */
 const BLOCK_BYTES = 1 << 15
 
-export function damagedData(file: string, position: number, cause: string): RocsweepError {
+function damagedData(file: string, position: number, cause: string): RocsweepError {
   const problem = `the compressed data is damaged or cut short (${cause}). Copy or write the file again.`
   return fileError('MALFORMED_FILE', file, problem, `by byte ${grouped(position)}`)
 }

@@ -5,6 +5,7 @@ import { isMissing } from '../input/decimal.js'
 import { counted } from '../text.js'
 import { isValue } from './cells.js'
 import { checkColumnCount, fileError } from './faults.js'
+import { matcherOf } from './names.js'
 import { type ReadContext, unnamedColumns } from './table.js'
 
 /** A record that is not blank. */
@@ -50,11 +51,13 @@ class HeaderFinder {
   private readonly full: Sampled[]
   /** For each column, whether it holds values more often than words. */
   private readonly typed: boolean[]
+  private readonly isWanted: (name: string) => boolean
 
   constructor(
     private readonly records: readonly Sampled[],
     private readonly setting: Setting,
   ) {
+    this.isWanted = matcherOf(setting.named)
     this.width = usualWidth(records)
     checkColumnCount(this.width, setting.file)
     this.full = records.filter(
@@ -105,12 +108,7 @@ class HeaderFinder {
   }
 
   private isNamed({ cells, comment }: Sampled): boolean {
-    const names = (comment ?? cells).map((name) => name.toLowerCase())
-    return this.setting.named.some((wanted) =>
-      [wanted, wanted.replace(/\[\d+\]$/, '')].some((name) =>
-        names.includes(name.trim().toLowerCase()),
-      ),
-    )
+    return (comment ?? cells).some(this.isWanted)
   }
 
   /** Each test is weaker than the one before. Titles stand above a header, so the last fit wins. */

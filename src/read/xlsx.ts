@@ -7,6 +7,7 @@ import { isValue, pointOf } from './cells.js'
 import { fileError } from './faults.js'
 import { findLayout, type Sampled } from './header.js'
 import { memoryTable } from './memory-table.js'
+import { loosely, writtenNames } from './names.js'
 import type { ReadContext, Table } from './table.js'
 import type { Seekable } from './whole.js'
 import type { Member } from './zip.js'
@@ -54,16 +55,13 @@ function chooseSheet(
   { options, named }: ReadContext,
 ): Sheet | undefined {
   const all = `The sheets are ${listed(sheets.map(({ sheet }) => sheet))}.`
-  const loosely = (name: string) => name.trim().toLowerCase()
   const wanted = options.sheet
   if (wanted !== undefined) {
     const found = sheets.find(({ sheet }) => loosely(sheet) === loosely(wanted))
     if (found) return found
     throw invalidOption(`${printable(file)}: there is no sheet ${quoted(wanted)}. ${all}`)
   }
-  const names = named
-    .filter((name) => !/^@\d/.test(name))
-    .map((name) => loosely(name.replace(/\[\d+\]$/, '')))
+  const names = writtenNames(named).map(loosely)
   const tests: ((rows: string[][]) => boolean)[] = [
     (rows) => rows.some((row) => row.some(Boolean)),
     (rows) => rows.filter((row) => row.some(isValue)).length > 1,

@@ -13,7 +13,7 @@ export class Lists {
   ) {}
 }
 
-export const SPARK_VECTOR_FIELDS = ['type', 'size', 'indices', 'values']
+const SPARK_VECTOR_FIELDS = ['type', 'size', 'indices', 'values']
 
 export const isSparkVector = (fields: readonly { name: string }[]) =>
   fields.length === 4 && fields.every(({ name }, index) => name === SPARK_VECTOR_FIELDS[index])

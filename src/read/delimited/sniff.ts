@@ -27,7 +27,7 @@ export interface Reading {
   unclosed?: number
 }
 
-export function delimiterByte(delimiter: string): number {
+function delimiterByte(delimiter: string): number {
   const byte = { tab: TAB, '\\t': TAB, space: SPACE }[delimiter.toLowerCase()]
   if (typeof byte === 'number') return byte
   if (/^[^\r\n"\d.\0\x80-\uffff]$/.test(delimiter)) return delimiter.charCodeAt(0)

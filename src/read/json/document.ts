@@ -3,6 +3,7 @@
 import { counted, quoted } from '../../text.js'
 import { checkColumnCount, fileError } from '../faults.js'
 import type { Cells } from '../memory-table.js'
+import { matcherOf } from '../names.js'
 import { unnamedColumns } from '../table.js'
 import { cellOf, type Json, type JsonObject } from './parse.js'
 
@@ -95,10 +96,7 @@ function fromObjects(outer: JsonObject, file: string, isNamed: (key: string) => 
 }
 
 function fromObject(object: JsonObject, file: string, named: readonly string[]): Cells {
-  const names = new Set(
-    named.flatMap((name) => [name, name.replace(/\[\d+\]$/, '')]).map((name) => name.toLowerCase()),
-  )
-  const isNamed = (key: string) => names.has(key.toLowerCase())
+  const isNamed = matcherOf(named)
   const entries = [...object]
   const [columns, data] = [object.get('columns'), object.get('data')]
   if (Array.isArray(columns) && Array.isArray(data) && columns.every(isScalar)) {

@@ -5,6 +5,7 @@ import { columnarBatch } from '../columnar.js'
 import { chunksOf, MAX_RECORD_BYTES } from '../delimited/chunks.js'
 import { decode } from '../delimited/field.js'
 import { checkColumnCount, failedBatch } from '../faults.js'
+import { writtenNames } from '../names.js'
 import { type Source, unread } from '../source.js'
 import type { Head } from '../stream.js'
 import { type Batch, type ReadContext, RowFault, type Table, unnamedColumns } from '../table.js'
@@ -117,8 +118,7 @@ function keysOf(text: string, lines: string[], named: readonly string[]): string
 
 /** The names that the user gave, as they would stand in the text. */
 export function keySpellings(named: readonly string[]): string[] {
-  const names = named.filter((name) => !/^@\d/.test(name))
-  return names.map((name) => JSON.stringify(name.replace(/\[\d+\]$/, '')))
+  return writtenNames(named).map((name) => JSON.stringify(name))
 }
 
 /** `text` is the decoded head, which has been taken from `source`. */
