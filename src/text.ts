@@ -16,6 +16,14 @@ export function quoted(text: string): string {
   return `"${printable(isLong ? `${text.slice(0, MAX_SHOWN_CHARACTERS)}…` : text)}"`
 }
 
+/** Printable, and at most `most` characters long. */
+export function shortened(text: string, most = 24): string {
+  const characters = [...printable(text.slice(0, 2 * most + 1))]
+  return characters.length > most
+    ? `${characters.slice(0, most - 1).join('')}…`
+    : characters.join('')
+}
+
 export function listed(texts: readonly string[]): string {
   const shown = texts.slice(0, MAX_LISTED).map(quoted).join(', ')
   return texts.length > MAX_LISTED ? `${shown} and ${texts.length - MAX_LISTED} more` : shown

@@ -138,7 +138,7 @@ inBrowser('the page', (browser) => {
     expect(await textOf('#setup-preview')).toContain('0.35')
     await page.check('#setup-scores input[value="1"]')
     await page.fill('#setup-positive', 'ill')
-    await page.click('summary')
+    await page.click('#setup-columns summary')
     await page.selectOption('#setup-by', '@3')
     await page.locator('#setup-positive').press('Enter')
     await page.locator('#plot-segments').waitFor()
@@ -192,6 +192,23 @@ inBrowser('the page', (browser) => {
     await upload(resolve('test/fixtures/text/titled.xlsx'), '#setup')
     await page.click('#setup [type=submit]')
     await expect.poll(() => textOf('#headline'), patiently).toContain('0.7500')
+  })
+
+  test('it asks for the sheet where two fit', async () => {
+    const path = resolve('test/fixtures/text/two-sheets.xlsx')
+    await upload(path, '#error')
+    expect(await textOf('#error')).toMatch(/"Train", "Test".*--sheet is “Sheet”/s)
+    await page.fill('#setup-sheet', 'Test')
+    await page.click('#setup-reread')
+    await page.click('#setup [type=submit]')
+    await page.locator('#results').waitFor()
+    const saved = JSON.parse(await downloaded('[data-download="report.json"]'))
+    expect(saved).toEqual(report([path, '--sheet', 'Test', '--ci', 'delong']))
+  })
+
+  test('a message that names a flag points to its field', async () => {
+    await upload(write('gap.csv', 'label,score\n0,0.1\n1,\n1,0.9\n'), '#error')
+    expect(await textOf('#error')).toContain('--drop-missing is “Leave out rows that lack a value”')
   })
 
   test('the backends race, and agree', async () => {

@@ -26,7 +26,7 @@ export interface CurveSource {
 }
 
 /** Quoted where needed. An apostrophe keeps a spreadsheet from running the text as a formula. */
-export function csvText(text: string): string {
+function csvText(text: string): string {
   const inert = /^(?:[=+\-\t\r]|@(?!\d+$))/.test(text) ? `'${text}` : text
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert
 }

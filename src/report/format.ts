@@ -2,6 +2,8 @@
 
 import { grouped, percent } from '../text.js'
 
+export const BACKEND_NAMES = { wasm: 'WebAssembly', js: 'JavaScript' }
+
 export function metric(value: number | undefined): string {
   if (value === undefined || Number.isNaN(value)) return 'undefined'
   return value.toFixed(4).replace(/^-(?=0\.0000$)/, '')
@@ -22,6 +24,11 @@ export function rarity(share: number): string {
 /** A score where it describes the data, and is no threshold to paste. */
 export function score(value: number): string {
   return Number.isNaN(value) ? 'undefined' : String(Number(value.toPrecision(4)))
+}
+
+/** An interval's level, such as "95%" or "99.9%". */
+export function confidence(level: number): string {
+  return `${Number((100 * level).toPrecision(12))}%`
 }
 
 export function pValue(p: number): string {

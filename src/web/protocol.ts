@@ -5,6 +5,7 @@ import type { ErrorCode } from '../errors.js'
 import type { Best } from '../metrics/choice.js'
 import type { Vertex } from '../metrics/vertex.js'
 import type { Progress, TableOptions } from '../pipeline/options.js'
+import type { FormatOptions } from '../read/table.js'
 import type { AnyFindings, Findings } from '../report/report.js'
 
 export interface Job {
@@ -17,6 +18,8 @@ export interface Job {
 }
 
 export interface Preview {
+  /** How the file was read. */
+  format: FormatOptions
   columns: string[]
   rows: string[][]
   /** For each column, its first few distinct values. */

@@ -1,10 +1,14 @@
 // The parts that the page and the HTML report share. Text only ever enters as a text node.
 
-import { printable } from '../../text.js'
+import { shortened } from '../../text.js'
 import { metric } from '../format.js'
 import { colourOf, type Drawn, type Figure, MAX_PLOTTED_MODELS } from '../plots/figure.js'
 import { type AnyFindings, isMulticlass } from '../report.js'
 import type { Section } from '../sections/section.js'
+
+/** No sentence of ours is this long, but a name in a file can be. */
+const MAX_TEXT = 2000
+const MAX_NAME = 80
 
 type Child = Node | string | false | undefined
 export type Maker = <Tag extends keyof HTMLElementTagNameMap>(
@@ -20,7 +24,7 @@ export function makerOf(document: Document): Maker {
     for (const child of children.flat()) {
       if (child)
         element.append(
-          typeof child === 'string' ? document.createTextNode(printable(child)) : child,
+          typeof child === 'string' ? document.createTextNode(shortened(child, MAX_TEXT)) : child,
         )
     }
     return element
@@ -28,9 +32,8 @@ export function makerOf(document: Document): Maker {
 }
 
 export function tableOf(make: Maker, { head, rows, hasRemarks }: Section): HTMLElement {
-  const kind = (column: number) => ({
-    class: hasRemarks && column === head.length - 1 ? 'remark' : '',
-  })
+  const kind = (column: number): Record<string, string> =>
+    hasRemarks && column === head.length - 1 ? { class: 'remark' } : {}
   // On a narrow screen an interval may wrap, but not between "to" and its upper end.
   const line = (cells: string[]) =>
     make(
@@ -58,7 +61,7 @@ export function tableOf(make: Maker, { head, rows, hasRemarks }: Section): HTMLE
   // Focusable, so that a wide table can be scrolled from the keyboard.
   return make(
     'div',
-    { class: 'scroll', tabindex: '0', role: 'region', 'aria-label': printable(head[0]) },
+    { class: 'scroll', tabindex: '0', role: 'region', 'aria-label': shortened(head[0], MAX_NAME) },
     table,
   )
 }
@@ -120,7 +123,7 @@ export function headlineOf(make: Maker, findings: AnyFindings): HTMLElement {
       model < MAX_PLOTTED_MODELS &&
       make('span', { class: 'swatch', style: `background: ${colourOf(model)}` })
     return card(
-      make('h3', {}, swatch, score),
+      make('h3', {}, swatch, shortened(score, MAX_NAME)),
       tile('ROC AUC', rocAuc, 'chance 0.5000'),
       tile('Avg. precision', averagePrecision, `chance ${metric(prevalence)}`),
       tile('Gini', gini),

@@ -5,14 +5,31 @@ import { draw, type Kit, MAX_PLOTTED_MODELS, mark } from '../plots/figure.js'
 import { figuresOf } from '../plots/index.js'
 import { type AnyFindings, isMulticlass } from '../report.js'
 import { sectionsOf } from '../sections/index.js'
-import { matrixSection } from '../sections/models.js'
 import { classText, rowsText } from '../sections/wording.js'
 import { figureCard, headlineOf, makerOf, sectionCards, warningList } from './elements.js'
+import { bytesOf, cutSection, fitted } from './fit.js'
 import style from './style.css'
 import { summaryOf } from './summary.js'
 
-/** Longer tables are cut, so that the page stays small whatever the input. */
-const MAX_TABLE_ROWS = 100
+const MAX_PAGE_BYTES = 990_000
+/** For the warnings, and again for the headline figures. The tables get what the plots leave. */
+const MAX_LIST_BYTES = 40_000
+const MAX_TABLES_OF_A_KIND = 12
+
+function documentOf(title: HTMLElement, page: HTMLElement): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Model evaluation: ${title.innerHTML}</title>
+<style>${style}</style>
+</head>
+<body>${page.outerHTML}</body>
+</html>
+`
+}
 
 export function renderHtml(findings: AnyFindings, kit: Kit): string {
   const make = makerOf(kit.document)
@@ -22,18 +39,10 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
     for (const [model, { flagged }] of details.entries()) mark(svg, figure, model, flagged)
     return figureCard(make, figure, svg)
   })
-  const { main, further } = sectionsOf(findings)
-  const matrices = findings.report.models.flatMap(({ score, operatingPoint }) =>
-    operatingPoint ? matrixSection(score, operatingPoint) : [],
-  )
-  const sections = [...main, ...matrices, ...further].map(({ rows, notes = [], ...section }) => ({
-    ...section,
-    rows: rows.slice(0, MAX_TABLE_ROWS),
-    notes:
-      rows.length > MAX_TABLE_ROWS
-        ? [...notes, 'The JSON report has the rest of this table.']
-        : notes,
-  }))
+  const { main, matrices, further } = sectionsOf(findings, MAX_TABLES_OF_A_KIND)
+  const warnings = warningList(make, findings.report.warnings)
+  const title = make('h1', {}, fileName(findings.input))
+  const tables = make('div', { class: 'tables' })
   const summary = summaryOf(findings).map(([question, answer]) =>
     make('div', {}, make('dt', {}, question), make('dd', {}, answer)),
   )
@@ -42,33 +51,25 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
     'main',
     { class: 'report' },
     make('p', { class: 'eyebrow' }, 'Model evaluation'),
-    make('h1', {}, fileName(findings.input)),
+    title,
     make('p', { class: 'note' }, `${rowsText(findings)}. ${classText(findings)}.`),
     make('dl', { class: 'card summary' }, summary),
-    warningList(make, findings.report.warnings),
-    headlineOf(make, findings),
+    warnings && fitted(make, warnings, MAX_LIST_BYTES),
+    fitted(make, headlineOf(make, findings), MAX_LIST_BYTES),
     make('h2', {}, 'Plots'),
     details.length > MAX_PLOTTED_MODELS &&
       make('p', { class: 'note' }, `The plots show the first ${MAX_PLOTTED_MODELS} models.`),
     make('div', { class: 'plots' }, plots),
     make('h2', {}, 'Tables'),
-    make('div', { class: 'tables' }, sectionCards(make, sections)),
+    tables,
     make(
       'footer',
       { class: 'note' },
       'Made with rocsweep. Figures are exact; a dot on a curve marks the threshold.',
     ),
   )
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Model evaluation: ${make('span', {}, fileName(findings.input)).innerHTML}</title>
-<style>${style}</style>
-</head>
-<body>${page.outerHTML}</body>
-</html>
-`
+  const room = MAX_PAGE_BYTES - bytesOf(documentOf(title, page))
+  tables.append(...sectionCards(make, [...main, ...matrices, ...further].map(cutSection)))
+  fitted(make, tables, room)
+  return documentOf(title, page)
 }

@@ -4,7 +4,7 @@ import { DEFAULT_LEVEL } from '../../analysis/options.js'
 import type { ModelReport } from '../../analysis/report.js'
 import { delongInterval, type Interval, wilsonIntervals } from '../../metrics/interval.js'
 import { counted, percent, quoted } from '../../text.js'
-import { amount, fileName, metric } from '../format.js'
+import { amount, confidence, fileName, metric } from '../format.js'
 import {
   type AnyFindings,
   type Findings,
@@ -13,30 +13,32 @@ import {
 } from '../report.js'
 import { costsText, ruleText } from '../sections/wording.js'
 
-export type Summary = [question: string, answer: string][]
+type Summary = [question: string, answer: string][]
+
+const MAX_TESTS_TOLD = 6
 
 const sentences = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' ')
 
-/** The cheapest where there are costs, and otherwise the one that ranks best. */
+function allHaveCosts(models: readonly ModelReport[]): boolean {
+  return models.every(({ operatingPoint }) => operatingPoint?.cost !== undefined)
+}
+
+/** The cheapest where every model has a cost, and otherwise the one that ranks best. */
 function leaderOf({ report: { models } }: Findings): ModelReport {
-  const byCost = models.every(({ operatingPoint }) => operatingPoint?.cost !== undefined)
+  const byCost = allHaveCosts(models)
   const merit = ({ operatingPoint, rocAuc }: ModelReport) =>
     byCost ? -Number(operatingPoint?.cost) : rocAuc
   return models.reduce((best, model) => (merit(model) > merit(best) ? model : best))
 }
 
-function whichModel(
-  { report: { models } }: Findings,
-  { score, rocAuc, operatingPoint }: ModelReport,
-): string {
-  const lead = operatingPoint?.cost === undefined ? 'ranks best' : 'costs least'
+function whichModel({ report: { models } }: Findings, { score, rocAuc }: ModelReport): string {
+  if (Number.isNaN(rocAuc)) return 'No model can be ranked, because the rows hold only one class.'
+  const lead = allHaveCosts(models) ? 'costs least' : 'ranks best'
   return sentences(
     models.length > 1
       ? `Of the ${models.length} models, ${quoted(score)} ${lead} on these rows.`
       : `The model is ${quoted(score)}.`,
-    Number.isNaN(rocAuc)
-      ? 'It cannot be ranked, because the rows hold only one class.'
-      : `Given a positive and a negative, it scores the positive higher ${percent(rocAuc)} of the time (ROC AUC ${metric(rocAuc)}); a coin toss would manage 50%.`,
+    `Given a positive and a negative, it scores the positive higher ${percent(rocAuc)} of the time (ROC AUC ${metric(rocAuc)}); a coin toss would manage 50%.`,
   )
 }
 
@@ -75,10 +77,10 @@ function whatItDoes({ operatingPoint: point }: ModelReport): string {
 function howSure({ report, details, plan }: Findings, model: ModelReport): string {
   const { operatingPoint: point, score } = model
   const { variance } = details[report.models.indexOf(model)]
+  const level = (model.rocAucInterval ?? point?.intervals?.recall)?.level ?? DEFAULT_LEVEL
   const auc =
     model.rocAucInterval ??
-    (variance === undefined ? undefined : delongInterval(model.rocAuc, variance, DEFAULT_LEVEL, 0))
-  const level = auc?.level ?? DEFAULT_LEVEL
+    (variance === undefined ? undefined : delongInterval(model.rocAuc, variance, level, 0))
   const intervals =
     point?.intervals ??
     (point && !plan.sampled.weighted
@@ -100,11 +102,15 @@ function howSure({ report, details, plan }: Findings, model: ModelReport): strin
   const tests = report.comparisons?.filter(({ a, b }) => a === score || b === score)
   return sentences(
     ranges.length > 0
-      ? `With ${Number((100 * level).toPrecision(12))}% confidence, ${ranges.join('; ')}.`
-      : 'No interval was computed. Weighted rows need the bootstrap.',
-    ...(tests ?? []).map(
-      ({ a, b, conclusion }) => `In ROC AUC against ${quoted(a === score ? b : a)}: ${conclusion}.`,
-    ),
+      ? `With ${confidence(level)} confidence, ${ranges.join('; ')}.`
+      : `No interval was computed.${plan.sampled.weighted ? ' Weighted rows need the bootstrap.' : ''}`,
+    ...(tests ?? [])
+      .slice(0, MAX_TESTS_TOLD)
+      .map(
+        ({ a, b, conclusion }) =>
+          `In ROC AUC against ${quoted(a === score ? b : a)}: ${conclusion}.`,
+      ),
+    tests && tests.length > MAX_TESTS_TOLD && 'The JSON report has the other comparisons.',
     !tests &&
       report.models.length > 1 &&
       'The gap between the models was not tested, and may be chance.',
@@ -112,7 +118,7 @@ function howSure({ report, details, plan }: Findings, model: ModelReport): strin
 }
 
 function whatWasAssumed({ report, assumptions }: Findings): string {
-  const { label, positiveLabel, prevalence, weight, negativeScale, dropped } = report
+  const { label, positiveLabel, prevalence, weight, negativeScale, oddsFactor, dropped } = report
   return sentences(
     `A row is positive when ${quoted(label)} is ${quoted(positiveLabel)}.`,
     `Future rows will resemble these, with ${percent(prevalence)} positive${negativeScale === undefined ? '' : ' after reweighting to the stated prevalence'}.`,
@@ -121,6 +127,10 @@ function whatWasAssumed({ report, assumptions }: Findings): string {
       : `Rows that share a ${quoted(assumptions.cluster)} go together.`,
     weight !== undefined && `Counts are weighted by ${quoted(weight)}.`,
     costsText(assumptions),
+    oddsFactor !== undefined &&
+      (Number.isNaN(oddsFactor)
+        ? 'The model was trained on resampled rows, and one class gives no prevalence to shift its probabilities back to, so figures that need them are left out.'
+        : 'The model was trained on resampled rows, so its probabilities are shifted back for calibration and expected loss.'),
     dropped > 0 && `Left out for a missing value: ${counted(dropped, 'row')}.`,
   )
 }

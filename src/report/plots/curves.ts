@@ -15,7 +15,7 @@ interface Overlay extends Pick<Figure, 'id' | 'title' | 'caption'>, Pick<PlotOpt
   curve?: 'step-before' | 'step-after'
 }
 
-export function unitAxis(label: string) {
+function unitAxis(label: string) {
   return { label, domain: [0, 1], ticks: 5, grid: true }
 }
 

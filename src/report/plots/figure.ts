@@ -2,7 +2,7 @@
 
 import type * as PlotLibrary from '@observablehq/plot'
 import type { Vertex } from '../../metrics/vertex.js'
-import { printable } from '../../text.js'
+import { shortened } from '../../text.js'
 
 export type Plotter = typeof PlotLibrary
 export type Drawn = SVGSVGElement & PlotLibrary.Plot
@@ -26,7 +26,7 @@ export interface Figure {
   model?: number
 }
 
-export const WIDTH = 440
+const WIDTH = 440
 const HEIGHT = 290
 const LEGEND_LINE = 18
 const CHARACTER_WIDTH = 6.8
@@ -38,13 +38,6 @@ export const MUTED = 'var(--muted)'
 
 export function colourOf(model: number): string {
   return `var(--model-${model + 1})`
-}
-
-export function shortened(name: string, most = 24): string {
-  const characters = [...printable(name)]
-  return characters.length > most
-    ? `${characters.slice(0, most - 1).join('')}…`
-    : characters.join('')
 }
 
 function setAll(element: Element, attributes: Record<string, string | number>): Element {
@@ -97,6 +90,9 @@ export function draw(kit: Kit, figure: Figure): Drawn {
   }) as Drawn
   // Plot names each group of marks, which a screen reader would only find noisy.
   for (const group of svg.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label')
+  // A tenth of a pixel is fine enough, and paths are most of a report's size.
+  for (const path of svg.querySelectorAll('path[d]'))
+    path.setAttribute('d', String(path.getAttribute('d')).replace(/(\.\d)\d+/g, '$1'))
   setAll(svg, { role: 'img', 'aria-label': `${figure.title}. ${figure.caption}`, 'font-size': 12 })
   // The legend goes above Plot's own drawing, which starts at 0.
   setAll(svg, {

@@ -1,10 +1,11 @@
 // The plots of counts and rates: histograms, calibration, segments and the multiclass matrix.
 
 import type { Multiclass } from '../../analysis/multiclass.js'
+import { shortened } from '../../text.js'
 import { amount } from '../format.js'
 import type { Findings } from '../report.js'
 import { plottedModels } from './curves.js'
-import { colourOf, type Figure, MUTED, shortened } from './figure.js'
+import { colourOf, type Figure, MUTED } from './figure.js'
 
 const MAX_GROUPS = 12
 const MAX_CLASSES = 30
@@ -69,7 +70,7 @@ export function calibrationFigure(findings: Findings): Figure | undefined {
   return {
     id: 'calibration',
     title: 'Calibration',
-    caption: 'On the dashed line, a score can be read as a probability.',
+    caption: `On the dashed line, a score can be read as a probability${findings.report.oddsFactor ? ', once it is shifted back to the true prior' : ''}.`,
     legend: [...models, { name: 'calibrated', colour: MUTED, dashed: true }],
     options: (Plot) => ({
       x: axis('Mean probability'),

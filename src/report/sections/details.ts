@@ -10,7 +10,10 @@ import { type Section, sideBySide } from './section.js'
 const MAX_GROUPS_SHOWN = 30
 const BARS = ' ▁▂▃▄▅▆▇█'
 
-export function calibrationSections({ report }: Findings): Section[] {
+/** The heading of a column that sums weights, which without any is a count. */
+const sizeHeading = ({ totals }: Findings['plan']) => (totals.weighted ? 'Weight' : 'Rows')
+
+export function calibrationSections({ report, plan }: Findings): Section[] {
   const models = report.models.flatMap(({ score, calibration }) =>
     calibration ? { ...calibration, score } : [],
   )
@@ -40,7 +43,7 @@ export function calibrationSections({ report }: Findings): Section[] {
     notes,
   )
   const tables = models.map(({ score, reliability }) => ({
-    head: [`Reliability of ${score}`, 'Rows', 'Mean probability', 'Observed rate'],
+    head: [`Reliability of ${score}`, sizeHeading(plan), 'Mean probability', 'Observed rate'],
     rows: reliability.map((bin) => [
       `${scoreText(bin.lower)} to ${scoreText(bin.upper)}`,
       amount(bin.weight),
@@ -51,7 +54,7 @@ export function calibrationSections({ report }: Findings): Section[] {
   return [summary, ...tables]
 }
 
-export function decileSections({ report }: Findings): Section[] {
+export function decileSections({ report, plan }: Findings): Section[] {
   return report.models.flatMap(({ score, deciles }) => {
     if (!deciles) return []
     const rows = deciles.map((each) => [
@@ -62,7 +65,15 @@ export function decileSections({ report }: Findings): Section[] {
       ...[each.rate, each.gain, each.lift].map(metric),
     ])
     return {
-      head: [`Deciles of ${score}`, 'Scores from', 'Rows', 'Positives', 'Rate', 'Gain', 'Lift'],
+      head: [
+        `Deciles of ${score}`,
+        'Scores from',
+        sizeHeading(plan),
+        'Positives',
+        'Rate',
+        'Gain',
+        'Lift',
+      ],
       rows,
     }
   })

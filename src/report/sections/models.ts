@@ -74,7 +74,7 @@ export function decisionSection(findings: Findings): Section {
     .filter(({ operatingPoint }) => !operatingPoint)
     .map(
       ({ score }) =>
-        `${score} is not a probability, so it has no default threshold. Give --threshold or --best.`,
+        `${score} is not a probability, so it has no default threshold. On the command line, give --threshold or --best.`,
     )
   if (points.length === 0) return { head: [], rows: [], notes }
 

@@ -41,7 +41,7 @@ function byClass({ perClass, macro, weighted, micro }: Multiclass): Section {
     'Micro average': micro,
   })
   return {
-    head: ['Class', 'Rows', ...keys.map((key) => FIGURES[key])],
+    head: ['Class', 'Support', ...keys.map((key) => FIGURES[key])],
     rows: [
       ...perClass.map((each) => [each.class, amount(each.support), ...cells(each)]),
       ...averages.map(([name, figures]) => [name, '', ...cells(figures)]),

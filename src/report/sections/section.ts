@@ -46,6 +46,6 @@ export function sideBySide<Subject extends { score: string }>(
   return { head: [title, ...subjects.map(({ score }) => score), ''], rows, hasRemarks: true, notes }
 }
 
-export function shown(value: number | undefined, format: Format = metric): string | undefined {
-  return value === undefined ? undefined : format(value)
+export function shown(value: number | undefined): string | undefined {
+  return value === undefined ? undefined : metric(value)
 }

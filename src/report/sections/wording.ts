@@ -4,7 +4,7 @@ import type { Choice } from '../../analysis/report.js'
 import { aimOf } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
-import { amount, rarity } from '../format.js'
+import { amount, confidence, rarity } from '../format.js'
 import type { AnyFindings, Assumptions } from '../report.js'
 
 const METHODS = { delong: 'DeLong', wilson: 'Wilson', bootstrap: 'bootstrap' }
@@ -61,6 +61,6 @@ export function intervalText(interval: Interval | undefined, { cluster }: Assump
   if (!interval) return []
   const clusters = cluster === undefined ? '' : `, clustered by ${quoted(cluster)}`
   return [
-    `In brackets: ${Number((100 * interval.level).toPrecision(12))}% ${METHODS[interval.method]} intervals${clusters}.`,
+    `In brackets: ${confidence(interval.level)} ${METHODS[interval.method]} intervals${clusters}.`,
   ]
 }

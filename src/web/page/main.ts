@@ -7,6 +7,7 @@ import { counted } from '../../text.js'
 import type { Job } from '../protocol.js'
 import { byId, input, setText } from './dom.js'
 import { Engine } from './engine.js'
+import { concernsFormat, formatOfForm, pointToFields } from './format.js'
 import { setUpRace } from './race.js'
 import { showResults } from './results.js'
 import { askForColumns } from './setup.js'
@@ -38,6 +39,7 @@ function show(view: (typeof VIEWS)[number]): void {
 
 function showError(error: Error): void {
   setText('error-message', error.message)
+  setText('error-hint', byId('setup').hidden ? '' : pointToFields(error.message))
   byId('error-remedy').hidden = (error as RocsweepError).code !== 'LIMIT_EXCEEDED'
   byId('error').hidden = false
   byId('error').scrollIntoView({ block: 'nearest' })
@@ -69,8 +71,16 @@ async function offerColumns(job: Job, error?: RocsweepError): Promise<void> {
   const preview = await freshEngine()
     .ask('preview', job)
     .catch((failure: Error) => failure)
+  // Another format may give other columns, so none of the choices is kept.
+  byId('setup-reread').onclick = () => offerColumns({ ...job, options: formatOfForm() })
+  for (const id of ['setup-note', 'setup-preview', 'setup-columns'])
+    byId(id).hidden = preview instanceof Error
   if (preview instanceof Error) {
-    show('start')
+    byId('setup').onsubmit = (event) => {
+      event.preventDefault()
+      byId('setup-reread').click()
+    }
+    show(concernsFormat(preview) ? 'setup' : 'start')
     return showError(error ?? preview)
   }
   const question =

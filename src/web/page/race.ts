@@ -1,11 +1,10 @@
 // The benchmark panel.
 
+import { BACKEND_NAMES } from '../../report/format.js'
 import { grouped } from '../../text.js'
 import type { Lap } from '../protocol.js'
 import { byId, make, select, setText } from './dom.js'
 import { Engine } from './engine.js'
-
-const NAMES = { wasm: 'WebAssembly', js: 'JavaScript' }
 
 function verdictOf([first, second]: Lap[]): string {
   if (!second) return 'WebAssembly cannot start here, so there is nothing to race.'
@@ -23,7 +22,7 @@ function barOf({ backend, milliseconds }: Lap, slowest: number): HTMLElement {
   return make(
     'div',
     { class: 'lap' },
-    make('span', {}, NAMES[backend]),
+    make('span', {}, BACKEND_NAMES[backend]),
     make('span', {}, bar),
     make('strong', {}, time),
   )

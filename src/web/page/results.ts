@@ -1,5 +1,6 @@
 // Shows the findings, and keeps the plots, tables and downloads in step with the threshold.
 
+import { BACKEND_NAMES } from '../../report/format.js'
 import { headlineOf, sectionCards, warningList } from '../../report/html/elements.js'
 import { renderHtml } from '../../report/html/render.js'
 import { renderJson } from '../../report/json.js'
@@ -14,7 +15,6 @@ import { Tuner } from './tuner.js'
 
 /** The tables wait until the threshold has rested this long. */
 const REST_MS = 200
-const BACKENDS = { wasm: 'WebAssembly', js: 'JavaScript' }
 
 let resting: number | undefined
 
@@ -61,7 +61,7 @@ export function showResults(
   setText('file-name', findings.input)
   setText(
     'file-facts',
-    `${rowsText(findings)}. ${classText(findings)}. Evaluated in ${seconds.toFixed(2)} s with ${BACKENDS[findings.report.backend]}.`,
+    `${rowsText(findings)}. ${classText(findings)}. Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[findings.report.backend]}.`,
   )
   byId('headline').replaceChildren(headlineOf(make, findings))
   showTables(findings)

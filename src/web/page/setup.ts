@@ -2,7 +2,7 @@
 
 import type { TableOptions } from '../../pipeline/options.js'
 import { tableOf } from '../../report/html/elements.js'
-import { shortened } from '../../report/plots/figure.js'
+import { shortened } from '../../text.js'
 import type { Job, Preview } from '../protocol.js'
 import { byId, input, make, select, setOptions } from './dom.js'
 
@@ -81,7 +81,9 @@ export function askForColumns(job: Job, preview: Preview, submit: (job: Job) => 
   }
 
   const form = byId<HTMLFormElement>('setup')
-  form.onchange = () => {
+  form.onchange = ({ target }) => {
+    // The columns on show must be those of the format that is used.
+    if (byId('setup-format').contains(target as Node)) byId('setup-reread').click()
     boxes[0].setCustomValidity('')
     label.disabled = !!input('setup-labels').files?.length
   }
@@ -91,6 +93,11 @@ export function askForColumns(job: Job, preview: Preview, submit: (job: Job) => 
     if (!boxes.some(({ checked }) => checked))
       boxes[0].setCustomValidity('Tick at least one column of scores.')
     const labels = input('setup-labels').files?.[0]
-    if (form.reportValidity()) submit({ ...job, labels, options: optionsOfForm(preview, !!labels) })
+    if (form.reportValidity())
+      submit({
+        ...job,
+        labels,
+        options: { ...preview.format, ...optionsOfForm(preview, !!labels) },
+      })
   }
 }

@@ -44,7 +44,7 @@ function tuned({ beta, costFp, costFn }: Tuning) {
 }
 
 const services: Services = {
-  preview: (job) => previewOf(filesOf(job), browserHost(job.memory)),
+  preview: (job) => previewOf(filesOf(job), job.options, browserHost(job.memory)),
 
   async evaluate(job) {
     asked = job.options

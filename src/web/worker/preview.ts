@@ -4,8 +4,7 @@ import type { Dataset } from '../../pipeline/dataset.js'
 import type { Host } from '../../pipeline/host.js'
 import { type Files, withOpened } from '../../pipeline/opening.js'
 import { viewed } from '../../pipeline/view.js'
-import type { Coded } from '../../read/table.js'
-import { RowFault } from '../../read/table.js'
+import { type Coded, type FormatOptions, RowFault } from '../../read/table.js'
 import type { Preview } from '../protocol.js'
 
 const SHOWN_ROWS = 6
@@ -42,14 +41,17 @@ function textsOrBlank(read: () => Coded): Coded {
   }
 }
 
-export function previewOf({ parts }: Files, host: Host): Promise<Preview> {
-  return withOpened({ parts }, {}, host, async ({ dataset }) => {
+export function previewOf({ parts }: Files, options: FormatOptions, host: Host): Promise<Preview> {
+  const { sheet, header, skip, delimiter, decimal } = options
+  const format = { sheet, header, skip, delimiter, decimal }
+  return withOpened({ parts }, format, host, async ({ dataset }) => {
     const { columns } = dataset
     // Reading every column can fail where reading the chosen ones would not.
     const starts = await firstValues(dataset, [...columns.keys()].slice(0, SHOWN_COLUMNS)).catch(
       () => [],
     )
     return {
+      format,
       columns,
       rows: starts[0]?.cells.map((_, row) => starts.map(({ cells }) => cells[row])) ?? [],
       values: starts.map(({ values }) => values),

@@ -1,0 +1,53 @@
+// Keeps the HTML report small enough to mail, whatever the number of models, classes or bins.
+
+import { shortened } from '../../text.js'
+import type { Section } from '../sections/section.js'
+import type { Maker } from './elements.js'
+
+const MAX_ROWS = 100
+/** A table's averages come last, so they are kept. */
+const LAST_ROWS = 3
+const MAX_COLUMNS = 22
+const MAX_CELL = 120
+const MAX_NOTES = 10
+
+export const bytesOf = (html: string) => new TextEncoder().encode(html).length
+
+export function cutSection({ head, rows, hasRemarks, notes = [] }: Section): Section {
+  const cutLine = (cells: string[]) =>
+    cells
+      .filter((_, column) => column < MAX_COLUMNS || (hasRemarks && column === head.length - 1))
+      .map((cell) => shortened(cell, MAX_CELL))
+  const kept =
+    rows.length > MAX_ROWS
+      ? [...rows.slice(0, MAX_ROWS - LAST_ROWS), ['…'], ...rows.slice(-LAST_ROWS)]
+      : rows
+  const isCut = rows.length > MAX_ROWS || cutLine(head).length < head.length
+  return {
+    head: cutLine(head),
+    rows: kept.map(cutLine),
+    hasRemarks,
+    notes: [
+      ...notes.slice(-MAX_NOTES),
+      ...(isCut ? ['The JSON report has the rest of this table.'] : []),
+    ],
+  }
+}
+
+/** Takes out the children of `parent` that do not fit in `bytes`, and says how many they were. */
+export function fitted(make: Maker, parent: HTMLElement, bytes: number): HTMLElement {
+  let room = bytes
+  let removed = 0
+  for (const child of [...parent.children]) {
+    const size = bytesOf(child.outerHTML)
+    if (size <= room) room -= size
+    else {
+      child.remove()
+      removed++
+    }
+  }
+  const tag = parent.tagName === 'UL' ? 'li' : 'p'
+  if (removed > 0)
+    parent.append(make(tag, { class: 'note' }, `The JSON report has ${removed} more.`))
+  return parent
+}
