@@ -21,8 +21,8 @@ import {
 import { quoted } from '../text.js'
 import type {
   ClassOutputs,
+  EvaluateMulticlassOptions,
   Labels,
-  MulticlassArrayOptions,
   MulticlassEvaluation,
   Numbers,
 } from './types.js'
@@ -57,7 +57,7 @@ export function evaluateMulticlass(
   backend: Backend,
   labels: Labels,
   outputs: ClassOutputs,
-  options: MulticlassArrayOptions,
+  options: EvaluateMulticlassOptions,
 ): MulticlassEvaluation {
   checkOptions(options, RULES)
   checkList('labels', labels)

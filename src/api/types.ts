@@ -9,16 +9,7 @@ import type { Label } from '../input/labels.js'
 import type { Confusion, RatioOptions } from '../metrics/confusion.js'
 import type { OperatingPoint } from '../metrics/decision.js'
 
-export type {
-  BackendName,
-  Confusion,
-  Labels,
-  ModelReport,
-  Numbers,
-  OperatingPoint,
-  RowOptions,
-  Study,
-}
+export type { Labels, Numbers, RowOptions }
 
 export interface CurveOptions extends RowOptions {
   /** Keeps at most this many points; each one left out is within 4 / (maxPoints - 2) of one kept, in tpr + fpr. */
@@ -64,11 +55,12 @@ export interface StudyArrayOptions<Scores> extends RowOptions, StudyOptions, Col
 }
 
 export type EvaluateOptions = StudyArrayOptions<Numbers>
+export type EvaluateModelsOptions = StudyArrayOptions<ModelScores>
 
 /** Each class's scores under its name, one array of scores a row, or one predicted class a row. */
 export type ClassOutputs = ModelScores | ArrayLike<Numbers> | Labels
 
-export interface MulticlassArrayOptions extends MulticlassOptions, Pick<RowOptions, 'weights'> {
+export interface EvaluateMulticlassOptions extends MulticlassOptions, Pick<RowOptions, 'weights'> {
   /** The classes in order. Needed for one array of scores a row. */
   classes?: readonly Label[]
 }
@@ -82,7 +74,6 @@ export type RocCurve = Record<'fpr' | 'tpr' | 'thresholds', Float64Array>
 export type PrCurve = Record<'precision' | 'recall' | 'thresholds', Float64Array>
 export type DetCurve = Record<'fpr' | 'fnr' | 'thresholds', Float64Array>
 export type ConfusionCurve = Record<'thresholds' | 'tp' | 'fp' | 'tn' | 'fn', Float64Array>
-
 export type GainCurve = Record<'share' | 'gain' | 'lift' | 'thresholds', Float64Array>
 
 export type Evaluation = Omit<Study, 'models' | 'comparisons'> & Omit<ModelReport, 'score'>
@@ -143,16 +134,12 @@ export interface Api extends ScoreMetrics {
     options?: ConfusionOptions,
   ): OperatingPoint
   /** Several models on the same rows, with paired tests between them if `ci` is given. */
-  evaluateModels(
-    labels: Labels,
-    scores: ModelScores,
-    options?: StudyArrayOptions<ModelScores>,
-  ): Study
+  evaluateModels(labels: Labels, scores: ModelScores, options?: EvaluateModelsOptions): Study
   /** More than two classes, from scores or from predictions. */
   evaluateMulticlass(
     labels: Labels,
     outputs: ClassOutputs,
-    options?: MulticlassArrayOptions,
+    options?: EvaluateMulticlassOptions,
   ): MulticlassEvaluation
   /** Takes batches as they are produced, and gives the same results as one call. */
   createAccumulator(options?: Pick<RowOptions, 'positive'>): Accumulator
