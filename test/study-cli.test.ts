@@ -104,3 +104,11 @@ test("a group's infinite threshold is spelt out in JSON", () => {
     precision: null,
   })
 })
+
+test('thousands of groups make one JSON document, with a line for each', () => {
+  const names = Array.from({ length: 2500 }, (_, group) => `,{"group":${group}`)
+  const rows = names.map((name, row) => JSON.stringify({ label: row % 2, score: 0.5, name }))
+  const { stdout } = run(['-', '--by', 'name', '--json'], rows.join('\n'))
+  expect(JSON.parse(stdout).groups.map(({ group }) => group)).toEqual(names.toSorted())
+  expect(stdout.match(/^ {4}\{"group":/gm)).toHaveLength(2500)
+})

@@ -5,7 +5,7 @@ const GROUPS_PER_PIECE = 1000
 
 /**
  * JSON has no infinity, so it is spelt as a string. Only what holds one is copied: a replacer would
- * do the same, but makes JSON.stringify several times slower.
+ * do the same, but takes JSON.stringify off its fast path.
  */
 function spelt(value: unknown): unknown {
   if (value === Infinity || value === -Infinity) return String(value)
@@ -14,8 +14,9 @@ function spelt(value: unknown): unknown {
   const original = value as Record<string, unknown>
   let result = original
   for (const key in original) {
-    const each = spelt(original[key])
-    if (!Object.is(each, original[key])) result = { ...result, [key]: each }
+    const own = original[key]
+    const each = Number.isFinite(own) ? own : spelt(own)
+    if (!Object.is(each, own)) result = { ...result, [key]: each }
   }
   return result
 }
@@ -33,10 +34,9 @@ export function* renderJson(report: Report | MulticlassReport): Generator<string
   if (!groups) return yield `${text}\n`
   yield `${text.slice(0, -2)},\n  "groups": [`
   for (let start = 0; start < groups.length; start += GROUPS_PER_PIECE) {
-    const lines = groups
-      .slice(start, start + GROUPS_PER_PIECE)
-      .map((group) => `\n    ${jsonOf(group)}`)
-    yield (start > 0 ? ',' : '') + lines.join()
+    // One call for many groups is much the quickest. Inside a string, these quotes would be escaped.
+    const piece = jsonOf(groups.slice(start, start + GROUPS_PER_PIECE)).slice(1, -1)
+    yield `${start > 0 ? ',' : ''}\n    ${piece.replaceAll(',{"group":', ',\n    {"group":')}`
   }
   yield '\n  ]\n}\n'
 }
