@@ -67,19 +67,26 @@ function withIntervals({ files, options }: Job): TableOptions {
     : { ...options, ci: 'delong' }
 }
 
+/** While they are hidden, the form cannot be submitted with the columns of another format. */
+function showColumnFields(areShown: boolean): void {
+  for (const id of ['setup-note', 'setup-preview', 'setup-columns']) byId(id).hidden = !areShown
+  if (!areShown) byId('setup').onsubmit = (event) => event.preventDefault()
+}
+
+/** Another format may give other columns, so none of the choices is kept. */
+function readAgain(job: Job): void {
+  showColumnFields(false)
+  offerColumns({ ...job, options: formatOfForm() })
+}
+
 async function offerColumns(job: Job, error?: RocsweepError): Promise<void> {
   const preview = await freshEngine()
     .ask('preview', job)
     .catch((failure: Error) => failure)
-  // Another format may give other columns, so none of the choices is kept.
-  byId('setup-reread').onclick = () => offerColumns({ ...job, options: formatOfForm() })
-  for (const id of ['setup-note', 'setup-preview', 'setup-columns'])
-    byId(id).hidden = preview instanceof Error
+  byId('setup-format').onchange = () => readAgain(job)
+  byId('setup-reread').onclick = () => readAgain(job)
+  showColumnFields(!(preview instanceof Error))
   if (preview instanceof Error) {
-    byId('setup').onsubmit = (event) => {
-      event.preventDefault()
-      byId('setup-reread').click()
-    }
     show(concernsFormat(preview) ? 'setup' : 'start')
     return showError(error ?? preview)
   }

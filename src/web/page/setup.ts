@@ -81,9 +81,7 @@ export function askForColumns(job: Job, preview: Preview, submit: (job: Job) => 
   }
 
   const form = byId<HTMLFormElement>('setup')
-  form.onchange = ({ target }) => {
-    // The columns on show must be those of the format that is used.
-    if (byId('setup-format').contains(target as Node)) byId('setup-reread').click()
+  form.onchange = () => {
     boxes[0].setCustomValidity('')
     label.disabled = !!input('setup-labels').files?.length
   }
