@@ -85,7 +85,14 @@ test.each([
   [['small.csv', '--lable', 'x'], "unknown option '--lable'"],
   [['small.csv', '--positive', 'fraud'], 'the positive class "fraud" is not among the values'],
   [[write('empty.csv', '')], 'empty.csv: the file is empty.'],
-  [[], 'Name a file'],
+  [['--json'], 'Name a file'],
+  [['small.csv', '--ci'], 'argument missing. See --help.'],
+  [['small.csv', '--by', 'a', '--by', 'b'], 'The flag can be given only once.'],
+  [['small.csv', '--skip', '9'], 'empty after the lines that --skip passes over'],
+  [['small.csv', '--classes', '0,1', '--score', '@2', '--score', '@2'], '"score" is chosen twice'],
+  [['small.csv', '--html', '--json'], 'It must be a path to write to.'],
+  [['small.csv', '--curves', ''], '--curves must be a name, but is "".'],
+  [['small.csv', '--plot-points'], '--plot-points needs --json.'],
 ])('refuses the arguments %j', (args, message) => {
   expect(refusal(args)).toContain(message)
 })
@@ -158,6 +165,37 @@ test('JavaScript takes over where WebAssembly cannot start', () => {
   const args = ['--require', withoutWasm, CLI, '-', '--json']
   const { stdout } = spawnSync(process.execPath, args, { input: SMALL, encoding: 'utf8' })
   expect(JSON.parse(stdout)).toMatchObject({ backend: 'js', models: [{ rocAuc: 0.75 }] })
+})
+
+test('a file that is read twice gets a warning', () => {
+  expect(report(['small.csv', './small.csv'])).toMatchObject({
+    rows: 8,
+    warnings: [expect.stringContaining('./small.csv is named more than once')],
+  })
+  expect(report(['small.csv', '--choose-on', 'small.csv', '--best', 'f1']).warnings).toEqual([
+    expect.stringContaining('which is also evaluated'),
+  ])
+})
+
+test('with no arguments, it shows the first steps', () => {
+  expect(run([])).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining('rocsweep scores.csv'),
+  })
+})
+
+test('npm start reads a file from where the user stands, and notices a flag that npm kept', () => {
+  const start = (env: object) =>
+    spawnSync(process.execPath, ['scripts/start.js', 'small.csv'], {
+      env: { ...process.env, INIT_CWD: folder, ...env },
+      encoding: 'utf8',
+    })
+  expect(start({}).stdout).toMatch(/ROC AUC +0\.7500/)
+  expect(start({ npm_config_weight: 'w' })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('npm start -- FILE --weight'),
+  })
 })
 
 test('--help has examples, and --version the version', () => {

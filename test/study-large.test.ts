@@ -98,7 +98,8 @@ describe('a file gives what arrays give', () => {
   const sectionFlags = '--calibration --deciles --checks --max-fpr 0.1'
   const SPILLING = '--threads 2 --memory 1M'
   beforeAll(() => {
-    write('rows.csv', csvOf({ label: labels, score, weight: weights ?? [], amount }))
+    const text = csvOf({ label: labels, score, weight: weights ?? [], amount })
+    for (const name of ['rows.csv', 'copy.csv']) write(name, text)
   })
 
   describe.each(backends)('$name', ({ name, api }) => {
@@ -112,7 +113,7 @@ describe('a file gives what arrays give', () => {
         { ...sections, weights, best: 'cost', costFp: 30, costFn: amount },
       ],
       [
-        `${SPILLING} --at-precision 0.8 --choose-on rows.csv --train rows.csv`,
+        `${SPILLING} --at-precision 0.8 --choose-on copy.csv --train rows.csv`,
         {
           atPrecision: 0.8,
           chooseOn: { labels, scores: { score } },

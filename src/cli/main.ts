@@ -11,7 +11,7 @@ import { renderJson } from '../report/json.js'
 import { COLOURED, PLAIN } from '../report/text/layout.js'
 import { renderText } from '../report/text/render.js'
 import { printable } from '../text.js'
-import { createProgram } from './program.js'
+import { createProgram, FIRST_STEPS } from './program.js'
 import { progressBar } from './progress.js'
 
 const DONE = 0
@@ -34,21 +34,22 @@ async function print(pieces: Iterable<string>): Promise<void> {
   }
 }
 
+/** Commander's complaint, as one line like our own. */
+function tellUsageError(text: string): void {
+  const sentence = text
+    .replace(/^error: /, '')
+    .trim()
+    .replace('\n', ' ')
+  tell(`${printable(sentence)}${/[.)]$/.test(sentence) ? '' : '.'} See --help.`)
+}
+
 async function run(): Promise<number> {
-  const program = createProgram()
-    .exitOverride()
-    .configureOutput({
-      outputError: (text) =>
-        tell(
-          `${printable(
-            text
-              .replace(/^error: /, '')
-              .trim()
-              .replace('\n', ' '),
-          )} See --help.`,
-        ),
-    })
-    .parse()
+  const program = createProgram().exitOverride().configureOutput({ outputError: tellUsageError })
+  if (process.argv.length === 2) {
+    process.stderr.write(FIRST_STEPS)
+    return BAD_INPUT
+  }
+  program.parse()
   const { json, web, ...options } = program.opts<Flags>()
   if (web) {
     if (process.argv.length > 3)
@@ -59,6 +60,7 @@ async function run(): Promise<number> {
     return DONE
   }
   checkOptions(options, FILE_RULES, flagOf)
+  if (options.plotPoints && !json) throw invalidOption('--plot-points needs --json.')
   if (program.args.length === 0)
     throw invalidOption('Name a file, or - for standard input. See --help.')
 

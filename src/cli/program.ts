@@ -4,6 +4,16 @@ import { Command, InvalidArgumentError } from 'commander'
 import { version } from '../../package.json'
 import { parseDecimal } from '../input/decimal.js'
 
+/** For someone who types the command alone. */
+export const FIRST_STEPS = `Usage: rocsweep FILE... [options]
+
+Name a file of labels and scores, or - for standard input:
+  rocsweep scores.csv
+  rocsweep scores.csv --label is_fraud --score model_a --score model_b
+
+rocsweep --web opens a page to drop a file on, and rocsweep --help lists every flag.
+`
+
 const AFTERWORD = `
 A column (COL) is a name, @N for the Nth column, or name[i] for element i of a vector.
 Without --label or --score, a column with a usual name is taken, such as label or score.
@@ -33,6 +43,18 @@ function numberOrColumn(text: string): number | string {
   return value === undefined || Number.isNaN(value) ? text : value
 }
 
+/** Without its path, an output flag would take the next flag for one, and write a file of that name. */
+function outputPath(text: string): string {
+  if (text.startsWith('-')) throw new InvalidArgumentError('It must be a path to write to.')
+  return text
+}
+
+/** Repeating `--score` adds a model, so a second `--by` would seem to add too, and not to replace. */
+function once(text: string, earlier?: string): string {
+  if (earlier !== undefined) throw new InvalidArgumentError('The flag can be given only once.')
+  return text
+}
+
 function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text]
 }
@@ -53,11 +75,15 @@ export function createProgram(): Command {
     .argument('[FILE...]', 'a file, a folder of parts, or - for standard input')
 
     .optionsGroup('Columns:')
-    .option('--label <COL>', 'the true classes')
+    .option('--label <COL>', 'the true classes', once)
     .option('--score <COL>', "a model's scores; repeat for each model", repeated)
-    .option('--labels <FILE>', 'labels in a file of their own, row for row')
-    .option('--positive <VALUE>', 'the positive class, unless 0/1, -1/1, false/true or no/yes')
-    .option('--weight <COL>', 'a weight for each row')
+    .option('--labels <FILE>', 'labels in a file of their own, row for row', once)
+    .option(
+      '--positive <VALUE>',
+      'the positive class, unless 0/1, -1/1, false/true or no/yes',
+      once,
+    )
+    .option('--weight <COL>', 'a weight for each row', once)
     .option('--drop-missing', 'leave out, and count, rows that lack a value')
 
     .optionsGroup('Threshold:')
@@ -73,7 +99,7 @@ export function createProgram(): Command {
     .option('--top-share <SHARE>', 'limit: flag at most this share, such as 1%', number)
     .option('--cost-fp <N|COL>', 'what a false alarm costs', numberOrColumn)
     .option('--cost-fn <N|COL>', 'what a miss costs', numberOrColumn)
-    .option('--choose-on <FILE>', 'choose on this file, and report on the main one')
+    .option('--choose-on <FILE>', 'choose on this file, and report on the main one', once)
     .option('--expected-loss', '* also flag where p × miss ≥ (1 - p) × false alarm')
 
     .optionsGroup('Intervals and paired tests:')
@@ -81,7 +107,7 @@ export function createProgram(): Command {
     .option('--level <SHARE>', 'default: 0.95', number)
     .option('--replicates <N>', 'for the bootstrap (default: 1000)', number)
     .option('--seed <N>', 'for the bootstrap (default: 0)', number)
-    .option('--cluster <COL>', 'bootstrap whole clusters of rows that share this id')
+    .option('--cluster <COL>', 'bootstrap whole clusters of rows that share this id', once)
 
     .optionsGroup('Resampled data:')
     .option(
@@ -108,22 +134,22 @@ export function createProgram(): Command {
     .option('--binning <KIND>', 'quantile (the default) or uniform')
     .option('--deciles', 'gain and lift by decile')
     .option('--checks', "missing values, and each class's distribution of scores")
-    .option('--by <COL>', "* each group's figures")
-    .option('--train <FILE>', "the training rows' figures, and the gap")
-    .option('--id <COL>', '* rows that repeat, or are also in --train')
+    .option('--by <COL>', "* each group's figures", once)
+    .option('--train <FILE>', "the training rows' figures, and the gap", once)
+    .option('--id <COL>', '* rows that repeat, or are also in --train', once)
 
     .optionsGroup('Multiclass:')
     .option('--classes <A,B,C>', '* score columns named after their classes', (text) =>
       text.split(','),
     )
-    .option('--predicted <COL>', '* the predicted classes')
+    .option('--predicted <COL>', '* the predicted classes', once)
     .option('--top-k <K>', 'for top-k accuracy (default: 2)', number)
 
     .optionsGroup('Output:')
     .option('--json', 'print the report as JSON')
     .option('--plot-points', 'add to the JSON enough points to draw the curves')
-    .option('--html <FILE>', 'write the report as one page, to send on')
-    .option('--curves <DIR>', 'write the whole curves as CSV')
+    .option('--html <FILE>', 'write the report as one page, to send on', outputPath)
+    .option('--curves <DIR>', 'write the whole curves as CSV', outputPath)
     .option('--min <METRIC=VALUE>', 'exit with 1 unless every model reaches this; repeatable', gate)
 
     .optionsGroup('Format (found from the content unless given):')

@@ -21,10 +21,9 @@ import { budgetOf, SIZE } from './budget.js'
 import { STANDARD_INPUT } from './file-source.js'
 import { nodeHost } from './host.js'
 import { htmlOf } from './html.js'
-import { inputsOf } from './inputs.js'
+import { inputsOf, overlapWarnings } from './inputs.js'
 import { attempt } from './io-error.js'
-import type { Output } from './outputs.js'
-import { checkOutputs, writeOutputs } from './outputs.js'
+import { checkOutputs, type Output, writeOutputs } from './outputs.js'
 
 /** From this size on, threads are started before the first byte is read. */
 const EARLY_START_BYTES = 16 << 20
@@ -132,6 +131,7 @@ export async function examineFiles(
       )
     }
     const findings = result?.findings ?? (await runMulticlass(main, options, host))
+    findings.report.warnings.push(...overlapWarnings(main.parts, chooseOn?.parts))
     const outputs = result ? curveOutputs(curves, result) : []
     if (html !== undefined) outputs.push({ path: html, content: [await htmlOf(findings)] })
     await writeOutputs(outputs, pause)

@@ -1,7 +1,7 @@
 // From the paths that a user names to the files that hold the rows.
 
 import { readdirSync, realpathSync, statSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { RocsweepError } from '../errors.js'
 import type { Input } from '../pipeline/host.js'
 import { printable } from '../text.js'
@@ -70,4 +70,20 @@ export function inputsOf(paths: readonly string[]): FileInput[] {
     if (files.length > 0) return files
     throw new RocsweepError('EMPTY_INPUT', `${printable(path)}: the folder is empty of data files.`)
   })
+}
+
+/** Warns of a file that is read twice, as a folder and a pattern that overlap can cause. */
+export function overlapWarnings(
+  main: readonly FileInput[],
+  chooseOn: readonly FileInput[] = [],
+): string[] {
+  const places = new Set<string>()
+  const repeated = main.filter(({ path }) => places.size === places.add(resolve(path)).size).at(0)
+  const shared = chooseOn.find(({ path }) => places.has(resolve(path)))
+  return [
+    repeated &&
+      `${printable(repeated.name)} is named more than once, and its rows count each time.`,
+    shared &&
+      `The threshold was chosen on ${printable(shared.name)}, which is also evaluated, so the figures at it are optimistic.`,
+  ].filter((warning) => warning !== undefined)
 }

@@ -113,6 +113,15 @@ export class ColumnFinder {
   }
 }
 
+export function checkDistinct(columns: readonly Column[]): void {
+  const names = columns.map(({ name }) => name)
+  const repeated = names.find((name, index) => names.indexOf(name) < index)
+  if (repeated === undefined) return
+  throw invalidOption(
+    `The column ${quoted(repeated)} is chosen twice. The label and each score need their own.`,
+  )
+}
+
 /** `joined` is the label, where that comes from another file. */
 export function selectColumns(
   finder: ColumnFinder,
@@ -125,13 +134,7 @@ export function selectColumns(
     .map((score) =>
       joined ? finder.findOrOnly(score, 'score') : finder.findOrUsual(score, 'score'),
     )
-  const names = (joined ? scores : [label, ...scores]).map(({ name }) => name)
-  const repeated = names.find((name, index) => names.indexOf(name) < index)
-  if (repeated !== undefined) {
-    throw invalidOption(
-      `The column ${quoted(repeated)} is chosen twice. The label and each score need their own.`,
-    )
-  }
+  checkDistinct(joined ? scores : [label, ...scores])
   const [by, cluster, id] = TEXT_COLUMNS.map((role) => {
     const column = finder.findIfNamed(options[role], flagOf(role))
     if (column?.index !== label.index || column.element !== label.element) return column

@@ -86,7 +86,8 @@ export class Dataset {
     const part = await dataset.nextPart()
     if (!part) {
       const cause = inputs.length === 1 ? 'the file is empty' : 'every file is empty'
-      throw new RocsweepError('EMPTY_INPUT', `${printable(title)}: ${cause}.`)
+      const skipped = context.options.skip ? ' after the lines that --skip passes over' : ''
+      throw new RocsweepError('EMPTY_INPUT', `${printable(title)}: ${cause}${skipped}.`)
     }
     const inPaths = new Set(inputs.flatMap(({ partitions }) => [...(partitions?.keys() ?? [])]))
     const own = part.table.columns

@@ -10,7 +10,7 @@ import type { Coded } from '../read/table.js'
 import { gatesOf } from '../report/gates.js'
 import type { MulticlassFindings } from '../report/report.js'
 import { ColumnReader } from './column-reader.js'
-import { type Column, ColumnFinder } from './columns.js'
+import { type Column, ColumnFinder, checkDistinct } from './columns.js'
 import type { Dataset } from './dataset.js'
 import { checkAllowance, heldBytes } from './holder.js'
 import type { Host } from './host.js'
@@ -70,6 +70,7 @@ export function runMulticlass(
     const weight = finder.findIfNamed(options.weight, '--weight')
     const predicted = finder.findIfNamed(options.predicted, '--predicted')
     const scores = scoreColumns(dataset, options, !joined)
+    checkDistinct(joined ? scores : [label, ...scores])
     if (scores.length === 0 && options.topK)
       throw invalidOption('--top-k needs scores. Give --classes and --score too.')
     const numbers = [...scores, ...(weight ? [weight] : [])].map((column) => ({

@@ -1,7 +1,7 @@
 // Least values that figures must reach, for a build to pass.
 
 import { invalidOption } from '../input/options.js'
-import { listed, quoted } from '../text.js'
+import { quoted } from '../text.js'
 
 export interface Gate {
   metric: string
@@ -39,7 +39,7 @@ function figureOf(model: { operatingPoint?: object | null }, metric: string): nu
     ([, each]) => typeof each === 'number',
   )
   throw invalidOption(
-    `--min: this report has no figure ${quoted(metric)}. It has ${listed(known.map(([name]) => name))}.`,
+    `--min: this report has no figure ${quoted(metric)}. It has ${known.map(([name]) => name).join(', ')}.`,
   )
 }
 

@@ -48,7 +48,7 @@ function whichThreshold(
 ): string {
   if (!point) return 'None was given, and the scores are not probabilities, so there is no default.'
   const where = assumptions.chooseOn
-    ? `on separate rows (${fileName(assumptions.chooseOn)})`
+    ? `on the rows of ${fileName(assumptions.chooseOn)}`
     : 'on these same rows, so the figures below are optimistic'
   return sentences(
     choice?.flagsNothing
