@@ -1,0 +1,104 @@
+// Runs the examples in the manual against the built package, and follows its links.
+
+import { spawnSync } from 'node:child_process'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { beforeAll, describe, expect, test } from 'vitest'
+import { workspace } from './support/cli.js'
+
+const { folder, write, run } = workspace()
+const PAGES = [
+  'README.md',
+  'examples/README.md',
+  ...readdirSync('docs').map((name) => `docs/${name}`),
+]
+const FENCE = /^ *```(\w*)\n(.*?)^ *```$/gms
+
+const textOf = (page: string) => readFileSync(page, 'utf8')
+const proseOf = (page: string) => textOf(page).replace(FENCE, '')
+
+function blocksOf(page: string, language: string): string[] {
+  return [...textOf(page).matchAll(FENCE)].flatMap(([, kind, code]) =>
+    kind === language ? code : [],
+  )
+}
+
+/** A line `expression // value` becomes an assertion. After a declaration, a comment is only that. */
+function asserting(code: string): string {
+  const body = code.replace(/^(?!const |let |import )(\w.*?) \/\/ (.+)$/gm, 'assertEqual($1, $2)')
+  return `import { deepStrictEqual as assertEqual } from 'node:assert'\n${body}`
+}
+
+function commandsOf(page: string): string[] {
+  return blocksOf(page, 'sh')
+    .flatMap((code) => code.replaceAll('\\\n', ' ').split('\n'))
+    .map((line) => line.replace(/\s+#.*/, '').trim())
+    .filter((line) => line.startsWith('rocsweep '))
+}
+
+function argumentsOf(command: string): string[] {
+  const words = command.match(/'[^']*'|\S+/g) ?? []
+  return words.slice(1).map((word) => word.replace(/^'(.*)'$/, '$1'))
+}
+
+function anchorsOf(page: string): string[] {
+  const headings = proseOf(page).match(/(?<=^#+ ).*/gm) ?? []
+  return headings.map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  )
+}
+
+function isBroken(page: string, link: string): boolean {
+  const [path, anchor] = link.split('#')
+  const target = path ? join(dirname(page), path) : page
+  return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor))
+}
+
+beforeAll(() => {
+  cpSync('examples', join(folder, 'examples'), { recursive: true })
+  mkdirSync(join(folder, 'node_modules'))
+  symlinkSync(resolve('.'), join(folder, 'node_modules/rocsweep'), 'junction')
+})
+
+function runModule(code: string) {
+  const script = write('example.mjs', asserting(code))
+  return spawnSync(process.execPath, [script], { cwd: folder, encoding: 'utf8' })
+}
+
+test('an example with a wrong value fails', () => {
+  expect(runModule('Math.abs(-1) // 2').stderr).toContain('AssertionError')
+})
+
+describe.each(PAGES)('%s', (page) => {
+  for (const [index, code] of blocksOf(page, 'js').entries()) {
+    test(`example ${index + 1} gives the values that it shows`, () => {
+      const { status, stderr } = runModule(code)
+      expect(status, stderr).toBe(0)
+    })
+  }
+
+  for (const command of commandsOf(page)) {
+    test(command, () => {
+      const { status, stderr } = run(argumentsOf(command))
+      expect(status, stderr).toBe(0)
+    })
+  }
+
+  test('its links lead somewhere', () => {
+    const links = proseOf(page).match(/(?<=\]\()(?!https?:)[^)\s]+(?=\))/g) ?? []
+    expect(links.filter((link) => isBroken(page, link))).toEqual([])
+  })
+})
+
+test('the manual mentions every flag', () => {
+  const manual = new Set(
+    PAGES.map(textOf)
+      .join()
+      .match(/--[a-z-]+/g),
+  )
+  const flags = run(['--help']).stdout.match(/--[a-z-]+/g) ?? []
+  expect(flags.filter((flag) => !manual.has(flag))).toEqual([])
+})
