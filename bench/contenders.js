@@ -17,18 +17,19 @@ export const columnFiles = (columns, rows) =>
 export const timeArrays = (job) =>
   runForJson(process.execPath, [benchPath('time-arrays.js'), JSON.stringify(job)])
 
-/** rocsweep, then each named peer of time_arrays.py, on one thread. */
+/** rocsweep, its JS backend, then each named peer of time_arrays.py, on one thread. */
 export function arrayContenders(task, columns, peers) {
   const job = (rows) => ({ task, files: columnFiles({ ...standardColumns, ...columns }, rows) })
   const timePeer = (peer, rows) =>
     runForJson(python, [benchPath('time_arrays.py'), JSON.stringify({ ...job(rows), peer })])
   return [
     { name: 'rocsweep', measure: (rows) => timeArrays(job(rows)) },
+    { name: 'the JS backend', measure: (rows) => timeArrays({ ...job(rows), backend: 'js' }) },
     ...peers.map((name) => ({ name, measure: (rows) => timePeer(name, rows) })),
   ]
 }
 
-/** rocsweep, then pROC. */
+/** rocsweep, its JS backend, then pROC. */
 export function delongContenders() {
   function timeProc(rows) {
     const { labels, scores } = columnFiles(standardColumns, rows)
@@ -51,11 +52,23 @@ function answerOfReport(json) {
   return [report.models[0].rocAuc]
 }
 
-/** The command line with `flags`, then each named peer of score_file.py with `env`. */
+/** The command line with `flags`, the same on the JS backend, then each named peer of score_file.py with `env`. */
 export function fileContenders(file, peers, { flags = [], env = {} } = {}) {
+  // With the points of the plots, this is all that the default report computes.
+  const argsFor = (rows) => [
+    ...reportingPeak,
+    cli,
+    dataFile(file, rows),
+    '--json',
+    '--plot-points',
+    ...flags,
+  ]
   function timeCli(rows) {
-    const args = [...reportingPeak, cli, dataFile(file, rows), '--json', ...flags]
-    return timeWholeProcess(process.execPath, args, {}, answerOfReport)
+    return timeWholeProcess(process.execPath, argsFor(rows), {}, answerOfReport)
+  }
+  function timeJsBackend(rows) {
+    const { stdout, milliseconds } = run(process.execPath, [...argsFor(rows), '--backend', 'js'])
+    return { answer: [JSON.parse(stdout).models[0].rocAuc], times: [milliseconds] }
   }
   function timePeer(peer, rows) {
     const args = [benchPath('score_file.py'), peer, dataFile(file, rows)]
@@ -63,6 +76,7 @@ export function fileContenders(file, peers, { flags = [], env = {} } = {}) {
   }
   return [
     { name: 'rocsweep', measure: timeCli },
+    { name: 'the JS backend', measure: timeJsBackend },
     ...peers.map((name) => ({ name, measure: (rows) => timePeer(name, rows) })),
   ]
 }

@@ -39,7 +39,8 @@ print(*(f"{name} {m.version(name)}" for name in sys.argv[1:]), sep=", ", end="."
 }
 
 function compare({ title, contenders }, rows) {
-  const [ours, ...peers] = contenders.map(({ name, measure }) => ({ name, ...measure(rows) }))
+  const [ours, js, ...peers] = contenders.map(({ name, measure }) => ({ name, ...measure(rows) }))
+  assertSameAnswer(`${title}, on both backends`, ours.answer, js.answer)
   for (const peer of peers) {
     assertSameAnswer(`${title}, rocsweep and ${peer.name}`, ours.answer, peer.answer)
     const [ourTime, peerTime] = [median(ours.times), median(peer.times)]
@@ -50,6 +51,7 @@ function compare({ title, contenders }, rows) {
       formatTime(peerTime),
       formatTime(ourTime),
       formatRatio(peerTime / ourTime),
+      formatRatio(median(js.times) / ourTime),
       formatBytes(peer.peakBytes),
       formatBytes(ours.peakBytes),
     ])
@@ -61,7 +63,17 @@ function printPeers(chosen, rows) {
   printHeader(
     'Against peers',
     'Median times; the answers agree. Arrays: one call. Files: the whole process. RSS is the peak.',
-    ['Work', 'Rows', 'Peer', 'Peer time', 'rocsweep time', 'Speed-up', 'Peer RSS', 'rocsweep RSS'],
+    [
+      'Work',
+      'Rows',
+      'Peer',
+      'Peer time',
+      'rocsweep time',
+      'Speed-up',
+      'Over JS backend',
+      'Peer RSS',
+      'rocsweep RSS',
+    ],
   )
   for (const workload of chosen) compare(workload, rows ?? workload.rows)
 }

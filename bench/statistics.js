@@ -9,7 +9,7 @@ export function median(values) {
 /** The rule for every contender: at least three timed runs, and more of a quick one. */
 export function wantsAnotherRun(times) {
   const total = times.reduce((sum, time) => sum + time, 0)
-  return times.length < 3 || (times.length < 15 && total < 1500)
+  return times.length < 3 || (times.length < 15 && total < 4000)
 }
 
 /** An answer is a list of numbers. A time is only shown once its answer has passed this. */

@@ -1,11 +1,16 @@
 // Usage: node time-arrays.js JOB. Times one array function in a fresh process, and prints JSON.
-// JOB is JSON: { task, files: { labels, scores, weights? } } or { task, shape, rows }.
+// JOB is JSON: { task, files: { labels, scores, weights? }, backend? } or { task, shape, rows }.
 import { readFileSync } from 'node:fs'
 import { extname } from 'node:path'
-import { averagePrecision, backend, evaluate, rocAuc, rocCurve } from '../dist/index.js'
 import { plainSortAuc } from './plain-sort.js'
 import { shapes } from './shapes.js'
 import { assertSameAnswer, wantsAnotherRun } from './statistics.js'
+
+const job = JSON.parse(process.argv[2])
+const onJs = job.backend === 'js'
+const { averagePrecision, backend, evaluate, rocAuc, rocCurve } = await import(
+  onJs ? '../dist/js.js' : '../dist/index.js'
+)
 
 const sum = (values) => values.reduce((total, value) => total + value, 0)
 
@@ -35,7 +40,6 @@ function readColumn(path) {
   return new ArrayType(buffer, byteOffset, length / ArrayType.BYTES_PER_ELEMENT)
 }
 
-const job = JSON.parse(process.argv[2])
 const task = tasks[job.task]
 const { labels, scores, weights } = job.shape
   ? shapes[job.shape](job.rows)
@@ -55,10 +59,12 @@ const { milliseconds: firstTime, answer } = timeCall()
 // Read now, before results of later calls pile up as garbage.
 const peakBytes = process.resourceUsage().maxRSS * 1024
 const times = []
-while (wantsAnotherRun(times)) times.push(timeCall().milliseconds)
+// The JS backend takes seconds, so one warm call is enough.
+while (onJs ? times.length === 0 : wantsAnotherRun(times)) times.push(timeCall().milliseconds)
 
 // Asked last, because asking starts WebAssembly, and the first call has to pay for that.
-if (backend() !== 'wasm') throw new Error('WebAssembly did not start, so it cannot be timed.')
+if (!onJs && backend() !== 'wasm')
+  throw new Error('WebAssembly did not start, so it cannot be timed.')
 // No outside peer sees generated data.
 if (job.shape) assertSameAnswer(job.shape, answer, [plainSortAuc(labels, scores)])
 

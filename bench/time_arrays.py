@@ -52,7 +52,7 @@ def answer_of(task: str, result: Any) -> list[float]:
 
 def wants_another_run(times: list[float]) -> bool:
     """The rule of statistics.js."""
-    return len(times) < 3 or (len(times) < 15 and sum(times) < 1500)
+    return len(times) < 3 or (len(times) < 15 and sum(times) < 4000)
 
 
 def main() -> None:

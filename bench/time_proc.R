@@ -20,7 +20,7 @@ answer <- interval()
 peak <- peak_bytes()
 times <- c()
 # The rule of statistics.js.
-while (length(times) < 3 || (length(times) < 15 && sum(times) < 1500)) {
+while (length(times) < 3 || (length(times) < 15 && sum(times) < 4000)) {
   times <- c(times, 1000 * system.time(interval())[["elapsed"]])
 }
 cat(sprintf('{"answer": [%.17g, %.17g], "times": [%s], "peakBytes": %.0f}\n',

@@ -1,5 +1,5 @@
 // What is timed against outside peers. `name` selects a workload on the command line, and the first
-// contender is rocsweep.
+// two contenders are rocsweep's backends.
 import { arrayContenders, delongContenders, fileContenders } from './contenders.js'
 
 export const workloads = [

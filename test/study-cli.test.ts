@@ -43,9 +43,9 @@ test('missing values are counted by column and class', () => {
     rows: 2,
     dropped: 4,
     missing: expect.arrayContaining([
-      { column: 'label', positives: 0, negatives: 0, unlabelled: 1 },
-      { column: 'score', positives: 2, negatives: 1, unlabelled: 1 },
-      { column: 'w', positives: 1, negatives: 0, unlabelled: 0 },
+      { column: 'label', positives: 0, negatives: 0, noLabel: 1 },
+      { column: 'score', positives: 2, negatives: 1, noLabel: 1 },
+      { column: 'w', positives: 1, negatives: 0, noLabel: 0 },
     ]),
   })
 })

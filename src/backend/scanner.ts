@@ -1,6 +1,6 @@
 // The kernels that read delimited text. As with a backend, results are views of scratch memory.
 
-export const MAX_TEXT_BYTES = 17 << 20
+/** The most records that a scanner takes at once. */
 export const MAX_RECORDS = (1 << 20) + 1
 
 export const TAB = 0x09

@@ -39,6 +39,13 @@ export interface Space {
   disk: Disk
 }
 
+const FIRST_STORE_SHARE = 0.75
+
+/** An arena that leaves some slabs free, for the ranges that must be cut again. */
+export function firstArena(space: Space): Arena {
+  return new Arena(space, Math.floor(FIRST_STORE_SHARE * space.slabs))
+}
+
 /** Holds the runs of one or more lists, and replaces them by spilled runs when memory is short. */
 export class Arena {
   private readonly slabs: Float64Array[] = []

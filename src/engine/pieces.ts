@@ -8,7 +8,7 @@ import type { Stored } from './store.js'
 const PIECE_ROWS = 1 << 16
 
 /** Copies rows `start` to `end` of one of a run's columns to `target`, from index `at`. */
-export function readRun(
+function readRun(
   disk: Disk,
   run: Run,
   column: number,

@@ -5,7 +5,7 @@ import { type Fold, lastPointWhere, mapped, summing, type Totals, together } fro
 import { shifted } from './prior.js'
 
 /** As in scikit-learn, no probability counts as nearer than this to 0 or 1 in the log loss. */
-export const LEAST_PROBABILITY = Number.EPSILON
+const LEAST_PROBABILITY = Number.EPSILON
 
 export interface CalibrationPlan {
   bins: number

@@ -20,14 +20,7 @@ export interface ChoiceOptions {
   topShare?: number
 }
 
-export const CHOICE_OPTIONS = [
-  'best',
-  'atPrecision',
-  'atFpr',
-  'atRecall',
-  'top',
-  'topShare',
-] as const
+const CHOICE_OPTIONS = ['best', 'atPrecision', 'atFpr', 'atRecall', 'top', 'topShare'] as const
 
 /** Rounding alone may part two values that tie by this much, relative to their scale. */
 const TIE_TOLERANCE = 4 * Number.EPSILON

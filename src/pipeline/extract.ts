@@ -60,7 +60,7 @@ function missingCounts({ gaps }: ColumnReader, classes: Uint8Array): MissingCoun
       column: name,
       positives: counts[1],
       negatives: counts[0],
-      unlabelled: counts[UNLABELLED],
+      noLabel: counts[UNLABELLED],
     }
   })
 }

@@ -68,7 +68,7 @@ export class Ledger {
       column,
       positives: 0,
       negatives: 0,
-      unlabelled: 0,
+      noLabel: 0,
     }))
     this.labels = new BinaryLabels(positive, '--positive')
     this.labelColumn = selection.label.name
@@ -90,7 +90,7 @@ export class Ledger {
     this.positives += summary.positives
     for (const total of this.missing) {
       const counts = summary.missing.find(({ column }) => column === total.column)
-      for (const side of ['positives', 'negatives', 'unlabelled'] as const)
+      for (const side of ['positives', 'negatives', 'noLabel'] as const)
         total[side] += counts?.[side] ?? 0
     }
   }
@@ -98,7 +98,7 @@ export class Ledger {
   /** Checks the whole input, and returns the positive label. */
   close(file: string): string {
     const empty = this.missing.find(
-      ({ positives, negatives, unlabelled }) => positives + negatives + unlabelled === this.dropped,
+      ({ positives, negatives, noLabel }) => positives + negatives + noLabel === this.dropped,
     )
     checkHasRows(file, this.rows, this.dropped, empty?.column)
     return this.labels.positiveLabel(`${printable(file)}, column ${quoted(this.labelColumn)}`)

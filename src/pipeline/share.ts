@@ -2,16 +2,13 @@
 
 import { rowsByModel } from '../analysis/sample.js'
 import type { Field } from '../backend/backend.js'
-import { Arena } from '../engine/arena.js'
+import { type Arena, firstArena } from '../engine/arena.js'
 import type { Engine } from '../engine/ranges.js'
 import { Store, type Stored } from '../engine/store.js'
 import { weightyRows } from '../input/arrays.js'
 import type { Batch } from '../read/table.js'
 import { type BatchSummary, type Extraction, Extractor } from './extract.js'
 import type { Holder } from './holder.js'
-
-/** The rest of a thread's slabs are for ranges that must be cut again. */
-const STORED_SHARE = 0.75
 
 export interface SharePlan extends Extraction {
   /** For each model, its cuts or how many ranges to cut. */
@@ -33,7 +30,7 @@ export class Share {
     if (weights) fields.push('weights')
     if (costFp || costFn) fields.push('costs')
     this.extractor = new Extractor(plan)
-    this.arena = new Arena(engine.space, Math.floor(STORED_SHARE * engine.space.slabs))
+    this.arena = firstArena(engine.space)
     this.stores = plan.cuts.map((cuts) => new Store(engine.backend, this.arena, { fields, cuts }))
   }
 

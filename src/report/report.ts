@@ -12,7 +12,7 @@ export interface MissingCount {
   column: string
   positives: number
   negatives: number
-  unlabelled: number
+  noLabel: number
 }
 
 interface FileReport {

@@ -2,7 +2,7 @@
 // neither side of the pipe waits on the other.
 
 import type { Field, Rows, Tally } from '../backend/backend.js'
-import { Arena } from '../engine/arena.js'
+import { Arena, firstArena } from '../engine/arena.js'
 import { onlyScoreOf, rangesFor } from '../engine/cuts.js'
 import { piecesOf } from '../engine/pieces.js'
 import type { Engine } from '../engine/ranges.js'
@@ -19,8 +19,6 @@ import { bodyOf, type Frame, rowsIn, type Sealed, seal, send, unseal } from './f
 
 /** Spark shuffles blocks of rows, not single rows, which is most of what makes this quick. */
 const BLOCK_ROWS = 1 << 16
-/** The rest of the budget is for ranges that must be cut again. */
-const STORED_SHARE = 0.75
 
 type Frames = AsyncIterable<Frame<{ range: number; text: string }>>
 
@@ -80,7 +78,7 @@ export async function count(_: Job, frames: Frames): Promise<void> {
 
 /** Takes one range's blocks, and gives its part of the fold. */
 function rangeSweeper(engine: Engine, fields: Field[], { own, above, plan }: Assignment) {
-  const arena = new Arena(engine.space, Math.floor(STORED_SHARE * engine.space.slabs))
+  const arena = firstArena(engine.space)
   const store = new Store(engine.backend, arena, { fields, cuts: rangesFor(rowsOf(own)) })
   function finish(): unknown {
     const sweep = sweepOf(engine, store.finish(), { above })

@@ -123,7 +123,7 @@ export function costFigure(findings: Findings): Figure | undefined {
       label: 'Cost',
       domain: [0, 1.05 * ceiling],
       ticks: 5,
-      tickFormat: ceiling < 10 ? '~g' : '~s',
+      tickFormat: ceiling < 10_000 ? '~r' : '~s',
       grid: true,
     },
     place: (vertex) => [vertex.threshold, costAt(vertex)],

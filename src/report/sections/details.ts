@@ -108,9 +108,9 @@ export function distributionSections({ report }: Findings): Section[] {
 export function dataSections({ report: { missing, ids } }: Findings): Section[] {
   const sections: Section[] = []
   if (missing) {
-    const rows = missing.map(({ column, positives, negatives, unlabelled }) => [
+    const rows = missing.map(({ column, positives, negatives, noLabel }) => [
       column,
-      ...[positives, negatives, unlabelled].map(amount),
+      ...[positives, negatives, noLabel].map(amount),
     ])
     sections.push({ head: ['Missing values', 'Positive', 'Negative', 'No label'], rows })
   }
