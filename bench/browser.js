@@ -3,12 +3,14 @@ import { readFileSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { chromium } from 'playwright-core'
 import { dataFile } from './cache.js'
-import { columnFiles, fileContenders, standardColumns, timeArrays } from './contenders.js'
+import { cli, columnFiles, standardColumns, timeArrays } from './contenders.js'
 import { formatCount, formatRatio, formatTime, printHeader, printRow } from './markdown.js'
-import { benchPath } from './process.js'
+import { benchPath, run } from './process.js'
 import { assertSameAnswer, median } from './statistics.js'
 
-const PAGE_RUNS = 3
+/** The two sides take turns, so that a change in the machine's speed hits both. */
+const PAGE_TURNS = 7
+const LIBRARY_TURNS = 3
 
 /** In the page: resolves once the results are painted, with the longest wait between frames. */
 function watchPage() {
@@ -65,11 +67,11 @@ async function runPage(browser, path) {
   await page.goto(pathToFileURL(benchPath('../dist/web/index.html')).href)
   await page.evaluate(watchPage)
   await page.setInputFiles('#file', path)
-  const run = await page.evaluate(() => globalThis.watched)
+  const watched = await page.evaluate(() => globalThis.watched)
   const moves = await page.evaluate(moveSlider)
   const headline = await page.innerText('#headline')
   await page.close()
-  return { ...run, moves, headline }
+  return { ...watched, moves, headline }
 }
 
 export async function inChromium(rows) {
@@ -85,40 +87,48 @@ export async function inChromium(rows) {
   const compare = (name, here, inNode) =>
     printRow([name, formatTime(here), formatTime(inNode), formatRatio(here / inNode)])
   try {
-    const cli = fileContenders('scores.csv', [], { flags: ['--threads', '1'] })[0].measure(rows)
+    const path = dataFile('scores.csv', rows)
     const runs = []
-    while (runs.length < PAGE_RUNS) runs.push(await runPage(browser, dataFile('scores.csv', rows)))
-    if (!runs[0].headline.includes(cli.answer[0].toFixed(4)))
-      throw new Error('The page and the command line disagree.')
+    while (runs.length < PAGE_TURNS) {
+      const inNode = run(process.execPath, [cli, path, '--json', '--plot-points', '--threads', '1'])
+      const here = await runPage(browser, path)
+      if (!here.headline.includes(JSON.parse(inNode.stdout).models[0].rocAuc.toFixed(4))) {
+        throw new Error('The page and the command line disagree.')
+      }
+      runs.push({ ...here, inNode: inNode.milliseconds })
+    }
     compare(
       'CSV on screen, against `--threads 1`',
-      median(runs.map((run) => run.milliseconds)),
-      median(cli.times),
+      median(runs.map((turn) => turn.milliseconds)),
+      median(runs.map((turn) => turn.inNode)),
     )
     printRow([
       'Longest frame while it works',
-      formatTime(Math.max(...runs.map((run) => run.longestFrame))),
+      formatTime(Math.max(...runs.map((turn) => turn.longestFrame))),
       '',
       '',
     ])
     printRow([
       'A move of the slider, median',
-      formatTime(median(runs.flatMap((run) => run.moves))),
+      formatTime(median(runs.flatMap((turn) => turn.moves))),
       '',
       '',
     ])
 
     const files = columnFiles(standardColumns, rows)
-    const inNode = timeArrays({ task: 'rocAuc', files })
     const page = await browser.newPage()
     await page.setContent('<input type="file" multiple>')
     await page.setInputFiles('input', [files.labels, files.scores])
-    const here = await page.evaluate(
-      timeLibrary,
-      readFileSync(benchPath('../dist/index.js'), 'utf8'),
-    )
-    assertSameAnswer('Chromium and Node', here.answer, inNode.answer)
-    compare('`rocAuc`', median(here.times), median(inNode.times))
+    const source = readFileSync(benchPath('../dist/index.js'), 'utf8')
+    const times = { here: [], inNode: [] }
+    for (let turn = 0; turn < LIBRARY_TURNS; turn++) {
+      const inNode = timeArrays({ task: 'rocAuc', files })
+      const here = await page.evaluate(timeLibrary, source)
+      assertSameAnswer('Chromium and Node', here.answer, inNode.answer)
+      times.here.push(...here.times)
+      times.inNode.push(...inNode.times)
+    }
+    compare('`rocAuc`', median(times.here), median(times.inNode))
   } finally {
     await browser.close()
   }

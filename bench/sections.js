@@ -1,7 +1,8 @@
 // Tables that compare `rocAuc` with itself. Each takes a row count and prints one table.
 
 import { inChromium } from './browser.js'
-import { columnFiles, standardColumns, timeArrays } from './contenders.js'
+import { dataFile } from './cache.js'
+import { cli, columnFiles, standardColumns, timeArrays } from './contenders.js'
 import {
   formatBytes,
   formatCount,
@@ -11,24 +12,27 @@ import {
   printRow,
 } from './markdown.js'
 import { pipes } from './pipe.js'
+import { run } from './process.js'
 import { shapes } from './shapes.js'
 import { onSpark } from './spark.js'
 import { median } from './statistics.js'
 
 const FRESH_PROCESSES = 5
 
-const timeShape = (shape, rows) => timeArrays({ task: 'rocAuc', shape, rows })
+const TURNS = 9
+
+const timeShape = (shape, rows, standardRows) =>
+  timeArrays({ task: 'rocAuc', shape, rows, standardRows })
+const medianRatio = (times, others) => median(times.map((time, turn) => time / others[turn]))
 const timeStandardFiles = (rows, columns) =>
   timeArrays({ task: 'rocAuc', files: columnFiles({ ...standardColumns, ...columns }, rows) })
 
 function inputShapes(rows) {
-  const note = `\`rocAuc\` on ${formatCount(rows)} float64 scores.`
+  const note = `\`rocAuc\` on ${formatCount(rows)} float64 scores, taking turns with the standard data.`
   printHeader('Input shapes', note, ['Shape', 'Time', 'Against standard'])
-  let standardTime
-  for (const shape of Object.keys(shapes)) {
-    const time = median(timeShape(shape, rows).times)
-    standardTime ??= time
-    printRow([shape, formatTime(time), formatRatio(time / standardTime)])
+  for (const shape of Object.keys(shapes).filter((name) => name !== 'standard')) {
+    const { times, standardTimes } = timeShape(shape, rows, rows)
+    printRow([shape, formatTime(median(times)), formatRatio(medianRatio(times, standardTimes))])
   }
 }
 
@@ -42,21 +46,27 @@ function coldStart(rows) {
 }
 
 function scaling(rows) {
-  const columns = ['Rows', 'Time', 'Time a row', 'Growth', 'Peak RSS']
-  printHeader('Scaling', '`rocAuc` on float64 scores.', columns)
-  let firstTimePerRow
-  for (const size of [rows, 10 * rows]) {
-    const { times, peakBytes } = timeShape('standard', size)
-    const timePerRow = median(times) / size
-    firstTimePerRow ??= timePerRow
-    printRow([
-      formatCount(size),
-      formatTime(median(times)),
-      formatTime(timePerRow),
-      formatRatio(timePerRow / firstTimePerRow),
-      formatBytes(peakBytes),
-    ])
-  }
+  const note = `\`rocAuc\` on float64 scores, taking turns with ${formatCount(rows)} of them.`
+  printHeader('Scaling', note, ['Rows', 'Time', 'Growth in time a row'])
+  const { times, standardTimes } = timeShape('standard', 10 * rows, rows)
+  printRow([
+    formatCount(10 * rows),
+    formatTime(median(times)),
+    formatRatio(medianRatio(times, standardTimes) / 10),
+  ])
+}
+
+function threads(rows) {
+  printHeader('Threads', 'The standard CSV, whole process, in turns.', [
+    'One thread',
+    'All cores',
+    'Speed-up',
+  ])
+  const time = (...flags) =>
+    run(process.execPath, [cli, dataFile('scores.csv', rows), ...flags]).milliseconds
+  const turns = Array.from({ length: TURNS }, () => [time('--threads', '1'), time()])
+  const [one, all] = [0, 1].map((side) => turns.map((turn) => turn[side]))
+  printRow([formatTime(median(one)), formatTime(median(all)), formatRatio(medianRatio(one, all))])
 }
 
 function memory(rows) {
@@ -78,6 +88,7 @@ export const sections = {
   shapes: inputShapes,
   cold: coldStart,
   scaling,
+  threads,
   memory,
   pipe: pipes,
   browser: inChromium,

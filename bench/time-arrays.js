@@ -1,5 +1,5 @@
 // Usage: node time-arrays.js JOB. Times one array function in a fresh process, and prints JSON.
-// JOB is JSON: { task, files: { labels, scores, weights? }, backend? } or { task, shape, rows }.
+// JOB is JSON: { task, files: { labels, scores, weights? }, backend? } or { task, shape, rows, standardRows }.
 import { readFileSync } from 'node:fs'
 import { extname } from 'node:path'
 import { plainSortAuc } from './plain-sort.js'
@@ -45,9 +45,9 @@ const { labels, scores, weights } = job.shape
   ? shapes[job.shape](job.rows)
   : Object.fromEntries(Object.entries(job.files).map(([name, path]) => [name, readColumn(path)]))
 
-function timeCall() {
+function timeCall(input = { labels, scores }) {
   const start = performance.now()
-  const result = task.call(labels, scores, { weights })
+  const result = task.call(input.labels, input.scores, { weights })
   const end = performance.now()
   task.baseline?.(labels, scores)
   const baseline = task.baseline ? performance.now() - end : 0
@@ -59,8 +59,14 @@ const { milliseconds: firstTime, answer } = timeCall()
 // Read now, before results of later calls pile up as garbage.
 const peakBytes = process.resourceUsage().maxRSS * 1024
 const times = []
+// A shape takes turns with the standard data, so that a change in the machine's speed hits both.
+const standard = job.shape && shapes.standard(job.standardRows)
+const standardTimes = []
 // The JS backend takes seconds, so one warm call is enough.
-while (onJs ? times.length === 0 : wantsAnotherRun(times)) times.push(timeCall().milliseconds)
+while (onJs ? times.length === 0 : wantsAnotherRun(times)) {
+  times.push(timeCall().milliseconds)
+  if (standard) standardTimes.push(timeCall(standard).milliseconds)
+}
 
 // Asked last, because asking starts WebAssembly, and the first call has to pay for that.
 if (!onJs && backend() !== 'wasm')
@@ -68,4 +74,4 @@ if (!onJs && backend() !== 'wasm')
 // No outside peer sees generated data.
 if (job.shape) assertSameAnswer(job.shape, answer, [plainSortAuc(labels, scores)])
 
-console.log(JSON.stringify({ answer, firstTime, times, bytesBefore, peakBytes }))
+console.log(JSON.stringify({ answer, firstTime, times, standardTimes, bytesBefore, peakBytes }))
