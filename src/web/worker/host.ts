@@ -5,41 +5,26 @@ import { boundedSpace, noDisk } from '../../engine/space.js'
 import { RocsweepError } from '../../errors.js'
 import type { Host, Input, OpenSource } from '../../pipeline/host.js'
 import type { Files } from '../../pipeline/opening.js'
+import { sourceOfBlocks } from '../../read/stream.js'
 import { printable } from '../../text.js'
 import type { Job } from '../protocol.js'
 
-/** Each read is a trip to another process, so they are large, and one is always under way. */
-const READ_BYTES = 4 << 20
-
 function openFile(file: File): OpenSource {
-  async function slice(start: number, end: number): Promise<Uint8Array> {
-    try {
-      return new Uint8Array(await file.slice(start, end).arrayBuffer())
-    } catch (cause) {
-      const message = `Cannot read ${printable(file.name)}. If it is a folder, choose the files in it; if it has changed, choose it again.`
-      throw new RocsweepError('IO_ERROR', message, { cause })
-    }
+  function unreadable(cause: unknown): never {
+    const message = `Cannot read ${printable(file.name)}. If it is a folder, choose the files in it; if it has changed, choose it again.`
+    throw new RocsweepError('IO_ERROR', message, { cause })
   }
-  let position = 0
-  let unread: Uint8Array = new Uint8Array(0)
-  let ahead: Promise<Uint8Array> | undefined
+  async function* blocks(): AsyncGenerator<Uint8Array> {
+    const reader = file.stream().getReader()
+    const next = () => reader.read().catch(unreadable)
+    for (let block = await next(); !block.done; block = await next()) yield block.value
+  }
   return {
-    name: file.name,
+    ...sourceOfBlocks(file.name, blocks()),
     size: file.size,
-    slice,
+    slice: async (start, end) =>
+      new Uint8Array(await file.slice(start, end).arrayBuffer().catch(unreadable)),
     close() {},
-    async read(into) {
-      if (unread.length === 0 && position < file.size) {
-        unread = await (ahead ?? slice(0, READ_BYTES))
-        position += READ_BYTES
-        ahead = slice(position, position + READ_BYTES)
-        ahead.catch(() => {})
-      }
-      const taken = unread.subarray(0, into.length)
-      into.set(taken)
-      unread = unread.subarray(taken.length)
-      return taken.length
-    },
   }
 }
 
