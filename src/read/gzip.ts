@@ -1,4 +1,4 @@
-// gzip, through the platform's DecompressionStream, which checks each member's CRC and length.
+// gzip, through the platform's decompressor, which checks each member's CRC and length.
 
 import type { RocsweepError } from '../errors.js'
 import { grouped } from '../text.js'
@@ -14,12 +14,21 @@ function damagedData(file: string, position: number, cause: string): RocsweepErr
   return fileError('MALFORMED_FILE', file, problem, `by byte ${grouped(position)}`)
 }
 
+/** The standard stream refuses a second member, as `cat a.gz b.gz` makes. Node's zlib reads on. */
+function createInflater(): ReadableWritablePair<Uint8Array, BufferSource> {
+  const zlib = globalThis.process?.getBuiltinModule?.('node:zlib')
+  if (!zlib) return new DecompressionStream('gzip')
+  return process
+    .getBuiltinModule('node:stream')
+    .Duplex.toWeb(zlib.createGunzip()) as ReadableWritablePair
+}
+
 /**
  * Feeds the stream only while it has nothing to give. A pipe would be simpler, but Node's queues
  * count blocks in place of bytes, and would hold hundreds of megabytes.
  */
 async function* inflated(source: Source): AsyncGenerator<Uint8Array> {
-  const { readable, writable } = new DecompressionStream('gzip')
+  const { readable, writable } = createInflater()
   const reader = readable.getReader()
   const writer = writable.getWriter()
   let position = 0
