@@ -1,16 +1,18 @@
 // The page and the library in Chromium, beside the command line and Node.
+
 import { readFileSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { chromium } from 'playwright-core'
+import { rocAuc } from '../dist/index.js'
 import { dataFile } from './cache.js'
-import { cli, columnFiles, standardColumns, timeArrays } from './contenders.js'
+import { cli, columnFiles, standardColumns } from './contenders.js'
 import { formatCount, formatRatio, formatTime, printHeader, printRow } from './markdown.js'
 import { benchPath, run } from './process.js'
 import { assertSameAnswer, median } from './statistics.js'
 
 /** The two sides take turns, so that a change in the machine's speed hits both. */
 const PAGE_TURNS = 7
-const LIBRARY_TURNS = 3
+const LIBRARY_TURNS = 25
 
 /** In the page: resolves once the results are painted, with the longest wait between frames. */
 function watchPage() {
@@ -44,22 +46,22 @@ function moveSlider() {
   })
 }
 
-/** In the page: `rocAuc` on the two files in the input. */
-async function timeLibrary(source) {
-  const { rocAuc } = await import(
-    URL.createObjectURL(new Blob([source], { type: 'text/javascript' }))
-  )
-  const [labels, scores] = await Promise.all(
-    [...document.querySelector('input').files].map((file) => file.arrayBuffer()),
-  )
-  const call = () => rocAuc(new Uint8Array(labels), new Float64Array(scores))
-  const answer = [call()]
-  const times = Array.from({ length: 9 }, () => {
-    const start = performance.now()
-    call()
-    return performance.now() - start
+/** In the page: loads the library and the two files in the input, for `timeRocAuc` to use. */
+async function loadLibrary(source) {
+  const library = await import(URL.createObjectURL(new Blob([source], { type: 'text/javascript' })))
+  const files = [...document.querySelector('input').files]
+  const [labels, scores] = await Promise.all(files.map((file) => file.arrayBuffer()))
+  Object.assign(globalThis, {
+    rocAuc: library.rocAuc,
+    columns: [new Uint8Array(labels), new Float64Array(scores)],
   })
-  return { answer, times }
+}
+
+/** In the page and in Node alike. */
+function timeRocAuc() {
+  const start = performance.now()
+  const answer = [globalThis.rocAuc(...globalThis.columns)]
+  return { answer, milliseconds: performance.now() - start }
 }
 
 async function runPage(browser, path) {
@@ -78,12 +80,11 @@ export async function inChromium(rows) {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
   })
-  printHeader('In a browser', `Chromium ${browser.version()}, ${formatCount(rows)} rows.`, [
-    'Work',
-    'Chromium',
-    'Node',
-    'Ratio',
-  ])
+  printHeader(
+    'In a browser',
+    `Chromium ${browser.version()}, ${formatCount(rows)} rows. The two sides take turns.`,
+    ['Work', 'Chromium', 'Node', 'Ratio'],
+  )
   const compare = (name, here, inNode) =>
     printRow([name, formatTime(here), formatTime(inNode), formatRatio(here / inNode)])
   try {
@@ -119,14 +120,18 @@ export async function inChromium(rows) {
     const page = await browser.newPage()
     await page.setContent('<input type="file" multiple>')
     await page.setInputFiles('input', [files.labels, files.scores])
-    const source = readFileSync(benchPath('../dist/index.js'), 'utf8')
+    await page.evaluate(loadLibrary, readFileSync(benchPath('../dist/index.js'), 'utf8'))
+    const columns = [
+      readFileSync(files.labels),
+      new Float64Array(new Uint8Array(readFileSync(files.scores)).buffer),
+    ]
+    Object.assign(globalThis, { rocAuc, columns })
     const times = { here: [], inNode: [] }
     for (let turn = 0; turn < LIBRARY_TURNS; turn++) {
-      const inNode = timeArrays({ task: 'rocAuc', files })
-      const here = await page.evaluate(timeLibrary, source)
+      const [inNode, here] = [timeRocAuc(), await page.evaluate(timeRocAuc)]
       assertSameAnswer('Chromium and Node', here.answer, inNode.answer)
-      times.here.push(...here.times)
-      times.inNode.push(...inNode.times)
+      times.here.push(here.milliseconds)
+      times.inNode.push(inNode.milliseconds)
     }
     compare('`rocAuc`', median(times.here), median(times.inNode))
   } finally {
