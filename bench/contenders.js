@@ -1,8 +1,6 @@
-// A contender is { name, measure(rows) }. Measuring runs it in a process of its own, and gives
-// { answer, times, peakBytes }, with times in milliseconds.
+// A contender is { name, start(rows) }, and starting it gives a timer as turns.js describes.
 import { dataFile } from './cache.js'
-import { benchPath, python, run, runForJson } from './process.js'
-import { wantsAnotherRun } from './statistics.js'
+import { benchPath, python, run, startTimer } from './process.js'
 
 export const cli = benchPath('../dist/cli.cjs')
 
@@ -14,69 +12,57 @@ export const peakBytesIn = (stderr) => Number(/peak bytes (\d+)/.exec(stderr)[1]
 export const columnFiles = (columns, rows) =>
   Object.fromEntries(Object.entries(columns).map(([role, name]) => [role, dataFile(name, rows)]))
 
-export const timeArrays = (job) =>
-  runForJson(process.execPath, [benchPath('time-arrays.js'), JSON.stringify(job)])
+export const arrayTimer = (job) =>
+  startTimer(process.execPath, [benchPath('time-arrays.js'), JSON.stringify(job)])
 
 /** rocsweep, its JS backend, then each named peer of time_arrays.py, on one thread. */
 export function arrayContenders(task, columns, peers) {
   const job = (rows) => ({ task, files: columnFiles({ ...standardColumns, ...columns }, rows) })
-  const timePeer = (peer, rows) =>
-    runForJson(python, [benchPath('time_arrays.py'), JSON.stringify({ ...job(rows), peer })])
+  const peerTimer = (peer, rows) =>
+    startTimer(python, [benchPath('time_arrays.py'), JSON.stringify({ ...job(rows), peer })])
   return [
-    { name: 'rocsweep', measure: (rows) => timeArrays(job(rows)) },
-    { name: 'the JS backend', measure: (rows) => timeArrays({ ...job(rows), backend: 'js' }) },
-    ...peers.map((name) => ({ name, measure: (rows) => timePeer(name, rows) })),
+    { name: 'rocsweep', start: (rows) => arrayTimer(job(rows)) },
+    { name: 'the JS backend', start: (rows) => arrayTimer({ ...job(rows), backend: 'js' }) },
+    ...peers.map((name) => ({ name, start: (rows) => peerTimer(name, rows) })),
   ]
 }
 
 /** rocsweep, its JS backend, then pROC. */
 export function delongContenders() {
-  function timeProc(rows) {
+  function procTimer(rows) {
     const { labels, scores } = columnFiles(standardColumns, rows)
-    return runForJson('Rscript', [benchPath('time_proc.R'), labels, scores])
+    return startTimer('Rscript', [benchPath('time_proc.R'), labels, scores])
   }
-  return [...arrayContenders('delong', {}, []), { name: 'pROC', measure: timeProc }]
+  return [...arrayContenders('delong', {}, []), { name: 'pROC', start: procTimer }]
 }
 
-function timeWholeProcess(command, args, env, answerOf) {
+function wholeProcessTimer(command, args, env, answerOf) {
   // This untimed run also brings the file and the libraries into the page cache.
   const { stdout, stderr } = run(command, args, env)
-  const times = []
-  while (wantsAnotherRun(times)) times.push(run(command, args, env).milliseconds)
-  return { answer: answerOf(stdout), times, peakBytes: peakBytesIn(stderr) }
+  return {
+    answer: answerOf(stdout),
+    peakBytes: peakBytesIn(stderr),
+    time: () => run(command, args, env).milliseconds,
+  }
 }
 
-function answerOfReport(json) {
-  const report = JSON.parse(json)
-  if (report.backend !== 'wasm') throw new Error('The command line did not run on WebAssembly.')
-  return [report.models[0].rocAuc]
+/** With the points of the plots, the JSON has all that the default report computes. */
+export function cliTimer(path, flags = [], backend = 'wasm') {
+  const args = [...reportingPeak, cli, path, '--json', '--plot-points', '--backend', backend]
+  return wholeProcessTimer(process.execPath, [...args, ...flags], {}, (json) => [
+    JSON.parse(json).models[0].rocAuc,
+  ])
 }
 
 /** The command line with `flags`, the same on the JS backend, then each named peer of score_file.py with `env`. */
 export function fileContenders(file, peers, { flags = [], env = {} } = {}) {
-  // With the points of the plots, this is all that the default report computes.
-  const argsFor = (rows) => [
-    ...reportingPeak,
-    cli,
-    dataFile(file, rows),
-    '--json',
-    '--plot-points',
-    ...flags,
-  ]
-  function timeCli(rows) {
-    return timeWholeProcess(process.execPath, argsFor(rows), {}, answerOfReport)
-  }
-  function timeJsBackend(rows) {
-    const { stdout, milliseconds } = run(process.execPath, [...argsFor(rows), '--backend', 'js'])
-    return { answer: [JSON.parse(stdout).models[0].rocAuc], times: [milliseconds] }
-  }
-  function timePeer(peer, rows) {
+  function peerTimer(peer, rows) {
     const args = [benchPath('score_file.py'), peer, dataFile(file, rows)]
-    return timeWholeProcess(python, args, env, (stdout) => [Number(stdout)])
+    return wholeProcessTimer(python, args, env, (stdout) => [Number(stdout)])
   }
   return [
-    { name: 'rocsweep', measure: timeCli },
-    { name: 'the JS backend', measure: timeJsBackend },
-    ...peers.map((name) => ({ name, measure: (rows) => timePeer(name, rows) })),
+    { name: 'rocsweep', start: (rows) => cliTimer(dataFile(file, rows), flags) },
+    { name: 'the JS backend', start: (rows) => cliTimer(dataFile(file, rows), flags, 'js') },
+    ...peers.map((name) => ({ name, start: (rows) => peerTimer(name, rows) })),
   ]
 }

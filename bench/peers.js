@@ -12,7 +12,8 @@ import {
 } from './markdown.js'
 import { python, run } from './process.js'
 import { sections } from './sections.js'
-import { assertSameAnswer, median } from './statistics.js'
+import { assertSameAnswer } from './statistics.js'
+import { inTurns, medianRatio, medianTime } from './turns.js'
 import { workloads } from './workloads.js'
 
 const STANDARD_ROWS = 1e7
@@ -38,44 +39,41 @@ print(*(f"{name} {m.version(name)}" for name in sys.argv[1:]), sep=", ", end="."
   }
 }
 
-function compare({ title, contenders }, rows) {
-  const [ours, js, ...peers] = contenders.map(({ name, measure }) => ({ name, ...measure(rows) }))
-  assertSameAnswer(`${title}, on both backends`, ours.answer, js.answer)
+async function compare({ title, contenders }, rows) {
+  const timers = await inTurns(
+    contenders.map(({ name, start }) => async () => ({ name, ...(await start(rows)) })),
+  )
+  const [ours, js, ...peers] = timers
+  for (const { name, answer } of timers) assertSameAnswer(`${title}, ${name}`, answer, ours.answer)
   for (const peer of peers) {
-    assertSameAnswer(`${title}, rocsweep and ${peer.name}`, ours.answer, peer.answer)
-    const [ourTime, peerTime] = [median(ours.times), median(peer.times)]
     printRow([
       title,
       formatCount(rows),
       peer.name,
-      formatTime(peerTime),
-      formatTime(ourTime),
-      formatRatio(peerTime / ourTime),
-      formatRatio(median(js.times) / ourTime),
+      formatTime(medianTime(peer)),
+      formatTime(medianTime(ours)),
+      formatRatio(medianRatio(peer, ours)),
+      formatRatio(medianRatio(js, ours)),
       formatBytes(peer.peakBytes),
       formatBytes(ours.peakBytes),
     ])
   }
 }
 
-function printPeers(chosen, rows) {
+async function printPeers(chosen, rows) {
   console.log(describePython())
-  printHeader(
-    'Against peers',
-    'Median times; the answers agree. Arrays: one call. Files: the whole process. RSS is the peak.',
-    [
-      'Work',
-      'Rows',
-      'Peer',
-      'Peer time',
-      'rocsweep time',
-      'Speed-up',
-      'Over JS backend',
-      'Peer RSS',
-      'rocsweep RSS',
-    ],
-  )
-  for (const workload of chosen) compare(workload, rows ?? workload.rows)
+  printHeader('Against peers', 'Arrays: one call. Files: the whole process. RSS is the peak.', [
+    'Work',
+    'Rows',
+    'Peer',
+    'Peer time',
+    'rocsweep time',
+    'Speed-up',
+    'Over JS backend',
+    'Peer RSS',
+    'rocsweep RSS',
+  ])
+  for (const workload of chosen) await compare(workload, rows ?? workload.rows)
 }
 
 async function main() {
@@ -95,7 +93,7 @@ async function main() {
   const isChosen = (name) => names.length === 0 || names.includes(name)
   const chosen = workloads.filter(({ name }) => isChosen('peers') || isChosen(name))
   console.log(describeMachine())
-  if (chosen.length > 0) printPeers(chosen, rows)
+  if (chosen.length > 0) await printPeers(chosen, rows)
   for (const [name, print] of Object.entries(sections)) {
     if (isChosen(name)) await print(rows ?? STANDARD_ROWS)
   }

@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
+import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 
 export const python = process.env.PYTHON ?? 'python3'
@@ -18,3 +19,29 @@ export function run(command, args, env = {}) {
 }
 
 export const runForJson = (command, args, env) => JSON.parse(run(command, args, env).stdout)
+
+/**
+ * Starts a timer in a process of its own. That makes a first call and describes it in a line of JSON.
+ * It answers each line that it is sent with the time of one more call.
+ */
+export async function startTimer(command, args) {
+  const child = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'] })
+  let reason = 'see above'
+  child.on('error', (error) => {
+    reason = error.message
+  })
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
+  async function nextReply() {
+    const { value, done } = await lines.next()
+    if (done) throw new Error(`${command} ${args.join(' ')} failed: ${reason}.`)
+    return JSON.parse(value)
+  }
+  return {
+    ...(await nextReply()),
+    time() {
+      child.stdin.write('\n')
+      return nextReply()
+    },
+    stop: () => child.stdin.end(),
+  }
+}

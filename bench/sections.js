@@ -2,7 +2,7 @@
 
 import { inChromium } from './browser.js'
 import { dataFile } from './cache.js'
-import { cli, columnFiles, standardColumns, timeArrays } from './contenders.js'
+import { arrayTimer, cliTimer, columnFiles, standardColumns } from './contenders.js'
 import {
   formatBytes,
   formatCount,
@@ -12,64 +12,67 @@ import {
   printRow,
 } from './markdown.js'
 import { pipes } from './pipe.js'
-import { run } from './process.js'
+import { benchPath, run } from './process.js'
 import { shapes } from './shapes.js'
 import { onSpark } from './spark.js'
-import { median } from './statistics.js'
+import { assertSameAnswer } from './statistics.js'
+import { inTurns, medianRatio, medianTime } from './turns.js'
 
-const FRESH_PROCESSES = 5
+const FRESH_PROCESSES = 9
+/** More than usual: a single run of a process varies by a tenth. */
+const THREAD_ROUNDS = 21
 
-const TURNS = 9
+const onShape = (shape, rows) => () => arrayTimer({ task: 'rocAuc', shape, rows })
+const onFiles = (rows, columns) => () =>
+  arrayTimer({ task: 'rocAuc', files: columnFiles({ ...standardColumns, ...columns }, rows) })
 
-const timeShape = (shape, rows, standardRows) =>
-  timeArrays({ task: 'rocAuc', shape, rows, standardRows })
-const medianRatio = (times, others) => median(times.map((time, turn) => time / others[turn]))
-const timeStandardFiles = (rows, columns) =>
-  timeArrays({ task: 'rocAuc', files: columnFiles({ ...standardColumns, ...columns }, rows) })
+function backends(rows) {
+  const { stdout } = run(process.execPath, [benchPath('backends.js'), '--rows', String(rows)])
+  // Its first line describes the machine again.
+  console.log(stdout.slice(stdout.indexOf('\n') + 1).trimEnd())
+}
 
-function inputShapes(rows) {
-  const note = `\`rocAuc\` on ${formatCount(rows)} float64 scores, taking turns with the standard data.`
+async function inputShapes(rows) {
+  const note = `\`rocAuc\` on ${formatCount(rows)} float64 scores.`
   printHeader('Input shapes', note, ['Shape', 'Time', 'Against standard'])
-  for (const shape of Object.keys(shapes).filter((name) => name !== 'standard')) {
-    const { times, standardTimes } = timeShape(shape, rows, rows)
-    printRow([shape, formatTime(median(times)), formatRatio(medianRatio(times, standardTimes))])
+  for (const name of Object.keys(shapes).filter((each) => each !== 'standard')) {
+    const [shape, standard] = await inTurns([onShape(name, rows), onShape('standard', rows)])
+    printRow([name, formatTime(medianTime(shape)), formatRatio(medianRatio(shape, standard))])
   }
 }
 
-function coldStart(rows) {
-  const note = `\`rocAuc\` on ${formatCount(rows)} rows, medians of ${FRESH_PROCESSES} processes.`
+async function coldStart(rows) {
+  const note = `\`rocAuc\` on ${formatCount(rows)} rows, in each of ${FRESH_PROCESSES} processes.`
   printHeader('Cold and warm', note, ['First call', 'Later calls', 'Ratio'])
-  const runs = Array.from({ length: FRESH_PROCESSES }, () => timeStandardFiles(rows))
-  const cold = median(runs.map((run) => run.firstTime))
-  const warm = median(runs.map((run) => median(run.times)))
-  printRow([formatTime(cold), formatTime(warm), formatRatio(cold / warm)])
+  const runs = []
+  while (runs.length < FRESH_PROCESSES) runs.push(...(await inTurns([onFiles(rows)], 1)))
+  const cold = { times: runs.map(({ firstTime }) => firstTime) }
+  const warm = { times: runs.map(medianTime) }
+  printRow([...[cold, warm].map(medianTime).map(formatTime), formatRatio(medianRatio(cold, warm))])
 }
 
-function scaling(rows) {
-  const note = `\`rocAuc\` on float64 scores, taking turns with ${formatCount(rows)} of them.`
+async function scaling(rows) {
+  const note = `\`rocAuc\` on float64 scores, against ${formatCount(rows)} of them.`
   printHeader('Scaling', note, ['Rows', 'Time', 'Growth in time a row'])
-  const { times, standardTimes } = timeShape('standard', 10 * rows, rows)
-  printRow([
-    formatCount(10 * rows),
-    formatTime(median(times)),
-    formatRatio(medianRatio(times, standardTimes) / 10),
-  ])
+  const [large, small] = await inTurns([onShape('standard', 10 * rows), onShape('standard', rows)])
+  const growth = medianRatio(large, small) / 10
+  printRow([formatCount(10 * rows), formatTime(medianTime(large)), formatRatio(growth)])
 }
 
-function threads(rows) {
-  printHeader('Threads', 'The standard CSV, whole process, in turns.', [
+async function threads(rows) {
+  printHeader('Threads', 'The standard CSV, whole process.', [
     'One thread',
     'All cores',
     'Speed-up',
   ])
-  const time = (...flags) =>
-    run(process.execPath, [cli, dataFile('scores.csv', rows), ...flags]).milliseconds
-  const turns = Array.from({ length: TURNS }, () => [time('--threads', '1'), time()])
-  const [one, all] = [0, 1].map((side) => turns.map((turn) => turn[side]))
-  printRow([formatTime(median(one)), formatTime(median(all)), formatRatio(medianRatio(one, all))])
+  const path = dataFile('scores.csv', rows)
+  const starts = [() => cliTimer(path, ['--threads', '1']), () => cliTimer(path)]
+  const [one, all] = await inTurns(starts, THREAD_ROUNDS)
+  assertSameAnswer('One thread and all', all.answer, one.answer)
+  printRow([...[one, all].map(medianTime).map(formatTime), formatRatio(medianRatio(one, all))])
 }
 
-function memory(rows) {
+async function memory(rows) {
   const note = `Growth of RSS in one \`rocAuc\` call on ${formatCount(rows)} rows, fixed costs included.`
   printHeader('Memory beyond the inputs', note, ['Input', 'Growth', 'Bytes a row'])
   const inputs = {
@@ -78,16 +81,17 @@ function memory(rows) {
     'float64, weighted': { weights: 'weights.float64' },
   }
   for (const [name, columns] of Object.entries(inputs)) {
-    const { bytesBefore, peakBytes } = timeStandardFiles(rows, columns)
+    const [{ bytesBefore, peakBytes }] = await inTurns([onFiles(rows, columns)], 0)
     const growth = peakBytes - bytesBefore
     printRow([name, formatBytes(growth), (growth / rows).toFixed(1)])
   }
 }
 
 export const sections = {
+  backends,
+  scaling,
   shapes: inputShapes,
   cold: coldStart,
-  scaling,
   threads,
   memory,
   pipe: pipes,

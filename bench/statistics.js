@@ -6,12 +6,6 @@ export function median(values) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2
 }
 
-/** The rule for every contender: at least three timed runs, and more of a quick one. */
-export function wantsAnotherRun(times) {
-  const total = times.reduce((sum, time) => sum + time, 0)
-  return times.length < 3 || (times.length < 15 && total < 4000)
-}
-
 /** An answer is a list of numbers. A time is only shown once its answer has passed this. */
 export function assertSameAnswer(what, answer, expected) {
   const isClose = (value, at) =>

@@ -1,10 +1,11 @@
-// Usage: node time-arrays.js JOB. Times one array function in a fresh process, and prints JSON.
-// JOB is JSON: { task, files: { labels, scores, weights? }, backend? } or { task, shape, rows, standardRows }.
+// Usage: node time-arrays.js JOB. A timer, as process.js describes, of one array function.
+// JOB is JSON: { task, files: { labels, scores, weights? }, backend? } or { task, shape, rows }.
 import { readFileSync } from 'node:fs'
 import { extname } from 'node:path'
+import { createInterface } from 'node:readline'
 import { plainSortAuc } from './plain-sort.js'
 import { shapes } from './shapes.js'
-import { assertSameAnswer, wantsAnotherRun } from './statistics.js'
+import { assertSameAnswer } from './statistics.js'
 
 const job = JSON.parse(process.argv[2])
 const onJs = job.backend === 'js'
@@ -45,33 +46,28 @@ const { labels, scores, weights } = job.shape
   ? shapes[job.shape](job.rows)
   : Object.fromEntries(Object.entries(job.files).map(([name, path]) => [name, readColumn(path)]))
 
-function timeCall(input = { labels, scores }) {
+function timeCall() {
   const start = performance.now()
-  const result = task.call(input.labels, input.scores, { weights })
+  const result = task.call(labels, scores, { weights })
   const end = performance.now()
   task.baseline?.(labels, scores)
   const baseline = task.baseline ? performance.now() - end : 0
-  return { milliseconds: end - start - baseline, answer: task.answer(result) }
+  return { milliseconds: end - start - baseline, result }
 }
 
-const bytesBefore = process.memoryUsage.rss()
-const { milliseconds: firstTime, answer } = timeCall()
-// Read now, before results of later calls pile up as garbage.
-const peakBytes = process.resourceUsage().maxRSS * 1024
-const times = []
-// A shape takes turns with the standard data, so that a change in the machine's speed hits both.
-const standard = job.shape && shapes.standard(job.standardRows)
-const standardTimes = []
-// The JS backend takes seconds, so one warm call is enough.
-while (onJs ? times.length === 0 : wantsAnotherRun(times)) {
-  times.push(timeCall().milliseconds)
-  if (standard) standardTimes.push(timeCall(standard).milliseconds)
+function firstCall() {
+  const bytesBefore = process.memoryUsage.rss()
+  const { milliseconds: firstTime, result } = timeCall()
+  const peakBytes = process.resourceUsage().maxRSS * 1024
+  return { answer: task.answer(result), firstTime, bytesBefore, peakBytes }
 }
 
-// Asked last, because asking starts WebAssembly, and the first call has to pay for that.
+const first = firstCall()
+// Asked only now, because asking starts WebAssembly, and the first call has to pay for that.
 if (!onJs && backend() !== 'wasm')
   throw new Error('WebAssembly did not start, so it cannot be timed.')
 // No outside peer sees generated data.
-if (job.shape) assertSameAnswer(job.shape, answer, [plainSortAuc(labels, scores)])
+if (job.shape) assertSameAnswer(job.shape, first.answer, [plainSortAuc(labels, scores)])
 
-console.log(JSON.stringify({ answer, firstTime, times, standardTimes, bytesBefore, peakBytes }))
+console.log(JSON.stringify(first))
+for await (const _ of createInterface(process.stdin)) console.log(timeCall().milliseconds)

@@ -50,11 +50,6 @@ def answer_of(task: str, result: Any) -> list[float]:
     return [float(result)]
 
 
-def wants_another_run(times: list[float]) -> bool:
-    """The rule of statistics.js."""
-    return len(times) < 3 or (len(times) < 15 and sum(times) < 4000)
-
-
 def main() -> None:
     job = json.loads(sys.argv[1])
     columns = {
@@ -62,14 +57,12 @@ def main() -> None:
     }
     call = prepare(job["peer"], job["task"], columns)
     answer = answer_of(job["task"], call())
-    peak = peak_bytes()
+    print(json.dumps({"answer": answer, "peakBytes": peak_bytes()}), flush=True)
     scale = REPLICATES / TIMED_REPLICATES if job["task"] == "bootstrap" else 1
-    times: list[float] = []
-    while wants_another_run(times):
+    for _ in sys.stdin:
         start = time.perf_counter()
         call()
-        times.append(scale * 1000 * (time.perf_counter() - start))
-    print(json.dumps({"answer": answer, "times": times, "peakBytes": peak}))
+        print(scale * 1000 * (time.perf_counter() - start), flush=True)
 
 
 if __name__ == "__main__":

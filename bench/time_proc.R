@@ -1,5 +1,4 @@
-# Usage: Rscript time_proc.R LABELS SCORES. Times pROC's DeLong interval, and prints JSON as
-# time_arrays.py does.
+# Usage: Rscript time_proc.R LABELS SCORES. A timer, as process.js describes, of pROC's DeLong interval.
 suppressMessages(library(pROC))
 
 paths <- commandArgs(trailingOnly = TRUE)
@@ -17,11 +16,8 @@ peak_bytes <- function() {
 }
 
 answer <- interval()
-peak <- peak_bytes()
-times <- c()
-# The rule of statistics.js.
-while (length(times) < 3 || (length(times) < 15 && sum(times) < 4000)) {
-  times <- c(times, 1000 * system.time(interval())[["elapsed"]])
+cat(sprintf('{"answer": [%.17g, %.17g], "peakBytes": %.0f}\n', answer[1], answer[3], peak_bytes()))
+requests <- file("stdin", "r")
+while (length(readLines(requests, n = 1)) > 0) {
+  cat(1000 * system.time(interval())[["elapsed"]], "\n")
 }
-cat(sprintf('{"answer": [%.17g, %.17g], "times": [%s], "peakBytes": %.0f}\n',
-            answer[1], answer[3], paste(times, collapse = ", "), peak))
