@@ -20,6 +20,18 @@ function aroundHalfway([mantissa, shift]) {
   return [-1n, 0n, 1n].map((nudge) => `${whole + nudge}e-${shift}`)
 }
 
+/** The decimals of `places` places on either side of halfway from `value` to the next double. */
+function nearHalfway(value, places) {
+  const bits = new BigUint64Array(Float64Array.of(value).buffer)[0]
+  const mantissa = BigInt.asUintN(52, bits) + 2n ** 52n
+  const below = ((2n * mantissa + 1n) * 10n ** BigInt(places)) >> (1076n - (bits >> 52n))
+  return [below, below + 1n].map((whole) =>
+    String(whole)
+      .padStart(places + 1, '0')
+      .replace(/^./, '$&.'),
+  )
+}
+
 const SPELLINGS = {
   'shortest digits': sample(probability).flatMap((value) => [
     String(value),
@@ -31,8 +43,8 @@ const SPELLINGS = {
     value.toExponential(18),
     value.toExponential(30),
   ]),
-  'one digit, the point and up to 26 more': sample(
-    fc.tuple(fc.constantFrom('0', '-0', '1', '9', '0.000'), digits(0, 26)),
+  'one digit, the point and up to 34 more': sample(
+    fc.tuple(fc.constantFrom('0', '-0', '1', '9', '0.000', '0.0000000000000'), digits(0, 34)),
   ).map(([start, rest]) => (start.includes('.') ? start + rest : `${start}.${rest}`)),
   'long digits with exponents': sample(
     fc.tuple(digits(1, 25), digits(0, 25), fc.integer({ min: -360, max: 330 })),
@@ -40,8 +52,12 @@ const SPELLINGS = {
   halfway: sample(fc.tuple(fc.bigInt(2n ** 52n, 2n ** 53n - 1n), fc.nat(12)), 5000).flatMap(
     aroundHalfway,
   ),
+  'near halfway, with one digit before the point': sample(
+    fc.tuple(probability, fc.nat(12), fc.integer({ min: 17, max: 30 })),
+    5000,
+  ).flatMap(([value, zeros, places]) => nearHalfway((9 * value) / 10 ** zeros, places)),
   edges:
-    '-0 -0.0 +.5 5. 1e23 9007199254740993 4.9e-324 2.4703282292062327e-324 2.2250738585072011e-308 1.7976931348623157e308 1.7976931348623159e308 1e-99999 0e99999 0.99999999999999999999 9.9999999999999999999'.split(
+    '0 7 -3 -0 -0.0 +.5 5. 1e23 9007199254740993 4.9e-324 2.4703282292062327e-324 2.2250738585072011e-308 1.7976931348623157e308 1.7976931348623159e308 1e-99999 0e99999 0.99999999999999999999 9.9999999999999999999'.split(
       ' ',
     ),
 }
@@ -84,10 +100,21 @@ describe.each(['wasm', 'js'])('the %s scanner', (backend) => {
     )
   })
 
-  test.each(['0x10', '1e', 'e5', '.', '-', '1.2.3', '1_000', '0.5x', '--1', '1 2', '%'])(
-    'refuses %s',
-    (text) => {
-      expect(() => load([text]).numbers({ index: 1 })).toThrow('is not a number')
-    },
-  )
+  test.each([
+    '0x10',
+    '1e',
+    'e5',
+    '.',
+    '-',
+    '1.2.3',
+    '1_000',
+    '0.5x',
+    '--1',
+    '1 2',
+    '0.1234567:9',
+    '10.12345678/',
+    '%',
+  ])('refuses %s', (text) => {
+    expect(() => load([text]).numbers({ index: 1 })).toThrow('is not a number')
+  })
 })

@@ -2,7 +2,7 @@
 // Both tables hold code + 1, with 0 for a free place.
 
 import { get, set } from '../memory'
-import { BYTE_CODES, CODES, FIRSTS, HASH_TABLE, ROWS, TEXT } from './layout'
+import { BYTE_CODES, CODES, ENDS, FIRSTS, HASH_TABLE, ROWS, TEXT } from './layout'
 import { byteAt, fieldEnd, fieldStart } from './text'
 
 /** 2^64 divided by the golden ratio, which spreads near values far apart. */
@@ -67,7 +67,9 @@ export function readFlags(rows: i32, column: i32): bool {
     const field = get<i32>(ROWS, row) + column
     const start = fieldStart(field)
     const flag = byteAt(start) ^ 0x30
-    if (flag > 1 || inline.always(fieldEnd(field)) !== start + 1) return false
+    if (flag > 1) return false
+    if (get<i32>(ENDS, field) !== start + 1 && inline.always(fieldEnd(field)) !== start + 1)
+      return false
     set<u8>(CODES, row, <u8>flag)
   }
   return true

@@ -5,7 +5,7 @@
 //   ENDS        for each field, the position of the separator after it
 //   ROWS        for each regular record, its first field
 //   ODD         for each other record: first field, number of fields, rows before it
-//   NUMBERS     one column as float64, with each field's sign and length in FORMS
+//   NUMBERS     one column as float64
 //   CODES       one column as codes, with the first row of each code in FIRSTS
 
 export const MAX_BYTES: i32 = 17 << 20
@@ -23,8 +23,7 @@ export const ENDS: usize = TEXT + MAX_BYTES + SLACK
 export const ROWS: usize = ENDS + MAX_BYTES * 4 + SLACK
 export const ODD: usize = ROWS + I32_REGION
 export const NUMBERS: usize = ODD + I32_REGION * 3
-export const FORMS: usize = NUMBERS + I32_REGION * 2
-export const CODES: usize = FORMS + I32_REGION
+export const CODES: usize = NUMBERS + I32_REGION * 2
 export const FIRSTS: usize = CODES + I32_REGION
 export const BYTE_CODES: usize = FIRSTS + I32_REGION
 export const HASH_TABLE: usize = BYTE_CODES + 1024

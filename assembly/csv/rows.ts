@@ -40,10 +40,14 @@ export function findRows(fields: i32, columns: i32, delimiter: i32): i32 {
 /** With the totals right, it is enough that each record ends where it should. */
 function allRegular(columns: i32, delimiter: i32): bool {
   const count = records
+  let lastEnd = -1
   for (let row = 0, first = 0; row < count; row++, first += columns) {
-    if (!inline.always(endsRecord(first + columns - 1, delimiter))) return false
-    if (inline.always(isEmpty(first, columns))) return false
+    const end = get<i32>(ENDS - 4, first + columns)
+    if (byteAt(end) === delimiter) return false
+    // Only a record of little more than its separators can be empty.
+    if (end - lastEnd <= columns + 1 && inline.always(isEmpty(first, columns))) return false
     set<i32>(ROWS, row, first)
+    lastEnd = end
   }
   return true
 }

@@ -6,6 +6,8 @@ export const LF: i32 = 0x0a
 export const CR: i32 = 0x0d
 export const SPACE: i32 = 0x20
 export const QUOTE: i32 = 0x22
+export const MINUS: i32 = 0x2d
+export const ZERO: i32 = 0x30
 
 export function byteAt(position: i32): i32 {
   return get<u8>(TEXT, position)
