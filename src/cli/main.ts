@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 // The command line. This is the one place where errors become exit statuses.
 
-import { isatty } from 'node:tty'
 import { CommanderError } from 'commander'
 import { RocsweepError } from '../errors.js'
 import { checkOptions, invalidOption } from '../input/options.js'
@@ -27,7 +26,16 @@ function tell(message: string): void {
   process.stderr.write(`rocsweep: ${message}\n`)
 }
 
+function onWriteError(error: NodeJS.ErrnoException): void {
+  // A reader that has seen enough, such as head, is no failure.
+  if (error.code === 'EPIPE') return
+  tell(`Cannot write the report: ${error.message}`)
+  process.exit(BAD_INPUT)
+}
+
+/** The standard streams are slow to set up, so they are left alone until there is something to say. */
 async function print(pieces: Iterable<string>): Promise<void> {
+  process.stdout.on('error', onWriteError)
   for (const piece of pieces) {
     const hasFailed = await new Promise((resolve) => process.stdout.write(piece, resolve))
     if (hasFailed) return
@@ -44,7 +52,9 @@ function tellUsageError(text: string): void {
 }
 
 async function run(): Promise<number> {
-  const program = createProgram().exitOverride().configureOutput({ outputError: tellUsageError })
+  const program = createProgram()
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => print([text]), outputError: tellUsageError })
   if (process.argv.length === 2) {
     process.stderr.write(FIRST_STEPS)
     return BAD_INPUT
@@ -64,13 +74,13 @@ async function run(): Promise<number> {
   if (program.args.length === 0)
     throw invalidOption('Name a file, or - for standard input. See --help.')
 
-  const bar = isatty(2) ? progressBar(process.stderr) : undefined
+  const bar = progressBar()
   const findings = await examineFiles(
     program.args,
-    { ...options, onProgress: bar?.show },
+    { ...options, onProgress: bar.show },
     json ? undefined : 'curves',
-  ).finally(bar?.clear)
-  const style = isatty(1) && process.stdout.hasColors() ? COLOURED : PLAIN
+  ).finally(bar.clear)
+  const style = process.stdout.isTTY && process.stdout.hasColors() ? COLOURED : PLAIN
   await print(json ? renderJson(findings.report) : [renderText(findings, style)])
 
   const { warnings, gates = [] } = findings.report
@@ -91,13 +101,6 @@ function statusOf(error: unknown): number {
   else tell(`a bug in rocsweep stopped the run.\n${(error as Error).stack ?? error}`)
   return BAD_INPUT
 }
-
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  // A reader that has seen enough, such as head, is no failure.
-  if (error.code === 'EPIPE') return
-  tell(`Cannot write the report: ${error.message}`)
-  process.exit(BAD_INPUT)
-})
 
 run()
   .catch(statusOf)

@@ -5,8 +5,8 @@ const BAR_WIDTH = 24
 const REDRAW_MS = 100
 const CLEAR_LINE = '\r\x1b[K'
 
-/** A bar that redraws one line of a terminal. A quick run ends before it first shows. */
-export function progressBar(terminal: NodeJS.WriteStream): {
+/** A bar that redraws one line of standard error, if that is a terminal. A quick run ends before it first shows. */
+export function progressBar(): {
   show(progress: Progress): void
   clear(): void
 } {
@@ -16,6 +16,8 @@ export function progressBar(terminal: NodeJS.WriteStream): {
     show({ stage, rows, fraction }) {
       if (Date.now() - drawnAt < REDRAW_MS) return
       drawnAt = Date.now()
+      const terminal = process.stderr
+      if (!terminal.isTTY) return
       isShown = true
       const done = Math.min(1, fraction ?? 0)
       const bar = '█'.repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')
@@ -24,7 +26,7 @@ export function progressBar(terminal: NodeJS.WriteStream): {
       terminal.write(CLEAR_LINE + line.slice(0, (terminal.columns || 80) - 1))
     },
     clear() {
-      if (isShown) terminal.write(CLEAR_LINE)
+      if (isShown) process.stderr.write(CLEAR_LINE)
     },
   }
 }

@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs'
 import { Worker } from 'node:worker_threads'
+import type { Engine } from '../engine/ranges.js'
 import { RocsweepError } from '../errors.js'
 import type { Helper, Host } from '../pipeline/host.js'
 import { printable } from '../text.js'
@@ -29,6 +30,9 @@ class WorkerHelper implements Helper {
   constructor(script: URL, workerData: ThreadSettings) {
     this.worker = new Worker(script, {
       workerData,
+      // A worker prints nothing, so this thread need not set up streams to pass it on to.
+      stdout: true,
+      stderr: true,
       resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
     })
     this.worker.on('message', (reply: Reply) => this.receive(reply))
@@ -67,6 +71,7 @@ class WorkerHelper implements Helper {
 export function nodeHost(budget: Budget, options: Omit<ThreadSettings, 'storeBytes'>): NodeHost {
   const settings = { ...options, storeBytes: budget.storeBytes }
   let helpers: WorkerHelper[] | undefined
+  let engine: Engine | undefined
 
   function startHelpers(): WorkerHelper[] {
     // A bundler may leave the script behind, and one thread gives the same answer.
@@ -76,7 +81,11 @@ export function nodeHost(budget: Budget, options: Omit<ThreadSettings, 'storeByt
   }
 
   return {
-    engine: engineOf(settings),
+    // Not at once: a thread that is asked for first can then start meanwhile.
+    get engine() {
+      engine ??= engineOf(settings)
+      return engine
+    },
     readerMemory: budget.readerBytes,
     heldMemory: budget.heldBytes,
     // A Buffer searches its bytes many times faster than a plain typed array does.
