@@ -3,16 +3,39 @@
 import { get, set } from '../memory'
 import { AREAS } from './layout'
 
+/** Summing by stretches keeps the rounding errors small. */
+const STRETCH_POINTS: i32 = 1024
+
 function sumOfLanes(vector: v128): f64 {
   return f64x2.extract_lane(vector, 0) + f64x2.extract_lane(vector, 1)
 }
 
 /** Reads points 0 to `size` of `tp` and `fp`, and writes to AREAS. */
 export function sumAreas(tp: usize, fp: usize, size: i32, positive: f64, negative: f64): void {
+  memory.fill(AREAS, 0, 32)
+  for (let start = 0; start < size; start += STRETCH_POINTS) {
+    const offset = <usize>start * 8
+    const count = min(STRETCH_POINTS, size - start)
+    addStretch(tp + offset, fp + offset, count, get<f64>(tp, 0), positive, negative)
+  }
+}
+
+function addTo(area: i32, term: f64): void {
+  set<f64>(AREAS, area, get<f64>(AREAS, area) + term)
+}
+
+function addStretch(
+  tp: usize,
+  fp: usize,
+  size: i32,
+  base: f64,
+  positive: f64,
+  negative: f64,
+): void {
   const flaggedAbove = get<f64>(tp, 0) + get<f64>(fp, 0)
   // The precision-recall curve starts at precision 1.
   let precisions = f64x2.splat(flaggedAbove > 0 ? get<f64>(tp, 0) / flaggedAbove : 1)
-  const bases = f64x2.splat(get<f64>(tp, 0))
+  const bases = f64x2.splat(base)
   const positives = f64x2.splat(positive)
   const negatives = f64x2.splat(negative)
   let roc = f64x2.splat(0)
@@ -43,8 +66,9 @@ export function sumAreas(tp: usize, fp: usize, size: i32, positive: f64, negativ
     const gap = f64x2.sub(f64x2.mul(hits, negatives), f64x2.mul(alarms, positives))
     gaps = f64x2.pmax(gaps, f64x2.abs(gap))
   }
-  set<f64>(AREAS, 0, sumOfLanes(roc))
-  set<f64>(AREAS, 1, sumOfLanes(steps))
-  set<f64>(AREAS, 2, (sumOfLanes(steps) + sumOfLanes(stepsBefore)) / 2)
-  set<f64>(AREAS, 3, max(f64x2.extract_lane(gaps, 0), f64x2.extract_lane(gaps, 1)))
+  addTo(0, sumOfLanes(roc))
+  addTo(1, sumOfLanes(steps))
+  addTo(2, (sumOfLanes(steps) + sumOfLanes(stepsBefore)) / 2)
+  const widest = max(f64x2.extract_lane(gaps, 0), f64x2.extract_lane(gaps, 1))
+  set<f64>(AREAS, 3, max(get<f64>(AREAS, 3), widest))
 }

@@ -8,7 +8,9 @@ import { allocateRows, copyRows, sliceRows } from './rows.js'
 import { addPartition, emptyTally, joinTallies } from './tally.js'
 
 /** Smaller batches wait until together they are this many rows. */
-const RUN_ROWS = MAX_ROWS / 2
+const RUN_ROWS = MAX_ROWS
+/** A first batch of this many rows is sample enough for the cuts. */
+const SAMPLE_ROWS = 1 << 14
 
 /** A store's contents as plain data, which another thread can read. */
 export interface Stored {
@@ -42,13 +44,14 @@ export class Store {
     private readonly shape: StoreShape,
   ) {}
 
-  /** Undefined until a whole run of rows has come. */
+  /** Undefined until enough rows have come. */
   get cuts(): Float64Array | undefined {
     return this.stored?.cuts
   }
 
   add(rows: Rows): void {
     const total = rows.classes.length
+    if (!this.stored && total >= SAMPLE_ROWS) this.begin(rows.scores)
     for (let start = 0; start < total; ) {
       const count = Math.min(total - start, RUN_ROWS - this.waitingRows)
       const part = sliceRows(rows, start, start + count)

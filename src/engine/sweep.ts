@@ -14,8 +14,8 @@ import { addPartition, emptyTally, joinTallies, rowsOf } from './tally.js'
 
 /** Up to this many rows are sorted as a single range. */
 const SINGLE_RANGE_ROWS = 1 << 16
-/** A block stays in the cache while each fold reads it, and plain sums over it stay accurate. */
-const BLOCK_POINTS = 4096
+/** A small block stays in the cache while it is read, and plain sums over it stay accurate. */
+const SMALL_BLOCK_POINTS = 4096
 const NO_CUTS = new Float64Array(0)
 
 /** Rows that are ready to be swept, as often as needed. */
@@ -85,14 +85,17 @@ export function tiePoints(score: number, { own, above }: Pick<Range, 'own' | 'ab
   }
 }
 
-/** The sweep in blocks. `ascending` reverses the order of the blocks, not that within them. */
+/** The sweep, a range at a time. `ascending` reverses the order of the blocks, not that within them. */
 export function* blocksOf(sweep: Sweep, ascending = false): Generator<Points> {
-  for (const range of sweep.ranges(ascending)) {
-    const points = pointsOf(sweep.backend, range)
-    const blocks = Math.ceil(points.size / BLOCK_POINTS)
-    for (let step = 0; step < blocks; step++) {
-      const start = BLOCK_POINTS * (ascending ? blocks - 1 - step : step)
-      yield blocks === 1 ? points : blockOf(points, start)
+  for (const range of sweep.ranges(ascending)) yield pointsOf(sweep.backend, range)
+}
+
+export function* smallBlocksOf(blocks: Iterable<Points>, ascending = false): Generator<Points> {
+  for (const points of blocks) {
+    const count = Math.ceil(points.size / SMALL_BLOCK_POINTS)
+    for (let step = 0; step < count; step++) {
+      const start = SMALL_BLOCK_POINTS * (ascending ? count - 1 - step : step)
+      yield count === 1 ? points : blockOf(points, start)
     }
   }
 }
@@ -100,7 +103,7 @@ export function* blocksOf(sweep: Sweep, ascending = false): Generator<Points> {
 function blockOf({ size, thresholds, tp, fp, costs, sumAreas }: Points, start: number): Points {
   return {
     sumAreas,
-    size: Math.min(BLOCK_POINTS, size - start),
+    size: Math.min(SMALL_BLOCK_POINTS, size - start),
     thresholds: thresholds.subarray(start),
     tp: tp.subarray(start),
     fp: fp.subarray(start),

@@ -1,7 +1,15 @@
 // Whether the scores can be read as probabilities.
 
 import type { Points } from '../backend/backend.js'
-import { type Fold, lastPointWhere, mapped, summing, type Totals, together } from './fold.js'
+import {
+  type Fold,
+  inSmallBlocks,
+  lastPointWhere,
+  mapped,
+  summing,
+  type Totals,
+  together,
+} from './fold.js'
 import { shifted } from './prior.js'
 
 /** As in scikit-learn, no probability counts as nearer than this to 0 or 1 in the log loss. */
@@ -128,7 +136,7 @@ function binsFold(
     }
     return [...upper.slice(0, -1), both, ...lower.slice(1)]
   }
-  return { of: binsIn, join, finish: (found) => found.toReversed() }
+  return inSmallBlocks({ of: binsIn, join, finish: (found) => found.toReversed() })
 }
 
 export function calibrationFold(plan: CalibrationPlan, totals: Totals): Fold<Calibration> {

@@ -3,7 +3,7 @@
 
 import type { Points } from '../backend/backend.js'
 import { gather } from '../engine/rows.js'
-import { blocksOf, type Sweep } from '../engine/sweep.js'
+import { blocksOf, type Sweep, smallBlocksOf } from '../engine/sweep.js'
 import type { Totals } from './fold.js'
 
 /** Consecutive points of a curve, from index 0. The next stretch may overwrite them. */
@@ -44,7 +44,7 @@ function origin(): Stretch {
 }
 
 function* descending(sweep: Sweep): Generator<Stretch> {
-  for (const { size, thresholds, tp, fp } of blocksOf(sweep)) {
+  for (const { size, thresholds, tp, fp } of smallBlocksOf(blocksOf(sweep))) {
     yield { size, thresholds: thresholds.subarray(1), tp: tp.subarray(1), fp: fp.subarray(1) }
   }
 }
@@ -55,7 +55,7 @@ function* ascending(
   skip?: (points: Points, point: number) => boolean,
 ): Generator<Stretch> {
   let stretch: Stretch | undefined
-  for (const points of blocksOf(sweep, true)) {
+  for (const points of smallBlocksOf(blocksOf(sweep, true), true)) {
     stretch = emptied(stretch, points.size)
     for (let point = points.size; point > 0; point--) {
       if (skip?.(points, point)) continue
@@ -93,7 +93,7 @@ function* turns(sweep: Sweep): Generator<Stretch> {
   let last:
     | { threshold: number; tp: number; fp: number; tpStep: number; fpStep: number }
     | undefined
-  for (const points of blocksOf(sweep)) {
+  for (const points of smallBlocksOf(blocksOf(sweep))) {
     const { size, thresholds, tp, fp } = points
     stretch = emptied(stretch, size)
     if (last && (tp[1] - last.tp !== last.tpStep || fp[1] - last.fp !== last.fpStep)) {

@@ -3,7 +3,7 @@
 // placements, so its variance comes from their spread in each class.
 
 import type { Points } from '../backend/backend.js'
-import type { Fold, Totals } from './fold.js'
+import { type Fold, inSmallBlocks, type Totals } from './fold.js'
 
 /** `squares` is the sum of squared distances from the mean. */
 export interface Moments {
@@ -61,10 +61,10 @@ export function varianceOfMean({ count, squares }: Moments, others: number): num
 }
 
 export function delongFold({ positive, negative }: Totals): Fold<number, Moments[]> {
-  return {
+  return inSmallBlocks({
     of: placementsIn,
     join: (upper, lower) => upper.map((moments, side) => joinMoments(moments, lower[side])),
     finish: ([positives, negatives]) =>
       varianceOfMean(positives, negative) + varianceOfMean(negatives, positive),
-  }
+  })
 }

@@ -3,7 +3,7 @@
 
 import type { Points, Sum, Tally } from '../backend/backend.js'
 import { joinSums, sumOf, totalOf } from '../backend/sum.js'
-import { blocksOf, type Sweep } from '../engine/sweep.js'
+import { blocksOf, type Sweep, smallBlocksOf } from '../engine/sweep.js'
 import { RocsweepError } from '../errors.js'
 
 /** A part is plain data, so that it can be sent. */
@@ -89,16 +89,21 @@ export function mapped<Before, After, Part>(
   return { of: fold.of, join: fold.join, finish: (part) => map(fold.finish(part)) }
 }
 
+/** For a fold that takes plain sums, whose rounding errors would grow with the block. */
+export function inSmallBlocks<Result, Part>(fold: Fold<Result, Part>): Fold<Result, Part> {
+  return { ...fold, of: (points) => foldBlocks(fold, smallBlocksOf([points])) as Part }
+}
+
 /** A fold that adds up one number a block. */
 export function summing<Result>(
   term: (points: Points) => number,
   finish: (total: number) => Result,
 ): Fold<Result, Sum> {
-  return {
+  return inSmallBlocks({
     of: (points) => sumOf(term(points)),
     join: joinSums,
     finish: (sum) => finish(totalOf(sum)),
-  }
+  })
 }
 
 type ResultOf<Each> = Each extends Fold<infer Result> ? Result : undefined

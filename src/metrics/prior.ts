@@ -3,7 +3,7 @@
 // probabilities are shifted.
 
 import type { Points } from '../backend/backend.js'
-import type { Fold, Totals } from './fold.js'
+import { type Fold, inSmallBlocks, type Totals } from './fold.js'
 
 export function oddsOf(share: number): number {
   return share / (1 - share)
@@ -38,7 +38,7 @@ export function reweighting<Result, Part>(
       costs: costs && { tp: costs.tp, fp: scale(costs.fp) },
     }
   }
-  return { ...fold, of: (points) => fold.of(scaled(points)) }
+  return inSmallBlocks({ ...fold, of: (points) => fold.of(scaled(points)) })
 }
 
 /** The probability whose odds are `oddsFactor` times those of `probability`. */

@@ -70,7 +70,8 @@ export class ColumnReader {
     const values = this.buffers[slot].subarray(0, rows)
     this.attempt(column, () => {
       values.set(this.batch.numbers(column))
-      if (nextNaN(values) < rows) this.noteMissing(column, (row) => Number.isNaN(values[row]))
+      if (!this.batch.isComplete?.(column) && nextNaN(values) < rows)
+        this.noteMissing(column, (row) => Number.isNaN(values[row]))
     })
     return values
   }

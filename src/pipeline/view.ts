@@ -28,6 +28,10 @@ export function viewed(batch: Batch, view: PartView): Batch {
       if (typeof own === 'number') return batch.numbers({ index: own, element })
       return new Float64Array(rows).fill(rows > 0 ? numberFromText(own.constant ?? '', 0) : 0)
     },
+    isComplete({ index, element }) {
+      const own = view[index]
+      return typeof own === 'number' && !!batch.isComplete?.({ index: own, element })
+    },
     texts({ index, element }) {
       const own = view[index]
       if (typeof own === 'number') return batch.texts({ index: own, element })

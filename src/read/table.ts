@@ -39,6 +39,8 @@ export interface Batch {
   offsetOf(row: number): number
   /** A missing value is NaN. Throws a RowFault at the first value that is no number. */
   numbers(column: ColumnRef): Floats
+  /** True if reading the column's numbers showed that none is missing, which saves looking. */
+  isComplete?(column: ColumnRef): boolean
   /** Numbers and booleans are spelt out. Text stays as it is, even `NA`. May throw a RowFault. */
   texts(column: ColumnRef): Coded
   /** Why reading cannot go on after these rows. */

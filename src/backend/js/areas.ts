@@ -1,16 +1,33 @@
 import type { Areas, Points } from '../backend.js'
 
-export function sumAreas({ size, tp, fp }: Points, positive: number, negative: number): Areas {
+/** Summing by stretches keeps the rounding errors small. */
+const STRETCH_POINTS = 1024
+
+export function sumAreas(points: Points, positive: number, negative: number): Areas {
+  const areas = { doubleRoc: 0, steps: 0, trapezoids: 0, widestGap: 0 }
+  for (let start = 0; start < points.size; start += STRETCH_POINTS)
+    addStretch(areas, points, start, positive, negative)
+  return areas
+}
+
+function addStretch(
+  areas: Areas,
+  { size, tp, fp }: Points,
+  start: number,
+  positive: number,
+  negative: number,
+): void {
+  const end = Math.min(size, start + STRETCH_POINTS)
   const base = tp[0]
-  let tpBefore = base
-  let fpBefore = fp[0]
+  let tpBefore = tp[start]
+  let fpBefore = fp[start]
   // The precision-recall curve starts at precision 1.
   let precisionBefore = tpBefore + fpBefore > 0 ? tpBefore / (tpBefore + fpBefore) : 1
   let doubleRoc = 0
   let steps = 0
   let stepsBefore = 0
   let widestGap = 0
-  for (let point = 1; point <= size; point++) {
+  for (let point = start + 1; point <= end; point++) {
     const hits = tp[point]
     const alarms = fp[point]
     const precision = hits / (hits + alarms)
@@ -23,5 +40,8 @@ export function sumAreas({ size, tp, fp }: Points, positive: number, negative: n
     fpBefore = alarms
     precisionBefore = precision
   }
-  return { doubleRoc, steps, trapezoids: (steps + stepsBefore) / 2, widestGap }
+  areas.doubleRoc += doubleRoc
+  areas.steps += steps
+  areas.trapezoids += (steps + stepsBefore) / 2
+  areas.widestGap = Math.max(areas.widestGap, widestGap)
 }

@@ -7,9 +7,9 @@ export function instantiate<Exports>(
   base64: string,
   env: { memory?: WebAssembly.Memory } = {},
 ): Exports & { memory: WebAssembly.Memory } {
-  const text = atob(base64)
-  const binary = new Uint8Array(text.length)
-  for (let index = 0; index < text.length; index++) binary[index] = text.charCodeAt(index)
+  const binary =
+    globalThis.Buffer?.from(base64, 'base64') ??
+    Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))
   // The loader's own exports wrap each call in a closure.
   return instantiateSync(binary, { env }).instance.exports as Exports & {
     memory: WebAssembly.Memory

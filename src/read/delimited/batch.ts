@@ -120,6 +120,7 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
     return element === undefined ? whole : elementFromText(whole, row, element)
   }
 
+  const complete = new Set<number>()
   return {
     rows,
     span: lines,
@@ -130,13 +131,18 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
     numbers(column) {
       const { numbers, undecided } = scanner.readNumbers(column.index)
       const isWhole = column.element === undefined
+      let isComplete = isWhole
       for (let row = 0, left = isWhole ? undecided : rows; left > 0; row++, left--) {
         if (isWhole) row = nextNaN(numbers, row)
         if (row >= rows) break
         numbers[row] = numberFromText(elementAt(column, row), row, isWhole ? point : '.')
+        isComplete &&= !Number.isNaN(numbers[row])
       }
+      if (isComplete) complete.add(column.index)
       return numbers.subarray(0, rows)
     },
+
+    isComplete: ({ index, element }) => element === undefined && complete.has(index),
 
     texts(column): Coded {
       const flags = column.element === undefined && scanner.readFlags?.(column.index)
