@@ -38,9 +38,10 @@ export default defineConfig([
   { ...forPages, entry: ['src/index.ts'], banner },
   { ...forPages, entry: ['src/js.ts'] },
   { ...library, entry: ['src/node.ts'], shims: true, banner },
+  { ...quickToStart, entry: { cli: 'src/cli/launch.ts' }, external: ['./main.cjs'] },
   {
     ...quickToStart,
-    entry: { cli: 'src/cli/main.ts' },
+    entry: { main: 'src/cli/main.ts' },
     esbuildPlugins: [withoutSubcommands],
     banner: { js: `${banner.js}\n/*! Holds commander. ${commanderLicence}*/` },
   },

@@ -1,6 +1,6 @@
-#!/usr/bin/env node
 // The command line. This is the one place where errors become exit statuses.
 
+import type { Worker } from 'node:worker_threads'
 import { CommanderError } from 'commander'
 import { RocsweepError } from '../errors.js'
 import { checkOptions, invalidOption } from '../input/options.js'
@@ -51,7 +51,7 @@ function tellUsageError(text: string): void {
   tell(`${printable(sentence)}${/[.)]$/.test(sentence) ? '' : '.'} See --help.`)
 }
 
-async function run(): Promise<number> {
+async function run(worker?: Worker): Promise<number> {
   const program = createProgram()
     .exitOverride()
     .configureOutput({ writeOut: (text) => print([text]), outputError: tellUsageError })
@@ -78,7 +78,7 @@ async function run(): Promise<number> {
   const findings = await examineFiles(
     program.args,
     { ...options, onProgress: bar.show },
-    json ? undefined : 'curves',
+    { plots: json ? undefined : 'curves', worker },
   ).finally(bar.clear)
   const style = process.stdout.isTTY && process.stdout.hasColors() ? COLOURED : PLAIN
   await print(json ? renderJson(findings.report) : [renderText(findings, style)])
@@ -102,8 +102,7 @@ function statusOf(error: unknown): number {
   return BAD_INPUT
 }
 
-run()
-  .catch(statusOf)
-  .then((status) => {
-    process.exitCode = status
-  })
+/** `worker` is a thread that has been started ahead of need. */
+export async function main(worker?: Worker): Promise<void> {
+  process.exitCode = await run(worker).catch(statusOf)
+}

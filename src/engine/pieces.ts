@@ -12,7 +12,8 @@ function readRun(
   disk: Disk,
   run: Run,
   column: number,
-  [start, end]: readonly [number, number],
+  start: number,
+  end: number,
   target: Float64Array,
   at: number,
 ): void {
@@ -25,6 +26,25 @@ function readRun(
   }
 }
 
+/** Returns the index after the last row that it copied. */
+function loadSlot(
+  disk: Disk,
+  runs: Run[],
+  column: number,
+  slot: number,
+  target: Float64Array,
+  from: number,
+): number {
+  let at = from
+  for (let run = 0; run < runs.length; run++) {
+    const start = runs[run].offsets[slot]
+    const end = runs[run].offsets[slot + 1]
+    if (end > start) readRun(disk, runs[run], column, start, end, target, at)
+    at += end - start
+  }
+  return at
+}
+
 /** Copies a whole range to `targets`, one for each stored field, negatives first. */
 export function loadRange(
   disk: Disk,
@@ -33,15 +53,8 @@ export function loadRange(
   targets: Float64Array[],
 ): void {
   for (let column = 0; column < targets.length; column++) {
-    let at = 0
-    for (let slot = 2 * range; slot < 2 * range + 2; slot++) {
-      for (const run of runs) {
-        const start = run.offsets[slot]
-        const end = run.offsets[slot + 1]
-        if (end > start) readRun(disk, run, column, [start, end], targets[column], at)
-        at += end - start
-      }
-    }
+    const negatives = loadSlot(disk, runs, column, 2 * range, targets[column], 0)
+    loadSlot(disk, runs, column, 2 * range + 1, targets[column], negatives)
   }
 }
 
@@ -53,7 +66,7 @@ export function* piecesOf(disk: Disk, { runs, fields }: Stored, range: number): 
     for (let start = first; start < last; start += PIECE_ROWS) {
       const end = Math.min(last, start + PIECE_ROWS)
       fields.forEach((field, column) => {
-        readRun(disk, run, column, [start, end], piece[field] as Float64Array, 0)
+        readRun(disk, run, column, start, end, piece[field] as Float64Array, 0)
       })
       const negatives = Math.max(0, firstPositive - start)
       piece.classes.fill(0, 0, negatives).fill(1, negatives, end - start)
@@ -77,7 +90,7 @@ export function scoresAt(
     const count = run.offsets[2 * range + 2] - start
     for (; places[next] < passed + count; next++) {
       const row = start + places[next] - passed
-      readRun(disk, run, 0, [row, row + 1], scores, next)
+      readRun(disk, run, 0, row, row + 1, scores, next)
     }
     passed += count
   }

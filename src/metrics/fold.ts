@@ -127,8 +127,11 @@ export function together<Folds extends Record<string, Fold<unknown> | undefined>
 
 /** The last of a block's points that passes `test`, which must pass a leading stretch; else 0. */
 export function lastPointWhere(points: Points, test: (point: number) => boolean): number {
-  let low = 0
-  let high = points.size
+  // Most blocks lie wholly on one side.
+  if (test(points.size)) return points.size
+  if (!test(1)) return 0
+  let low = 1
+  let high = points.size - 1
   while (low < high) {
     const middle = (low + high + 1) >> 1
     if (test(middle)) low = middle

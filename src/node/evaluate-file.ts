@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import type { Worker } from 'node:worker_threads'
 import { checkOptions, checkValue, invalidOption, wholeRule } from '../input/options.js'
 import { totalSize } from '../pipeline/dataset.js'
 import type { Extras } from '../pipeline/examine.js'
@@ -24,9 +25,7 @@ import { htmlOf } from './html.js'
 import { inputsOf, overlapWarnings } from './inputs.js'
 import { attempt } from './io-error.js'
 import { checkOutputs, type Output, writeOutputs } from './outputs.js'
-
-/** From this size on, threads are started before the first byte is read. */
-const EARLY_START_BYTES = 16 << 20
+import { EARLY_START_BYTES } from './spawn.js'
 
 export interface FileOptions extends TableOptions {
   /** A file or folder that holds the labels, row for row. */
@@ -92,7 +91,7 @@ function filesOf(paths: readonly string[]) {
 export async function examineFiles(
   paths: string | readonly string[],
   options: FileOptions,
-  plots?: Extras['plots'],
+  { plots, worker }: Pick<Extras, 'plots'> & { worker?: Worker } = {},
 ): Promise<AnyFindings> {
   checkValue('paths', paths, TEXTS)
   checkOptions(options, FILE_RULES)
@@ -114,10 +113,14 @@ export async function examineFiles(
   )
   if (options.tempDir !== undefined) checkTempDir(options.tempDir)
 
-  const host = nodeHost(budgetOf(options), {
-    backend: options.backend,
-    tempDir: options.tempDir ?? tmpdir(),
-  })
+  const host = nodeHost(
+    budgetOf(options),
+    {
+      backend: options.backend,
+      tempDir: options.tempDir ?? tmpdir(),
+    },
+    worker,
+  )
   const pause = () => host.pause().then(() => options.signal?.throwIfAborted())
   let result: Run | undefined
   try {

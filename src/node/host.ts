@@ -1,16 +1,13 @@
 // The pipeline's host on Node: a memory budget, a disk to spill to, and worker threads.
 
-import { existsSync } from 'node:fs'
-import { Worker } from 'node:worker_threads'
+import type { Worker } from 'node:worker_threads'
 import type { Engine } from '../engine/ranges.js'
 import { RocsweepError } from '../errors.js'
 import type { Helper, Host } from '../pipeline/host.js'
 import { printable } from '../text.js'
 import type { Budget } from './budget.js'
+import { spawnWorker } from './spawn.js'
 import { engineOf, type Reply, type ThreadSettings } from './thread.js'
-
-/** Workers make little garbage, so a small nursery keeps their memory down at no cost. */
-const NURSERY_MB = 4
 
 export interface NodeHost extends Host {
   close(): Promise<unknown>
@@ -23,21 +20,18 @@ function workerFailed(cause: string): RocsweepError {
 
 class WorkerHelper implements Helper {
   failure: RocsweepError | undefined
-  readonly worker: Worker
   private hasStarted = false
   private readonly waiting: { resolve(result: never): void; reject(error: Error): void }[] = []
 
-  constructor(script: URL, workerData: ThreadSettings) {
-    this.worker = new Worker(script, {
-      workerData,
-      // A worker prints nothing, so this thread need not set up streams to pass it on to.
-      stdout: true,
-      stderr: true,
-      resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
-    })
-    this.worker.on('message', (reply: Reply) => this.receive(reply))
-    this.worker.on('error', (error) => this.fail(workerFailed(error.message)))
-    this.worker.on('exit', (code) => this.fail(workerFailed(`exit code ${code}`)))
+  constructor(
+    readonly worker: Worker,
+    settings: ThreadSettings,
+  ) {
+    worker.ref()
+    worker.postMessage(settings)
+    worker.on('message', (reply: Reply) => this.receive(reply))
+    worker.on('error', (error) => this.fail(workerFailed(error.message)))
+    worker.on('exit', (code) => this.fail(workerFailed(`exit code ${code}`)))
   }
 
   get backlog(): number {
@@ -68,16 +62,21 @@ class WorkerHelper implements Helper {
   }
 }
 
-export function nodeHost(budget: Budget, options: Omit<ThreadSettings, 'storeBytes'>): NodeHost {
+/** `started` is a worker that may serve as the first helper. */
+export function nodeHost(
+  budget: Budget,
+  options: Omit<ThreadSettings, 'storeBytes'>,
+  started?: Worker,
+): NodeHost {
   const settings = { ...options, storeBytes: budget.storeBytes }
   let helpers: WorkerHelper[] | undefined
   let engine: Engine | undefined
 
   function startHelpers(): WorkerHelper[] {
-    // A bundler may leave the script behind, and one thread gives the same answer.
-    const script = import.meta.url && new URL('worker.cjs', import.meta.url)
-    if (!script || !existsSync(script)) return []
-    return Array.from({ length: budget.threads - 1 }, () => new WorkerHelper(script, settings))
+    return Array.from(
+      { length: budget.threads - 1 },
+      (_, index) => (index === 0 && started) || spawnWorker(),
+    ).flatMap((worker) => (worker ? [new WorkerHelper(worker, settings)] : []))
   }
 
   return {

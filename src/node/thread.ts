@@ -8,6 +8,7 @@ import type { ErrorCode } from '../errors.js'
 import type { Tasks } from '../pipeline/host.js'
 import { diskIn } from './disk.js'
 
+/** A worker's first message. Each later one is a request. */
 export interface ThreadSettings {
   backend?: BackendName
   storeBytes: number

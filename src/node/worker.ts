@@ -1,6 +1,6 @@
 // A helper thread's entry point.
 
-import { parentPort, workerData } from 'node:worker_threads'
+import { parentPort } from 'node:worker_threads'
 import { lazyScanner } from '../backend/choose-scanner.js'
 import type { Stored } from '../engine/store.js'
 import { RocsweepError } from '../errors.js'
@@ -14,33 +14,33 @@ import type { Batch } from '../read/table.js'
 import { openFile } from './file-source.js'
 import { engineOf, type Reply, type Request, type ThreadSettings } from './thread.js'
 
-const settings: ThreadSettings = workerData
-const engine = engineOf(settings)
-const scanner = lazyScanner(settings.backend)
-let share: Share
-let adopted: Stored[]
+function tasksOf(settings: ThreadSettings): Tasks {
+  const engine = engineOf(settings)
+  const scanner = lazyScanner(settings.backend)
+  let share: Share
+  let adopted: Stored[]
 
-async function loadJob(job: { format: string }): Promise<Batch> {
-  if (job.format !== 'parquet')
-    return loadTextJob(job as Parameters<typeof loadTextJob>[0], scanner)
-  const source = openFile((job as ParquetJob).path)
-  return loadParquetJob(job as ParquetJob, source).finally(source.close)
+  async function loadJob(job: { format: string }): Promise<Batch> {
+    if (job.format !== 'parquet') return loadTextJob(job, scanner)
+    const source = openFile((job as ParquetJob).path)
+    return loadParquetJob(job as ParquetJob, source).finally(source.close)
+  }
+
+  return {
+    begin(plan) {
+      share?.close()
+      share = new Share(engine, plan)
+    },
+    ingest: async (job, view) => share.ingest(viewed(await loadJob(job), view)),
+    finish: () => share.finish(),
+    adopt(stored) {
+      adopted = stored
+    },
+    fold: (model, plan, start, end) => foldRanges(engine, adopted[model], plan, { start, end }),
+  }
 }
 
-const tasks: Tasks = {
-  begin(plan) {
-    share?.close()
-    share = new Share(engine, plan)
-  },
-  ingest: async (job, view) => share.ingest(viewed(await loadJob(job), view)),
-  finish: () => share.finish(),
-  adopt(stored) {
-    adopted = stored
-  },
-  fold: (model, plan, start, end) => foldRanges(engine, adopted[model], plan, { start, end }),
-}
-
-async function answer({ name, args }: Request): Promise<Reply> {
+async function answer(tasks: Tasks, { name, args }: Request): Promise<Reply> {
   try {
     return { result: await (tasks[name] as (...args: unknown[]) => unknown)(...args) }
   } catch (error) {
@@ -51,8 +51,11 @@ async function answer({ name, args }: Request): Promise<Reply> {
   }
 }
 
-let answered = Promise.resolve()
-parentPort?.on('message', (request: Request) => {
-  answered = answered.then(async () => parentPort?.postMessage(await answer(request)))
+parentPort?.once('message', (settings: ThreadSettings) => {
+  const tasks = tasksOf(settings)
+  let answered = Promise.resolve()
+  parentPort?.on('message', (request: Request) => {
+    answered = answered.then(async () => parentPort?.postMessage(await answer(tasks, request)))
+  })
+  parentPort?.postMessage({})
 })
-parentPort?.postMessage({})

@@ -1,5 +1,6 @@
 // Hands a table's pieces to whichever thread is free. This thread reads, and takes its turn too.
 
+import { MAX_ROWS } from '../backend/backend.js'
 import { joinStored, type Stored } from '../engine/store.js'
 import { columnsOf } from './columns.js'
 import type { Dataset, Position } from './dataset.js'
@@ -10,10 +11,14 @@ import type { Ledger } from './ledger.js'
 import type { Share } from './share.js'
 import { viewed } from './view.js'
 
-/** Enough to keep a helper busy while this thread decodes a piece of its own. */
-const MAX_BACKLOG = 3
+const MAX_BACKLOG = 8
 /** Below this many rows, a thread takes longer to start than it saves. */
 export const MIN_THREADED_ROWS = 1 << 18
+
+/** A helper needs work for as long as this thread can be busy, which is a piece or a run of rows. */
+function backlogFor(rowsPerPiece: number): number {
+  return Math.min(MAX_BACKLOG, 1 + Math.ceil(MAX_ROWS / rowsPerPiece))
+}
 
 export interface Ingestion {
   dataset: Dataset
@@ -37,6 +42,7 @@ export async function ingest({
   const begun = new Set<Helper>()
   let entered: Promise<void> = Promise.resolve()
   let hasFailed = false
+  let rowsPerPiece = 0
 
   function enterInOrder(position: Position, summary: BatchSummary | Promise<BatchSummary>): void {
     entered = entered.then(async () => ledger.enter(position, await summary))
@@ -49,7 +55,7 @@ export async function ingest({
   function freeHelper(): Helper | undefined {
     const isLarge = Math.max(ledger.rows, dataset.expectedRows ?? 0) >= MIN_THREADED_ROWS
     const plan = isLarge && !labelFile ? share.planForHelpers() : undefined
-    const helper = plan && leastBusy(host.helpers(), MAX_BACKLOG)
+    const helper = plan && leastBusy(host.helpers(), backlogFor(rowsPerPiece))
     if (plan && helper && !begun.has(helper)) {
       begun.add(helper)
       helper.ask('begin', plan)
@@ -67,6 +73,7 @@ export async function ingest({
         enterInOrder(position, summary)
       } else {
         const batch = viewed(await piece.load(), view)
+        rowsPerPiece = batch.rows
         enterInOrder(position, share.ingest((await labelFile?.join(batch)) ?? batch))
         piece.release?.()
       }

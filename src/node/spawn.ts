@@ -1,0 +1,21 @@
+// Starts worker threads. It imports nothing of ours, so that it can run before the rest has loaded.
+
+import { existsSync } from 'node:fs'
+import { Worker } from 'node:worker_threads'
+
+/** From this size of input on, threads are started before the first byte is read. */
+export const EARLY_START_BYTES = 16 << 20
+/** Workers make little garbage, so a small nursery keeps their memory down at no cost. */
+const NURSERY_MB = 4
+
+/** Gives nothing if a bundler has left the script behind. One thread gives the same answer. */
+export function spawnWorker(): Worker | undefined {
+  const script = import.meta.url && new URL('worker.cjs', import.meta.url)
+  if (!script || !existsSync(script)) return undefined
+  return new Worker(script, {
+    // A worker prints nothing, so this thread need not set up streams to pass it on to.
+    stdout: true,
+    stderr: true,
+    resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
+  })
+}
