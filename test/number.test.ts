@@ -81,7 +81,7 @@ describe.each(['wasm', 'js'])('the %s scanner', (backend) => {
   test('decides nearly all usual scores itself', () => {
     const texts = SPELLINGS['shortest digits']
     load(texts)
-    expect(scanner.readNumbers(1).undecided).toBeLessThan(texts.length / 100)
+    expect(scanner.readNumbers(1).undecided.length).toBeLessThan(texts.length / 1000)
   })
 
   test('reads infinities, missing values, percentages and decimal commas', () => {

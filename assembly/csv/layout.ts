@@ -5,7 +5,7 @@
 //   ENDS        for each field, the position of the separator after it
 //   ROWS        for each regular record, its first field
 //   ODD         for each other record: first field, number of fields, rows before it
-//   NUMBERS     one column as float64
+//   NUMBERS     one column as float64, with the undecided rows in CODES
 //   CODES       one column as codes, with the first row of each code in FIRSTS
 
 export const MAX_BYTES: i32 = 17 << 20

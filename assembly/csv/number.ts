@@ -1,7 +1,7 @@
 // Reads a column of decimals. Whatever is not plainly one becomes NaN, for the caller to look at.
 
 import { get, set } from '../memory'
-import { NUMBERS, ROWS, TEXT } from './layout'
+import { CODES, NUMBERS, ROWS, TEXT } from './layout'
 import { CUT_MARGIN, round, UNDECIDED, WHOLE_MARGIN } from './round'
 import { byteAt, fieldEnd, fieldStart, MINUS, QUOTE, SPACE, TAB, ZERO } from './text'
 import { readUsual } from './usual'
@@ -15,7 +15,7 @@ const CASE_BIT: i32 = 0x20
 const ROOM_FOR_ONE: u64 = 1000000000000000000
 const ROOM_FOR_EIGHT: u64 = 100000000000
 
-/** Fills NUMBERS from one column, and returns how many are NaN. */
+/** Fills NUMBERS from one column, lists the rows that are NaN in CODES, and returns their number. */
 export function readNumbers(rows: i32, column: i32, point: i32): i32 {
   if (!readUsual(rows, column, point)) return 0
   let undecided = 0
@@ -24,7 +24,7 @@ export function readNumbers(rows: i32, column: i32, point: i32): i32 {
     if (isRead) continue
     const field = get<i32>(ROWS, row) + column
     const bits = readAny(fieldStart(field), fieldEnd(field), point)
-    undecided += <i32>(bits === UNDECIDED)
+    if (bits === UNDECIDED) set<i32>(CODES, undecided++, row)
     set<u64>(NUMBERS, row, bits)
   }
   return undecided

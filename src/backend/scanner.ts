@@ -41,8 +41,8 @@ export interface Scanner {
   findFields(text: Uint8Array, syntax: Syntax): Fields
   /** The text must end with a line break. */
   findRows(columns: number): Records
-  /** A column's decimals, each equal to `Number(text)`. Any other field is NaN, and some of these may be too. */
-  readNumbers(column: number): { numbers: Float64Array; undecided: number }
+  /** A column's decimals, each equal to `Number(text)`, but for the `undecided` rows. Any other field is one of those. */
+  readNumbers(column: number): { numbers: Float64Array; undecided: Int32Array }
   /** A shortcut for a column in which every field is 0 or 1. */
   readFlags?(column: number): Uint8Array | undefined
   /** A code for each row, the same for the same bytes, and the first row that has each code. */

@@ -12,26 +12,28 @@ export function rangesFor(rows: number): number {
 }
 
 /** Ascending row numbers, one from each of equal stretches, at places that follow no period. */
-export function samplePlaces(rows: number, ranges: number): number[] {
-  const count = Math.min(rows, Math.max(256, ranges * SAMPLES_PER_RANGE))
-  let state = (rows % 0x7ffffffe) | 1
-  return Array.from({ length: count }, (_, index) => {
-    state = (state * 48271) % 0x7fffffff
-    return Math.floor(((index + state / 0x7fffffff) * rows) / count)
-  })
+export function samplePlaces(rows: number, ranges: number): Float64Array {
+  const places = new Float64Array(Math.min(rows, Math.max(256, ranges * SAMPLES_PER_RANGE)))
+  const stretch = rows / places.length
+  for (let index = 0, state = rows | 0; index < places.length; index++) {
+    // A linear congruential generator, with the constants of Numerical Recipes.
+    state = (Math.imul(state, 1664525) + 1013904223) | 0
+    places[index] = Math.floor((index + (state >>> 12) / 2 ** 20) * stretch)
+  }
+  return places
 }
 
 export function cutsFor(scores: Floats, ranges: number): Float64Array {
-  const places = samplePlaces(scores.length, ranges)
-  return cutsFromSample(
-    Float64Array.from(places, (row) => scores[row]),
-    ranges,
-  )
+  const sample = samplePlaces(scores.length, ranges)
+  for (let index = 0; index < sample.length; index++) sample[index] = scores[sample[index]]
+  return cutsFromSample(sample, ranges)
 }
 
 /** Cuts at the sample's quantiles. A score that is common gets a range to itself. */
 export function cutsFromSample(scores: Float64Array, ranges: number): Float64Array {
-  const sample = scores.filter((score) => !Number.isNaN(score)).sort()
+  // NaN sorts last.
+  const sorted = scores.toSorted()
+  const sample = sorted.subarray(0, sorted.findLastIndex((score) => !Number.isNaN(score)) + 1)
   const step = Math.max(1, sample.length / ranges)
   const cuts = new Set<number>()
   for (let place = step; Math.floor(place) < sample.length; place += step) {

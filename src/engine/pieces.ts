@@ -80,7 +80,7 @@ export function scoresAt(
   disk: Disk,
   { runs }: Stored,
   range: number,
-  places: number[],
+  places: Float64Array,
 ): Float64Array {
   const scores = new Float64Array(places.length)
   let next = 0

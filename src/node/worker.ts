@@ -17,6 +17,8 @@ import { engineOf, type Reply, type Request, type ThreadSettings } from './threa
 function tasksOf(settings: ThreadSettings): Tasks {
   const engine = engineOf(settings)
   const scanner = lazyScanner(settings.backend)
+  // Most files are text, and there is no other work yet.
+  scanner()
   let share: Share
   let adopted: Stored[]
 

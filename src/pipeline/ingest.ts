@@ -15,9 +15,13 @@ const MAX_BACKLOG = 8
 /** Below this many rows, a thread takes longer to start than it saves. */
 export const MIN_THREADED_ROWS = 1 << 18
 
-/** A helper needs work for as long as this thread can be busy, which is a piece or a run of rows. */
-function backlogFor(rowsPerPiece: number): number {
-  return Math.min(MAX_BACKLOG, 1 + Math.ceil(MAX_ROWS / rowsPerPiece))
+/**
+ * A helper needs work for as long as this thread can be busy, which is a piece or a run of rows.
+ * Near the end it gets less, so that the threads finish together.
+ */
+function backlogFor(rowsPerPiece: number, piecesSeen: number, fractionRead = 0): number {
+  const piecesLeft = piecesSeen / fractionRead - piecesSeen
+  return Math.min(MAX_BACKLOG, 1 + MAX_ROWS / rowsPerPiece, 1 + piecesLeft)
 }
 
 export interface Ingestion {
@@ -43,6 +47,7 @@ export async function ingest({
   let entered: Promise<void> = Promise.resolve()
   let hasFailed = false
   let rowsPerPiece = 0
+  let piecesSeen = 0
 
   function enterInOrder(position: Position, summary: BatchSummary | Promise<BatchSummary>): void {
     entered = entered.then(async () => ledger.enter(position, await summary))
@@ -55,7 +60,8 @@ export async function ingest({
   function freeHelper(): Helper | undefined {
     const isLarge = Math.max(ledger.rows, dataset.expectedRows ?? 0) >= MIN_THREADED_ROWS
     const plan = isLarge && !labelFile ? share.planForHelpers() : undefined
-    const helper = plan && leastBusy(host.helpers(), backlogFor(rowsPerPiece))
+    const backlog = backlogFor(rowsPerPiece, piecesSeen, dataset.fractionRead)
+    const helper = plan && leastBusy(host.helpers(), backlog)
     if (plan && helper && !begun.has(helper)) {
       begun.add(helper)
       helper.ask('begin', plan)
@@ -66,6 +72,7 @@ export async function ingest({
   try {
     const needed = columnsOf(share.plan.selection)
     for await (const { piece, view, position } of dataset.pieces(needed)) {
+      piecesSeen++
       const helper = piece.job && freeHelper()
       if (helper && piece.job) {
         const summary = helper.ask('ingest', piece.job, view)

@@ -121,15 +121,15 @@ export function createJsScanner(): Scanner {
     readNumbers(column) {
       if (numbers.length < rows.length) numbers = new Float64Array(2 * rows.length)
       const point = String.fromCharCode(syntax.point)
-      let undecided = 0
+      const undecided: number[] = []
       for (let row = 0; row < rows.length; row++) {
         let decimal = spelling(rows[row] + column)
         if (point !== '.') decimal = decimal.includes('.') ? '' : decimal.replace(point, '.')
         const isPlain = PLAIN_DECIMAL.test(decimal)
         numbers[row] = isPlain ? Number(decimal) : NaN
-        undecided += +!isPlain
+        if (!isPlain) undecided.push(row)
       }
-      return { numbers: numbers.subarray(0, rows.length), undecided }
+      return { numbers: numbers.subarray(0, rows.length), undecided: Int32Array.from(undecided) }
     },
 
     readCodes(column) {

@@ -58,7 +58,7 @@ export function createWasmScanner(): Scanner {
     },
 
     readNumbers(column) {
-      const undecided = kernels.readNumbers(rows, column, syntax.point)
+      const undecided = integers('CODES', kernels.readNumbers(rows, column, syntax.point))
       return { numbers: new Float64Array(buffer, kernels.NUMBERS.value, rows), undecided }
     },
 

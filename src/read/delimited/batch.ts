@@ -9,7 +9,6 @@ import {
   SPACE,
   type Syntax,
 } from '../../backend/scanner.js'
-import { nextNaN } from '../../engine/rows.js'
 import { counted } from '../../text.js'
 import { type Batch, type Coded, type ColumnRef, RowFault } from '../table.js'
 import { elementFromText, numberFromText } from '../values.js'
@@ -130,15 +129,14 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
 
     numbers(column) {
       const { numbers, undecided } = scanner.readNumbers(column.index)
-      const isWhole = column.element === undefined
-      let isComplete = isWhole
-      for (let row = 0, left = isWhole ? undecided : rows; left > 0; row++, left--) {
-        if (isWhole) row = nextNaN(numbers, row)
-        if (row >= rows) break
-        numbers[row] = numberFromText(elementAt(column, row), row, isWhole ? point : '.')
-        isComplete &&= !Number.isNaN(numbers[row])
+      if (column.element === undefined) {
+        const left = undecided.filter((row) => row < rows)
+        for (const row of left) numbers[row] = numberFromText(elementAt(column, row), row, point)
+        if (!left.some((row) => Number.isNaN(numbers[row]))) complete.add(column.index)
+      } else {
+        for (let row = 0; row < rows; row++)
+          numbers[row] = numberFromText(elementAt(column, row), row)
       }
-      if (isComplete) complete.add(column.index)
       return numbers.subarray(0, rows)
     },
 
