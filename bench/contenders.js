@@ -47,7 +47,7 @@ function wholeProcessTimer(command, args, env, answerOf) {
 }
 
 /** With the points of the plots, the JSON has all that the default report computes. */
-export function cliTimer(path, flags = [], backend = 'wasm') {
+function cliTimer(path, flags = [], backend = 'wasm') {
   const args = [...reportingPeak, cli, path, '--json', '--plot-points', '--backend', backend]
   return wholeProcessTimer(process.execPath, [...args, ...flags], {}, (json) => [
     JSON.parse(json).models[0].rocAuc,

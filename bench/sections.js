@@ -2,7 +2,7 @@
 
 import { inChromium } from './browser.js'
 import { dataFile } from './cache.js'
-import { arrayTimer, cliTimer, columnFiles, standardColumns } from './contenders.js'
+import { arrayTimer, cli, columnFiles, standardColumns } from './contenders.js'
 import {
   formatBytes,
   formatCount,
@@ -15,7 +15,6 @@ import { pipes } from './pipe.js'
 import { benchPath, run } from './process.js'
 import { shapes } from './shapes.js'
 import { onSpark } from './spark.js'
-import { assertSameAnswer } from './statistics.js'
 import { inTurns, medianRatio, medianTime } from './turns.js'
 
 const FRESH_PROCESSES = 9
@@ -66,9 +65,14 @@ async function threads(rows) {
     'Speed-up',
   ])
   const path = dataFile('scores.csv', rows)
-  const starts = [() => cliTimer(path, ['--threads', '1']), () => cliTimer(path)]
-  const [one, all] = await inTurns(starts, THREAD_ROUNDS)
-  assertSameAnswer('One thread and all', all.answer, one.answer)
+  const withFlags =
+    (...flags) =>
+    () => {
+      const start = () => run(process.execPath, [cli, path, ...flags])
+      return { report: start().stdout, time: () => start().milliseconds }
+    }
+  const [one, all] = await inTurns([withFlags('--threads', '1'), withFlags()], THREAD_ROUNDS)
+  if (one.report !== all.report) throw new Error('The report depends on the number of threads.')
   printRow([...[one, all].map(medianTime).map(formatTime), formatRatio(medianRatio(one, all))])
 }
 

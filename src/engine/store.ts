@@ -7,9 +7,7 @@ import { cutsFor } from './cuts.js'
 import { allocateRows, copyRows, sliceRows } from './rows.js'
 import { addPartition, emptyTally, joinTallies } from './tally.js'
 
-/** Smaller batches wait until together they are this many rows. */
-const RUN_ROWS = MAX_ROWS
-/** A first batch of this many rows is sample enough for the cuts. */
+/** Exactly this many first rows fix the cuts, so that rounding does not depend on how rows arrive. */
 const SAMPLE_ROWS = 1 << 14
 
 /** A store's contents as plain data, which another thread can read. */
@@ -49,14 +47,14 @@ export class Store {
     return this.stored?.cuts
   }
 
+  /** Rows wait until together they make a whole run. */
   add(rows: Rows): void {
     const total = rows.classes.length
-    if (!this.stored && total >= SAMPLE_ROWS) this.begin(rows.scores)
     for (let start = 0; start < total; ) {
-      const count = Math.min(total - start, RUN_ROWS - this.waitingRows)
+      const count = Math.min(total - start, MAX_ROWS - this.waitingRows)
       const part = sliceRows(rows, start, start + count)
       start += count
-      if (count === RUN_ROWS) this.addRun(part)
+      if (count === MAX_ROWS) this.addRun(part)
       else this.hold(part)
     }
   }
@@ -74,10 +72,11 @@ export class Store {
   }
 
   private hold(rows: Rows): void {
-    this.waiting ??= allocateRows(this.shape.fields, RUN_ROWS)
+    this.waiting ??= allocateRows(this.shape.fields, MAX_ROWS)
     copyRows(rows, this.waiting, this.waitingRows)
     this.waitingRows += rows.classes.length
-    if (this.waitingRows === RUN_ROWS) this.flush()
+    if (!this.stored && this.waitingRows >= SAMPLE_ROWS) this.begin(this.waiting.scores)
+    if (this.waitingRows === MAX_ROWS) this.flush()
   }
 
   private flush(): void {
@@ -88,7 +87,8 @@ export class Store {
 
   private begin(scores: Rows['scores']): Stored {
     const { fields, cuts: wanted } = this.shape
-    const cuts = typeof wanted === 'number' ? cutsFor(scores, wanted) : wanted
+    const cuts =
+      typeof wanted === 'number' ? cutsFor(scores.subarray(0, SAMPLE_ROWS), wanted) : wanted
     const tallies = Array.from({ length: cuts.length + 1 }, emptyTally)
     this.stored = { fields, cuts, tallies, runs: [] }
     return this.stored

@@ -9,22 +9,41 @@ const EVEN_LINES = 100
 const LINES_PER_DECADE = 12
 const DECADES = 7
 
-function gridCell(rate: number): number {
-  const decades = Math.max(0, DECADES + Math.log10(rate || 0))
-  return Math.floor((rate || 0) * EVEN_LINES) + Math.ceil(decades * LINES_PER_DECADE)
+/** The grid's lines, as ascending rates. */
+const LINES = Float64Array.of(
+  ...Array.from({ length: EVEN_LINES }, (_, line) => (line + 1) / EVEN_LINES),
+  ...Array.from(
+    { length: DECADES * LINES_PER_DECADE },
+    (_, line) => 10 ** (line / LINES_PER_DECADE - DECADES),
+  ),
+).sort()
+
+/** The weight at which a class of this `total` crosses its first line beyond `flagged`. */
+function nextLine(flagged: number, total: number): number {
+  let low = 0
+  let high = LINES.length
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if (LINES[middle] * total > flagged) high = middle
+    else low = middle + 1
+  }
+  return low < LINES.length ? LINES[low] * total : Infinity
 }
 
 export function outlineFold({ positive, negative }: Totals): Fold<Vertex[], Vertex[]> {
-  const cellOf = (tp: number, fp: number) => gridCell(tp / positive) + gridCell(fp / negative)
-  const sameCell = (left?: Vertex, right?: Vertex) =>
-    left && right && cellOf(left.tp, left.fp) === cellOf(right.tp, right.fp)
+  const sameCell = (upper?: Vertex, lower?: Vertex) =>
+    upper &&
+    lower &&
+    lower.tp < nextLine(upper.tp, positive) &&
+    lower.fp < nextLine(upper.fp, negative)
   return {
     of(points) {
-      const cellAt = (point: number) => cellOf(points.tp[point], points.fp[point])
+      const { tp, fp } = points
       const vertices: Vertex[] = []
       for (let first = 1; first <= points.size; ) {
-        const cell = cellAt(first)
-        const last = lastPointWhere(points, (point) => cellAt(point) <= cell)
+        const tpEnd = nextLine(tp[first], positive)
+        const fpEnd = nextLine(fp[first], negative)
+        const last = lastPointWhere(points, (point) => tp[point] < tpEnd && fp[point] < fpEnd)
         vertices.push(vertexOf(points, first))
         if (last > first) vertices.push(vertexOf(points, last))
         first = last + 1
