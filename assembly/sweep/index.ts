@@ -23,8 +23,8 @@ export {
 } from './layout'
 export { countPairs } from './pairs'
 export { assignSlots, place } from './partition'
+export { indexCuts } from './root'
 export { sort } from './sort'
 export { countRows, mergeTies, sumColumn } from './sweep'
-export { indexCuts } from './trie'
 
 requireMemory(END)

@@ -9,6 +9,10 @@ export function keyOf(score: f64): i64 {
   return bits ^ ((bits >> 63) >>> 1)
 }
 
+export function scoreOf(key: i64): f64 {
+  return reinterpret<f64>(key ^ ((key >> 63) >>> 1))
+}
+
 function keysOf(scores: v128): v128 {
   const zero = f64x2.splat(0)
   const bits = f64x2.add(scores, zero)
@@ -30,24 +34,26 @@ export function cellOf(score: f64, low: f64, shift: i32): i32 {
 }
 
 /**
- * Writes each score's cell; a score outside `low` to `high` gets the nearest one.
+ * Writes the cell of each score - pivot; one outside `low` to `high` gets the nearest one.
  * Returns false if it met a NaN. The three elements after the last score must not be NaN.
  */
 export function writeCells(
   scores: usize,
   count: i32,
+  pivot: f64,
   low: f64,
   high: f64,
   shift: i32,
   cells: usize,
 ): bool {
+  const pivots = f64x2.splat(pivot)
   const lows = f64x2.splat(low)
   const highs = f64x2.splat(high)
   const origin = i64x2.splat(keyOf(low))
   let unordered = i64x2.splat(0)
   for (let row = 0; row < count; row += 4) {
-    let first = getVector<f64>(scores, row)
-    let second = getVector<f64>(scores + 16, row)
+    let first = f64x2.sub(getVector<f64>(scores, row), pivots)
+    let second = f64x2.sub(getVector<f64>(scores + 16, row), pivots)
     unordered = v128.or(unordered, v128.or(f64x2.ne(first, first), f64x2.ne(second, second)))
     first = inline.always(keysOf(f64x2.pmin(f64x2.pmax(first, lows), highs)))
     second = inline.always(keysOf(f64x2.pmin(f64x2.pmax(second, lows), highs)))
@@ -68,7 +74,7 @@ export function writeCellsWithin(
   cells: usize,
 ): void {
   if (low <= 0 && high >= 0) {
-    writeCells(scores, count, low, high, shift, cells)
+    writeCells(scores, count, 0, low, high, shift, cells)
     return
   }
   // Scores of one sign all have the same bits flipped in their keys.

@@ -1,7 +1,7 @@
 // The module's memory is scratch with a fixed layout, so nothing is allocated, moved or freed.
 //
 //   columns     SCORES WEIGHTS COSTS IDS         one run or one range of rows
-//   partition   INPUT CLASSES SLOTS OFFSETS CURSORS CUTS NODES TRIE
+//   partition   INPUT CLASSES SLOTS OFFSETS CURSORS CUTS NODES TRIE ROOT
 //   sort        CELLS COUNTS RECORDS ORDER SORTED SPARE_SCORES SPARE_ORDER
 //   sweep       TP FP TP_COST FP_COST AREAS
 
@@ -33,8 +33,9 @@ export const CUTS: usize = CURSORS + CUT_REGION
 export const NODES: usize = CUTS + CUT_REGION
 export const TRIE: usize = NODES + CUT_REGION * 4
 export const TRIE_CELLS: i32 = 1 << 20
+export const ROOT: usize = TRIE + TRIE_CELLS * 2 + SLACK
 
-export const CELLS: usize = TRIE + TRIE_CELLS * 2 + SLACK
+export const CELLS: usize = ROOT + (MAX_CUTS + 1) * 64 + SLACK
 export const COUNTS: usize = CELLS + I32_REGION
 export const RECORDS: usize = COUNTS + I32_REGION
 export const ORDER: usize = RECORDS + I32_REGION

@@ -3,25 +3,17 @@
 
 import { get, getVector, set } from '../memory'
 import { clearCounts, countCells, countsToOffsets, scatter } from './counts'
-import { pad, writeCells } from './keys'
-import {
-  CELLS,
-  CLASSES,
-  CURSORS,
-  CUTS,
-  INPUT,
-  MAX_ROWS,
-  OFFSETS,
-  RECORDS,
-  SLOTS,
-  TRIE,
-} from './layout'
-import { BRANCH, BRANCH_BIT, descend, rootHigh, rootLow, rootShift } from './trie'
+import { pad } from './keys'
+import { CLASSES, CURSORS, CUTS, INPUT, MAX_ROWS, OFFSETS, RECORDS, SLOTS } from './layout'
+import { rootCellOf, settleSlots, writePositions } from './root'
+import { BRANCH_BIT, descend } from './trie'
 
 /** Rows whose scores and cells fit the first-level cache together. */
 const BLOCK_ROWS: i32 = 1024
 /** Nothing is sorted meanwhile. */
-const WAITING: usize = RECORDS
+const DOUBTS: usize = RECORDS
+const LEAVES: usize = DOUBTS + BLOCK_ROWS * 4 + 64
+const WAITING: usize = LEAVES + BLOCK_ROWS * 4 + 64
 
 /**
  * Finds the slot of each score in INPUT, and each slot's start in OFFSETS.
@@ -36,62 +28,49 @@ export function assignSlots(rows: i32, cuts: i32): bool {
   for (let start = 0; start < rows; start += BLOCK_ROWS) {
     const count = min(BLOCK_ROWS, rows - start)
     const scores = INPUT + <usize>start * 8
-    if (!writeCells(scores, count, rootLow, rootHigh, rootShift, CELLS)) return false
-    assignBlock(start, count)
-    inline.always(countCells(SLOTS + <usize>start * 4, count, OFFSETS))
+    const classes = CLASSES + <usize>start
+    const blockSlots = SLOTS + <usize>start * 4
+    if (!writePositions(scores, count)) return false
+    const doubts = settleSlots(classes, count, blockSlots, DOUBTS)
+    if (doubts > 0) settleDoubts(doubts, scores, classes, blockSlots)
+    inline.always(countCells(blockSlots, count, OFFSETS))
   }
   countsToOffsets(OFFSETS, slots + 1)
   return true
 }
 
-/** Replaces the root's cells, in CELLS, by the trie's last ones. */
-function findLeaves(scores: usize, count: i32): void {
+/** Takes the rows in DOUBTS through the trie. The few that lie past the last row do no harm. */
+function settleDoubts(doubts: i32, scores: usize, classes: usize, slots: usize): void {
   // Which rows go deeper is a coin toss, so they are listed without a branch, level by level.
+  for (let index = 0; index < doubts; index++) {
+    set<i32>(LEAVES, index, inline.always(rootCellOf(get<i32>(DOUBTS, index))))
+  }
   let waiting = 0
-  for (let row = 0; row < count; row++) {
-    set<i32>(WAITING, waiting, row)
-    waiting += get<i32>(CELLS, row) >> BRANCH_BIT
+  for (let index = 0; index < doubts; index++) {
+    const goesDeeper = get<i32>(LEAVES, index) >> BRANCH_BIT
+    set<i32>(WAITING, waiting, index)
+    waiting += goesDeeper
   }
   while (waiting > 0) {
-    for (let index = 0; index < waiting; index++) {
-      const row = get<i32>(WAITING, index)
-      set<i32>(CELLS, row, inline.always(descend(get<i32>(CELLS, row), get<f64>(scores, row))))
+    for (let place = 0; place < waiting; place++) {
+      const index = get<i32>(WAITING, place)
+      const score = get<f64>(scores, get<i32>(DOUBTS, index))
+      set<i32>(LEAVES, index, inline.always(descend(get<i32>(LEAVES, index), score)))
     }
     const listed = waiting
     waiting = 0
-    for (let index = 0; index < listed; index++) {
-      const row = get<i32>(WAITING, index)
-      const goesDeeper = get<i32>(CELLS, row) >> BRANCH_BIT
-      set<i32>(WAITING, waiting, row)
+    for (let place = 0; place < listed; place++) {
+      const index = get<i32>(WAITING, place)
+      const goesDeeper = get<i32>(LEAVES, index) >> BRANCH_BIT
+      set<i32>(WAITING, waiting, index)
       waiting += goesDeeper
     }
   }
-}
-
-function assignBlock(start: i32, count: i32): void {
-  const scores = INPUT + <usize>start * 8
-  // A last pair that runs past the rows does no harm.
-  let seen = 0
-  for (let row = 0; row < count; row += 2) {
-    const first = <i32>get<u16>(TRIE, get<i32>(CELLS, row))
-    const second = <i32>get<u16>(TRIE, get<i32>(CELLS + 4, row))
-    set<i32>(CELLS, row, first)
-    set<i32>(CELLS + 4, row, second)
-    seen |= first | second
-  }
-  if (seen >= BRANCH) findLeaves(scores, count + (count & 1))
-
-  const classes = CLASSES + <usize>start
-  const slots = SLOTS + <usize>start * 4
-  for (let row = 0; row < count; row += 2) {
-    const leaves = v128.load64_zero(CELLS + <usize>row * 4)
-    const firstCut = v128.load64_zero(CUTS + <usize>get<i32>(CELLS, row) * 8)
-    const cuts = v128.load64_lane(CUTS + <usize>get<i32>(CELLS + 4, row) * 8, firstCut, 1)
-    // A true lane is -1.
-    const isAbove = f64x2.ge(getVector<f64>(scores, row), cuts)
-    const ranges = i32x4.sub(leaves, v128.shuffle<i32>(isAbove, isAbove, 0, 2, 0, 2))
-    const sides = i32x4.extend_low_i16x8_u(v128.load8x8_u(classes + <usize>row))
-    v128.store64_lane(slots + <usize>row * 4, i32x4.add(i32x4.add(ranges, ranges), sides), 0)
+  for (let index = 0; index < doubts; index++) {
+    const row = get<i32>(DOUBTS, index)
+    const leaf = get<i32>(LEAVES, index)
+    const range = leaf + <i32>(get<f64>(scores, row) >= get<f64>(CUTS, leaf))
+    set<i32>(slots, row, 2 * range + get<u8>(classes, row))
   }
 }
 

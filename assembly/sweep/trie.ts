@@ -2,14 +2,14 @@
 // A node lays a grid over some of the cuts. A cell with at most one cut in it holds the number of
 // cuts before it, and one comparison settles the rest. A cell with more points to a finer node.
 //
-// Probabilities often pile up just below 1, ever closer, and equal cells would take many levels to
-// part them. So a node may lay its grid over score - pivot, whose keys are dense near the pivot.
+// A node may lay its grid over score - pivot, whose keys are dense near the pivot and even far from
+// it. That suits probabilities that pile up ever closer to 1, and logits that straddle 0.
 //
 //   node:  pivot f64 | low f64 | high f64 | shift i32 | address of its cells u32
 //   cell:  u16, BRANCH + a node's number, or a number of cuts
 
 import { get, set } from '../memory'
-import { bitLength, cellOf, shiftFor } from './keys'
+import { bitLength, cellOf, keyOf, scoreOf, shiftFor } from './keys'
 import { CUTS, MAX_CUTS, NODES, TRIE, TRIE_CELLS } from './layout'
 
 export const BRANCH_BIT: i32 = 15
@@ -29,26 +29,32 @@ let nodesUsed: i32 = 0
 let cellsUsed: i32 = 0
 
 /** The root's grid. Its cells start at TRIE. */
+export let rootPivot: f64 = 0
 export let rootLow: f64 = 0
 export let rootHigh: f64 = 0
 export let rootShift: i32 = 0
 
 /** Indexes the ascending, distinct scores in CUTS. */
-export function indexCuts(count: i32): void {
+export function buildTrie(count: i32): void {
   assert(count > 0 && count <= MAX_CUTS)
   // No score is at or above NaN, so the top range needs no special case.
   set<f64>(CUTS, count, NaN)
   nodesUsed = 0
   cellsUsed = 0
   addNode(0, count, 0)
+  rootPivot = load<f64>(NODES, PIVOT)
   rootLow = load<f64>(NODES, LOW)
   rootHigh = load<f64>(NODES, HIGH)
   rootShift = load<i32>(NODES, SHIFT)
 }
 
+/** The root reaches a little past its cuts, so that scores beyond them are not taken for ties. */
 function layGrid(node: usize, first: i32, end: i32, pivot: f64): void {
-  const low = get<f64>(CUTS, first) - pivot
-  const high = get<f64>(CUTS, end - 1) - pivot
+  const lowKey = keyOf(get<f64>(CUTS, first) - pivot)
+  const highKey = keyOf(get<f64>(CUTS, end - 1) - pivot)
+  const margin = node === NODES ? ((highKey - lowKey) >>> 16) + 1 : 0
+  const low = scoreOf(max(lowKey - margin, keyOf(-Infinity)))
+  const high = scoreOf(min(highKey + margin, keyOf(Infinity)))
   store<f64>(node, pivot, PIVOT)
   store<f64>(node, low, LOW)
   store<f64>(node, high, HIGH)
@@ -78,9 +84,10 @@ function crowdedCuts(node: usize, first: i32, end: i32): i32 {
 
 function chooseGrid(node: usize, first: i32, end: i32, depth: i32): void {
   layGrid(node, first, end, 0)
+  const low = get<f64>(CUTS, first)
   const high = get<f64>(CUTS, end - 1)
-  const pivot = high + abs(high) * f64.EPSILON
-  if (depth !== 1 || !(abs(pivot) < Infinity)) return
+  const pivot = depth === 0 ? low - (high - low) : high + abs(high) * f64.EPSILON
+  if (depth > 1 || !(abs(pivot) < Infinity)) return
   const withoutPivot = crowdedCuts(node, first, end)
   layGrid(node, first, end, pivot)
   if (crowdedCuts(node, first, end) >= withoutPivot) layGrid(node, first, end, 0)
@@ -90,7 +97,7 @@ function addNode(first: i32, end: i32, depth: i32): i32 {
   const number = nodesUsed++
   const node = NODES + <usize>number * NODE_BYTES
   chooseGrid(node, first, end, depth)
-  const cellCount = cellIn(node, get<f64>(CUTS, end - 1)) + 1
+  const cellCount = cellIn(node, Infinity) + 1
   const cells = TRIE + <usize>cellsUsed * 2
   cellsUsed += cellCount
   assert(cellsUsed <= TRIE_CELLS)
