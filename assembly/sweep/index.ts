@@ -17,6 +17,7 @@ export {
   SCORES,
   SORTED,
   THRESHOLDS,
+  TOTAL,
   TP,
   TP_COST,
   WEIGHTS,
@@ -26,5 +27,8 @@ export { assignSlots, place } from './partition'
 export { indexCuts } from './root'
 export { sort } from './sort'
 export { countRows, mergeTies, sumColumn } from './sweep'
+
+export { addUp } from './total'
+export { keepTurns } from './turns'
 
 requireMemory(END)

@@ -3,7 +3,7 @@
 //   columns     SCORES WEIGHTS COSTS IDS         one run or one range of rows
 //   partition   INPUT CLASSES SLOTS OFFSETS CURSORS CUTS NODES TRIE ROOT
 //   sort        CELLS COUNTS RECORDS ORDER SORTED SPARE_SCORES SPARE_ORDER
-//   sweep       TP FP TP_COST FP_COST AREAS
+//   sweep       TP FP TP_COST FP_COST AREAS TOTAL
 
 export const ROW_BITS: i32 = 18
 export const MAX_ROWS: i32 = 1 << ROW_BITS
@@ -52,4 +52,6 @@ export const FP_COST: usize = TP_COST + F64_REGION
 
 export const AREAS: usize = FP_COST + F64_REGION
 
-export const END: usize = AREAS + 32
+export const TOTAL: usize = AREAS + 32
+
+export const END: usize = TOTAL + 32

@@ -5,6 +5,7 @@
 // carries into it. The low bits are 0 only at the position of the cut itself, and the sum is negative
 // in a cell with several cuts. Those rows are in doubt.
 
+import { listLanes } from '../lanes'
 import { get, getVector, set, setVector } from '../memory'
 import { cellOf, writeCells } from './keys'
 import { CELLS, CUTS, ROOT, TRIE } from './layout'
@@ -13,13 +14,6 @@ import { BRANCH, buildTrie, rootHigh, rootLow, rootPivot, rootShift } from './tr
 const MAX_FINE_BITS: i32 = 16
 const RANGE_BIT: i32 = MAX_FINE_BITS + 1
 const DOUBT_MASK: i32 = i32.MIN_VALUE | ((1 << RANGE_BIT) - 1)
-
-/** For each mask of four lanes, the numbers of those that are set. */
-const SET_LANES = memory.data(16 * 16, 16)
-for (let mask = 0; mask < 16; mask++) {
-  for (let left = mask, at = 4 * mask; left !== 0; left &= left - 1)
-    set<i32>(SET_LANES, at++, ctz(left))
-}
 
 let fineBits: i32 = 0
 
@@ -71,9 +65,7 @@ export function settleSlots(classes: usize, count: i32, slots: usize, doubts: us
     setVector<i32>(slots, row, i32x4.add(i32x4.add(ranges, ranges), sides))
 
     const inDoubt = i32x4.bitmask(i32x4.le_s(v128.and(sums, masks), i32x4.splat(0)))
-    if (inDoubt === 0) continue
-    setVector<i32>(doubts, listed, i32x4.add(i32x4.splat(row), getVector<v128>(SET_LANES, inDoubt)))
-    listed += popcnt(inDoubt)
+    if (inDoubt !== 0) listed = inline.always(listLanes(inDoubt, row, doubts, listed))
   }
   return listed
 }

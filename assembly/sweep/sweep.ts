@@ -4,6 +4,7 @@
 
 import { get, getVector, set, setVector } from '../memory'
 import { FP, FP_COST, ORDER, SORTED, TP, TP_COST } from './layout'
+import { lostIn } from './total'
 
 /** Indexed by class, these keep one lane of a (negative, positive) vector. */
 const LANE_MASKS = memory.data<i64>([-1, 0, 0, -1], 16)
@@ -37,10 +38,7 @@ export function countRows(negatives: i32, rows: i32, fpAbove: f64, tpAbove: f64)
   }
 }
 
-/**
- * Sums a column into `fp` and `tp`. What each addition rounds away is kept (Knuth's two-sum), so the
- * totals do not depend on the order of the rows.
- */
+/** Sums a column into `fp` and `tp`, with compensation, so that the order of the rows does not matter. */
 export function sumColumn(
   negatives: i32,
   rows: i32,
@@ -61,9 +59,7 @@ export function sumColumn(
     const lane = v128.load(LANE_MASKS + <usize>(row >= negatives) * 16)
     const addend = v128.and(v128.load64_splat(column + <usize>row * 8), lane)
     const sums = f64x2.add(totals, addend)
-    const added = f64x2.sub(sums, totals)
-    const lost = f64x2.add(f64x2.sub(totals, f64x2.sub(sums, added)), f64x2.sub(addend, added))
-    errors = f64x2.add(errors, lost)
+    errors = f64x2.add(errors, inline.always(lostIn(sums, totals, addend)))
     totals = sums
     const rounded = f64x2.add(totals, errors)
     v128.store64_lane(fp + <usize>rank * 8, rounded, 0, 8)

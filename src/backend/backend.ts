@@ -80,9 +80,16 @@ export interface Backend {
    * distinct. Returns undefined if a score is NaN.
    */
   partition(rows: Rows, cuts: Float64Array): Uint32Array | undefined
+  /** Adds rows `start` to `end` of a column to `sum`. */
+  addUp(sum: Sum, field: Field, start: number, end: number): void
   /** The loaded rows' scores in descending order, and the row that each came from. */
   sort(loaded: Loaded): { scores: Float64Array; rows: Uint32Array }
   sweep(loaded: Loaded, above: Tally): Points
+  /**
+   * Of the last sweep's points but the last, keeps those where the step to them differs from the step
+   * after. They move to the front, and it returns their number.
+   */
+  keepTurns(size: number): number
   /** Twice the pairs that a positive wins, plus those tied. Undefined if a sweep is quicker. */
   countPairs(loaded: Loaded): number | undefined
   /** `bytes` is the most that its arrays will take. */

@@ -1,5 +1,5 @@
 import type { Backend, Field, Tally } from '../backend/backend.js'
-import { addAll, joinSums, sumOf } from '../backend/sum.js'
+import { joinSums, sumOf } from '../backend/sum.js'
 
 export function emptyTally(): Tally {
   return {
@@ -30,7 +30,7 @@ export function rowsOf(tally: Tally): number {
 /** Adds the rows that `partition` just left in the backend's columns, one tally a range. */
 export function addPartition(
   tallies: Tally[],
-  { columns }: Backend,
+  backend: Backend,
   fields: readonly Field[],
   offsets: Uint32Array,
 ): void {
@@ -44,15 +44,15 @@ export function addPartition(
     tally.negatives += middle - start
     tally.positives += end - middle
     if (hasWeights) {
-      addAll(tally.fp, columns.weights, start, middle)
-      addAll(tally.tp, columns.weights, middle, end)
+      backend.addUp(tally.fp, 'weights', start, middle)
+      backend.addUp(tally.tp, 'weights', middle, end)
     } else {
       tally.fp.value = tally.negatives
       tally.tp.value = tally.positives
     }
     if (hasCosts) {
-      addAll(tally.fpCost, columns.costs, start, middle)
-      addAll(tally.tpCost, columns.costs, middle, end)
+      backend.addUp(tally.fpCost, 'costs', start, middle)
+      backend.addUp(tally.tpCost, 'costs', middle, end)
     }
   }
 }

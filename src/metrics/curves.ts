@@ -2,7 +2,6 @@
 // points and a way to turn them into columns. They come in stretches, so a file can be streamed.
 
 import type { Points } from '../backend/backend.js'
-import { gather } from '../engine/rows.js'
 import { blocksOf, type Sweep, smallBlocksOf } from '../engine/sweep.js'
 import type { Totals } from './fold.js'
 
@@ -36,18 +35,22 @@ function append(stretch: Stretch, threshold: number, tp: number, fp: number): vo
   stretch.fp[stretch.size++] = fp
 }
 
-/** The point that flags nothing. */
-function origin(): Stretch {
+function onePoint(threshold: number, tp: number, fp: number): Stretch {
   const stretch = createStretch(1)
-  append(stretch, Infinity, 0, 0)
+  append(stretch, threshold, tp, fp)
   return stretch
 }
 
-function* descending(sweep: Sweep): Generator<Stretch> {
-  for (const { size, thresholds, tp, fp } of smallBlocksOf(blocksOf(sweep))) {
+/** The point that flags nothing. */
+const origin = () => onePoint(Infinity, 0, 0)
+
+function* stretchesOf(blocks: Iterable<Points>): Generator<Stretch> {
+  for (const { size, thresholds, tp, fp } of smallBlocksOf(blocks)) {
     yield { size, thresholds: thresholds.subarray(1), tp: tp.subarray(1), fp: fp.subarray(1) }
   }
 }
+
+const descending = (sweep: Sweep) => stretchesOf(blocksOf(sweep))
 
 /** From the lowest score to the highest, leaving out the points at which `skip` holds. */
 function* ascending(
@@ -65,59 +68,23 @@ function* ascending(
   }
 }
 
-/** The points before a block's last where the step to them differs from the step after. */
-function turnsIn({ size, tp, fp }: Points, keepFirst: boolean, scratch: Uint32Array): Uint32Array {
-  for (let point = 1, tpStep = tp[1] - tp[0], fpStep = fp[1] - fp[0]; point < size; point++) {
-    const nextTpStep = tp[point + 1] - tp[point]
-    const nextFpStep = fp[point + 1] - fp[point]
-    scratch[point] = +(Math.abs(nextTpStep - tpStep) + Math.abs(nextFpStep - fpStep) > 0)
-    tpStep = nextTpStep
-    fpStep = nextFpStep
-  }
-  if (keepFirst) scratch[1] = 1
-  // Always written and sometimes kept: a branch here would be a coin toss.
-  let kept = 0
-  for (let point = 1; point < size; point++) {
-    const isTurn = scratch[point]
-    scratch[kept] = point
-    kept += isTurn
-  }
-  return scratch.subarray(0, kept)
-}
-
 /** The first point, the last, and each where the curve changes its step. */
 function* turns(sweep: Sweep): Generator<Stretch> {
-  let stretch: Stretch | undefined
-  let scratch = new Uint32Array(0)
-  // A block's last point waits for the step after it. The very first has NaN steps, and so stays.
-  let last:
-    | { threshold: number; tp: number; fp: number; tpStep: number; fpStep: number }
-    | undefined
-  for (const points of smallBlocksOf(blocksOf(sweep))) {
+  // A block's last point waits for the step after it.
+  let last: Stretch | undefined
+  let tpStep = NaN
+  let fpStep = NaN
+  for (const points of blocksOf(sweep)) {
     const { size, thresholds, tp, fp } = points
-    stretch = emptied(stretch, size)
-    if (last && (tp[1] - last.tp !== last.tpStep || fp[1] - last.fp !== last.fpStep)) {
-      append(stretch, last.threshold, last.tp, last.fp)
-    }
-    if (scratch.length <= size) scratch = new Uint32Array(size + 1)
-    const kept = turnsIn(points, !last, scratch)
-    for (const name of ['thresholds', 'tp', 'fp'] as const)
-      gather(points[name], kept, stretch[name].subarray(stretch.size))
-    stretch.size += kept.length
-    const tpStep = last || size > 1 ? tp[size] - tp[size - 1] : NaN
-    last = {
-      threshold: thresholds[size],
-      tp: tp[size],
-      fp: fp[size],
-      tpStep,
-      fpStep: fp[size] - fp[size - 1],
-    }
-    yield stretch
+    // The step to the very first point then equals no other, and so that point stays.
+    if (!last) tp[0] = NaN
+    else if (tp[1] - last.tp[0] !== tpStep || fp[1] - last.fp[0] !== fpStep) yield last
+    last = onePoint(thresholds[size], tp[size], fp[size])
+    tpStep = tp[size] - tp[size - 1]
+    fpStep = fp[size] - fp[size - 1]
+    if (size > 1) yield* stretchesOf([{ ...points, size: sweep.backend.keepTurns(size) }])
   }
-  if (!last) return
-  stretch = emptied(stretch, 1)
-  append(stretch, last.threshold, last.tp, last.fp)
-  yield stretch
+  if (last) yield last
 }
 
 /** At most `maxPoints`: both ends, and the first point in each equal step of tpr + fpr. */

@@ -1,5 +1,5 @@
 import { type Backend, type Loaded, MAX_ROWS, type Sum, type Tally } from '../backend.js'
-import { addTo } from '../sum.js'
+import { addAll, addTo } from '../sum.js'
 import { createPartitioner } from './partition.js'
 import { createJsResampler } from './resampler.js'
 import { createSorter } from './sort.js'
@@ -54,6 +54,7 @@ export function createJsBackend(): Backend {
     columns,
     partition: createPartitioner(columns),
     resampler: createJsResampler,
+    addUp: (sum, field, start, end) => addAll(sum, columns[field], start, end),
 
     sort(loaded) {
       sort(loaded)
@@ -68,6 +69,23 @@ export function createJsBackend(): Backend {
       const hasCosts = loaded.fields.includes('costs')
       if (hasCosts) sweepSums(loaded, columns.costs, costs, [above.fpCost, above.tpCost])
       return { size, thresholds, tp: totals.tp, fp: totals.fp, costs: hasCosts ? costs : undefined }
+    },
+
+    keepTurns(size) {
+      const { tp, fp } = totals
+      let kept = 0
+      for (let point = 1, tpStep = tp[1] - tp[0], fpStep = fp[1] - fp[0]; point < size; point++) {
+        const nextTpStep = tp[point + 1] - tp[point]
+        const nextFpStep = fp[point + 1] - fp[point]
+        // Always written and sometimes kept: a branch here would be a coin toss.
+        thresholds[kept + 1] = thresholds[point]
+        tp[kept + 1] = tp[point]
+        fp[kept + 1] = fp[point]
+        kept += +(nextTpStep !== tpStep) | +(nextFpStep !== fpStep)
+        tpStep = nextTpStep
+        fpStep = nextFpStep
+      }
+      return kept
     },
 
     countPairs(loaded) {

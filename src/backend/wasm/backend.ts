@@ -1,25 +1,36 @@
 // Marshals typed arrays to assembly/sweep. That module's memory never grows, so views stay valid.
 
 import binary from '#wasm/sweep'
-import type { Areas, Points } from '../backend.js'
-import { type Backend, FIELDS, type Floats, MAX_CUTS, MAX_ROWS, type Sum } from '../backend.js'
+import {
+  type Areas,
+  type Backend,
+  FIELDS,
+  type Floats,
+  MAX_CUTS,
+  MAX_ROWS,
+  type Points,
+  type Sum,
+} from '../backend.js'
 import { createJsResampler } from '../js/resampler.js'
+import { addTo } from '../sum.js'
 import { type Constants, instantiate } from './instantiate.js'
 import { createWasmResampler } from './resampler.js'
 
 type Column = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'IDS' | 'INPUT' | 'CUTS' | 'SORTED'
-type Output = 'THRESHOLDS' | 'AREAS' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
+type Output = 'THRESHOLDS' | 'AREAS' | 'TOTAL' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
 
 interface Kernels extends Constants<Column | Output | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
   widen(source: number, count: number, target: number): void
   indexCuts(count: number): void
   assignSlots(rows: number, cuts: number): number
   place(rows: number, cuts: number, target: number): void
+  addUp(column: number, start: number, end: number): void
   sort(rows: number): void
   countPairs(negatives: number, positives: number): number
   countRows(negatives: number, rows: number, fpAbove: number, tpAbove: number): void
   sumColumn(negatives: number, rows: number, ...addressesAndSums: number[]): void
   mergeTies(rows: number, hasCosts: number): number
+  keepTurns(size: number): number
   sumAreas(tp: number, fp: number, size: number, positive: number, negative: number): void
 }
 
@@ -46,6 +57,7 @@ export function createWasmBackend(): Backend {
   const totals = { tp: floats('TP'), fp: floats('FP') }
   const costs = { tp: floats('TP_COST'), fp: floats('FP_COST') }
   const areas = new Float64Array(buffer, kernels.AREAS.value, 4)
+  const total = new Float64Array(buffer, kernels.TOTAL.value, 4)
   let indexedCuts: Float64Array | undefined
 
   function sumAreas({ tp, fp, size }: Points, positive: number, negative: number): Areas {
@@ -84,6 +96,13 @@ export function createWasmBackend(): Backend {
       return offsets
     },
 
+    addUp(sum, field, start, end) {
+      kernels.addUp(columns[field].byteOffset, start, end)
+      addTo(sum, total[0])
+      addTo(sum, total[1])
+      sum.error += total[2] + total[3]
+    },
+
     sort({ negatives, positives }) {
       kernels.sort(negatives + positives)
       return sorted
@@ -118,6 +137,8 @@ export function createWasmBackend(): Backend {
         sumAreas,
       }
     },
+
+    keepTurns: kernels.keepTurns,
 
     resampler(bytes) {
       try {
