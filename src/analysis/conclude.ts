@@ -3,7 +3,6 @@
 import type { Backend } from '../backend/backend.js'
 import { operatingPointOf } from '../metrics/decision.js'
 import type { Totals } from '../metrics/fold.js'
-import { giniOf } from '../metrics/roc-auc.js'
 import { areProbabilities } from '../metrics/spread.js'
 import type { Vertex } from '../metrics/vertex.js'
 import { addIntervals } from './certainty.js'
@@ -13,7 +12,7 @@ import { groupsOf } from './groups.js'
 import { idCountsOf } from './ids.js'
 import type { StudyOptions } from './options.js'
 import { oddsFactorOf } from './plan.js'
-import type { ModelReport, Study, Training } from './report.js'
+import { type ModelReport, rankingFiguresOf, type Study, type Training } from './report.js'
 import { warningsOf } from './warnings.js'
 
 /** Other rows that the same models have scored. */
@@ -64,16 +63,8 @@ function modelReportOf(
   { chosenOn, training }: Companions,
 ): ModelReport {
   const { plan, sample } = examined
-  const {
-    score,
-    rocAuc,
-    averagePrecision,
-    prAuc,
-    ks,
-    flagged,
-    choice = plan.choice,
-    ...model
-  } = examined.models[index]
+  const model = examined.models[index]
+  const { flagged, choice = plan.choice } = model
   const chosen = chosenOn?.models[index].flagged
   const oddsFactor = oddsFactorOf(options, plan.totals)
   const expectedLoss = () =>
@@ -81,12 +72,7 @@ function modelReportOf(
       ? expectedLossOf(sample, sample.scores[index], plan, oddsFactor)
       : null
   return withoutUndefined({
-    score,
-    rocAuc,
-    gini: giniOf(rocAuc),
-    averagePrecision,
-    prAuc,
-    ks,
+    ...rankingFiguresOf(model.score, model),
     partialAuc: model.partialAuc,
     operatingPoint: flagged ? operatingPointOf(flagged, plan) : null,
     choice: choice && {

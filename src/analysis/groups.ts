@@ -9,9 +9,8 @@ import { type OperatingPoint, operatingPointOf } from '../metrics/decision.js'
 import { foldSweep, hasBothClasses, totalsIn } from '../metrics/fold.js'
 import { type ModelPlan, modelFold } from '../metrics/model.js'
 import { scaledBy } from '../metrics/prior.js'
-import { giniOf } from '../metrics/roc-auc.js'
 import type { Examined, NamedModel } from './examined.js'
-import type { AcrossGroups, GroupModel, GroupReport } from './report.js'
+import { type AcrossGroups, type GroupModel, type GroupReport, rankingFiguresOf } from './report.js'
 import { rowsByModel, type Sample } from './sample.js'
 
 const UNRANKED = { rocAuc: NaN, averagePrecision: NaN, prAuc: NaN, ks: NaN, flagged: undefined }
@@ -53,14 +52,8 @@ function evaluateGroup(
       threshold: flagged?.threshold,
     }
     const model = weight > 0 ? foldSweep(sweep, modelFold(plan)) : UNRANKED
-    const { rocAuc, averagePrecision, prAuc, ks } = model
     const figures: GroupModel = {
-      score,
-      rocAuc,
-      gini: giniOf(rocAuc),
-      averagePrecision,
-      prAuc,
-      ks,
+      ...rankingFiguresOf(score, model),
       operatingPoint:
         flagged && model.flagged ? mainRatiosOf(operatingPointOf(model.flagged, plan)) : null,
     }

@@ -7,7 +7,8 @@ import type { Decile } from '../metrics/deciles.js'
 import type { Decision, OperatingPoint } from '../metrics/decision.js'
 import type { Distribution } from '../metrics/distribution.js'
 import type { Interval } from '../metrics/interval.js'
-import type { PartialAuc } from '../metrics/roc-auc.js'
+import type { Ranking } from '../metrics/ranking.js'
+import { giniOf, type PartialAuc } from '../metrics/roc-auc.js'
 import type { IdCounts } from './ids.js'
 import type { Difference } from './paired.js'
 
@@ -18,6 +19,13 @@ export interface RankingFigures extends MainFigures {
   score: string
   gini: number
   prAuc: number
+}
+
+export function rankingFiguresOf(
+  score: string,
+  { rocAuc, averagePrecision, prAuc, ks }: Ranking,
+): RankingFigures {
+  return { score, rocAuc, gini: giniOf(rocAuc), averagePrecision, prAuc, ks }
 }
 
 export interface Choice extends ChoiceOptions {

@@ -4,14 +4,11 @@
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Disk, HeldRun, SpillFile } from '../engine/arena.js'
+import { bytesOf } from '../read/binary/cursor.js'
 import { attempt } from './io-error.js'
 
 const BUFFER_VALUES = 1 << 17
 const REMEDY = 'Free some space there, choose another folder with --temp-dir, or raise --memory.'
-
-function bytesOf(values: Float64Array): Uint8Array {
-  return new Uint8Array(values.buffer, values.byteOffset, values.byteLength)
-}
 
 export function writeAll(file: number, bytes: Uint8Array): void {
   for (let written = 0; written < bytes.length; ) written += writeSync(file, bytes, written)

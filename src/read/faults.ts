@@ -2,9 +2,8 @@
 
 import { type ErrorCode, RocsweepError } from '../errors.js'
 import { grouped, printable } from '../text.js'
+import { MAX_COLUMNS } from './limits.js'
 import type { Batch, RowFault } from './table.js'
-
-export const MAX_COLUMNS = 100_000
 
 /** `place` is a line, a row or a byte, where one is known. */
 export function fileError(

@@ -54,8 +54,8 @@ async function* inflated(source: Source): AsyncGenerator<Uint8Array> {
     }
     if ('error' in result) {
       const { message, cause } = result.error
-      // Chromium's words for a second member, which browsers do not read.
-      if (message.includes('Junk found')) {
+      // Chromium's and Firefox's words for a second member, which browsers do not read.
+      if (/Junk found|after the end of stream/.test(message)) {
         throw fileError(
           'MALFORMED_FILE',
           source.name,

@@ -1,6 +1,7 @@
 // The members of a zip archive, each as a stream. Offsets follow PKWARE's APPNOTE, section 4.3.
 
 import { grouped } from '../text.js'
+import { bytesOf, viewOf } from './binary/cursor.js'
 import { decode } from './delimited/field.js'
 import { fileError } from './faults.js'
 import { gunzip } from './gzip.js'
@@ -52,10 +53,9 @@ async function viewAt(archive: Seekable, start: number, length: number): Promise
   if (start + length > archive.size) throw damaged(archive.name, archive.size, 'it ends too soon')
   const bytes = await archive.slice(start, start + length)
   if (bytes.length < length) throw damaged(archive.name, start + bytes.length, 'it ends too soon')
-  return new DataView(bytes.buffer, bytes.byteOffset, length)
+  return viewOf(bytes)
 }
 
-const bytesOf = (view: DataView) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength)
 const u16 = (view: DataView, at: number) => view.getUint16(at, true)
 const u32 = (view: DataView, at: number) => view.getUint32(at, true)
 const u64 = (view: DataView, at: number) => Number(view.getBigUint64(at, true))

@@ -2,6 +2,7 @@
 
 import { type ErrorCode, RocsweepError } from '../../errors.js'
 import { grouped, printable, quoted } from '../../text.js'
+import { MAX_COLUMNS, MAX_NESTING } from '../limits.js'
 
 class Refusal extends Error {
   constructor(
@@ -55,9 +56,6 @@ export function ensureRoom(bytes: number, memory: number, what: string, remedy: 
     `${what} needs ${grouped(Math.ceil(bytes))} bytes, and the limit is ${grouped(limit)}. ${raise} ${remedy}.`,
   )
 }
-
-export const MAX_COLUMNS = 100_000
-export const MAX_NESTING = 64
 
 export function ensureShape(columns: number, nesting: number): void {
   if (columns <= MAX_COLUMNS && nesting <= MAX_NESTING) return

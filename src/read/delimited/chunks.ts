@@ -14,6 +14,19 @@ export interface Chunk {
   release(): void
 }
 
+/** Node's Buffer searches quickly. A plain array would go a byte at a time, so this goes by fours. */
+function hasQuote(text: Uint8Array): boolean {
+  if (globalThis.Buffer?.isBuffer(text) || text.byteOffset % 4 !== 0) return text.includes(QUOTE)
+  const words = new Int32Array(text.buffer, text.byteOffset, text.length >> 2)
+  let borrows = 0
+  for (let index = 0; index < words.length; index++) {
+    // Only a byte that is zero borrows without having had its top bit set.
+    const differences = words[index] ^ (QUOTE * 0x01010101)
+    borrows |= (differences - 0x01010101) & ~differences
+  }
+  return (borrows & 0x80808080) !== 0 || text.includes(QUOTE, words.byteLength)
+}
+
 /** The position after the last record that is certainly whole, or 0. */
 function recordsEnd(
   filled: Uint8Array,
@@ -23,7 +36,7 @@ function recordsEnd(
   // A last CR may be the first half of a CRLF.
   let end = filled.length - +(filled.at(-1) === CR)
   const text = filled.subarray(0, end)
-  if (syntax && text.includes(QUOTE)) {
+  if (syntax && hasQuote(text)) {
     const { ends } = scanner().findFields(text, syntax)
     return (ends.findLast((position) => text[position] !== syntax.delimiter) ?? -1) + 1
   }

@@ -5,11 +5,12 @@ import { columnarBatch } from '../columnar.js'
 import { chunksOf, MAX_RECORD_BYTES } from '../delimited/chunks.js'
 import { decode } from '../delimited/field.js'
 import { checkColumnCount, failedBatch } from '../faults.js'
+import { MAX_NESTING } from '../limits.js'
 import { writtenNames } from '../names.js'
 import { type Source, unread } from '../source.js'
 import type { Head } from '../stream.js'
 import { type Batch, type ReadContext, RowFault, type Table, unnamedColumns } from '../table.js'
-import { cellOf, type Json, JsonFault, MAX_NESTING, parseJson } from './parse.js'
+import { cellOf, type Json, JsonFault, parseJson } from './parse.js'
 
 export interface JsonLinesJob {
   format: 'json-lines'

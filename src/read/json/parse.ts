@@ -3,8 +3,7 @@
 
 import type { ErrorCode } from '../../errors.js'
 import { quoted } from '../../text.js'
-
-export const MAX_NESTING = 64
+import { MAX_NESTING } from '../limits.js'
 
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject
 export type JsonObject = Map<string, Json>

@@ -2,7 +2,8 @@
 // These checks go before it.
 
 import { Cursor, ENDS_EARLY, viewOf } from '../binary/cursor.js'
-import { ensure, MAX_NESTING } from '../binary/damage.js'
+import { ensure } from '../binary/damage.js'
+import { MAX_NESTING } from '../limits.js'
 import { ensurePageRoom } from './pages.js'
 import { OUT_OF_RANGE } from './runs.js'
 

@@ -28,22 +28,6 @@ function openFile(file: File): OpenSource {
   }
 }
 
-/** Every chunk of text is searched for a quote. Browsers do that a byte at a time, and this by fours. */
-class SearchableBytes extends Uint8Array {
-  override includes(byte: number, from = 0): boolean {
-    if (from !== 0 || this.byteOffset % 4 !== 0) return super.includes(byte, from)
-    const words = new Int32Array(this.buffer, this.byteOffset, this.length >> 2)
-    const wanted = Math.imul(byte, 0x01010101)
-    let borrows = 0
-    for (let index = 0; index < words.length; index++) {
-      // Only a byte that is zero borrows without having had its top bit set.
-      const differences = words[index] ^ wanted
-      borrows |= (differences - 0x01010101) & ~differences
-    }
-    return (borrows & 0x80808080) !== 0 || super.includes(byte, words.byteLength)
-  }
-}
-
 export function filesOf({ files, labels }: Job): Files {
   const inputOf = (file: File): Input => ({
     name: file.name,
@@ -62,7 +46,7 @@ export function browserHost(memory: number): Host {
     },
     readerMemory: memory / 2,
     heldMemory: memory,
-    allocate: (length) => new SearchableBytes(length),
+    allocate: (length) => new Uint8Array(length),
     helpers: () => [],
     pause: async () => {},
   }
