@@ -52,11 +52,10 @@ function evaluateGroup(
       threshold: flagged?.threshold,
     }
     const model = weight > 0 ? foldSweep(sweep, modelFold(plan)) : UNRANKED
-    const figures: GroupModel = {
-      ...rankingFiguresOf(score, model),
-      operatingPoint:
-        flagged && model.flagged ? mainRatiosOf(operatingPointOf(model.flagged, plan)) : null,
-    }
+    const operatingPoint =
+      flagged && model.flagged ? mainRatiosOf(operatingPointOf(model.flagged, plan)) : null
+    // For a million groups, spreading would take seconds longer.
+    const figures = Object.assign(rankingFiguresOf(score, model), { operatingPoint })
     return [figures, hasBothClasses(totals) ? weight : 0]
   })
 }
