@@ -18,8 +18,11 @@ import { onSpark } from './spark.js'
 import { inTurns, medianRatio, medianTime } from './turns.js'
 
 const FRESH_PROCESSES = 9
-/** More than usual: a single run of a process varies by a tenth. */
-const THREAD_ROUNDS = 21
+/** A short run of a process varies by a tenth, so it gets many rounds. */
+const THREAD_RUNS = [
+  { copies: 1, rounds: 41 },
+  { copies: 10, rounds: 5 },
+]
 
 const onShape = (shape, rows) => () => arrayTimer({ task: 'rocAuc', shape, rows })
 const onFiles = (rows, columns) => () =>
@@ -59,21 +62,19 @@ async function scaling(rows) {
 }
 
 async function threads(rows) {
-  printHeader('Threads', 'The standard CSV, whole process.', [
-    'One thread',
-    'All cores',
-    'Speed-up',
-  ])
-  const path = dataFile('scores.csv', rows)
-  const withFlags =
-    (...flags) =>
-    () => {
-      const start = () => run(process.execPath, [cli, path, ...flags])
+  const note = 'The default report of the standard CSV, named once and ten times over.'
+  printHeader('Threads', note, ['Rows', '`--threads 1`', 'All cores', 'Speed-up'])
+  for (const { copies, rounds } of THREAD_RUNS) {
+    const paths = new Array(copies).fill(dataFile('scores.csv', rows))
+    const withFlags = (flags) => () => {
+      const start = () => run(process.execPath, [cli, ...paths, ...flags])
       return { report: start().stdout, time: () => start().milliseconds }
     }
-  const [one, all] = await inTurns([withFlags('--threads', '1'), withFlags()], THREAD_ROUNDS)
-  if (one.report !== all.report) throw new Error('The report depends on the number of threads.')
-  printRow([...[one, all].map(medianTime).map(formatTime), formatRatio(medianRatio(one, all))])
+    const [one, all] = await inTurns([withFlags(['--threads', '1']), withFlags([])], rounds)
+    if (one.report !== all.report) throw new Error('The report depends on the number of threads.')
+    const times = [one, all].map(medianTime).map(formatTime)
+    printRow([formatCount(copies * rows), ...times, formatRatio(medianRatio(one, all))])
+  }
 }
 
 async function memory(rows) {
