@@ -50,13 +50,19 @@ export function writeCells(
   const lows = f64x2.splat(low)
   const highs = f64x2.splat(high)
   const origin = i64x2.splat(keyOf(low))
+  const isPositive = low > 0
   let unordered = i64x2.splat(0)
   for (let row = 0; row < count; row += 4) {
     let first = f64x2.sub(getVector<f64>(scores, row), pivots)
     let second = f64x2.sub(getVector<f64>(scores + 16, row), pivots)
     unordered = v128.or(unordered, v128.or(f64x2.ne(first, first), f64x2.ne(second, second)))
-    first = inline.always(keysOf(f64x2.pmin(f64x2.pmax(first, lows), highs)))
-    second = inline.always(keysOf(f64x2.pmin(f64x2.pmax(second, lows), highs)))
+    first = f64x2.pmin(f64x2.pmax(first, lows), highs)
+    second = f64x2.pmin(f64x2.pmax(second, lows), highs)
+    // A score above zero is its own key.
+    if (!isPositive) {
+      first = inline.always(keysOf(first))
+      second = inline.always(keysOf(second))
+    }
     first = i64x2.shr_u(i64x2.sub(first, origin), shift)
     second = i64x2.shr_u(i64x2.sub(second, origin), shift)
     setVector<i32>(cells, row, v128.shuffle<i32>(first, second, 0, 2, 4, 6))

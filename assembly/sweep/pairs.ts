@@ -56,6 +56,14 @@ function file(start: i32, end: i32, cells: i32): bool {
   return true
 }
 
+/** For four filed scores from `index` on: -1 for each below `score`, and -1 for each at or below it. */
+function compareFour(index: i32, score: v128): v128 {
+  const first = getVector<f64>(FILED, index)
+  const second = getVector<f64>(FILED + 16, index)
+  const below = i64x2.add(f64x2.lt(first, score), f64x2.lt(second, score))
+  return i64x2.add(below, i64x2.add(f64x2.le(first, score), f64x2.le(second, score)))
+}
+
 /** For each row: the filed scores below it, plus those at or below it. */
 function countBeaten(start: i32, end: i32): f64 {
   let inLowerCells: i64 = 0
@@ -63,18 +71,14 @@ function countBeaten(start: i32, end: i32): f64 {
   for (let row = start; row < end; row++) {
     const cell = get<i32>(CELLS, row)
     const score = v128.load64_splat(SCORES + <usize>row * 8)
+    const cellStart = get<i32>(COUNTS, cell)
     const cellEnd = get<i32>(COUNTS + 4, cell)
-    let index = get<i32>(COUNTS, cell)
-    inLowerCells += <i64>(<u32>index)
-    do {
-      const first = getVector<f64>(FILED, index)
-      const second = getVector<f64>(FILED + 16, index)
-      // A true lane is -1.
-      const below = i64x2.add(f64x2.lt(first, score), f64x2.lt(second, score))
-      const atMost = i64x2.add(f64x2.le(first, score), f64x2.le(second, score))
-      inOwnCell = i64x2.sub(inOwnCell, i64x2.add(below, atMost))
-      index += 4
-    } while (index < cellEnd)
+    inLowerCells += <i64>(<u32>cellStart)
+    // The first four are nearly always all, and are quicker outside the loop.
+    inOwnCell = i64x2.sub(inOwnCell, inline.always(compareFour(cellStart, score)))
+    for (let index = cellStart + 4; index < cellEnd; index += 4) {
+      inOwnCell = i64x2.sub(inOwnCell, inline.always(compareFour(index, score)))
+    }
   }
   const own = i64x2.extract_lane(inOwnCell, 0) + i64x2.extract_lane(inOwnCell, 1)
   return 2 * <f64>inLowerCells + <f64>own
