@@ -1,6 +1,7 @@
-import { spawn, spawnSync } from 'node:child_process'
+import { execFile, spawn, spawnSync } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
 
 export const python = process.env.PYTHON ?? 'python3'
 
@@ -16,6 +17,13 @@ export function run(command, args, env = {}) {
     throw new Error(`${command} ${args.join(' ')} failed:\n${reason}`)
   }
   return { stdout: child.stdout, stderr: child.stderr, milliseconds }
+}
+
+/** Runs two copies of a command at once, and gives the time until both have ended. */
+export async function timeTwoAtOnce(command, args) {
+  const start = performance.now()
+  await Promise.all([command, command].map((copy) => promisify(execFile)(copy, args)))
+  return performance.now() - start
 }
 
 export const runForJson = (command, args, env) => JSON.parse(run(command, args, env).stdout)

@@ -12,7 +12,7 @@ import {
   printRow,
 } from './markdown.js'
 import { pipes } from './pipe.js'
-import { benchPath, run } from './process.js'
+import { benchPath, run, timeTwoAtOnce } from './process.js'
 import { shapes } from './shapes.js'
 import { onSpark } from './spark.js'
 import { inTurns, medianRatio, medianTime } from './turns.js'
@@ -62,18 +62,32 @@ async function scaling(rows) {
 }
 
 async function threads(rows) {
-  const note = 'The default report of the standard CSV, named once and ten times over.'
-  printHeader('Threads', note, ['Rows', '`--threads 1`', 'All cores', 'Speed-up'])
+  const note =
+    'The default report of the standard CSV, named once and ten times over. The last column is what two cores gain for two separate one-thread runs.'
+  printHeader('Threads', note, [
+    'Rows',
+    '`--threads 1`',
+    'All cores',
+    'Speed-up',
+    'For separate runs',
+  ])
   for (const { copies, rounds } of THREAD_RUNS) {
     const paths = new Array(copies).fill(dataFile('scores.csv', rows))
     const withFlags = (flags) => () => {
       const start = () => run(process.execPath, [cli, ...paths, ...flags])
       return { report: start().stdout, time: () => start().milliseconds }
     }
-    const [one, all] = await inTurns([withFlags(['--threads', '1']), withFlags([])], rounds)
+    const twice = () => ({
+      time: () => timeTwoAtOnce(process.execPath, [cli, ...paths, '--threads', '1']),
+    })
+    const [one, all, two] = await inTurns(
+      [withFlags(['--threads', '1']), withFlags([]), twice],
+      rounds,
+    )
     if (one.report !== all.report) throw new Error('The report depends on the number of threads.')
     const times = [one, all].map(medianTime).map(formatTime)
-    printRow([formatCount(copies * rows), ...times, formatRatio(medianRatio(one, all))])
+    const ratios = [medianRatio(one, all), 2 * medianRatio(one, two)].map(formatRatio)
+    printRow([formatCount(copies * rows), ...times, ...ratios])
   }
 }
 

@@ -33,7 +33,7 @@ export function countPairs(negatives: i32, positives: i32): f64 {
   if (lowest === highest) return pairs
 
   const fewer = min(negatives, positives)
-  const shift = shiftFor(lowest, highest, min(ROW_BITS, bitLength(fewer + (fewer >> 1)) + 1))
+  const shift = shiftFor(lowest, highest, min(ROW_BITS, bitLength(fewer + (fewer >> 1))))
   writeCellsWithin(SCORES, rows, lowest, highest, shift, CELLS)
   const cells = cellOf(highest, lowest, shift) + 1
 

@@ -4,9 +4,9 @@
 import { get, getVector, set } from '../memory'
 import { clearCounts, countCells, countsToOffsets, scatter } from './counts'
 import { pad } from './keys'
-import { CLASSES, CURSORS, CUTS, INPUT, MAX_ROWS, OFFSETS, RECORDS, SLOTS } from './layout'
+import { CLASSES, CURSORS, INPUT, MAX_ROWS, OFFSETS, RECORDS, SLOTS } from './layout'
 import { rootCellOf, settleSlots, writePositions } from './root'
-import { BRANCH_BIT, descend } from './trie'
+import { BRANCH, BRANCH_BIT, descend, rangeAt } from './trie'
 
 /** Rows whose scores and cells fit the first-level cache together. */
 const BLOCK_ROWS: i32 = 1024
@@ -39,37 +39,40 @@ export function assignSlots(rows: i32, cuts: i32): bool {
   return true
 }
 
-/** Takes the rows in DOUBTS through the trie. The few that lie past the last row do no harm. */
-function settleDoubts(doubts: i32, scores: usize, classes: usize, slots: usize): void {
-  // Which rows go deeper is a coin toss, so they are listed without a branch, level by level.
-  for (let index = 0; index < doubts; index++) {
-    set<i32>(LEAVES, index, inline.always(rootCellOf(get<i32>(DOUBTS, index))))
-  }
+/** Takes the LEAVES that are branches one level down. Returns whether some are branches still. */
+function descendAll(doubts: i32, scores: usize): bool {
+  // Which rows go deeper is a coin toss, so they are listed without a branch.
   let waiting = 0
   for (let index = 0; index < doubts; index++) {
     const goesDeeper = get<i32>(LEAVES, index) >> BRANCH_BIT
     set<i32>(WAITING, waiting, index)
     waiting += goesDeeper
   }
-  while (waiting > 0) {
-    for (let place = 0; place < waiting; place++) {
-      const index = get<i32>(WAITING, place)
-      const score = get<f64>(scores, get<i32>(DOUBTS, index))
-      set<i32>(LEAVES, index, inline.always(descend(get<i32>(LEAVES, index), score)))
-    }
-    const listed = waiting
-    waiting = 0
-    for (let place = 0; place < listed; place++) {
-      const index = get<i32>(WAITING, place)
-      const goesDeeper = get<i32>(LEAVES, index) >> BRANCH_BIT
-      set<i32>(WAITING, waiting, index)
-      waiting += goesDeeper
-    }
+  let seen = 0
+  for (let place = 0; place < waiting; place++) {
+    const index = get<i32>(WAITING, place)
+    const score = get<f64>(scores, get<i32>(DOUBTS, index))
+    const cell = inline.always(descend(get<i32>(LEAVES, index), score))
+    set<i32>(LEAVES, index, cell)
+    seen |= cell
   }
+  return seen >= BRANCH
+}
+
+/** Finds the slots of the rows in DOUBTS. The few that lie past the last row do no harm. */
+function settleDoubts(doubts: i32, scores: usize, classes: usize, slots: usize): void {
+  let seen = 0
+  for (let index = 0; index < doubts; index++) {
+    const leaf = inline.always(rootCellOf(get<i32>(DOUBTS, index)))
+    set<i32>(LEAVES, index, leaf)
+    seen |= leaf
+  }
+  let hasBranches = seen >= BRANCH
+  while (hasBranches) hasBranches = descendAll(doubts, scores)
   for (let index = 0; index < doubts; index++) {
     const row = get<i32>(DOUBTS, index)
-    const leaf = get<i32>(LEAVES, index)
-    const range = leaf + <i32>(get<f64>(scores, row) >= get<f64>(CUTS, leaf))
+    const score = v128.load64_splat(scores + <usize>row * 8)
+    const range = inline.always(rangeAt(get<i32>(LEAVES, index), score))
     set<i32>(slots, row, 2 * range + get<u8>(classes, row))
   }
 }

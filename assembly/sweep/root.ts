@@ -26,13 +26,20 @@ export function indexCuts(count: i32): void {
   }
 }
 
+/** A cut's position, or one past every cell if there is no such cut. */
+function positionOf(cut: i32, cuts: i32): u32 {
+  return cut < cuts
+    ? cellOf(get<f64>(CUTS, cut) - rootPivot, rootLow, rootShift - fineBits)
+    : u32.MAX_VALUE
+}
+
 function entryOf(cell: i32, cuts: i32): i32 {
   const start = cell << fineBits
+  const end = (<u32>(cell + 1)) << fineBits
   const before = <i32>get<u16>(TRIE, cell)
-  if (before >= BRANCH) return i32.MIN_VALUE - start
-  const nextCut = cellOf(get<f64>(CUTS, before) - rootPivot, rootLow, rootShift - fineBits)
-  const hasCut = before < cuts && nextCut >> fineBits === cell
-  return hasCut ? ((before + 1) << RANGE_BIT) - nextCut : (before << RANGE_BIT) + 1 - start
+  if (before >= BRANCH || positionOf(before + 1, cuts) < end) return i32.MIN_VALUE - start
+  const cut = positionOf(before, cuts)
+  return cut < end ? ((before + 1) << RANGE_BIT) - <i32>cut : (before << RANGE_BIT) + 1 - start
 }
 
 /** Writes the scores' positions to CELLS. Returns false if one is NaN. */

@@ -1,6 +1,7 @@
 // Finds a score's range, which is the number of cuts at or below it, without a binary search.
-// A node lays a grid over some of the cuts. A cell with at most one cut in it holds the number of
-// cuts before it, and one comparison settles the rest. A cell with more points to a finer node.
+// A node lays a grid over some of the cuts. A cell with at most two cuts in it, as many as a common
+// score has, holds the number of cuts before it, and one comparison with both settles the rest.
+// A cell with more points to a finer node.
 //
 // A node may lay its grid over score - pivot, whose keys are dense near the pivot and even far from
 // it. That suits probabilities that pile up ever closer to 1, and logits that straddle 0.
@@ -8,7 +9,7 @@
 //   node:  pivot f64 | low f64 | high f64 | shift i32 | address of its cells u32
 //   cell:  u16, BRANCH + a node's number, or a number of cuts
 
-import { get, set } from '../memory'
+import { get, getVector, set, setVector } from '../memory'
 import { bitLength, cellOf, keyOf, scoreOf, shiftFor } from './keys'
 import { CUTS, MAX_CUTS, NODES, TRIE, TRIE_CELLS } from './layout'
 
@@ -21,7 +22,7 @@ const HIGH: usize = 16
 const SHIFT: usize = 24
 const FIRST_CELL: usize = 28
 
-// At least 16 cells a cut: few cells then hold two. Each level without a pivot uses up six key bits
+// At least 16 cells a cut: few cells then hold several. Each level without a pivot uses up six key bits
 // or more, which bounds the depth.
 const SPARE_BITS: i32 = 4
 
@@ -38,7 +39,7 @@ export let rootShift: i32 = 0
 export function buildTrie(count: i32): void {
   assert(count > 0 && count <= MAX_CUTS)
   // No score is at or above NaN, so the top range needs no special case.
-  set<f64>(CUTS, count, NaN)
+  setVector<f64>(CUTS, count, f64x2.splat(NaN))
   nodesUsed = 0
   cellsUsed = 0
   addNode(0, count, 0)
@@ -110,7 +111,7 @@ function addNode(first: i32, end: i32, depth: i32): i32 {
     set<u16>(
       cells,
       cell,
-      <u16>(next - before > 1 ? BRANCH + addNode(before, next, depth + 1) : before),
+      <u16>(next - before > 2 ? BRANCH + addNode(before, next, depth + 1) : before),
     )
   }
   return number
@@ -120,4 +121,9 @@ function addNode(first: i32, end: i32, depth: i32): i32 {
 export function descend(branch: i32, score: f64): i32 {
   const node = NODES + <usize>(branch - BRANCH) * NODE_BYTES
   return get<u16>(load<usize>(node, FIRST_CELL), inline.always(cellIn(node, score)))
+}
+
+/** The range of a score whose way down has ended at `leaf`. */
+export function rangeAt(leaf: i32, score: v128): i32 {
+  return leaf + popcnt(i64x2.bitmask(f64x2.ge(score, getVector<f64>(CUTS, leaf))))
 }
