@@ -1,6 +1,7 @@
 // The page and the library in Chromium, beside the command line and Node.
 
 import { readFileSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { chromium } from 'playwright-core'
 import { rocAuc } from '../dist/index.js'
@@ -13,6 +14,8 @@ import { assertSameAnswer, median } from './statistics.js'
 /** The two sides take turns, so that a change in the machine's speed hits both. */
 const PAGE_TURNS = 7
 const LIBRARY_TURNS = 25
+/** Chromium keeps a core busy for a while after it opens a window. */
+const SETTLE_MILLISECONDS = 3000
 
 /** In the page: resolves once the results are painted, with the longest wait between frames. */
 function watchPage() {
@@ -67,6 +70,7 @@ function timeRocAuc() {
 async function runPage(browser, path) {
   const page = await browser.newPage()
   await page.goto(pathToFileURL(benchPath('../dist/web/index.html')).href)
+  await setTimeout(SETTLE_MILLISECONDS)
   await page.evaluate(watchPage)
   await page.setInputFiles('#file', path)
   const watched = await page.evaluate(() => globalThis.watched)
@@ -82,7 +86,7 @@ export async function inChromium(rows) {
   })
   printHeader(
     'In a browser',
-    `Chromium ${browser.version()}, ${formatCount(rows)} rows. The two sides take turns.`,
+    `Chromium ${browser.version()}, ${formatCount(rows)} rows. Each file is read once the browser is idle.`,
     ['Work', 'Chromium', 'Node', 'Ratio'],
   )
   const compare = (name, here, inNode) =>
@@ -91,6 +95,7 @@ export async function inChromium(rows) {
     const path = dataFile('scores.csv', rows)
     const runs = []
     while (runs.length < PAGE_TURNS) {
+      await setTimeout(SETTLE_MILLISECONDS)
       const inNode = run(process.execPath, [cli, path, '--json', '--plot-points', '--threads', '1'])
       const here = await runPage(browser, path)
       if (!here.headline.includes(JSON.parse(inNode.stdout).models[0].rocAuc.toFixed(4))) {

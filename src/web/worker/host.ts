@@ -9,15 +9,34 @@ import { sourceOfBlocks } from '../../read/stream.js'
 import { printable } from '../../text.js'
 import type { Job } from '../protocol.js'
 
+const BLOCK_BYTES = 1 << 21
+
+/** Reads into the same memory again and again, where the browser can: fresh pages are slow to touch. */
+function blockReader(file: File): () => Promise<ReadableStreamReadResult<Uint8Array>> {
+  const stream = file.stream()
+  try {
+    const reader = stream.getReader({ mode: 'byob' })
+    let buffer = new ArrayBuffer(BLOCK_BYTES)
+    return async () => {
+      const block = await reader.read(new Uint8Array(buffer))
+      buffer = block.value?.buffer ?? buffer
+      return block
+    }
+  } catch {
+    const reader = stream.getReader()
+    return () => reader.read()
+  }
+}
+
 function openFile(file: File): OpenSource {
   function unreadable(cause: unknown): never {
     const message = `Cannot read ${printable(file.name)}. If it is a folder, choose the files in it; if it has changed, choose it again.`
     throw new RocsweepError('IO_ERROR', message, { cause })
   }
   async function* blocks(): AsyncGenerator<Uint8Array> {
-    const reader = file.stream().getReader()
-    const next = () => reader.read().catch(unreadable)
-    for (let block = await next(); !block.done; block = await next()) yield block.value
+    const next = blockReader(file)
+    const read = () => next().catch(unreadable)
+    for (let block = await read(); !block.done; block = await read()) yield block.value
   }
   return {
     ...sourceOfBlocks(file.name, blocks()),
