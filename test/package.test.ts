@@ -44,5 +44,5 @@ test('the bin works', () => {
 
 test('the array entries import nothing, and rocsweep/js holds no WebAssembly', () => {
   expect(readFileSync('dist/index.js', 'utf8')).not.toMatch(/^import |require\(|import\(/m)
-  expect(readFileSync('dist/js.js', 'utf8')).not.toMatch(/^import |WebAssembly\.|AGFzbQ/m)
+  expect(readFileSync('dist/js.js', 'utf8')).not.toMatch(/^import |WebAssembly\.|0061736d/m)
 })
