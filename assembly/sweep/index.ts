@@ -27,7 +27,6 @@ export { assignSlots, place } from './partition'
 export { indexCuts } from './root'
 export { sort } from './sort'
 export { countRows, mergeTies, sumColumn } from './sweep'
-
 export { addUp } from './total'
 export { keepTurns } from './turns'
 

@@ -7,7 +7,7 @@ import { cutsFor } from './cuts.js'
 import { allocateRows, copyRows, sliceRows } from './rows.js'
 import { addPartition, emptyTally, joinTallies } from './tally.js'
 
-/** Exactly this many first rows fix the cuts, so that rounding does not depend on how rows arrive. */
+/** Exactly this many first rows fix the cuts, so that they do not depend on the size of a batch. */
 const SAMPLE_ROWS = 1 << 14
 
 /** A store's contents as plain data, which another thread can read. */

@@ -81,7 +81,6 @@ export function examineTable(
       const positiveLabel = ledger.close(dataset.name)
 
       const sweeps = stored.map((each) => sweepOf(engine, each))
-      const positives = sweeps[0].total.positives + ledger.weightlessPositives
       const planned = plots === 'all' ? withAllPlots(options) : options
       const plan = {
         ...planOf(planned, sweeps[0].total, !!selection.weights),
@@ -101,7 +100,10 @@ export function examineTable(
         name: dataset.name,
         selection,
         ledger,
-        balance: balanceOf({ rows: ledger.rows, positives, positiveLabel }, plan.totals),
+        balance: balanceOf(
+          { rows: ledger.rows, positives: ledger.positives, positiveLabel },
+          plan.totals,
+        ),
         plan,
         models: models.map((model, index) =>
           namedModel(selection.scores[index].name, model, sweeps[index], plan),

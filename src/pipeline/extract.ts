@@ -1,6 +1,7 @@
 // Turns a batch into the checked rows of a two-class study.
 
 import { AMOUNT_COLUMNS, pickSample, type Sample, TEXT_COLUMNS } from '../analysis/sample.js'
+import { countOnes } from '../engine/rows.js'
 import { BinaryLabels, type Label, labelKey } from '../input/labels.js'
 import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
@@ -18,8 +19,7 @@ export interface BatchSummary {
   span: number
   rows: number
   dropped: number
-  /** No store will count these. */
-  weightlessPositives: number
+  positives: number
   missing: MissingCount[]
   /** Where each label first appears, in order. A third is enough to refuse the file. */
   labels: { label: string; offset: number }[]
@@ -65,13 +65,6 @@ function missingCounts({ gaps }: ColumnReader, classes: Uint8Array): MissingCoun
   })
 }
 
-function countWeightlessPositives({ classes, weights }: Sample): number {
-  let count = 0
-  for (let row = weights?.indexOf(0) ?? -1; weights && row >= 0; row = weights.indexOf(0, row + 1))
-    count += classes[row]
-  return count
-}
-
 /** Keeps its buffers from one batch to the next: each result lasts until the next call. */
 export class Extractor {
   private readonly known: BinaryLabels
@@ -114,7 +107,7 @@ export class Extractor {
       span: batch.span,
       rows: sample.classes.length,
       dropped: batch.rows - sample.classes.length,
-      weightlessPositives: countWeightlessPositives(sample),
+      positives: countOnes(sample.classes),
       missing: missingCounts(reader, classes),
       labels: firstLabels(batch, labels, reader.incomplete),
       fault,

@@ -27,10 +27,9 @@ export interface TextPlot {
 /** Marks every `stride`th dot along the path. */
 function draw(path: readonly Place[], stride: number): Uint8Array {
   const cells = new Uint8Array(COLUMNS * LINES)
-  const dots = path.map(([x, y]) => ({ x: x * (2 * COLUMNS - 1), y: (1 - y) * (4 * LINES - 1) }))
+  const dots = path.map(([x, y]) => [x * (2 * COLUMNS - 1), (1 - y) * (4 * LINES - 1)])
   for (let index = 1; index < dots.length; index++) {
-    const { x: x0, y: y0 } = dots[index - 1]
-    const { x: x1, y: y1 } = dots[index]
+    const [[x0, y0], [x1, y1]] = [dots[index - 1], dots[index]]
     const steps = Math.max(1, Math.ceil(Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0))))
     for (let step = 0; step <= steps; step += stride) {
       const x = Math.round(x0 + ((x1 - x0) * step) / steps)
