@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { startBackend } from '../src/backend/choose.js'
 import { sumOf } from '../src/backend/sum.js'
 import { blocksOf, withSweep } from '../src/engine/sweep.js'
-import { emptyTally } from '../src/engine/tally.js'
+import { emptyTally } from '../src/engine/tallies.js'
 import { foldBlocks } from '../src/metrics/fold.js'
 import { rankingFold } from '../src/metrics/ranking.js'
 

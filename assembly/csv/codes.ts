@@ -10,7 +10,8 @@ const SPREAD: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15
 
 /** Fills CODES and FIRSTS, and returns the number of codes. `seed` foils crafted collisions. */
 export function readCodes(rows: i32, column: i32, seed: u32): i32 {
-  const tableBits = 33 - clz(rows)
+  // At least twice as many places as rows.
+  const tableBits = 33 - clz(max(rows - 1, 1))
   memory.fill(BYTE_CODES, 0, 1024 + ((<usize>4) << tableBits))
   let count = 0
   for (let row = 0; row < rows; row++) {

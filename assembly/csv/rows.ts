@@ -3,7 +3,7 @@
 
 import { get, set } from '../memory'
 import { records } from './fields'
-import { ENDS, MAX_RECORDS, ODD, ROWS } from './layout'
+import { ENDS, ODD, ROWS } from './layout'
 import { byteAt, fieldEnd, fieldStart } from './text'
 
 /** Result of the last `findRows`. */
@@ -19,7 +19,6 @@ function isEmpty(first: i32, count: i32): bool {
 
 /** Fills ROWS and ODD, and returns the number of rows. */
 export function findRows(fields: i32, columns: i32, delimiter: i32): i32 {
-  assert(records <= MAX_RECORDS)
   oddRecords = 0
   if (<i64>fields === <i64>records * columns && allRegular(columns, delimiter)) return records
 

@@ -2,7 +2,7 @@
 
 import type { Backend, Floats } from '../backend/backend.js'
 import { addTo, sumOf, totalOf } from '../backend/sum.js'
-import { emptyTally } from '../engine/tally.js'
+import { emptyTally } from '../engine/tallies.js'
 import { sweepRows } from '../input/arrays.js'
 import { surprise } from '../metrics/calibration.js'
 import { confusionOf, type RatioOptions } from '../metrics/confusion.js'

@@ -3,7 +3,7 @@
 import { Arena, type HeldRun } from '../engine/arena.js'
 import { scratchSpace } from '../engine/space.js'
 import type { Sweep } from '../engine/sweep.js'
-import { rowsOf } from '../engine/tally.js'
+import { rowsOf } from '../engine/tallies.js'
 import { type Curve, type Stretch, thinned } from '../metrics/curves.js'
 import type { Totals } from '../metrics/fold.js'
 

@@ -2,7 +2,7 @@
 
 import type { Floats } from '../backend/backend.js'
 import { addTo, sumOf, totalOf } from '../backend/sum.js'
-import { emptyTally } from '../engine/tally.js'
+import { emptyTally } from '../engine/tallies.js'
 import { RocsweepError } from '../errors.js'
 import {
   amountsOf,

@@ -1,7 +1,7 @@
 // The kernels that read delimited text. As with a backend, results are views of scratch memory.
 
-/** The most records that a scanner takes at once. */
-export const MAX_RECORDS = (1 << 20) + 1
+/** A megabyte of text, and a last line break. Only a longer record makes a longer text. */
+export const USUAL_TEXT_BYTES = (1 << 20) + 1
 
 export const TAB = 0x09
 export const LF = 0x0a
@@ -38,6 +38,8 @@ export interface Records {
 
 /** Each method works on what the one before it found. */
 export interface Scanner {
+  /** Room for a text of the usual size. One that starts here is scanned without a copy. */
+  textMemory(): Uint8Array
   findFields(text: Uint8Array, syntax: Syntax): Fields
   /** The text must end with a line break. */
   findRows(columns: number): Records

@@ -2,21 +2,23 @@
 
 import type { Sum } from './backend.js'
 
-/** Knuth's two-sum: the rounding error of each addition is found exactly, and kept. */
+/** Knuth's two-sum: exactly what rounding takes from `value + term`. */
+export function lostInSum(value: number, term: number): number {
+  const sum = value + term
+  const added = sum - value
+  return value - (sum - added) + (term - added)
+}
+
 export function addTo(sum: Sum, term: number): void {
-  const value = sum.value + term
-  const added = value - sum.value
-  sum.error += sum.value - (value - added) + (term - added)
-  sum.value = value
+  sum.error += lostInSum(sum.value, term)
+  sum.value += term
 }
 
 export function addAll(sum: Sum, terms: ArrayLike<number>, start: number, end: number): void {
   let { value, error } = sum
   for (let index = start; index < end; index++) {
-    const next = value + terms[index]
-    const added = next - value
-    error += value - (next - added) + (terms[index] - added)
-    value = next
+    error += lostInSum(value, terms[index])
+    value += terms[index]
   }
   sum.value = value
   sum.error = error

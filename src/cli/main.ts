@@ -78,7 +78,7 @@ async function run(worker?: Worker): Promise<number> {
   const findings = await examineFiles(
     program.args,
     { ...options, onProgress: bar.show },
-    { plots: json ? undefined : 'curves', worker },
+    { plots: json ? undefined : 'curves', worker, endsProcess: true },
   ).finally(bar.clear)
   const style = process.stdout.isTTY && process.stdout.hasColors() ? COLOURED : PLAIN
   await print(json ? renderJson(findings.report) : [renderText(findings, style)])

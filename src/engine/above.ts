@@ -3,9 +3,16 @@
 
 import type { Backend, Field, Rows, Tally } from '../backend/backend.js'
 import { piecesOf } from './pieces.js'
-import { abovesOf, type Engine, talliesAbove } from './ranges.js'
+import { type Engine, runningTotalsOf } from './ranges.js'
 import { partitionOrThrow, type Stored } from './store.js'
-import { addPartition, emptyTally } from './tally.js'
+import {
+  addPartition,
+  emptyTallies,
+  rangeIn,
+  type Tallies,
+  talliesFrom,
+  tallyAt,
+} from './tallies.js'
 
 /** For each of the ascending, distinct `scores`: the rows at or above it, added to `top`. */
 export function talliesInRows(
@@ -13,12 +20,13 @@ export function talliesInRows(
   fields: readonly Field[],
   pieces: Iterable<Rows>,
   scores: Float64Array,
-  top = emptyTally(),
+  top?: Tallies,
 ): Tally[] {
-  const tallies = Array.from({ length: scores.length + 1 }, emptyTally)
+  const tallies = emptyTallies(scores.length + 1)
   for (const rows of pieces)
     addPartition(tallies, backend, fields, partitionOrThrow(backend, rows, scores))
-  return talliesAbove(tallies, top).slice(0, -1)
+  const totals = talliesFrom(tallies, top)
+  return Array.from(scores, (_, index) => tallyAt(totals, index + 1))
 }
 
 export function talliesInStore(
@@ -27,16 +35,15 @@ export function talliesInStore(
   scores: Float64Array,
 ): Tally[] {
   const { cuts, fields } = stored
-  const aboves = abovesOf(stored)
+  const totals = runningTotalsOf(stored)
   const found: Tally[] = []
   for (let range = 0; found.length < scores.length; range++) {
     let end = found.length
     while (end < scores.length && !(scores[end] >= cuts[range])) end++
     if (end === found.length) continue
     const pieces = piecesOf(space.disk, stored, range)
-    found.push(
-      ...talliesInRows(backend, fields, pieces, scores.slice(found.length, end), aboves[range]),
-    )
+    const above = rangeIn(totals, range + 1)
+    found.push(...talliesInRows(backend, fields, pieces, scores.slice(found.length, end), above))
   }
   return found
 }

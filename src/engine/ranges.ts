@@ -6,7 +6,7 @@ import { Arena, type Space } from './arena.js'
 import { cutsFromSample, onlyScoreOf, rangesFor, samplePlaces } from './cuts.js'
 import { loadRange, piecesOf, scoresAt } from './pieces.js'
 import { Store, type Stored } from './store.js'
-import { emptyTally, joinTallies, rowsOf } from './tally.js'
+import { rangeIn, rowsAt, type Tallies, talliesFrom, tallyAt } from './tallies.js'
 
 export interface Engine {
   backend: Backend
@@ -15,8 +15,9 @@ export interface Engine {
 
 /** A range whose rows are in the backend's columns, or else one large tie, which needs no sort. */
 export interface Range extends Loaded {
-  own: Tally
   above: Tally
+  /** Its own rows, and those above. */
+  through: Tally
   tie?: { score: number; pieces(): Iterable<Rows> }
 }
 
@@ -25,56 +26,48 @@ export interface Walk {
   start?: number
   end?: number
   /** What lies above the whole store. */
-  above?: Tally
+  above?: Tallies
   ascending?: boolean
 }
 
 export function* rangesOf(engine: Engine, stored: Stored, walk: Walk = {}): Generator<Range> {
   const { fields, cuts, tallies } = stored
-  const { start = 0, end = tallies.length, ascending } = walk
+  const { start = 0, end = cuts.length + 1, ascending } = walk
   const { disk } = engine.space
   const targets = fields.map((field) => engine.backend.columns[field])
-  const aboves = walk.above ? talliesAbove(tallies, walk.above) : abovesOf(stored)
+  const totals = walk.above ? talliesFrom(tallies, walk.above) : runningTotalsOf(stored)
 
   for (let step = 0; step < end - start; step++) {
     const index = ascending ? start + step : end - 1 - step
-    const own = tallies[index]
-    if (rowsOf(own) === 0) continue
-    const above = aboves[index]
-    const range: Range = { negatives: own.negatives, positives: own.positives, fields, own, above }
+    const rows = rowsAt(tallies, index)
+    if (rows === 0) continue
+    const { negatives, positives } = tallyAt(tallies, index)
+    const above = tallyAt(totals, index + 1)
+    const range: Range = { negatives, positives, fields, above, through: tallyAt(totals, index) }
     const score = onlyScoreOf(cuts, index)
     if (score !== undefined) {
       yield { ...range, tie: { score, pieces: () => piecesOf(disk, stored, index) } }
-    } else if (rowsOf(own) <= MAX_ROWS) {
+    } else if (rows <= MAX_ROWS) {
       loadRange(disk, stored, index, targets)
       yield range
     } else {
-      yield* cutAgain(engine, stored, index, { above, ascending })
+      yield* cutAgain(engine, stored, index, { above: rangeIn(totals, index + 1), ascending })
     }
   }
 }
 
-/** For each range, everything above it. */
-export function talliesAbove(tallies: readonly Tally[], top: Tally): Tally[] {
-  const aboves = [top]
-  for (let index = tallies.length - 1; index > 0; index--) {
-    aboves.push(joinTallies(aboves[aboves.length - 1], tallies[index]))
-  }
-  return aboves.reverse()
-}
+const knownTotals = new WeakMap<Stored, Tallies>()
 
-const knownAboves = new WeakMap<Stored, Tally[]>()
-
-/** The same for a store with nothing above it. Kept, since each of many tasks asks. */
-export function abovesOf(stored: Stored): Tally[] {
-  const aboves = knownAboves.get(stored) ?? talliesAbove(stored.tallies, emptyTally())
-  knownAboves.set(stored, aboves)
-  return aboves
+/** For each range, the rows in it or above it. Kept, since each of many tasks asks. */
+export function runningTotalsOf(stored: Stored): Tallies {
+  const totals = knownTotals.get(stored) ?? talliesFrom(stored.tallies)
+  knownTotals.set(stored, totals)
+  return totals
 }
 
 function* cutAgain(engine: Engine, stored: Stored, index: number, walk: Walk): Generator<Range> {
   const { disk } = engine.space
-  const rows = rowsOf(stored.tallies[index])
+  const rows = rowsAt(stored.tallies, index)
   const ranges = rangesFor(rows)
   const cuts = cutsFromSample(scoresAt(disk, stored, index, samplePlaces(rows, ranges)), ranges)
   const arena = new Arena(engine.space)

@@ -1,11 +1,11 @@
 // Takes rows in any order, and keeps them cut into ranges of scores.
 
-import { type Backend, type Field, MAX_ROWS, type Rows, type Tally } from '../backend/backend.js'
+import { type Backend, type Field, MAX_ROWS, type Rows } from '../backend/backend.js'
 import { RocsweepError } from '../errors.js'
 import type { Arena, Run } from './arena.js'
-import { cutsFor } from './cuts.js'
+import { cutsFromSample } from './cuts.js'
 import { allocateRows, copyRows, sliceRows } from './rows.js'
-import { addPartition, emptyTally, joinTallies } from './tally.js'
+import { addPartition, addTallies, emptyTallies, type Tallies } from './tallies.js'
 
 /** Exactly this many first rows fix the cuts, so that they do not depend on the size of a batch. */
 const SAMPLE_ROWS = 1 << 14
@@ -15,7 +15,7 @@ export interface Stored {
   fields: readonly Field[]
   cuts: Float64Array
   /** One for each range, lowest scores first. */
-  tallies: Tally[]
+  tallies: Tallies
   runs: Run[]
 }
 
@@ -88,16 +88,17 @@ export class Store {
   private begin(scores: Rows['scores']): Stored {
     const { fields, cuts: wanted } = this.shape
     const cuts =
-      typeof wanted === 'number' ? cutsFor(scores.subarray(0, SAMPLE_ROWS), wanted) : wanted
-    const tallies = Array.from({ length: cuts.length + 1 }, emptyTally)
-    this.stored = { fields, cuts, tallies, runs: [] }
+      typeof wanted === 'number'
+        ? cutsFromSample(new Float64Array(scores.subarray(0, SAMPLE_ROWS)), wanted)
+        : wanted
+    this.stored = { fields, cuts, tallies: emptyTallies(cuts.length + 1), runs: [] }
     return this.stored
   }
 
   private addRun(rows: Rows): void {
     const count = rows.classes.length
     const { fields, cuts, tallies, runs } = this.stored ?? this.begin(rows.scores)
-    const offsets = partitionOrThrow(this.backend, rows, cuts).slice(0, 2 * tallies.length + 1)
+    const offsets = partitionOrThrow(this.backend, rows, cuts).slice(0, 2 * cuts.length + 3)
     addPartition(tallies, this.backend, fields, offsets)
     const columns = fields.map((field) => this.backend.columns[field].subarray(0, count))
     this.arena.keep(runs, { offsets, columns })
@@ -106,11 +107,7 @@ export class Store {
 
 /** The contents of several stores that share their cuts, as one. */
 export function joinStored(parts: readonly Stored[]): Stored {
-  return {
-    ...parts[0],
-    tallies: parts[0].tallies.map((_, range) =>
-      parts.map(({ tallies }) => tallies[range]).reduce(joinTallies),
-    ),
-    runs: parts.flatMap(({ runs }) => runs),
-  }
+  const tallies = parts[0].tallies.slice()
+  for (const part of parts.slice(1)) addTallies(tallies, part.tallies)
+  return { ...parts[0], tallies, runs: parts.flatMap(({ runs }) => runs) }
 }

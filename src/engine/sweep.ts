@@ -6,11 +6,11 @@ import { totalOf } from '../backend/sum.js'
 import { talliesInRows, talliesInStore } from './above.js'
 import { Arena } from './arena.js'
 import { cutsFor, rangesFor } from './cuts.js'
-import { abovesOf, type Engine, type Range, rangesOf, type Walk } from './ranges.js'
+import { type Engine, type Range, rangesOf, runningTotalsOf, type Walk } from './ranges.js'
 import { fieldsOf } from './rows.js'
 import { scratchSpace } from './space.js'
 import { partitionOrThrow, Store, type Stored } from './store.js'
-import { addPartition, emptyTally, joinTallies, rowsOf } from './tally.js'
+import { addPartition, emptyTallies, emptyTally, tallyAt } from './tallies.js'
 
 /** Up to this many rows are sorted as a single range. */
 const SINGLE_RANGE_ROWS = 1 << 16
@@ -30,7 +30,7 @@ export interface Sweep {
 export function sweepOf(engine: Engine, stored: Stored, walk?: Walk): Sweep {
   return {
     backend: engine.backend,
-    total: joinTallies(abovesOf(stored)[0], stored.tallies[0]),
+    total: tallyAt(runningTotalsOf(stored), 0),
     ranges: (ascending) => rangesOf(engine, stored, { ...walk, ascending }),
     talliesAt: (scores) => talliesInStore(engine, stored, scores),
   }
@@ -45,13 +45,14 @@ export function withSweep<Result>(
   const count = rows.classes.length
   const fields = fieldsOf(rows)
   if (count <= SINGLE_RANGE_ROWS) {
-    const own = emptyTally()
-    addPartition([own], backend, fields, partitionOrThrow(backend, rows, NO_CUTS))
-    const { negatives, positives } = own
+    const tallies = emptyTallies(1)
+    addPartition(tallies, backend, fields, partitionOrThrow(backend, rows, NO_CUTS))
+    const total = tallyAt(tallies, 0)
+    const { negatives, positives } = total
     const ranges =
-      rowsOf(own) > 0 ? [{ negatives, positives, fields, own, above: emptyTally() }] : []
+      count > 0 ? [{ negatives, positives, fields, above: emptyTally(), through: total }] : []
     const talliesAt = (scores: Float64Array) => talliesInRows(backend, fields, [rows], scores)
-    return use({ backend, total: own, ranges: () => ranges, talliesAt })
+    return use({ backend, total, ranges: () => ranges, talliesAt })
   }
   const space = scratchSpace()
   const arena = new Arena(space)
@@ -72,10 +73,12 @@ export function pointsOf(backend: Backend, range: Range): Points {
 }
 
 /** The one point of a range whose rows all have this score. */
-export function tiePoints(score: number, { own, above }: Pick<Range, 'own' | 'above'>): Points {
-  const ends = [above, joinTallies(above, own)]
+export function tiePoints(
+  score: number,
+  { above, through }: Pick<Range, 'above' | 'through'>,
+): Points {
   const totals = (name: 'tp' | 'fp' | 'tpCost' | 'fpCost') =>
-    Float64Array.from(ends, (tally) => totalOf(tally[name]))
+    Float64Array.of(totalOf(above[name]), totalOf(through[name]))
   return {
     size: 1,
     thresholds: Float64Array.of(NaN, score),

@@ -58,6 +58,13 @@ export const FILE_RULES = {
   threads: wholeRule(1, 1024),
 }
 
+interface Setting extends Pick<Extras, 'plots'> {
+  /** A thread that has been started ahead of need. */
+  worker?: Worker
+  /** The process ends after this run, so the report need not wait for the threads to stop. */
+  endsProcess?: boolean
+}
+
 function curveFiles(folder: string | undefined) {
   return folder === undefined
     ? []
@@ -91,7 +98,7 @@ function filesOf(paths: readonly string[]) {
 export async function examineFiles(
   paths: string | readonly string[],
   options: FileOptions,
-  { plots, worker }: Pick<Extras, 'plots'> & { worker?: Worker } = {},
+  { plots, worker, endsProcess }: Setting = {},
 ): Promise<AnyFindings> {
   checkValue('paths', paths, TEXTS)
   checkOptions(options, FILE_RULES)
@@ -140,7 +147,8 @@ export async function examineFiles(
     await writeOutputs(outputs, pause)
     return findings
   } finally {
-    await host.close()
+    const closing = host.close()
+    if (!endsProcess) await closing
     result?.close()
   }
 }

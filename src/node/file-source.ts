@@ -32,21 +32,30 @@ export function openFile(path: string): OpenSource {
   if (!status.isFile() || isStandardInput)
     return { name, close, read: (into) => readPipe(file, into, name) }
 
-  const readAt = (into: Uint8Array, position: number | null) =>
+  const readSome = (into: Uint8Array, position: number | null) =>
     attempt('read', name, () => readSync(file, into, 0, Math.min(into.length, 1 << 30), position))
+  function readAt(into: Uint8Array, position: number): number {
+    let filled = 0
+    for (let count = -1; filled < into.length && count !== 0; filled += count) {
+      count = readSome(into.subarray(filled), position + filled)
+    }
+    return filled
+  }
+  let bytesRead = 0
   return {
     name,
     path,
     size: status.size,
+    plain: { identity: `${status.dev}:${status.ino}`, position: () => bytesRead, readAt },
     close,
-    read: async (into) => readAt(into, null),
+    async read(into) {
+      const count = readSome(into, null)
+      bytesRead += count
+      return count
+    },
     async slice(start, end) {
       const bytes = new Uint8Array(Math.max(0, Math.min(end, status.size) - start))
-      let filled = 0
-      for (let count = -1; filled < bytes.length && count !== 0; filled += count) {
-        count = readAt(bytes.subarray(filled), start + filled)
-      }
-      return bytes.subarray(0, filled)
+      return bytes.subarray(0, readAt(bytes, start))
     },
   }
 }

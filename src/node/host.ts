@@ -20,7 +20,7 @@ function workerFailed(cause: string): RocsweepError {
 
 class WorkerHelper implements Helper {
   failure: RocsweepError | undefined
-  private hasStarted = false
+  hasStarted = false
   private readonly waiting: { resolve(result: never): void; reject(error: Error): void }[] = []
 
   constructor(
@@ -32,10 +32,6 @@ class WorkerHelper implements Helper {
     worker.on('message', (reply: Reply) => this.receive(reply))
     worker.on('error', (error) => this.fail(workerFailed(error.message)))
     worker.on('exit', (code) => this.fail(workerFailed(`exit code ${code}`)))
-  }
-
-  get backlog(): number {
-    return this.hasStarted ? this.waiting.length : Infinity
   }
 
   ask(name: string, ...args: unknown[]): Promise<never> {

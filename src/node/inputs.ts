@@ -38,7 +38,9 @@ function isData(name: string): boolean {
 function filesIn(path: string, ancestors: readonly string[]): FileInput[] {
   const status = attempt('read', path, () => statSync(path))
   if (!status.isDirectory()) {
-    const size = status.isFile() ? status.size : undefined
+    // On macOS, /dev/stdin and /dev/fd/3 open where the last reader stopped, as a pipe does.
+    const isStream = !status.isFile() || /^\/dev\/(?:stdin$|fd\/)/.test(path)
+    const size = isStream ? undefined : status.size
     return [{ path, name: path, size, partitions: partitionsOf(path), open: () => openFile(path) }]
   }
   const real = realpathSync(path)

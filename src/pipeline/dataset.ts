@@ -27,6 +27,7 @@ interface Part {
   position: Position
   /** The share of the file that has been read, where that can be told. */
   done(): number
+  reach(byte: number): void
   close(): void
 }
 
@@ -45,7 +46,10 @@ async function openPart(input: Input, context: ReadContext): Promise<Part> {
       table.unit === 'row' && table.rows
         ? (position.next - table.first) / table.rows
         : bytesRead / (input.size || 1)
-    return { input, table, position, done, close: source.close }
+    const reach = (byte: number) => {
+      bytesRead = byte
+    }
+    return { input, table, position, done, reach, close: source.close }
   } catch (error) {
     source.close()
     throw error
@@ -114,6 +118,7 @@ export class Dataset {
     for (let part = this.part; part; part = await this.nextPart()) {
       const view = this.viewOf(part)
       for await (const piece of part.table.pieces(ownColumns(needed, view))) {
+        if (piece.end) part.reach(piece.end)
         yield { piece, view, position: part.position }
       }
     }

@@ -5,7 +5,9 @@ import { planOf, rowsNeededBy } from '../analysis/plan.js'
 import { rangesFor } from '../engine/cuts.js'
 import { type Sweep, sweepOf } from '../engine/sweep.js'
 import { balanceOf } from '../metrics/balance.js'
+import { isWrongGuess } from '../read/faults.js'
 import { ColumnFinder, type Selection, selectColumns } from './columns.js'
+import { totalSize } from './dataset.js'
 import { foldModels } from './fold-models.js'
 import { Holder } from './holder.js'
 import type { Host } from './host.js'
@@ -44,11 +46,27 @@ function withAllPlots(options: TableOptions): TableOptions {
   }
 }
 
-export function examineTable(
+/** Files that can be read twice are first read in a quicker way, which now and then fails. */
+export async function examineTable(
   files: Files,
   options: TableOptions,
   host: Host,
-  { chosenOn, plots }: Extras = {},
+  extras: Extras = {},
+): Promise<ExaminedTable> {
+  const mayGuess = totalSize([...files.parts, ...(files.labels ?? [])]) !== undefined
+  try {
+    return await examineOnce({ ...files, mayGuess }, options, host, extras)
+  } catch (error) {
+    if (!isWrongGuess(error)) throw error
+    return examineOnce(files, options, host, extras)
+  }
+}
+
+function examineOnce(
+  files: Files,
+  options: TableOptions,
+  host: Host,
+  { chosenOn, plots }: Extras,
 ): Promise<ExaminedTable> {
   return withOpened(files, options, host, async ({ dataset, labelFile, joined, checkpoint }) => {
     const { engine } = host
@@ -101,7 +119,11 @@ export function examineTable(
         selection,
         ledger,
         balance: balanceOf(
-          { rows: ledger.rows, positives: ledger.positives, positiveLabel },
+          {
+            rows: ledger.rows,
+            positives: sweeps[0].total.positives + ledger.weightlessPositives,
+            positiveLabel,
+          },
           plan.totals,
         ),
         plan,

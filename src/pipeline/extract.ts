@@ -1,7 +1,9 @@
 // Turns a batch into the checked rows of a two-class study.
 
 import { AMOUNT_COLUMNS, pickSample, type Sample, TEXT_COLUMNS } from '../analysis/sample.js'
-import { countOnes } from '../engine/rows.js'
+
+import { indicesWhere } from '../engine/rows.js'
+import { allPositive } from '../input/arrays.js'
 import { BinaryLabels, type Label, labelKey } from '../input/labels.js'
 import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
@@ -19,7 +21,8 @@ export interface BatchSummary {
   span: number
   rows: number
   dropped: number
-  positives: number
+  /** The store counts the others. */
+  weightlessPositives: number
   missing: MissingCount[]
   /** Where each label first appears, in order. A third is enough to refuse the file. */
   labels: { label: string; offset: number }[]
@@ -65,6 +68,11 @@ function missingCounts({ gaps }: ColumnReader, classes: Uint8Array): MissingCoun
   })
 }
 
+function weightlessPositivesIn({ classes, weights }: Sample): number {
+  if (!weights || allPositive(weights)) return 0
+  return indicesWhere(classes.length, (row) => weights[row] === 0 && classes[row] === 1).length
+}
+
 /** Keeps its buffers from one batch to the next: each result lasts until the next call. */
 export class Extractor {
   private readonly known: BinaryLabels
@@ -107,7 +115,7 @@ export class Extractor {
       span: batch.span,
       rows: sample.classes.length,
       dropped: batch.rows - sample.classes.length,
-      positives: countOnes(sample.classes),
+      weightlessPositives: weightlessPositivesIn(sample),
       missing: missingCounts(reader, classes),
       labels: firstLabels(batch, labels, reader.incomplete),
       fault,

@@ -16,6 +16,7 @@ export interface OpenSource extends Source {
 /** A file that is not open yet: a table may have thousands. */
 export interface Input {
   name: string
+  /** Only for what can be read again from its start. */
   size?: number
   /** Columns that are in the file's path, as Spark and Hive write them. */
   partitions?: ReadonlyMap<string, string | null>
@@ -25,15 +26,15 @@ export interface Input {
 /** What another thread can be asked to do. It does so in the order asked. */
 export interface Tasks {
   begin(plan: SharePlan): void
-  ingest(job: NonNullable<Piece['job']>, view: PartView): Promise<BatchSummary>
+  ingest(jobs: NonNullable<Piece['job']>[], view: PartView): Promise<BatchSummary[]>
   finish(): Stored[]
   adopt(stored: Stored[]): void
   fold(model: number, plan: ModelPlan, start: number, end: number): unknown[] | undefined
 }
 
 export interface Helper {
-  /** Tasks asked for and not yet done. Infinity until the thread has started. */
-  readonly backlog: number
+  /** Until it has, tasks wait. */
+  readonly hasStarted: boolean
   /** The promise may be awaited late, or never. */
   ask<Name extends keyof Tasks>(
     name: Name,

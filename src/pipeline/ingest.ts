@@ -1,7 +1,8 @@
-// Hands a table's pieces to whichever thread is free. This thread reads, and takes its turn too.
+// Hands a table's pieces to whichever thread is free. This thread takes its turn too.
 
-import { MAX_ROWS } from '../backend/backend.js'
 import { joinStored, type Stored } from '../engine/store.js'
+import type { Piece } from '../read/table.js'
+import { Backlogs, readingLimit } from './backlog.js'
 import { columnsOf } from './columns.js'
 import type { Dataset, Position } from './dataset.js'
 import type { BatchSummary } from './extract.js'
@@ -9,20 +10,10 @@ import type { Helper, Host } from './host.js'
 import type { LabelFile } from './label-file.js'
 import type { Ledger } from './ledger.js'
 import type { Share } from './share.js'
-import { viewed } from './view.js'
+import { type PartView, viewed } from './view.js'
 
-const MAX_BACKLOG = 8
 /** Below this many rows, a thread takes longer to start than it saves. */
 export const MIN_THREADED_ROWS = 1 << 18
-
-/**
- * A helper needs work for as long as this thread can be busy, which is a piece or a run of rows.
- * Near the end it gets less, so that the threads finish together.
- */
-function backlogFor(rowsPerPiece: number, piecesSeen: number, fractionRead = 0): number {
-  const piecesLeft = piecesSeen / fractionRead - piecesSeen
-  return Math.min(MAX_BACKLOG, 1 + MAX_ROWS / rowsPerPiece, 1 + piecesLeft)
-}
 
 export interface Ingestion {
   dataset: Dataset
@@ -44,24 +35,31 @@ export async function ingest({
   checkpoint,
 }: Ingestion): Promise<Stored[]> {
   const begun = new Set<Helper>()
+  const backlogs = new Backlogs()
   let entered: Promise<void> = Promise.resolve()
   let hasFailed = false
   let rowsPerPiece = 0
   let piecesSeen = 0
 
-  function enterInOrder(position: Position, summary: BatchSummary | Promise<BatchSummary>): void {
-    entered = entered.then(async () => ledger.enter(position, await summary))
+  function enterInOrder(
+    position: Position,
+    summaries: Promise<BatchSummary[]> | BatchSummary[],
+  ): void {
+    entered = entered.then(async () => {
+      for (const summary of await summaries) ledger.enter(position, summary)
+    })
     entered.catch(() => {
       hasFailed = true
     })
   }
 
   /** All threads must cut alike, so none joins in before the first rows have fixed the cuts. */
-  function freeHelper(): Helper | undefined {
+  function freeHelper(pieces: number): Helper | undefined {
     const isLarge = Math.max(ledger.rows, dataset.expectedRows ?? 0) >= MIN_THREADED_ROWS
     const plan = isLarge && !labelFile ? share.planForHelpers() : undefined
-    const backlog = backlogFor(rowsPerPiece, piecesSeen, dataset.fractionRead)
-    const helper = plan && leastBusy(host.helpers(), backlog)
+    const piecesLeft = piecesSeen / (dataset.fractionRead ?? 0) - piecesSeen
+    const outlook = { pieces, piecesLeft, rowsPerPiece }
+    const helper = plan && backlogs.leastBusy(host.helpers(), (each) => readingLimit(each, outlook))
     if (plan && helper && !begun.has(helper)) {
       begun.add(helper)
       helper.ask('begin', plan)
@@ -69,37 +67,42 @@ export async function ingest({
     return helper
   }
 
+  async function deal(pieces: Piece[], view: PartView, position: Position): Promise<void> {
+    const jobs = pieces.flatMap(({ job }) => job ?? [])
+    const helper = jobs.length === pieces.length && freeHelper(pieces.length)
+    if (helper) {
+      const summaries = helper.ask('ingest', jobs, view)
+      backlogs.add(helper, jobs.length, summaries)
+      for (const { release } of pieces) if (release) summaries.then(release, release)
+      return enterInOrder(position, summaries)
+    }
+    for (const piece of pieces) {
+      const batch = viewed(await piece.load(), view)
+      rowsPerPiece = batch.rows
+      enterInOrder(position, [share.ingest((await labelFile?.join(batch)) ?? batch)])
+      piece.release?.()
+    }
+  }
+
+  let shares: Stored[][]
   try {
-    const needed = columnsOf(share.plan.selection)
-    for await (const { piece, view, position } of dataset.pieces(needed)) {
+    const group: Piece[] = []
+    for await (const { piece, view, position } of dataset.pieces(columnsOf(share.plan.selection))) {
       piecesSeen++
-      const helper = piece.job && freeHelper()
-      if (helper && piece.job) {
-        const summary = helper.ask('ingest', piece.job, view)
-        summary.then(piece.release, piece.release)
-        enterInOrder(position, summary)
-      } else {
-        const batch = viewed(await piece.load(), view)
-        rowsPerPiece = batch.rows
-        enterInOrder(position, share.ingest((await labelFile?.join(batch)) ?? batch))
-        piece.release?.()
-      }
+      group.push(piece)
+      if (piece.goesWithNext) continue
+      await deal(group.splice(0), view, position)
       await checkpoint()
       if (hasFailed) break
     }
+    // Each thread stores its last rows without waiting for the others.
+    const others = [...begun].map((helper) => helper.ask('finish'))
+    shares = [share.finish(), ...(await Promise.all(others))]
   } finally {
     // A fault earlier in the file comes before whatever stopped the reading.
     await entered
   }
   await labelFile?.finish(dataset.name)
 
-  const asked = [...begun].map((helper) => helper.ask('finish'))
-  const own = share.finish()
-  const others = await Promise.all(asked)
-  return own.map((stored, model) => joinStored([stored, ...others.map((each) => each[model])]))
-}
-
-export function leastBusy(helpers: readonly Helper[], limit: number): Helper | undefined {
-  const free = helpers.filter(({ backlog }) => backlog < limit)
-  return free.sort((left, right) => left.backlog - right.backlog)[0]
+  return shares[0].map((_, model) => joinStored(shares.map((each) => each[model])))
 }

@@ -53,7 +53,7 @@ export function checkHasRows(
 export class Ledger {
   rows = 0
   dropped = 0
-  positives = 0
+  weightlessPositives = 0
   /** One for each column that is read. */
   readonly missing: MissingCount[]
   private readonly labels: BinaryLabels
@@ -87,7 +87,7 @@ export class Ledger {
     position.next += summary.span
     this.rows += summary.rows
     this.dropped += summary.dropped
-    this.positives += summary.positives
+    this.weightlessPositives += summary.weightlessPositives
     for (const total of this.missing) {
       const counts = summary.missing.find(({ column }) => column === total.column)
       for (const side of ['positives', 'negatives', 'noLabel'] as const)

@@ -14,6 +14,8 @@ export interface Files {
   name?: string
   parts: readonly Input[]
   labels?: readonly Input[]
+  /** Lets readers take short cuts that may fail with `wrongGuess()`. */
+  mayGuess?: boolean
 }
 
 export interface Opened {
@@ -42,7 +44,8 @@ export async function withOpened<Result>(
   use: (opened: Opened) => Promise<Result>,
 ): Promise<Result> {
   options.signal?.throwIfAborted()
-  const dataset = await Dataset.open(files.parts, readContextOf(options, host), files.name)
+  const context = { ...readContextOf(options, host), mayGuess: files.mayGuess }
+  const dataset = await Dataset.open(files.parts, context, files.name)
   let labels: Dataset | undefined
   try {
     // The flags that describe a format are about the scores' files, so this one's is always found.

@@ -21,6 +21,17 @@ export function checkColumnCount(count: number, file: string): void {
   throw fileError('LIMIT_EXCEEDED', file, problem)
 }
 
+const WRONG_GUESS = 'The file must be read from start to end.'
+
+/** For a short cut that has failed. It passes between threads as any error does, and no user sees it. */
+export function wrongGuess(): RocsweepError {
+  return new RocsweepError('MALFORMED_FILE', WRONG_GUESS)
+}
+
+export function isWrongGuess(error: unknown): boolean {
+  return error instanceof RocsweepError && error.message === WRONG_GUESS
+}
+
 /** A batch without rows, which ends the reading. */
 export function failedBatch(fault: RowFault): Batch {
   return {

@@ -10,6 +10,17 @@ export interface Source {
   slice?(start: number, end: number): Promise<Uint8Array>
   /** Where another thread can open the same bytes. */
   path?: string
+  /** The file that holds these very bytes. Decoded or piped ones have none. */
+  plain?: PlainFile
+}
+
+export interface PlainFile {
+  /** Tells this file from another that takes its path. */
+  identity: string
+  /** Where the source's next bytes lie. */
+  position(): number
+  /** Fills `into` as far as the file goes, and returns how far that is. */
+  readAt(into: Uint8Array, position: number): number
 }
 
 /** Reads until `into` is full or the source ends, so that no result depends on how bytes arrive. */
@@ -26,8 +37,10 @@ export async function fill(source: Source, into: Uint8Array): Promise<number> {
 /** The source, with `bytes` put back in front of what it has left. */
 export function unread(source: Source, bytes: Uint8Array): Source {
   let rest = bytes
+  const { plain } = source
   return {
     ...source,
+    plain: plain && { ...plain, position: () => plain.position() - rest.length },
     async read(into) {
       if (rest.length === 0) return source.read(into)
       const count = Math.min(rest.length, into.length)

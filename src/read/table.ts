@@ -52,6 +52,10 @@ export interface Piece {
   load(): Batch | Promise<Batch>
   /** Plain data from which another thread can load the same batch. */
   job?: { format: string }
+  /** Whether the next piece, of the same file, is ready too, so that they can be handed out as one. */
+  goesWithNext?: boolean
+  /** The byte of the file at which it ends, where finding it took no reading. */
+  end?: number
   /** Called once the batch has been used. */
   release?(): void
 }
@@ -87,6 +91,8 @@ export interface ReadContext {
   named: readonly string[]
   /** The most bytes that a reader may hold at once. */
   memory: number
+  /** Whether the caller reads the table again if a reader throws `wrongGuess()`. */
+  mayGuess?: boolean
   scanner(): Scanner
   /** Bytes that a job can carry to another thread without a copy. */
   allocate(length: number): Uint8Array

@@ -4,9 +4,15 @@ import { conclude, withoutUndefined } from '../analysis/conclude.js'
 import { planOf } from '../analysis/plan.js'
 import { type Backend, MAX_CUTS, type Tally } from '../backend/backend.js'
 import { cutsFromSample, onlyScoreOf } from '../engine/cuts.js'
-import { talliesAbove } from '../engine/ranges.js'
 import { tiePoints } from '../engine/sweep.js'
-import { emptyTally, joinTallies, rowsOf } from '../engine/tally.js'
+import {
+  emptyTallies,
+  packTally,
+  rangeIn,
+  rowsOf,
+  talliesFrom,
+  tallyAt,
+} from '../engine/tallies.js'
 import { RocsweepError } from '../errors.js'
 import { isMissing } from '../input/decimal.js'
 import { BinaryLabels } from '../input/labels.js'
@@ -69,15 +75,17 @@ export function cut({ quantiles, ranges }: { quantiles: string[]; ranges: number
 /** Each range that holds rows, highest scores first. `tie` is its score, if it can hold only one. */
 function rangesOf(job: Job) {
   const cuts = cutsOf(job)
-  const tallies = Array.from({ length: cuts.length + 1 }, (_, range) =>
-    job.tallies[range] ? unseal(job.tallies[range]) : emptyTally(),
-  )
-  const plan = planOf(optionsOf(job), tallies.reduce(joinTallies), job.columns.weight !== null)
-  const aboves = talliesAbove(tallies, emptyTally())
-  const ranges = tallies.map((own, range) => ({
+  const tallies = emptyTallies(cuts.length + 1)
+  for (let range = 0; range <= cuts.length; range++) {
+    if (job.tallies[range]) rangeIn(tallies, range).set(packTally(unseal(job.tallies[range])))
+  }
+  const totals = talliesFrom(tallies)
+  const plan = planOf(optionsOf(job), tallyAt(totals, 0), job.columns.weight !== null)
+  const ranges = Array.from({ length: cuts.length + 1 }, (_, range) => ({
     range,
-    own,
-    above: aboves[range],
+    own: tallyAt(tallies, range),
+    above: tallyAt(totals, range + 1),
+    through: tallyAt(totals, range),
     plan,
     tie: onlyScoreOf(cuts, range),
   }))

@@ -9,7 +9,15 @@ import type { Engine } from '../engine/ranges.js'
 import { allocateRows, copyRows, countOnes, sliceRows } from '../engine/rows.js'
 import { Store } from '../engine/store.js'
 import { blocksOf, sweepOf } from '../engine/sweep.js'
-import { emptyTally, joinTallies, rowsOf } from '../engine/tally.js'
+import {
+  addTallies,
+  emptyTallies,
+  emptyTally,
+  packTally,
+  rowsOf,
+  type Tallies,
+  tallyAt,
+} from '../engine/tallies.js'
 import { RocsweepError } from '../errors.js'
 import { weightyRows } from '../input/arrays.js'
 import { foldBlocks } from '../metrics/fold.js'
@@ -56,7 +64,8 @@ export async function split(job: Job, frames: Frames, engine: Engine): Promise<v
   const stored = store.finish()
   const block = allocateRows(fields, BLOCK_ROWS)
   send({ range: ALL_ROWS, text: seal(all) })
-  for (const [range, tally] of stored.tallies.entries()) {
+  for (let range = 0; range <= cuts.length; range++) {
+    const tally = tallyAt(stored.tallies, range)
     if (rowsOf(tally) === 0) continue
     send({ range, text: seal(tally) })
     if (onlyScoreOf(cuts, range) === undefined)
@@ -66,14 +75,12 @@ export async function split(job: Job, frames: Frames, engine: Engine): Promise<v
 
 /** Adds up the tallies that the input partitions gave for each range. */
 export async function count(_: Job, frames: Frames): Promise<void> {
-  const tallies = new Map<number, Tally>()
+  const totals = new Map<number, Tallies>()
   for await (const { header } of frames) {
-    tallies.set(
-      header.range,
-      joinTallies(tallies.get(header.range) ?? emptyTally(), unseal<Tally>(header.text)),
-    )
+    const total = totals.get(header.range) ?? emptyTallies(1)
+    totals.set(header.range, addTallies(total, packTally(unseal<Tally>(header.text))))
   }
-  for (const [range, tally] of tallies) send({ range, text: seal(tally) })
+  for (const [range, total] of totals) send({ range, text: seal(tallyAt(total, 0)) })
 }
 
 /** Takes one range's blocks, and gives its part of the fold. */
@@ -81,7 +88,7 @@ function rangeSweeper(engine: Engine, fields: Field[], { own, above, plan }: Ass
   const arena = firstArena(engine.space)
   const store = new Store(engine.backend, arena, { fields, cuts: rangesFor(rowsOf(own)) })
   function finish(): unknown {
-    const sweep = sweepOf(engine, store.finish(), { above })
+    const sweep = sweepOf(engine, store.finish(), { above: packTally(above) })
     if (sweep.total.positives !== own.positives || sweep.total.negatives !== own.negatives) {
       throw new RocsweepError(
         'WORKER_FAILED',

@@ -1,6 +1,15 @@
 // The JS scanner: a state machine that takes one byte at a time, with `Number` for the digits.
 
-import { CR, type Fields, LF, QUOTE, type Scanner, SPACE, type Syntax } from '../scanner.js'
+import {
+  CR,
+  type Fields,
+  LF,
+  QUOTE,
+  type Scanner,
+  SPACE,
+  type Syntax,
+  USUAL_TEXT_BYTES,
+} from '../scanner.js'
 
 const BACKSLASH = 0x5c
 const PLAIN_DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
@@ -79,6 +88,7 @@ export function createJsScanner(): Scanner {
   const decoder = new TextDecoder('latin1')
   let text: Uint8Array
   let characters: string | undefined
+  let memory: Uint8Array | undefined
   let syntax: Syntax
   let ends: Int32Array
   let rows: Int32Array
@@ -94,6 +104,11 @@ export function createJsScanner(): Scanner {
   }
 
   return {
+    textMemory() {
+      memory ??= new Uint8Array(USUAL_TEXT_BYTES)
+      return memory
+    },
+
     findFields(bytes, textSyntax) {
       text = bytes
       characters = undefined

@@ -2,7 +2,7 @@
 
 import binary from '#wasm/csv'
 import { copyInto } from '../copy.js'
-import type { Scanner, Syntax } from '../scanner.js'
+import { type Scanner, type Syntax, USUAL_TEXT_BYTES } from '../scanner.js'
 import { type Constants, instantiate } from './instantiate.js'
 
 type Region = 'POWERS' | 'TEXT' | 'ENDS' | 'ROWS' | 'ODD' | 'NUMBERS' | 'CODES' | 'FIRSTS'
@@ -33,16 +33,19 @@ export function createWasmScanner(): Scanner {
   const powers = new BigUint64Array(buffer, kernels.POWERS.value)
   writePowers(powers, kernels.MIN_POWER.value, kernels.MAX_POWER.value)
 
-  const textRegion = new Uint8Array(buffer, kernels.TEXT.value)
+  const textRegion = new Uint8Array(buffer, kernels.TEXT.value, USUAL_TEXT_BYTES)
   const seed = Math.floor(Math.random() * 2 ** 31)
   let syntax: Syntax
   let fields = 0
   let rows = 0
 
   return {
+    textMemory: () => textRegion,
+
     findFields(text, textSyntax) {
       syntax = textSyntax
-      copyInto(textRegion, text)
+      if (text.buffer !== buffer || text.byteOffset !== textRegion.byteOffset)
+        copyInto(textRegion, text)
       fields = kernels.findFields(text.length, syntax.delimiter, Number(syntax.backslashEscapes))
       return {
         ends: integers('ENDS', fields),

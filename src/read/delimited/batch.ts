@@ -1,15 +1,8 @@
 // One chunk of delimited text as a batch. The scanner does the bulk, and leaves what is unusual.
 
-import {
-  CR,
-  LF,
-  MAX_RECORDS,
-  QUOTE,
-  type Scanner,
-  SPACE,
-  type Syntax,
-} from '../../backend/scanner.js'
+import { CR, LF, QUOTE, type Scanner, SPACE, type Syntax } from '../../backend/scanner.js'
 import { counted } from '../../text.js'
+import { wrongGuess } from '../faults.js'
 import { type Batch, type Coded, type ColumnRef, RowFault } from '../table.js'
 import { elementFromText, numberFromText } from '../values.js'
 import { fieldText } from './field.js'
@@ -18,14 +11,19 @@ import { isSqueezed, squeeze } from './spaces.js'
 export const UNCLOSED_QUOTE =
   'a quote opens here and is not closed. Close it, and double any quote inside a value.'
 
-export interface DelimitedJob {
-  format: 'delimited'
-  /** Whole records, ending with a line break. */
-  text: Uint8Array
+export interface Shape {
   syntax: Syntax
   columns: number
   /** Whether each row has one more field, which must be empty. */
   trailing?: boolean
+}
+
+export interface DelimitedJob extends Shape {
+  format: 'delimited'
+  /** Whole records, ending with a line break. */
+  text: Uint8Array
+  /** Whether the last record is only guessed to be whole. */
+  isGuess?: boolean
 }
 
 interface Flaw {
@@ -50,10 +48,10 @@ export function hasEscapedQuote(text: Uint8Array): boolean {
 
 export function loadDelimited(job: DelimitedJob, scanner: Scanner): Batch {
   const batch = scan(job, scanner)
-  if (!batch.fault || batch.span > MAX_RECORDS || !hasEscapedQuote(job.text)) return batch
+  if (!batch.fault || !hasEscapedQuote(job.text)) return batch
   // The first backslash before a quote may come long after the lines that told the syntax.
   const syntax = { ...job.syntax, backslashEscapes: !job.syntax.backslashEscapes }
-  const other = scan({ ...job, syntax }, scanner)
+  const other = scan({ ...job, syntax, isGuess: false }, scanner)
   return other.fault ? scan(job, scanner) : other
 }
 
@@ -68,6 +66,7 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
   const { syntax } = job
   const columns = job.columns + (job.trailing ? 1 : 0)
   const { text, ends, lines, openQuote, strayQuote } = fieldsOf(job, scanner)
+  if (job.isGuess && openQuote >= 0) throw wrongGuess()
   const { rows: firstFields, odd } = scanner.findRows(columns)
   const point = String.fromCharCode(syntax.point)
   const startOf = (field: number) => (field > 0 ? ends[field - 1] + 1 : 0)

@@ -1,11 +1,18 @@
 // Cuts text into chunks of whole records. The cuts depend on the bytes alone, so neither results
 // nor errors depend on how the bytes arrive or on which thread reads them.
 
-import { CR, LF, QUOTE, type Scanner, type Syntax } from '../../backend/scanner.js'
+import {
+  CR,
+  LF,
+  QUOTE,
+  type Scanner,
+  type Syntax,
+  USUAL_TEXT_BYTES,
+} from '../../backend/scanner.js'
 import { fill, type Source } from '../source.js'
 import type { ReadContext } from '../table.js'
 
-const CHUNK_BYTES = 1 << 20
+export const CHUNK_BYTES = USUAL_TEXT_BYTES - 1
 export const MAX_RECORD_BYTES = 16 << 20
 
 export interface Chunk {
@@ -15,7 +22,7 @@ export interface Chunk {
 }
 
 /** Node's Buffer searches quickly. A plain array would go a byte at a time, so this goes by fours. */
-function hasQuote(text: Uint8Array): boolean {
+export function hasQuote(text: Uint8Array): boolean {
   if (globalThis.Buffer?.isBuffer(text) || text.byteOffset % 4 !== 0) return text.includes(QUOTE)
   const words = new Int32Array(text.buffer, text.byteOffset, text.length >> 2)
   let borrows = 0
@@ -27,21 +34,28 @@ function hasQuote(text: Uint8Array): boolean {
   return (borrows & 0x80808080) !== 0 || text.includes(QUOTE, words.byteLength)
 }
 
-/** The position after the last record that is certainly whole, or 0. */
+/** A last CR may be the first half of a CRLF. */
+function withoutLastReturn(text: Uint8Array): Uint8Array {
+  return text.subarray(0, text.length - +(text.at(-1) === CR))
+}
+
+/** The position after the last line that is certainly whole, or 0. */
+export function linesEnd(filled: Uint8Array): number {
+  let end = withoutLastReturn(filled).length
+  while (end > 0 && filled[end - 1] !== LF && filled[end - 1] !== CR) end--
+  return end
+}
+
+/** The same for records, in which quotes may hold line breaks. */
 function recordsEnd(
   filled: Uint8Array,
   syntax: Syntax | undefined,
   scanner: () => Scanner,
 ): number {
-  // A last CR may be the first half of a CRLF.
-  let end = filled.length - +(filled.at(-1) === CR)
-  const text = filled.subarray(0, end)
-  if (syntax && hasQuote(text)) {
-    const { ends } = scanner().findFields(text, syntax)
-    return (ends.findLast((position) => text[position] !== syntax.delimiter) ?? -1) + 1
-  }
-  while (end > 0 && text[end - 1] !== LF && text[end - 1] !== CR) end--
-  return end
+  if (!syntax || !hasQuote(filled)) return linesEnd(filled)
+  const text = withoutLastReturn(filled)
+  const { ends } = scanner().findFields(text, syntax)
+  return (ends.findLast((position) => text[position] !== syntax.delimiter) ?? -1) + 1
 }
 
 /** Without a syntax, every line is a record. */

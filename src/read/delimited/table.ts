@@ -1,14 +1,15 @@
-import { CR, LF, type Syntax } from '../../backend/scanner.js'
+import { CR, LF, SPACE, type Syntax } from '../../backend/scanner.js'
 import { pointOf } from '../cells.js'
 import { failedBatch, fileError } from '../faults.js'
 import { findLayout, type Sampled } from '../header.js'
 import { type Source, unread } from '../source.js'
 import { type Head, takeHead } from '../stream.js'
 import { type ColumnRef, type Piece, type ReadContext, RowFault, type Table } from '../table.js'
-import { type DelimitedJob, linesIn, loadDelimited, UNCLOSED_QUOTE } from './batch.js'
-import { chunksOf, MAX_RECORD_BYTES } from './chunks.js'
+import { type DelimitedJob, loadDelimited, type Shape, UNCLOSED_QUOTE } from './batch.js'
+import { CHUNK_BYTES, chunksOf, hasQuote, MAX_RECORD_BYTES } from './chunks.js'
 import { decode } from './field.js'
 import { sniff } from './sniff.js'
+import { stretchesOf } from './stretches.js'
 
 const TOO_LONG = `this record is longer than ${MAX_RECORD_BYTES >> 20} MB. Look for a quote that is not closed.`
 const ENOUGH_LINES = 8
@@ -51,11 +52,7 @@ function findPoint(rows: Sampled[], needed: readonly ColumnRef[], { delimiter }:
   return pointOf(chosen) ?? pointOf(others) ?? '.'
 }
 
-async function* piecesOf(
-  body: Source,
-  shape: Omit<DelimitedJob, 'format' | 'text'>,
-  context: ReadContext,
-): AsyncGenerator<Piece> {
+async function* piecesOf(body: Source, shape: Shape, context: ReadContext): AsyncGenerator<Piece> {
   for await (const { text, release } of chunksOf(body, shape.syntax, context)) {
     if (!text) return yield { load: () => failedBatch(new RowFault('LIMIT_EXCEEDED', 0, TOO_LONG)) }
     const job: DelimitedJob = { format: 'delimited', text, ...shape }
@@ -96,9 +93,11 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
   }
 
   const first = before > 0 ? records[before - 1].next : firstLine
-  const body = unread(source, head.bytes.subarray(textStart + afterLines(text, first - firstLine)))
+  const firstRows = head.bytes.subarray(textStart + afterLines(text, first - firstLine))
+  const body = unread(source, firstRows)
   const sample = text.subarray(0, ESTIMATE_BYTES)
-  const linesPerByte = Math.max(1, linesIn(sample, sample.length)) / Math.max(1, sample.length)
+  const sampleLines = context.scanner().findFields(sample, syntax).lines
+  const linesPerByte = Math.max(1, sampleLines) / Math.max(1, sample.length)
   const size = head.isWhole ? head.bytes.length : source.size
   return {
     columns,
@@ -112,7 +111,12 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
         columns: columns.length,
         trailing,
       }
-      return piecesOf(body, shape, context)
+      const { path, plain } = body
+      // Runs of spaces are squeezed into the memory that a stretch is read to.
+      const mayGuess = context.mayGuess && syntax.delimiter !== SPACE && !hasQuote(firstRows)
+      return mayGuess && plain && path && size && size > CHUNK_BYTES
+        ? stretchesOf({ path, size, plain }, shape, context.scanner)
+        : piecesOf(body, shape, context)
     },
   }
 }

@@ -24,18 +24,31 @@ export interface TextPlot {
   chance: readonly Place[]
 }
 
-/** Marks every `stride`th dot along the path. */
+/** Marks every `stride`th dot of a straight line. */
+function drawLine(cells: Uint8Array, from: Place, to: Place, stride: number): void {
+  const across = to[0] - from[0]
+  const down = to[1] - from[1]
+  const steps = Math.max(1, Math.ceil(Math.max(Math.abs(across), Math.abs(down))))
+  for (let step = 0; step <= steps; step += stride) {
+    const x = Math.round(from[0] + (across * step) / steps)
+    const y = Math.round(from[1] + (down * step) / steps)
+    cells[(y >> 2) * COLUMNS + (x >> 1)] |= DOT_BITS[y & 3][x & 1]
+  }
+}
+
+function onSameDot(one: Place, other: Place): boolean {
+  return Math.round(one[0]) === Math.round(other[0]) && Math.round(one[1]) === Math.round(other[1])
+}
+
 function draw(path: readonly Place[], stride: number): Uint8Array {
   const cells = new Uint8Array(COLUMNS * LINES)
-  const dots = path.map(([x, y]) => [x * (2 * COLUMNS - 1), (1 - y) * (4 * LINES - 1)])
+  const dots = path.map(
+    (place): Place => [place[0] * (2 * COLUMNS - 1), (1 - place[1]) * (4 * LINES - 1)],
+  )
   for (let index = 1; index < dots.length; index++) {
-    const [[x0, y0], [x1, y1]] = [dots[index - 1], dots[index]]
-    const steps = Math.max(1, Math.ceil(Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0))))
-    for (let step = 0; step <= steps; step += stride) {
-      const x = Math.round(x0 + ((x1 - x0) * step) / steps)
-      const y = Math.round(y0 + ((y1 - y0) * step) / steps)
-      cells[(y >> 2) * COLUMNS + (x >> 1)] |= DOT_BITS[y & 3][x & 1]
-    }
+    // Most steps of a curve add nothing at this size.
+    if (index > 1 && onSameDot(dots[index - 1], dots[index])) continue
+    drawLine(cells, dots[index - 1], dots[index], stride)
   }
   return cells
 }

@@ -1,0 +1,89 @@
+// Builds the command line and the worker thread's script. Every run waits for them to load, and two
+// threads cannot share that wait, so they are CommonJS, which starts faster than a module does.
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { build, transform } from 'esbuild'
+import { rollup } from 'rollup'
+
+const MODULES = 'build/cli'
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
+const notice = '/*! rocsweep, MIT licence. Holds @assemblyscript/loader, Apache-2.0. */'
+const commanderLicence = readFileSync('node_modules/commander/LICENSE', 'utf8')
+
+const forNode = {
+  bundle: true,
+  platform: 'node',
+  target: 'es2022',
+  external: [...Object.keys(dependencies), './main.cjs'],
+  loader: { '.css': 'text' },
+}
+
+/** Commander loads child_process, and so the network modules, for subcommands, and we have none. */
+const withoutSubcommands = {
+  name: 'without-subcommands',
+  setup({ onLoad }) {
+    onLoad({ filter: /commander.lib.command\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace("require('node:child_process')", 'undefined'),
+    }))
+  },
+}
+
+function buildOneFile(entry, outfile, banner) {
+  return build({
+    ...forNode,
+    entryPoints: [entry],
+    outfile,
+    format: 'cjs',
+    minify: true,
+    define: { 'import.meta.url': 'scriptUrl' },
+    banner: {
+      js: `${banner}"use strict";const scriptUrl=require("node:url").pathToFileURL(__filename);`,
+    },
+  })
+}
+
+/**
+ * What every run needs goes in main.cjs, and each format's reader in a file that loads on demand.
+ * esbuild splits only modules, and into dozens, so Rollup joins those that are loaded together.
+ */
+async function buildMain() {
+  rmSync(MODULES, { recursive: true, force: true })
+  await build({
+    ...forNode,
+    entryPoints: ['src/cli/main.ts'],
+    outdir: MODULES,
+    format: 'esm',
+    splitting: true,
+    plugins: [withoutSubcommands],
+  })
+  const joined = await rollup({
+    input: `${MODULES}/main.js`,
+    external: (name) => /^[@a-z][^:]|^node:/.test(name),
+    preserveEntrySignatures: 'allow-extension',
+    treeshake: false,
+  })
+  const { output } = await joined.generate({
+    format: 'cjs',
+    entryFileNames: 'main.cjs',
+    chunkFileNames: 'main-[name].cjs',
+  })
+  for (const { fileName, code, isEntry } of output) {
+    const banner = isEntry ? `${notice}\n/*! Holds commander. ${commanderLicence}*/` : notice
+    // Names stay, so that a bug's stack can be read.
+    const short = await transform(code, {
+      minifyWhitespace: true,
+      minifySyntax: true,
+      format: 'cjs',
+      banner,
+    })
+    writeFileSync(`dist/${fileName}`, short.code)
+  }
+}
+
+mkdirSync('dist', { recursive: true })
+await Promise.all([
+  buildOneFile('src/cli/launch.ts', 'dist/cli.cjs', ''),
+  // In one file, which is all that a user's bundler would copy.
+  buildOneFile('src/node/worker.ts', 'dist/worker.cjs', `${notice}\n`),
+  buildMain(),
+])
+chmodSync('dist/cli.cjs', 0o755)

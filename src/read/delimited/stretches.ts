@@ -1,0 +1,72 @@
+// Cuts a plain file into the chunks of chunks.ts without reading it, so that each thread can read its
+// own. The guess is that no cut falls inside quotes. Whoever reads a stretch checks its end, and so the
+// start of the next.
+
+import { LF, type Scanner } from '../../backend/scanner.js'
+import { wrongGuess } from '../faults.js'
+import type { PlainFile } from '../source.js'
+import type { Batch, Piece } from '../table.js'
+import { loadDelimited, type Shape } from './batch.js'
+import { CHUNK_BYTES, linesEnd } from './chunks.js'
+
+const FIRST_WINDOW_BYTES = 1 << 10
+/** Stretches go out in groups, to save messages. The last groups are small, so that threads finish together. */
+const GROUP = { most: 4, shareOfRest: 1 / 8 }
+
+export interface StretchJob {
+  format: 'stretch'
+  path: string
+  identity: string
+  start: number
+  end: number
+  shape: Shape
+}
+
+/** `file` is the one at `job.path`. The scanner's next text overwrites the batch. */
+export function loadStretch(job: StretchJob, file: PlainFile | undefined, scanner: Scanner): Batch {
+  const memory = scanner.textMemory()
+  let length = job.end - job.start
+  if (file?.identity !== job.identity) throw wrongGuess()
+  if (file.readAt(memory.subarray(0, length), job.start) < length) throw wrongGuess()
+  if (memory[length - 1] !== LF) memory[length++] = LF
+  const text = memory.subarray(0, length)
+  return loadDelimited({ format: 'delimited', text, isGuess: true, ...job.shape }, scanner)
+}
+
+/** Where each chunk ends, from a look at its last bytes. */
+function* endsOf(file: PlainFile, size: number): Generator<number> {
+  let window = new Uint8Array(FIRST_WINDOW_BYTES)
+  let start = file.position()
+  while (size - start >= CHUNK_BYTES) {
+    const from = start + CHUNK_BYTES - window.length
+    const length = linesEnd(window.subarray(0, file.readAt(window, from)))
+    if (length > 0) {
+      start = from + length
+      yield start
+    } else if (window.length < CHUNK_BYTES) window = new Uint8Array(4 * window.length)
+    else throw wrongGuess()
+  }
+  // The file has grown, or its file system does not know its size.
+  if (file.readAt(window, size) > 0) throw wrongGuess()
+  if (start < size) yield size
+}
+
+export async function* stretchesOf(
+  { path, size, plain }: { path: string; size: number; plain: PlainFile },
+  shape: Shape,
+  scanner: () => Scanner,
+): AsyncGenerator<Piece> {
+  let start = plain.position()
+  // The first goes alone: other threads wait for its rows to fix the cuts.
+  let leftInGroup = 1
+  for (const end of endsOf(plain, size)) {
+    const job: StretchJob = { format: 'stretch', path, identity: plain.identity, start, end, shape }
+    const goesWithNext = --leftInGroup > 0 && end < size
+    yield { job, load: () => loadStretch(job, plain, scanner()), goesWithNext, end }
+    leftInGroup ||= Math.min(
+      GROUP.most,
+      Math.ceil(((size - end) / CHUNK_BYTES) * GROUP.shareOfRest),
+    )
+    start = end
+  }
+}
