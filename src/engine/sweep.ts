@@ -17,6 +17,9 @@ const SINGLE_RANGE_ROWS = 1 << 16
 /** A small block stays in the cache while it is read, and plain sums over it stay accurate. */
 const SMALL_BLOCK_POINTS = 4096
 const NO_CUTS = new Float64Array(0)
+// Made once, since a new typed array costs as much as sweeping 50 rows.
+const NOTHING = emptyTally()
+const onlyRange = emptyTallies(1)
 
 /** Rows that are ready to be swept, as often as needed. */
 export interface Sweep {
@@ -45,12 +48,12 @@ export function withSweep<Result>(
   const count = rows.classes.length
   const fields = fieldsOf(rows)
   if (count <= SINGLE_RANGE_ROWS) {
-    const tallies = emptyTallies(1)
+    const tallies = onlyRange.fill(0)
     addPartition(tallies, backend, fields, partitionOrThrow(backend, rows, NO_CUTS))
     const total = tallyAt(tallies, 0)
     const { negatives, positives } = total
     const ranges =
-      count > 0 ? [{ negatives, positives, fields, above: emptyTally(), through: total }] : []
+      count > 0 ? [{ negatives, positives, fields, above: NOTHING, through: total }] : []
     const talliesAt = (scores: Float64Array) => talliesInRows(backend, fields, [rows], scores)
     return use({ backend, total, ranges: () => ranges, talliesAt })
   }

@@ -41,9 +41,9 @@ function withoutLastReturn(text: Uint8Array): Uint8Array {
 
 /** The position after the last line that is certainly whole, or 0. */
 export function linesEnd(filled: Uint8Array): number {
-  let end = withoutLastReturn(filled).length
-  while (end > 0 && filled[end - 1] !== LF && filled[end - 1] !== CR) end--
-  return end
+  const text = withoutLastReturn(filled)
+  const afterFeed = text.lastIndexOf(LF) + 1
+  return afterFeed + text.subarray(afterFeed).lastIndexOf(CR) + 1
 }
 
 /** The same for records, in which quotes may hold line breaks. */
