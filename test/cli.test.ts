@@ -80,6 +80,10 @@ test.each([
   [['absent.csv'], 'Cannot read absent.csv: there is no such file'],
   [['small.csv', '--score', 'p'], 'no column "p" for --score. The columns are "label", "score".'],
   [[EXAMPLE], 'no column has a usual name for the score. Choose one with --score.'],
+  [
+    [write('units.csv', 'label,score\n0 or 1,share\n0,0.2\n1,0.7\n')],
+    'These names are from line 2. If it holds units or notes, and line 1 the names, remove line 2.',
+  ],
   [['small.csv', '--threshold', 'high'], 'It must be a number.'],
   [['small.csv', '--max-fpr', '2'], '--max-fpr must be above 0 and at most 1, but is 2.'],
   [['small.csv', '--lable', 'x'], "unknown option '--lable'"],

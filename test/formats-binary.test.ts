@@ -110,7 +110,10 @@ describe('Parquet', () => {
 
   test('a job is plain data, and reads only its columns', async () => {
     const file = fileOf(made('zstd.parquet'))
-    const table = await openTable({ ...file, path: 'here' }, contextOf())
+    const table = await openTable(
+      { ...file, path: 'here', plain: { identity: 'one' } },
+      contextOf(),
+    )
     const column = { index: table.columns.indexOf('f64') }
     let fetched = 0
     const slice = async (start: number, end: number) => {

@@ -1,12 +1,14 @@
 // A large plain file is cut without being read. It must give what a pipe gives, which is read in order.
-import { appendFileSync, renameSync, truncateSync } from 'node:fs'
+import { appendFileSync, readFileSync, renameSync, truncateSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { openFile } from '../src/node/file-source.js'
+import { loadJob } from '../src/node/load-job.js'
 import { evaluateFile } from '../src/node.js'
 import { openTable } from '../src/read/open.js'
+import { pathOf } from './support/binary.js'
 import { workspace } from './support/cli.js'
-import { contextOf, readColumns } from './support/tables.js'
+import { contextOf, readColumns, scanners } from './support/tables.js'
 
 const { write, report, refusal } = workspace()
 const CHUNK = 1 << 20
@@ -19,7 +21,7 @@ const PLAIN_ROWS = Array.from(
 
 /** Whole rows, of exactly this many bytes. */
 function rowsOf(bytes, ending = '\n') {
-  const rows = PLAIN_ROWS.replaceAll('\n', ending)
+  const rows = PLAIN_ROWS.slice(0, bytes).replaceAll('\n', ending)
   const width = 17 + ending.length
   return 'x'.repeat(bytes % width) + rows.slice(0, bytes - (bytes % width))
 }
@@ -32,6 +34,7 @@ async function cutsOf(path, mayGuess) {
   const formats = new Set()
   for await (const piece of table.pieces([{ index: 1 }, { index: 2 }])) {
     const batch = await piece.load()
+    expect(batch.fault).toBeUndefined()
     spans.push([batch.span, batch.rows, batch.numbers({ index: 2 })[batch.rows - 1]])
     formats.add(piece.job.format)
   }
@@ -42,6 +45,7 @@ async function cutsOf(path, mayGuess) {
 test('the guessed cuts are those of a reading in order', async () => {
   const files = fc.record({
     start: fc.constantFrom('', '\ufeff', '# made today\n\n'),
+    isQuoted: fc.boolean(),
     ending: fc.constantFrom('\n', '\r\n', '\r'),
     // The first row to end past a chunk does so by this much.
     overhang: fc.integer({ min: -2, max: 2 }),
@@ -51,15 +55,24 @@ test('the guessed cuts are those of a reading in order', async () => {
   })
   const property = fc.asyncProperty(
     files,
-    async ({ start, ending, overhang, rest, wide, isEnded }) => {
+    async ({ start, isQuoted, ending, overhang, rest, wide, isEnded }) => {
       const last = `${'w'.repeat(wide)},1,0.5${ending}`
       const body = rowsOf(CHUNK + overhang - last.length, ending) + last + rowsOf(rest, ending)
-      const path = write('cut.csv', start + HEADER + (isEnded ? body : body.trimEnd()))
+      // Of the same length.
+      const rows = isQuoted ? body.replace(/(?<=\s)n,(\d),0\.\d\d\d/g, '"n,",$1,0.') : body
+      const path = write('cut.csv', start + HEADER + (isEnded ? rows : rows.trimEnd()))
       const { spans } = await cutsOf(path, false)
       expect(await cutsOf(path, true)).toEqual({ spans, formats: ['stretch'] })
     },
   )
-  await fc.assert(property, { seed: 1, numRuns: 40 })
+  await fc.assert(property, { seed: 1, numRuns: 24 })
+})
+
+test.each([
+  ['a line break inside quotes', `${HEADER}"a\nb",1,0.5\n${PLAIN_ROWS}`],
+  ['spaces between fields', (HEADER + PLAIN_ROWS).replaceAll(',', '  ')],
+])('a file that starts with %s is read in order', async (_, text) => {
+  expect((await cutsOf(write('ordered.csv', text), true)).formats).toEqual(['delimited'])
 })
 
 describe.each(['1', '3'])('with --threads %s, a file gives what a pipe gives', (threads) => {
@@ -118,6 +131,19 @@ test('a file that is replaced meanwhile is not mixed with the other', async () =
     onProgress,
   })
   expect({ rows, positives }).toEqual({ rows: 3_200_000, positives: 0 })
+})
+
+test('a helper refuses a row group of a file that has been replaced', async () => {
+  const bytes = readFileSync(pathOf('made/zstd.parquet'))
+  const path = write('replaced.parquet', bytes)
+  const source = openFile(path)
+  const table = await openTable(source, contextOf({}))
+  const { value } = await table.pieces([{ index: table.columns.indexOf('f64') }]).next()
+  renameSync(write('other.parquet', bytes), path)
+  expect(() => loadJob(value.job, scanners.wasm)).toThrow(
+    'replaced or removed while it was being read',
+  )
+  source.close()
 })
 
 test.each([

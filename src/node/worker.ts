@@ -5,15 +5,10 @@ import { lazyScanner } from '../backend/choose-scanner.js'
 import type { Stored } from '../engine/store.js'
 import { RocsweepError } from '../errors.js'
 import { foldRanges } from '../pipeline/fold-models.js'
-import type { OpenSource, Tasks } from '../pipeline/host.js'
+import type { Tasks } from '../pipeline/host.js'
 import { Share } from '../pipeline/share.js'
 import { viewed } from '../pipeline/view.js'
-import { loadStretch, type StretchJob } from '../read/delimited/stretches.js'
-import { loadTextJob } from '../read/jobs.js'
-import { loadParquetJob, type ParquetJob } from '../read/parquet/job.js'
-import type { PlainFile } from '../read/source.js'
-import type { Batch } from '../read/table.js'
-import { openFile } from './file-source.js'
+import { loadJob } from './load-job.js'
 import { engineOf, type Reply, type Request, type ThreadSettings } from './thread.js'
 
 function tasksOf(settings: ThreadSettings): Tasks {
@@ -24,31 +19,6 @@ function tasksOf(settings: ThreadSettings): Tasks {
   let share: Share
   let adopted: Stored[]
 
-  let latest: OpenSource | undefined
-
-  /** A file stays open until another is needed, as its stretches come one after another. */
-  function plainFile(path: string): PlainFile | undefined {
-    if (latest?.path !== path) {
-      latest?.close()
-      latest = undefined
-      try {
-        latest = openFile(path)
-      } catch {
-        // The main thread will try for itself, and report what is wrong.
-      }
-    }
-    return latest?.plain
-  }
-
-  async function loadJob(job: { format: string }): Promise<Batch> {
-    if (job.format === 'stretch') {
-      return loadStretch(job as StretchJob, plainFile((job as StretchJob).path), scanner())
-    }
-    if (job.format !== 'parquet') return loadTextJob(job, scanner)
-    const source = openFile((job as ParquetJob).path)
-    return loadParquetJob(job as ParquetJob, source).finally(source.close)
-  }
-
   return {
     begin(plan) {
       share?.close()
@@ -57,7 +27,7 @@ function tasksOf(settings: ThreadSettings): Tasks {
     async ingest(jobs, view) {
       const summaries = []
       for (const job of jobs) {
-        const summary = share.ingest(viewed(await loadJob(job), view))
+        const summary = share.ingest(viewed(await loadJob(job, scanner), view))
         summaries.push(summary)
         // A later job's error would hide it.
         if (summary.fault) break

@@ -44,7 +44,9 @@ export function usualColumns(columns: readonly string[], role: keyof typeof USUA
 export class ColumnFinder {
   private readonly columns: readonly string[]
 
-  constructor(private readonly table: Pick<Dataset, 'name' | 'columns' | 'ownColumns'>) {
+  constructor(
+    private readonly table: Pick<Dataset, 'name' | 'columns' | 'ownColumns' | 'headerDoubt'>,
+  ) {
     this.columns = table.columns
   }
 
@@ -108,8 +110,9 @@ export class ColumnFinder {
   }
 
   private failure(problem: string): RocsweepError {
-    const message = `${printable(this.table.name)}: ${problem} The columns are ${listed(this.columns)}.`
-    return new RocsweepError('UNKNOWN_COLUMN', message)
+    const { name, headerDoubt } = this.table
+    const message = `${printable(name)}: ${problem} The columns are ${listed(this.columns)}.`
+    return new RocsweepError('UNKNOWN_COLUMN', headerDoubt ? `${message} ${headerDoubt}` : message)
   }
 }
 

@@ -65,6 +65,7 @@ export class Dataset {
   /** The files' own columns, and then those from their paths. */
   columns: string[] = []
   ownColumns: string[] = []
+  headerDoubt: Table['headerDoubt']
   private part: Part | undefined
   private firstFile = ''
   private opened = 0
@@ -97,6 +98,7 @@ export class Dataset {
     const own = part.table.columns
     dataset.firstFile = part.input.name
     dataset.ownColumns = own
+    dataset.headerDoubt = part.table.headerDoubt
     dataset.columns = [...own, ...[...inPaths].filter((column) => !own.includes(column))]
     return dataset
   }

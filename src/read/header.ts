@@ -6,7 +6,7 @@ import { counted } from '../text.js'
 import { isValue } from './cells.js'
 import { checkColumnCount, fileError } from './faults.js'
 import { matcherOf } from './names.js'
-import { type ReadContext, unnamedColumns } from './table.js'
+import { type ReadContext, type Table, unnamedColumns } from './table.js'
 
 /** A record that is not blank. */
 export interface Sampled {
@@ -24,6 +24,7 @@ export interface Layout {
   before: number
   /** Whether each row ends with a delimiter that the header lacks. */
   trailing?: boolean
+  headerDoubt?: Table['headerDoubt']
 }
 
 interface Setting extends Pick<ReadContext, 'options' | 'named'> {
@@ -80,7 +81,7 @@ class HeaderFinder {
       return this.unnamed(this.records.find((record) => !record.comment || record === firstRow))
     }
     const found = this.headerAmong(above)
-    if (found) return this.named(found)
+    if (found) return { ...this.named(found), headerDoubt: this.doubtOn(found) }
     const start = above.find(({ cells, comment }) => !comment && cells.some(isValue)) ?? firstRow
     if (start && (header || this.numbersColumns(start))) return this.named(start)
     return this.unnamed(start)
@@ -143,6 +144,15 @@ class HeaderFinder {
       names.at(-1) ??
       words.findLast((each) => filled(each) > 1)
     return named ?? likely ?? possible ?? (mixed && this.settle(mixed))
+  }
+
+  /** A row of units under the names looks just like the names under a row of titles. */
+  private doubtOn(header: Sampled): string | undefined {
+    const upper = this.records[this.records.indexOf(header) - 1]
+    const isRival = upper && !upper.comment && upper.cells.length === header.cells.length
+    if (!isRival || upper.cells.filter(Boolean).length < 2) return undefined
+    const { unit } = this.setting
+    return `These names are from ${unit} ${header.place}. If it holds units or notes, and ${unit} ${upper.place} the names, remove ${unit} ${header.place}.`
   }
 
   private below(record: Sampled, column: number): string[] {

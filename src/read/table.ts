@@ -63,6 +63,8 @@ export interface Piece {
 export interface Table {
   /** Columns without names are called `@1`, `@2` and so on. An empty file has none. */
   columns: string[]
+  /** Where the names may have been taken from the wrong row: what to tell a user who misses a column. */
+  headerDoubt?: string
   /** What places are counted in, and the number of the first one after the header. */
   unit: 'line' | 'row'
   first: number

@@ -95,13 +95,18 @@ function tableOf({ data }: Sheet, file: string, { options, named }: ReadContext)
   const records: Sampled[] = kept
     .slice(0, SAMPLE_ROWS)
     .map((row) => ({ cells: data[row].slice(margin).map(textOf), place: row + 1 }))
-  const { columns, before } = findLayout(records, { options, named, file, unit: 'row' })
+  const { columns, before, headerDoubt } = findLayout(records, {
+    options,
+    named,
+    file,
+    unit: 'row',
+  })
   const rows = kept.slice(before)
   const points = columns.map((_, column) => {
     const cells = rows.slice(0, SAMPLE_ROWS).map((row) => data[row][margin + column])
     return options.decimal ?? pointOf(cells.filter((cell) => typeof cell === 'string'))
   })
-  return memoryTable({
+  const table = memoryTable({
     columns,
     rows: rows.length,
     placeOf: (row) => rows[row] + 1,
@@ -112,6 +117,7 @@ function tableOf({ data }: Sheet, file: string, { options, named }: ReadContext)
       return hasComma ? (parseDecimal(cell, ',') ?? cell) : cell
     },
   })
+  return { ...table, headerDoubt }
 }
 
 export async function openWorkbook(

@@ -2,12 +2,12 @@
 // own. The guess is that no cut falls inside quotes. Whoever reads a stretch checks its end, and so the
 // start of the next.
 
-import { LF, type Scanner } from '../../backend/scanner.js'
+import { LF, type Scanner, SPACE, type Syntax } from '../../backend/scanner.js'
 import { wrongGuess } from '../faults.js'
 import type { PlainFile } from '../source.js'
 import type { Batch, Piece } from '../table.js'
 import { loadDelimited, type Shape } from './batch.js'
-import { CHUNK_BYTES, linesEnd } from './chunks.js'
+import { CHUNK_BYTES, hasQuote, linesEnd } from './chunks.js'
 
 const FIRST_WINDOW_BYTES = 1 << 10
 /** Stretches go out in groups, to save messages. The last groups are small, so that threads finish together. */
@@ -22,11 +22,20 @@ export interface StretchJob {
   shape: Shape
 }
 
+/** Whether a text's first lines give no reason to doubt the guess. */
+export function suitsStretches(head: Uint8Array, syntax: Syntax, scanner: Scanner): boolean {
+  // Runs of spaces are squeezed into the memory that a stretch is read to.
+  if (syntax.delimiter === SPACE) return false
+  if (!hasQuote(head)) return true
+  const { ends, lines } = scanner.findFields(head, syntax)
+  return ends.filter((position) => head[position] !== syntax.delimiter).length === lines
+}
+
 /** `file` is the one at `job.path`. The scanner's next text overwrites the batch. */
-export function loadStretch(job: StretchJob, file: PlainFile | undefined, scanner: Scanner): Batch {
+export function loadStretch(job: StretchJob, file: PlainFile, scanner: Scanner): Batch {
   const memory = scanner.textMemory()
   let length = job.end - job.start
-  if (file?.identity !== job.identity) throw wrongGuess()
+  // The file has shrunk.
   if (file.readAt(memory.subarray(0, length), job.start) < length) throw wrongGuess()
   if (memory[length - 1] !== LF) memory[length++] = LF
   const text = memory.subarray(0, length)

@@ -1,4 +1,4 @@
-import { CR, LF, SPACE, type Syntax } from '../../backend/scanner.js'
+import { CR, LF, type Syntax } from '../../backend/scanner.js'
 import { pointOf } from '../cells.js'
 import { failedBatch, fileError } from '../faults.js'
 import { findLayout, type Sampled } from '../header.js'
@@ -6,10 +6,10 @@ import { type Source, unread } from '../source.js'
 import { type Head, takeHead } from '../stream.js'
 import { type ColumnRef, type Piece, type ReadContext, RowFault, type Table } from '../table.js'
 import { type DelimitedJob, loadDelimited, type Shape, UNCLOSED_QUOTE } from './batch.js'
-import { CHUNK_BYTES, chunksOf, hasQuote, MAX_RECORD_BYTES } from './chunks.js'
+import { CHUNK_BYTES, chunksOf, MAX_RECORD_BYTES } from './chunks.js'
 import { decode } from './field.js'
 import { sniff } from './sniff.js'
-import { stretchesOf } from './stretches.js'
+import { stretchesOf, suitsStretches } from './stretches.js'
 
 const TOO_LONG = `this record is longer than ${MAX_RECORD_BYTES >> 20} MB. Look for a quote that is not closed.`
 const ENOUGH_LINES = 8
@@ -78,7 +78,7 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
     { ...options, delimiter },
     context.scanner(),
   )
-  const { columns, before, trailing } = findLayout(records, {
+  const { columns, before, trailing, headerDoubt } = findLayout(records, {
     options,
     named,
     file: source.name,
@@ -93,14 +93,14 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
   }
 
   const first = before > 0 ? records[before - 1].next : firstLine
-  const firstRows = head.bytes.subarray(textStart + afterLines(text, first - firstLine))
-  const body = unread(source, firstRows)
+  const body = unread(source, head.bytes.subarray(textStart + afterLines(text, first - firstLine)))
   const sample = text.subarray(0, ESTIMATE_BYTES)
   const sampleLines = context.scanner().findFields(sample, syntax).lines
   const linesPerByte = Math.max(1, sampleLines) / Math.max(1, sample.length)
   const size = head.isWhole ? head.bytes.length : source.size
   return {
     columns,
+    headerDoubt,
     unit: 'line',
     first,
     rows: size === undefined ? undefined : Math.ceil(size * linesPerByte),
@@ -112,9 +112,8 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
         trailing,
       }
       const { path, plain } = body
-      // Runs of spaces are squeezed into the memory that a stretch is read to.
-      const mayGuess = context.mayGuess && syntax.delimiter !== SPACE && !hasQuote(firstRows)
-      return mayGuess && plain && path && size && size > CHUNK_BYTES
+      const isLargeFile = context.mayGuess && plain && path && size && size > CHUNK_BYTES
+      return isLargeFile && suitsStretches(text, syntax, context.scanner())
         ? stretchesOf({ path, size, plain }, shape, context.scanner)
         : piecesOf(body, shape, context)
     },

@@ -9,6 +9,7 @@ import { Lease } from './lease.js'
 export interface ParquetJob extends GroupPlan {
   format: 'parquet'
   path: string
+  identity: string
 }
 
 const latest = new Lease()

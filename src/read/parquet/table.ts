@@ -21,7 +21,7 @@ const planCost = ({ columns }: GroupPlan) =>
 
 export async function openParquet(input: Source, context: ReadContext): Promise<Table> {
   const source = await seekable(input, context, 'Parquet from a pipe or an archive')
-  const { name: file, path } = source
+  const { name: file, path, plain } = source
   const memory = context.memory - (source === input ? 0 : source.size)
   const { fields, rows, groups } = await located(file, 'footer', () => readFooter(source, memory))
 
@@ -29,7 +29,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
     // Half, as a page's cost is only an estimate.
     if (planCost(plan) <= Math.min(memory / 2, MAX_WHOLE_COST)) {
       const job: ParquetJob | undefined =
-        path === undefined ? undefined : { format: 'parquet', path, ...plan }
+        path && plain ? { format: 'parquet', path, identity: plain.identity, ...plan } : undefined
       const lease = new Lease()
       yield { job, load: () => wholeGroup(source, plan, lease), release: () => lease.release() }
       return
