@@ -1,6 +1,7 @@
 // Builds the command line and the worker thread's script. Every run waits for them to load, and two
 // threads cannot share that wait, so they are CommonJS, which starts faster than a module does.
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { isAbsolute, resolve } from 'node:path'
 import { build, transform } from 'esbuild'
 import { rollup } from 'rollup'
 
@@ -56,8 +57,8 @@ async function buildMain() {
     plugins: [withoutSubcommands],
   })
   const joined = await rollup({
-    input: `${MODULES}/main.js`,
-    external: (name) => /^[@a-z][^:]|^node:/.test(name),
+    input: resolve(MODULES, 'main.js'),
+    external: (name) => !name.startsWith('.') && !isAbsolute(name),
     preserveEntrySignatures: 'allow-extension',
     treeshake: false,
   })

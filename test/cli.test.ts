@@ -220,3 +220,12 @@ test('evaluateFile gives what --json prints, reports progress and can be aborted
     name: 'AbortError',
   })
 })
+
+test('rows of weight zero still count as rows of their class', () => {
+  const text = 'label,score,w\n1,0.9,0\n1,0.8,2\n1,0.7,0\n0,0.6,0\n0,0.1,1\n'
+  expect(report(['-', '--weight', 'w'], text)).toMatchObject({
+    rows: 5,
+    positives: 3,
+    negatives: 2,
+  })
+})

@@ -1,7 +1,6 @@
 // Turns a batch into the checked rows of a two-class study.
 
 import { AMOUNT_COLUMNS, pickSample, type Sample, TEXT_COLUMNS } from '../analysis/sample.js'
-
 import { indicesWhere } from '../engine/rows.js'
 import { allPositive } from '../input/arrays.js'
 import { BinaryLabels, type Label, labelKey } from '../input/labels.js'
