@@ -10,7 +10,9 @@ const common = {
 }
 const library = { ...common, format: ['esm', 'cjs'] }
 const forPages = { ...library, platform: 'neutral', minify: true }
-const banner = { js: '/*! rocsweep, MIT licence. Holds @assemblyscript/loader, Apache-2.0. */' }
+export const banner = {
+  js: '/*! rocsweep, MIT licence. Holds @assemblyscript/loader, Apache-2.0. */',
+}
 
 export default defineConfig([
   { ...forPages, entry: ['src/index.ts'], banner },

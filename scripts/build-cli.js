@@ -4,10 +4,11 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:
 import { isAbsolute, resolve } from 'node:path'
 import { build, transform } from 'esbuild'
 import { rollup } from 'rollup'
+import { banner as libraryBanner } from '../tsup.config.js'
 
 const MODULES = 'build/cli'
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
-const notice = '/*! rocsweep, MIT licence. Holds @assemblyscript/loader, Apache-2.0. */'
+const notice = libraryBanner.js
 const commanderLicence = readFileSync('node_modules/commander/LICENSE', 'utf8')
 
 const forNode = {

@@ -111,7 +111,7 @@ describe('Parquet', () => {
   test('a job is plain data, and reads only its columns', async () => {
     const file = fileOf(made('zstd.parquet'))
     const table = await openTable(
-      { ...file, path: 'here', plain: { identity: 'one' } },
+      { ...file, plain: { path: 'here', identity: 'one' } },
       contextOf(),
     )
     const column = { index: table.columns.indexOf('f64') }

@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { workspace } from './support/cli.js'
+import { noise } from './support/noise.js'
 import { csvOf } from './support/study.js'
 
 const { folder, write, run } = workspace()
 const SMALL = 'label,score\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n0,0.2\n1,0.9\n'
-const noise = (seed: number) => Math.abs(Math.sin(seed * 12.9898) * 43758.5453) % 1
 
 function htmlOf(text: string, flags: string): string {
   write('rows.csv', text)

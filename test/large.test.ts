@@ -14,11 +14,11 @@ import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { evaluate } from '../src/index.js'
 import { CLI, workspace } from './support/cli.js'
+import { noise } from './support/noise.js'
 
 const { folder, write, run, report, refusal } = workspace()
 const ROWS = 700_000
 const onLinux = test.runIf(process.platform === 'linux')
-const noise = (row) => Math.abs(Math.sin(row * 12.9898) * 43758.5453) % 1
 const labels = Uint8Array.from({ length: ROWS }, (_, row) => +(noise(row + 0.5) < 0.3))
 const weights = Float64Array.from(labels, (_, row) => (row % 7) / 10)
 

@@ -5,11 +5,11 @@ import type { Page } from 'playwright-core'
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { inBrowser } from './support/browser.js'
 import { workspace } from './support/cli.js'
+import { noise } from './support/noise.js'
 
 const { folder, write, report } = workspace()
 const PAGE = pathToFileURL(resolve('dist/web/index.html')).href
 const MARKUP = '<img src=x onerror=alert(1)></title></script>'
-const noise = (row) => Math.abs(Math.sin(row * 12.9898) * 43758.5453) % 1
 const lines = Array.from({ length: 150_000 }, (_, row) => {
   const label = +(noise(row + 0.5) < 0.02)
   return `${label},${noise(row) ** (label ? 0.4 : 3)}\n`

@@ -8,12 +8,12 @@ import { evaluateFile } from '../src/node.js'
 import { openTable } from '../src/read/open.js'
 import { pathOf } from './support/binary.js'
 import { workspace } from './support/cli.js'
+import { noise } from './support/noise.js'
 import { contextOf, readColumns, scanners } from './support/tables.js'
 
 const { write, report, refusal } = workspace()
 const CHUNK = 1 << 20
 const HEADER = 'note,label,score\n'
-const noise = (row) => Math.abs(Math.sin(row * 12.9898) * 43758.5453) % 1
 const PLAIN_ROWS = Array.from(
   { length: 400_000 },
   (_, row) => `n,${+(noise(row + 0.5) < 0.3)},${noise(row).toFixed(11)}\n`,

@@ -10,7 +10,7 @@
 
 export const MAX_BYTES: i32 = (1 << 20) + 1
 /** A record that is not empty takes two bytes at the least. */
-const MAX_RECORDS = MAX_BYTES / 2
+export const MAX_RECORDS: i32 = MAX_BYTES / 2
 export const MIN_POWER: i32 = -342
 export const MAX_POWER: i32 = 308
 

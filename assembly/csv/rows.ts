@@ -3,7 +3,7 @@
 
 import { get, set } from '../memory'
 import { records } from './fields'
-import { ENDS, ODD, ROWS } from './layout'
+import { ENDS, MAX_RECORDS, ODD, ROWS } from './layout'
 import { byteAt, fieldEnd, fieldStart } from './text'
 
 /** Result of the last `findRows`. */
@@ -33,6 +33,7 @@ export function findRows(fields: i32, columns: i32, delimiter: i32): i32 {
     }
     first = field + 1
   }
+  assert(rows + oddRecords <= MAX_RECORDS)
   return rows
 }
 
@@ -48,6 +49,7 @@ function allRegular(columns: i32, delimiter: i32): bool {
     set<i32>(ROWS, row, first)
     lastEnd = end
   }
+  assert(count <= MAX_RECORDS)
   return true
 }
 

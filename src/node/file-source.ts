@@ -44,9 +44,8 @@ export function openFile(path: string): OpenSource {
   let bytesRead = 0
   return {
     name,
-    path,
     size: status.size,
-    plain: { identity: `${status.dev}:${status.ino}`, position: () => bytesRead, readAt },
+    plain: { path, identity: `${status.dev}:${status.ino}`, position: () => bytesRead, readAt },
     close,
     async read(into) {
       const count = readSome(into, null)

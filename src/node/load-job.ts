@@ -17,7 +17,7 @@ let latest: OpenSource | undefined
 
 /** Undefined if the path no longer leads to the file that the main thread has open. */
 function sameFile({ path, identity }: StretchJob | ParquetJob): OpenSource | undefined {
-  if (latest?.path !== path || latest.plain?.identity !== identity) {
+  if (latest?.plain?.path !== path || latest.plain.identity !== identity) {
     latest?.close()
     try {
       latest = openFile(path)

@@ -99,6 +99,7 @@ function examineOnce(
       const positiveLabel = ledger.close(dataset.name)
 
       const sweeps = stored.map((each) => sweepOf(engine, each))
+      const positives = sweeps[0].total.positives + ledger.weightlessPositives
       const planned = plots === 'all' ? withAllPlots(options) : options
       const plan = {
         ...planOf(planned, sweeps[0].total, !!selection.weights),
@@ -118,14 +119,7 @@ function examineOnce(
         name: dataset.name,
         selection,
         ledger,
-        balance: balanceOf(
-          {
-            rows: ledger.rows,
-            positives: sweeps[0].total.positives + ledger.weightlessPositives,
-            positiveLabel,
-          },
-          plan.totals,
-        ),
+        balance: balanceOf({ rows: ledger.rows, positives, positiveLabel }, plan.totals),
         plan,
         models: models.map((model, index) =>
           namedModel(selection.scores[index].name, model, sweeps[index], plan),

@@ -1,8 +1,6 @@
 // Turns a batch into the checked rows of a two-class study.
 
 import { AMOUNT_COLUMNS, pickSample, type Sample, TEXT_COLUMNS } from '../analysis/sample.js'
-import { indicesWhere } from '../engine/rows.js'
-import { allPositive } from '../input/arrays.js'
 import { BinaryLabels, type Label, labelKey } from '../input/labels.js'
 import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
@@ -20,7 +18,7 @@ export interface BatchSummary {
   span: number
   rows: number
   dropped: number
-  /** The store counts the others. */
+  /** No store will count these. */
   weightlessPositives: number
   missing: MissingCount[]
   /** Where each label first appears, in order. A third is enough to refuse the file. */
@@ -67,9 +65,11 @@ function missingCounts({ gaps }: ColumnReader, classes: Uint8Array): MissingCoun
   })
 }
 
-function weightlessPositivesIn({ classes, weights }: Sample): number {
-  if (!weights || allPositive(weights)) return 0
-  return indicesWhere(classes.length, (row) => weights[row] === 0 && classes[row] === 1).length
+function countWeightlessPositives({ classes, weights }: Sample): number {
+  let count = 0
+  for (let row = weights?.indexOf(0) ?? -1; weights && row >= 0; row = weights.indexOf(0, row + 1))
+    count += classes[row]
+  return count
 }
 
 /** Keeps its buffers from one batch to the next: each result lasts until the next call. */
@@ -114,7 +114,7 @@ export class Extractor {
       span: batch.span,
       rows: sample.classes.length,
       dropped: batch.rows - sample.classes.length,
-      weightlessPositives: weightlessPositivesIn(sample),
+      weightlessPositives: countWeightlessPositives(sample),
       missing: missingCounts(reader, classes),
       labels: firstLabels(batch, labels, reader.incomplete),
       fault,

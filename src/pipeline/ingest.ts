@@ -93,7 +93,7 @@ export async function ingest({
       if (piece.goesWithNext) continue
       await deal(group.splice(0), view, position)
       await checkpoint()
-      if (hasFailed) break
+      if (hasFailed) await entered
     }
     // Each thread stores its last rows without waiting for the others.
     const others = [...begun].map((helper) => helper.ask('finish'))

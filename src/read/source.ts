@@ -8,13 +8,13 @@ export interface Source {
   read(into: Uint8Array): Promise<number>
   /** Reads from anywhere, without moving the place of `read`. Comes with `size`; a pipe has neither. */
   slice?(start: number, end: number): Promise<Uint8Array>
-  /** Where another thread can open the same bytes. */
-  path?: string
   /** The file that holds these very bytes. Decoded or piped ones have none. */
   plain?: PlainFile
 }
 
 export interface PlainFile {
+  /** Where another thread can open it. */
+  path: string
   /** Tells this file from another that takes its path. */
   identity: string
   /** Where the source's next bytes lie. */

@@ -61,17 +61,19 @@ function* endsOf(file: PlainFile, size: number): Generator<number> {
 }
 
 export async function* stretchesOf(
-  { path, size, plain }: { path: string; size: number; plain: PlainFile },
+  file: PlainFile,
+  size: number,
   shape: Shape,
   scanner: () => Scanner,
 ): AsyncGenerator<Piece> {
-  let start = plain.position()
+  const { path, identity } = file
+  let start = file.position()
   // The first goes alone: other threads wait for its rows to fix the cuts.
   let leftInGroup = 1
-  for (const end of endsOf(plain, size)) {
-    const job: StretchJob = { format: 'stretch', path, identity: plain.identity, start, end, shape }
+  for (const end of endsOf(file, size)) {
+    const job: StretchJob = { format: 'stretch', path, identity, start, end, shape }
     const goesWithNext = --leftInGroup > 0 && end < size
-    yield { job, load: () => loadStretch(job, plain, scanner()), goesWithNext, end }
+    yield { job, load: () => loadStretch(job, file, scanner()), goesWithNext, end }
     leftInGroup ||= Math.min(
       GROUP.most,
       Math.ceil(((size - end) / CHUNK_BYTES) * GROUP.shareOfRest),

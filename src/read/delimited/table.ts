@@ -111,10 +111,9 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
         columns: columns.length,
         trailing,
       }
-      const { path, plain } = body
-      const isLargeFile = context.mayGuess && plain && path && size && size > CHUNK_BYTES
-      return isLargeFile && suitsStretches(text, syntax, context.scanner())
-        ? stretchesOf({ path, size, plain }, shape, context.scanner)
+      const file = context.mayGuess && body.plain
+      return file && size && size > CHUNK_BYTES && suitsStretches(text, syntax, context.scanner())
+        ? stretchesOf(file, size, shape, context.scanner)
         : piecesOf(body, shape, context)
     },
   }

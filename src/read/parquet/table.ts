@@ -21,15 +21,19 @@ const planCost = ({ columns }: GroupPlan) =>
 
 export async function openParquet(input: Source, context: ReadContext): Promise<Table> {
   const source = await seekable(input, context, 'Parquet from a pipe or an archive')
-  const { name: file, path, plain } = source
+  const { name: file, plain } = source
   const memory = context.memory - (source === input ? 0 : source.size)
   const { fields, rows, groups } = await located(file, 'footer', () => readFooter(source, memory))
 
   async function* piecesOf(plan: GroupPlan): AsyncGenerator<Piece> {
     // Half, as a page's cost is only an estimate.
     if (planCost(plan) <= Math.min(memory / 2, MAX_WHOLE_COST)) {
-      const job: ParquetJob | undefined =
-        path && plain ? { format: 'parquet', path, identity: plain.identity, ...plan } : undefined
+      const job: ParquetJob | undefined = plain && {
+        format: 'parquet',
+        path: plain.path,
+        identity: plain.identity,
+        ...plan,
+      }
       const lease = new Lease()
       yield { job, load: () => wholeGroup(source, plan, lease), release: () => lease.release() }
       return
