@@ -6,8 +6,11 @@ import type { ErrorCode } from '../errors.js'
 
 /** A column by its position from 0 and, in a column of vectors, an element by its position. */
 export interface ColumnRef {
+  /** Positions past the table's columns are those of its `fields`. */
   index: number
   element?: number
+  /** The words that mean "missing" in text that is read as numbers, in place of the usual ones. */
+  missing?: readonly string[]
 }
 
 /** A column of text: row r has `values[codes[r]]`, where null is missing. Some may go unused. */
@@ -16,6 +19,8 @@ export interface Coded {
   values: readonly (string | null)[]
   /** What starts a fraction, in values that are numbers. The default is a full stop. */
   point?: string
+  /** Whether the format has a null of its own, so that `None` may be a word like any other. */
+  hasNulls?: boolean
 }
 
 /** What is wrong at one row of a batch. The pipeline adds the file, the line and the column. */
@@ -63,6 +68,10 @@ export interface Piece {
 export interface Table {
   /** Columns without names are called `@1`, `@2` and so on. An empty file has none. */
   columns: string[]
+  /** The fields of nested records, such as `a.b`. They are chosen by name, and numbered after the columns. */
+  fields?: string[]
+  /** Whether a column may be absent only because all its values are missing, as in JSON from Spark. */
+  omitsNulls?: boolean
   /** Where the names may have been taken from the wrong row: what to tell a user who misses a column. */
   headerDoubt?: string
   /** What places are counted in, and the number of the first one after the header. */
