@@ -3,6 +3,7 @@
 import type { Backend } from '../backend/backend.js'
 import type { Decision } from '../metrics/decision.js'
 import { delongInterval, percentileInterval, wilsonIntervals } from '../metrics/interval.js'
+import { cutoffOf } from '../metrics/vertex.js'
 import { printable } from '../text.js'
 import { bootstrap } from './bootstrap.js'
 import type { Examined } from './examined.js'
@@ -58,7 +59,9 @@ function addBootstrap(
   options: StudyOptions,
 ): Comparison[] {
   const { level = DEFAULT_LEVEL, replicates = DEFAULT_REPLICATES, seed = 0 } = options
-  const thresholds = examined.models.map(({ flagged }) => flagged?.threshold)
+  const thresholds = examined.models.map(
+    ({ flagged, isFloat32 }) => flagged && cutoffOf(flagged.threshold, isFloat32),
+  )
   const results = bootstrap(backend, weightySample(examined.sample as Sample), {
     replicates,
     seed,

@@ -13,6 +13,7 @@ import { rowsByModel, type Sample } from './sample.js'
 
 export interface NamedModel extends Model {
   score: string
+  isFloat32?: boolean
   distribution?: Distribution
   /** The rule that its threshold was chosen by, where that is not the plan's. */
   choice?: ModelPlan['choice']
@@ -27,20 +28,28 @@ export interface Examined {
 }
 
 /** The plan for one model, at the threshold that was chosen for it on other rows, if any was. */
-export function modelPlanOf(plan: ModelPlan, model: number, chosenOn?: Examined): ModelPlan {
-  return chosenOn
-    ? { ...plan, choice: undefined, threshold: chosenOn.models[model].flagged?.threshold }
-    : plan
+export function modelPlanOf(
+  plan: ModelPlan,
+  model: number,
+  isFloat32: boolean,
+  chosenOn?: Examined,
+): ModelPlan {
+  const chosen = chosenOn && {
+    choice: undefined,
+    threshold: chosenOn.models[model].flagged?.threshold,
+  }
+  return { ...plan, isFloat32, ...chosen }
 }
 
 export function namedModel(
   score: string,
   model: Model,
   sweep: Sweep,
-  { totals }: ModelPlan,
+  { totals, isFloat32 }: ModelPlan,
 ): NamedModel {
   return {
     score,
+    isFloat32,
     ...model,
     distribution: model.quantiles && distributionOf(model.quantiles, sweep, totals),
   }
@@ -63,12 +72,8 @@ export function examineHeld(
   const models = rowsByModel(sample).map((rows, index) =>
     sweepRows(backend, rows, (sweep) => {
       plan ??= planOf(options, sweep.total, !!rows.weights)
-      return namedModel(
-        names[index],
-        foldSweep(sweep, modelFold(modelPlanOf(plan, index, chosenOn))),
-        sweep,
-        plan,
-      )
+      const own = modelPlanOf(plan, index, rows.scores instanceof Float32Array, chosenOn)
+      return namedModel(names[index], foldSweep(sweep, modelFold(own)), sweep, own)
     }),
   )
   const planned = plan as ModelPlan

@@ -6,6 +6,7 @@ import { addTo, sumOf, totalOf } from '../backend/sum.js'
 import { type Decision, decisionOf } from '../metrics/decision.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { shifted } from '../metrics/prior.js'
+import { isBelow } from '../metrics/rounding.js'
 import type { Sample } from './sample.js'
 
 export function expectedLossOf(
@@ -20,7 +21,7 @@ export function expectedLossOf(
     const probability = shifted(scores[row], oddsFactor)
     const miss = costFn?.[row] ?? Number(plan.costs?.miss)
     const falseAlarm = costFp?.[row] ?? Number(plan.costs?.falseAlarm)
-    if (probability * miss < (1 - probability) * falseAlarm) continue
+    if (isBelow(probability * (miss + falseAlarm), falseAlarm)) continue
     const weight = weights?.[row] ?? 1
     addTo(classes[row] ? tp : fp, weight)
     addTo(classes[row] ? tpCost : fpCost, weight * (classes[row] ? miss : falseAlarm))

@@ -37,7 +37,7 @@ function mainRatiosOf(point: OperatingPoint): GroupModel['operatingPoint'] {
 function evaluateGroup(
   backend: Backend,
   rows: Rows,
-  { score, flagged }: NamedModel,
+  { score, flagged, isFloat32 }: NamedModel,
   whole: ModelPlan,
 ): [GroupModel, number] {
   return sweepRows(backend, rows, (sweep) => {
@@ -50,6 +50,7 @@ function evaluateGroup(
       costs: whole.costs,
       zeroDivision: whole.zeroDivision,
       threshold: flagged?.threshold,
+      isFloat32,
     }
     const model = weight > 0 ? foldSweep(sweep, modelFold(plan)) : UNRANKED
     const operatingPoint =

@@ -12,7 +12,7 @@ import { wholeRocAuc } from '../metrics/roc-auc.js'
 import { listed } from '../text.js'
 
 /** Probabilities that were rounded for a file still add up to 1 within this. */
-const SUM_TOLERANCE = 0.01
+const SUM_TOLERANCE = 0.01 + 1e-12
 
 export interface MulticlassOptions extends RatioOptions {
   /** The k of `topKAccuracy`. The default is 2. */

@@ -14,6 +14,8 @@ const FEW_FOR_INTERVAL = 30
 const FEW_FOR_RATIO = 5
 /** In fewer rows than this, a tenth of them sharing a score says nothing. */
 const FEW_FOR_TIES = 50
+/** In fewer rows than this, every probability may be above one half by chance. */
+const FEW_FOR_CONFIDENCE = 20
 
 type Warning = string | false | null | undefined
 
@@ -66,9 +68,16 @@ function studyWarnings(
   ]
 }
 
-function scoreWarnings({ rocAuc, spread }: NamedModel, rows: number): Warning[] {
-  const { distinct, heavyTie } = spread
+function scoreWarnings({ rocAuc, spread, missesFloat32 }: NamedModel, rows: number): Warning[] {
+  const { distinct, heavyTie, lowest, highest } = spread
   return [
+    rows >= FEW_FOR_CONFIDENCE &&
+      distinct > 1 &&
+      lowest >= 0.5 &&
+      highest <= 1 &&
+      'No score is below 0.5. If this is the confidence in the predicted class, the figures are wrong: give the probability of the positive class, and check that the label is the true class.',
+    missesFloat32 &&
+      'Some scores are the threshold rounded to float32, which is just below it, so they are not flagged. Lower the threshold a little to flag them.',
     rocAuc < 0.5 &&
       'ROC AUC is below 0.5, so the score may be inverted. Check which class is positive, and that a higher score means that class.',
     distinct === 1 && `Every score is ${spread.highest}: a constant score ranks nothing.`,

@@ -1,5 +1,6 @@
 // Collects batches of rows, and evaluates them as if they had come in one call.
 
+import type { Floats } from '../backend/backend.js'
 import { Growing } from '../engine/growing.js'
 import { RocsweepError } from '../errors.js'
 import {
@@ -33,7 +34,8 @@ export function createAccumulator(
 ): Accumulator {
   checkOptions(options, { positive: LABEL })
   const classes = new Growing(Uint8Array)
-  const scores = new Growing(Float64Array)
+  // Scores stay float32 for as long as every batch is, since a threshold then meets them as one.
+  let scores: Growing<Floats> = new Growing<Floats>(Float32Array)
   const weights = new Growing(Float64Array)
   let known = new BinaryLabels(options.positive, POSITIVE_OPTION)
   let positives = 0
@@ -50,6 +52,11 @@ export function createAccumulator(
     known = batch.known
     positives += batch.positives
     classes.append(batch.classes)
+    if (!(batch.scores instanceof Float32Array) && scores.values instanceof Float32Array) {
+      const narrow = scores.values
+      scores = new Growing<Floats>(Float64Array)
+      scores.append(narrow)
+    }
     scores.append(batch.scores)
     if (batch.weights) weights.append(batch.weights)
   }

@@ -34,7 +34,7 @@ function indicesOf(name: string, values: Labels, classes: ClassList): Int32Array
   return new Int32Array(values.length).map((_, index) => {
     const value = values[index]
     if (!known.has(value)) {
-      checkLabel(name, index, value)
+      checkLabel(name, index, value, (word) => classes.has(word))
       known.set(
         value,
         classes.indexOf(value, () => `${name} at index ${index}`),

@@ -19,6 +19,7 @@ import { BinaryLabels } from '../input/labels.js'
 import { checkOptions, checkValue, NUMBER, RATIO_RULES } from '../input/options.js'
 import { type Counts, confusionOf } from '../metrics/confusion.js'
 import { totalsOf } from '../metrics/fold.js'
+import { cutoffOf } from '../metrics/vertex.js'
 import type { Api, Labels } from './types.js'
 
 const RULES = { ...ROW_RULES, ...RATIO_RULES }
@@ -74,8 +75,9 @@ export const confusion: Api['confusion'] = (labels, predictions, options = {}) =
 export const confusionAt: Api['confusionAt'] = (labels, scores, threshold, options = {}) => {
   checkValue('threshold', threshold, NUMBER)
   checkOptions(options, RULES)
+  const cutoff = cutoffOf(threshold, scores instanceof Float32Array)
   const rows = weightyRows(inputOf(labels, scores, options).rows)
   checkNoNaN('scores', rows.scores)
-  const counts = countsAt(rows.classes, rows.scores, threshold, rows.weights)
+  const counts = countsAt(rows.classes, rows.scores, cutoff, rows.weights)
   return { threshold, ...confusionOf(counts, options) }
 }

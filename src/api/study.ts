@@ -16,7 +16,7 @@ import {
   inputOf,
   missingValue,
 } from '../input/arrays.js'
-import { type Coding, Dictionary } from '../input/dictionary.js'
+import { type Coding, Dictionary, idKey } from '../input/dictionary.js'
 import { checkOptions, invalidOption, isLabel, isList, LIST, type Rule } from '../input/options.js'
 import { described, quoted } from '../text.js'
 import type {
@@ -65,7 +65,10 @@ function codingOf(name: string, values: Names, length: number): Coding {
     const value = values[index]
     const isAbsent = value === null || value === undefined || value === '' || Number.isNaN(value)
     if (isAbsent && name !== 'by') throw missingValue(name, index, value)
-    if (isAbsent || isLabel(value)) return dictionary.codeOf(isAbsent ? null : String(value))
+    if (isAbsent || isLabel(value))
+      return dictionary.codeOf(
+        isAbsent ? null : name === 'by' ? String(value) : idKey(String(value)),
+      )
     throw new RocsweepError(
       'INVALID_INPUT',
       `${name} at index ${index} is ${described(value)}, not a string or a number.`,

@@ -10,7 +10,7 @@ import { renderJson } from '../report/json.js'
 import { COLOURED, PLAIN } from '../report/text/layout.js'
 import { renderText } from '../report/text/render.js'
 import { printable } from '../text.js'
-import { createProgram, FIRST_STEPS } from './program.js'
+import { createProgram, FIRST_STEPS, watchRepeats } from './program.js'
 import { progressBar } from './progress.js'
 
 const DONE = 0
@@ -59,6 +59,7 @@ async function run(worker?: Worker): Promise<number> {
     process.stderr.write(FIRST_STEPS)
     return BAD_INPUT
   }
+  const repeats = watchRepeats(program)
   program.parse()
   const { json, web, ...options } = program.opts<Flags>()
   if (web) {
@@ -80,6 +81,7 @@ async function run(worker?: Worker): Promise<number> {
     { ...options, onProgress: bar.show },
     { plots: json ? undefined : 'curves', worker, endsProcess: true },
   ).finally(bar.clear)
+  findings.report.warnings.push(...repeats)
   const style = process.stdout.isTTY && process.stdout.hasColors() ? COLOURED : PLAIN
   await print(json ? renderJson(findings.report) : [renderText(findings, style)])
 

@@ -3,6 +3,7 @@
 import { Command, InvalidArgumentError } from 'commander'
 import { version } from '../../package.json'
 import { parseDecimal } from '../input/decimal.js'
+import { printable } from '../text.js'
 
 /** For someone who types the command alone. */
 export const FIRST_STEPS = `Usage: rocsweep FILE... [options]
@@ -68,6 +69,22 @@ function gate(text: string, earlier: Record<string, number> = {}): Record<string
   }
 }
 
+/** Collects a warning for each flag whose earlier value a later one replaces. */
+export function watchRepeats(program: Command): string[] {
+  const warnings: string[] = []
+  const given = new Map<string, string>()
+  for (const option of program.options) {
+    if (option.parseArg === repeated || option.parseArg === gate) continue
+    program.on(`option:${option.name()}`, (value?: string) => {
+      const latest = printable(`${option.long} ${value ?? ''}`.trim())
+      const earlier = given.get(option.attributeName()) ?? latest
+      given.set(option.attributeName(), latest)
+      if (earlier !== latest) warnings.push(`${earlier} is not used, since ${latest} follows it.`)
+    })
+  }
+  return warnings
+}
+
 export function createProgram(): Command {
   return new Command('rocsweep')
     .usage('FILE... [options]')
@@ -85,6 +102,11 @@ export function createProgram(): Command {
     )
     .option('--weight <COL>', 'a weight for each row', once)
     .option('--drop-missing', 'leave out, and count, rows that lack a value')
+    .option(
+      '--missing <A,B>',
+      'the words that mean missing, in place of NA, null and the like',
+      (text) => text.split(','),
+    )
 
     .optionsGroup('Threshold:')
     .option('--threshold <T>', 'flag scores from T up (default: 0.5 for probabilities)', number)

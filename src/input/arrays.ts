@@ -102,14 +102,24 @@ export function amountsOf(name: string, values: Numbers, length: number): Floats
   throw new RocsweepError('INVALID_WEIGHT', message)
 }
 
-export function checkLabel(name: string, index: number, label: unknown): asserts label is Label {
+/** `isClass` tells whether a word such as `None` may be a class. */
+export function checkLabel(
+  name: string,
+  index: number,
+  label: unknown,
+  isClass: (word: string) => boolean,
+): asserts label is Label {
   if (label === null || label === undefined) throw missingValue(name, index, label)
   if (!isLabel(label)) {
     const message = `${name} at index ${index} is ${described(label)}. A label is a number, boolean, string or bigint.`
     throw new RocsweepError('INVALID_INPUT', message)
   }
-  if (typeof label === 'string' ? isMissing(label) : Number.isNaN(label))
+  if (typeof label === 'string' ? label.trim() === '' : Number.isNaN(label))
     throw missingValue(name, index, label)
+  if (typeof label === 'string' && isMissing(label) && !isClass(label)) {
+    const message = `${name} at index ${index} is missing (${described(label)}). Remove that row or, if this is a class, name the classes with the \`positive\` or \`classes\` option.`
+    throw new RocsweepError('MISSING_VALUE', message)
+  }
 }
 
 export interface Classes {
@@ -124,8 +134,8 @@ export function classesOf(name: string, labels: Labels, known: BinaryLabels): Cl
     const label = labels[index]
     let side = byLabel.get(label)
     if (side === undefined) {
-      checkLabel(name, index, label)
-      known.see(label, () => `${name} at index ${index}`)
+      checkLabel(name, index, label, () => known.hasPositive)
+      known.see(label, () => `${name} at index ${index}`, true)
       side = known.classOf(label)
       byLabel.set(label, side)
     }

@@ -29,6 +29,10 @@ export class ClassList {
     }
   }
 
+  has(label: Label): boolean {
+    return this.indices.has(labelKey(label))
+  }
+
   /** `place` is asked only if the label is refused. */
   indexOf(label: Label, place: () => string): number {
     const index = this.indices.get(labelKey(label))
@@ -43,9 +47,15 @@ export class ClassList {
     )
   }
 
-  /** The classes' names. Those that turned up are sorted, and `columns` renumbered to match. */
+  /** The classes' names. Those that turned up are sorted, and `columns`, labels first, renumbered to match. */
   settle(columns: Int32Array[]): string[] {
     if (this.given) return this.names
+    const isTrue = new Set(columns[0])
+    const score = this.names.find((name, index) => Number(name) % 1 && !isTrue.has(index))
+    if (score !== undefined) {
+      const message = `The predictions hold ${score}, which is a score and not one of the classes. Give each row's predicted class, or the scores of every class.`
+      throw new RocsweepError('INVALID_INPUT', message)
+    }
     const isNumeric = this.names.every((name) => !Number.isNaN(Number(name)))
     const sorted = this.names.toSorted((left, right) =>
       isNumeric ? Number(left) - Number(right) : left < right ? -1 : 1,

@@ -6,6 +6,11 @@ import { grouped } from '../text.js'
 /** A Map holds little more. */
 const MAX_NAMES = 16_000_000
 
+/** pandas turns whole numbers into floats when one is missing, so the id `7.0` is the id `7`. */
+export function idKey(id: string): string {
+  return id.endsWith('.0') && /^-?(?:0|[1-9]\d*)\.0$/.test(id) ? id.slice(0, -2) : id
+}
+
 /** Row r has the name `names[codes[r]]`. Null is a missing value. */
 export interface Coding {
   codes: Int32Array

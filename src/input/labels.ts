@@ -2,7 +2,7 @@
 
 import { RocsweepError } from '../errors.js'
 import { listed, quoted } from '../text.js'
-import { parseDecimal } from './decimal.js'
+import { isMissing, parseDecimal } from './decimal.js'
 
 export type Label = number | bigint | boolean | string
 
@@ -10,8 +10,12 @@ export type Label = number | bigint | boolean | string
 const KNOWN_PAIRS = new Map([
   ['0', '1'],
   ['-1', '1'],
-  ['false', 'true'],
   ['no', 'yes'],
+])
+/** A file that several programs have written to may spell one class as 0, 0.0 and FALSE. */
+const BOOLEAN_KEYS = new Map([
+  ['false', '0'],
+  ['true', '1'],
 ])
 const KNOWN_POSITIVES = new Set(KNOWN_PAIRS.values())
 
@@ -30,6 +34,11 @@ export function labelKey(label: Label): string {
   return typeof label === 'string' ? name.normalize().toLowerCase() : name
 }
 
+export function binaryKey(label: Label): string {
+  const key = labelKey(label)
+  return BOOLEAN_KEYS.get(key) ?? key
+}
+
 /**
  * Collects the labels that turn up. A label's class depends on nothing but the label, so rows can
  * be classed before the last of them is seen, and on any thread.
@@ -37,27 +46,42 @@ export function labelKey(label: Label): string {
 export class BinaryLabels {
   private readonly names = new Map<string, string>()
   private readonly positiveKey: string | undefined
+  private missing: RocsweepError | undefined
 
   /** `option` is how the user names the positive class, for messages. */
   constructor(
     private readonly positive: Label | undefined,
     private readonly option: string,
+    private readonly remedy = 'Remove that row, or give it a label.',
   ) {
-    this.positiveKey = positive === undefined ? undefined : labelKey(positive)
+    this.positiveKey = positive === undefined ? undefined : binaryKey(positive)
+  }
+
+  get count(): number {
+    return this.names.size
+  }
+
+  get hasPositive(): boolean {
+    return this.positive !== undefined
   }
 
   classOf(label: Label): 0 | 1 {
-    const key = labelKey(label)
+    const key = binaryKey(label)
     return (this.positiveKey === undefined ? KNOWN_POSITIVES.has(key) : key === this.positiveKey)
       ? 1
       : 0
   }
 
-  /** Notes a label. `place` is asked only if it is a third one. */
-  see(label: Label, place: () => string): void {
-    const key = labelKey(label)
+  /** Notes a label. `mayBeMissing` is for a word such as `None`, which is a class only if no other is. */
+  see(label: Label, place: () => string, mayBeMissing = false): void {
+    const key = binaryKey(label)
     if (this.names.has(key)) return
+    if (mayBeMissing && key !== this.positiveKey && typeof label === 'string' && isMissing(label)) {
+      const message = `${place()}: ${quoted(label)} is taken for a missing value, since it is not the only label besides the positive one. ${this.remedy}`
+      this.missing ??= new RocsweepError('MISSING_VALUE', message)
+    }
     if (this.names.size === 2) {
+      if (this.missing) throw this.missing
       const message = `${place()}: found a third label, ${quoted(labelName(label))}, after ${listed([...this.names.values()])}. Binary metrics need two classes: check that these are the labels, and correct or merge the others.`
       throw new RocsweepError('TOO_MANY_CLASSES', message)
     }
@@ -73,6 +97,7 @@ export class BinaryLabels {
     const joined = new BinaryLabels(this.positive, this.option)
     for (const name of [...this.names.values(), ...other.names.values()])
       joined.see(name, () => 'merge')
+    joined.missing = this.missing ?? other.missing
     if ([...other.names.values()].every((name) => this.classOf(name) === other.classOf(name)))
       return joined
     throw new RocsweepError(
@@ -86,6 +111,7 @@ export class BinaryLabels {
     const found = () => listed([...this.names.values()])
     if (this.positiveKey !== undefined) {
       const name = this.names.get(this.positiveKey)
+      if (name === undefined && this.missing) throw this.missing
       if (name !== undefined || this.names.size < 2)
         return name ?? labelName(this.positive as Label)
       const message = `${place}: the positive class ${quoted(String(this.positive))} is not among the values, which are ${found()}. Set ${this.option} to one of them.`
@@ -95,7 +121,8 @@ export class BinaryLabels {
     const positives = new Set(keys.map((key) => KNOWN_PAIRS.get(key) ?? key))
     const [key] = positives
     const isKnown = positives.size === 1 && KNOWN_POSITIVES.has(key)
-    if (isKnown && (keys.length === 1 || keys.includes(key))) return this.names.get(key) ?? key
+    if (isKnown && (keys.length === 1 || keys.includes(key)))
+      return this.names.get(key) ?? (labelKey(this.names.get('0') ?? '') === 'false' ? 'true' : key)
     const message = `${place}: found ${found()}. Say which class is positive with ${this.option}.`
     throw new RocsweepError('POSITIVE_REQUIRED', message)
   }

@@ -11,6 +11,7 @@ import {
   together,
 } from './fold.js'
 import { shifted } from './prior.js'
+import { ROUNDING } from './rounding.js'
 
 /** As in scikit-learn, no probability counts as nearer than this to 0 or 1 in the log loss. */
 const LEAST_PROBABILITY = Number.EPSILON
@@ -100,8 +101,11 @@ function binsFold(
     // A tie goes whole to the bin that its middle lies in. A uniform bin holds its upper edge.
     function binOf(point: number): number {
       const middle = total - flaggedAt(point - 1) - (flaggedAt(point) - flaggedAt(point - 1)) / 2
-      const place = binning === 'uniform' ? probabilityAt(point) * bins : (middle * bins) / total
-      return Math.max(1, Math.ceil(place * (1 - Number.EPSILON)))
+      const place =
+        binning === 'uniform'
+          ? probabilityAt(point) * bins * (1 - Number.EPSILON)
+          : (middle / total - ROUNDING) * bins
+      return Math.max(1, Math.ceil(place))
     }
     const found: BinSums[] = []
     // Scores that are not probabilities may fall in any number of bins, and are not reported.

@@ -4,6 +4,7 @@ import type { Points } from '../backend/backend.js'
 import { fBetaOf, mccOf } from './confusion.js'
 import { type Costs, costOfNothing } from './costs.js'
 import type { Fold, Totals } from './fold.js'
+import { isAbove, isBelow, ROUNDING } from './rounding.js'
 import { FLAG_NOTHING, type Vertex, vertexOf } from './vertex.js'
 
 export type Best = `f${number}` | 'youden' | 'mcc' | 'cost' | 'recall' | 'precision' | 'specificity'
@@ -21,9 +22,6 @@ export interface ChoiceOptions {
 }
 
 const CHOICE_OPTIONS = ['best', 'atPrecision', 'atFpr', 'atRecall', 'top', 'topShare'] as const
-
-/** Rounding alone may part two values that tie by this much, relative to their scale. */
-const TIE_TOLERANCE = 4 * Number.EPSILON
 
 type Merit = (tp: number, fp: number, tpCost: number, fpCost: number) => number
 
@@ -79,8 +77,11 @@ function limitsOf(
   if (Object.keys(choice).every((name) => name === 'best')) return () => true
   // Each is a quotient, so that a limit of 0.3 admits 3 in 10. An undefined one breaks no limit.
   return (tp, fp) =>
-    !(tp / (tp + fp) < atPrecision || fp / negative > atFpr || tp / positive < atRecall) &&
-    !(tp + fp > top || (tp + fp) / (positive + negative) > topShare)
+    !isBelow(tp / (tp + fp), atPrecision) &&
+    !isAbove(fp / negative, atFpr) &&
+    !isBelow(tp / positive, atRecall) &&
+    !isAbove(tp + fp, top) &&
+    !isAbove((tp + fp) / (positive + negative), topShare)
 }
 
 interface Candidate {
@@ -96,7 +97,7 @@ export function choiceFold(
 ): Fold<Vertex, Candidate> {
   const [meritAt, scale] = meritOf(choice, totals, costs)
   const isAllowed = limitsOf(choice, totals)
-  const margin = TIE_TOLERANCE * scale
+  const margin = ROUNDING * scale
   const join = (upper: Candidate, lower: Candidate) =>
     lower.merit > upper.merit + margin ? lower : upper
 

@@ -1,6 +1,7 @@
 // How many of the positives lie in the top tenth of the scores, the top fifth, and so on.
 
 import { type Fold, mapped, type Totals } from './fold.js'
+import { isBelow } from './rounding.js'
 import { crossingsFold, FLAG_NOTHING } from './vertex.js'
 
 export interface Decile {
@@ -22,7 +23,7 @@ export function decilesFold({ positive, negative }: Totals): Fold<Decile[]> {
   const total = positive + negative
   const tests = Array.from(
     { length: 10 },
-    (_, index) => (tp: number, fp: number) => (tp + fp) / total >= (index + 1) / 10,
+    (_, index) => (tp: number, fp: number) => !isBelow((tp + fp) / total, (index + 1) / 10),
   )
   return mapped(crossingsFold(tests), (ends) =>
     ends.flatMap((end, index) => {

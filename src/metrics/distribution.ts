@@ -4,6 +4,7 @@
 import { nextAbove } from '../engine/cuts.js'
 import type { Sweep } from '../engine/sweep.js'
 import { type Fold, mapped, type Totals } from './fold.js'
+import { isAbove } from './rounding.js'
 import { areProbabilities } from './spread.js'
 import { crossingsFold, type Flagged, flaggedIn } from './vertex.js'
 
@@ -32,7 +33,7 @@ export interface Distribution {
 export function quantilesFold({ positive, negative }: Totals): Fold<ClassQuantiles> {
   const percents = Object.values(PERCENTS)
   const passes = (flagged: number, total: number, percent: number) =>
-    total > 0 && (flagged >= total || (total - flagged) / total < percent / 100)
+    total > 0 && (flagged >= total || isAbove(flagged / total, (100 - percent) / 100))
   const tests = [
     ...percents.map((percent) => (tp: number) => passes(tp, positive, percent)),
     ...percents.map((percent) => (_: number, fp: number) => passes(fp, negative, percent)),

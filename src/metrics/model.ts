@@ -12,7 +12,7 @@ import { reweighting } from './prior.js'
 import { type Ranking, rankingFold } from './ranking.js'
 import { type PartialAuc, partialAucFold } from './roc-auc.js'
 import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
-import { thresholdFold, type Vertex } from './vertex.js'
+import { presenceFold, thresholdFold, type Vertex } from './vertex.js'
 
 const DEFAULT_THRESHOLD = 0.5
 
@@ -23,6 +23,7 @@ export interface ModelPlan extends DecisionPlan {
   totals: Totals
   /** NaN flags nothing. */
   threshold?: number
+  isFloat32?: boolean
   choice?: ChoiceOptions
   maxFpr?: number
   delong?: boolean
@@ -36,6 +37,8 @@ export interface Model extends Ranking {
   spread: ScoreSpread
   /** Undefined where the scores are not probabilities, and no threshold was given or chosen. */
   flagged?: Vertex
+  /** Whether a score that is the threshold, rounded to float32, went unflagged. */
+  missesFloat32?: boolean
   partialAuc?: PartialAuc
   variance?: number
   calibration?: Calibration
@@ -52,12 +55,16 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
     partialAuc: maxFpr === undefined ? undefined : partialAucFold(sampled, maxFpr),
     variance: plan.delong ? delongFold(sampled) : undefined,
     spread: spreadFold(sampled),
+    missesFloat32:
+      !plan.isFloat32 && Math.fround(threshold) < threshold
+        ? presenceFold(Math.fround(threshold))
+        : undefined,
   })
   const reweighted = together({
     precision: totals.negativeScale === 1 ? undefined : rankingFold(totals),
     flagged: (choice
       ? choiceFold(choice, totals, plan.costs)
-      : thresholdFold(threshold)) as Fold<Vertex>,
+      : thresholdFold(threshold, plan.isFloat32)) as Fold<Vertex>,
     calibration: plan.calibration && calibrationFold(plan.calibration, totals),
     deciles: plan.deciles ? decilesFold(totals) : undefined,
     quantiles: plan.quantiles ? quantilesFold(totals) : undefined,

@@ -1,5 +1,6 @@
 import type { Points } from '../backend/backend.js'
 import type { Fold, Totals } from './fold.js'
+import { isAbove, isBelow } from './rounding.js'
 
 /** A score is heavily tied when this share of the weight has it. */
 const HEAVY_SHARE = 0.1
@@ -17,10 +18,10 @@ function heaviestTie({ size, thresholds, tp, fp }: Points, total: number): Score
   const shareOf = (first: number, last: number) =>
     (tp[last] + fp[last] - (tp[first - 1] + fp[first - 1])) / total
   // In a large file nearly every block is too light to hold one.
-  if (shareOf(1, size) < HEAVY_SHARE) return null
+  if (isBelow(shareOf(1, size), HEAVY_SHARE)) return null
   for (let point = 1; point <= size; point++) {
     const share = shareOf(point, point)
-    if (heaviest ? share > heaviest.share : share >= HEAVY_SHARE)
+    if (heaviest ? isAbove(share, heaviest.share) : !isBelow(share, HEAVY_SHARE))
       heaviest = { score: thresholds[point], share }
   }
   return heaviest

@@ -38,15 +38,33 @@ export function flaggedIn(tally: Tally, { negativeScale }: Totals): Flagged {
   }
 }
 
+/** The least score that a threshold flags. A float32 0.7 lies just below the float64 0.7, yet is 0.7. */
+export function cutoffOf(threshold: number, isFloat32 = false): number {
+  return isFloat32 ? Math.min(threshold, Math.fround(threshold)) : threshold
+}
+
 /** What is flagged at `threshold`, which need not be a score. */
-export function thresholdFold(threshold: number): Fold<Vertex, Vertex | null> {
+export function thresholdFold(threshold: number, isFloat32?: boolean): Fold<Vertex, Vertex | null> {
+  const cutoff = cutoffOf(threshold, isFloat32)
   return {
     of(points) {
-      const point = lastPointWhere(points, (index) => points.thresholds[index] >= threshold)
+      const point = lastPointWhere(points, (index) => points.thresholds[index] >= cutoff)
       return point > 0 ? vertexOf(points, point) : null
     },
     join: (upper, lower) => lower ?? upper,
     finish: (vertex) => ({ ...(vertex ?? FLAG_NOTHING), threshold }),
+  }
+}
+
+/** Whether any row has this very score. */
+export function presenceFold(score: number): Fold<boolean, boolean> {
+  return {
+    of(points) {
+      const point = lastPointWhere(points, (index) => points.thresholds[index] >= score)
+      return point > 0 && points.thresholds[point] === score
+    },
+    join: (upper, lower) => upper || lower,
+    finish: (isPresent) => isPresent,
   }
 }
 

@@ -2,7 +2,9 @@ import { statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Worker } from 'node:worker_threads'
+import type { RocsweepError } from '../errors.js'
 import { checkOptions, checkValue, invalidOption, wholeRule } from '../input/options.js'
+import { checkGates } from '../pipeline/check-gates.js'
 import { totalSize } from '../pipeline/dataset.js'
 import type { Extras } from '../pipeline/examine.js'
 import { runMulticlass } from '../pipeline/multiclass.js'
@@ -22,8 +24,8 @@ import { budgetOf, SIZE } from './budget.js'
 import { STANDARD_INPUT } from './file-source.js'
 import { nodeHost } from './host.js'
 import { htmlOf } from './html.js'
-import { inputsOf, overlapWarnings } from './inputs.js'
-import { attempt } from './io-error.js'
+import { inputsOf, inputWarnings } from './inputs.js'
+import { attempt, ioError, isOutOfHandles } from './io-error.js'
 import { checkOutputs, type Output, writeOutputs } from './outputs.js'
 import { EARLY_START_BYTES } from './spawn.js'
 
@@ -131,6 +133,7 @@ export async function examineFiles(
   const pause = () => host.pause().then(() => options.signal?.throwIfAborted())
   let result: Run | undefined
   try {
+    if (options.min) checkGates(host.engine.backend, options)
     if (!asksForMulticlass(options)) {
       if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()
       result = await run(
@@ -141,11 +144,14 @@ export async function examineFiles(
       )
     }
     const findings = result?.findings ?? (await runMulticlass(main, options, host))
-    findings.report.warnings.push(...overlapWarnings(main.parts, chooseOn?.parts))
+    findings.report.warnings.push(...inputWarnings(main.parts, chooseOn?.parts))
     const outputs = result ? curveOutputs(curves, result) : []
     if (html !== undefined) outputs.push({ path: html, content: [await htmlOf(findings)] })
     await writeOutputs(outputs, pause)
     return findings
+  } catch (error) {
+    const isUnreported = isOutOfHandles(error) && (error as RocsweepError).code !== 'IO_ERROR'
+    throw isUnreported ? ioError('read', main.parts[0].name, { code: 'EMFILE' }) : error
   } finally {
     const closing = host.close()
     if (!endsProcess) await closing

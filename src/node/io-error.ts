@@ -12,7 +12,8 @@ const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk is full, as far as your quota goes',
   EFBIG: 'the disk is full, as far as the limit on file size goes',
-  EMFILE: 'too many files are open',
+  EMFILE: 'too many files are open. Raise the limit with ulimit -n',
+  ENFILE: 'too many files are open on this machine',
 }
 
 /** Runs `action`, and turns a failure of the system into a sentence. */
@@ -27,6 +28,12 @@ export function attempt<Result>(
   } catch (error) {
     throw ioError(verb, path, error, remedy)
   }
+}
+
+/** Loading a reader or starting a thread takes a file handle too, and fails far from any `attempt`. */
+export function isOutOfHandles(error: unknown): boolean {
+  const { code, cause } = Object(error) as NodeJS.ErrnoException
+  return code === 'EMFILE' || code === 'ENFILE' || (cause !== undefined && isOutOfHandles(cause))
 }
 
 export function ioError(verb: string, path: string, error: unknown, remedy = ''): RocsweepError {

@@ -3,6 +3,7 @@
 
 import {
   closeSync,
+  existsSync,
   fstatSync,
   mkdirSync,
   openSync,
@@ -30,13 +31,26 @@ function statusOf(path: string): Stats | undefined {
   return attempt('write', path, () => statSync(path, { throwIfNoEntry: false }))
 }
 
-/** Refuses, before any work is done, an output that is an input under any of its names. */
+/** The nearest folder that exists, in which the rest of the path will be made. */
+function existingFolderOf(path: string): string {
+  const folder = dirname(path)
+  return folder === path || existsSync(folder) ? folder : existingFolderOf(folder)
+}
+
+/** Refuses, before any work is done, an output that cannot be written, or that is an input under any of its names. */
 export function checkOutputs(outputs: readonly string[], inputs: readonly string[]): void {
   for (const output of outputs) {
     const target = statusOf(output)
     if (target?.isDirectory())
       throw invalidOption(`${printable(output)} is a folder. Name a file to write.`)
-    if (!target?.isFile()) continue
+    if (target && !target.isFile()) continue
+    // Permissions do not tell of every disk, so a file is really made.
+    const probe = join(existingFolderOf(output), `.rocsweep.${crypto.randomUUID()}.part`)
+    attempt('write', output, () => {
+      closeSync(openSync(probe, 'wx'))
+      rmSync(probe)
+    })
+    if (!target) continue
     for (const input of inputs) {
       const { dev, ino } = input === STANDARD_INPUT ? fstatSync(0) : statSync(input)
       if (dev === target.dev && ino === target.ino) {

@@ -5,7 +5,10 @@ import { indicesWhere, nextNaN } from '../engine/rows.js'
 import type { ErrorCode } from '../errors.js'
 import { allPositive } from '../input/arrays.js'
 import { isMissing, parseDecimal } from '../input/decimal.js'
+import { idKey } from '../input/dictionary.js'
+import { type Label, labelKey } from '../input/labels.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
+import { quoted } from '../text.js'
 import type { Column } from './columns.js'
 
 export interface Fault {
@@ -15,17 +18,36 @@ export interface Fault {
   problem: string
 }
 
-const MISSING = 'the value is missing. Fill it in, or leave such rows out with --drop-missing.'
+/** Which words in a table mean that a value is missing, and what becomes of such a row. */
+export interface MissingRule {
+  dropMissing?: boolean
+  /** In place of the usual words. */
+  missing?: readonly string[]
+  /** Words that are classes all the same, because the user named them. */
+  classes?: readonly Label[]
+  /** Whether, in a format with nulls, such a word passes for a class until a third label shows. */
+  mayBeClass?: boolean
+}
+
+export const MISSING_REMEDY =
+  'Leave such rows out with --drop-missing or, if it is a class, list the words that do mean missing with --missing.'
+
+function isMissingLabel(label: string, rule: MissingRule, hasNulls?: boolean): boolean {
+  const key = labelKey(label)
+  if (key === '') return true
+  if (rule.missing) return rule.missing.some((word) => labelKey(word) === key)
+  if (!isMissing(label) || (hasNulls && rule.mayBeClass)) return false
+  return !rule.classes?.some((each) => labelKey(each) === key)
+}
 
 /** Labels, unlike other text, may be spelt as missing. With a decimal comma, `1,0` is 1. */
-export function asLabels({ codes, values, point = '.' }: Coded): Coded {
-  const labels = values.map((value) => {
-    if (value === null || isMissing(value)) return null
+function asLabels({ values, point = '.', hasNulls }: Coded, rule: MissingRule): Coded['values'] {
+  return values.map((value) => {
+    if (value === null || isMissingLabel(value, rule, hasNulls)) return null
     return point !== '.' && parseDecimal(value, point) !== undefined
       ? value.replace(point, '.')
       : value
   })
-  return { codes, values: labels }
 }
 
 export class ColumnReader {
@@ -33,13 +55,17 @@ export class ColumnReader {
   readonly gaps = new Map<Column, Uint32Array>()
   /** 1 for each row that is to be dropped. */
   incomplete: Uint8Array | undefined
+  /** The columns that are stored as float32. */
+  readonly narrow = new Set<Column>()
+  /** A label such as `None` that was dropped as missing, in a format that has nulls too. */
+  droppedWord: string | undefined
   private first: { error: RowFault; column?: Column } | undefined
   private buffersUsed = 0
 
   /** Numbers are put in `buffers`, which can be passed on to the next batch's reader. */
   constructor(
     private readonly batch: Batch,
-    private readonly dropMissing: boolean,
+    private readonly rule: MissingRule,
     private readonly buffers: Float64Array[],
   ) {
     this.first = batch.fault && { error: batch.fault }
@@ -69,8 +95,15 @@ export class ColumnReader {
       this.buffers[slot] = new Float64Array(Math.ceil(1.25 * rows))
     const values = this.buffers[slot].subarray(0, rows)
     this.attempt(column, () => {
-      values.set(this.batch.numbers(column))
-      if (!this.batch.isComplete?.(column) && nextNaN(values) < rows)
+      const read = this.batch.numbers(column)
+      if (read instanceof Float32Array) this.narrow.add(column)
+      values.set(read)
+      const codes = (column.missing ?? []).flatMap((word) => parseDecimal(word) ?? [])
+      for (const code of codes) {
+        const stored = read instanceof Float32Array ? Math.fround(code) : code
+        for (let row = 0; row < rows; row++) if (values[row] === stored) values[row] = NaN
+      }
+      if ((codes.length > 0 || !this.batch.isComplete?.(column)) && nextNaN(values) < rows)
         this.noteMissing(column, (row) => Number.isNaN(values[row]))
     })
     return values
@@ -93,9 +126,15 @@ export class ColumnReader {
       codes: new Uint8Array(this.batch.rows),
       values: [null],
     }
-    const { codes, values } = kind === 'labels' ? asLabels(coded) : coded
+    const { codes } = coded
+    let { values } = coded
+    if (kind === 'labels') values = asLabels(coded, this.rule)
+    if (kind === 'required') values = values.map((id) => id && idKey(id))
+    const wordAt = (row: number) => coded.values[codes[row]]?.trim() || undefined
     if (kind !== 'optional' && values.includes(null) && this.first?.column !== column) {
-      this.noteMissing(column, (row) => values[codes[row]] === null)
+      this.noteMissing(column, (row) => values[codes[row]] === null, wordAt)
+      if ('hasNulls' in coded && coded.hasNulls)
+        this.droppedWord = Array.from(this.gaps.get(column) ?? [], wordAt).find(Boolean)
     }
     return { codes, values }
   }
@@ -114,15 +153,23 @@ export class ColumnReader {
     if (!this.first || error.row < this.first.error.row) this.first = { error, column }
   }
 
-  private noteMissing(column: Column, lacks: (row: number) => boolean): void {
+  private noteMissing(
+    column: Column,
+    lacks: (row: number) => boolean,
+    wordAt?: (row: number) => string | undefined,
+  ): void {
     const rows = indicesWhere(this.batch.rows, lacks)
     if (rows.length === 0) return
-    if (this.dropMissing) {
+    if (this.rule.dropMissing) {
       this.incomplete ??= new Uint8Array(this.batch.rows)
       for (const row of rows) this.incomplete[row] = 1
       this.gaps.set(column, rows)
     } else {
-      this.note(new RowFault('MISSING_VALUE', rows[0], MISSING), column)
+      const word = wordAt?.(rows[0])
+      const problem = word
+        ? `${quoted(word)} is taken for a missing value. ${MISSING_REMEDY}`
+        : 'the value is missing. Fill it in, or leave such rows out with --drop-missing.'
+      this.note(new RowFault('MISSING_VALUE', rows[0], problem), column)
     }
   }
 }

@@ -3,6 +3,7 @@
 import { type Sample, TEXT_COLUMNS } from '../analysis/sample.js'
 import { RocsweepError } from '../errors.js'
 import { invalidOption } from '../input/options.js'
+import type { ScoreSpread } from '../metrics/spread.js'
 import { loosely } from '../read/names.js'
 import type { ColumnRef } from '../read/table.js'
 import { counted, listed, printable, quoted } from '../text.js'
@@ -45,7 +46,11 @@ export class ColumnFinder {
   private readonly columns: readonly string[]
 
   constructor(
-    private readonly table: Pick<Dataset, 'name' | 'columns' | 'ownColumns' | 'headerDoubt'>,
+    private readonly table: Pick<
+      Dataset,
+      'name' | 'columns' | 'ownColumns' | 'fields' | 'varying' | 'headerDoubt'
+    >,
+    private readonly missing?: readonly string[],
   ) {
     this.columns = table.columns
   }
@@ -61,7 +66,12 @@ export class ColumnFinder {
         : ''
       throw this.failure(`there is no column ${quoted(wanted)} for ${flag}${count}.`)
     }
-    return { index, element: Number(element), name: `${this.columnAt(index).name}[${element}]` }
+    return {
+      index,
+      missing: this.missing,
+      element: Number(element),
+      name: `${this.columnAt(index).name}[${element}]`,
+    }
   }
 
   /** A number in place of a name is a constant, and no column. */
@@ -72,7 +82,13 @@ export class ColumnFinder {
   /** The column that the user named, or else the only one with a usual name. */
   findOrUsual(wanted: string | undefined, role: keyof typeof USUAL_NAMES): Column {
     if (wanted !== undefined) return this.find(wanted, `--${role}`)
-    const fitting = usualColumns(this.columns, role)
+    const { ownColumns, varying } = this.table
+    // A folder's name never outranks the file's own column, unless it is a label that divides the parts.
+    const likely = this.columns.map((name, index) =>
+      index < ownColumns.length || (role === 'label' && varying.has(name)) ? name : '',
+    )
+    let fitting = usualColumns(likely, role)
+    if (fitting.length === 0) fitting = usualColumns(this.columns, role)
     if (fitting.length === 1) return this.columnAt(fitting[0])
     const cause = fitting.length === 0 ? 'no column has' : 'several columns have'
     throw this.failure(`${cause} a usual name for the ${role}. Choose one with --${role}.`)
@@ -87,16 +103,21 @@ export class ColumnFinder {
   }
 
   private columnAt(index: number): Column {
-    const name = this.columns[index]
+    const name = this.columns[index] ?? this.table.fields[index - this.columns.length]
     const isClear = name !== '' && this.columns.lastIndexOf(name) === this.columns.indexOf(name)
-    return { index, name: isClear ? name : `@${index + 1}` }
+    return { index, missing: this.missing, name: isClear ? name : `@${index + 1}` }
   }
 
   private indexOf(wanted: string, flag: string): number | undefined {
     if (wanted.trim() === '') return undefined
     let fitting = indicesOf(this.columns, (name) => name === wanted)
-    if (fitting.length === 0)
-      fitting = indicesOf(this.columns, (name) => loosely(name) === loosely(wanted))
+    const isAlike = (name: string) => loosely(name) === loosely(wanted)
+    if (fitting.length === 0) fitting = indicesOf(this.columns, isAlike)
+    if (fitting.length === 0) {
+      const { fields } = this.table
+      const field = fields.includes(wanted) ? fields.indexOf(wanted) : fields.findIndex(isAlike)
+      if (field >= 0) return this.columns.length + field
+    }
     if (fitting.length > 1) {
       const choices = fitting.map((index) => `@${index + 1}`).join(' or ')
       throw this.failure(
@@ -111,7 +132,7 @@ export class ColumnFinder {
 
   private failure(problem: string): RocsweepError {
     const { name, headerDoubt } = this.table
-    const message = `${printable(name)}: ${problem} The columns are ${listed(this.columns)}.`
+    const message = `${printable(name)}: ${problem} The columns are ${listed([...this.columns, ...this.table.fields])}.`
     return new RocsweepError('UNKNOWN_COLUMN', headerDoubt ? `${message} ${headerDoubt}` : message)
   }
 }
@@ -161,6 +182,23 @@ export function columnsOf(selection: Selection): Column[] {
   return Object.values(selection)
     .flat()
     .filter((column) => column !== undefined)
+}
+
+/** For a score that was taken for its name: whether it holds only 0 and 1, beside a likelier column. */
+export function hardPredictionWarnings(
+  { ownColumns }: Pick<Dataset, 'ownColumns'>,
+  selection: Selection,
+  { distinct, lowest, highest }: ScoreSpread,
+): string[] {
+  if (distinct > 2 || !Number.isInteger(lowest) || !Number.isInteger(highest)) return []
+  const used = columnsOf(selection).map(({ index }) => index)
+  const likelier = ownColumns.filter(
+    (name, index) => !used.includes(index) && /prob|score|conf|logit|pred|^p_?\d/i.test(name),
+  )
+  if (likelier.length === 0) return []
+  return [
+    `The column ${quoted(selection.scores[0].name)} was taken for the score, but holds hard predictions, which understate how well a model ranks. Give --score a column of probabilities, perhaps ${listed(likelier)}.`,
+  ]
 }
 
 /** The columns that the user gave by name. */

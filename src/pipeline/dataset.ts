@@ -1,6 +1,7 @@
 // One table that may lie in many files.
 
 import { RocsweepError } from '../errors.js'
+import { loosely, matcherOf, writtenNames } from '../read/names.js'
 import { openTable } from '../read/open.js'
 import type { ColumnRef, Piece, ReadContext, Table } from '../read/table.js'
 import { counted, listed, printable } from '../text.js'
@@ -65,6 +66,10 @@ export class Dataset {
   /** The files' own columns, and then those from their paths. */
   columns: string[] = []
   ownColumns: string[] = []
+  /** Fields of nested records, which are numbered after the columns. */
+  fields: string[] = []
+  /** The columns from paths whose value differs between parts. */
+  readonly varying = new Set<string>()
   headerDoubt: Table['headerDoubt']
   private part: Part | undefined
   private firstFile = ''
@@ -95,11 +100,18 @@ export class Dataset {
       throw new RocsweepError('EMPTY_INPUT', `${printable(title)}: ${cause}${skipped}.`)
     }
     const inPaths = new Set(inputs.flatMap(({ partitions }) => [...(partitions?.keys() ?? [])]))
-    const own = part.table.columns
+    const own = [...part.table.columns]
+    dataset.fields = [...(part.table.fields ?? [])]
+    if (part.table.omitsNulls) await dataset.findInLaterParts(own, inPaths)
+    for (const column of inPaths) {
+      const values = new Set(inputs.map(({ partitions }) => partitions?.get(column)))
+      if (values.size > 1) dataset.varying.add(column)
+    }
+    const isOwn = matcherOf(own)
     dataset.firstFile = part.input.name
     dataset.ownColumns = own
     dataset.headerDoubt = part.table.headerDoubt
-    dataset.columns = [...own, ...[...inPaths].filter((column) => !own.includes(column))]
+    dataset.columns = [...own, ...[...inPaths].filter((column) => !isOwn(column))]
     return dataset
   }
 
@@ -118,7 +130,7 @@ export class Dataset {
 
   async *pieces(needed: readonly ColumnRef[]): AsyncGenerator<PlacedPiece> {
     for (let part = this.part; part; part = await this.nextPart()) {
-      const view = this.viewOf(part)
+      const view = this.viewOf(part, needed)
       for await (const piece of part.table.pieces(ownColumns(needed, view))) {
         if (piece.end) part.reach(piece.end)
         yield { piece, view, position: part.position }
@@ -142,22 +154,40 @@ export class Dataset {
     return this.part
   }
 
-  /** Columns are matched by name, so a part may have them in another order. */
-  private viewOf({ input, table }: Part): PartView {
-    const places = this.ownColumns.map((name, index) =>
-      table.columns[index] === name ? index : table.columns.indexOf(name),
-    )
-    if (
-      table.columns.length !== places.length ||
-      places.includes(-1) ||
-      new Set(places).size < places.length
-    ) {
-      const message = `${printable(input.name)} has the columns ${listed(table.columns)}, but ${printable(this.firstFile)} has ${listed(this.ownColumns)}. All parts need the same columns.`
-      throw new RocsweepError('MALFORMED_FILE', message)
+  /** A column that the user named may be null, and so absent, throughout the first part. */
+  private async findInLaterParts(own: string[], inPaths: Set<string>): Promise<void> {
+    for (const input of this.inputs.slice(this.opened)) {
+      const isKnown = matcherOf([...own, ...this.fields, ...inPaths])
+      const unknown = writtenNames(this.context.named).filter((name) => !isKnown(name))
+      if (unknown.length === 0 || input.size === undefined) return
+      const { table, close } = await openPart(input, this.context)
+      close()
+      own.push(...table.columns.filter(matcherOf(unknown)))
+      this.fields.push(...(table.fields ?? []).filter(matcherOf(unknown)))
     }
-    const constants = this.columns
-      .slice(places.length)
-      .map((name) => ({ constant: input.partitions?.get(name) ?? null }))
-    return [...places, ...constants]
+  }
+
+  /** Columns are matched by name, so parts may differ in their order, and in those not `needed`. */
+  private viewOf({ input, table }: Part, needed: readonly ColumnRef[]): PartView {
+    const offered = [...table.columns, ...(table.fields ?? [])]
+    const mismatch = () =>
+      new RocsweepError(
+        'MALFORMED_FILE',
+        `${printable(input.name)} has the columns ${listed(table.columns)}, but ${printable(this.firstFile)} has ${listed(this.ownColumns)}. All parts need the columns that are used.`,
+      )
+    return [...this.columns, ...this.fields].map((name, index) => {
+      if (!needed.some((column) => column.index === index)) return { constant: null }
+      // Without names, only the same number of columns shows that they are the same columns.
+      if (name.startsWith('@') && table.columns.length !== this.ownColumns.length) throw mismatch()
+      if (offered[index] === name) return index
+      const places = offered.flatMap((each, place) =>
+        loosely(each) === loosely(name) ? place : [],
+      )
+      if (places.length === 1) return places[0]
+      const isInPaths = index >= this.ownColumns.length && index < this.columns.length
+      if (places.length === 0 && (isInPaths || table.omitsNulls || input.partitions?.has(name)))
+        return { constant: input.partitions?.get(name) ?? null }
+      throw mismatch()
+    })
   }
 }

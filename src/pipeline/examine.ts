@@ -6,7 +6,14 @@ import { rangesFor } from '../engine/cuts.js'
 import { type Sweep, sweepOf } from '../engine/sweep.js'
 import { balanceOf } from '../metrics/balance.js'
 import { isWrongGuess } from '../read/faults.js'
-import { ColumnFinder, type Selection, selectColumns } from './columns.js'
+import { quoted } from '../text.js'
+import {
+  ColumnFinder,
+  columnsOf,
+  hardPredictionWarnings,
+  type Selection,
+  selectColumns,
+} from './columns.js'
 import { totalSize } from './dataset.js'
 import { foldModels } from './fold-models.js'
 import { Holder } from './holder.js'
@@ -25,6 +32,8 @@ export interface Extras {
   chosenOn?: Examined
   /** What is needed for plots: the curves' outlines, or also the scores' distributions and calibration. */
   plots?: 'curves' | 'all'
+  /** A word such as `None` that has proved to be the negative class. */
+  otherClass?: string
 }
 
 /** The stored rows last until `close`. */
@@ -33,6 +42,7 @@ export interface ExaminedTable extends Examined {
   selection: Selection
   ledger: Ledger
   sweeps: Sweep[]
+  warnings: string[]
   close(): void
 }
 
@@ -54,24 +64,41 @@ export async function examineTable(
   extras: Extras = {},
 ): Promise<ExaminedTable> {
   const mayGuess = totalSize([...files.parts, ...(files.labels ?? [])]) !== undefined
-  try {
-    return await examineOnce({ ...files, mayGuess }, options, host, extras)
-  } catch (error) {
+  const table = await examineOnce({ ...files, mayGuess }, options, host, extras).catch((error) => {
     if (!isWrongGuess(error)) throw error
     return examineOnce(files, options, host, extras)
+  })
+  const { droppedClass } = table.ledger
+  if (droppedClass === undefined) return table
+  if (!mayGuess) {
+    table.warnings.push(
+      `Rows labelled ${quoted(droppedClass)} were dropped as missing. If that is a class, list the words that do mean missing with --missing.`,
+    )
+    return table
   }
+  table.close()
+  return examineOnce(files, options, host, { ...extras, otherClass: droppedClass })
 }
 
 function examineOnce(
   files: Files,
   options: TableOptions,
   host: Host,
-  { chosenOn, plots }: Extras,
+  { chosenOn, plots, otherClass }: Extras,
 ): Promise<ExaminedTable> {
   return withOpened(files, options, host, async ({ dataset, labelFile, joined, checkpoint }) => {
     const { engine } = host
-    const selection = selectColumns(new ColumnFinder(dataset), options, joined)
-    const extraction = { selection, positive: options.positive, dropMissing: options.dropMissing }
+    const selection = selectColumns(new ColumnFinder(dataset, options.missing), options, joined)
+    const { positive, dropMissing, missing } = options
+    const extraction = {
+      selection,
+      positive,
+      dropMissing,
+      missing,
+      classes: [positive ?? [], otherClass ?? []].flat(),
+      mayBeClass: positive !== undefined && !dropMissing && !missing,
+    }
+    labelFile?.checkIds(dataset, columnsOf(selection), options.id)
     const ledger = new Ledger(extraction, labelFile)
     const reason = rowsNeededBy(options, selection.scores.length)
     const holder =
@@ -106,15 +133,14 @@ function examineOnce(
         ...(plots && { outline: true }),
       }
       if (plan.calibration) plan.calibration.binsOnly = !options.calibration
-      const models = await foldModels(
-        stored,
-        stored.map((_, model) => modelPlanOf(plan, model, chosenOn)),
-        {
-          engine,
-          helpers: ledger.rows >= MIN_THREADED_ROWS ? host.helpers() : [],
-          checkpoint: (fraction) => checkpoint('sweeping', ledger, fraction),
-        },
+      const plans = stored.map((_, model) =>
+        modelPlanOf(plan, model, ledger.isFloat32[model], chosenOn),
       )
+      const models = await foldModels(stored, plans, {
+        engine,
+        helpers: ledger.rows >= MIN_THREADED_ROWS ? host.helpers() : [],
+        checkpoint: (fraction) => checkpoint('sweeping', ledger, fraction),
+      })
       return {
         name: dataset.name,
         selection,
@@ -122,10 +148,14 @@ function examineOnce(
         balance: balanceOf({ rows: ledger.rows, positives, positiveLabel }, plan.totals),
         plan,
         models: models.map((model, index) =>
-          namedModel(selection.scores[index].name, model, sweeps[index], plan),
+          namedModel(selection.scores[index].name, model, sweeps[index], plans[index]),
         ),
         sample: holder?.sample,
         sweeps,
+        warnings:
+          options.score === undefined
+            ? hardPredictionWarnings(dataset, selection, models[0].spread)
+            : [],
         close: () => share.close(),
       }
     } catch (error) {

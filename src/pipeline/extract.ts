@@ -1,16 +1,15 @@
 // Turns a batch into the checked rows of a two-class study.
 
 import { AMOUNT_COLUMNS, pickSample, type Sample, TEXT_COLUMNS } from '../analysis/sample.js'
-import { BinaryLabels, type Label, labelKey } from '../input/labels.js'
+import { BinaryLabels, binaryKey, type Label } from '../input/labels.js'
 import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
-import { ColumnReader, type Fault } from './column-reader.js'
+import { ColumnReader, type Fault, type MissingRule } from './column-reader.js'
 import type { Selection } from './columns.js'
 
-export interface Extraction {
+export interface Extraction extends MissingRule {
   selection: Selection
   positive?: Label
-  dropMissing?: boolean
 }
 
 /** What the run must know of a batch, as plain data. */
@@ -23,6 +22,9 @@ export interface BatchSummary {
   missing: MissingCount[]
   /** Where each label first appears, in order. A third is enough to refuse the file. */
   labels: { label: string; offset: number }[]
+  droppedWord?: string
+  /** For each model, whether its scores are stored as float32. */
+  isFloat32: boolean[]
   fault?: Fault
 }
 
@@ -46,8 +48,8 @@ function firstLabels(
     seen[codes[row]] = 1
     unseen--
     const label = values[codes[row]]
-    if (label === null || found.has(labelKey(label))) continue
-    found.set(labelKey(label), { label, offset: batch.offsetOf(row) })
+    if (label === null || found.has(binaryKey(label))) continue
+    found.set(binaryKey(label), { label, offset: batch.offsetOf(row) })
   }
   return [...found.values()]
 }
@@ -83,8 +85,8 @@ export class Extractor {
   }
 
   extract(batch: Batch): { summary: BatchSummary; sample?: Sample } {
-    const { selection, dropMissing = false } = this.extraction
-    const reader = new ColumnReader(batch, dropMissing, this.buffers)
+    const { selection } = this.extraction
+    const reader = new ColumnReader(batch, this.extraction, this.buffers)
     if (this.classBuffer.length < batch.rows)
       this.classBuffer = new Uint8Array(Math.ceil(1.25 * batch.rows))
     const classes = this.classBuffer.subarray(0, batch.rows)
@@ -117,6 +119,8 @@ export class Extractor {
       weightlessPositives: countWeightlessPositives(sample),
       missing: missingCounts(reader, classes),
       labels: firstLabels(batch, labels, reader.incomplete),
+      droppedWord: reader.droppedWord,
+      isFloat32: selection.scores.map((column) => batch.rows === 0 || reader.narrow.has(column)),
       fault,
     }
     return { summary, sample: fault ? undefined : sample }

@@ -1,5 +1,5 @@
 import { type Companions, conclude, withoutUndefined } from '../analysis/conclude.js'
-import { gatesOf } from '../report/gates.js'
+import { gatesOf, gateWarnings } from '../report/gates.js'
 import type { Findings, Report } from '../report/report.js'
 import type { ExaminedTable } from './examine.js'
 import type { TableOptions } from './options.js'
@@ -34,7 +34,7 @@ export function findingsOf(
     ids,
     missing: options.checks ? ledger.missing : undefined,
     gates: options.min && gatesOf(options.min, models),
-    warnings,
+    warnings: [...warnings, ...table.warnings, ...gateWarnings(options.min)],
   })
   const assumptions = {
     costFp: selection.costFp?.name ?? options.costFp,

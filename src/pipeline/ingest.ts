@@ -79,7 +79,8 @@ export async function ingest({
     for (const piece of pieces) {
       const batch = viewed(await piece.load(), view)
       rowsPerPiece = batch.rows
-      enterInOrder(position, [share.ingest((await labelFile?.join(batch)) ?? batch)])
+      if (labelFile) await entered
+      enterInOrder(position, [share.ingest((await labelFile?.join(batch, position)) ?? batch)])
       piece.release?.()
     }
   }
@@ -87,7 +88,10 @@ export async function ingest({
   let shares: Stored[][]
   try {
     const group: Piece[] = []
-    for await (const { piece, view, position } of dataset.pieces(columnsOf(share.plan.selection))) {
+    for await (const { piece, view, position } of dataset.pieces([
+      ...columnsOf(share.plan.selection),
+      ...(labelFile?.idColumns ?? []),
+    ])) {
       piecesSeen++
       group.push(piece)
       if (piece.goesWithNext) continue

@@ -1,10 +1,11 @@
 // Labels in a file of their own, joined to the scores row for row.
 
 import { RocsweepError } from '../errors.js'
-import { Dictionary } from '../input/dictionary.js'
+import { isMissing } from '../input/decimal.js'
+import { Dictionary, idKey } from '../input/dictionary.js'
+import { loosely } from '../read/names.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
-import { counted, printable } from '../text.js'
-import { asLabels } from './column-reader.js'
+import { counted, printable, quoted } from '../text.js'
 import type { Column } from './columns.js'
 import type { Dataset, PlacedPiece, Position } from './dataset.js'
 import { placeOf } from './ledger.js'
@@ -12,9 +13,21 @@ import { JOINED, viewed } from './view.js'
 
 /** Finding a row's line takes a scan, so only the first few labels have theirs noted. */
 const PLACES_KEPT = 32
+/** `id`, `row_id`, `PassengerId`, `uuid` and the like. */
+const ID_NAME = /(?:^|[\W_])(?:[Ii][Dd]|uuid|UUID|guid|GUID)$|[a-z]I[Dd]$/
+
+function textsIn(batch: Batch, column: Column): (string | null)[] {
+  const { codes, values } = batch.texts(column)
+  return Array.from({ length: batch.rows }, (_, row) => values[codes[row]])
+}
 
 export class LabelFile {
-  private readonly pieces: AsyncIterator<PlacedPiece>
+  /** The scores' columns of ids that this file has too, and so must agree with row for row. */
+  readonly idColumns: Column[] = []
+  private readonly ownIds: Column[] = []
+  private waitingIds: (string | null)[][] = []
+  private pieces: AsyncIterator<PlacedPiece> | undefined
+  private format: Pick<Coded, 'point' | 'hasNulls'> = {}
   private dictionary = new Dictionary()
   private readonly places = new Map<string | null, string>()
   private waiting: Int32Array = new Int32Array(0)
@@ -24,8 +37,19 @@ export class LabelFile {
   constructor(
     private readonly dataset: Dataset,
     private readonly column: Column,
-  ) {
-    this.pieces = dataset.pieces([column])
+  ) {}
+
+  /** Finds the ids that both files have. `used` are the columns that have another role. */
+  checkIds(scores: Dataset, used: readonly Column[], id?: string): void {
+    for (const [index, name] of scores.ownColumns.entries()) {
+      const own = this.dataset.ownColumns.findIndex((each) => loosely(each) === loosely(name))
+      const isId =
+        loosely(name) === loosely(id ?? '\0') ||
+        (ID_NAME.test(name.trim()) && !used.some((column) => column.index === index))
+      if (!isId || own < 0 || own === this.column.index) continue
+      this.idColumns.push({ index, name })
+      this.ownIds.push({ index: own, name })
+    }
   }
 
   /** Where a label, or for null a missing one, first appears. */
@@ -34,7 +58,8 @@ export class LabelFile {
   }
 
   /** The batch, with its labels as the column JOINED. */
-  async join(batch: Batch): Promise<Batch> {
+  async join(batch: Batch, position: Position): Promise<Batch> {
+    const ids = this.idColumns.map((column) => textsIn(batch, column))
     const codes = new Int32Array(batch.rows)
     for (
       let filled = 0;
@@ -42,13 +67,23 @@ export class LabelFile {
     ) {
       const taken = this.waiting.subarray(0, batch.rows - filled)
       codes.set(taken, filled)
+      for (const [index, waiting] of this.waitingIds.entries()) {
+        const passed = waiting.length - this.waiting.length
+        for (let row = 0; row < taken.length; row++) {
+          const [ours, theirs] = [waiting[passed + row] ?? '', ids[index][filled + row] ?? '']
+          if (ours === theirs || idKey(ours) === idKey(theirs)) continue
+          const place = placeOf(position, batch.offsetOf(filled + row), this.idColumns[index].name)
+          const message = `${place}: the id is ${quoted(theirs)}, but that row of ${printable(this.dataset.name)} has ${quoted(ours)}. Labels are paired by position, and there is no --on to join by id yet. Sort both files by id or, if the rows do match, remove the column from one.`
+          throw new RocsweepError('LENGTH_MISMATCH', message)
+        }
+      }
       filled += taken.length
       this.waiting = this.waiting.subarray(taken.length)
     }
     // Rows past the last label borrow the first, so that `finish` can tell how many there were.
     this.scoreRows += batch.rows
     const { names } = this.dictionary
-    const joined: Coded = { codes, values: names.length > 0 ? names : ['0'] }
+    const joined: Coded = { ...this.format, codes, values: names.length > 0 ? names : ['0'] }
     return { ...batch, texts: (column) => (column.index === JOINED ? joined : batch.texts(column)) }
   }
 
@@ -60,11 +95,13 @@ export class LabelFile {
   }
 
   private async readMore(): Promise<boolean> {
+    this.pieces ??= this.dataset.pieces([this.column, ...this.ownIds])
     const next = await this.pieces.next()
     if (next.done) return false
     const { piece, view, position } = next.value
     const batch = viewed(await piece.load(), view)
     try {
+      this.waitingIds = this.ownIds.map((column) => textsIn(batch, column))
       this.waiting = this.recode(batch, position)
       if (batch.fault) throw batch.fault
     } catch (error) {
@@ -81,10 +118,13 @@ export class LabelFile {
   }
 
   private recode(batch: Batch, position: Position): Int32Array {
-    const { codes, values } = asLabels(batch.texts(this.column))
+    const { codes, values, point, hasNulls } = batch.texts(this.column)
+    this.format = { point, hasNulls }
     return this.dictionary.recode(codes, values, (label, row) => {
-      if (label === null || this.places.size < PLACES_KEPT)
-        this.places.set(label, placeOf(position, batch.offsetOf(row)))
+      if (label !== null && this.places.size >= PLACES_KEPT) return
+      const place = placeOf(position, batch.offsetOf(row))
+      if (label !== null) this.places.set(label, place)
+      if (isMissing(label ?? '') && !this.places.has(null)) this.places.set(null, place)
     })
   }
 }

@@ -5,7 +5,7 @@ import { RocsweepError } from '../errors.js'
 import { BinaryLabels } from '../input/labels.js'
 import type { MissingCount } from '../report/report.js'
 import { counted, printable, quoted } from '../text.js'
-import type { Fault } from './column-reader.js'
+import { type Fault, MISSING_REMEDY } from './column-reader.js'
 import { columnsOf } from './columns.js'
 import type { Position } from './dataset.js'
 import type { BatchSummary, Extraction } from './extract.js'
@@ -56,13 +56,17 @@ export class Ledger {
   weightlessPositives = 0
   /** One for each column that is read. */
   readonly missing: MissingCount[]
+  isFloat32: boolean[]
+  private readonly droppedWords = new Set<string>()
   private readonly labels: BinaryLabels
   private readonly labelColumn: string
 
   constructor(
-    { selection, positive }: Extraction,
+    private readonly extraction: Extraction,
     private readonly labelFile?: LabelPlaces,
   ) {
+    const { selection, positive } = extraction
+    this.isFloat32 = selection.scores.map(() => true)
     const columns = new Set(columnsOf(selection).map(({ name }) => name))
     this.missing = Array.from(columns, (column) => ({
       column,
@@ -70,7 +74,7 @@ export class Ledger {
       negatives: 0,
       noLabel: 0,
     }))
-    this.labels = new BinaryLabels(positive, '--positive')
+    this.labels = new BinaryLabels(positive, '--positive', MISSING_REMEDY)
     this.labelColumn = selection.label.name
   }
 
@@ -81,10 +85,13 @@ export class Ledger {
       this.labels.see(
         label,
         () => this.labelFile?.placeOf(label) ?? placeOf(position, offset, this.labelColumn),
+        this.extraction.mayBeClass,
       )
     }
     if (fault) throw errorOf(fault, position, this.labelFile)
     position.next += summary.span
+    this.isFloat32 = this.isFloat32.map((isNarrow, model) => isNarrow && summary.isFloat32[model])
+    if (summary.droppedWord) this.droppedWords.add(summary.droppedWord)
     this.rows += summary.rows
     this.dropped += summary.dropped
     this.weightlessPositives += summary.weightlessPositives
@@ -93,6 +100,13 @@ export class Ledger {
       for (const side of ['positives', 'negatives', 'noLabel'] as const)
         total[side] += counts?.[side] ?? 0
     }
+  }
+
+  /** A word such as `None` that was dropped as missing, though it is the only other label. */
+  get droppedClass(): string | undefined {
+    const { positive, missing } = this.extraction
+    const isOnly = this.labels.count === 1 && this.droppedWords.size === 1
+    return isOnly && positive !== undefined && !missing ? [...this.droppedWords][0] : undefined
   }
 
   /** Checks the whole input, and returns the positive label. */

@@ -7,41 +7,17 @@ import { gather } from '../engine/rows.js'
 import { ClassList } from '../input/classes.js'
 import { invalidOption } from '../input/options.js'
 import type { Coded } from '../read/table.js'
-import { gatesOf } from '../report/gates.js'
+import { gatesOf, gateWarnings } from '../report/gates.js'
 import type { MulticlassFindings } from '../report/report.js'
+import { classColumns } from './class-columns.js'
 import { ColumnReader } from './column-reader.js'
-import { type Column, ColumnFinder, checkDistinct } from './columns.js'
-import type { Dataset } from './dataset.js'
+import { ColumnFinder, checkDistinct } from './columns.js'
 import { checkAllowance, heldBytes } from './holder.js'
 import type { Host } from './host.js'
 import { checkHasRows, errorOf, placeOf } from './ledger.js'
 import { type Files, withOpened } from './opening.js'
 import type { TableOptions } from './options.js'
 import { viewed } from './view.js'
-
-/** Columns named after the classes; or `score`, once for each class or once for a vector. */
-function scoreColumns(
-  dataset: Dataset,
-  { classes = [], score, predicted }: TableOptions,
-  hasOwnLabels: boolean,
-): Column[] {
-  const finder = new ColumnFinder(dataset)
-  const named = [score ?? []].flat()
-  if (named.length === 0) {
-    if (predicted !== undefined) return []
-    const isBareMatrix =
-      !hasOwnLabels && dataset.ownColumns.length === classes.length && dataset.columns[0] === '@1'
-    return classes.map((name, index) =>
-      finder.find(isBareMatrix ? `@${index + 1}` : String(name), '--classes'),
-    )
-  }
-  if (named.length === classes.length) return named.map((name) => finder.find(name, '--score'))
-  if (named.length === 1 && classes.length > 0)
-    return classes.map((_, index) => finder.find(`${named[0]}[${index}]`, '--score'))
-  throw invalidOption(
-    'Give --score once for each of --classes, in that order, or once for a column of vectors.',
-  )
-}
 
 /** Each kept row's class. */
 function indicesOf(
@@ -65,11 +41,15 @@ export function runMulticlass(
   host: Host,
 ): Promise<MulticlassFindings> {
   return withOpened(files, options, host, async ({ dataset, labelFile, joined, checkpoint }) => {
-    const finder = new ColumnFinder(dataset)
+    const finder = new ColumnFinder(dataset, options.missing)
     const label = joined ?? finder.findOrUsual(options.label, 'label')
     const weight = finder.findIfNamed(options.weight, '--weight')
     const predicted = finder.findIfNamed(options.predicted, '--predicted')
-    const scores = scoreColumns(dataset, options, !joined)
+    const notes: string[] = []
+    const { missing } = options
+    const scores = classColumns(dataset, options, !joined, (note) => notes.push(note)).map(
+      (column) => ({ ...column, missing }),
+    )
     checkDistinct(joined ? scores : [label, ...scores])
     if (scores.length === 0 && options.topK)
       throw invalidOption('--top-k needs scores. Give --classes and --score too.')
@@ -82,6 +62,7 @@ export function runMulticlass(
       held: new Growing(Int32Array),
     }))
     const needed = [...numbers, ...texts].map(({ column }) => column)
+    labelFile?.checkIds(dataset, needed)
     const classes = new ClassList(options.classes)
     const allowance = {
       bytes: host.heldMemory,
@@ -90,10 +71,13 @@ export function runMulticlass(
     const buffers: Float64Array[] = []
     let [rows, dropped] = [0, 0]
 
-    for await (const { piece, view, position } of dataset.pieces(needed)) {
+    for await (const { piece, view, position } of dataset.pieces([
+      ...needed,
+      ...(labelFile?.idColumns ?? []),
+    ])) {
       const own = viewed(await piece.load(), view)
-      const batch = (await labelFile?.join(own)) ?? own
-      const reader = new ColumnReader(batch, !!options.dropMissing, buffers)
+      const batch = (await labelFile?.join(own, position)) ?? own
+      const reader = new ColumnReader(batch, options, buffers)
       const values = numbers.map(({ column }) =>
         column === weight ? reader.amounts(column) : reader.numbers(column),
       )
@@ -143,7 +127,7 @@ export function runMulticlass(
       models: [] as [],
       multiclass,
       gates,
-      warnings,
+      warnings: [...warnings, ...notes, ...gateWarnings(options.min)],
     }
     return { input: dataset.name, report: withoutUndefined(report) }
   })

@@ -31,6 +31,8 @@ export interface ReadingOptions extends FormatOptions {
   weight?: string
   /** Leaves out, and counts, each row that lacks a value in any column used. */
   dropMissing?: boolean
+  /** The words that mean "missing" in labels and numbers, in place of the usual ones. */
+  missing?: readonly string[]
   backend?: BackendName
   onProgress?(progress: Progress): void
   signal?: AbortSignal
@@ -70,6 +72,10 @@ const READING_RULES = {
   positive: LABEL,
   weight: TEXT,
   dropMissing: BOOLEAN,
+  missing: [
+    'an array of words',
+    (value) => Array.isArray(value) && value.every((word) => typeof word === 'string'),
+  ],
   delimiter: [
     'one character, tab or space',
     (value) => typeof value === 'string' && /^(?:tab|space|\\t|[\t -!#-~])$/.test(value),

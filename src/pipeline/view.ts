@@ -10,9 +10,9 @@ export type PartView = readonly (number | { constant: string | null })[]
 export const JOINED = -1
 
 export function ownColumns(columns: readonly ColumnRef[], view: PartView): ColumnRef[] {
-  return columns.flatMap(({ index, element }) => {
+  return columns.flatMap(({ index, element, missing }) => {
     const own = view[index]
-    return typeof own === 'number' ? [{ index: own, element }] : []
+    return typeof own === 'number' ? [{ index: own, element, missing }] : []
   })
 }
 
@@ -23,9 +23,9 @@ export function viewed(batch: Batch, view: PartView): Batch {
     span,
     fault,
     offsetOf: (row) => batch.offsetOf(row),
-    numbers({ index, element }) {
+    numbers({ index, element, missing }) {
       const own = view[index]
-      if (typeof own === 'number') return batch.numbers({ index: own, element })
+      if (typeof own === 'number') return batch.numbers({ index: own, element, missing })
       return new Float64Array(rows).fill(rows > 0 ? numberFromText(own.constant ?? '', 0) : 0)
     },
     isComplete({ index, element }) {

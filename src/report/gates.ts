@@ -1,6 +1,7 @@
 // Least values that figures must reach, for a build to pass.
 
 import { invalidOption } from '../input/options.js'
+import { isBelow } from '../metrics/rounding.js'
 import { quoted } from '../text.js'
 
 export interface Gate {
@@ -18,6 +19,8 @@ const AT_THRESHOLD =
   'threshold tp fp tn fn accuracy balancedAccuracy precision recall specificity fpr fnr npv f1 f2 f05 fBeta mcc kappa cost costOfNothing valueCaught intervals'.split(
     ' ',
   )
+
+const LOWER_IS_BETTER = 'cost fp fn fpr fnr logLoss brier ece certainMistakes gap'.split(' ')
 
 function valueAt(figures: unknown, path: readonly string[]): unknown {
   if (path.length === 0 || figures === null) return figures
@@ -43,6 +46,21 @@ function figureOf(model: { operatingPoint?: object | null }, metric: string): nu
   )
 }
 
+/** Throws for a metric that `figures`, from a report with the same options, lacks. */
+export function checkGateNames(least: Readonly<Record<string, number>>, figures: object): void {
+  // How long a list is depends on the rows.
+  for (const metric of Object.keys(least)) figureOf(figures, metric.replace(/\.\d+\b/g, '.0'))
+}
+
+export function gateWarnings(least: Readonly<Record<string, number>> = {}): string[] {
+  return Object.keys(least)
+    .filter((metric) => metric.split('.').some((step) => LOWER_IS_BETTER.includes(step)))
+    .map(
+      (metric) =>
+        `--min ${metric} sets a floor, but a lower ${metric} is better, so the worst model passes. Gate on a figure that should be high, such as valueCaught, recall or specificity.`,
+    )
+}
+
 export function gatesOf(
   least: Readonly<Record<string, number>>,
   models: readonly object[],
@@ -55,7 +73,7 @@ export function gatesOf(
         min,
         ...('score' in model && { score: String(model.score) }),
         value,
-        passed: value >= min,
+        passed: !Number.isNaN(value) && !isBelow(value, min),
       }
     }),
   )
