@@ -1,5 +1,6 @@
 // Packed values, as Parquet, Arrow and NumPy all store them.
 
+import { dateText } from '../spelling.js'
 import { ENDS_EARLY, viewOf } from './cursor.js'
 import { ensure } from './damage.js'
 
@@ -87,7 +88,7 @@ function decimals(bytes: Uint8Array, count: number, type: ElementType): ArrayLik
 function dateTexts(days: Int32Array): string[] {
   const known = new Map<number, string>()
   return Array.from(days, (day) => {
-    const text = known.get(day) ?? new Date(day * 86_400_000).toJSON()?.split('T')[0] ?? `${day}`
+    const text = known.get(day) ?? dateText(day)
     known.set(day, text)
     return text
   })

@@ -1,3 +1,4 @@
+import { hexText } from '../spelling.js'
 import { ENDS_EARLY } from './cursor.js'
 import { ensure } from './damage.js'
 
@@ -29,3 +30,17 @@ export function stringAt(bytes: Uint8Array, start: number, length: number): stri
 }
 
 export const stringOf = (bytes: Uint8Array) => stringAt(bytes, 0, bytes.length)
+
+const HEX_SPELLING = /^\\x[0-9a-f]+$/
+
+/** UTF-8 as text, and other bytes as `\xff00`. Text of that form is spelt in hex too, so none merge. */
+export function binaryAt(bytes: Uint8Array, start: number, length: number): string {
+  let text = stringAt(bytes, start, length)
+  // Decoding drops a byte order mark, and turns what is not UTF-8 into U+FFFD.
+  if (bytes[start] !== 0xef && !text.includes('\ufffd') && !HEX_SPELLING.test(text)) return text
+  const value = bytes.subarray(start, start + length)
+  if (hexText(value.subarray(0, 3)) === 'efbbbf') text = `\ufeff${text}`
+  const encoded = new TextEncoder().encode(text)
+  const isExact = encoded.length === length && encoded.every((byte, at) => byte === value[at])
+  return isExact && !HEX_SPELLING.test(text) ? text : `\\x${hexText(value)}`
+}
