@@ -1,7 +1,8 @@
 // Arrow IPC files (Feather version 2) and streams: the needed columns, a record batch at a time.
 
+import { quoted } from '../text.js'
 import { RecordBatch, rowsOf } from './arrow/batch.js'
-import { entriesOf, partsOf } from './arrow/columns.js'
+import { childOf, entriesOf, partsOf } from './arrow/columns.js'
 import { type Flechette, loadFlechette } from './arrow/flechette.js'
 import {
   type Contents,
@@ -10,14 +11,23 @@ import {
   type Message,
   streamContents,
 } from './arrow/messages.js'
-import { canRead, dictionariesIn, type Field } from './arrow/types.js'
+import {
+  canRead,
+  dictionariesIn,
+  elementTypeOf,
+  type Field,
+  leafOf,
+  type Path,
+  pathsIn,
+  spellingOf,
+} from './arrow/types.js'
 import { columnPlace, ensure, located, unsupported, unsupportedColumn } from './binary/damage.js'
 import { assembled } from './binary/lists.js'
 import { endsAt, type ReadAt, readerOf } from './binary/reader.js'
 import { stringOf } from './binary/strings.js'
 import { columnarBatch, type Values } from './columnar.js'
 import { peek, type Source } from './source.js'
-import type { Batch, ReadContext, Table } from './table.js'
+import type { Batch, ColumnRef, ReadContext, Table } from './table.js'
 import { seekable } from './whole.js'
 
 const DICTIONARY_BATCH = { id: 0, data: 1, isDelta: 2 }
@@ -26,22 +36,55 @@ interface Input {
   file: string
   read: ReadAt
   fields: Field[]
+  /** The columns, and then the fields inside them. */
+  paths: Path[]
   flechette: Flechette
   memory: number
 }
 
+/** Times are their stored integers as numbers, but are spelt out as text. Narrow floats stay narrow. */
+function typed(batch: Batch, paths: Path[]): Batch {
+  return {
+    ...batch,
+    numbers(column) {
+      const numbers = batch.numbers(column)
+      const element = elementTypeOf(leafOf(paths[column.index].field).type)
+      const isNarrow = element?.kind === 'float' && element.width < 8
+      return isNarrow && numbers instanceof Float64Array ? new Float32Array(numbers) : numbers
+    },
+    texts(column) {
+      const [texts, spell] = [batch.texts(column), spellingOf(leafOf(paths[column.index].field))]
+      return spell ? { ...texts, values: texts.values.map((text) => text && spell(text)) } : texts
+    },
+  }
+}
+
+function refusalOf(path: Path): Error {
+  const inner = pathsIn(path).find(({ field }) => canRead(field.type))
+  if (!inner) return unsupportedColumn()
+  return unsupported('this type of column', `Choose a field of it, such as ${quoted(inner.name)}.`)
+}
+
 /** Decodes messages in order, and keeps the dictionaries that the needed columns use. */
 class Decoder {
-  private readonly entryTypes: Map<number, Field['type']>
+  /** The type of each needed column, less the fields of its structs that are not on its path. */
+  private readonly types = new Map<number, Field['type']>()
+  private readonly entryFields = new Map<number, Field>()
   private readonly dictionaries = new Map<number, unknown[]>()
   private readonly costs = new Map<number, number>()
 
   constructor(
     private readonly input: Input,
-    private readonly needed: Set<number>,
+    needed: readonly ColumnRef[],
   ) {
-    const fields = input.fields.filter(({ type }, index) => needed.has(index) && canRead(type))
-    this.entryTypes = new Map(fields.flatMap(({ type }) => dictionariesIn(type)))
+    for (const { index } of needed) {
+      const { parents, field } = input.paths[index]
+      const only = (child: Field, parent: Field) =>
+        ({ ...parent, type: { ...parent.type, children: [child] } }) as Field
+      this.types.set(index, parents.reduceRight(only, field).type)
+      if (canRead(field.type))
+        for (const [id, entry] of dictionariesIn(field)) this.entryFields.set(id, entry)
+    }
   }
 
   async decode(message: Message, place: string): Promise<Batch | undefined> {
@@ -51,43 +94,50 @@ class Decoder {
     return undefined
   }
 
-  private open(message: Message): RecordBatch {
+  private open(message: Message, fields: Field[]): RecordBatch {
     const { read, flechette, memory } = this.input
     const room = [...this.costs.values()].reduce((room, cost) => room - cost, memory)
-    return new RecordBatch(message, read, flechette, room)
+    return new RecordBatch(message, fields, read, flechette, room)
   }
 
   private async batch(message: Message, place: string): Promise<Batch> {
-    const batch = this.open(message)
+    const { file, fields, paths } = this.input
+    const batch = this.open(message, fields)
+    const context = { dictionaries: this.dictionaries, reserve: batch.reserve }
     const columns = new Map<number, Values>()
-    for (const [index, { name, type }] of this.input.fields.entries()) {
-      if (!this.needed.has(index)) batch.skip(type)
-      else {
-        const parts = await located(this.input.file, columnPlace(place, name), async () => {
-          if (!canRead(type)) throw unsupportedColumn()
-          const context = { dictionaries: this.dictionaries, reserve: batch.reserve }
-          return partsOf(await batch.column(type), type, context)
-        })
-        columns.set(index, assembled(parts))
-      }
+    for (const [index, type] of this.types) {
+      const path = paths[index]
+      const parts = await located(file, columnPlace(place, path.name), async () => {
+        if (!canRead(path.field.type)) throw refusalOf(path)
+        const outer = await batch.column(path, type)
+        return partsOf(
+          path.parents.reduce((struct) => childOf(struct), outer),
+          path.field,
+          context,
+        )
+      })
+      columns.set(index, assembled(parts))
     }
-    batch.finish()
-    return columnarBatch(batch.rows, (index) => columns.get(index) ?? [])
+    return typed(
+      columnarBatch(batch.rows, (index) => columns.get(index) ?? []),
+      paths,
+    )
   }
 
   private async addDictionary(message: Message): Promise<void> {
     const id = message.header.long(DICTIONARY_BATCH.id)
-    const type = this.entryTypes.get(id)
-    if (!type) return
+    const field = this.entryFields.get(id)
+    if (!field) return
     const header = message.header.table(DICTIONARY_BATCH.data)
     ensure(header, 'a dictionary is absent')
     const isDelta = message.header.byte(DICTIONARY_BATCH.isDelta) !== 0
     if (!isDelta) this.costs.delete(id)
-    const batch = this.open({ ...message, header })
+    const batch = this.open({ ...message, header }, [field])
     const context = { dictionaries: this.dictionaries, reserve: batch.reserve }
     // A replacement is a new array, since earlier batches may still be using the old one.
     const entries = (isDelta && this.dictionaries.get(id)) || []
-    for (const entry of entriesOf(await batch.column(type), type, context)) entries.push(entry)
+    const column = await batch.column({ name: '', parents: [], field }, field.type)
+    for (const entry of entriesOf(column, field, context)) entries.push(entry)
     this.dictionaries.set(id, entries)
     this.costs.set(id, (this.costs.get(id) ?? 0) + batch.cost)
   }
@@ -134,14 +184,20 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
   })
   const flechette = await loadFlechette(context.options.backend)
   const fields = await located(source.name, 'schema', () => flechette.fieldsOf(contents.schema))
+  const columns = fields.map((field): Path => ({ name: field.name, parents: [], field }))
+  const inner = columns.flatMap(pathsIn)
+  const paths = [...columns, ...inner]
   return {
-    columns: fields.map(({ name }) => name),
+    columns: columns.map(({ name }) => name),
+    fields: inner.map(({ name }) => name),
     unit: 'row',
     first: 1,
     rows: source.slice && (await countRows(source.name, contents)),
     async *pieces(needed) {
-      const indices = new Set(needed.map(({ index }) => index))
-      const decoder = new Decoder({ file: source.name, read, fields, flechette, memory }, indices)
+      const decoder = new Decoder(
+        { file: source.name, read, fields, paths, flechette, memory },
+        needed,
+      )
       const batches = eachMessage(source.name, contents, (message, place) =>
         decoder.decode(message, place),
       )

@@ -1,12 +1,12 @@
 // Cuts one column at a time out of a record batch, so that the others are never read or held.
 
 import type { Batch, DataType } from '@uwdata/flechette'
-import { ensure, ensureRoom } from '../binary/damage.js'
+import { ensure, ensureRoom, unsupported } from '../binary/damage.js'
 import type { ReadAt } from '../binary/reader.js'
 import type { Flechette } from './flechette.js'
 import { type Message, messageOf, padded } from './messages.js'
 import { Metadata } from './metadata.js'
-import { bufferCount, childrenOf, isView } from './types.js'
+import { bufferCount, childrenOf, type Field, isView, type Path, TYPE } from './types.js'
 
 const BATCH = { rows: 0, nodes: 1, buffers: 2, compression: 3, textBuffers: 4 }
 /** A node is a length and a count of nulls, and a buffer is an offset and a length. */
@@ -17,65 +17,58 @@ const MISMATCH = 'the batch does not match the schema'
 
 export const rowsOf = (batch: Metadata) => batch.long(BATCH.rows)
 
-/** One of the batch's vectors, which the columns take from in the order of the schema. */
-class Items {
-  private readonly places: number[]
-  private used = 0
-  private columnStart = 0
-
-  constructor(
-    header: Metadata,
-    field: number,
-    private readonly stride: number,
-  ) {
-    this.places = header.items(field, stride)
-  }
-
-  get isUsedUp(): boolean {
-    return this.used === this.places.length
-  }
-
-  startColumn(): void {
-    this.columnStart = this.used
-  }
-
-  /** Returns the place of the first. */
-  take(count: number): number {
-    ensure(this.used + count <= this.places.length, MISMATCH)
-    this.used += count
-    return this.places[this.used - count]
-  }
-
-  /** Leaves only the latest column's items in a copy of the header, and returns their new places. */
-  keepColumn({ bytes, view }: Metadata): number[] {
-    const { places, columnStart, stride } = this
-    const count = this.used - columnStart
-    if (places.length > 0) view.setUint32(places[0] - 4, count, true)
-    if (count > 0)
-      bytes.copyWithin(places[0], places[columnStart], places[columnStart] + count * stride)
-    return places.slice(0, count)
-  }
+/** Where a field's own items start in the batch's vectors, which are in the order of the schema. */
+interface Start {
+  node: number
+  buffer: number
+  bufferCount: number
+  view: number
+  /** How many fields of unknown types come before it. */
+  unknowns: number
 }
+
+const withDescendants = (field: Field): Field[] => [
+  field,
+  ...childrenOf(field.type).flatMap(withDescendants),
+]
 
 export class RecordBatch {
   readonly rows: number
   /** The memory that its decoded columns take so far. */
   cost = 0
-  private readonly nodes: Items
-  private readonly buffers: Items
-  private readonly textBuffers: Items
+  private readonly nodes: number[]
+  private readonly buffers: number[]
+  private readonly views: number[]
+  private readonly starts = new Map<Field, Start>()
+  private readonly end = { node: 0, buffer: 0, view: 0, unknowns: 0 }
 
   constructor(
     private readonly message: Message,
+    fields: Field[],
     private readonly read: ReadAt,
     private readonly flechette: Flechette,
     private readonly memory: number,
   ) {
-    this.rows = rowsOf(message.header)
+    const { header, isVersion4 } = message
+    this.rows = rowsOf(header)
     ensure(this.rows >= 0, 'a message is corrupt')
-    this.nodes = new Items(message.header, BATCH.nodes, PAIR_BYTES)
-    this.buffers = new Items(message.header, BATCH.buffers, PAIR_BYTES)
-    this.textBuffers = new Items(message.header, BATCH.textBuffers, 8)
+    this.nodes = header.items(BATCH.nodes, PAIR_BYTES)
+    this.buffers = header.items(BATCH.buffers, PAIR_BYTES)
+    this.views = header.items(BATCH.textBuffers, 8)
+    const { end } = this
+    for (const field of fields.flatMap(withDescendants)) {
+      const start = { ...end, bufferCount: bufferCount(field.type, isVersion4) }
+      if (isView(field.type)) {
+        ensure(end.view < this.views.length, MISMATCH)
+        start.bufferCount += header.count(this.views[end.view++])
+      }
+      this.starts.set(field, start)
+      end.node++
+      end.buffer += start.bufferCount
+      if (field.type.typeId === TYPE.NONE) end.unknowns++
+    }
+    const spare = this.buffers.length - end.buffer
+    ensure(end.node === this.nodes.length && (end.unknowns ? spare >= 0 : spare === 0), MISMATCH)
   }
 
   readonly reserve = (bytes: number): void => {
@@ -83,20 +76,33 @@ export class RecordBatch {
     ensureRoom(this.cost, this.memory, 'the record batch', 'write the file in smaller batches')
   }
 
-  skip(type: DataType): void {
-    this.nodes.take(1)
-    const textBuffers = isView(type) ? this.message.header.count(this.textBuffers.take(1)) : 0
-    this.buffers.take(bufferCount(type) + textBuffers)
-    for (const child of childrenOf(type)) this.skip(child.type)
-  }
-
-  async column(type: DataType): Promise<Batch<unknown>> {
-    const vectors = [this.nodes, this.buffers, this.textBuffers]
-    for (const vector of vectors) vector.startColumn()
-    this.skip(type)
+  /** `type` is that of the outermost struct, with only the path's fields left in it. */
+  async column({ parents, field }: Path, type: DataType): Promise<Batch<unknown>> {
+    const fields = [...parents, ...withDescendants(field)]
+    const startOf = (field: Field) => this.starts.get(field) as Start
     const { bytes, position } = this.message.header
     const header = new Metadata(new Uint8Array(bytes), position)
-    const [nodes, buffers] = vectors.map((vector) => vector.keepColumn(header))
+    /** Leaves only some of a vector's items in the copy, and returns their new places. */
+    function keep(places: number[], stride: number, kept: number[]): number[] {
+      if (places.length > 0) header.view.setUint32(places[0] - 4, kept.length, true)
+      return kept.map((place, index) => {
+        header.bytes.copyWithin(places[index], place, place + stride)
+        return places[index]
+      })
+    }
+    const starts = fields.map(startOf)
+    const views = fields.filter(({ type }) => isView(type)).map(startOf)
+    keep(
+      this.views,
+      8,
+      views.map(({ view }) => this.views[view]),
+    )
+    const nodes = keep(
+      this.nodes,
+      PAIR_BYTES,
+      starts.map(({ node }) => this.nodes[node]),
+    )
+    const buffers = keep(this.buffers, PAIR_BYTES, starts.flatMap(this.buffersOf, this))
     ensure(header.count(nodes[0]) === this.rows, 'the column and its batch differ in length')
     for (const node of nodes) this.reserve(header.count(node) * ROW_COST)
 
@@ -105,8 +111,13 @@ export class RecordBatch {
     return this.flechette.decode(type, message, compression, this.reserve)
   }
 
-  finish(): void {
-    ensure(this.nodes.isUsedUp && this.buffers.isUsedUp, MISMATCH)
+  /** An unknown type may have any number of buffers, so what follows it is counted from the end. */
+  private buffersOf({ buffer, bufferCount, unknowns }: Start): number[] {
+    const { end, buffers, views } = this
+    if (unknowns > 0 && (unknowns < end.unknowns || end.view !== views.length))
+      throw unsupported('a column among others of unknown types', 'Write the file without those.')
+    const first = unknowns > 0 ? buffer + buffers.length - end.buffer : buffer
+    return buffers.slice(first, first + bufferCount)
   }
 
   /** Also gives each buffer its offset in a body that holds only these. */

@@ -1,16 +1,18 @@
 // From flechette's batches to our columns. It checks no buffer's length, and gives `undefined` past
 // the end, so each is checked here. Numbers stay where they are, with no value made for each row.
 
-import type { Batch, DataType } from '@uwdata/flechette'
+import type { Batch } from '@uwdata/flechette'
 import { bytesOf, ENDS_EARLY } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
 import { elementsOf } from '../binary/elements.js'
 import { Lists, picked } from '../binary/lists.js'
-import { STRING_OVERHEAD, stringAt } from '../binary/strings.js'
+import { binaryAt, STRING_OVERHEAD, stringAt } from '../binary/strings.js'
 import { Indexed, MISSING, type Scalars } from '../columnar.js'
-import { childrenOf, elementTypeOf, isList, isView, TYPE } from './types.js'
+import { uuidText } from '../spelling.js'
+import { childrenOf, elementTypeOf, type Field, isList, isUtf8, isView, TYPE } from './types.js'
 
 type Column = Batch<unknown>
+type TextAt = typeof stringAt
 
 interface Context {
   dictionaries: ReadonlyMap<number, ArrayLike<unknown>>
@@ -55,16 +57,16 @@ function offsetsOf({ offsets, length }: Column): Int32Array {
 }
 
 /** flechette's own strings cost a call to TextDecoder each, though labels repeat. */
-function textsOf(column: Column, { reserve }: Context): string[] {
+function textsOf(column: Column, textAt: TextAt, { reserve }: Context): string[] {
   const [offsets, text] = [offsetsOf(column), bytesOf(column.values)]
   reserve(column.length * STRING_OVERHEAD + text.length)
   return Array.from({ length: column.length }, (_, row) =>
-    stringAt(text, offsets[row], offsets[row + 1] - offsets[row]),
+    textAt(text, offsets[row], offsets[row + 1] - offsets[row]),
   )
 }
 
 /** A view holds a length, then short text itself, or else a prefix, a buffer and an offset. */
-function viewsOf(column: Column, { reserve }: Context): (string | null)[] {
+function viewsOf(column: Column, textAt: TextAt, { reserve }: Context): (string | null)[] {
   const { length, nullCount, data } = column as Column & { data: Uint8Array[] }
   const views = bytesOf(column.values)
   ensure(length * VIEW_BYTES <= views.length, ENDS_EARLY)
@@ -73,15 +75,24 @@ function viewsOf(column: Column, { reserve }: Context): (string | null)[] {
   return Array.from({ length }, (_, row) => {
     if (nullCount > 0 && !column.isValid(row)) return null
     const size = words[4 * row]
-    if (size <= VIEW_BYTES - 4) return stringAt(views, row * VIEW_BYTES + 4, size)
+    if (size <= VIEW_BYTES - 4) return textAt(views, row * VIEW_BYTES + 4, size)
     const text = data[words[4 * row + 2]]
     ensure(text, 'a text lies outside its batch')
     reserve(size)
-    return stringAt(text, words[4 * row + 3], size)
+    return textAt(text, words[4 * row + 3], size)
   })
 }
 
-function scalarsOf(column: Column, type: DataType, context: Context): Scalars {
+function fixedTextsOf(column: Column, width: number, isUuid: boolean, context: Context): string[] {
+  const [length, bytes] = [column.length, bytesOf(column.values)]
+  ensure(width >= 0 && length * width <= bytes.length, ENDS_EARLY)
+  context.reserve(length * (STRING_OVERHEAD + 2 * width))
+  return Array.from({ length }, (_, row) =>
+    isUuid ? uuidText(column.value(row) as Uint8Array) : binaryAt(bytes, row * width, width),
+  )
+}
+
+function scalarsOf(column: Column, { type, metadata }: Field, context: Context): Scalars {
   const { length, values } = column
   if (type.typeId === TYPE.Null) return new Indexed(new Int32Array(length).fill(MISSING), [])
   if (type.typeId === TYPE.Bool) {
@@ -102,10 +113,15 @@ function scalarsOf(column: Column, type: DataType, context: Context): Scalars {
   }
   const element = elementTypeOf(type)
   if (element) return withMissing(elementsOf(bytesOf(values), length, element), column)
-  return withMissing((isView(type) ? viewsOf : textsOf)(column, context), column)
+  if (type.typeId === TYPE.FixedSizeBinary) {
+    const isUuid = metadata?.get('ARROW:extension:name') === 'arrow.uuid'
+    return withMissing(fixedTextsOf(column, type.stride, isUuid, context), column)
+  }
+  const textAt = isUtf8(type) ? stringAt : binaryAt
+  return withMissing((isView(type) ? viewsOf : textsOf)(column, textAt, context), column)
 }
 
-function listsOf(column: Column, type: DataType, context: Context): Lists {
+function listsOf(column: Column, { type }: Field, context: Context): Lists {
   const [rows, [items]] = [column.length, column.children]
   const size = type.typeId === TYPE.FixedSizeList ? type.stride : undefined
   const offsets =
@@ -114,24 +130,32 @@ function listsOf(column: Column, type: DataType, context: Context): Lists {
   ensure(end >= 0 && end <= items.length, 'a list runs past its items')
   const starts = offsets.subarray(0, rows)
   const lengths = starts.map((start, row) => offsets[row + 1] - start)
-  const values = scalarsOf(items, childrenOf(type)[0].type, context)
+  const values = scalarsOf(items, childrenOf(type)[0], context)
   return new Lists(starts, markMissing(lengths, column), values)
 }
 
+/** A field of a struct, which is missing wherever the struct is. */
+export function childOf(struct: Column, index = 0): Column {
+  const child = struct.children[index]
+  ensure(child.length === struct.length, 'the fields of a struct differ in length')
+  if (struct.nullCount === 0) return child
+  const own = child.nullCount === 0 ? undefined : child.validity
+  ensure(!own || child.length <= 8 * own.length, ENDS_EARLY)
+  const validity = struct.validity.map((bits, at) => (own ? bits & own[at] : bits))
+  return Object.assign(child, { validity, nullCount: struct.nullCount })
+}
+
 /** The parts of a column that `canRead` accepts: one, or the four of a Spark ML vector. */
-export function partsOf(column: Column, type: DataType, context: Context): (Scalars | Lists)[] {
+export function partsOf(column: Column, field: Field, context: Context): (Scalars | Lists)[] {
+  const { type } = field
   if (type.typeId !== TYPE.Struct)
-    return [(isList(type) ? listsOf : scalarsOf)(column, type, context)]
-  const [kinds, ...others] = column.children.flatMap((child, index) => {
-    ensure(child.length === column.length, 'the fields of a vector differ in length')
-    return partsOf(child, type.children[index].type, context)
-  })
-  return [withMissing(kinds as Scalars, column), ...others]
+    return [(isList(type) ? listsOf : scalarsOf)(column, field, context)]
+  return type.children.flatMap((child, index) => partsOf(childOf(column, index), child, context))
 }
 
 /** A dictionary's values, one by one. */
-export function entriesOf(column: Column, type: DataType, context: Context): unknown[] {
-  const values = scalarsOf(column, type, context)
+export function entriesOf(column: Column, field: Field, context: Context): unknown[] {
+  const values = scalarsOf(column, field, context)
   if (!(values instanceof Indexed)) return Array.from(values)
   return Array.from(values.codes, (code) => values.entries[code])
 }

@@ -5,7 +5,7 @@ import type { BackendName } from '../../backend/backend.js'
 import { ensure, fromLibrary, unsupported } from '../binary/damage.js'
 import { type Codec, loadCodec } from '../codecs/load.js'
 import { messageOf } from './messages.js'
-import { ensureSchemaShape, type Metadata } from './metadata.js'
+import { type Metadata, prepareSchema } from './metadata.js'
 import { childrenOf, TYPE } from './types.js'
 
 export interface Flechette {
@@ -51,7 +51,7 @@ export async function loadFlechette(backend?: BackendName): Promise<Flechette> {
 
   return {
     fieldsOf(metadata) {
-      ensureSchemaShape(metadata)
+      prepareSchema(metadata)
       const { schema } = fromLibrary('the schema is corrupt', () =>
         library.tableFromIPC([messageOf('schema', metadata, [])]),
       )

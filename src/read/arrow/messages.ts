@@ -9,6 +9,8 @@ import { Metadata } from './metadata.js'
 export interface Message {
   kind: 'schema' | 'dictionary' | 'batch'
   header: Metadata
+  /** Before version 5, a union had a buffer of nulls. */
+  isVersion4: boolean
   bodyStart: number
   end: number
 }
@@ -76,12 +78,14 @@ async function readMessage(
   if (length === 0) return undefined
   const start = position + (first === CONTINUATION ? 8 : 4)
   const message = await readMetadata(read, start, length, memory)
-  if (message.byte(MESSAGE.version) < VERSION_4)
+  const version = message.byte(MESSAGE.version)
+  if (version < VERSION_4)
     throw unsupported('this version of Arrow', 'Write the file with a newer library.')
   const [kind, header] = [KINDS[message.byte(MESSAGE.kind)], message.table(MESSAGE.header)]
   const bodyBytes = message.long(MESSAGE.bodyBytes)
   ensure(kind && header && bodyBytes >= 0, 'a message is corrupt')
-  return { kind, header, bodyStart: start + length, end: start + length + bodyBytes }
+  const bodyStart = start + length
+  return { kind, header, isVersion4: version === VERSION_4, bodyStart, end: bodyStart + bodyBytes }
 }
 
 /** `isLast` tells whether nothing follows a position. */

@@ -1,9 +1,10 @@
 // Finds the few fields of Arrow's metadata that frame a message. flechette decodes the rest, but
-// takes the length of each vector on trust, so those are checked here first.
+// takes the length of each vector on trust and stops at a type it does not know.
 
 import { ENDS_EARLY, viewOf } from '../binary/cursor.js'
 import { ensure, ensureShape } from '../binary/damage.js'
 import { int64At } from '../binary/elements.js'
+import { TYPE } from './types.js'
 
 /** A FlatBuffers table. Fields go by their order in Arrow's .fbs files, a union taking two places. */
 export class Metadata {
@@ -51,7 +52,8 @@ export class Metadata {
     return count
   }
 
-  private placeOf(field: number): number {
+  /** 0 if the field is absent. */
+  placeOf(field: number): number {
     const { view, position } = this
     const layout = position - view.getInt32(position, true)
     const slot = 4 + 2 * field
@@ -70,9 +72,11 @@ export class Metadata {
 
 const SCHEMA = { fields: 1, notes: 2 }
 const FIELD = { typeId: 2, type: 3, children: 5, notes: 6 }
-const UNION = { typeId: 14, members: 1 }
+const UNION = { members: 1 }
+const INT = { bits: 0 }
 
-export function ensureSchemaShape(schema: Metadata): void {
+/** Checks a schema's lengths, and replaces each type that flechette would refuse. */
+export function prepareSchema(schema: Metadata): void {
   // Vectors may share their items, and so hold far more than the bytes could.
   let [columns, room] = [0, schema.bytes.length]
   function spend(items: unknown[]): void {
@@ -82,10 +86,14 @@ export function ensureSchemaShape(schema: Metadata): void {
   function visit(field: Metadata, depth: number): void {
     ensureShape(++columns, depth)
     spend(field.items(FIELD.notes, 4))
-    if (field.byte(FIELD.typeId) === UNION.typeId) {
-      const type = field.table(FIELD.type)
-      ensure(type, 'the schema is corrupt')
-      spend(type.items(UNION.members, 4))
+    const [typeId, type] = [field.byte(FIELD.typeId), field.table(FIELD.type)]
+    ensure(type, 'the schema is corrupt')
+    if (typeId === TYPE.Union) spend(type.items(UNION.members, 4))
+    if (typeId > TYPE.LargeListView) field.bytes[field.placeOf(FIELD.typeId)] = TYPE.NONE
+    if (typeId === TYPE.Int && ![8, 16, 32, 64].includes(type.byte(INT.bits))) {
+      // Polars writes 128-bit integers. An interval has the same buffers, and is not read either.
+      field.bytes[field.placeOf(FIELD.typeId)] = TYPE.Interval
+      if (type.placeOf(INT.bits)) type.view.setInt32(type.placeOf(INT.bits), 0)
     }
     for (const child of field.tables(FIELD.children)) visit(child, depth + 1)
   }

@@ -3,6 +3,7 @@
 import type { DataType, Field, Type } from '@uwdata/flechette'
 import { type ElementType, isReadable } from '../binary/elements.js'
 import { isSparkVector } from '../binary/lists.js'
+import { type TimeUnit, timestampText, timeText } from '../spelling.js'
 
 export type { Field }
 
@@ -22,13 +23,16 @@ const isOneOf =
 
 export const isText = isOneOf(TYPE.Binary, TYPE.Utf8, TYPE.LargeBinary, TYPE.LargeUtf8)
 export const isView = isOneOf(TYPE.BinaryView, TYPE.Utf8View)
+export const isUtf8 = isOneOf(TYPE.Utf8, TYPE.LargeUtf8, TYPE.Utf8View)
+const isOtherScalar = isOneOf(TYPE.Null, TYPE.Bool, TYPE.FixedSizeBinary)
 export const isList = isOneOf(TYPE.List, TYPE.LargeList, TYPE.FixedSizeList)
 
 export const childrenOf = (type: DataType): Field[] => ('children' in type ? type.children : [])
 
-/** Views have buffers of text as well. */
-export function bufferCount(type: DataType): number {
+/** Views have buffers of text as well. NONE stands for an unknown type, whose count is not known. */
+export function bufferCount(type: DataType, isVersion4: boolean): number {
   switch (type.typeId) {
+    case TYPE.NONE:
     case TYPE.Null:
     case TYPE.RunEndEncoded:
       return 0
@@ -36,7 +40,7 @@ export function bufferCount(type: DataType): number {
     case TYPE.FixedSizeList:
       return 1
     case TYPE.Union:
-      return 1 + type.mode
+      return 1 + type.mode + Number(isVersion4)
     case TYPE.ListView:
     case TYPE.LargeListView:
       return 3
@@ -69,7 +73,7 @@ function isScalar(type: DataType): boolean {
   if (type.typeId === TYPE.Dictionary) return isScalar(type.dictionary)
   const element = elementTypeOf(type)
   if (element) return isReadable(element)
-  return isText(type) || isView(type) || type.typeId === TYPE.Null || type.typeId === TYPE.Bool
+  return isText(type) || isView(type) || isOtherScalar(type)
 }
 
 const isVector = (type: DataType) => isList(type) && isScalar(childrenOf(type)[0].type)
@@ -82,8 +86,41 @@ export function canRead(type: DataType): boolean {
   )
 }
 
-/** The type of each dictionary's entries, by its id. */
-export function dictionariesIn(type: DataType): [number, DataType][] {
-  if (type.typeId === TYPE.Dictionary) return [[type.id, type.dictionary]]
-  return childrenOf(type).flatMap((child) => dictionariesIn(child.type))
+/** The field of a column's values, inside any list or Spark ML vector. */
+export function leafOf(field: Field): Field {
+  const child = childrenOf(field.type).at(-1)
+  if (child) return leafOf(child)
+  return field.type.typeId === TYPE.Dictionary ? { ...field, type: field.type.dictionary } : field
+}
+
+const TIME_UNITS: TimeUnit[] = ['s', 'ms', 'us', 'ns']
+
+/** From the text of a stored value to its name as a group or id, where they differ. */
+export function spellingOf({ type }: Field): ((stored: string) => string) | undefined {
+  if (type.typeId === TYPE.Time) return (ticks) => timeText(BigInt(ticks), TIME_UNITS[type.unit])
+  if (type.typeId === TYPE.Timestamp || (type.typeId === TYPE.Date && type.unit === 1))
+    return (ticks) => timestampText(BigInt(ticks), TIME_UNITS[type.unit])
+  return undefined
+}
+
+/** The field of each dictionary's entries, by its id. */
+export function dictionariesIn(field: Field): [number, Field][] {
+  if (field.type.typeId === TYPE.Dictionary) return [[field.type.id, leafOf(field)]]
+  return childrenOf(field.type).flatMap(dictionariesIn)
+}
+
+/** A column, or a field of a struct with the structs around it, outermost first. */
+export interface Path {
+  name: string
+  parents: Field[]
+  field: Field
+}
+
+/** The fields inside a struct, at any depth. A Spark ML vector is one value, and has none. */
+export function pathsIn({ name, parents, field }: Path): Path[] {
+  if (field.type.typeId !== TYPE.Struct || canRead(field.type)) return []
+  return field.type.children.flatMap((child) => {
+    const path = { name: `${name}.${child.name ?? ''}`, parents: [...parents, field], field: child }
+    return [path, ...pathsIn(path)]
+  })
 }
