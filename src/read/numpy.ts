@@ -2,10 +2,10 @@
 
 import { RocsweepError } from '../errors.js'
 import { counted, printable, quoted } from '../text.js'
-import { located, unsupported } from './binary/damage.js'
+import { located } from './binary/damage.js'
 import { columnarBatch, type Values } from './columnar.js'
 import { type ArrayReader, openArray } from './numpy/array.js'
-import { type Field, type Header, readHeader } from './numpy/header.js'
+import { type Field, fieldsIn, type Header, readHeader } from './numpy/header.js'
 import type { Source } from './source.js'
 import {
   type ColumnRef,
@@ -51,17 +51,19 @@ async function* piecesOf(
 }
 
 /** On its own, a matrix is a table whose columns have no names. */
-function columnsOf({ fields, isStructured }: Header): Field[] {
-  if (isStructured) return fields
-  const [{ type, length = 1 }] = fields
+function columnsOf({ row: { type, length = 1 } }: Header): Field[] {
+  if (type.fields) return type.fields
   return unnamedColumns(length).map((name, index) => ({ name, type, offset: index * type.width }))
 }
 
 export async function openNpy(input: Source, context: ReadContext): Promise<Table> {
   const [header, source] = await headerOf(input)
-  const fields = columnsOf(header)
+  const columns = columnsOf(header)
+  const inner = columns.flatMap(fieldsIn)
+  const fields = [...columns, ...inner]
   return {
-    columns: fields.map(({ name }) => name),
+    columns: columns.map(({ name }) => name),
+    fields: inner.map(({ name }) => name),
     unit: 'row',
     first: 1,
     rows: header.rows,
@@ -80,24 +82,28 @@ export async function openNpy(input: Source, context: ReadContext): Promise<Tabl
   }
 }
 
-/** The length of the first array that could be a column. Others matter only if they are needed. */
-async function likelyRows(members: NpzMember[]): Promise<number | undefined> {
-  for (const member of members) {
-    const header = await readHeader(await member.open()).catch(() => undefined)
-    if (header) return header[0].rows
-  }
-  return undefined
-}
-
 export async function openNpz(
   members: NpzMember[],
   context: ReadContext,
   fileName: string,
 ): Promise<Table> {
   const columns = members.map(({ name }) => name.replace(/\.npy$/i, ''))
-  const rows = await likelyRows(members)
+  const inner: { member: number; field: Field }[] = []
+  let rows: number | undefined
+  for (const [member, name] of columns.entries()) {
+    // An array that cannot be read matters only if it is needed, and is then opened again.
+    const [header] = await members[member]
+      .open()
+      .then(readHeader)
+      .catch(() => [])
+    rows ??= header?.rows
+    for (const field of header ? fieldsIn({ ...header.row, name }) : [])
+      inner.push({ member, field })
+  }
+  const names = [...columns, ...inner.map(({ field }) => field.name)]
   return {
     columns,
+    fields: names.slice(columns.length),
     unit: 'row',
     first: 1,
     rows,
@@ -106,18 +112,15 @@ export async function openNpz(
       const share = { ...context, memory: context.memory / wanted.length }
       const arrays: ArrayReader[] = []
       for (const [index, elements] of wanted) {
-        const name = `${fileName}, array ${quoted(columns[index])}`
-        const [header, source] = await headerOf({ ...(await members[index].open()), name })
-        await located(name, 'header', () => {
-          if (header.isStructured)
-            throw unsupported('a structured array in an archive', 'Save it alone, with numpy.save.')
-        })
+        const { member, field } = inner[index - columns.length] ?? { member: index }
+        const name = `${fileName}, array ${quoted(columns[member])}`
+        const [header, source] = await headerOf({ ...(await members[member].open()), name })
         if (arrays.length > 0 && header.rows !== arrays[0].rows) {
-          const message = `${printable(name)}: it has ${counted(header.rows, 'row')}, but ${quoted(columns[wanted[0][0]])} has ${counted(arrays[0].rows, 'row')}. Choose arrays of the same length.`
+          const message = `${printable(name)}: it has ${counted(header.rows, 'row')}, but ${quoted(names[wanted[0][0]])} has ${counted(arrays[0].rows, 'row')}. Choose arrays of the same length.`
           throw new RocsweepError('LENGTH_MISMATCH', message)
         }
-        const field = { ...header.fields[0], name: columns[index] }
-        arrays.push(await openArray(source, header, [{ index, field, elements }], share))
+        const column = { index, field: field ?? { ...header.row, name: names[index] }, elements }
+        arrays.push(await openArray(source, header, [column], share))
       }
       yield* piecesOf(arrays, arrays[0]?.rows ?? rows ?? 0, context.memory)
     },

@@ -1,16 +1,24 @@
 // Reads one array from first row to last, and decodes only the cells that are needed.
 
-import { grouped } from '../../text.js'
-import { columnPlace, ensure, ensureRoom, located, unsupportedColumn } from '../binary/damage.js'
+import { grouped, quoted } from '../../text.js'
+import {
+  columnPlace,
+  ensure,
+  ensureRoom,
+  located,
+  unsupported,
+  unsupportedColumn,
+} from '../binary/damage.js'
 import { elementsOf, isReadable, strided } from '../binary/elements.js'
 import { endsAt, readerOf } from '../binary/reader.js'
-import { STRING_OVERHEAD, stringAt } from '../binary/strings.js'
+import { binaryAt, STRING_OVERHEAD } from '../binary/strings.js'
 import { Indexed, type Scalars, type Values, Vectors } from '../columnar.js'
 import type { Source } from '../source.js'
 import type { ReadContext } from '../table.js'
 import { elementFault } from '../values.js'
 import { seekable } from '../whole.js'
-import type { Dtype, Field, Header } from './header.js'
+import { datetimeSpelling } from './datetime.js'
+import { type Field, fieldsIn, type Header } from './header.js'
 
 /** A needed column, and the elements of it that are needed. */
 export interface Wanted {
@@ -47,14 +55,15 @@ function texts(units: Uint8Array | Uint32Array, count: number, width: number): s
     const start = row * width
     let end = start + width
     while (end > start && units[end - 1] === 0) end--
-    if (units instanceof Uint8Array) return stringAt(units, start, end - start)
+    if (units instanceof Uint8Array) return binaryAt(units, start, end - start)
     let text = ''
     for (let index = start; index < end; index++) text += String.fromCodePoint(units[index])
     return text
   })
 }
 
-function decoderOf({ kind, width, isBigEndian }: Dtype): Decode {
+function decoderOf(field: Field): Decode {
+  const { kind, width, isBigEndian, unit } = field.type
   const ordered = (bytes: Uint8Array, unit: number) => (isBigEndian ? swapped(bytes, unit) : bytes)
   if (kind === 'b' && width === 1) {
     return (packed, count) => {
@@ -70,6 +79,14 @@ function decoderOf({ kind, width, isBigEndian }: Dtype): Decode {
       return texts(points as Uint32Array, count, width / 4)
     }
   }
+  const spell = kind === 'M' && width === 8 && datetimeSpelling(unit)
+  if (spell) {
+    return (packed, count) =>
+      spell(elementsOf(ordered(packed, 8), count, { kind: 'int', width }) as BigInt64Array)
+  }
+  const inner = fieldsIn(field).find(({ type }) => !type.fields)
+  if (inner)
+    throw unsupported('this type of column', `Choose a field of it, such as ${quoted(inner.name)}.`)
   const number = NUMBER_KINDS[kind]
   if (!number || !isReadable({ kind: number, width })) throw unsupportedColumn()
   return (packed, count) => elementsOf(ordered(packed, width), count, { kind: number, width })
@@ -90,11 +107,11 @@ export async function openArray(
   let rowCost = isByColumn ? 0 : rowBytes
   for (const { field, elements } of wanted) {
     decoders.push(
-      await located(source.name, columnPlace('header', field.name), () => decoderOf(field.type)),
+      await located(source.name, columnPlace('header', field.name), () => decoderOf(field)),
     )
     rowCost +=
       elements.length *
-      (2 * field.type.width + ('SU'.includes(field.type.kind) ? STRING_OVERHEAD : 12))
+      (2 * field.type.width + ('SUM'.includes(field.type.kind) ? STRING_OVERHEAD : 12))
   }
   const dataEnd = dataStart + rows * rowBytes
   await located(source.name, 'header', () => {

@@ -11,6 +11,10 @@ export interface Dtype {
   kind: string
   width: number
   isBigEndian: boolean
+  /** Of a datetime64, such as `D` or `10ms`. */
+  unit?: string
+  /** Of a record. */
+  fields?: Field[]
 }
 
 /** A part of every row. */
@@ -26,9 +30,8 @@ export interface Field {
 export interface Header {
   rows: number
   rowBytes: number
-  /** Those of a structured array, or else one without a name. */
-  fields: Field[]
-  isStructured: boolean
+  /** A whole row, as a field without a name. */
+  row: Field
   /** Whether each column of a matrix is stored whole, before the next. */
   isByColumn: boolean
   dataStart: number
@@ -47,20 +50,27 @@ function shapeOf(shape: Literal | undefined): number[] {
   return shape as number[]
 }
 
+const sizeOf = (type: Dtype, shape: number[]) =>
+  shape.reduce((product, length) => product * length, type.width)
+
 function dtypeOf(descr: Literal | undefined): Dtype {
-  if (Array.isArray(descr)) return opaque(recordOf(descr).rowBytes)
-  const match = typeof descr === 'string' && /^([<>|=])([a-zA-Z])(\d*)(?:\[\w+\])?$/.exec(descr)
+  if (Array.isArray(descr)) {
+    // A pair of a type and a shape is an array within a field's array.
+    const isPair = Array.isArray(descr[1]) && typeof descr[1][0] === 'number'
+    return isPair ? opaque(sizeOf(dtypeOf(descr[0]), shapeOf(descr[1]))) : recordOf(descr)
+  }
+  const match = typeof descr === 'string' && /^([<>|=])([a-zA-Z])(\d*)(?:\[(\w+)\])?$/.exec(descr)
   ensure(match, BAD_HEADER)
-  const [, order, kind, size] = match
+  const [, order, kind, size, unit] = match
   if (kind === 'O')
     throw unsupported(
       'pickled Python objects',
       'Convert them with astype(float) or astype(str), and save again.',
     )
-  return { kind, width: Number(size) * (kind === 'U' ? 4 : 1), isBigEndian: order === '>' }
+  return { kind, width: Number(size) * (kind === 'U' ? 4 : 1), isBigEndian: order === '>', unit }
 }
 
-function recordOf(descr: Literal[]): { fields: Field[]; rowBytes: number } {
+function recordOf(descr: Literal[]): Dtype {
   const fields: Field[] = []
   let offset = 0
   for (const entry of descr) {
@@ -69,7 +79,7 @@ function recordOf(descr: Literal[]): { fields: Field[]; rowBytes: number } {
     const name = Array.isArray(entry[0]) ? entry[0][1] : entry[0]
     ensure(typeof name === 'string', BAD_HEADER)
     const [type, shape] = [dtypeOf(entry[1]), shapeOf(entry[2] ?? [])]
-    const width = shape.reduce((product, length) => product * length, type.width)
+    const width = sizeOf(type, shape)
     const isPadding = name === ''
     if (!isPadding)
       fields.push({
@@ -80,7 +90,15 @@ function recordOf(descr: Literal[]): { fields: Field[]; rowBytes: number } {
       })
     offset += width
   }
-  return { fields, rowBytes: offset }
+  return { ...opaque(offset), fields }
+}
+
+/** The fields inside a record, at any depth, as `a.b`. */
+export function fieldsIn({ name, type, offset, length }: Field): Field[] {
+  return ((length === undefined && type.fields) || []).flatMap((child) => {
+    const field = { ...child, name: `${name}.${child.name}`, offset: offset + child.offset }
+    return [field, ...fieldsIn(field)]
+  })
 }
 
 function describe(text: string, dataStart: number): Header {
@@ -90,19 +108,17 @@ function describe(text: string, dataStart: number): Header {
   ensure(typeof isFortran === 'boolean', BAD_HEADER)
   const type = dtypeOf(descr)
   const shape = shapeOf(entries.get('shape'))
-  const isStructured = Array.isArray(descr)
-  if (shape.length === 0 || shape.length > (isStructured ? 1 : 2))
+  if (shape.length === 0 || shape.length > (type.fields ? 1 : 2))
     throw unsupported(
       `an array of shape (${shape.join(', ')})`,
       'Reshape it to one row for each prediction.',
     )
   const [rows, length] = shape
-  const row = isStructured
-    ? recordOf(descr)
-    : { fields: [{ name: '', type, offset: 0, length }], rowBytes: type.width * (length ?? 1) }
-  ensureShape(isStructured ? row.fields.length : (length ?? 1), 0)
-  ensure(Number.isSafeInteger(rows * row.rowBytes), BAD_HEADER)
-  return { ...row, rows, isStructured, isByColumn: isFortran && length > 1, dataStart }
+  const rowBytes = type.width * (length ?? 1)
+  ensureShape(type.fields?.length ?? length ?? 1, 0)
+  ensure(Number.isSafeInteger(rows * rowBytes), BAD_HEADER)
+  const row = { name: '', type, offset: 0, length }
+  return { rows, rowBytes, row, isByColumn: isFortran && length > 1, dataStart }
 }
 
 /** The header, and a source that still starts with it. */
