@@ -75,7 +75,7 @@ describe('Arrow', () => {
       '\\xfe',
       '\\x5c786666',
       'é',
-      '\ufeffé',
+      '\\xefbbbfc3a9',
       '\ufffd',
       `\\x${'ff'.repeat(13)}`,
     ]

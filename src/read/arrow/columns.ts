@@ -6,13 +6,13 @@ import { bytesOf, ENDS_EARLY } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
 import { elementsOf } from '../binary/elements.js'
 import { Lists, picked } from '../binary/lists.js'
-import { binaryAt, STRING_OVERHEAD, stringAt } from '../binary/strings.js'
+import { binaryAt, STRING_OVERHEAD, utf8At } from '../binary/strings.js'
 import { Indexed, MISSING, type Scalars } from '../columnar.js'
 import { uuidText } from '../spelling.js'
 import { childrenOf, elementTypeOf, type Field, isList, isUtf8, isView, TYPE } from './types.js'
 
 type Column = Batch<unknown>
-type TextAt = typeof stringAt
+type TextAt = typeof utf8At
 
 interface Context {
   dictionaries: ReadonlyMap<number, ArrayLike<unknown>>
@@ -117,7 +117,7 @@ function scalarsOf(column: Column, { type, metadata }: Field, context: Context):
     const isUuid = metadata?.get('ARROW:extension:name') === 'arrow.uuid'
     return withMissing(fixedTextsOf(column, type.stride, isUuid, context), column)
   }
-  const textAt = isUtf8(type) ? stringAt : binaryAt
+  const textAt = isUtf8(type) ? utf8At : binaryAt
   return withMissing((isView(type) ? viewsOf : textsOf)(column, textAt, context), column)
 }
 

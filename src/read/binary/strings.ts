@@ -31,16 +31,24 @@ export function stringAt(bytes: Uint8Array, start: number, length: number): stri
 
 export const stringOf = (bytes: Uint8Array) => stringAt(bytes, 0, bytes.length)
 
-const HEX_SPELLING = /^\\x[0-9a-f]+$/
+const hexAt = (bytes: Uint8Array, start: number, length: number) =>
+  `\\x${hexText(bytes.subarray(start, start + length))}`
 
-/** UTF-8 as text, and other bytes as `\xff00`. Text of that form is spelt in hex too, so none merge. */
-export function binaryAt(bytes: Uint8Array, start: number, length: number): string {
-  let text = stringAt(bytes, start, length)
-  // Decoding drops a byte order mark, and turns what is not UTF-8 into U+FFFD.
-  if (bytes[start] !== 0xef && !text.includes('\ufffd') && !HEX_SPELLING.test(text)) return text
-  const value = bytes.subarray(start, start + length)
-  if (hexText(value.subarray(0, 3)) === 'efbbbf') text = `\ufeff${text}`
+/** Like `stringAt`, but bytes that are not UTF-8, and would merge as U+FFFD, are spelt `\xff00`. */
+export function utf8At(bytes: Uint8Array, start: number, length: number): string {
+  const text = stringAt(bytes, start, length)
+  if (!text.includes('\ufffd')) return text
   const encoded = new TextEncoder().encode(text)
-  const isExact = encoded.length === length && encoded.every((byte, at) => byte === value[at])
-  return isExact && !HEX_SPELLING.test(text) ? text : `\\x${hexText(value)}`
+  const isExact =
+    encoded.length === length && encoded.every((byte, at) => byte === bytes[start + at])
+  return isExact ? text : hexAt(bytes, start, length)
+}
+
+/** Like `utf8At`, but no two values share a spelling. */
+export function binaryAt(bytes: Uint8Array, start: number, length: number): string {
+  const text = utf8At(bytes, start, length)
+  const looksLikeHex = bytes[start] === 0x5c && text.startsWith('\\x')
+  // Decoding drops a byte order mark.
+  const hasMark = bytes[start] === 0xef && hexAt(bytes, start, 3) === '\\xefbbbf'
+  return length > 0 && (looksLikeHex || hasMark) ? hexAt(bytes, start, length) : text
 }
