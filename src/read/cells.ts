@@ -1,15 +1,22 @@
 // What the text of a cell says about its table: whether it is a value, and how it writes fractions.
 
-import { isMissing, parseDecimal } from '../input/decimal.js'
+import { isMissing, isThousandsOrFraction, parseDecimal, parseGrouped } from '../input/decimal.js'
+import type { ColumnRef } from './table.js'
 
 type Point = '.' | ','
+
+/** How a column writes its numbers. The default is a full stop. */
+export interface Notation {
+  point?: string
+  /** Whether the other mark is known to group thousands, so that `1,234` can be read. */
+  isGrouped?: boolean
+}
 
 const USUAL_NUMBER = /^-?\d+(?:\.\d+)?$/
 const FLAG = /^(?:true|false|yes|no)$/i
 const VECTOR = /^[[(]\s*[-+.\d][^a-df-z]*[\])]$/i
-const GROUPED = /^[+-]?\d{1,3}(?:[., ']\d{3})+(?:[.,]\d+)?$/
-/** 1,234 and 1.234 are a thousand and more in one country, and less than two in the next. */
-const THOUSANDS_OR_FRACTION = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/
+const SAMPLE_ROWS = 1000
+const POINTS = ['.', ','] as const
 
 /** Whether the cell holds something that no column would be called. */
 export function isValue(cell: string): boolean {
@@ -20,17 +27,52 @@ export function isValue(cell: string): boolean {
     parseDecimal(cell, point) !== undefined ||
     FLAG.test(cell) ||
     VECTOR.test(cell) ||
-    GROUPED.test(cell)
+    POINTS.some((mark) => parseGrouped(cell, mark) !== undefined)
   )
+}
+
+/** The mark of the first cell that `parse` can read in only one way. */
+function clearPoint(cells: readonly string[], parse: typeof parseGrouped): Point | undefined {
+  for (const cell of cells) {
+    if (!/[.,]/.test(cell) || isThousandsOrFraction(cell)) continue
+    const point = POINTS.find((mark) => parse(cell, mark) !== undefined)
+    if (point) return point
+  }
+  return undefined
 }
 
 /** The mark of the first cell that leaves no doubt. */
 export function pointOf(cells: readonly string[]): Point | undefined {
-  for (const cell of cells) {
-    const point = /[.,]/.exec(cell)?.[0] as Point | undefined
-    if (point && !THOUSANDS_OR_FRACTION.test(cell) && parseDecimal(cell, point) !== undefined) {
-      return point
-    }
+  return clearPoint(cells, parseDecimal)
+}
+
+/**
+ * From the first cells of columns that share a mark. A column is known to group thousands if it
+ * clearly does so once, or holds whole numbers where others hold fractions. Among plain fractions,
+ * `1,234` may be a slip.
+ */
+export function notationsOf(columns: readonly string[][], decimal?: Point): Notation[] {
+  const inRowOrder = (columns[0] ?? []).flatMap((_, row) => columns.map((cells) => cells[row]))
+  // Grouping counts second, because ids and network addresses can look like it.
+  const point = decimal ?? pointOf(inRowOrder) ?? clearPoint(inRowOrder, parseGrouped)
+  return columns.map((cells) => {
+    const isWhole = !pointOf(cells) && cells.some((cell) => /^-?\d{1,3}$/.test(cell))
+    const isShown = isWhole || clearPoint(cells, parseGrouped) === point
+    return { point, isGrouped: !!decimal || (!!point && isShown) }
+  })
+}
+
+/** Where cells have types, each column's first strings speak for that column alone. */
+export function notationsByIndex(
+  needed: readonly ColumnRef[],
+  rows: number,
+  cell: (row: number, index: number) => unknown,
+  decimal?: Point,
+): Notation[] {
+  const notations: Notation[] = []
+  for (const { index } of needed) {
+    const cells = Array.from({ length: Math.min(rows, SAMPLE_ROWS) }, (_, row) => cell(row, index))
+    notations[index] = notationsOf([cells.filter((each) => typeof each === 'string')], decimal)[0]
   }
-  return undefined
+  return notations
 }

@@ -1,8 +1,15 @@
 // A batch over columns that are already decoded, whatever the format.
 
 import type { Floats } from '../backend/backend.js'
-import { type Batch, type Coded, type ColumnRef, RowFault } from './table.js'
-import { elementFault, elementFromText, numberFromText, vectorFault } from './values.js'
+import type { Notation } from './cells.js'
+import { type Batch, type Coded, type ColumnRef, type FormatOptions, RowFault } from './table.js'
+import {
+  elementFault,
+  elementFromText,
+  type NumberStyle,
+  numberFromText,
+  vectorFault,
+} from './values.js'
 
 export type Codes = Int8Array | Int32Array
 
@@ -21,7 +28,11 @@ export type Scalars = ArrayLike<unknown> | Indexed
 
 /** A column of vectors that gives one element of every row, with no array made for each. */
 export class Vectors {
-  constructor(readonly element: (element: number) => Scalars) {}
+  constructor(
+    readonly element: (element: number) => Scalars,
+    /** Whether every vector has one element, which then needs no index. */
+    readonly isSingle = () => false,
+  ) {}
 }
 
 export type Values = Scalars | Vectors
@@ -46,15 +57,30 @@ function notVectorFault(row: number, element: number): RowFault {
   return new RowFault('INVALID_NUMBER', row, `this is not a vector. Leave out the [${element}].`)
 }
 
-function compoundFault(value: unknown, row: number): RowFault {
-  if (isList(value) || isSparkVector(value)) return vectorFault(row)
-  const problem = 'this is a record, not a single value. Choose another column.'
-  return new RowFault('INVALID_NUMBER', row, problem)
+/** The element of a vector that has only one. Any other vector, or a record, is a fault. */
+function onlyElement(value: unknown, row: number): unknown {
+  if (isList(value) || isSparkVector(value)) {
+    const size = isList(value)
+      ? value.length
+      : Number(value.type) === 0
+        ? value.size
+        : value.values.length
+    if (Number(size) === 1) return elementOf(value, row, 0)
+    throw vectorFault(row)
+  }
+  const problem =
+    'this is a record, not a single value. Choose one of its fields, as in name.field, or another column.'
+  throw new RowFault('INVALID_NUMBER', row, problem)
 }
 
-function elementOf(value: unknown, row: number, element: number): unknown {
+function elementOf(
+  value: unknown,
+  row: number,
+  element: number,
+  missing?: readonly string[],
+): unknown {
   if (value === null || value === undefined) return null
-  if (typeof value === 'string') return elementFromText(value, row, element) || null
+  if (typeof value === 'string') return elementFromText(value, row, element, missing) || null
   if (isSparkVector(value) && Number(value.type) === 0) {
     const size = Number(value.size)
     if (!(element < size)) throw elementFault(row, element, size)
@@ -67,12 +93,12 @@ function elementOf(value: unknown, row: number, element: number): unknown {
   return list[element]
 }
 
-function numberOf(value: unknown, row: number): number {
+function numberOf(value: unknown, row: number, style?: NumberStyle): number {
   if (typeof value === 'number') return value
   if (value === null || value === undefined) return NaN
-  if (typeof value === 'string') return numberFromText(value, row)
+  if (typeof value === 'string') return numberFromText(value, row, style?.point, style)
   if (typeof value === 'boolean') return +value
-  if (typeof value !== 'bigint') throw compoundFault(value, row)
+  if (typeof value !== 'bigint') return numberOf(onlyElement(value, row), row, style)
   const number = Number(value)
   if (Number.isFinite(number) && BigInt(number) === value) return number
   const problem = `a 64-bit float cannot hold ${value} exactly, and rounding could make a tie. Subtract an offset from the column, or store it as floats.`
@@ -81,7 +107,7 @@ function numberOf(value: unknown, row: number): number {
 
 function textOf(value: unknown, row: number): string | null {
   if (value === null || value === undefined || Number.isNaN(value)) return null
-  if (typeof value === 'object') throw compoundFault(value, row)
+  if (typeof value === 'object') return textOf(onlyElement(value, row), row)
   return String(value)
 }
 
@@ -99,19 +125,22 @@ function wideNumbers(values: BigInt64Array | BigUint64Array, into: Float64Array)
   }
 }
 
-function gatherFloats(codes: Codes, entries: Floats, into: Float64Array): void {
+function gatherFloats(codes: Codes, entries: Floats, rows: number): Floats {
+  const into = entries instanceof Float32Array ? new Float32Array(rows) : new Float64Array(rows)
   for (let row = 0; row < into.length; row++) {
     const code = codes[row]
     into[row] = code === MISSING ? NaN : entries[code]
   }
+  return into
 }
 
 /** Converts an entry when a row first uses it, as an unused one need not be a number. */
-function gatherNumbers({ codes, entries }: Indexed, into: Float64Array): void {
+function gatherNumbers({ codes, entries }: Indexed, into: Float64Array, style?: NumberStyle): void {
   const known = new Float64Array(entries.length).fill(NaN)
   for (let row = 0; row < into.length; row++) {
     const code = codes[row]
-    if (code !== MISSING && Number.isNaN(known[code])) known[code] = numberOf(entries[code], row)
+    if (code !== MISSING && Number.isNaN(known[code]))
+      known[code] = numberOf(entries[code], row, style)
     into[row] = code === MISSING ? NaN : known[code]
   }
 }
@@ -119,15 +148,15 @@ function gatherNumbers({ codes, entries }: Indexed, into: Float64Array): void {
 const isFloats = (values: unknown): values is Floats =>
   values instanceof Float64Array || values instanceof Float32Array
 
-export function numbersOf(values: Scalars, rows: number): Floats {
+export function numbersOf(values: Scalars, rows: number, style?: NumberStyle): Floats {
   if (isFloats(values)) return values.subarray(0, rows)
+  if (values instanceof Indexed && isFloats(values.entries))
+    return gatherFloats(values.codes, values.entries, rows)
   const numbers = new Float64Array(rows)
-  if (values instanceof Indexed) {
-    if (isFloats(values.entries)) gatherFloats(values.codes, values.entries, numbers)
-    else gatherNumbers(values, numbers)
-  } else if (isWide(values)) wideNumbers(values, numbers)
+  if (values instanceof Indexed) gatherNumbers(values, numbers, style)
+  else if (isWide(values)) wideNumbers(values, numbers)
   else if (ArrayBuffer.isView(values)) numbers.set((values as Int32Array).subarray(0, rows))
-  else for (let row = 0; row < rows; row++) numbers[row] = numberOf(values[row], row)
+  else for (let row = 0; row < rows; row++) numbers[row] = numberOf(values[row], row, style)
   return numbers
 }
 
@@ -224,26 +253,37 @@ function textsOf(column: Scalars, rows: number): Coded {
   return { codes, values }
 }
 
-/** `valuesOf` gives a column by its position, and is called whenever that column is asked for. */
-export function columnarBatch(rows: number, valuesOf: (index: number) => Values): Batch {
-  function scalarsOf({ index, element }: ColumnRef): Scalars {
+/**
+ * `valuesOf` gives a column by its position, and is called whenever that column is asked for. A
+ * column's notation is never found from one batch, since the next could then be read another way.
+ */
+export function columnarBatch(
+  rows: number,
+  valuesOf: (index: number) => Values,
+  notations: readonly Notation[] = [],
+): Batch {
+  function scalarsOf({ index, element, missing }: ColumnRef): Scalars {
     if (rows === 0) return []
     const column = valuesOf(index)
     if (column instanceof Vectors) {
-      if (element === undefined) throw vectorFault(0)
-      return column.element(element)
+      if (element === undefined && !column.isSingle()) throw vectorFault(0)
+      return column.element(element ?? 0)
     }
     if (element === undefined) return column
     return Array.from({ length: rows }, (_, row) => {
       const value = column instanceof Indexed ? column.entries[column.codes[row]] : column[row]
-      return elementOf(value, row, element)
+      return elementOf(value, row, element, missing)
     })
   }
   return {
     rows,
     span: rows,
     offsetOf: (row) => row,
-    numbers: (column) => numbersOf(scalarsOf(column), rows),
-    texts: (column) => textsOf(scalarsOf(column), rows),
+    numbers(column: ColumnRef & Pick<FormatOptions, 'decimal'>) {
+      const { index, element, missing, decimal } = column
+      const notation = decimal ? { point: decimal, isGrouped: true } : notations[index]
+      return numbersOf(scalarsOf(column), rows, { ...(element === undefined && notation), missing })
+    },
+    texts: (column) => ({ ...textsOf(scalarsOf(column), rows), hasNulls: true }),
   }
 }

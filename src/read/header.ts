@@ -1,7 +1,7 @@
 // Finds, among the first records of a text file or a sheet, the header and the start of the rows.
 // Only what comes before the header is ever passed over; what follows it is read, or is an error.
 
-import { isMissing } from '../input/decimal.js'
+import { isMissingNumber } from '../input/decimal.js'
 import { counted } from '../text.js'
 import { isValue } from './cells.js'
 import { checkColumnCount, fileError } from './faults.js'
@@ -27,7 +27,8 @@ export interface Layout {
   headerDoubt?: Table['headerDoubt']
 }
 
-interface Setting extends Pick<ReadContext, 'options' | 'named'> {
+interface Setting extends Pick<ReadContext, 'named'> {
+  options: ReadContext['options'] & { missing?: readonly (string | number)[] }
   file: string
   unit: 'line' | 'row'
 }
@@ -68,7 +69,7 @@ class HeaderFinder {
     this.typed = Array.from({ length: this.width }, (_, column) => {
       const present = withValues
         .map(({ cells }) => cells[column])
-        .filter((cell) => !isMissing(cell))
+        .filter((cell) => !this.isMissing(cell))
       return present.length > 0 && 2 * present.filter(isValue).length >= present.length
     })
   }
@@ -87,8 +88,15 @@ class HeaderFinder {
     return this.unnamed(start)
   }
 
+  /** The usual words count even where the user gave others: such a row is an error, not a header. */
+  private isMissing(cell: string): boolean {
+    return isMissingNumber(cell) || isMissingNumber(cell, this.setting.options.missing?.map(String))
+  }
+
   private hasWordForValue({ cells }: Sampled): boolean {
-    return cells.some((cell, column) => this.typed[column] && !isValue(cell) && !isMissing(cell))
+    return cells.some(
+      (cell, column) => this.typed[column] && !isValue(cell) && !this.isMissing(cell),
+    )
   }
 
   /** Whether a cell turns up again in its column, as labels do and names do not. */

@@ -1,25 +1,48 @@
 // Numbers that are held as text, in any format.
 
-import { parseDecimal } from '../input/decimal.js'
+import {
+  isMissingNumber,
+  isThousandsOrFraction,
+  parseDecimal,
+  parseGrouped,
+} from '../input/decimal.js'
 import { quoted } from '../text.js'
-import { RowFault } from './table.js'
+import type { Notation } from './cells.js'
+import { type ColumnRef, RowFault } from './table.js'
+
+/** All that decides which number a text spells. */
+export type NumberStyle = Notation & Pick<ColumnRef, 'missing'>
 
 const BRACKETED = /^\s*[[(](.*)[\])]\s*$/s
 /** Spark prints a sparse vector as (size,[indices],[values]). */
 const SPARSE = /^\s*\((\d+),\s*\[([^\]]*)\],\s*\[([^\]]*)\]\)\s*$/
+/** Not in round brackets, which accountants put around a negative amount. */
+const ONE_ELEMENT = /^\s*(?:\[\s*[^\s,[\]]+\s*\]|\(1,\s*\[0?\],.*\))\s*$/
 
-export function numberFromText(text: string, row: number, point = '.'): number {
-  const number = parseDecimal(text, point)
-  if (number !== undefined) return number
+export function numberFromText(
+  text: string,
+  row: number,
+  point = '.',
+  style: NumberStyle = {},
+): number {
+  const { missing, isGrouped } = style
+  const plain = parseDecimal(text, point)
+  if (plain !== undefined && !Number.isNaN(plain)) return plain
+  if (isMissingNumber(text, missing)) return NaN
+  const grouped = parseGrouped(text, point)
+  if (grouped !== undefined && (isGrouped || !isThousandsOrFraction(text))) return grouped
+  if (ONE_ELEMENT.test(text))
+    return numberFromText(elementFromText(text, row, 0), row, '.', { missing })
   if (BRACKETED.test(text)) throw vectorFault(row)
   const other = point === '.' ? ',' : '.'
-  if (parseDecimal(text, other) !== undefined) {
-    const problem = `${quoted(text)} has "${other}" where the decimal mark is taken to be "${point}". If that starts the fraction, give --decimal "${other}"; if it groups thousands, remove it.`
-    throw new RowFault('INVALID_NUMBER', row, problem)
-  }
-  const example = `0${point}25 or 1e-4`
-  const problem = `${quoted(text)} is not a number. Write a decimal such as ${example}, or choose another column.`
-  throw new RowFault('INVALID_NUMBER', row, problem)
+  const problem =
+    grouped !== undefined
+      ? `has "${other}", which could start a fraction or group thousands. For a fraction, give --decimal "${other}"; for thousands, give --decimal "${point}".`
+      : plain === undefined &&
+          (parseDecimal(text, other) ?? parseGrouped(text, other)) !== undefined
+        ? `has "${text.includes(other) ? other : point}" where the decimal mark is taken to be "${point}". If fractions start with "${other}", give --decimal "${other}"; otherwise correct the value.`
+        : `is not a number. Write a decimal such as 0${point}25 or 1e-4, or choose another column. If it means a missing value, list it in --missing.`
+  throw new RowFault('INVALID_NUMBER', row, `${quoted(text)} ${problem}`)
 }
 
 export function vectorFault(row: number): RowFault {
@@ -34,7 +57,12 @@ export function elementFault(row: number, element: number, length: number): RowF
 }
 
 /** One element of a vector as Spark, Python or NumPy prints it. A missing vector gives ''. */
-export function elementFromText(text: string, row: number, element: number): string {
+export function elementFromText(
+  text: string,
+  row: number,
+  element: number,
+  missing?: readonly string[],
+): string {
   const sparse = SPARSE.exec(text)
   if (sparse) {
     if (element >= Number(sparse[1])) throw elementFault(row, element, Number(sparse[1]))
@@ -43,8 +71,8 @@ export function elementFromText(text: string, row: number, element: number): str
   }
   const inside = BRACKETED.exec(text)?.[1].trim()
   if (inside === undefined) {
-    if (Number.isNaN(parseDecimal(text))) return ''
-    const problem = `${quoted(text)} is not a vector. Leave out the [${element}].`
+    if (isMissingNumber(text, missing)) return ''
+    const problem = `${quoted(text)} is not a vector. Leave out the [${element}], or list a word that means a missing value in --missing.`
     throw new RowFault('INVALID_NUMBER', row, problem)
   }
   const elements = inside ? inside.split(inside.includes(',') ? ',' : /\s+/) : []

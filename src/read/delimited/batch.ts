@@ -5,17 +5,23 @@ import { counted } from '../../text.js'
 import { wrongGuess } from '../faults.js'
 import { type Batch, type Coded, type ColumnRef, RowFault } from '../table.js'
 import { elementFromText, numberFromText } from '../values.js'
-import { fieldText } from './field.js'
+import { decode, fieldText } from './field.js'
 import { isSqueezed, squeeze } from './spaces.js'
 
 export const UNCLOSED_QUOTE =
   'a quote opens here and is not closed. Close it, and double any quote inside a value.'
+
+/** A label, then index:value pairs. */
+export const LIBSVM_LINE = /^[-+.\d]+(?:\s+(?:qid|\d+):[-+.\de]+)+\s*(?:#.*)?$/i
+export const LIBSVM_REMEDY = `These are libsvm lines, which differ in length. Keep only their labels, with awk '{print $1}' FILE > labels.txt.`
 
 export interface Shape {
   syntax: Syntax
   columns: number
   /** Whether each row has one more field, which must be empty. */
   trailing?: boolean
+  /** The columns in which the mark that is not the point is known to group thousands. */
+  grouped?: number[]
 }
 
 export interface DelimitedJob extends Shape {
@@ -85,8 +91,10 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
       if (quote >= 0 && ends[first + count - 1] > quote) break
       if (isBlankOrComment(first, count)) continue
       const expected = `${counted(job.columns, 'column')}${job.trailing ? ' and a delimiter after them' : ''}`
-      const remedy =
-        count > columns
+      const line = decode(text.subarray(startOf(first), ends[first + count - 1]))
+      const remedy = LIBSVM_LINE.test(line)
+        ? LIBSVM_REMEDY
+        : count > columns
           ? 'Put quotes around any value that holds the delimiter.'
           : 'Complete the row, or remove it.'
       const problem = `found ${counted(count, 'field')}, but the file has ${expected}. ${remedy}`
@@ -113,9 +121,9 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
     ? firstFields.findLastIndex((first) => ends[first + columns - 1] < flaw.position) + 1
     : firstFields.length
 
-  function elementAt({ index, element }: ColumnRef, row: number): string {
+  function elementAt({ index, element, missing }: ColumnRef, row: number): string {
     const whole = textOf(firstFields[row] + index)
-    return element === undefined ? whole : elementFromText(whole, row, element)
+    return element === undefined ? whole : elementFromText(whole, row, element, missing)
   }
 
   const complete = new Set<number>()
@@ -128,13 +136,16 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
 
     numbers(column) {
       const { numbers, undecided } = scanner.readNumbers(column.index)
+      const { missing } = column
       if (column.element === undefined) {
+        const style = { missing, isGrouped: job.grouped?.includes(column.index) }
         const left = undecided.filter((row) => row < rows)
-        for (const row of left) numbers[row] = numberFromText(elementAt(column, row), row, point)
+        for (const row of left)
+          numbers[row] = numberFromText(elementAt(column, row), row, point, style)
         if (!left.some((row) => Number.isNaN(numbers[row]))) complete.add(column.index)
       } else {
         for (let row = 0; row < rows; row++)
-          numbers[row] = numberFromText(elementAt(column, row), row)
+          numbers[row] = numberFromText(elementAt(column, row), row, '.', { missing })
       }
       return numbers.subarray(0, rows)
     },

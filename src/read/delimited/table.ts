@@ -1,11 +1,18 @@
 import { CR, LF, type Syntax } from '../../backend/scanner.js'
-import { pointOf } from '../cells.js'
+import { notationsOf, pointOf } from '../cells.js'
 import { failedBatch, fileError } from '../faults.js'
 import { findLayout, type Sampled } from '../header.js'
 import { type Source, unread } from '../source.js'
 import { type Head, takeHead } from '../stream.js'
 import { type ColumnRef, type Piece, type ReadContext, RowFault, type Table } from '../table.js'
-import { type DelimitedJob, loadDelimited, type Shape, UNCLOSED_QUOTE } from './batch.js'
+import {
+  type DelimitedJob,
+  LIBSVM_LINE,
+  LIBSVM_REMEDY,
+  loadDelimited,
+  type Shape,
+  UNCLOSED_QUOTE,
+} from './batch.js'
 import { CHUNK_BYTES, chunksOf, MAX_RECORD_BYTES } from './chunks.js'
 import { decode } from './field.js'
 import { sniff } from './sniff.js'
@@ -46,10 +53,29 @@ function wholeLines({ bytes, isWhole }: Head): Uint8Array {
  * The chosen columns decide, so that a list or a version in another cannot mislead. A later number
  * with the other mark is an error, never a different value.
  */
-function findPoint(rows: Sampled[], needed: readonly ColumnRef[], { delimiter }: Syntax): string {
-  const chosen = rows.flatMap(({ cells }) => needed.map(({ index }) => cells[index] ?? ''))
+function findNotation(
+  rows: Sampled[],
+  needed: readonly ColumnRef[],
+  { delimiter }: Syntax,
+  decimal?: '.' | ',',
+) {
+  const chosen = needed.map(({ index }) => rows.map(({ cells }) => cells[index] ?? ''))
+  const notations = notationsOf(chosen, decimal)
   const others = delimiter === 0x2c ? [] : rows.flatMap(({ cells }) => cells)
-  return pointOf(chosen) ?? pointOf(others) ?? '.'
+  return {
+    point: notations[0]?.point ?? pointOf(others) ?? '.',
+    grouped: needed.filter((_, at) => notations[at].isGrouped).map(({ index }) => index),
+  }
+}
+
+/** What is wrong with a lone column whose spaces may well divide fields. */
+function spacesProblem(records: Sampled[]): string | undefined {
+  const lines = records.filter(({ comment }) => !comment).map(({ cells }) => cells[0])
+  if (lines.length > 0 && lines.every((line) => LIBSVM_LINE.test(line))) return LIBSVM_REMEDY
+  const rows = lines.slice(1)
+  if (!lines[0]?.includes(' ') || rows.length === 0) return undefined
+  if (!rows.every((line) => /^-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?$/.test(line))) return undefined
+  return 'the spaces could divide columns or group thousands. For columns, give --delimiter space; for thousands, give --delimiter tab.'
 }
 
 async function* piecesOf(body: Source, shape: Shape, context: ReadContext): AsyncGenerator<Piece> {
@@ -78,6 +104,9 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
     { ...options, delimiter },
     context.scanner(),
   )
+  const isLone = delimiter === undefined && records.every(({ cells }) => cells.length === 1)
+  const doubt = isLone && spacesProblem(records)
+  if (doubt) throw fileError('MALFORMED_FILE', source.name, doubt, `line ${records[0].place}`)
   const { columns, before, trailing, headerDoubt } = findLayout(records, {
     options,
     named,
@@ -105,11 +134,17 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
     first,
     rows: size === undefined ? undefined : Math.ceil(size * linesPerByte),
     pieces(needed) {
-      const point = options.decimal ?? findPoint(records.slice(before), needed, syntax)
+      const { point, grouped } = findNotation(
+        records.slice(before),
+        needed,
+        syntax,
+        options.decimal,
+      )
       const shape = {
         syntax: { ...syntax, point: point.charCodeAt(0) },
         columns: columns.length,
         trailing,
+        grouped,
       }
       const file = context.mayGuess && body.plain
       return file && size && size > CHUNK_BYTES && suitsStretches(text, syntax, context.scanner())

@@ -5,12 +5,20 @@ import { checkColumnCount, fileError } from '../faults.js'
 import type { Cells } from '../memory-table.js'
 import { matcherOf } from '../names.js'
 import { unnamedColumns } from '../table.js'
+import { cellAt, Paths } from './fields.js'
 import { cellOf, type Json, type JsonObject } from './parse.js'
 
 const LABEL_KEY = /^(?:label|y_?true|target|y)$/i
+/** Cells that are searched for fields. An object of sparse columns can stand for billions. */
+const MAX_SEARCHED = 1 << 22
 
 const isObject = (value: Json | undefined): value is JsonObject => value instanceof Map
 const isScalar = (value: Json) => typeof value !== 'object' || value === null
+
+interface Found extends Cells {
+  /** The rows, where they are objects. They may be sparse, so they are quicker to search than cells. */
+  records?: JsonObject[]
+}
 
 function keysOf(objects: JsonObject[]): string[] {
   const keys = new Set<string>()
@@ -18,7 +26,7 @@ function keysOf(objects: JsonObject[]): string[] {
   return [...keys]
 }
 
-function fromRows(rows: Json[], file: string, names?: string[]): Cells {
+function fromRows(rows: Json[], file: string, names?: string[]): Found {
   const refuse = (row: number, wanted: string) =>
     fileError(
       'MALFORMED_FILE',
@@ -37,7 +45,8 @@ function fromRows(rows: Json[], file: string, names?: string[]): Cells {
     return {
       columns,
       rows: rows.length,
-      cell: (row, column) => cellOf(rows[row].get(columns[column])),
+      records: rows,
+      cell: (row, column) => rows[row].get(columns[column]),
     }
   }
   if (Array.isArray(first)) {
@@ -47,12 +56,12 @@ function fromRows(rows: Json[], file: string, names?: string[]): Cells {
     return {
       columns,
       rows: rows.length,
-      cell: (row, column) => cellOf((rows[row] as Json[])[column]),
+      cell: (row, column) => (rows[row] as Json[])[column],
     }
   }
   const columns = names ?? unnamedColumns(Math.min(1, rows.length))
   if (columns.length > 1 && rows.length > 0) throw refuse(0, 'an array')
-  return { columns, rows: rows.length, cell: (row) => cellOf(rows[row]) }
+  return { columns, rows: rows.length, cell: (row) => rows[row] }
 }
 
 /** Arrays that the user did not name, and of another length than those named, are not columns. */
@@ -73,12 +82,12 @@ function fromArrays(
   return {
     columns: kept.map(([key]) => key),
     rows: length,
-    cell: (row, column) => cellOf(kept[column][1][row]),
+    cell: (row, column) => kept[column][1][row],
   }
 }
 
 /** pandas writes {column: {index: value}} by default, and {index: {column: value}} on request. */
-function fromObjects(outer: JsonObject, file: string, isNamed: (key: string) => boolean): Cells {
+function fromObjects(outer: JsonObject, file: string, isNamed: (key: string) => boolean): Found {
   const columns = [...outer.keys()]
   const objects = [...outer.values()] as JsonObject[]
   const index = keysOf(objects)
@@ -91,21 +100,25 @@ function fromObjects(outer: JsonObject, file: string, isNamed: (key: string) => 
   return {
     columns,
     rows: index.length,
-    cell: (row, column) => cellOf(objects[column].get(index[row])),
+    cell: (row, column) => objects[column].get(index[row]),
   }
 }
 
-function fromObject(object: JsonObject, file: string, named: readonly string[]): Cells {
+function fromObject(object: JsonObject, file: string, named: readonly string[]): Found {
   const isNamed = matcherOf(named)
   const entries = [...object]
   const [columns, data] = [object.get('columns'), object.get('data')]
   if (Array.isArray(columns) && Array.isArray(data) && columns.every(isScalar)) {
     return fromRows(data, file, columns.map(String))
   }
+  // A JSON Lines file may have only one line.
+  const isNested =
+    named.some((name) => name.includes('.')) &&
+    new Paths(named).add(object).names('fields').some(isNamed)
+  if (isNested) return fromRows([object], file)
   if (entries.every(([, value]) => isObject(value))) return fromObjects(object, file, isNamed)
 
   const arrays = entries.filter((entry): entry is [string, Json[]] => Array.isArray(entry[1]))
-  // A JSON Lines file may have only one line.
   const isRecord = entries.some(
     ([key, value]) => isScalar(value) && (isNamed(key) || LABEL_KEY.test(key)),
   )
@@ -120,9 +133,28 @@ function fromObject(object: JsonObject, file: string, named: readonly string[]):
 }
 
 export function cellsOfDocument(value: Json, file: string, named: readonly string[]): Cells {
-  const cells = isObject(value)
+  const { records, ...cells } = isObject(value)
     ? fromObject(value, file, named)
     : fromRows(Array.isArray(value) ? value : [value], file)
-  checkColumnCount(cells.columns.length, file)
-  return cells
+  const { columns, cell } = cells
+  checkColumnCount(columns.length, file)
+  const paths = new Paths(named)
+  for (const column of columns) paths.set(column, [column])
+  for (const record of records ?? []) paths.add(record)
+  for (let row = 0; !records && row < Math.min(cells.rows, MAX_SEARCHED / columns.length); row++) {
+    for (const [index, column] of columns.entries()) paths.add(cell(row, index), [column])
+  }
+  const fields = paths.names('fields')
+  const places = new Map(columns.map((name, index) => [name, index]))
+  const cellOrField = (row: number, index: number) => {
+    if (index < columns.length) return cell(row, index)
+    const [column, ...keys] = paths.get(fields[index - columns.length]) ?? []
+    return cellAt(cell(row, places.get(column) ?? 0), keys)
+  }
+  return {
+    ...cells,
+    fields,
+    omitsNulls: !!records,
+    cell: (row, index) => cellOf(cellOrField(row, index)),
+  }
 }

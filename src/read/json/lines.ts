@@ -1,23 +1,26 @@
 // JSON Lines: an object, or an array, on each line.
 
 import { counted } from '../../text.js'
+import { type Notation, notationsByIndex } from '../cells.js'
 import { columnarBatch } from '../columnar.js'
 import { chunksOf, MAX_RECORD_BYTES } from '../delimited/chunks.js'
 import { decode } from '../delimited/field.js'
 import { checkColumnCount, failedBatch } from '../faults.js'
 import { MAX_NESTING } from '../limits.js'
-import { writtenNames } from '../names.js'
+import { matcherOf, writtenNames } from '../names.js'
 import { type Source, unread } from '../source.js'
 import type { Head } from '../stream.js'
 import { type Batch, type ReadContext, RowFault, type Table, unnamedColumns } from '../table.js'
+import { cellAt, type Path, Paths } from './fields.js'
 import { cellOf, type Json, JsonFault, parseJson } from './parse.js'
 
 export interface JsonLinesJob {
   format: 'json-lines'
   /** Whole lines. */
   text: Uint8Array
-  /** The needed columns, each with its key. */
-  fields: { index: number; key: string }[]
+  /** The needed columns, each with its keys. */
+  fields: { index: number; path: Path }[]
+  notations?: Notation[]
   /** The length of each line's array, where lines are not objects. */
   width?: number
 }
@@ -62,7 +65,7 @@ function recordOf(line: string, width: number | undefined): Record<string, unkno
   )
 }
 
-export function loadJsonLines({ text, fields, width }: JsonLinesJob): Batch {
+export function loadJsonLines({ text, fields, notations, width }: JsonLinesJob): Batch {
   const characters = decode(text)
   const lines = characters.split(characters.includes('\r') ? LINE_BREAK : '\n')
   const values: unknown[][] = []
@@ -73,9 +76,7 @@ export function loadJsonLines({ text, fields, width }: JsonLinesJob): Batch {
     if (lines[offset].trim() === '') continue
     try {
       const record = recordOf(lines[offset], width)
-      for (const { index, key } of fields) {
-        values[index].push(Object.hasOwn(record, key) ? cellOf(record[key]) : null)
-      }
+      for (const { index, path } of fields) values[index].push(cellAt(record, path))
     } catch (error) {
       if (!(error instanceof JsonFault)) throw error
       fault = new RowFault(error.code, offsets.length, error.message)
@@ -83,7 +84,7 @@ export function loadJsonLines({ text, fields, width }: JsonLinesJob): Batch {
     offsets.push(offset)
   }
   return {
-    ...columnarBatch(offsets.length - (fault ? 1 : 0), (index) => values[index]),
+    ...columnarBatch(offsets.length - (fault ? 1 : 0), (index) => values[index], notations),
     span: lines.length - 1,
     offsetOf: (row) => offsets[row],
     fault,
@@ -100,26 +101,35 @@ export function tryLine(line: string): Json | undefined {
   }
 }
 
-/** Spark leaves out keys whose value is null, so a column may first show far from the top. */
-function keysOf(text: string, lines: string[], named: readonly string[]): string[] {
-  const keys = new Set<string>()
-  const add = (line: string) => {
-    const record = tryLine(line)
-    if (record instanceof Map) for (const key of record.keys()) keys.add(key)
-  }
-  for (const line of lines) add(line)
-  for (const key of keySpellings(named)) {
-    const at = text.indexOf(key)
-    if (at < 0) continue
-    const start = Math.max(text.lastIndexOf('\n', at), text.lastIndexOf('\r', at)) + 1
-    add(text.slice(start).split(LINE_BREAK, 1)[0])
-  }
-  return [...keys]
+/** The first line whole, and the others that start in the sample. */
+function firstRecords(text: string): (Json | undefined)[] {
+  const [first] = text.trimStart().split(LINE_BREAK, 1)
+  const others = text.slice(0, SAMPLE_CHARACTERS).trimStart().split(LINE_BREAK).slice(1)
+  return [first, ...others.filter(Boolean)].map(tryLine)
 }
 
-/** The names that the user gave, as they would stand in the text. */
-export function keySpellings(named: readonly string[]): string[] {
-  return writtenNames(named).map((name) => JSON.stringify(name))
+/** Spark leaves out keys whose value is null, so a column may first show far from the top. */
+function pathsOf(text: string, records: (Json | undefined)[], named: readonly string[]): Paths {
+  const paths = new Paths(named)
+  for (const record of records) paths.add(record)
+  const late = writtenNames(named).filter((name) => !paths.has(name))
+  const lines = late.length > 0 ? text.split(LINE_BREAK) : []
+  for (const name of late) {
+    const keys = JSON.stringify(name).slice(1, -1).split('.')
+    const spellings = keys.length > 1 ? keys : [JSON.stringify(name)]
+    for (let at = 0; at < lines.length && !paths.has(name); at++) {
+      if (spellings.every((key) => lines[at].includes(key))) paths.add(tryLine(lines[at]))
+    }
+  }
+  return paths
+}
+
+/** Whether the lines of `text` have every column or field that the user named. */
+export function showsNamed(text: string, named: readonly string[]): boolean {
+  const written = named.filter((name) => writtenNames([name]).length > 0)
+  if (written.length === 0) return true
+  const names = [...pathsOf(text, firstRecords(text), named).keys()]
+  return written.every((name) => names.some(matcherOf([name])))
 }
 
 /** `text` is the decoded head, which has been taken from `source`. */
@@ -129,31 +139,45 @@ export function openJsonLines(
   text: string,
   context: ReadContext,
 ): Table {
-  const [firstLine] = text.trimStart().split(LINE_BREAK, 1)
-  const sample = text.slice(0, SAMPLE_CHARACTERS)
-  const lines = sample.split(LINE_BREAK).filter(Boolean)
-  const firstValue = tryLine(firstLine)
-  const width = Array.isArray(firstValue) ? firstValue.length : undefined
-  const columns =
-    width === undefined ? keysOf(text, [firstLine, ...lines], context.named) : unnamedColumns(width)
+  const records = firstRecords(text)
+  const width = Array.isArray(records[0]) ? records[0].length : undefined
+  const paths = pathsOf(text, records, context.named)
+  const columns = width === undefined ? paths.names('columns') : unnamedColumns(width)
+  const nested = width === undefined ? paths.names('fields') : []
+  const names = [...columns, ...nested]
+  const pathAt = (index: number) =>
+    (width === undefined && paths.get(names[index])) || [String(index)]
   checkColumnCount(columns.length, source.name)
   const size = head.isWhole ? head.bytes.length : source.size
   return {
     columns,
+    fields: nested,
+    omitsNulls: width === undefined,
     unit: 'line',
     first: 1 + (context.options.skip ?? 0),
-    rows: size === undefined ? undefined : Math.ceil((size * lines.length) / sample.length),
+    rows:
+      size === undefined
+        ? undefined
+        : Math.ceil((size * records.length) / Math.min(text.length, SAMPLE_CHARACTERS)),
     async *pieces(needed) {
       const fields = [...new Set(needed.map(({ index }) => index))].map((index) => ({
         index,
-        key: width === undefined ? columns[index] : String(index),
+        path: pathAt(index),
       }))
+      const cell = (row: number, index: number) => cellAt(records[row], pathAt(index))
+      const notations = notationsByIndex(needed, records.length, cell, context.options.decimal)
       for await (const chunk of chunksOf(unread(source, head.bytes), undefined, context)) {
         if (!chunk.text) {
           const problem = `this line is longer than ${MAX_RECORD_BYTES >> 20} MB. Keep only the labels and scores.`
           return yield { load: () => failedBatch(new RowFault('LIMIT_EXCEEDED', 0, problem)) }
         }
-        const job: JsonLinesJob = { format: 'json-lines', text: chunk.text, fields, width }
+        const job: JsonLinesJob = {
+          format: 'json-lines',
+          text: chunk.text,
+          fields,
+          notations,
+          width,
+        }
         yield { job, load: () => loadJsonLines(job), release: chunk.release }
       }
     },

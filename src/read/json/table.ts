@@ -8,7 +8,7 @@ import { type Source, unread } from '../source.js'
 import { takeHead } from '../stream.js'
 import type { ReadContext, Table } from '../table.js'
 import { cellsOfDocument } from './document.js'
-import { keySpellings, openJsonLines, tryLine } from './lines.js'
+import { openJsonLines, showsNamed, tryLine } from './lines.js'
 import { type Json, JsonFault, parseJson } from './parse.js'
 
 /** The memory that a byte of JSON takes once it is parsed, about. */
@@ -23,6 +23,10 @@ function leadingLine(text: string): string | undefined {
   return end < 0 ? undefined : content.slice(0, end)
 }
 
+/** A character that the head cuts in two would make it seem not to be UTF-8. */
+const wholeCharacters = (bytes: Uint8Array) =>
+  decode(bytes.subarray(0, bytes.findLastIndex((byte) => byte < 0x80) + 1))
+
 function parseDocument(text: string, file: string, firstLine: number): Json {
   try {
     return parseJson(text)
@@ -35,14 +39,12 @@ function parseDocument(text: string, file: string, firstLine: number): Json {
 }
 
 export async function openJson(source: Source, context: ReadContext): Promise<Table> {
-  const keys = keySpellings(context.named).map((key) => key.toLowerCase())
   const head = await takeHead(source, MAX_RECORD_BYTES, (bytes) => {
-    const text = decode(bytes).toLowerCase()
-    return leadingLine(text) !== undefined && keys.every((key) => text.includes(key))
+    const text = wholeCharacters(bytes)
+    const line = leadingLine(text)
+    return line !== undefined && (tryLine(line) === undefined || showsNamed(text, context.named))
   })
-  // A character that the head cuts in two would make it seem not to be UTF-8.
-  const end = head.isWhole ? undefined : head.bytes.findLastIndex((byte) => byte < 0x80) + 1
-  const text = decode(head.bytes.subarray(0, end))
+  const text = head.isWhole ? decode(head.bytes) : wholeCharacters(head.bytes)
   const line = leadingLine(text)
   if (line !== undefined && tryLine(line) !== undefined)
     return openJsonLines(source, head, text, context)
@@ -59,5 +61,5 @@ export async function openJson(source: Source, context: ReadContext): Promise<Ta
     throw fileError('LIMIT_EXCEEDED', source.name, problem)
   }
   const value = parseDocument(decode(whole.bytes), source.name, 1 + (context.options.skip ?? 0))
-  return memoryTable(cellsOfDocument(value, source.name, context.named))
+  return memoryTable(cellsOfDocument(value, source.name, context.named), context.options)
 }
