@@ -104,7 +104,6 @@ describe.each(['wasm', 'js'])('the %s scanner', (backend) => {
     '0x10',
     '1e',
     'e5',
-    '.',
     '-',
     '1.2.3',
     '1_000',

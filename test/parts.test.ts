@@ -54,7 +54,7 @@ test('missing values are dropped after the join, and are placed in their own fil
   const found = report(['scores.txt', '--labels', 'labels.txt', '--drop-missing'])
   expect(found).toMatchObject({ rows: 4, dropped: 2, models: [{ rocAuc: 0.75 }] })
   expect(refusal(['-', '--labels', 'labels.txt'], '0.5\n'.repeat(6))).toContain(
-    'labels.txt, line 6: the value is missing',
+    'labels.txt, line 6: "NA" is taken for a missing value',
   )
 })
 

@@ -12,7 +12,7 @@ import { reweighting } from './prior.js'
 import { type Ranking, rankingFold } from './ranking.js'
 import { type PartialAuc, partialAucFold } from './roc-auc.js'
 import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
-import { presenceFold, thresholdFold, type Vertex } from './vertex.js'
+import { cutoffOf, presenceFold, thresholdFold, type Vertex } from './vertex.js'
 
 const DEFAULT_THRESHOLD = 0.5
 
@@ -56,7 +56,7 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
     variance: plan.delong ? delongFold(sampled) : undefined,
     spread: spreadFold(sampled),
     missesFloat32:
-      !plan.isFloat32 && Math.fround(threshold) < threshold
+      !plan.isFloat32 && cutoffOf(threshold, true) < threshold
         ? presenceFold(Math.fround(threshold))
         : undefined,
   })

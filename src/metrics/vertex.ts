@@ -40,7 +40,13 @@ export function flaggedIn(tally: Tally, { negativeScale }: Totals): Flagged {
 
 /** The least score that a threshold flags. A float32 0.7 lies just below the float64 0.7, yet is 0.7. */
 export function cutoffOf(threshold: number, isFloat32 = false): number {
-  return isFloat32 ? Math.min(threshold, Math.fround(threshold)) : threshold
+  const narrow = Math.fround(threshold)
+  if (!isFloat32 || !(narrow < threshold && narrow > -Infinity)) return threshold
+  // Only the shortest decimal for a float32 stands for it. A longer one is meant to lie above it.
+  for (let digits = 1; ; digits++) {
+    const decimal = Number(narrow.toPrecision(digits))
+    if (Math.fround(decimal) === narrow) return decimal === threshold ? narrow : threshold
+  }
 }
 
 /** What is flagged at `threshold`, which need not be a score. */

@@ -61,7 +61,7 @@ export function classColumns(
   hasOwnLabels: boolean,
   warn: (warning: string) => void,
 ): Column[] {
-  const finder = new ColumnFinder(dataset)
+  const finder = new ColumnFinder(dataset, options)
   const classes = (options.classes ?? []).map(String)
   const named = [options.score ?? []].flat()
   if (named.length === 0) {

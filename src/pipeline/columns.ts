@@ -50,7 +50,7 @@ export class ColumnFinder {
       Dataset,
       'name' | 'columns' | 'ownColumns' | 'fields' | 'varying' | 'headerDoubt'
     >,
-    private readonly missing?: readonly string[],
+    private readonly spelling: Pick<ColumnRef, 'missing' | 'decimal'> = {},
   ) {
     this.columns = table.columns
   }
@@ -67,8 +67,7 @@ export class ColumnFinder {
       throw this.failure(`there is no column ${quoted(wanted)} for ${flag}${count}.`)
     }
     return {
-      index,
-      missing: this.missing,
+      ...this.columnAt(index),
       element: Number(element),
       name: `${this.columnAt(index).name}[${element}]`,
     }
@@ -105,7 +104,8 @@ export class ColumnFinder {
   private columnAt(index: number): Column {
     const name = this.columns[index] ?? this.table.fields[index - this.columns.length]
     const isClear = name !== '' && this.columns.lastIndexOf(name) === this.columns.indexOf(name)
-    return { index, missing: this.missing, name: isClear ? name : `@${index + 1}` }
+    const { missing, decimal } = this.spelling
+    return { index, missing, decimal, name: isClear ? name : `@${index + 1}` }
   }
 
   private indexOf(wanted: string, flag: string): number | undefined {

@@ -88,7 +88,7 @@ function examineOnce(
 ): Promise<ExaminedTable> {
   return withOpened(files, options, host, async ({ dataset, labelFile, joined, checkpoint }) => {
     const { engine } = host
-    const selection = selectColumns(new ColumnFinder(dataset, options.missing), options, joined)
+    const selection = selectColumns(new ColumnFinder(dataset, options), options, joined)
     const { positive, dropMissing, missing } = options
     const extraction = {
       selection,

@@ -41,15 +41,12 @@ export function runMulticlass(
   host: Host,
 ): Promise<MulticlassFindings> {
   return withOpened(files, options, host, async ({ dataset, labelFile, joined, checkpoint }) => {
-    const finder = new ColumnFinder(dataset, options.missing)
+    const finder = new ColumnFinder(dataset, options)
     const label = joined ?? finder.findOrUsual(options.label, 'label')
     const weight = finder.findIfNamed(options.weight, '--weight')
     const predicted = finder.findIfNamed(options.predicted, '--predicted')
     const notes: string[] = []
-    const { missing } = options
-    const scores = classColumns(dataset, options, !joined, (note) => notes.push(note)).map(
-      (column) => ({ ...column, missing }),
-    )
+    const scores = classColumns(dataset, options, !joined, (note) => notes.push(note))
     checkDistinct(joined ? scores : [label, ...scores])
     if (scores.length === 0 && options.topK)
       throw invalidOption('--top-k needs scores. Give --classes and --score too.')

@@ -10,9 +10,9 @@ export type PartView = readonly (number | { constant: string | null })[]
 export const JOINED = -1
 
 export function ownColumns(columns: readonly ColumnRef[], view: PartView): ColumnRef[] {
-  return columns.flatMap(({ index, element, missing }) => {
+  return columns.flatMap(({ index, element, missing, decimal }) => {
     const own = view[index]
-    return typeof own === 'number' ? [{ index: own, element, missing }] : []
+    return typeof own === 'number' ? [{ index: own, element, missing, decimal }] : []
   })
 }
 
@@ -23,10 +23,12 @@ export function viewed(batch: Batch, view: PartView): Batch {
     span,
     fault,
     offsetOf: (row) => batch.offsetOf(row),
-    numbers({ index, element, missing }) {
-      const own = view[index]
-      if (typeof own === 'number') return batch.numbers({ index: own, element, missing })
-      return new Float64Array(rows).fill(rows > 0 ? numberFromText(own.constant ?? '', 0) : 0)
+    numbers(column) {
+      const own = view[column.index]
+      if (typeof own === 'number') return batch.numbers({ ...column, index: own })
+      return new Float64Array(rows).fill(
+        rows > 0 ? numberFromText(own.constant ?? '', 0, '.', column) : 0,
+      )
     },
     isComplete({ index, element }) {
       const own = view[index]

@@ -11,6 +11,8 @@ export interface ColumnRef {
   element?: number
   /** The words that mean "missing" in text that is read as numbers, in place of the usual ones. */
   missing?: readonly string[]
+  /** What starts a fraction in such text, where the user has said. */
+  decimal?: '.' | ','
 }
 
 /** A column of text: row r has `values[codes[r]]`, where null is missing. Some may go unused. */
