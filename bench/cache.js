@@ -18,12 +18,12 @@ export function dataFile(name, rows) {
   if (!existsSync(path)) {
     mkdirSync(directory, { recursive: true })
     // Not in this process: on Linux a child's peak RSS starts from its parent's.
-    const [codec, format] = name.split('.')
+    const [kind, format] = name.split('.')
     if (format === 'parquet') {
       run(python, [
         benchPath('write_parquet.py'),
         dataFile('scores.csv', rows),
-        codec,
+        kind,
         `${path}.part`,
       ])
       renameSync(`${path}.part`, path)

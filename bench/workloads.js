@@ -72,4 +72,16 @@ export const workloads = [
     rows: 1e7,
     contenders: fileContenders('zstd.parquet', ['polars + tuned NumPy']),
   },
+  {
+    name: 'parquet-snappy-float32',
+    title: 'Parquet file, Snappy, float32 values as doubles',
+    rows: 1e7,
+    contenders: fileContenders('snappy-float32.parquet', ['polars + tuned NumPy']),
+  },
+  {
+    name: 'parquet-zstd-float32',
+    title: 'Parquet file, Zstandard, float32 values as doubles',
+    rows: 1e7,
+    contenders: fileContenders('zstd-float32.parquet', ['polars + tuned NumPy']),
+  },
 ]
