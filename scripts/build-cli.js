@@ -4,15 +4,15 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:
 import { isAbsolute, resolve } from 'node:path'
 import { build, transform } from 'esbuild'
 import { rollup } from 'rollup'
-import { banner as libraryBanner } from '../tsup.config.js'
+import { noticesOf } from './notices.js'
 
 const MODULES = 'build/cli'
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
-const notice = libraryBanner.js
-const commanderLicence = readFileSync('node_modules/commander/LICENSE', 'utf8')
+const notice = '/*! rocsweep, MIT licence. NOTICES.txt has the licences of the libraries inside. */'
 
 const forNode = {
   bundle: true,
+  metafile: true,
   platform: 'node',
   target: 'es2022',
   external: [...Object.keys(dependencies), './main.cjs'],
@@ -49,7 +49,7 @@ function buildOneFile(entry, outfile, banner) {
  */
 async function buildMain() {
   rmSync(MODULES, { recursive: true, force: true })
-  await build({
+  const built = await build({
     ...forNode,
     entryPoints: ['src/cli/main.ts'],
     outdir: MODULES,
@@ -68,24 +68,26 @@ async function buildMain() {
     entryFileNames: 'main.cjs',
     chunkFileNames: 'main-[name].cjs',
   })
-  for (const { fileName, code, isEntry } of output) {
-    const banner = isEntry ? `${notice}\n/*! Holds commander. ${commanderLicence}*/` : notice
+  for (const { fileName, code } of output) {
     // Names stay, so that a bug's stack can be read.
     const short = await transform(code, {
       minifyWhitespace: true,
       minifySyntax: true,
       format: 'cjs',
-      banner,
+      banner: notice,
     })
     writeFileSync(`dist/${fileName}`, short.code)
   }
+  return built
 }
 
 mkdirSync('dist', { recursive: true })
-await Promise.all([
+const builds = await Promise.all([
   buildOneFile('src/cli/launch.ts', 'dist/cli.cjs', ''),
   // In one file, which is all that a user's bundler would copy.
   buildOneFile('src/node/worker.ts', 'dist/worker.cjs', `${notice}\n`),
   buildMain(),
 ])
+const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+writeFileSync('dist/NOTICES.txt', noticesOf(inputs))
 chmodSync('dist/cli.cjs', 0o755)

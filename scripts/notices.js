@@ -1,0 +1,13 @@
+// The licences of the libraries that a bundle holds a copy of.
+import { readdirSync, readFileSync } from 'node:fs'
+
+/** `paths` are the bundle's input files. */
+export function noticesOf(paths) {
+  const folders = paths.flatMap((path) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [])
+  const texts = [...new Set(folders)].sort().map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'))
+    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each))
+    return `${name} (${license})\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`
+  })
+  return texts.join('\n')
+}
