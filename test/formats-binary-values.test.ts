@@ -1,47 +1,8 @@
 import { describe, expect, test } from 'vitest'
-import { crc32 } from '../src/read/binary/crc32.js'
 import { decimalAt } from '../src/read/binary/elements.js'
-import { lz4Hadoop } from '../src/read/codecs/lz4.js'
-import { createZstd } from '../src/read/codecs/zstd/frames.js'
-import { createJsHuffman, createWasmHuffman } from '../src/read/codecs/zstd/huffman.js'
 import { columnarBatch } from '../src/read/columnar.js'
 
-import { expected, made, mutated, numbersOf, seeded, textsOf } from './support/binary.js'
-
-describe('codecs', () => {
-  const decoders = [createJsHuffman(), createWasmHuffman()].map(createZstd)
-  const outcomes = (input: Uint8Array) =>
-    decoders.map((decompress) => {
-      const output = new Uint8Array(expected.compressed.length)
-      try {
-        decompress(input, output)
-        return crc32(output)
-      } catch (error) {
-        return (error as { code?: string }).code ?? expect.unreachable(String(error))
-      }
-    })
-
-  test.each(['level-1.zst', 'level-19.zst'])(
-    'both backends agree on %s, whole and mutated',
-    (name) => {
-      expect(outcomes(made(name))).toEqual([expected.compressed.crc, expected.compressed.crc])
-      const random = seeded(4)
-      for (let run = 0; run < 150; run++) {
-        const [js, wasm] = outcomes(mutated(made(name), random))
-        expect(wasm).toBe(js)
-      }
-    },
-  )
-
-  test("LZ4 is read with and without Hadoop's sizes", () => {
-    const block = [0x22, 1, 2, 2, 0, 0x10, 9]
-    for (const input of [block, [0, 0, 0, 9, 0, 0, 0, block.length, ...block]]) {
-      const output = new Uint8Array(9)
-      lz4Hadoop(Uint8Array.from(input), output)
-      expect([...output]).toEqual([1, 2, 1, 2, 1, 2, 1, 2, 9])
-    }
-  })
-})
+import { numbersOf, seeded, textsOf } from './support/binary.js'
 
 test('a decimal equals the number that its text spells', () => {
   const random = seeded(5)

@@ -2,7 +2,6 @@ import { describe, expect, test, vi } from 'vitest'
 import { RocsweepError } from '../src/errors.js'
 import { evaluateFile } from '../src/node.js'
 import { openTable } from '../src/read/open.js'
-import { countRuns } from '../src/read/parquet/guards.js'
 import { loadParquetJob, type ParquetJob } from '../src/read/parquet/job.js'
 import { unpackBits } from '../src/read/parquet/runs.js'
 import type { Source } from '../src/read/source.js'
@@ -138,20 +137,15 @@ describe('Parquet', () => {
     await expect(read(fileOf(bytes))).rejects.toThrow(/footer: the data ends early/)
   })
 
-  test('a run far longer than its page is refused before it is decoded', () => {
-    expect(countRuns(Uint8Array.of(140, 1, 1), 1, 70)).toBe(70)
-    expect(() => countRuns(Uint8Array.of(254, 255, 255, 255, 7, 1), 1, 70)).toThrow(/out of range/)
-  })
-
-  test('the js backend starts no WebAssembly for Zstandard', async () => {
-    const started = vi.spyOn(WebAssembly, 'Instance')
+  test('the js backend starts no WebAssembly for a codec', async () => {
+    const spies = [vi.spyOn(WebAssembly, 'Instance'), vi.spyOn(WebAssembly, 'instantiate')]
     const context = { ...contextOf(), options: { backend: 'js' as const } }
-    for (const name of ['zstd.parquet', 'zstd.arrows']) {
+    for (const name of ['snappy.parquet', 'zstd.parquet', 'zstd.arrows']) {
       const table = await openTable(fileOf(made(name)), context)
       for await (const piece of table.pieces([{ index: 3 }])) await piece.load()
     }
-    expect(started).not.toHaveBeenCalled()
-    started.mockRestore()
+    for (const started of spies) expect(started).not.toHaveBeenCalled()
+    vi.restoreAllMocks()
   })
 
   test('a changed value fails the checksum of its page', async () => {

@@ -72,6 +72,32 @@ export function assembled(parts: (Scalars | Lists)[]): Values {
   return first instanceof Lists ? new Vectors((element) => listElement(first, element)) : first
 }
 
+/** A copy that shares no memory with the rows around it, so that theirs can be freed. */
+export function detached(part: Scalars | Lists): Scalars | Lists {
+  if (part instanceof Lists) {
+    const { starts, lengths, items } = part
+    const [first, last] = [starts[0], starts.length - 1]
+    const used = rowsBetween(items, first, starts[last] + Math.max(0, lengths[last]))
+    return new Lists(
+      starts.map((start) => start - first),
+      lengths.slice(),
+      detached(used) as Scalars,
+    )
+  }
+  if (!(part instanceof Indexed)) return (part as unknown[]).slice()
+  const [codes, entries] = [part.codes.slice(), part.entries as unknown[]]
+  if (entries.length <= codes.length) return new Indexed(codes, entries.slice())
+  // The slice makes an array of the right type, with an entry for each row.
+  const own = entries.slice(0, codes.length)
+  const places = new Int32Array(codes.length).fill(MISSING)
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] === MISSING) continue
+    own[row] = entries[codes[row]]
+    places[row] = row
+  }
+  return new Indexed(places, own)
+}
+
 export function rowsBetween(part: Scalars | Lists, start: number, end: number): Scalars | Lists {
   if (part instanceof Lists)
     return new Lists(

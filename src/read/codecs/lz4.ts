@@ -1,4 +1,5 @@
-// LZ4 blocks, bare and in their two wrappings.
+// LZ4 blocks, bare and in their two wrappings. hyparquet-compressors reads no frames, and pads a
+// short block with zeros.
 
 import { Cursor, viewOf } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
@@ -28,15 +29,15 @@ function block(input: Uint8Array, output: Output): void {
   }
 }
 
-export function lz4Raw(input: Uint8Array, into: Uint8Array): void {
-  const output = new Output(into)
+export function lz4Raw(input: Uint8Array, length: number): Uint8Array {
+  const output = new Output(length)
   block(input, output)
-  output.finish()
+  return output.finish()
 }
 
-export function lz4Frame(input: Uint8Array, into: Uint8Array): void {
+export function lz4Frame(input: Uint8Array, length: number): Uint8Array {
   const cursor = new Cursor(input)
-  const output = new Output(into)
+  const output = new Output(length)
   while (cursor.left > 0) {
     ensure(cursor.uint(4) === FRAME_MAGIC, CORRUPT)
     const flags = cursor.byte()
@@ -48,22 +49,27 @@ export function lz4Frame(input: Uint8Array, into: Uint8Array): void {
     }
     cursor.skip(flags & HAS.checksum ? 4 : 0)
   }
-  output.finish()
+  return output.finish()
 }
 
-/** Hadoop puts two sizes before each block. Some writers give this codec's name to a bare block. */
-export function lz4Hadoop(input: Uint8Array, into: Uint8Array): void {
-  const view = viewOf(input)
-  const blocks: Uint8Array[] = []
-  let [position, total] = [0, 0]
-  while (position + 8 < input.length && total < into.length) {
-    const end = position + 8 + view.getUint32(position + 4)
-    total += view.getUint32(position)
-    blocks.push(input.subarray(position + 8, end))
-    position = end
+/** Each of Hadoop's blocks is its plain size, then chunks that each follow their stored size. */
+function hadoopBlocks(input: Uint8Array, length: number): Uint8Array {
+  const cursor = new Cursor(input)
+  const output = new Output(length)
+  const nextSize = () => viewOf(cursor.take(4)).getUint32(0)
+  while (cursor.left > 0) {
+    const end = output.length + nextSize()
+    while (output.length < end) block(cursor.take(nextSize()), output)
+    ensure(output.length === end, CORRUPT)
   }
-  const isWrapped = position === input.length && total === into.length
-  const output = new Output(into)
-  for (const each of isWrapped ? blocks : [input]) block(each, output)
-  output.finish()
+  return output.finish()
+}
+
+/** Some writers give this codec's name to a bare block. */
+export function lz4Hadoop(input: Uint8Array, length: number): Uint8Array {
+  try {
+    return hadoopBlocks(input, length)
+  } catch {
+    return lz4Raw(input, length)
+  }
 }

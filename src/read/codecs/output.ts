@@ -1,18 +1,21 @@
 import { ensure } from '../binary/damage.js'
 
-/** Fills `output` exactly, or throws. */
-export type Decompress = (input: Uint8Array, output: Uint8Array) => void
+/** Decompresses data that should come to `length` bytes. */
+export type Expand = (input: Uint8Array, length: number) => Uint8Array
 
 export const CORRUPT = 'the compressed data is corrupt'
 
 /** Below this length, a loop beats the call to a bulk copy. */
 const SHORT = 48
 
-/** What Snappy, LZ4 and Zstandard all write: new bytes, and repeats of earlier ones. */
+/** Collects a known number of bytes: new ones, and repeats of earlier ones. */
 export class Output {
-  private length = 0
+  readonly bytes: Uint8Array
+  length = 0
 
-  constructor(private readonly bytes: Uint8Array) {}
+  constructor(capacity: number) {
+    this.bytes = new Uint8Array(capacity)
+  }
 
   literal(input: Uint8Array, start: number, count: number): void {
     const { bytes, length } = this
@@ -37,7 +40,8 @@ export class Output {
     this.length = end
   }
 
-  finish(): void {
+  finish(): Uint8Array {
     ensure(this.length === this.bytes.length, CORRUPT)
+    return this.bytes
   }
 }

@@ -1,26 +1,41 @@
+// Snappy's raw format: by hysnappy, or by snappyjs where there is no WebAssembly.
+
+import { snappyUncompress, snappyUncompressor } from 'hysnappy'
+import type { BackendName } from '../../backend/backend.js'
+import { tryWasm } from '../../backend/choose.js'
 import { Cursor } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
-import { CORRUPT, Output } from './output.js'
+import { CORRUPT, type Expand } from './output.js'
 
-const LITERAL = 0
-const NEAR_REPEAT = 1
-const FAR_REPEAT = 2
+/** WebAssembly's memory never shrinks, so a larger page gets an instance of its own. */
+const MAX_SHARED_BYTES = 1 << 22
 
-/** Snappy's raw format. The low two bits of each tag give its kind, and the rest a length. */
-export function snappy(input: Uint8Array, into: Uint8Array): void {
-  const cursor = new Cursor(input)
-  const output = new Output(into)
-  ensure(cursor.varint() === into.length, CORRUPT)
+/** How many bytes the tags spell. A tag's low two bits give its kind, and 0 is a literal. */
+function speltLength(cursor: Cursor): number {
+  let length = 0
   while (cursor.left > 0) {
     const tag = cursor.byte()
     const kind = tag & 3
     const rest = tag >> 2
-    if (kind === LITERAL) {
-      const count = 1 + (rest < 60 ? rest : cursor.uint(rest - 59))
-      output.literal(input, cursor.skip(count), count)
-    } else if (kind === NEAR_REPEAT)
-      output.repeat(((tag >> 5) << 8) | cursor.byte(), 4 + (rest & 7))
-    else output.repeat(cursor.uint(kind === FAR_REPEAT ? 2 : 4), rest + 1)
+    let count = kind === 1 ? 4 + (rest & 7) : rest + 1
+    if (kind === 0 && rest >= 60) count = 1 + cursor.uint(rest - 59)
+    cursor.skip(kind === 0 ? count : 1 << (kind - 1))
+    length += count
   }
-  output.finish()
+  return length
+}
+
+export async function loadSnappy(backend?: BackendName): Promise<Expand> {
+  const shared = tryWasm(snappyUncompressor, backend)
+  const snappyjs = shared ? undefined : (await import('snappyjs')).default
+  return (input, length) => {
+    const cursor = new Cursor(input)
+    // hysnappy writes as much as the input claims, and returns as much as was asked for.
+    ensure(cursor.varint() === length, CORRUPT)
+    if (!snappyjs)
+      return (shared && length <= MAX_SHARED_BYTES ? shared : snappyUncompress)(input, length)
+    // snappyjs pads short data with zeros.
+    ensure(speltLength(cursor) === length, CORRUPT)
+    return snappyjs.uncompress(input)
+  }
 }

@@ -4,9 +4,9 @@
 
 import { Cursor } from '../binary/cursor.js'
 import { type ElementType, elementsOf } from '../binary/elements.js'
-import { type Codes, Indexed, MISSING, type Scalars } from '../columnar.js'
+import { type Codes, Indexed, type Scalars } from '../columnar.js'
 import { type Chunk, type Decode, type Page, slotsIn, usesDictionary } from './pages.js'
-import { isAll, readRuns, unpackBits } from './runs.js'
+import { countAt, countUp, isAll, readBooleans, readIndices, readLevels, spread } from './runs.js'
 
 /** Gives memory that need not be zeroed. */
 type Allocate = (length: number) => Uint8Array<ArrayBuffer>
@@ -17,21 +17,6 @@ type ReadValues = (page: Page, bytes: Uint8Array, count: number, codes?: Codes) 
 function codesFor(slots: number, entries: number, allocate: Allocate): Codes {
   const Type = entries <= 128 ? Int8Array : Int32Array
   return new Type(allocate(slots * Type.BYTES_PER_ELEMENT).buffer, 0, slots)
-}
-
-function readCodes<Into extends Codes>(bytes: Uint8Array, limit: number, into: Into): Into {
-  readRuns(bytes.subarray(1), new Cursor(bytes).byte(), limit, into)
-  return into
-}
-
-function countUp(codes: Codes, first: number): void {
-  for (let index = 0; index < codes.length; index++) codes[index] = first + index
-}
-
-/** Moves the codes of the values that are present, which come first, out to their rows. */
-function spread(codes: Codes, present: number, isPresent: Int8Array): void {
-  for (let row = codes.length - 1, next = present; row >= next; row--)
-    codes[row] = isPresent[row] ? codes[--next] : MISSING
 }
 
 const wordsOf = ({ buffer, byteOffset, length }: Uint8Array) =>
@@ -49,28 +34,26 @@ function gather(dictionary: Uint8Array, codes: Int32Array, width: number, into: 
 
 class FlatDecoder {
   constructor(
-    private readonly isOptional: boolean,
+    private readonly valueLevel: number,
     private readonly allocate: Allocate,
   ) {}
 
   booleans(pages: Page[]): Scalars {
     const codes = codesFor(slotsIn(pages), 2, this.allocate)
-    this.readPages(pages, codes, ({ encoding }, bytes, _, into = codes) => {
-      if (encoding === 'PLAIN') unpackBits(bytes, 1, 2, into)
-      else readRuns(bytes.subarray(4), 1, 2, into)
-    })
+    this.readPages(pages, codes, ({ encoding }, bytes, _, into = codes) =>
+      readBooleans(bytes, encoding, into),
+    )
     return new Indexed(codes, [false, true])
   }
 
   numbers(element: ElementType, pages: Page[], dictionary?: Page): Scalars {
-    const size = dictionary && pages.some(usesDictionary) ? dictionary.slots : 0
+    const size = dictionary?.slots ?? 0
     const entries = this.allocate(size * element.width)
-    if (dictionary && size > 0)
-      entries.set(new Cursor(dictionary.unpack().values).take(entries.length))
+    if (dictionary) entries.set(new Cursor(dictionary.unpack().values).take(entries.length))
     // A writer drops a dictionary that grows large, and spells out the pages that follow.
     if (!pages.every(usesDictionary)) return this.speltOut(element, pages, entries)
     const codes = codesFor(slotsIn(pages), size, this.allocate)
-    this.readPages(pages, codes, (_page, bytes, _, into = codes) => readCodes(bytes, size, into))
+    this.readPages(pages, codes, (_page, bytes, _, into = codes) => readIndices(bytes, size, into))
     return new Indexed(codes, elementsOf(entries, size, element))
   }
 
@@ -81,7 +64,7 @@ class FlatDecoder {
     const codes = this.readPages(pages, undefined, (page, bytes, count, pageCodes) => {
       const into = packed.subarray(length * width, (length + count) * width)
       if (usesDictionary(page)) {
-        const indices = readCodes(bytes, dictionary.length / width, new Int32Array(count))
+        const indices = readIndices(bytes, dictionary.length / width, new Int32Array(count))
         gather(dictionary, indices, width, into)
       } else into.set(new Cursor(bytes).take(into.length))
       if (pageCodes) countUp(pageCodes, length)
@@ -93,44 +76,35 @@ class FlatDecoder {
 
   /** Without `given` codes, it makes some only if a value is missing. */
   private readPages(pages: Page[], given: Codes | undefined, read: ReadValues): Codes | undefined {
+    const { valueLevel } = this
     let [codes, start] = [given, 0]
     for (const page of pages) {
       const { definitions, values } = page.unpack()
-      const isPresent = this.presence(definitions, page.slots)
-      const present = isPresent ? countSet(isPresent) : page.slots
+      const isFull = valueLevel === 0 || isAll(valueLevel, definitions, page.slots)
+      const levels = isFull
+        ? undefined
+        : readLevels(definitions, valueLevel, new Int8Array(page.slots))
+      const present = levels ? countAt(valueLevel, levels) : page.slots
       if (!codes && present < page.slots) {
         codes = codesFor(slotsIn(pages), slotsIn(pages), this.allocate)
         countUp(codes.subarray(0, start), 0)
       }
       if (present > 0) read(page, values, present, codes?.subarray(start, start + present))
-      if (codes && isPresent) spread(codes.subarray(start, start + page.slots), present, isPresent)
+      if (codes && levels)
+        spread(codes.subarray(start, start + page.slots), present, valueLevel, levels)
       start += page.slots
     }
     return codes
   }
-
-  /** 1 for each row that has a value, or nothing where all do. */
-  private presence(definitions: Uint8Array, rows: number): Int8Array | undefined {
-    if (!this.isOptional || isAll(1, definitions, rows)) return undefined
-    const isPresent = new Int8Array(rows)
-    readRuns(definitions, 1, 2, isPresent)
-    return isPresent
-  }
-}
-
-function countSet(flags: Int8Array): number {
-  let count = 0
-  for (let row = 0; row < flags.length; row++) count += flags[row]
-  return count
 }
 
 /** Gives nothing for a chunk that needs the general path. */
 export function flatDecoder({ leaf, pages }: Chunk, allocate: Allocate): Decode | undefined {
-  const { type, path, itemLevel, valueLevel } = leaf
-  if (path.length > 2 || itemLevel !== undefined) return undefined
-  const decoder = new FlatDecoder(valueLevel > 0, allocate)
+  const { type, itemLevel, valueLevel } = leaf
+  if (itemLevel !== undefined) return undefined
+  const decoder = new FlatDecoder(valueLevel, allocate)
   const packed = pages.filter(({ encoding }) => encoding !== 'PLAIN')
-  if (type.storage === 'boolean' && packed.every(({ encoding }) => encoding === 'RLE'))
+  if (type.storage === 'boolean')
     return (run) => ({ count: slotsIn(run), values: decoder.booleans(run) })
   if (type.storage !== 'fixed' || !packed.every(usesDictionary)) return undefined
   return (run, dictionary) => ({

@@ -2,14 +2,23 @@
 
 import type { BackendName } from '../../backend/backend.js'
 import { columnPlace, ensure, located } from '../binary/damage.js'
-import { assembled, rowsBetween } from '../binary/lists.js'
+import { assembled, detached, rowsBetween } from '../binary/lists.js'
 import { columnarBatch } from '../columnar.js'
 import type { Batch } from '../table.js'
 import type { Seekable } from '../whole.js'
 import { flatDecoder } from './flat.js'
+import { clockTexts } from './keys.js'
 import type { Lease } from './lease.js'
-import { type Chunk, ensurePageRoom, type Page, pagesOf, type Rows } from './pages.js'
-import { readRuns } from './runs.js'
+import {
+  type Chunk,
+  ensurePageRoom,
+  fetchPage,
+  type Page,
+  type PagePlan,
+  type Rows,
+  usesDictionary,
+} from './pages.js'
+import { readLevels } from './runs.js'
 
 export interface GroupPlan {
   /** What messages call the row group. */
@@ -26,44 +35,66 @@ interface Run extends Rows {
 
 const WRONG_ROWS = 'the column and its row group differ in length'
 
-/** A list may go on from one page into the next. */
-function startsRow(page: Page, { leaf }: Chunk): boolean {
-  if (leaf.itemLevel === undefined) return true
-  const level = new Int8Array(1)
-  readRuns(page.unpack().repetitions, 1, 2, level)
-  return level[0] === 0
+interface Limits {
+  /** About what the pages that are decoded together should cost. */
+  target: number
+  /** The most that a chunk may keep while the others are decoded. */
+  share: number
 }
 
-/** Decodes pages that cost about `target` at a time, and never more than `memory`. */
+const keptCostOf = (pages: PagePlan[]) => pages.reduce((sum, { keptCost }) => sum + keptCost, 0)
+
+/** Decodes a chunk, a few pages at a time. */
 async function* runsOf(
   source: Seekable,
   chunk: Chunk,
-  { target, memory, backend }: { target: number; memory: number; backend?: BackendName },
+  { memory, backend }: GroupPlan,
+  { target, share }: Limits,
   lease?: Lease,
 ): AsyncGenerator<Run, undefined> {
   const allocate = (length: number) => lease?.bytes(length) ?? new Uint8Array(length)
   const decode =
     flatDecoder(chunk, allocate) ??
     (await (await import('./general.js')).generalDecoder(chunk.leaf, memory))
-  let dictionary: Page | undefined
-  let pages: Page[] = []
-  let cost = 0
-  for await (const page of pagesOf(source, chunk, backend)) {
-    if (page.isDictionary) {
-      ensure(!dictionary, 'the column has two dictionaries')
-      dictionary = page
-      continue
+  const fetch = (page: PagePlan) => fetchPage(source, chunk, page, backend)
+  const [dictionary, another] = chunk.pages.filter(({ isDictionary }) => isDictionary)
+  ensure(!another, 'the column has two dictionaries')
+  const plans = chunk.pages.filter(({ isDictionary }) => !isDictionary)
+
+  /** A list may go on from one page into the next. */
+  const startsRow = async (page: PagePlan) =>
+    !chunk.leaf.itemLevel ||
+    readLevels((await fetch(page)).unpack().repetitions, 1, new Int8Array(1))[0] === 0
+
+  /**
+   * Decodes the pages from `first`, and passes over `skipped` rows. If they exceed the chunk's share
+   * it keeps only some rows, and `resume` says where to decode the same pages again.
+   */
+  async function runAt(first: number, skipped: number) {
+    const pages: Page[] = []
+    let [next, cost] = [first, 0]
+    for (; next < plans.length; next++) {
+      const plan = plans[next]
+      if (next > first && cost + plan.cost > target && (await startsRow(plan))) break
+      cost += plan.cost
+      ensurePageRoom(cost + (dictionary?.cost ?? 0), memory)
+      pages.push(await fetch(plan))
     }
-    if (pages.length > 0 && cost + page.cost > target && startsRow(page, chunk)) {
-      yield { ...decode(pages, dictionary), isLast: false }
-      pages = []
-      cost = 0
-    }
-    pages.push(page)
-    cost += page.cost
-    ensurePageRoom(cost + (dictionary?.cost ?? 0), memory)
+    const entries = dictionary && pages.some(usesDictionary) ? await fetch(dictionary) : undefined
+    const { count, values } = decode(pages, entries)
+    const keptCost = keptCostOf(pages)
+    if (keptCost + (entries?.keptCost ?? 0) <= share) return { count, values, resume: [next, 0] }
+    const rowCost = Math.max(keptCost / count, entries ? entries.keptCost / entries.slots : 0)
+    const end = Math.min(count, skipped + Math.ceil(share / rowCost))
+    const kept = detached(rowsBetween(values, skipped, end))
+    return { count: end - skipped, values: kept, resume: end < count ? [first, end] : [next, 0] }
   }
-  if (pages.length > 0) yield { ...decode(pages, dictionary), isLast: true }
+
+  for (let [first, skipped] = [0, 0]; first < plans.length; ) {
+    const { count, values, resume } = await runAt(first, skipped)
+    ;[first, skipped] = resume
+    yield { count, values, isLast: first === plans.length }
+  }
 }
 
 /** Hands out a chunk's rows in any amounts, since the pages of different chunks end apart. */
@@ -100,13 +131,19 @@ export async function* batchesOf(
   lease?: Lease,
 ): AsyncGenerator<Batch> {
   const chunkCount = plan.columns.flatMap(({ chunks }) => chunks).length
-  const memory = partCost === Infinity ? plan.memory : plan.memory / chunkCount
-  const settings = { target: partCost / chunkCount, memory, backend: plan.backend }
+  const share = partCost === Infinity ? Infinity : plan.memory / chunkCount
+  const limits = { target: partCost / chunkCount, share }
   const columns = plan.columns.map(({ index, name, chunks }) => ({
     index,
     place: columnPlace(plan.place, name),
-    parts: chunks.map((chunk) => new ChunkRows(runsOf(source, chunk, settings, lease))),
+    parts: chunks.map((chunk) => new ChunkRows(runsOf(source, chunk, plan, limits, lease))),
   }))
+  const clocks = new Map(
+    plan.columns.map(({ index, chunks: [{ leaf }] }) => [
+      index,
+      'clock' in leaf.type && leaf.type.clock,
+    ]),
+  )
   for (let left = plan.rows; left > 0; ) {
     let rows = left
     for (const { place, parts } of columns) {
@@ -116,7 +153,15 @@ export async function* batchesOf(
     const values = new Map(
       columns.map(({ index, parts }) => [index, assembled(parts.map((part) => part.take(rows)))]),
     )
-    yield columnarBatch(rows, (index) => values.get(index) ?? [])
+    const batch = columnarBatch(rows, (index) => values.get(index) ?? [])
+    yield {
+      ...batch,
+      // A time is its stored integer as a number, and is spelt out as text.
+      texts(column) {
+        const clock = clocks.get(column.index)
+        return clock ? clockTexts(batch.texts(column), clock) : batch.texts(column)
+      },
+    }
     left -= rows
   }
 }

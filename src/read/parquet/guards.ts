@@ -5,7 +5,6 @@ import { Cursor, ENDS_EARLY, viewOf } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
 import { MAX_NESTING } from '../limits.js'
 import { ensurePageRoom } from './pages.js'
-import { OUT_OF_RANGE } from './runs.js'
 
 export const MISDESCRIBED = 'the metadata is corrupt'
 
@@ -28,23 +27,6 @@ export function skipThrift(cursor: Cursor, type = THRIFT.struct, depth = 0): voi
   else if (type === THRIFT.double) cursor.skip(8)
   else if (type <= THRIFT.byte) cursor.skip(1)
   else cursor.varint()
-}
-
-/** Writers fill out their last bit-packed run. */
-const MAX_PADDING = 1 << 12
-
-/** How many integers the runs hold, which must not be many more than `slots`. */
-export function countRuns(bytes: Uint8Array, width: number, slots: number): number {
-  const cursor = new Cursor(bytes)
-  let count = 0
-  while (cursor.left > 0 && count < slots) {
-    const header = cursor.varint()
-    const [length, isPacked] = [Math.floor(header / 2), header % 2 === 1]
-    count += isPacked ? 8 * length : length
-    ensure(count <= slots + MAX_PADDING && (length > 0 || !isPacked), OUT_OF_RANGE)
-    cursor.skip(Math.min(cursor.left, isPacked ? length * width : (width + 7) >> 3))
-  }
-  return count
 }
 
 const BAD_DELTAS = 'a page of deltas is corrupt'

@@ -66,6 +66,7 @@ function planOf(header: PageHeader, start: number, leaf: Leaf): PagePlan {
     slots,
     encoding: isDictionary ? 'PLAIN' : details.encoding,
     cost: storedBytes + plainBytes + slots * slotCost(leaf),
+    keptCost: (leaf.type.storage === 'bytes' ? plainBytes : 0) + slots * slotCost(leaf),
     crc: header.crc,
     isCompressed: v2?.is_compressed !== false,
     v2Levels,

@@ -2,12 +2,11 @@
 
 import type { Encoding } from 'hyparquet/src/types.js'
 import type { BackendName } from '../../backend/backend.js'
-import { crc32 } from '../binary/crc32.js'
 import { Cursor, ENDS_EARLY } from '../binary/cursor.js'
 import { ensure, ensureRoom } from '../binary/damage.js'
 import type { Lists } from '../binary/lists.js'
-import { type Codec, loadCodec } from '../codecs/load.js'
-import type { Decompress } from '../codecs/output.js'
+import { type Codec, loadExpander } from '../codecs/load.js'
+import type { Expand } from '../codecs/output.js'
 import type { Scalars } from '../columnar.js'
 import type { Seekable } from '../whole.js'
 import type { Leaf } from './schema.js'
@@ -22,6 +21,8 @@ export interface PagePlan {
   encoding: Encoding
   /** About the memory that it takes, stored and decoded. */
   cost: number
+  /** The part of `cost` that stays once it is decoded. */
+  keptCost: number
   crc?: number
   isCompressed: boolean
   /** The second version of a data page leaves its levels uncompressed. */
@@ -38,7 +39,6 @@ export interface Chunk {
 export type Sections = Record<'repetitions' | 'definitions' | 'values', Uint8Array>
 
 export interface Page extends PagePlan {
-  /** The next call, on any page, overwrites the result. */
   unpack(): Sections
 }
 
@@ -47,7 +47,7 @@ export interface Rows {
   values: Scalars | Lists
 }
 
-/** Takes consecutive pages that hold whole rows. */
+/** Takes consecutive pages that hold whole rows, and the dictionary if any of them uses it. */
 export type Decode = (pages: Page[], dictionary?: Page) => Rows
 
 export const usesDictionary = ({ encoding }: PagePlan) =>
@@ -59,48 +59,35 @@ export function ensurePageRoom(cost: number, memory: number): void {
   ensureRoom(cost, memory, 'a page', 'write the file with smaller row groups')
 }
 
-let scratch = new Uint8Array(0)
-const MAX_KEPT_SCRATCH = 1 << 22
-
-function decompressed(stored: Uint8Array, length: number, decompress?: Decompress): Uint8Array {
-  if (!decompress) return stored
-  ensure(length >= 0, ENDS_EARLY)
-  if (length > scratch.length && length <= MAX_KEPT_SCRATCH)
-    scratch = new Uint8Array(length + (length >> 2))
-  const plain = length <= scratch.length ? scratch.subarray(0, length) : new Uint8Array(length)
-  if (length !== 0) decompress(stored, plain)
-  return plain
-}
-
-function unpack(page: PagePlan, stored: Uint8Array, leaf: Leaf, decompress?: Decompress): Sections {
+function unpack(page: PagePlan, stored: Uint8Array, leaf: Leaf, expand?: Expand): Sections {
+  const plain = (bytes: Uint8Array, length: number) => expand?.(bytes, length) ?? bytes
   if (page.v2Levels) {
     const cursor = new Cursor(stored)
     const repetitions = cursor.take(page.v2Levels.repetitionBytes)
     const definitions = cursor.take(page.v2Levels.definitionBytes)
     const length = page.plainBytes - cursor.position
-    const values = decompressed(cursor.take(cursor.left), length, decompress)
-    return { repetitions, definitions, values }
+    ensure(!expand || length >= 0, ENDS_EARLY)
+    return { repetitions, definitions, values: plain(cursor.take(cursor.left), length) }
   }
-  const cursor = new Cursor(decompressed(stored, page.plainBytes, decompress))
+  const cursor = new Cursor(plain(stored, page.plainBytes))
   const levels = (exist: boolean) => cursor.take(exist && !page.isDictionary ? cursor.uint(4) : 0)
   const repetitions = levels(leaf.itemLevel !== undefined)
   const definitions = levels(leaf.valueLevel > 0)
   return { repetitions, definitions, values: cursor.take(cursor.left) }
 }
 
-export async function* pagesOf(
+export async function fetchPage(
   source: Seekable,
-  { leaf, codec, pages }: Chunk,
+  { leaf, codec }: Chunk,
+  page: PagePlan,
   backend?: BackendName,
-): AsyncGenerator<Page> {
-  const decompress = codec && (await loadCodec(codec, backend))
-  for (const page of pages) {
-    const stored = await source.slice(page.start, page.start + page.storedBytes)
-    ensure(stored.length === page.storedBytes, ENDS_EARLY)
-    ensure(page.crc === undefined || (crc32(stored) | 0) === page.crc, 'a page fails its checksum')
-    yield {
-      ...page,
-      unpack: () => unpack(page, stored, leaf, page.isCompressed ? decompress : undefined),
-    }
+): Promise<Page> {
+  const expand = codec && page.isCompressed ? await loadExpander(codec, backend) : undefined
+  const stored = await source.slice(page.start, page.start + page.storedBytes)
+  ensure(stored.length === page.storedBytes, ENDS_EARLY)
+  if (page.crc !== undefined) {
+    const { crc32 } = await import('../binary/crc32.js')
+    ensure((crc32(stored) | 0) === page.crc, 'a page fails its checksum')
   }
+  return { ...page, unpack: () => unpack(page, stored, leaf, expand) }
 }

@@ -2,9 +2,9 @@
 
 import { Cursor, ENDS_EARLY, viewOf } from '../binary/cursor.js'
 import { damage, ensure } from '../binary/damage.js'
-import type { Codes } from '../columnar.js'
+import { type Codes, MISSING } from '../columnar.js'
 
-export const OUT_OF_RANGE = 'a level or dictionary index is out of range'
+const OUT_OF_RANGE = 'a level or dictionary index is out of range'
 
 /** Labels are mostly this: the multiplication moves four bits to a byte each. */
 function unpackFlags(bytes: Uint8Array, into: Codes): void {
@@ -78,6 +78,47 @@ export function readRuns(bytes: Uint8Array, width: number, limit: number, into: 
     }
     filled = end
   }
+}
+
+/** Dictionary indices follow their width in bits. */
+export function readIndices<Into extends Codes>(
+  bytes: Uint8Array,
+  limit: number,
+  into: Into,
+): Into {
+  const width = new Cursor(bytes).byte()
+  // With one entry there is nothing to tell, and the runs may be left out.
+  if (width === 0 && limit > 0) into.fill(0)
+  else readRuns(bytes.subarray(1), width, limit, into)
+  return into
+}
+
+export function readBooleans(bytes: Uint8Array, encoding: string, into: Codes): void {
+  ensure(encoding === 'PLAIN' || encoding === 'RLE', 'booleans have an impossible encoding')
+  if (encoding === 'PLAIN') unpackBits(bytes, 1, 2, into)
+  else readRuns(bytes.subarray(4), 1, 2, into)
+}
+
+/** Each slot's level, from 0 to `highest`. */
+export function readLevels(bytes: Uint8Array, highest: number, into: Int8Array): Int8Array {
+  if (highest > 0) readRuns(bytes, 32 - Math.clz32(highest), highest + 1, into)
+  return into
+}
+
+export function countAt(level: number, levels: Int8Array): number {
+  let count = 0
+  for (let slot = 0; slot < levels.length; slot++) count += +(levels[slot] === level)
+  return count
+}
+
+export function countUp(codes: Codes, first: number): void {
+  for (let index = 0; index < codes.length; index++) codes[index] = first + index
+}
+
+/** Moves the codes of the `present` values, which come first, out to the slots at `level`. */
+export function spread(codes: Codes, present: number, level: number, levels: Int8Array): void {
+  for (let slot = codes.length - 1, next = present; slot >= next; slot--)
+    codes[slot] = levels[slot] === level ? codes[--next] : MISSING
 }
 
 /** Whether `count` levels are all `level`, in runs, as they are when no value is missing. */

@@ -1,22 +1,25 @@
 // Which columns can be read, and as what. Only the leaves of Parquet's schema hold data.
 
 import type { SchemaElement, SchemaTree } from 'hyparquet'
-import { ensure, ensureShape } from '../binary/damage.js'
+import { ensureShape } from '../binary/damage.js'
 import { type ElementType, isReadable } from '../binary/elements.js'
 import { isSparkVector } from '../binary/lists.js'
+import type { Clock } from './keys.js'
 
 export type LeafType =
   | { storage: 'boolean' }
-  | { storage: 'fixed'; element: ElementType }
-  /** Text, unless it has a scale. */
-  | { storage: 'bytes'; scale?: number }
+  | { storage: 'fixed'; element: ElementType; clock?: Clock }
+  | {
+      storage: 'bytes'
+      meaning: 'string' | 'binary' | 'uuid' | 'int96' | 'decimal'
+      scale?: number
+    }
 
 export interface Leaf {
   /** Its position among all the leaves. */
   index: number
   type: LeafType
-  /** From the root down to the leaf. */
-  path: SchemaElement[]
+  element: SchemaElement
   /** The definition level of a value that is present and, in a list, of an item that exists. */
   valueLevel: number
   itemLevel?: number
@@ -26,28 +29,47 @@ export interface Field {
   name: string
   /** One, or the four of a Spark ML vector. None if the column cannot be read. */
   leaves?: Leaf[]
+  /** A struct's fields at every depth, named `a.b` and `a.b.c`. */
+  nested: Field[]
 }
 
 const fixed = (element: ElementType): LeafType | undefined =>
   isReadable(element) ? { storage: 'fixed', element } : undefined
 
+const UNITS = { MILLIS: 'ms', MICROS: 'us', NANOS: 'ns' } as const
+
+function clockOf({ converted_type, logical_type: logical }: SchemaElement): Clock | undefined {
+  const name = logical && 'unit' in logical ? `${logical.type}_${logical.unit}` : converted_type
+  const [, stamp, unit] = /^TIME(STAMP)?_(.+)/.exec(name ?? '') ?? []
+  return unit
+    ? { since: stamp ? 'epoch' : 'midnight', unit: UNITS[unit as keyof typeof UNITS] }
+    : undefined
+}
+
 function leafType(element: SchemaElement): LeafType | undefined {
   const { type, converted_type: converted, logical_type: logical } = element
   const oldScale = converted === 'DECIMAL' ? (element.scale ?? 0) : undefined
   const scale = logical?.type === 'DECIMAL' ? (logical.scale ?? 0) : oldScale
-  ensure(Number.isInteger(scale ?? 0), 'a decimal has an impossible scale')
+  if (!Number.isInteger(scale ?? 0)) return undefined
   switch (type) {
     case 'BOOLEAN':
       return { storage: 'boolean' }
     case 'BYTE_ARRAY':
-      return { storage: 'bytes', scale }
+      if (scale !== undefined) return { storage: 'bytes', meaning: 'decimal', scale }
+      return {
+        storage: 'bytes',
+        meaning: converted === 'UTF8' || logical?.type === 'STRING' ? 'string' : 'binary',
+      }
+    case 'INT96':
+      return { storage: 'bytes', meaning: 'int96' }
     case 'FLOAT':
     case 'DOUBLE':
       return fixed({ kind: 'float', width: type === 'FLOAT' ? 4 : 8 })
     case 'FIXED_LEN_BYTE_ARRAY': {
       const width = Number(element.type_length)
       if (scale !== undefined) return fixed({ kind: 'decimal', width, scale, isBigEndian: true })
-      return logical?.type === 'FLOAT16' ? fixed({ kind: 'float', width }) : undefined
+      if (logical?.type === 'FLOAT16') return fixed({ kind: 'float', width })
+      return { storage: 'bytes', meaning: logical?.type === 'UUID' ? 'uuid' : 'binary' }
     }
     case 'INT32':
     case 'INT64': {
@@ -56,7 +78,11 @@ function leafType(element: SchemaElement): LeafType | undefined {
       if (converted === 'DATE' || logical?.type === 'DATE') return fixed({ kind: 'date', width })
       const isUnsigned =
         converted?.startsWith('UINT') || (logical?.type === 'INTEGER' && !logical.isSigned)
-      return fixed({ kind: isUnsigned ? 'uint' : 'int', width })
+      return {
+        storage: 'fixed',
+        element: { kind: isUnsigned ? 'uint' : 'int', width },
+        clock: clockOf(element),
+      }
     }
     default:
       return undefined
@@ -69,9 +95,10 @@ function leafOf(path: SchemaElement[], index: number): Leaf | undefined {
     .map(({ repetition_type }) => repetition_type)
     .filter((repetition) => repetition !== 'REQUIRED')
   const isListOfLists = levels.indexOf('REPEATED') !== levels.lastIndexOf('REPEATED')
-  const type = isListOfLists ? undefined : leafType(path[path.length - 1])
+  const element = path[path.length - 1]
+  const type = isListOfLists ? undefined : leafType(element)
   const itemLevel = levels.indexOf('REPEATED') + 1 || undefined
-  return type && { index, type, path, valueLevel: levels.length, itemLevel }
+  return type && { index, type, element, valueLevel: levels.length, itemLevel }
 }
 
 function sparkLeaves(children: Field[]): Leaf[] | undefined {
@@ -80,23 +107,34 @@ function sparkLeaves(children: Field[]): Leaf[] | undefined {
   return isSparkVector(children) && `${lists}` === 'false,false,true,true' ? leaves : undefined
 }
 
+/** Lists and maps are groups too, but what they hold is not one value a row. */
+const isStruct = ({ element, children }: SchemaTree) =>
+  element.repetition_type !== 'REPEATED' &&
+  !/LIST|MAP/.test(`${element.converted_type} ${element.logical_type?.type}`) &&
+  // The values of a sparse vector are not in their places.
+  !isSparkVector(children.map((child) => child.element))
+
 export function fieldsOf(root: SchemaTree): Field[] {
   let leafCount = 0
-  function fieldOf({ element, children }: SchemaTree, parents: SchemaElement[]): Field {
+  function fieldOf(tree: SchemaTree, parents: SchemaElement[]): Field {
+    const { element, children } = tree
     const name = element.name ?? ''
     const path = [
       ...parents,
       { ...element, repetition_type: element.repetition_type ?? 'REQUIRED' },
     ]
     const fields = children.map((child) => fieldOf(child, path))
-    if (fields.length > 1) return { name, leaves: sparkLeaves(fields) }
+    const nested = (isStruct(tree) ? fields : [])
+      .flatMap((field) => [field, ...field.nested])
+      .map(({ name: inner, leaves }) => ({ name: `${name}.${inner}`, leaves, nested: [] }))
+    if (fields.length > 1) return { name, nested, leaves: sparkLeaves(fields) }
     if (fields.length === 1) {
       // A list wraps its items in one or two groups.
       const isList = fields[0].leaves?.every(({ itemLevel }) => itemLevel !== undefined)
-      return { name, leaves: isList ? fields[0].leaves : undefined }
+      return { name, nested, leaves: isList ? fields[0].leaves : undefined }
     }
     const leaf = element.type && leafOf(path, leafCount++)
-    return { name, leaves: leaf && [leaf] }
+    return { name, nested, leaves: leaf && [leaf] }
   }
   return root.children.map((child) => fieldOf(child, [root.element]))
 }

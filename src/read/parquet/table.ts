@@ -24,6 +24,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
   const { name: file, plain } = source
   const memory = context.memory - (source === input ? 0 : source.size)
   const { fields, rows, groups } = await located(file, 'footer', () => readFooter(source, memory))
+  const nested = fields.flatMap((field) => field.nested)
 
   async function* piecesOf(plan: GroupPlan): AsyncGenerator<Piece> {
     // Half, as a page's cost is only an estimate.
@@ -44,6 +45,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
 
   return {
     columns: fields.map(({ name }) => name),
+    fields: nested.map(({ name }) => name),
     unit: 'row',
     first: 1,
     rows,
@@ -54,7 +56,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
         if (group.rows === 0) continue
         const columns: GroupPlan['columns'] = []
         for (const index of new Set(needed.map(({ index }) => index))) {
-          const { name, leaves } = fields[index]
+          const { name, leaves } = fields[index] ?? nested[index - fields.length]
           const chunks = await located(file, columnPlace(place, name), () => {
             if (!leaves) throw unsupportedColumn()
             return Promise.all(
