@@ -1,9 +1,10 @@
 // Arrow IPC files (Feather version 2) and streams: the needed columns, a record batch at a time.
 
+import type { BackendName } from '../backend/backend.js'
 import { quoted } from '../text.js'
-import { RecordBatch, rowsOf } from './arrow/batch.js'
-import { childOf, entriesOf, partsOf } from './arrow/columns.js'
-import { type Flechette, loadFlechette } from './arrow/flechette.js'
+import { type Column, RecordBatch, rowsOf } from './arrow/batch.js'
+import { entriesOf, partsOf, within } from './arrow/columns.js'
+import { fieldsOf } from './arrow/flechette.js'
 import {
   type Contents,
   FILE_MAGIC,
@@ -38,8 +39,8 @@ interface Input {
   fields: Field[]
   /** The columns, and then the fields inside them. */
   paths: Path[]
-  flechette: Flechette
   memory: number
+  backend?: BackendName
 }
 
 /** Times are their stored integers as numbers, but are spelt out as text. Narrow floats stay narrow. */
@@ -67,8 +68,7 @@ function refusalOf(path: Path): Error {
 
 /** Decodes messages in order, and keeps the dictionaries that the needed columns use. */
 class Decoder {
-  /** The type of each needed column, less the fields of its structs that are not on its path. */
-  private readonly types = new Map<number, Field['type']>()
+  private readonly needed: Set<number>
   private readonly entryFields = new Map<number, Field>()
   private readonly dictionaries = new Map<number, unknown[]>()
   private readonly costs = new Map<number, number>()
@@ -77,11 +77,9 @@ class Decoder {
     private readonly input: Input,
     needed: readonly ColumnRef[],
   ) {
-    for (const { index } of needed) {
-      const { parents, field } = input.paths[index]
-      const only = (child: Field, parent: Field) =>
-        ({ ...parent, type: { ...parent.type, children: [child] } }) as Field
-      this.types.set(index, parents.reduceRight(only, field).type)
+    this.needed = new Set(needed.map(({ index }) => index))
+    for (const index of this.needed) {
+      const { field } = input.paths[index]
       if (canRead(field.type))
         for (const [id, entry] of dictionariesIn(field)) this.entryFields.set(id, entry)
     }
@@ -95,9 +93,9 @@ class Decoder {
   }
 
   private open(message: Message, fields: Field[]): RecordBatch {
-    const { read, flechette, memory } = this.input
+    const { read, memory, backend } = this.input
     const room = [...this.costs.values()].reduce((room, cost) => room - cost, memory)
-    return new RecordBatch(message, fields, read, flechette, room)
+    return new RecordBatch(message, fields, read, room, backend)
   }
 
   private async batch(message: Message, place: string): Promise<Batch> {
@@ -105,16 +103,13 @@ class Decoder {
     const batch = this.open(message, fields)
     const context = { dictionaries: this.dictionaries, reserve: batch.reserve }
     const columns = new Map<number, Values>()
-    for (const [index, type] of this.types) {
+    for (const index of this.needed) {
       const path = paths[index]
       const parts = await located(file, columnPlace(place, path.name), async () => {
         if (!canRead(path.field.type)) throw refusalOf(path)
-        const outer = await batch.column(path, type)
-        return partsOf(
-          path.parents.reduce((struct) => childOf(struct), outer),
-          path.field,
-          context,
-        )
+        const structs: Column[] = []
+        for (const parent of path.parents) structs.push(await batch.column(parent, []))
+        return partsOf([...structs, await batch.column(path.field)].reduce(within), context)
       })
       columns.set(index, assembled(parts))
     }
@@ -136,8 +131,7 @@ class Decoder {
     const context = { dictionaries: this.dictionaries, reserve: batch.reserve }
     // A replacement is a new array, since earlier batches may still be using the old one.
     const entries = (isDelta && this.dictionaries.get(id)) || []
-    const column = await batch.column({ name: '', parents: [], field }, field.type)
-    for (const entry of entriesOf(column, field, context)) entries.push(entry)
+    for (const entry of entriesOf(await batch.column(field), context)) entries.push(entry)
     this.dictionaries.set(id, entries)
     this.costs.set(id, (this.costs.get(id) ?? 0) + batch.cost)
   }
@@ -149,10 +143,10 @@ async function* eachMessage<Result>(
   contents: Contents,
   use: (message: Message, place: string) => Result | Promise<Result>,
 ): AsyncGenerator<Result> {
-  const next = contents.messages()
+  const messages = contents.messages()
   for (let number = 1; ; ) {
     const place = `record batch ${number}`
-    const message = await located(file, place, next)
+    const { value: message } = await located(file, place, () => messages.next())
     if (!message) return
     yield await located(file, place, () => use(message, place))
     if (message.kind === 'batch') number++
@@ -175,15 +169,14 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
       : undefined
   const source = whole ?? stream
   const memory = context.memory - (whole && !input.slice ? whole.size : 0)
-  const read = readerOf(source)
-  const contents = await located(source.name, whole ? 'footer' : 'schema', () => {
+  const [file, read, { backend }] = [source.name, readerOf(source), context.options]
+  const contents = await located(file, whole ? 'footer' : 'schema', () => {
     if (magic.startsWith('FEA1'))
       throw unsupported('Feather version 1', 'Write it again as version 2.')
     if (whole) return fileContents(read, memory, whole.size)
     return streamContents(read, memory, (end) => endsAt(source, end))
   })
-  const flechette = await loadFlechette(context.options.backend)
-  const fields = await located(source.name, 'schema', () => flechette.fieldsOf(contents.schema))
+  const fields = await located(file, 'schema', () => fieldsOf(contents.schema))
   const columns = fields.map((field): Path => ({ name: field.name, parents: [], field }))
   const inner = columns.flatMap(pathsIn)
   const paths = [...columns, ...inner]
@@ -192,15 +185,10 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
     fields: inner.map(({ name }) => name),
     unit: 'row',
     first: 1,
-    rows: source.slice && (await countRows(source.name, contents)),
+    rows: source.slice && (await countRows(file, contents)),
     async *pieces(needed) {
-      const decoder = new Decoder(
-        { file: source.name, read, fields, paths, flechette, memory },
-        needed,
-      )
-      const batches = eachMessage(source.name, contents, (message, place) =>
-        decoder.decode(message, place),
-      )
+      const decoder = new Decoder({ file, read, fields, paths, memory, backend }, needed)
+      const batches = eachMessage(file, contents, (message, at) => decoder.decode(message, at))
       for await (const batch of batches) if (batch?.rows) yield { load: () => batch }
     },
   }

@@ -4,7 +4,7 @@ import { RocsweepError } from '../errors.js'
 import { counted, printable, quoted } from '../text.js'
 import { located } from './binary/damage.js'
 import { columnarBatch, type Values } from './columnar.js'
-import { type ArrayReader, openArray } from './numpy/array.js'
+import { type ArrayReader, openArray, type Wanted } from './numpy/array.js'
 import { type Field, fieldsIn, type Header, readHeader } from './numpy/header.js'
 import type { Source } from './source.js'
 import {
@@ -24,11 +24,11 @@ const BATCH_COST = 4 << 20
 
 const headerOf = (source: Source) => located(source.name, 'header', () => readHeader(source))
 
-function elementsByColumn(needed: readonly ColumnRef[]): [number, (number | undefined)[]][] {
-  return [...new Set(needed.map(({ index }) => index))].map((column) => [
-    column,
-    needed.filter(({ index }) => index === column).map(({ element }) => element),
-  ])
+function elementsByColumn(needed: readonly ColumnRef[]): Omit<Wanted, 'field'>[] {
+  return [...new Set(needed.map(({ index }) => index))].map((index) => ({
+    index,
+    elements: needed.filter((ref) => ref.index === index).map(({ element }) => element),
+  }))
 }
 
 /** Reads arrays of the same length side by side. */
@@ -68,16 +68,9 @@ export async function openNpy(input: Source, context: ReadContext): Promise<Tabl
     first: 1,
     rows: header.rows,
     async *pieces(needed) {
-      const wanted = elementsByColumn(needed).map(([index, elements]) => ({
-        index,
-        field: fields[index],
-        elements,
-      }))
-      yield* piecesOf(
-        [await openArray(source, header, wanted, context)],
-        header.rows,
-        context.memory,
-      )
+      const wanted = elementsByColumn(needed).map((one) => ({ ...one, field: fields[one.index] }))
+      const array = await openArray(source, header, wanted, context)
+      yield* piecesOf([array], header.rows, context.memory)
     },
   }
 }
@@ -111,12 +104,12 @@ export async function openNpz(
       const wanted = elementsByColumn(needed)
       const share = { ...context, memory: context.memory / wanted.length }
       const arrays: ArrayReader[] = []
-      for (const [index, elements] of wanted) {
+      for (const { index, elements } of wanted) {
         const { member, field } = inner[index - columns.length] ?? { member: index }
         const name = `${fileName}, array ${quoted(columns[member])}`
         const [header, source] = await headerOf({ ...(await members[member].open()), name })
         if (arrays.length > 0 && header.rows !== arrays[0].rows) {
-          const message = `${printable(name)}: it has ${counted(header.rows, 'row')}, but ${quoted(names[wanted[0][0]])} has ${counted(arrays[0].rows, 'row')}. Choose arrays of the same length.`
+          const message = `${printable(name)}: it has ${counted(header.rows, 'row')}, but ${quoted(names[wanted[0].index])} has ${counted(arrays[0].rows, 'row')}. Choose arrays of the same length.`
           throw new RocsweepError('LENGTH_MISMATCH', message)
         }
         const column = { index, field: field ?? { ...header.row, name: names[index] }, elements }

@@ -1,14 +1,20 @@
 // Cuts one column at a time out of a record batch, so that the others are never read or held.
 
-import type { Batch, DataType } from '@uwdata/flechette'
+import type { BackendName } from '../../backend/backend.js'
+import { ENDS_EARLY, viewOf } from '../binary/cursor.js'
 import { ensure, ensureRoom, unsupported } from '../binary/damage.js'
+import { int64At } from '../binary/elements.js'
 import type { ReadAt } from '../binary/reader.js'
-import type { Flechette } from './flechette.js'
-import { type Message, messageOf, padded } from './messages.js'
-import { Metadata } from './metadata.js'
-import { bufferCount, childrenOf, type Field, isView, type Path, TYPE } from './types.js'
+import { type Codec, loadExpander } from '../codecs/load.js'
+import type { Message } from './messages.js'
+import type { Metadata } from './metadata.js'
+import { bufferCount, childrenOf, type Field, isView, TYPE } from './types.js'
 
 const BATCH = { rows: 0, nodes: 1, buffers: 2, compression: 3, textBuffers: 4 }
+const COMPRESSION = { codec: 0, method: 1 }
+const CODECS: Codec[] = ['lz4Frame', 'zstd']
+/** No codec packs more than 128 KiB into four bytes. */
+const MAX_GROWTH = 2 ** 15
 /** A node is a length and a count of nulls, and a buffer is an offset and a length. */
 const PAIR_BYTES = 16
 /** A row needs a code and a number. */
@@ -17,12 +23,20 @@ const MISMATCH = 'the batch does not match the schema'
 
 export const rowsOf = (batch: Metadata) => batch.long(BATCH.rows)
 
+/** A field's part of a batch. The lengths of its buffers have not been checked. */
+export interface Column extends Field {
+  length: number
+  /** A bit for each row, which is 0 for a null. Absent if there are none. */
+  validity?: Uint8Array
+  buffers: Uint8Array[]
+  children: Column[]
+}
+
 /** Where a field's own items start in the batch's vectors, which are in the order of the schema. */
 interface Start {
   node: number
   buffer: number
   bufferCount: number
-  view: number
   /** How many fields of unknown types come before it. */
   unknowns: number
 }
@@ -44,10 +58,10 @@ export class RecordBatch {
 
   constructor(
     private readonly message: Message,
-    fields: Field[],
+    private readonly fields: Field[],
     private readonly read: ReadAt,
-    private readonly flechette: Flechette,
     private readonly memory: number,
+    private readonly backend?: BackendName,
   ) {
     const { header, isVersion4 } = message
     this.rows = rowsOf(header)
@@ -76,39 +90,24 @@ export class RecordBatch {
     ensureRoom(this.cost, this.memory, 'the record batch', 'write the file in smaller batches')
   }
 
-  /** `type` is that of the outermost struct, with only the path's fields left in it. */
-  async column({ parents, field }: Path, type: DataType): Promise<Batch<unknown>> {
-    const fields = [...parents, ...withDescendants(field)]
-    const startOf = (field: Field) => this.starts.get(field) as Start
-    const { bytes, position } = this.message.header
-    const header = new Metadata(new Uint8Array(bytes), position)
-    /** Leaves only some of a vector's items in the copy, and returns their new places. */
-    function keep(places: number[], stride: number, kept: number[]): number[] {
-      if (places.length > 0) header.view.setUint32(places[0] - 4, kept.length, true)
-      return kept.map((place, index) => {
-        header.bytes.copyWithin(places[index], place, place + stride)
-        return places[index]
-      })
-    }
-    const starts = fields.map(startOf)
-    const views = fields.filter(({ type }) => isView(type)).map(startOf)
-    keep(
-      this.views,
-      8,
-      views.map(({ view }) => this.views[view]),
+  /** Buffers are read in the order of the schema, since a pipe cannot go back. */
+  async column(field: Field, inner = childrenOf(field.type)): Promise<Column> {
+    const { header } = this.message
+    const start = this.starts.get(field) as Start
+    const node = this.nodes[start.node]
+    const length = header.count(node)
+    ensure(
+      !this.fields.includes(field) || length === this.rows,
+      'the column and its batch differ in length',
     )
-    const nodes = keep(
-      this.nodes,
-      PAIR_BYTES,
-      starts.map(({ node }) => this.nodes[node]),
-    )
-    const buffers = keep(this.buffers, PAIR_BYTES, starts.flatMap(this.buffersOf, this))
-    ensure(header.count(nodes[0]) === this.rows, 'the column and its batch differ in length')
-    for (const node of nodes) this.reserve(header.count(node) * ROW_COST)
-
-    const message = messageOf('batch', header, await this.readBuffers(header, buffers))
-    const compression = header.table(BATCH.compression)?.byte(0)
-    return this.flechette.decode(type, message, compression, this.reserve)
+    this.reserve(length * ROW_COST)
+    const buffers: Uint8Array[] = []
+    for (const place of this.buffersOf(start)) buffers.push(await this.buffer(place))
+    const children: Column[] = []
+    for (const child of inner) children.push(await this.column(child))
+    const validity = int64At(header.view, node + 8) === 0 ? undefined : buffers[0]
+    ensure(!validity || length <= 8 * validity.length, ENDS_EARLY)
+    return { ...field, length, validity, buffers: buffers.slice(1), children }
   }
 
   /** An unknown type may have any number of buffers, so what follows it is counted from the end. */
@@ -120,19 +119,25 @@ export class RecordBatch {
     return buffers.slice(first, first + bufferCount)
   }
 
-  /** Also gives each buffer its offset in a body that holds only these. */
-  private async readBuffers(header: Metadata, places: number[]): Promise<Uint8Array[]> {
-    const body: Uint8Array[] = []
-    let offset = 0
-    for (const place of places) {
-      const start = this.message.bodyStart + header.count(place)
-      const length = header.count(place + 8)
-      ensure(length === 0 || start + length <= this.message.end, 'a buffer lies outside its batch')
-      this.reserve(length)
-      if (length > 0) body.push(await this.read(start, length))
-      header.view.setBigInt64(place, BigInt(offset), true)
-      offset += padded(length)
-    }
-    return body
+  private async buffer(place: number): Promise<Uint8Array> {
+    const { header, bodyStart, end } = this.message
+    const [start, length] = [bodyStart + header.count(place), header.count(place + 8)]
+    if (length === 0) return new Uint8Array(0)
+    ensure(start + length <= end, 'a buffer lies outside its batch')
+    this.reserve(length)
+    const stored = await this.read(start, length)
+    const compression = header.table(BATCH.compression)
+    return compression ? this.expanded(stored, compression) : stored
+  }
+
+  /** A buffer starts with its full length, or with -1 if it was left as it is. */
+  private async expanded(stored: Uint8Array, compression: Metadata): Promise<Uint8Array> {
+    const codec = CODECS[compression.byte(COMPRESSION.codec)]
+    ensure(codec && compression.byte(COMPRESSION.method) === 0, 'the batch is corrupt')
+    const [length, data] = [int64At(viewOf(stored), 0), stored.subarray(8)]
+    if (length === -1) return data
+    ensure(length >= 0 && length <= data.length * MAX_GROWTH, 'a buffer has an impossible length')
+    this.reserve(length)
+    return (await loadExpander(codec, this.backend))(data, length)
   }
 }

@@ -1,17 +1,15 @@
-// From flechette's batches to our columns. It checks no buffer's length, and gives `undefined` past
-// the end, so each is checked here. Numbers stay where they are, with no value made for each row.
+// From Arrow's buffers to our columns. Numbers stay where they are, with no value made for each row.
 
-import type { Batch } from '@uwdata/flechette'
-import { bytesOf, ENDS_EARLY } from '../binary/cursor.js'
+import { ENDS_EARLY } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
-import { elementsOf } from '../binary/elements.js'
+import { type ElementType, elementsOf } from '../binary/elements.js'
 import { Lists, picked } from '../binary/lists.js'
 import { binaryAt, STRING_OVERHEAD, utf8At } from '../binary/strings.js'
 import { Indexed, MISSING, type Scalars } from '../columnar.js'
 import { uuidText } from '../spelling.js'
-import { childrenOf, elementTypeOf, type Field, isList, isUtf8, isView, TYPE } from './types.js'
+import type { Column } from './batch.js'
+import { elementTypeOf, isLarge, isList, isUtf8, isView, TYPE } from './types.js'
 
-type Column = Batch<unknown>
 type TextAt = typeof utf8At
 
 interface Context {
@@ -22,43 +20,47 @@ interface Context {
 
 const VIEW_BYTES = 16
 
-function markMissing(codes: Int32Array, column: Column): Int32Array {
-  if (column.nullCount === 0) return codes
-  ensure(column.length <= 8 * column.validity.length, ENDS_EARLY)
-  for (let row = 0; row < codes.length; row++) if (!column.isValid(row)) codes[row] = MISSING
+const wordsOf = (bytes: Uint8Array, count: number) =>
+  elementsOf(bytes, count, { kind: 'int', width: 4 }) as Int32Array
+const bitAt = (bits: Uint8Array, row: number) => (bits[row >> 3] >> (row & 7)) & 1
+const isNull = ({ validity }: Column, row: number) => validity && !bitAt(validity, row)
+
+function markMissing(codes: Int32Array, { validity }: Column): Int32Array {
+  if (!validity) return codes
+  for (let row = 0; row < codes.length; row++) if (!bitAt(validity, row)) codes[row] = MISSING
   return codes
 }
 
 function withMissing(values: Scalars, column: Column): Scalars {
-  if (column.nullCount === 0) return values
+  if (!column.validity) return values
   const codes = new Int32Array(column.length)
   for (let row = 0; row < codes.length; row++) codes[row] = row
   return picked(markMissing(codes, column), values)
 }
 
 /** Offsets or indices. One that is negative or too large comes out negative. */
-function positionsOf(integers: Column['values'], count: number): Int32Array {
-  ensure(count <= integers.length, ENDS_EARLY)
+function positionsOf(bytes: Uint8Array, count: number, type: ElementType): Int32Array {
+  if (type.width < 8) return new Int32Array(elementsOf(bytes, count, type) as Int32Array)
+  const words = wordsOf(bytes, 2 * count)
   const positions = new Int32Array(count)
-  if (integers.BYTES_PER_ELEMENT < 8) positions.set(integers.subarray(0, count) as Int32Array)
-  else {
-    const words = new Int32Array(integers.buffer, integers.byteOffset, 2 * count)
-    for (let index = 0; index < count; index++)
-      positions[index] = words[2 * index + 1] === 0 ? words[2 * index] : MISSING
-  }
+  for (let index = 0; index < count; index++)
+    positions[index] = words[2 * index + 1] === 0 ? words[2 * index] : MISSING
   return positions
 }
 
-function offsetsOf({ offsets, length }: Column): Int32Array {
-  const positions = length === 0 ? new Int32Array(1) : positionsOf(offsets, length + 1)
+function offsetsOf({ type, buffers, length }: Column): Int32Array {
+  if (length === 0) return new Int32Array(1)
+  const positions = positionsOf(buffers[0], length + 1, {
+    kind: 'int',
+    width: isLarge(type) ? 8 : 4,
+  })
   for (let row = 0; row < length; row++)
     ensure(positions[row] >= 0 && positions[row] <= positions[row + 1], 'an offset is out of order')
   return positions
 }
 
-/** flechette's own strings cost a call to TextDecoder each, though labels repeat. */
 function textsOf(column: Column, textAt: TextAt, { reserve }: Context): string[] {
-  const [offsets, text] = [offsetsOf(column), bytesOf(column.values)]
+  const [offsets, text] = [offsetsOf(column), column.buffers[1]]
   reserve(column.length * STRING_OVERHEAD + text.length)
   return Array.from({ length: column.length }, (_, row) =>
     textAt(text, offsets[row], offsets[row + 1] - offsets[row]),
@@ -67,13 +69,11 @@ function textsOf(column: Column, textAt: TextAt, { reserve }: Context): string[]
 
 /** A view holds a length, then short text itself, or else a prefix, a buffer and an offset. */
 function viewsOf(column: Column, textAt: TextAt, { reserve }: Context): (string | null)[] {
-  const { length, nullCount, data } = column as Column & { data: Uint8Array[] }
-  const views = bytesOf(column.values)
-  ensure(length * VIEW_BYTES <= views.length, ENDS_EARLY)
-  reserve(length * STRING_OVERHEAD)
-  const words = new Int32Array(views.buffer, views.byteOffset, 4 * length)
-  return Array.from({ length }, (_, row) => {
-    if (nullCount > 0 && !column.isValid(row)) return null
+  const [views, ...data] = column.buffers
+  const words = wordsOf(views, 4 * column.length)
+  reserve(column.length * STRING_OVERHEAD)
+  return Array.from({ length: column.length }, (_, row) => {
+    if (isNull(column, row)) return null
     const size = words[4 * row]
     if (size <= VIEW_BYTES - 4) return textAt(views, row * VIEW_BYTES + 4, size)
     const text = data[words[4 * row + 2]]
@@ -83,46 +83,47 @@ function viewsOf(column: Column, textAt: TextAt, { reserve }: Context): (string 
   })
 }
 
-function fixedTextsOf(column: Column, width: number, isUuid: boolean, context: Context): string[] {
-  const [length, bytes] = [column.length, bytesOf(column.values)]
+function fixedTextsOf(column: Column, width: number, context: Context): string[] {
+  const [length, [bytes]] = [column.length, column.buffers]
+  const isUuid = column.metadata?.get('ARROW:extension:name') === 'arrow.uuid'
   ensure(width >= 0 && length * width <= bytes.length, ENDS_EARLY)
   context.reserve(length * (STRING_OVERHEAD + 2 * width))
   return Array.from({ length }, (_, row) =>
-    isUuid ? uuidText(column.value(row) as Uint8Array) : binaryAt(bytes, row * width, width),
+    isUuid
+      ? uuidText(bytes.subarray(row * width, (row + 1) * width))
+      : binaryAt(bytes, row * width, width),
   )
 }
 
-function scalarsOf(column: Column, { type, metadata }: Field, context: Context): Scalars {
-  const { length, values } = column
+function scalarsOf(column: Column, context: Context): Scalars {
+  const { type, length } = column
+  const [values] = column.buffers
   if (type.typeId === TYPE.Null) return new Indexed(new Int32Array(length).fill(MISSING), [])
   if (type.typeId === TYPE.Bool) {
     ensure(length <= 8 * values.length, ENDS_EARLY)
     const codes = new Int32Array(length)
-    for (let row = 0; row < length; row++) codes[row] = Number(column.value(row))
+    for (let row = 0; row < length; row++) codes[row] = bitAt(values, row)
     return new Indexed(markMissing(codes, column), [false, true])
   }
   if (type.typeId === TYPE.Dictionary) {
     const entries = context.dictionaries.get(type.id) ?? []
-    const codes = positionsOf(values, length)
+    const codes = positionsOf(values, length, elementTypeOf(type.indices) as ElementType)
     for (let row = 0; row < length; row++) {
-      const isSound =
-        codes[row] >>> 0 < entries.length || (column.nullCount && !column.isValid(row))
+      const isSound = codes[row] >>> 0 < entries.length || isNull(column, row)
       ensure(isSound, 'a dictionary index is out of range')
     }
     return new Indexed(markMissing(codes, column), entries)
   }
   const element = elementTypeOf(type)
-  if (element) return withMissing(elementsOf(bytesOf(values), length, element), column)
-  if (type.typeId === TYPE.FixedSizeBinary) {
-    const isUuid = metadata?.get('ARROW:extension:name') === 'arrow.uuid'
-    return withMissing(fixedTextsOf(column, type.stride, isUuid, context), column)
-  }
+  if (element) return withMissing(elementsOf(values, length, element), column)
+  if (type.typeId === TYPE.FixedSizeBinary)
+    return withMissing(fixedTextsOf(column, type.stride, context), column)
   const textAt = isUtf8(type) ? utf8At : binaryAt
   return withMissing((isView(type) ? viewsOf : textsOf)(column, textAt, context), column)
 }
 
-function listsOf(column: Column, { type }: Field, context: Context): Lists {
-  const [rows, [items]] = [column.length, column.children]
+function listsOf(column: Column, context: Context): Lists {
+  const [type, rows, [items]] = [column.type, column.length, column.children]
   const size = type.typeId === TYPE.FixedSizeList ? type.stride : undefined
   const offsets =
     size === undefined ? offsetsOf(column) : new Int32Array(rows + 1).map((_, row) => row * size)
@@ -130,32 +131,27 @@ function listsOf(column: Column, { type }: Field, context: Context): Lists {
   ensure(end >= 0 && end <= items.length, 'a list runs past its items')
   const starts = offsets.subarray(0, rows)
   const lengths = starts.map((start, row) => offsets[row + 1] - start)
-  const values = scalarsOf(items, childrenOf(type)[0], context)
-  return new Lists(starts, markMissing(lengths, column), values)
+  return new Lists(starts, markMissing(lengths, column), scalarsOf(items, context))
 }
 
 /** A field of a struct, which is missing wherever the struct is. */
-export function childOf(struct: Column, index = 0): Column {
-  const child = struct.children[index]
-  ensure(child.length === struct.length, 'the fields of a struct differ in length')
-  if (struct.nullCount === 0) return child
-  const own = child.nullCount === 0 ? undefined : child.validity
-  ensure(!own || child.length <= 8 * own.length, ENDS_EARLY)
-  const validity = struct.validity.map((bits, at) => (own ? bits & own[at] : bits))
-  return Object.assign(child, { validity, nullCount: struct.nullCount })
+export function within({ length, validity }: Column, child: Column): Column {
+  ensure(child.length === length, 'the fields of a struct differ in length')
+  if (!validity) return child
+  const own = child.validity
+  return { ...child, validity: own ? validity.map((bits, at) => bits & own[at]) : validity }
 }
 
 /** The parts of a column that `canRead` accepts: one, or the four of a Spark ML vector. */
-export function partsOf(column: Column, field: Field, context: Context): (Scalars | Lists)[] {
-  const { type } = field
-  if (type.typeId !== TYPE.Struct)
-    return [(isList(type) ? listsOf : scalarsOf)(column, field, context)]
-  return type.children.flatMap((child, index) => partsOf(childOf(column, index), child, context))
+export function partsOf(column: Column, context: Context): (Scalars | Lists)[] {
+  const { type, children } = column
+  if (type.typeId !== TYPE.Struct) return [(isList(type) ? listsOf : scalarsOf)(column, context)]
+  return children.flatMap((child) => partsOf(within(column, child), context))
 }
 
 /** A dictionary's values, one by one. */
-export function entriesOf(column: Column, field: Field, context: Context): unknown[] {
-  const values = scalarsOf(column, field, context)
+export function entriesOf(column: Column, context: Context): unknown[] {
+  const values = scalarsOf(column, context)
   if (!(values instanceof Indexed)) return Array.from(values)
   return Array.from(values.codes, (code) => values.entries[code])
 }

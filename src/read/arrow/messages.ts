@@ -17,8 +17,8 @@ export interface Message {
 
 export interface Contents {
   schema: Metadata
-  /** Starts at the first message after the schema. Each call gives the next, then undefined. */
-  messages(): () => Promise<Message | undefined>
+  /** Those after the schema. */
+  messages(): AsyncGenerator<Message, void>
 }
 
 export const FILE_MAGIC = 'ARROW1'
@@ -29,37 +29,8 @@ const KINDS = [undefined, 'schema', 'dictionary', 'batch'] as const
 const CONTINUATION = 0xffffffff
 const END_MARK_BYTES = 8
 const VERSION_4 = 3
-const VERSION_5 = 4
 const BLOCK_BYTES = 24
 const MAX_METADATA_BYTES = 1 << 26
-
-export const padded = (length: number) => 8 * Math.ceil(length / 8)
-
-// biome-ignore format: a table
-/** The continuation mark and a length, then a Message table that points past itself for its header. */
-const ENVELOPE = {
-  bytes: 48, metadataBytes: 4, header: 28, bodyBytes: 32, kind: 42,
-  words: [-1, 0, 16, 0x18000c, 0x120010, 0x80004, 12, 0, 0, 0, VERSION_5],
-}
-
-/** A message on its own, as flechette takes it. The buffers of its body start at multiples of 8. */
-export function messageOf(kind: Message['kind'], header: Metadata, body: Uint8Array[]): Uint8Array {
-  const bodyStart = ENVELOPE.bytes + padded(header.bytes.length)
-  const bodyBytes = body.reduce((sum, { length }) => sum + padded(length), 0)
-  const message = new Uint8Array(bodyStart + bodyBytes)
-  const words = new Int32Array(message.buffer)
-  words.set(ENVELOPE.words)
-  words[ENVELOPE.metadataBytes / 4] = bodyStart - 8
-  words[ENVELOPE.header / 4] = ENVELOPE.bytes - ENVELOPE.header + header.position
-  words[ENVELOPE.bodyBytes / 4] = bodyBytes
-  message[ENVELOPE.kind] = KINDS.indexOf(kind)
-  let position = ENVELOPE.bytes
-  for (const part of [header.bytes, ...body]) {
-    message.set(part, position)
-    position += padded(part.length)
-  }
-  return message
-}
 
 async function readMetadata(read: ReadAt, start: number, length: number, memory: number) {
   ensure(length <= MAX_METADATA_BYTES, 'the metadata is too long')
@@ -98,14 +69,16 @@ export async function streamContents(
   ensure(schema?.kind === 'schema', 'the stream does not start with a schema')
   return {
     schema: schema.header,
-    messages() {
-      let position = schema.end
-      return async () => {
-        const message = await readMessage(read, position, memory)
-        if (message) position = message.end
-        else
-          ensure(await isLast(position + END_MARK_BYTES), 'more data follows the end of the stream')
-        return message
+    async *messages() {
+      for (let { end } = schema; ; ) {
+        const message = await readMessage(read, end, memory)
+        ensure(
+          message || (await isLast(end + END_MARK_BYTES)),
+          'more data follows the end of the stream',
+        )
+        if (!message) return
+        yield message
+        end = message.end
       }
     },
   }
@@ -127,13 +100,11 @@ export async function fileContents(read: ReadAt, memory: number, size: number): 
   ensure(new Set(positions).size === positions.length, 'the footer lists a batch twice')
   return {
     schema,
-    messages() {
-      let next = 0
-      return async () => {
-        if (next === positions.length) return undefined
-        const message = await readMessage(read, positions[next++], memory)
+    async *messages() {
+      for (const position of positions) {
+        const message = await readMessage(read, position, memory)
         ensure(message, 'a batch is absent')
-        return message
+        yield message
       }
     },
   }

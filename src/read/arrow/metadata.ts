@@ -1,4 +1,4 @@
-// Finds the few fields of Arrow's metadata that frame a message. flechette decodes the rest, but
+// Finds the fields of Arrow's metadata that frame a message. flechette decodes the schema, but
 // takes the length of each vector on trust and stops at a type it does not know.
 
 import { ENDS_EARLY, viewOf } from '../binary/cursor.js'

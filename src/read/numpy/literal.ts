@@ -4,7 +4,9 @@ import { ensure, ensureShape } from '../binary/damage.js'
 
 export type Literal = string | number | boolean | Literal[] | Map<Literal, Literal>
 
-const TOKEN = /\s*('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\d+L?|True|False|[()[\]{}:,]|u(?=['"]))/gy
+/** Python 2 put a u before some strings. */
+const TOKEN =
+  /\s*(?:u(?=['"]))?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\d+L?|True|False|[()[\]{}:,])/gy
 const ESCAPE = /\\(?:x(\p{AHex}{2})|u(\p{AHex}{4})|U(\p{AHex}{8})|(.))/gu
 const ESCAPED: Record<string, string | undefined> = { n: '\n', r: '\r', t: '\t' }
 const CLOSERS: Record<string, string | undefined> = { '(': ')', '[': ']', '{': '}' }
@@ -21,10 +23,7 @@ function unescaped(text: string): string {
 
 /** Tuples and lists both become arrays. */
 export function parseLiteral(text: string): Literal {
-  // Python 2 put a u before some strings.
-  const tokens = Array.from(text.matchAll(TOKEN), (match) => match[1]).filter(
-    (token) => token !== 'u',
-  )
+  const tokens = Array.from(text.matchAll(TOKEN), (match) => match[1])
   let next = 0
 
   function value(depth: number): Literal {
