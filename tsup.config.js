@@ -1,4 +1,5 @@
 import { defineConfig } from 'tsup'
+import { notice } from './scripts/notices.js'
 
 // Each entry is one file that needs no other, so a page can load dist/index.js as it is.
 const common = {
@@ -17,13 +18,13 @@ export const banner = {
 export default defineConfig([
   { ...forPages, entry: ['src/index.ts'], banner },
   { ...forPages, entry: ['src/js.ts'] },
-  { ...library, entry: ['src/node.ts'], shims: true, banner },
+  { ...library, entry: ['src/node.ts'], shims: true, banner: { js: notice } },
   {
     ...common,
     entry: { engine: 'src/spark/main.ts' },
     format: 'cjs',
     outDir: 'spark/rocsweep_engine',
-    banner,
+    banner: { js: notice },
   },
   { ...library, entry: ['src/index.ts', 'src/js.ts', 'src/node.ts'], dts: { only: true } },
 ])

@@ -4,11 +4,10 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:
 import { isAbsolute, resolve } from 'node:path'
 import { build, transform } from 'esbuild'
 import { rollup } from 'rollup'
-import { noticesOf } from './notices.js'
+import { notice, noticesOf } from './notices.js'
 
 const MODULES = 'build/cli'
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
-const notice = '/*! rocsweep, MIT licence. NOTICES.txt has the licences of the libraries inside. */'
 
 const forNode = {
   bundle: true,
@@ -89,5 +88,9 @@ const builds = await Promise.all([
   buildMain(),
 ])
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
-writeFileSync('dist/NOTICES.txt', noticesOf(inputs))
+// The Spark package is installed without dist, and its engine holds some of the same libraries.
+for (const folder of ['dist', 'spark/rocsweep_engine']) {
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(`${folder}/NOTICES.txt`, noticesOf(inputs))
+}
 chmodSync('dist/cli.cjs', 0o755)

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { decimalAt } from '../src/read/binary/elements.js'
+import { assembled, Lists } from '../src/read/binary/lists.js'
 import { columnarBatch } from '../src/read/columnar.js'
 
 import { numbersOf, seeded, textsOf } from './support/binary.js'
@@ -43,4 +44,16 @@ describe('a batch of decoded values', () => {
     expect(() => batch.numbers({ index: 0, element: 2 })).toThrow(/no element 2/)
     expect(() => batch.numbers({ index: 0 })).toThrow(/this is a vector/)
   })
+})
+
+test('lists need no index only if each has one element or is missing', () => {
+  function read(...lengths: number[]) {
+    const items = Float64Array.of(0.25, 0.5, 0.75, 1)
+    const lists = new Lists(Int32Array.of(0, 1, 2), Int32Array.from(lengths), items)
+    const batch = columnarBatch(3, () => assembled([lists]))
+    return numbersOf(batch, { index: 0 })
+  }
+  expect(read(1, -1, 1)).toEqual([0.25, null, 0.75])
+  expect(() => read(1, 1, 2)).toThrow(/vector/)
+  expect(() => read(1, 0, 1)).toThrow(/vector/)
 })

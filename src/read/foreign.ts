@@ -1,5 +1,7 @@
 // Files that rocsweep does not read, told by their first bytes, each with what to do instead.
 
+import { hexText } from './spelling.js'
+
 const SAVE = 'Save the table as Parquet or CSV'
 const pipe = (command: string) => `Unpack it through a pipe: ${command} FILE | rocsweep -`
 
@@ -25,15 +27,9 @@ const KNOWN: [signature: RegExp, kind: string, remedy: string][] = [
   [/^fffe0000|^0000feff/, 'UTF-32 text', 'Save it as UTF-8.'],
 ]
 
-export function hexOf(bytes: Uint8Array): string {
-  let hex = ''
-  for (const byte of bytes) hex += (byte < 16 ? '0' : '') + byte.toString(16)
-  return hex
-}
-
 /** What is wrong with a file that starts with `head`, unless it can be text. */
 export function foreignProblem(head: Uint8Array): string | undefined {
-  const hex = hexOf(head)
+  const hex = hexText(head)
   const known = KNOWN.find(([signature]) => signature.test(hex))
   if (known) return `this is ${known[1]}, which rocsweep does not read. ${known[2]}`
   // Text may hold a stray control character, and Hive puts byte 1 between fields.

@@ -2,11 +2,11 @@
 
 import { RocsweepError } from '../errors.js'
 import { grouped, printable } from '../text.js'
-import { fill, type Source } from './source.js'
+import { joinedBytes } from './binary/cursor.js'
+import { MAX_BYTES } from './binary/damage.js'
+import { fill, type Source, unread } from './source.js'
 import type { ReadContext } from './table.js'
 
-/** The largest typed array that every runtime allows. */
-const MAX_BYTES = 2 ** 31 - 1
 const PART_BYTES = 1 << 20
 
 /**
@@ -38,14 +38,7 @@ export async function readWhole(
     check(length)
     if (count < part.length) break
   }
-  if (parts.length === 1) return parts[0]
-  const whole = new Uint8Array(length)
-  let filled = 0
-  for (const part of parts) {
-    whole.set(part, filled)
-    filled += part.length
-  }
-  return whole
+  return parts.length === 1 ? parts[0] : joinedBytes(parts)
 }
 
 export type Seekable = Source & Required<Pick<Source, 'size' | 'slice'>>
@@ -58,16 +51,10 @@ export async function seekable(
 ): Promise<Seekable> {
   if (source.slice && source.size !== undefined) return source as Seekable
   const bytes = await readWhole(source, context, what)
-  let position = 0
   return {
     name: source.name,
     size: bytes.length,
     slice: async (start, end) => bytes.subarray(start, end),
-    async read(into) {
-      const part = bytes.subarray(position, position + into.length)
-      into.set(part)
-      position += part.length
-      return part.length
-    },
+    read: unread(source, bytes).read,
   }
 }

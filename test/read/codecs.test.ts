@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib'
 import { compress } from 'snappyjs'
 import { describe, expect, test, vi } from 'vitest'
 import { crc32 } from '../../src/read/binary/crc32.js'
-import { type Codec, loadCodec, loadExpander } from '../../src/read/codecs/load.js'
+import { type Codec, loadExpander } from '../../src/read/codecs/load.js'
 import { expected, made, mutated, seeded } from '../support/binary.js'
 
 const DAMAGED = /The file is damaged/
@@ -28,9 +28,8 @@ describe.each(['wasm', 'js'] as const)('on the %s backend', (backend) => {
     ['gzip', new Uint8Array(gzipSync(plain)), own],
   ])('%s', (codec, input, { length, crc }) => {
     test('fills the output', async () => {
-      const [decompress, output] = [await loadCodec(codec, backend), new Uint8Array(length)]
-      decompress(input, output)
-      expect(crc32(output)).toBe(crc)
+      const expand = await loadExpander(codec, backend)
+      expect(crc32(expand(input, length))).toBe(crc)
     })
 
     test('refuses data that is cut short, or is not of the stated length', async () => {

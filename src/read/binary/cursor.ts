@@ -6,6 +6,16 @@ export const viewOf = ({ buffer, byteOffset, length }: Uint8Array) =>
 export const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
   new Uint8Array(buffer, byteOffset, byteLength)
 
+export function joinedBytes(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0))
+  let filled = 0
+  for (const part of parts) {
+    joined.set(part, filled)
+    filled += part.length
+  }
+  return joined
+}
+
 export const ENDS_EARLY = 'the data ends early'
 
 /** Reads bytes in order, and never past their end. */

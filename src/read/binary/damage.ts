@@ -46,7 +46,7 @@ export function overLimit(problem: string): Error {
 }
 
 /** The largest typed array that every runtime allows. */
-const MAX_BYTES = 2 ** 31 - 1
+export const MAX_BYTES = 2 ** 31 - 1
 
 export function ensureRoom(bytes: number, memory: number, what: string, remedy: string): void {
   const limit = Math.floor(Math.min(memory, MAX_BYTES))

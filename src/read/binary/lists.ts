@@ -69,7 +69,9 @@ function sparkElement(parts: (Scalars | Lists)[], element: number): Scalars {
 export function assembled(parts: (Scalars | Lists)[]): Values {
   const [first] = parts
   if (parts.length > 1) return new Vectors((element) => sparkElement(parts, element))
-  return first instanceof Lists ? new Vectors((element) => listElement(first, element)) : first
+  if (!(first instanceof Lists)) return first
+  const isSingle = () => first.lengths.every((length) => length === 1 || length === MISSING)
+  return new Vectors((element) => listElement(first, element), isSingle)
 }
 
 /** A copy that shares no memory with the rows around it, so that theirs can be freed. */

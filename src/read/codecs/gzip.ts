@@ -3,7 +3,7 @@
 import { crc32 } from '../binary/crc32.js'
 import { viewOf } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
-import { CORRUPT, type Expand, Output } from './output.js'
+import { CORRUPT, type Expand, filling } from './output.js'
 
 /** A member ends with its checksum and its length. */
 const TRAILER_BYTES = 8
@@ -12,8 +12,7 @@ const STEP_BYTES = 1 << 16
 
 export async function loadGzip(): Promise<Expand> {
   const { Gunzip } = await import('fflate')
-  return (input, length) => {
-    const output = new Output(length)
+  return filling((input, output) => {
     let checked = 0
     function checkMember(end: number): void {
       const member = output.bytes.subarray(checked, output.length)
@@ -25,6 +24,5 @@ export async function loadGzip(): Promise<Expand> {
     for (let start = 0; start < input.length; start += STEP_BYTES)
       stream.push(input.subarray(start, start + STEP_BYTES), start + STEP_BYTES >= input.length)
     checkMember(input.length)
-    return output.finish()
-  }
+  })
 }

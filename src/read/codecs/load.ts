@@ -32,9 +32,3 @@ export async function loadExpander(codec: Codec, backend?: BackendName): Promise
     return output
   }
 }
-
-/** Like `loadExpander`, but the result copies the bytes into `output`. */
-export async function loadCodec(codec: Codec, backend?: BackendName) {
-  const expand = await loadExpander(codec, backend)
-  return (input: Uint8Array, output: Uint8Array) => output.set(expand(input, output.length))
-}

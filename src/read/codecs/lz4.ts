@@ -3,7 +3,7 @@
 
 import { Cursor, viewOf } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
-import { CORRUPT, Output } from './output.js'
+import { CORRUPT, filling, type Output } from './output.js'
 
 const FRAME_MAGIC = 0x184d2204
 const HAS = { dictionary: 1, checksum: 4, size: 8, blockChecksums: 16 }
@@ -29,15 +29,10 @@ function block(input: Uint8Array, output: Output): void {
   }
 }
 
-export function lz4Raw(input: Uint8Array, length: number): Uint8Array {
-  const output = new Output(length)
-  block(input, output)
-  return output.finish()
-}
+export const lz4Raw = filling(block)
 
-export function lz4Frame(input: Uint8Array, length: number): Uint8Array {
+export const lz4Frame = filling((input, output) => {
   const cursor = new Cursor(input)
-  const output = new Output(length)
   while (cursor.left > 0) {
     ensure(cursor.uint(4) === FRAME_MAGIC, CORRUPT)
     const flags = cursor.byte()
@@ -49,21 +44,18 @@ export function lz4Frame(input: Uint8Array, length: number): Uint8Array {
     }
     cursor.skip(flags & HAS.checksum ? 4 : 0)
   }
-  return output.finish()
-}
+})
 
 /** Each of Hadoop's blocks is its plain size, then chunks that each follow their stored size. */
-function hadoopBlocks(input: Uint8Array, length: number): Uint8Array {
+const hadoopBlocks = filling((input, output) => {
   const cursor = new Cursor(input)
-  const output = new Output(length)
   const nextSize = () => viewOf(cursor.take(4)).getUint32(0)
   while (cursor.left > 0) {
     const end = output.length + nextSize()
     while (output.length < end) block(cursor.take(nextSize()), output)
     ensure(output.length === end, CORRUPT)
   }
-  return output.finish()
-}
+})
 
 /** Some writers give this codec's name to a bare block. */
 export function lz4Hadoop(input: Uint8Array, length: number): Uint8Array {

@@ -39,9 +39,14 @@ export class Output {
     }
     this.length = end
   }
+}
 
-  finish(): Uint8Array {
-    ensure(this.length === this.bytes.length, CORRUPT)
-    return this.bytes
+/** A codec from a function that must fill its output. */
+export function filling(write: (input: Uint8Array, output: Output) => void): Expand {
+  return (input, length) => {
+    const output = new Output(length)
+    write(input, output)
+    ensure(output.length === length, CORRUPT)
+    return output.bytes
   }
 }

@@ -4,17 +4,15 @@ import { Decompress } from 'fzstd'
 import { ZSTDDecoder } from 'zstddec'
 import type { BackendName } from '../../backend/backend.js'
 import { tryWasm } from '../../backend/choose.js'
-import { type Expand, Output } from './output.js'
+import { type Expand, filling } from './output.js'
 
 /** zstddec holds its input and output in one heap, and does not notice when that is full. */
 const MAX_WASM_BYTES = 1 << 30
 
 /** As a stream, since fzstd's single call pads short data with zeros. */
-const inJavaScript: Expand = (input, length) => {
-  const output = new Output(length)
+const inJavaScript = filling((input, output) => {
   new Decompress((block) => output.literal(block, 0, block.length)).push(input, true)
-  return output.finish()
-}
+})
 
 async function readDataUrl(url: string) {
   const text = atob(url.slice(url.indexOf(',') + 1))

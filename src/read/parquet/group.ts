@@ -15,10 +15,10 @@ import {
   fetchPage,
   type Page,
   type PagePlan,
-  type Rows,
   usesDictionary,
 } from './pages.js'
 import { readLevels } from './runs.js'
+import { type Rows, Slots } from './slots.js'
 
 export interface GroupPlan {
   /** What messages call the row group. */
@@ -54,8 +54,7 @@ async function* runsOf(
 ): AsyncGenerator<Run, undefined> {
   const allocate = (length: number) => lease?.bytes(length) ?? new Uint8Array(length)
   const decode =
-    flatDecoder(chunk, allocate) ??
-    (await (await import('./general.js')).generalDecoder(chunk.leaf, memory))
+    flatDecoder(chunk) ?? (await (await import('./general.js')).generalDecoder(chunk.leaf, memory))
   const fetch = (page: PagePlan) => fetchPage(source, chunk, page, backend)
   const [dictionary, another] = chunk.pages.filter(({ isDictionary }) => isDictionary)
   ensure(!another, 'the column has two dictionaries')
@@ -81,7 +80,8 @@ async function* runsOf(
       pages.push(await fetch(plan))
     }
     const entries = dictionary && pages.some(usesDictionary) ? await fetch(dictionary) : undefined
-    const { count, values } = decode(pages, entries)
+    const slots = new Slots(pages, chunk.leaf, allocate)
+    const { count, values } = slots.rowsOf(decode(slots, entries))
     const keptCost = keptCostOf(pages)
     if (keptCost + (entries?.keptCost ?? 0) <= share) return { count, values, resume: [next, 0] }
     const rowCost = Math.max(keptCost / count, entries ? entries.keptCost / entries.slots : 0)
@@ -135,15 +135,10 @@ export async function* batchesOf(
   const limits = { target: partCost / chunkCount, share }
   const columns = plan.columns.map(({ index, name, chunks }) => ({
     index,
+    clock: chunks[0].leaf.clock,
     place: columnPlace(plan.place, name),
     parts: chunks.map((chunk) => new ChunkRows(runsOf(source, chunk, plan, limits, lease))),
   }))
-  const clocks = new Map(
-    plan.columns.map(({ index, chunks: [{ leaf }] }) => [
-      index,
-      'clock' in leaf.type && leaf.type.clock,
-    ]),
-  )
   for (let left = plan.rows; left > 0; ) {
     let rows = left
     for (const { place, parts } of columns) {
@@ -158,7 +153,7 @@ export async function* batchesOf(
       ...batch,
       // A time is its stored integer as a number, and is spelt out as text.
       texts(column) {
-        const clock = clocks.get(column.index)
+        const clock = columns.find(({ index }) => index === column.index)?.clock
         return clock ? clockTexts(batch.texts(column), clock) : batch.texts(column)
       },
     }

@@ -4,10 +4,8 @@ import type { Encoding } from 'hyparquet/src/types.js'
 import type { BackendName } from '../../backend/backend.js'
 import { Cursor, ENDS_EARLY } from '../binary/cursor.js'
 import { ensure, ensureRoom } from '../binary/damage.js'
-import type { Lists } from '../binary/lists.js'
 import { type Codec, loadExpander } from '../codecs/load.js'
 import type { Expand } from '../codecs/output.js'
-import type { Scalars } from '../columnar.js'
 import type { Seekable } from '../whole.js'
 import type { Leaf } from './schema.js'
 
@@ -42,18 +40,8 @@ export interface Page extends PagePlan {
   unpack(): Sections
 }
 
-export interface Rows {
-  count: number
-  values: Scalars | Lists
-}
-
-/** Takes consecutive pages that hold whole rows, and the dictionary if any of them uses it. */
-export type Decode = (pages: Page[], dictionary?: Page) => Rows
-
 export const usesDictionary = ({ encoding }: PagePlan) =>
   encoding === 'RLE_DICTIONARY' || encoding === 'PLAIN_DICTIONARY'
-
-export const slotsIn = (pages: PagePlan[]) => pages.reduce((sum, { slots }) => sum + slots, 0)
 
 export function ensurePageRoom(cost: number, memory: number): void {
   ensureRoom(cost, memory, 'a page', 'write the file with smaller row groups')

@@ -65,12 +65,8 @@ export function readRuns(bytes: Uint8Array, width: number, limit: number, into: 
     const end = Math.min(into.length, filled + (isPacked ? 8 * length : length))
     if (isPacked) {
       // Some writers leave out the padding of the last run.
-      unpackBits(
-        cursor.take(Math.min(length * width, cursor.left)),
-        width,
-        limit,
-        into.subarray(filled, end),
-      )
+      const packed = cursor.take(Math.min(length * width, cursor.left))
+      unpackBits(packed, width, limit, into.subarray(filled, end))
     } else {
       const value = cursor.uint((width + 7) >> 3)
       ensure(value < limit, OUT_OF_RANGE)
@@ -81,11 +77,7 @@ export function readRuns(bytes: Uint8Array, width: number, limit: number, into: 
 }
 
 /** Dictionary indices follow their width in bits. */
-export function readIndices<Into extends Codes>(
-  bytes: Uint8Array,
-  limit: number,
-  into: Into,
-): Into {
+export function readIndices(bytes: Uint8Array, limit: number, into: Codes): Codes {
   const width = new Cursor(bytes).byte()
   // With one entry there is nothing to tell, and the runs may be left out.
   if (width === 0 && limit > 0) into.fill(0)
@@ -101,7 +93,7 @@ export function readBooleans(bytes: Uint8Array, encoding: string, into: Codes): 
 
 /** Each slot's level, from 0 to `highest`. */
 export function readLevels(bytes: Uint8Array, highest: number, into: Int8Array): Int8Array {
-  if (highest > 0) readRuns(bytes, 32 - Math.clz32(highest), highest + 1, into)
+  readRuns(bytes, 32 - Math.clz32(highest), highest + 1, into)
   return into
 }
 

@@ -6,20 +6,20 @@ import { type ElementType, isReadable } from '../binary/elements.js'
 import { isSparkVector } from '../binary/lists.js'
 import type { Clock } from './keys.js'
 
-export type LeafType =
-  | { storage: 'boolean' }
-  | { storage: 'fixed'; element: ElementType; clock?: Clock }
-  | {
-      storage: 'bytes'
-      meaning: 'string' | 'binary' | 'uuid' | 'int96' | 'decimal'
-      scale?: number
-    }
+export interface BytesType {
+  storage: 'bytes'
+  meaning: 'string' | 'binary' | 'uuid' | 'int96' | 'decimal'
+  scale?: number
+}
+
+type LeafType = { storage: 'boolean' } | { storage: 'fixed'; element: ElementType } | BytesType
 
 export interface Leaf {
   /** Its position among all the leaves. */
   index: number
   type: LeafType
   element: SchemaElement
+  clock?: Clock
   /** The definition level of a value that is present and, in a list, of an item that exists. */
   valueLevel: number
   itemLevel?: number
@@ -78,27 +78,22 @@ function leafType(element: SchemaElement): LeafType | undefined {
       if (converted === 'DATE' || logical?.type === 'DATE') return fixed({ kind: 'date', width })
       const isUnsigned =
         converted?.startsWith('UINT') || (logical?.type === 'INTEGER' && !logical.isSigned)
-      return {
-        storage: 'fixed',
-        element: { kind: isUnsigned ? 'uint' : 'int', width },
-        clock: clockOf(element),
-      }
+      return fixed({ kind: isUnsigned ? 'uint' : 'int', width })
     }
     default:
       return undefined
   }
 }
 
-function leafOf(path: SchemaElement[], index: number): Leaf | undefined {
-  const levels = path
-    .slice(1)
-    .map(({ repetition_type }) => repetition_type)
-    .filter((repetition) => repetition !== 'REQUIRED')
+/** `levels` has the repetition of each optional or repeated element on the way to the leaf. */
+function leafOf(element: SchemaElement, levels: string[], index: number): Leaf | undefined {
+  const type = leafType(element)
   const isListOfLists = levels.indexOf('REPEATED') !== levels.lastIndexOf('REPEATED')
-  const element = path[path.length - 1]
-  const type = isListOfLists ? undefined : leafType(element)
+  if (!type || isListOfLists) return undefined
+  const isInteger = type.storage === 'fixed' && type.element.kind.endsWith('int')
+  const clock = isInteger ? clockOf(element) : undefined
   const itemLevel = levels.indexOf('REPEATED') + 1 || undefined
-  return type && { index, type, element, valueLevel: levels.length, itemLevel }
+  return { index, type, element, clock, valueLevel: levels.length, itemLevel }
 }
 
 function sparkLeaves(children: Field[]): Leaf[] | undefined {
@@ -116,14 +111,12 @@ const isStruct = ({ element, children }: SchemaTree) =>
 
 export function fieldsOf(root: SchemaTree): Field[] {
   let leafCount = 0
-  function fieldOf(tree: SchemaTree, parents: SchemaElement[]): Field {
+  function fieldOf(tree: SchemaTree, outer: string[]): Field {
     const { element, children } = tree
     const name = element.name ?? ''
-    const path = [
-      ...parents,
-      { ...element, repetition_type: element.repetition_type ?? 'REQUIRED' },
-    ]
-    const fields = children.map((child) => fieldOf(child, path))
+    const repetition = element.repetition_type ?? 'REQUIRED'
+    const levels = repetition === 'REQUIRED' ? outer : [...outer, repetition]
+    const fields = children.map((child) => fieldOf(child, levels))
     const nested = (isStruct(tree) ? fields : [])
       .flatMap((field) => [field, ...field.nested])
       .map(({ name: inner, leaves }) => ({ name: `${name}.${inner}`, leaves, nested: [] }))
@@ -133,10 +126,10 @@ export function fieldsOf(root: SchemaTree): Field[] {
       const isList = fields[0].leaves?.every(({ itemLevel }) => itemLevel !== undefined)
       return { name, nested, leaves: isList ? fields[0].leaves : undefined }
     }
-    const leaf = element.type && leafOf(path, leafCount++)
+    const leaf = element.type && leafOf(element, levels, leafCount++)
     return { name, nested, leaves: leaf && [leaf] }
   }
-  return root.children.map((child) => fieldOf(child, [root.element]))
+  return root.children.map((child) => fieldOf(child, []))
 }
 
 /** `elements` lists the tree depth first. */
