@@ -5,8 +5,9 @@ import { decode } from './delimited/field.js'
 import { openDelimited } from './delimited/table.js'
 import { plainText, utf16Of } from './encoding.js'
 import { fileError } from './faults.js'
-import { foreignProblem, hexOf } from './foreign.js'
+import { foreignProblem } from './foreign.js'
 import { peek, type Source } from './source.js'
+import { hexText } from './spelling.js'
 import { skipLines } from './stream.js'
 import type { ReadContext, Table } from './table.js'
 import { seekable } from './whole.js'
@@ -63,7 +64,7 @@ async function openWrapped(bytes: Source, context: ReadContext, wrappings: numbe
     throw fileError('LIMIT_EXCEEDED', bytes.name, problem)
   }
   const [head, source] = await peek(bytes, SIGNATURE_BYTES)
-  const signature = hexOf(head.subarray(0, 8))
+  const signature = hexText(head.subarray(0, 8))
   if (signature.startsWith('1f8b')) {
     return openWrapped((await import('./gzip.js')).gunzip(source), context, wrappings + 1)
   }
