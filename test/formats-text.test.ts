@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { gzipSync } from 'node:zlib'
-import { zipSync } from 'fflate'
+import { unzipSync, zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import { evaluateFile } from '../src/node.js'
 import { bytesOf, type Reading, readColumns } from './support/tables.js'
@@ -300,7 +300,9 @@ describe('workbooks', () => {
   })
 
   test('one that would not fit the memory is refused', async () => {
-    expect(await errorOf(titled, { memory: 40_000 })).toContain('a workbook is read whole')
+    const strings = bytesOf(`<sst>${'<si><t>a</t></si>'.repeat(10_000)}</sst>`)
+    const wordy = zipSync({ ...unzipSync(titled), 'xl/sharedStrings.xml': strings })
+    expect(await errorOf(wordy, { memory: 40_000 })).toContain('strings and styles are held whole')
   })
 })
 

@@ -41,7 +41,7 @@ async function openZip(source: Source, context: ReadContext, wrappings: number):
   const members = await (await import('./zip.js')).membersOf(archive)
   const names = members.map(({ name }) => name)
   if (names.includes('xl/workbook.xml')) {
-    return (await import('./xlsx.js')).openWorkbook(archive, members, context)
+    return (await import('./xlsx/table.js')).openWorkbook(members, context, source.name)
   }
   if (names.length > 0 && names.every((name) => name.endsWith('.npy'))) {
     return (await import('./numpy.js')).openNpz(members, context, source.name)
@@ -65,7 +65,7 @@ async function openWrapped(bytes: Source, context: ReadContext, wrappings: numbe
   const [head, source] = await peek(bytes, SIGNATURE_BYTES)
   const signature = hexOf(head.subarray(0, 8))
   if (signature.startsWith('1f8b')) {
-    return openWrapped((await import('./gzip.js')).gunzip(source), context, wrappings + 1)
+    return openWrapped((await import('./gzip.js')).inflate(source, 'gzip'), context, wrappings + 1)
   }
   if (/^504b(?:0304|0506|0708)/.test(signature)) return openZip(source, context, wrappings)
   // PAR1, which a column's name could start with too, and PARE, which is encrypted.
