@@ -57,6 +57,8 @@ function typed(batch: Batch, paths: Path[]): Batch {
       const [texts, spell] = [batch.texts(column), spellingOf(leafOf(paths[column.index].field))]
       return spell ? { ...texts, values: texts.values.map((text) => text && spell(text)) } : texts
     },
+    wholeNumbers: (column) =>
+      spellingOf(leafOf(paths[column.index].field)) ? undefined : batch.wholeNumbers?.(column),
   }
 }
 

@@ -2,6 +2,7 @@
 
 import type { Floats } from '../backend/backend.js'
 import type { Notation } from './cells.js'
+import { roomFor, speltInteger } from './integers.js'
 import { type Batch, type Coded, type ColumnRef, type FormatOptions, RowFault } from './table.js'
 import {
   elementFault,
@@ -114,13 +115,15 @@ function textOf(value: unknown, row: number): string | null {
 const wordsOf = ({ buffer, byteOffset, length }: BigInt64Array | BigUint64Array) =>
   new Uint32Array(buffer, byteOffset, 2 * length)
 
-/** Reads the two halves of each integer, since reading it whole would allocate a bigint. */
+/** Reads the two halves of an integer, since reading it whole would allocate a bigint. */
+const wideAt = (words: Uint32Array, at: number, isSigned: boolean) =>
+  (isSigned ? words[2 * at + 1] | 0 : words[2 * at + 1]) * 2 ** 32 + words[2 * at]
+
 function wideNumbers(values: BigInt64Array | BigUint64Array, into: Float64Array): void {
   const words = wordsOf(values)
   const isSigned = values instanceof BigInt64Array
   for (let row = 0; row < into.length; row++) {
-    const high = isSigned ? words[2 * row + 1] | 0 : words[2 * row + 1]
-    const number = high * 2 ** 32 + words[2 * row]
+    const number = wideAt(words, row, isSigned)
     into[row] = Math.abs(number) < 2 ** 53 ? number : numberOf(values[row], row)
   }
 }
@@ -253,6 +256,28 @@ function textsOf(column: Scalars, rows: number): Coded {
   return { codes, values }
 }
 
+/** Looks only at the entries that rows use, since a dictionary may be far longer than a batch. */
+function wholeNumbersOf(column: Scalars, rows: number): Float64Array | undefined {
+  const { codes, entries } = column instanceof Indexed ? column : { codes: null, entries: column }
+  const words = isWide(entries) ? wordsOf(entries) : null
+  const isSigned = entries instanceof BigInt64Array
+  const spell = (at: number) => textOf(entries[at], at)
+  const into = roomFor(rows)
+  for (let row = 0; row < rows; row++) {
+    const at = codes === null ? row : codes[row]
+    let number = NaN
+    if (at !== MISSING && words !== null) number = wideAt(words, at, isSigned)
+    else if (at !== MISSING) {
+      const value = entries[at]
+      number = typeof value === 'number' ? value : speltInteger(spell, at)
+    }
+    // NaN passes both tests, and adding 0 turns -0 into 0.
+    if (Math.abs(number) >= 2 ** 53 || Math.floor(number) < number) return undefined
+    into[row] = number + 0
+  }
+  return into
+}
+
 /**
  * `valuesOf` gives a column by its position, and is called whenever that column is asked for. A
  * column's notation is never found from one batch, since the next could then be read another way.
@@ -285,5 +310,13 @@ export function columnarBatch(
       return numbersOf(scalarsOf(column), rows, { ...(element === undefined && notation), missing })
     },
     texts: (column) => ({ ...textsOf(scalarsOf(column), rows), hasNulls: true }),
+    wholeNumbers(column) {
+      try {
+        return wholeNumbersOf(scalarsOf(column), rows)
+      } catch {
+        // `texts` reports the fault.
+        return undefined
+      }
+    },
   }
 }

@@ -50,6 +50,12 @@ export interface Batch {
   isComplete?(column: ColumnRef): boolean
   /** Numbers and booleans are spelt out. Text stays as it is, even `NA`. May throw a RowFault. */
   texts(column: ColumnRef): Coded
+  /**
+   * A shortcut for groups and ids: the column as numbers, with NaN for missing, if `texts` would
+   * spell every value as a plain integer (not `007`, `+7` or `7.0`) below 2^53 in size. Never
+   * throws. The next call overwrites the result, even a call on another batch.
+   */
+  wholeNumbers?(column: ColumnRef): Float64Array | undefined
   /** Why reading cannot go on after these rows. */
   fault?: RowFault
 }

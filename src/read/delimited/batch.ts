@@ -3,9 +3,10 @@
 import { CR, LF, QUOTE, type Scanner, SPACE, type Syntax } from '../../backend/scanner.js'
 import { counted } from '../../text.js'
 import { wrongGuess } from '../faults.js'
+import { roomFor, speltInteger } from '../integers.js'
 import { type Batch, type Coded, type ColumnRef, RowFault } from '../table.js'
 import { elementFromText, numberFromText } from '../values.js'
-import { decode, fieldText } from './field.js'
+import { decode, fieldText, integerBetween } from './field.js'
 import { isSqueezed, squeeze } from './spaces.js'
 
 export const UNCLOSED_QUOTE =
@@ -159,6 +160,20 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
       const values: (string | null)[] = []
       for (const row of firsts) if (row < rows) values.push(elementAt(column, row) || null)
       return { codes: codes.subarray(0, rows), values, point }
+    },
+
+    wholeNumbers(column) {
+      const { index, element } = column
+      const spell = (row: number) => elementAt(column, row) || null
+      const into = roomFor(rows)
+      for (let row = 0; row < rows; row++) {
+        const field = firstFields[row] + index
+        let number = integerBetween(text, startOf(field), ends[field])
+        if (number === Infinity || element !== undefined) number = speltInteger(spell, row)
+        if (Math.abs(number) >= 2 ** 53) return undefined
+        into[row] = number
+      }
+      return into
     },
   }
 }

@@ -1,4 +1,4 @@
-import type { Syntax } from '../../backend/scanner.js'
+import { CR, QUOTE, SPACE, type Syntax } from '../../backend/scanner.js'
 
 const SHORT_BYTES = 32
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
@@ -15,6 +15,28 @@ export function decode(bytes: Uint8Array): string {
     // Without `stream`, some versions of Node decode this as ISO 8859-1.
     return new TextDecoder('windows-1252').decode(new Uint8Array(bytes), { stream: true })
   }
+}
+
+/** The plain integer in a field, NaN if the field is empty, or Infinity if only its text can tell. */
+export function integerBetween(text: Uint8Array, from: number, to: number): number {
+  let start = from
+  let end = to > from && text[to - 1] === CR ? to - 1 : to
+  while (start < end && text[start] === SPACE) start++
+  if (text[start] === QUOTE && end - start > 1 && text[end - 1] === QUOTE) {
+    start++
+    end--
+  }
+  if (start === end) return NaN
+  const isNegative = text[start] === 0x2d
+  if (isNegative) start++
+  if (start === end || (text[start] === 0x30 && (isNegative || end - start > 1))) return Infinity
+  let size = 0
+  for (; start < end; start++) {
+    const digit = text[start] - 0x30
+    if (digit >>> 0 > 9) return Infinity
+    size = 10 * size + digit
+  }
+  return isNegative ? -size : size
 }
 
 /** A field's value, without its quotes or the blanks around it. */

@@ -156,6 +156,10 @@ export async function* batchesOf(
         const clock = columns.find(({ index }) => index === column.index)?.clock
         return clock ? clockTexts(batch.texts(column), clock) : batch.texts(column)
       },
+      wholeNumbers: (column) =>
+        columns.some(({ index, clock }) => index === column.index && clock)
+          ? undefined
+          : batch.wholeNumbers?.(column),
     }
     left -= rows
   }
