@@ -309,7 +309,10 @@ export function columnarBatch(
       const notation = decimal ? { point: decimal, isGrouped: true } : notations[index]
       return numbersOf(scalarsOf(column), rows, { ...(element === undefined && notation), missing })
     },
-    texts: (column) => ({ ...textsOf(scalarsOf(column), rows), hasNulls: true }),
+    texts(column) {
+      const point = notations[column.index]?.point
+      return { ...textsOf(scalarsOf(column), rows), point, hasNulls: true }
+    },
     wholeNumbers(column) {
       try {
         return wholeNumbersOf(scalarsOf(column), rows)

@@ -106,3 +106,14 @@ test('a changed digit is an error', async () => {
   bytes[bytes.indexOf('0.75') + 2] ^= 1
   expect((await readColumns(bytes)).error).toContain('fails its checksum')
 })
+
+const textScores = (...cells: string[]) =>
+  readColumns(workbook(HEADER + cells.map((cell) => row(number(1), inline(cell))).join('')))
+
+test('text that could group thousands is not taken for a fraction among decimal commas', async () => {
+  const early = Array.from({ length: 300 }, () => '650,18')
+  expect((await textScores('1.234', '650,18')).error).toMatch(/row 2.*1\.234.*--decimal/)
+  expect((await textScores(...early, '1.234')).error).toMatch(/row 302.*1\.234.*--decimal/)
+  expect((await textScores(...early.fill('1.234'), '650,18')).error).toMatch(/650,18.*--decimal/)
+  expect((await textScores('1.234', '650,18', '2.000,5')).scores).toEqual([1234, 650.18, 2000.5])
+})

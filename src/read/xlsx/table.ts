@@ -1,9 +1,8 @@
 // Finds the table in an Excel workbook, from the first rows of its sheets.
 
-import { parseDecimal } from '../../input/decimal.js'
 import { invalidOption } from '../../input/options.js'
 import { listed, printable, quoted } from '../../text.js'
-import { isValue, pointOf } from '../cells.js'
+import { isValue, notationsByIndex } from '../cells.js'
 import { columnarBatch } from '../columnar.js'
 import { findLayout } from '../header.js'
 import { loosely, writtenNames } from '../names.js'
@@ -85,20 +84,14 @@ export async function openWorkbook(
   const sample = kept.slice(layout.before, layout.before + SAMPLE_ROWS)
   const first = sample[0]?.place ?? (kept.at(-1)?.place ?? 0) + 1
 
-  const cellsOf = (rows: Row[], column: number) => rows.map(({ cells }) => cells[margin + column])
-  function valuesOf(rows: Row[], column: number): unknown[] {
-    const texts = cellsOf(sample, column).filter((cell) => typeof cell === 'string')
-    if ((options.decimal ?? pointOf(texts)) !== ',') return cellsOf(rows, column)
-    return cellsOf(rows, column).map((cell) =>
-      typeof cell === 'string' && cell.includes(',') ? (parseDecimal(cell, ',') ?? cell) : cell,
-    )
-  }
   return {
     columns: layout.columns,
     headerDoubt: layout.headerDoubt,
     unit: 'row',
     first,
-    async *pieces() {
+    async *pieces(needed) {
+      const sampled = (row: number, column: number) => sample[row].cells[margin + column]
+      const notations = notationsByIndex(needed, sample.length, sampled, options.decimal)
       let next = first
       for await (const block of rowsOf(part, book)) {
         const start = next
@@ -107,7 +100,8 @@ export async function openWorkbook(
         next = rows[rows.length - 1].place + 1
         const span = next - start
         const offsetOf = (row: number) => (row < rows.length ? rows[row].place - start : span)
-        const batch = columnarBatch(rows.length, (column) => valuesOf(rows, column))
+        const valuesOf = (column: number) => rows.map(({ cells }) => cells[margin + column])
+        const batch = columnarBatch(rows.length, valuesOf, notations)
         yield { load: () => ({ ...batch, span, offsetOf }) }
       }
     },
