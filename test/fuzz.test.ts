@@ -6,7 +6,8 @@ import { expect, test } from 'vitest'
 import type { Syntax } from '../src/backend/scanner.js'
 import { loadDelimited } from '../src/read/delimited/batch.js'
 import { chunksOf } from '../src/read/delimited/chunks.js'
-import { type Json, JsonFault, parseJson } from '../src/read/json/parse.js'
+import { Refusal } from '../src/read/faults.js'
+import { type Json, parseJson } from '../src/read/json/parse.js'
 import type { Batch } from '../src/read/table.js'
 import { bytesOf, contextOf, pipeOf, readColumns } from './support/tables.js'
 
@@ -108,7 +109,7 @@ function plain(value: Json): unknown {
   return Array.isArray(value) ? value.map(plain) : value
 }
 
-function outcomeOf(parse: () => unknown, refusal: typeof JsonFault | typeof SyntaxError): unknown {
+function outcomeOf(parse: () => unknown, refusal: typeof Refusal | typeof SyntaxError): unknown {
   try {
     return { value: parse() }
   } catch (error) {
@@ -122,7 +123,7 @@ test('the JSON parser agrees with JSON.parse', () => {
     const text = new TextDecoder().decode(bytes)
     const expected = outcomeOf(() => JSON.parse(text), SyntaxError)
     expect(
-      outcomeOf(() => plain(parseJson(text)), JsonFault),
+      outcomeOf(() => plain(parseJson(text)), Refusal),
       text,
     ).toEqual(expected)
   }

@@ -1,8 +1,6 @@
 // Arrow IPC files (Feather version 2) and streams: the needed columns, a record batch at a time.
 
-import type { BackendName } from '../backend/backend.js'
-import { quoted } from '../text.js'
-import { type Column, RecordBatch, rowsOf } from './arrow/batch.js'
+import { type Column, type Input, RecordBatch, rowsOf } from './arrow/batch.js'
 import { entriesOf, partsOf, within } from './arrow/columns.js'
 import { fieldsOf } from './arrow/flechette.js'
 import {
@@ -14,128 +12,74 @@ import {
 } from './arrow/messages.js'
 import {
   canRead,
+  clockOf,
   dictionariesIn,
   elementTypeOf,
   type Field,
   leafOf,
   type Path,
   pathsIn,
-  spellingOf,
 } from './arrow/types.js'
+import { withClocks } from './binary/clocks.js'
 import { columnPlace, ensure, located, unsupported, unsupportedColumn } from './binary/damage.js'
 import { assembled } from './binary/lists.js'
-import { endsAt, type ReadAt, readerOf } from './binary/reader.js'
+import { endsAt, readerOf } from './binary/reader.js'
 import { stringOf } from './binary/strings.js'
 import { columnarBatch, type Values } from './columnar.js'
 import { peek, type Source } from './source.js'
-import type { Batch, ColumnRef, ReadContext, Table } from './table.js'
+import type { Batch, ReadContext, Table } from './table.js'
 import { seekable } from './whole.js'
 
 const DICTIONARY_BATCH = { id: 0, data: 1, isDelta: 2 }
 
-interface Input {
-  file: string
-  read: ReadAt
-  fields: Field[]
-  /** The columns, and then the fields inside them. */
-  paths: Path[]
-  memory: number
-  backend?: BackendName
-}
-
-/** Times are their stored integers as numbers, but are spelt out as text. Narrow floats stay narrow. */
+/** Times are spelt out as text, and narrow floats stay narrow. */
 function typed(batch: Batch, paths: Path[]): Batch {
   return {
-    ...batch,
+    ...withClocks(batch, (index) => clockOf(leafOf(paths[index].field))),
     numbers(column) {
       const numbers = batch.numbers(column)
       const element = elementTypeOf(leafOf(paths[column.index].field).type)
       const isNarrow = element?.kind === 'float' && element.width < 8
       return isNarrow && numbers instanceof Float64Array ? new Float32Array(numbers) : numbers
     },
-    texts(column) {
-      const [texts, spell] = [batch.texts(column), spellingOf(leafOf(paths[column.index].field))]
-      return spell ? { ...texts, values: texts.values.map((text) => text && spell(text)) } : texts
-    },
-    wholeNumbers: (column) =>
-      spellingOf(leafOf(paths[column.index].field)) ? undefined : batch.wholeNumbers?.(column),
   }
 }
 
-function refusalOf(path: Path): Error {
-  const inner = pathsIn(path).find(({ field }) => canRead(field.type))
-  if (!inner) return unsupportedColumn()
-  return unsupported('this type of column', `Choose a field of it, such as ${quoted(inner.name)}.`)
+async function valuesAt(path: Path, batch: RecordBatch): Promise<Values> {
+  if (!canRead(path.field.type))
+    throw unsupportedColumn(pathsIn(path).find(({ field }) => canRead(field.type))?.name)
+  const structs: Column[] = []
+  for (const parent of path.parents) structs.push(await batch.column(parent, []))
+  return assembled(partsOf([...structs, await batch.column(path.field)].reduce(within), batch))
 }
 
-/** Decodes messages in order, and keeps the dictionaries that the needed columns use. */
-class Decoder {
-  private readonly needed: Set<number>
-  private readonly entryFields = new Map<number, Field>()
-  private readonly dictionaries = new Map<number, unknown[]>()
-  private readonly costs = new Map<number, number>()
+/** Takes messages in order, and keeps the dictionaries that the `wanted` fields use. */
+function decoderOf(fields: Field[], wanted: Field[], input: Input) {
+  const entryFields = new Map(wanted.filter(({ type }) => canRead(type)).flatMap(dictionariesIn))
+  const dictionaries = new Map<number, unknown[]>()
+  const costs = new Map<number, number>()
 
-  constructor(
-    private readonly input: Input,
-    needed: readonly ColumnRef[],
-  ) {
-    this.needed = new Set(needed.map(({ index }) => index))
-    for (const index of this.needed) {
-      const { field } = input.paths[index]
-      if (canRead(field.type))
-        for (const [id, entry] of dictionariesIn(field)) this.entryFields.set(id, entry)
-    }
+  function open(message: Message, held: Field[]): RecordBatch {
+    const memory = [...costs.values()].reduce((room, cost) => room - cost, input.memory)
+    return new RecordBatch(message, held, dictionaries, { ...input, memory })
   }
 
-  async decode(message: Message, place: string): Promise<Batch | undefined> {
+  return async (message: Message): Promise<RecordBatch | undefined> => {
     ensure(message.kind !== 'schema', 'there is a second schema')
-    if (message.kind === 'batch') return this.batch(message, place)
-    await this.addDictionary(message)
-    return undefined
-  }
-
-  private open(message: Message, fields: Field[]): RecordBatch {
-    const { read, memory, backend } = this.input
-    const room = [...this.costs.values()].reduce((room, cost) => room - cost, memory)
-    return new RecordBatch(message, fields, read, room, backend)
-  }
-
-  private async batch(message: Message, place: string): Promise<Batch> {
-    const { file, fields, paths } = this.input
-    const batch = this.open(message, fields)
-    const context = { dictionaries: this.dictionaries, reserve: batch.reserve }
-    const columns = new Map<number, Values>()
-    for (const index of this.needed) {
-      const path = paths[index]
-      const parts = await located(file, columnPlace(place, path.name), async () => {
-        if (!canRead(path.field.type)) throw refusalOf(path)
-        const structs: Column[] = []
-        for (const parent of path.parents) structs.push(await batch.column(parent, []))
-        return partsOf([...structs, await batch.column(path.field)].reduce(within), context)
-      })
-      columns.set(index, assembled(parts))
-    }
-    return typed(
-      columnarBatch(batch.rows, (index) => columns.get(index) ?? []),
-      paths,
-    )
-  }
-
-  private async addDictionary(message: Message): Promise<void> {
+    if (message.kind === 'batch') return open(message, fields)
     const id = message.header.long(DICTIONARY_BATCH.id)
-    const field = this.entryFields.get(id)
+    const field = entryFields.get(id)
     if (!field) return
     const header = message.header.table(DICTIONARY_BATCH.data)
     ensure(header, 'a dictionary is absent')
     const isDelta = message.header.byte(DICTIONARY_BATCH.isDelta) !== 0
-    if (!isDelta) this.costs.delete(id)
-    const batch = this.open({ ...message, header }, [field])
-    const context = { dictionaries: this.dictionaries, reserve: batch.reserve }
+    if (!isDelta) costs.delete(id)
+    const batch = open({ ...message, header }, [field])
     // A replacement is a new array, since earlier batches may still be using the old one.
-    const entries = (isDelta && this.dictionaries.get(id)) || []
-    for (const entry of entriesOf(await batch.column(field), context)) entries.push(entry)
-    this.dictionaries.set(id, entries)
-    this.costs.set(id, (this.costs.get(id) ?? 0) + batch.cost)
+    const entries = (isDelta && dictionaries.get(id)) || []
+    for (const entry of entriesOf(await batch.column(field), batch)) entries.push(entry)
+    dictionaries.set(id, entries)
+    costs.set(id, (costs.get(id) ?? 0) + batch.cost)
   }
 }
 
@@ -189,8 +133,20 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
     first: 1,
     rows: source.slice && (await countRows(file, contents)),
     async *pieces(needed) {
-      const decoder = new Decoder({ file, read, fields, paths, memory, backend }, needed)
-      const batches = eachMessage(file, contents, (message, at) => decoder.decode(message, at))
+      const indices = [...new Set(needed.map(({ index }) => index))]
+      const wanted = indices.map((index) => paths[index].field)
+      const decode = decoderOf(fields, wanted, { read, memory, backend })
+      const batches = eachMessage(file, contents, async (message, place) => {
+        const batch = await decode(message)
+        if (!batch) return undefined
+        const values: Values[] = []
+        for (const index of indices) {
+          const at = columnPlace(place, paths[index].name)
+          values[index] = await located(file, at, () => valuesAt(paths[index], batch))
+        }
+        const decoded = columnarBatch(batch.rows, (index) => values[index] ?? [])
+        return typed(decoded, paths)
+      })
       for await (const batch of batches) if (batch?.rows) yield { load: () => batch }
     },
   }

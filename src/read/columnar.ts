@@ -3,7 +3,7 @@
 import type { Floats } from '../backend/backend.js'
 import type { Notation } from './cells.js'
 import { roomFor, speltInteger } from './integers.js'
-import { type Batch, type Coded, type ColumnRef, type FormatOptions, RowFault } from './table.js'
+import { type Batch, type Coded, type ColumnRef, RowFault } from './table.js'
 import {
   elementFault,
   elementFromText,
@@ -304,7 +304,7 @@ export function columnarBatch(
     rows,
     span: rows,
     offsetOf: (row) => row,
-    numbers(column: ColumnRef & Pick<FormatOptions, 'decimal'>) {
+    numbers(column) {
       const { index, element, missing, decimal } = column
       const notation = decimal ? { point: decimal, isGrouped: true } : notations[index]
       return numbersOf(scalarsOf(column), rows, { ...(element === undefined && notation), missing })

@@ -1,9 +1,21 @@
-// Errors of the text and archive readers.
+// The readers' errors.
 
 import { type ErrorCode, RocsweepError } from '../errors.js'
 import { grouped, printable } from '../text.js'
 import { MAX_COLUMNS } from './limits.js'
 import type { Batch, RowFault } from './table.js'
+
+/** What a decoder finds wrong. Its caller adds the file and the place. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    problem: string,
+    /** How far into a text the parser had come. */
+    readonly position = 0,
+  ) {
+    super(problem)
+  }
+}
 
 /** `place` is a line, a row or a byte, where one is known. */
 export function fileError(

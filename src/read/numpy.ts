@@ -1,9 +1,9 @@
 // NumPy's .npy, which is one array, and .npz, which is a zip of them.
 
-import { RocsweepError } from '../errors.js'
-import { counted, printable, quoted } from '../text.js'
+import { counted, quoted } from '../text.js'
 import { located } from './binary/damage.js'
 import { columnarBatch, type Values } from './columnar.js'
+import { fileError } from './faults.js'
 import { type ArrayReader, openArray, type Wanted } from './numpy/array.js'
 import { type Field, fieldsIn, type Header, readHeader } from './numpy/header.js'
 import type { Source } from './source.js'
@@ -14,11 +14,7 @@ import {
   type Table,
   unnamedColumns,
 } from './table.js'
-
-export interface NpzMember {
-  name: string
-  open(): Promise<Source>
-}
+import type { Member } from './zip.js'
 
 const BATCH_COST = 4 << 20
 
@@ -76,7 +72,7 @@ export async function openNpy(input: Source, context: ReadContext): Promise<Tabl
 }
 
 export async function openNpz(
-  members: NpzMember[],
+  members: Member[],
   context: ReadContext,
   fileName: string,
 ): Promise<Table> {
@@ -109,8 +105,8 @@ export async function openNpz(
         const name = `${fileName}, array ${quoted(columns[member])}`
         const [header, source] = await headerOf({ ...(await members[member].open()), name })
         if (arrays.length > 0 && header.rows !== arrays[0].rows) {
-          const message = `${printable(name)}: it has ${counted(header.rows, 'row')}, but ${quoted(names[wanted[0].index])} has ${counted(arrays[0].rows, 'row')}. Choose arrays of the same length.`
-          throw new RocsweepError('LENGTH_MISMATCH', message)
+          const problem = `it has ${counted(header.rows, 'row')}, but ${quoted(names[wanted[0].index])} has ${counted(arrays[0].rows, 'row')}. Choose arrays of the same length.`
+          throw fileError('LENGTH_MISMATCH', name, problem)
         }
         const column = { index, field: field ?? { ...header.row, name: names[index] }, elements }
         arrays.push(await openArray(source, header, [column], share))

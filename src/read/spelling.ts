@@ -2,6 +2,7 @@
 // that equal values meet, and different ones never do.
 
 const SECONDS_PER_DAY = 86_400n
+const JULIAN_DAY_OF_1970 = 2_440_588n
 /** JavaScript's dates end here. */
 const MAX_SECONDS = 8_640_000_000_000n
 
@@ -32,10 +33,25 @@ export function timeText(ticks: bigint, unit: TimeUnit): string {
   return timestampText(ticks, unit).split('T')[1] ?? '00:00:00'
 }
 
+/** Parquet's INT96. The low 64 bits count nanoseconds into a Julian day, which the rest give. */
+export function int96Text(bits: bigint): string {
+  const seconds = ((bits >> 64n) - JULIAN_DAY_OF_1970) * SECONDS_PER_DAY
+  return timestampText(seconds * TICKS_PER_SECOND.ns + BigInt.asIntN(64, bits), 'ns')
+}
+
 export function hexText(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('')
 }
 
 export function uuidText(bytes: Uint8Array): string {
   return hexText(bytes).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
+}
+
+/** Dates repeat, and are slow to spell. */
+export function speltOnce<Value>(values: ArrayLike<Value>, spell: (value: Value) => string | null) {
+  const known = new Map<Value, string | null>()
+  return Array.from(values, (value) => {
+    if (!known.has(value)) known.set(value, spell(value))
+    return known.get(value)
+  })
 }

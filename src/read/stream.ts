@@ -34,10 +34,11 @@ const FIRST_HEAD_BYTES = 1 << 16
 export async function takeHead(
   source: Source,
   limit: number,
-  isEnough: (bytes: Uint8Array) => boolean,
+  isEnough: (bytes: Uint8Array) => boolean = () => false,
+  firstLength = FIRST_HEAD_BYTES,
 ): Promise<Head> {
   let bytes = new Uint8Array(0)
-  for (let length = FIRST_HEAD_BYTES; ; length = Math.min(limit, 4 * length)) {
+  for (let length = firstLength; ; length = Math.min(limit, 4 * length)) {
     const buffer = new Uint8Array(length)
     buffer.set(bytes)
     bytes = buffer.subarray(0, bytes.length + (await fill(source, buffer.subarray(bytes.length))))

@@ -1,17 +1,15 @@
 // For formats that cannot be read from front to back.
 
-import { RocsweepError } from '../errors.js'
-import { grouped, printable } from '../text.js'
-import { joinedBytes } from './binary/cursor.js'
-import { MAX_BYTES } from './binary/damage.js'
-import { fill, type Source, unread } from './source.js'
+import { grouped } from '../text.js'
+import { fileError } from './faults.js'
+import { MAX_BYTES } from './limits.js'
+import { type Source, unread } from './source.js'
+import { takeHead } from './stream.js'
 import type { ReadContext } from './table.js'
 
-const PART_BYTES = 1 << 20
-
 /**
- * All that the source has left. It may take half of the reader's memory, as joining the parts of a
- * pipe holds them twice. `what` names the content in a message: "a workbook", say.
+ * All that the source has left. It may take half of the reader's memory, as growing the buffer for a
+ * pipe holds its bytes twice. `what` names the content in a message: "a zip archive", say.
  */
 export async function readWhole(
   source: Source,
@@ -19,26 +17,15 @@ export async function readWhole(
   what: string,
 ): Promise<Uint8Array> {
   const limit = Math.min(Math.floor(context.memory / 2), MAX_BYTES)
-  function check(length: number): void {
-    if (length <= limit) return
-    const remedy = limit < MAX_BYTES ? 'Raise --memory, or save' : 'Save'
-    const message = `${printable(source.name)}: ${what} must be held whole, and this is over the limit of ${grouped(limit)} bytes. ${remedy} the data as a plain CSV or Parquet file.`
-    throw new RocsweepError('LIMIT_EXCEEDED', message)
+  const { size } = source
+  if ((size ?? 0) <= limit) {
+    // One byte more than the size shows that the source has ended.
+    const { bytes } = await takeHead(source, limit + 1, undefined, size ? size + 1 : undefined)
+    if (bytes.length <= limit) return bytes
   }
-
-  check(source.size ?? 0)
-  const parts: Uint8Array[] = []
-  let length = 0
-  // One byte more than the size shows that the source has ended.
-  for (let room = (source.size ?? PART_BYTES) + 1; ; room = PART_BYTES) {
-    const part = new Uint8Array(Math.min(room, limit + 1 - length))
-    const count = await fill(source, part)
-    parts.push(part.subarray(0, count))
-    length += count
-    check(length)
-    if (count < part.length) break
-  }
-  return parts.length === 1 ? parts[0] : joinedBytes(parts)
+  const remedy = limit < MAX_BYTES ? 'Raise --memory, or save' : 'Save'
+  const problem = `${what} must be held whole, and this is over the limit of ${grouped(limit)} bytes. ${remedy} the data as a plain CSV or Parquet file.`
+  throw fileError('LIMIT_EXCEEDED', source.name, problem)
 }
 
 export type Seekable = Source & Required<Pick<Source, 'size' | 'slice'>>

@@ -23,6 +23,12 @@ const MISMATCH = 'the batch does not match the schema'
 
 export const rowsOf = (batch: Metadata) => batch.long(BATCH.rows)
 
+export interface Input {
+  read: ReadAt
+  memory: number
+  backend?: BackendName
+}
+
 /** A field's part of a batch. The lengths of its buffers have not been checked. */
 export interface Column extends Field {
   length: number
@@ -59,9 +65,8 @@ export class RecordBatch {
   constructor(
     private readonly message: Message,
     private readonly fields: Field[],
-    private readonly read: ReadAt,
-    private readonly memory: number,
-    private readonly backend?: BackendName,
+    readonly dictionaries: ReadonlyMap<number, ArrayLike<unknown>>,
+    private readonly input: Input,
   ) {
     const { header, isVersion4 } = message
     this.rows = rowsOf(header)
@@ -85,9 +90,15 @@ export class RecordBatch {
     ensure(end.node === this.nodes.length && (end.unknowns ? spare >= 0 : spare === 0), MISMATCH)
   }
 
+  /** Counts bytes towards the limit on memory. */
   readonly reserve = (bytes: number): void => {
     this.cost += bytes
-    ensureRoom(this.cost, this.memory, 'the record batch', 'write the file in smaller batches')
+    ensureRoom(
+      this.cost,
+      this.input.memory,
+      'the record batch',
+      'write the file in smaller batches',
+    )
   }
 
   /** Buffers are read in the order of the schema, since a pipe cannot go back. */
@@ -125,7 +136,7 @@ export class RecordBatch {
     if (length === 0) return new Uint8Array(0)
     ensure(start + length <= end, 'a buffer lies outside its batch')
     this.reserve(length)
-    const stored = await this.read(start, length)
+    const stored = await this.input.read(start, length)
     const compression = header.table(BATCH.compression)
     return compression ? this.expanded(stored, compression) : stored
   }
@@ -138,6 +149,6 @@ export class RecordBatch {
     if (length === -1) return data
     ensure(length >= 0 && length <= data.length * MAX_GROWTH, 'a buffer has an impossible length')
     this.reserve(length)
-    return (await loadExpander(codec, this.backend))(data, length)
+    return (await loadExpander(codec, this.input.backend))(data, length)
   }
 }

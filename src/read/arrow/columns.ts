@@ -7,16 +7,11 @@ import { Lists, picked } from '../binary/lists.js'
 import { binaryAt, STRING_OVERHEAD, utf8At } from '../binary/strings.js'
 import { Indexed, MISSING, type Scalars } from '../columnar.js'
 import { uuidText } from '../spelling.js'
-import type { Column } from './batch.js'
+import type { Column, RecordBatch } from './batch.js'
 import { elementTypeOf, isLarge, isList, isUtf8, isView, TYPE } from './types.js'
 
 type TextAt = typeof utf8At
-
-interface Context {
-  dictionaries: ReadonlyMap<number, ArrayLike<unknown>>
-  /** Counts bytes towards the limit on memory. */
-  reserve(bytes: number): void
-}
+type Context = Pick<RecordBatch, 'dictionaries' | 'reserve'>
 
 const VIEW_BYTES = 16
 

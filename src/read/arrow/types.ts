@@ -1,9 +1,9 @@
 // Which of Arrow's types can be read, as what, and how many buffers each has in a record batch.
 
 import type { DataType, Field, Type } from '@uwdata/flechette'
+import type { Clock } from '../binary/clocks.js'
 import { type ElementType, isReadable } from '../binary/elements.js'
 import { isSparkVector } from '../binary/lists.js'
-import { type TimeUnit, timestampText, timeText } from '../spelling.js'
 
 export type { Field }
 
@@ -94,14 +94,12 @@ export function leafOf(field: Field): Field {
   return field.type.typeId === TYPE.Dictionary ? { ...field, type: field.type.dictionary } : field
 }
 
-const TIME_UNITS: TimeUnit[] = ['s', 'ms', 'us', 'ns']
+const TIME_UNITS = ['s', 'ms', 'us', 'ns'] as const
 
-/** From the text of a stored value to its name as a group or id, where they differ. */
-export function spellingOf({ type }: Field): ((stored: string) => string) | undefined {
-  if (type.typeId === TYPE.Time) return (ticks) => timeText(BigInt(ticks), TIME_UNITS[type.unit])
-  if (type.typeId === TYPE.Timestamp || (type.typeId === TYPE.Date && type.unit === 1))
-    return (ticks) => timestampText(BigInt(ticks), TIME_UNITS[type.unit])
-  return undefined
+export function clockOf({ type }: Field): Clock | undefined {
+  if (type.typeId === TYPE.Time) return { since: 'midnight', unit: TIME_UNITS[type.unit] }
+  const isStamp = type.typeId === TYPE.Timestamp || (type.typeId === TYPE.Date && type.unit === 1)
+  return isStamp ? { since: 'epoch', unit: TIME_UNITS[type.unit] } : undefined
 }
 
 /** The field of each dictionary's entries, by its id. */

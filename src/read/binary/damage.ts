@@ -1,17 +1,9 @@
 // How the binary readers fail. Decoders say what is wrong, and their callers add the file and place.
 
-import { type ErrorCode, RocsweepError } from '../../errors.js'
+import { RocsweepError } from '../../errors.js'
 import { grouped, printable, quoted } from '../../text.js'
-import { MAX_COLUMNS, MAX_NESTING } from '../limits.js'
-
-class Refusal extends Error {
-  constructor(
-    readonly code: ErrorCode,
-    problem: string,
-  ) {
-    super(problem)
-  }
-}
+import { Refusal } from '../faults.js'
+import { MAX_BYTES, MAX_COLUMNS, MAX_NESTING } from '../limits.js'
 
 export function damage(problem: string): Error {
   const remedy = 'The file is damaged or incomplete. Copy or write it again.'
@@ -36,17 +28,17 @@ export function unsupported(what: string, remedy: string): Error {
   return new Refusal('MALFORMED_FILE', `${what} cannot be read. ${remedy}`)
 }
 
-export function unsupportedColumn(): Error {
-  const remedy = 'Choose a column of numbers, booleans, text, or vectors of these.'
+/** `field` names one inside the column that can be read. */
+export function unsupportedColumn(field?: string): Error {
+  const remedy = field
+    ? `Choose a field of it, such as ${quoted(field)}.`
+    : 'Choose a column of numbers, booleans, text, or vectors of these.'
   return unsupported('this type of column', remedy)
 }
 
 export function overLimit(problem: string): Error {
   return new Refusal('LIMIT_EXCEEDED', problem)
 }
-
-/** The largest typed array that every runtime allows. */
-export const MAX_BYTES = 2 ** 31 - 1
 
 export function ensureRoom(bytes: number, memory: number, what: string, remedy: string): void {
   const limit = Math.floor(Math.min(memory, MAX_BYTES))

@@ -1,6 +1,6 @@
 // Packed values, as Parquet, Arrow and NumPy all store them.
 
-import { dateText } from '../spelling.js'
+import { dateText, speltOnce } from '../spelling.js'
 import { ENDS_EARLY, viewOf } from './cursor.js'
 import { ensure } from './damage.js'
 
@@ -85,15 +85,6 @@ function decimals(bytes: Uint8Array, count: number, type: ElementType): ArrayLik
   return values
 }
 
-function dateTexts(days: Int32Array): string[] {
-  const known = new Map<number, string>()
-  return Array.from(days, (day) => {
-    const text = known.get(day) ?? dateText(day)
-    known.set(day, text)
-    return text
-  })
-}
-
 /** The first `count` values. Where it can be, the result is a view of `bytes`. */
 export function elementsOf(
   bytes: Uint8Array,
@@ -108,7 +99,7 @@ export function elementsOf(
   const aligned =
     bytes.byteOffset % width ? new Uint8Array(bytes.subarray(0, count * width)) : bytes
   const values = new Elements(aligned.buffer as ArrayBuffer, aligned.byteOffset, count)
-  if (kind === 'date') return dateTexts(values as Int32Array)
+  if (kind === 'date') return speltOnce(values as Int32Array, dateText)
   return kind === 'float' && width === 2 ? widenHalves(values as Uint16Array) : values
 }
 

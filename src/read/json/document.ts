@@ -2,9 +2,8 @@
 
 import { counted, quoted } from '../../text.js'
 import { checkColumnCount, fileError } from '../faults.js'
-import type { Cells } from '../memory-table.js'
 import { matcherOf } from '../names.js'
-import { unnamedColumns } from '../table.js'
+import { type Table, unnamedColumns } from '../table.js'
 import { cellAt, Paths } from './fields.js'
 import { cellOf, type Json, type JsonObject } from './parse.js'
 
@@ -15,7 +14,9 @@ const MAX_SEARCHED = 1 << 22
 const isObject = (value: Json | undefined): value is JsonObject => value instanceof Map
 const isScalar = (value: Json) => typeof value !== 'object' || value === null
 
-interface Found extends Cells {
+interface Cells extends Pick<Table, 'columns' | 'fields' | 'omitsNulls'> {
+  rows: number
+  cell(row: number, column: number): unknown
   /** The rows, where they are objects. They may be sparse, so they are quicker to search than cells. */
   records?: JsonObject[]
 }
@@ -26,7 +27,7 @@ function keysOf(objects: JsonObject[]): string[] {
   return [...keys]
 }
 
-function fromRows(rows: Json[], file: string, names?: string[]): Found {
+function fromRows(rows: Json[], file: string, names?: string[]): Cells {
   const refuse = (row: number, wanted: string) =>
     fileError(
       'MALFORMED_FILE',
@@ -36,11 +37,8 @@ function fromRows(rows: Json[], file: string, names?: string[]): Found {
     )
   const [first] = rows
   if (isObject(first)) {
-    if (!rows.every(isObject))
-      throw refuse(
-        rows.findIndex((row) => !isObject(row)),
-        'an object',
-      )
+    const odd = rows.findIndex((row) => !isObject(row))
+    if (!rows.every(isObject)) throw refuse(odd, 'an object')
     const columns = keysOf(rows)
     return {
       columns,
@@ -87,7 +85,7 @@ function fromArrays(
 }
 
 /** pandas writes {column: {index: value}} by default, and {index: {column: value}} on request. */
-function fromObjects(outer: JsonObject, file: string, isNamed: (key: string) => boolean): Found {
+function fromObjects(outer: JsonObject, file: string, isNamed: (key: string) => boolean): Cells {
   const columns = [...outer.keys()]
   const objects = [...outer.values()] as JsonObject[]
   const index = keysOf(objects)
@@ -104,7 +102,7 @@ function fromObjects(outer: JsonObject, file: string, isNamed: (key: string) => 
   }
 }
 
-function fromObject(object: JsonObject, file: string, named: readonly string[]): Found {
+function fromObject(object: JsonObject, file: string, named: readonly string[]): Cells {
   const isNamed = matcherOf(named)
   const entries = [...object]
   const [columns, data] = [object.get('columns'), object.get('data')]

@@ -5,14 +5,14 @@ import { type Notation, notationsByIndex } from '../cells.js'
 import { columnarBatch } from '../columnar.js'
 import { chunksOf, MAX_RECORD_BYTES } from '../delimited/chunks.js'
 import { decode } from '../delimited/field.js'
-import { checkColumnCount, failedBatch } from '../faults.js'
+import { checkColumnCount, failedBatch, Refusal } from '../faults.js'
 import { MAX_NESTING } from '../limits.js'
 import { matcherOf, writtenNames } from '../names.js'
 import { type Source, unread } from '../source.js'
 import type { Head } from '../stream.js'
 import { type Batch, type ReadContext, RowFault, type Table, unnamedColumns } from '../table.js'
 import { cellAt, type Path, Paths } from './fields.js'
-import { cellOf, type Json, JsonFault, parseJson } from './parse.js'
+import { cellOf, type Json, parseJson } from './parse.js'
 
 export interface JsonLinesJob {
   format: 'json-lines'
@@ -58,11 +58,8 @@ function recordOf(line: string, width: number | undefined): Record<string, unkno
   if (typeof value === 'object' && value !== null && length === width)
     return value as Record<string, unknown>
   const wanted = width === undefined ? 'an object' : `an array of ${counted(width, 'value')}`
-  throw new JsonFault(
-    'MALFORMED_FILE',
-    0,
-    `expected ${wanted}, as on the first line. Correct this line, or remove it.`,
-  )
+  const problem = `expected ${wanted}, as on the first line. Correct this line, or remove it.`
+  throw new Refusal('MALFORMED_FILE', problem)
 }
 
 export function loadJsonLines({ text, fields, notations, width }: JsonLinesJob): Batch {
@@ -78,7 +75,7 @@ export function loadJsonLines({ text, fields, notations, width }: JsonLinesJob):
       const record = recordOf(lines[offset], width)
       for (const { index, path } of fields) values[index].push(cellAt(record, path))
     } catch (error) {
-      if (!(error instanceof JsonFault)) throw error
+      if (!(error instanceof Refusal)) throw error
       fault = new RowFault(error.code, offsets.length, error.message)
     }
     offsets.push(offset)
@@ -96,7 +93,7 @@ export function tryLine(line: string): Json | undefined {
   try {
     return parseJson(line)
   } catch (error) {
-    if (error instanceof JsonFault) return undefined
+    if (error instanceof Refusal) return undefined
     throw error
   }
 }
@@ -166,19 +163,14 @@ export function openJsonLines(
       }))
       const cell = (row: number, index: number) => cellAt(records[row], pathAt(index))
       const notations = notationsByIndex(needed, records.length, cell, context.options.decimal)
-      for await (const chunk of chunksOf(unread(source, head.bytes), undefined, context)) {
-        if (!chunk.text) {
+      const body = unread(source, head.bytes)
+      for await (const { text, release } of chunksOf(body, undefined, context)) {
+        if (!text) {
           const problem = `this line is longer than ${MAX_RECORD_BYTES >> 20} MB. Keep only the labels and scores.`
           return yield { load: () => failedBatch(new RowFault('LIMIT_EXCEEDED', 0, problem)) }
         }
-        const job: JsonLinesJob = {
-          format: 'json-lines',
-          text: chunk.text,
-          fields,
-          notations,
-          width,
-        }
-        yield { job, load: () => loadJsonLines(job), release: chunk.release }
+        const job: JsonLinesJob = { format: 'json-lines', text, fields, notations, width }
+        yield { job, load: () => loadJsonLines(job), release }
       }
     },
   }

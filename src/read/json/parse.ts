@@ -1,22 +1,12 @@
 // JSON as data tools write it. Unlike JSON.parse, this takes Python's NaN and Infinity, keeps the
 // digits of long ids and the order of keys such as "7", and always says where it stopped.
 
-import type { ErrorCode } from '../../errors.js'
 import { quoted } from '../../text.js'
+import { Refusal } from '../faults.js'
 import { MAX_NESTING } from '../limits.js'
 
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject
 export type JsonObject = Map<string, Json>
-
-export class JsonFault extends Error {
-  constructor(
-    readonly code: ErrorCode,
-    readonly position: number,
-    problem: string,
-  ) {
-    super(problem)
-  }
-}
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 /** Longer whole numbers are no ids, and would be slow to convert. */
@@ -63,7 +53,7 @@ class Parser {
     if (first === '[' || first === '{') {
       if (depth > MAX_NESTING) {
         const problem = `the JSON is nested more than ${MAX_NESTING} deep. Keep only the labels and scores.`
-        throw new JsonFault('LIMIT_EXCEEDED', this.position, problem)
+        throw new Refusal('LIMIT_EXCEEDED', problem, this.position)
       }
       this.position++
       return first === '[' ? this.array(depth) : this.object(depth)
@@ -122,16 +112,16 @@ class Parser {
     return entries
   }
 
-  private unexpected(wanted: string): JsonFault {
+  private unexpected(wanted: string): Refusal {
     const rest = this.text.slice(this.position, this.position + 12)
     const problem = rest
       ? `this is not valid JSON: expected ${wanted}, but found ${quoted(rest)}. Correct it, or write the file again.`
       : `the JSON is cut short: expected ${wanted}. Copy or write the file again.`
-    return new JsonFault('MALFORMED_FILE', this.position, problem)
+    return new Refusal('MALFORMED_FILE', problem, this.position)
   }
 }
 
-/** Throws a JsonFault. */
+/** Throws a Refusal. */
 export function parseJson(text: string): Json {
   return new Parser(text).whole()
 }

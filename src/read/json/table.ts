@@ -1,20 +1,22 @@
 // Tells JSON Lines, which streams, from a JSON document, which is read whole.
 
+import { notationsByIndex } from '../cells.js'
+import { columnarBatch } from '../columnar.js'
 import { MAX_RECORD_BYTES } from '../delimited/chunks.js'
 import { decode } from '../delimited/field.js'
-import { fileError } from '../faults.js'
-import { memoryTable } from '../memory-table.js'
+import { fileError, Refusal } from '../faults.js'
 import { type Source, unread } from '../source.js'
 import { takeHead } from '../stream.js'
 import type { ReadContext, Table } from '../table.js'
 import { cellsOfDocument } from './document.js'
 import { openJsonLines, showsNamed, tryLine } from './lines.js'
-import { type Json, JsonFault, parseJson } from './parse.js'
+import { type Json, parseJson } from './parse.js'
 
 /** The memory that a byte of JSON takes once it is parsed, about. */
 const EXPANSION = 12
 /** Well within the longest string, and the default heap, of every engine. */
 const MAX_DOCUMENT_BYTES = 128 << 20
+const BATCH_ROWS = 1 << 16
 
 /** The first line, if there is more after it. */
 function leadingLine(text: string): string | undefined {
@@ -31,7 +33,7 @@ function parseDocument(text: string, file: string, firstLine: number): Json {
   try {
     return parseJson(text)
   } catch (error) {
-    if (!(error instanceof JsonFault)) throw error
+    if (!(error instanceof Refusal)) throw error
     const lines = text.slice(0, error.position).split(/\r\n?|\n/)
     const place = `line ${firstLine + lines.length - 1}, character ${lines[lines.length - 1].length + 1}`
     throw fileError(error.code, file, error.message, place)
@@ -52,14 +54,27 @@ export async function openJson(source: Source, context: ReadContext): Promise<Ta
   const limit = Math.floor(Math.min(MAX_DOCUMENT_BYTES, context.memory / EXPANSION))
   const isTooLarge = (source.size ?? 0) > limit
   const whole =
-    isTooLarge || head.isWhole
-      ? head
-      : await takeHead(unread(source, head.bytes), limit + 1, () => false)
+    isTooLarge || head.isWhole ? head : await takeHead(unread(source, head.bytes), limit + 1)
   if (isTooLarge || whole.bytes.length > limit || !whole.isWhole) {
     const remedy = limit < MAX_DOCUMENT_BYTES ? ', or raise --memory' : ''
     const problem = `a JSON document is read whole, and this one is over the limit of ${(limit / 2 ** 20).toFixed(1)} MB. Write JSON Lines or Parquet, which have no limit${remedy}.`
     throw fileError('LIMIT_EXCEEDED', source.name, problem)
   }
   const value = parseDocument(decode(whole.bytes), source.name, 1 + (context.options.skip ?? 0))
-  return memoryTable(cellsOfDocument(value, source.name, context.named), context.options)
+  const { rows, cell, ...names } = cellsOfDocument(value, source.name, context.named)
+  return {
+    ...names,
+    unit: 'row',
+    first: 1,
+    rows,
+    async *pieces(needed) {
+      const notations = notationsByIndex(needed, rows, cell, context.options.decimal)
+      for (let start = 0; start < rows; start += BATCH_ROWS) {
+        const length = Math.min(BATCH_ROWS, rows - start)
+        const valuesOf = (column: number) =>
+          Array.from({ length }, (_, row) => cell(start + row, column))
+        yield { load: () => columnarBatch(length, valuesOf, notations) }
+      }
+    },
+  }
 }

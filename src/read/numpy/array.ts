@@ -1,19 +1,13 @@
 // Reads one array from first row to last, and decodes only the cells that are needed.
 
-import { grouped, quoted } from '../../text.js'
-import {
-  columnPlace,
-  ensure,
-  ensureRoom,
-  located,
-  unsupported,
-  unsupportedColumn,
-} from '../binary/damage.js'
+import { grouped } from '../../text.js'
+import { columnPlace, ensure, ensureRoom, located, unsupportedColumn } from '../binary/damage.js'
 import { elementsOf, isReadable, strided } from '../binary/elements.js'
 import { endsAt, readerOf } from '../binary/reader.js'
 import { binaryAt, STRING_OVERHEAD } from '../binary/strings.js'
 import { Indexed, type Scalars, type Values, Vectors } from '../columnar.js'
 import type { Source } from '../source.js'
+import { speltOnce } from '../spelling.js'
 import type { ReadContext } from '../table.js'
 import { elementFault } from '../values.js'
 import { seekable } from '../whole.js'
@@ -82,13 +76,14 @@ function decoderOf(field: Field): Decode {
   const spell = kind === 'M' && width === 8 && datetimeSpelling(unit)
   if (spell) {
     return (packed, count) =>
-      spell(elementsOf(ordered(packed, 8), count, { kind: 'int', width }) as BigInt64Array)
+      speltOnce(
+        elementsOf(ordered(packed, 8), count, { kind: 'int', width }) as BigInt64Array,
+        spell,
+      )
   }
   const inner = fieldsIn(field).find(({ type }) => !type.fields)
-  if (inner)
-    throw unsupported('this type of column', `Choose a field of it, such as ${quoted(inner.name)}.`)
   const number = NUMBER_KINDS[kind]
-  if (!number || !isReadable({ kind: number, width })) throw unsupportedColumn()
+  if (!number || !isReadable({ kind: number, width })) throw unsupportedColumn(inner?.name)
   return (packed, count) => elementsOf(ordered(packed, width), count, { kind: number, width })
 }
 

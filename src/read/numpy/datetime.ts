@@ -18,11 +18,6 @@ function textOf(ticks: bigint, unit: string): string {
 export function datetimeSpelling(step = '') {
   const [, multiple, unit] = /^(\d*)(.*)$/.exec(step) as string[]
   if (!Object.hasOwn({ ...MONTHS, ...SECONDS, ...TICKS_PER_SECOND }, unit)) return undefined
-  return (values: BigInt64Array) => {
-    const known = new Map<bigint, string | null>([[NOT_A_TIME, null]])
-    return Array.from(values, (value) => {
-      if (!known.has(value)) known.set(value, textOf(value * BigInt(multiple || 1), unit))
-      return known.get(value)
-    })
-  }
+  return (value: bigint) =>
+    value === NOT_A_TIME ? null : textOf(value * BigInt(multiple || 1), unit)
 }

@@ -102,12 +102,11 @@ export function fieldsIn({ name, type, offset, length }: Field): Field[] {
 }
 
 function describe(text: string, dataStart: number): Header {
-  const entries = parseLiteral(text)
-  ensure(entries instanceof Map, BAD_HEADER)
-  const [descr, isFortran] = [entries.get('descr'), entries.get('fortran_order')]
+  const entries: Record<string, Literal | undefined> = Object(parseLiteral(text))
+  const { descr, fortran_order: isFortran } = entries
   ensure(typeof isFortran === 'boolean', BAD_HEADER)
   const type = dtypeOf(descr)
-  const shape = shapeOf(entries.get('shape'))
+  const shape = shapeOf(entries.shape)
   if (shape.length === 0 || shape.length > (type.fields ? 1 : 2))
     throw unsupported(
       `an array of shape (${shape.join(', ')})`,

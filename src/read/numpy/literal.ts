@@ -1,8 +1,8 @@
 // The Python literal that heads a .npy file. Nothing in it is evaluated.
 
-import { ensure, ensureShape } from '../binary/damage.js'
+import { ensure, ensureShape, fromLibrary } from '../binary/damage.js'
 
-export type Literal = string | number | boolean | Literal[] | Map<Literal, Literal>
+export type Literal = string | number | boolean | Literal[] | { [key: string]: Literal }
 
 /** Python 2 put a u before some strings. */
 const TOKEN =
@@ -10,6 +10,7 @@ const TOKEN =
 const ESCAPE = /\\(?:x(\p{AHex}{2})|u(\p{AHex}{4})|U(\p{AHex}{8})|(.))/gu
 const ESCAPED: Record<string, string | undefined> = { n: '\n', r: '\r', t: '\t' }
 const CLOSERS: Record<string, string | undefined> = { '(': ')', '[': ']', '{': '}' }
+const IN_JSON: Record<string, string> = { '(': '[', ')': ']', True: 'true', False: 'false' }
 
 export const BAD_HEADER = 'the header is corrupt'
 
@@ -21,32 +22,16 @@ function unescaped(text: string): string {
   )
 }
 
-/** Tuples and lists both become arrays. */
+/** Respells it as JSON, so tuples and lists both become arrays. */
 export function parseLiteral(text: string): Literal {
   const tokens = Array.from(text.matchAll(TOKEN), (match) => match[1])
-  let next = 0
-
-  function value(depth: number): Literal {
-    ensureShape(0, depth)
-    const token = tokens[next++]
-    ensure(token && !',:)]}'.includes(token), BAD_HEADER)
-    if (token === 'True' || token === 'False') return token === 'True'
-    if (/^\d/.test(token)) return Number.parseInt(token, 10)
-    const closer = CLOSERS[token]
-    if (!closer) return unescaped(token.slice(1, -1))
-    const items: Literal[] = []
-    const pairs = new Map<Literal, Literal>()
-    while (tokens[next] !== closer) {
-      const item = value(depth + 1)
-      if (closer === '}') {
-        ensure(tokens[next++] === ':', BAD_HEADER)
-        pairs.set(item, value(depth + 1))
-      } else items.push(item)
-      if (tokens[next] !== closer) ensure(tokens[next++] === ',', BAD_HEADER)
-    }
-    next++
-    return closer === '}' ? pairs : items
-  }
-
-  return value(0)
+  const closers: string[] = []
+  const json = tokens.map((token, at) => {
+    if (/^['"]/.test(token)) return JSON.stringify(unescaped(token.slice(1, -1)))
+    if (CLOSERS[token]) ensureShape(0, closers.push(CLOSERS[token]) - 1)
+    if (')]}'.includes(token)) ensure(closers.pop() === token, BAD_HEADER)
+    const endsItems = token === ',' && tokens[at + 1] === closers.at(-1) && !CLOSERS[tokens[at - 1]]
+    return endsItems ? '' : (IN_JSON[token] ?? token.replace('L', ''))
+  })
+  return fromLibrary(BAD_HEADER, () => JSON.parse(json.join(' ')))
 }

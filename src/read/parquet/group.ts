@@ -1,13 +1,13 @@
 // Reads the needed columns of one row group, whole or a few pages at a time.
 
 import type { BackendName } from '../../backend/backend.js'
+import { withClocks } from '../binary/clocks.js'
 import { columnPlace, ensure, located } from '../binary/damage.js'
 import { assembled, detached, rowsBetween } from '../binary/lists.js'
 import { columnarBatch } from '../columnar.js'
 import type { Batch } from '../table.js'
 import type { Seekable } from '../whole.js'
 import { flatDecoder } from './flat.js'
-import { clockTexts } from './keys.js'
 import type { Lease } from './lease.js'
 import {
   type Chunk,
@@ -149,18 +149,7 @@ export async function* batchesOf(
       columns.map(({ index, parts }) => [index, assembled(parts.map((part) => part.take(rows)))]),
     )
     const batch = columnarBatch(rows, (index) => values.get(index) ?? [])
-    yield {
-      ...batch,
-      // A time is its stored integer as a number, and is spelt out as text.
-      texts(column) {
-        const clock = columns.find(({ index }) => index === column.index)?.clock
-        return clock ? clockTexts(batch.texts(column), clock) : batch.texts(column)
-      },
-      wholeNumbers: (column) =>
-        columns.some(({ index, clock }) => index === column.index && clock)
-          ? undefined
-          : batch.wholeNumbers?.(column),
-    }
+    yield withClocks(batch, (index) => columns.find((column) => column.index === index)?.clock)
     left -= rows
   }
 }

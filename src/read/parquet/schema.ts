@@ -1,10 +1,10 @@
 // Which columns can be read, and as what. Only the leaves of Parquet's schema hold data.
 
 import type { SchemaElement, SchemaTree } from 'hyparquet'
+import type { Clock } from '../binary/clocks.js'
 import { ensureShape } from '../binary/damage.js'
 import { type ElementType, isReadable } from '../binary/elements.js'
 import { isSparkVector } from '../binary/lists.js'
-import type { Clock } from './keys.js'
 
 export interface BytesType {
   storage: 'bytes'
