@@ -17,14 +17,35 @@ export type ErrorCode =
   | 'BACKEND_UNAVAILABLE'
   | 'WORKER_FAILED'
 
+/** What an error is about, where that is known. */
+export interface ErrorDetails {
+  file?: string
+  /** Text files count lines, and other files rows. Both start at 1. */
+  line?: number
+  row?: number
+  column?: string
+  /** The options that the remedy names, in camel case. */
+  options?: readonly string[]
+}
+
 /** The one error that rocsweep throws. Its message gives the place, the cause and the remedy. */
-export class RocsweepError extends Error {
+export class RocsweepError extends Error implements ErrorDetails {
   override readonly name = 'RocsweepError'
   readonly code: ErrorCode
+  declare readonly file?: string
+  declare readonly line?: number
+  declare readonly row?: number
+  declare readonly column?: string
+  declare readonly options?: readonly string[]
 
-  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
-    super(message, options)
+  constructor(
+    code: ErrorCode,
+    message: string,
+    { cause, ...details }: ErrorDetails & { cause?: unknown } = {},
+  ) {
+    super(message, cause === undefined ? undefined : { cause })
     this.code = code
+    Object.assign(this, details)
   }
 
   /** Each entry point bundles its own copy of this class, and `instanceof` accepts them all. */

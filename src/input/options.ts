@@ -43,8 +43,8 @@ export const RATIO_RULES = {
   zeroDivision: numberRule('0, 1 or NaN', (value) => [0, 1, NaN].includes(value)),
 }
 
-export function invalidOption(message: string): RocsweepError {
-  return new RocsweepError('INVALID_OPTION', message)
+export function invalidOption(message: string, ...options: string[]): RocsweepError {
+  return new RocsweepError('INVALID_OPTION', message, { options })
 }
 
 export function checkValue(name: string, value: unknown, [expected, test]: Rule): void {

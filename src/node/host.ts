@@ -48,7 +48,10 @@ class WorkerHelper implements Helper {
   private receive({ result, error }: Reply): void {
     if (!this.hasStarted) this.hasStarted = true
     else if (!error) this.waiting.shift()?.resolve(result as never)
-    else if (error.code) this.waiting.shift()?.reject(new RocsweepError(error.code, error.message))
+    else if (error.code)
+      this.waiting
+        .shift()
+        ?.reject(new RocsweepError(error.code, error.message, { ...error, cause: undefined }))
     else this.fail(workerFailed(error.message))
   }
 

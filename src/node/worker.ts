@@ -48,7 +48,7 @@ async function answer(tasks: Tasks, { name, args }: Request): Promise<Reply> {
   } catch (error) {
     const isOurs = error instanceof RocsweepError
     return {
-      error: isOurs ? { code: error.code, message: error.message } : { message: String(error) },
+      error: isOurs ? { ...error, message: error.message } : { message: String(error) },
     }
   }
 }

@@ -21,15 +21,14 @@ export function checkColumnCount(count: number, file: string): void {
   throw fileError('LIMIT_EXCEEDED', file, problem)
 }
 
-const WRONG_GUESS = 'The file must be read from start to end.'
-
 /** For a short cut that has failed. It passes between threads as any error does, and no user sees it. */
 export function wrongGuess(): RocsweepError {
-  return new RocsweepError('MALFORMED_FILE', WRONG_GUESS)
+  const error = new RocsweepError('MALFORMED_FILE', 'The file must be read from start to end.')
+  return Object.assign(error, { isWrongGuess: true })
 }
 
 export function isWrongGuess(error: unknown): boolean {
-  return error instanceof RocsweepError && error.message === WRONG_GUESS
+  return error instanceof RocsweepError && 'isWrongGuess' in error
 }
 
 /** A batch without rows, which ends the reading. */
