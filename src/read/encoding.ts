@@ -29,7 +29,7 @@ async function* utf8Blocks(source: Source, encoding: string): AsyncGenerator<Uin
       text = decoder.decode(block.subarray(0, count), { stream: count > 0 })
     } catch {
       const problem = 'the UTF-16 text is damaged or cut short. Save the file again, as UTF-8.'
-      throw fileError('MALFORMED_FILE', source.name, problem, `after byte ${position}`)
+      throw fileError('MALFORMED_FILE', source.name, problem, { place: `after byte ${position}` })
     }
     yield encoder.encode(text)
   }

@@ -1,6 +1,6 @@
 // The readers' errors.
 
-import { type ErrorCode, RocsweepError } from '../errors.js'
+import { type ErrorCode, type ErrorDetails, RocsweepError } from '../errors.js'
 import { grouped, printable } from '../text.js'
 import { MAX_COLUMNS } from './limits.js'
 import type { Batch, RowFault } from './table.js'
@@ -10,21 +10,24 @@ export class Refusal extends Error {
   constructor(
     readonly code: ErrorCode,
     problem: string,
-    /** How far into a text the parser had come. */
-    readonly position = 0,
+    /** `position` is how far into a text the parser had come. */
+    readonly details: Pick<ErrorDetails, 'options'> & { position?: number } = {},
   ) {
     super(problem)
   }
 }
 
-/** `place` is a line, a row or a byte, where one is known. */
-export function fileError(
-  code: ErrorCode,
-  file: string,
-  problem: string,
-  place?: string,
-): RocsweepError {
-  return new RocsweepError(code, `${printable(file)}${place ? `, ${place}` : ''}: ${problem}`)
+export interface Details extends ErrorDetails {
+  /** Where the message says the fault is, if that is not just the line or the row. */
+  place?: string
+  cause?: unknown
+}
+
+export function fileError(code: ErrorCode, file: string, problem: string, details: Details = {}) {
+  const { line, row } = details
+  const { place = line ? `line ${line}` : row && `row ${row}`, ...fields } = details
+  const message = `${printable(file)}${place ? `, ${place}` : ''}: ${problem}`
+  return new RocsweepError(code, message, { file, ...fields })
 }
 
 export function checkColumnCount(count: number, file: string): void {

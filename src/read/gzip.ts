@@ -71,7 +71,9 @@ async function* inflated(source: Source, format: Format): AsyncGenerator<Uint8Ar
     const problem = /Junk found|after the end of stream/.test(error.message)
       ? 'more follows the first gzip member. Decompress the file, or use the command line.'
       : 'the compressed data is damaged or cut short. Copy or write the file again.'
-    throw fileError('MALFORMED_FILE', source.name, problem, `by byte ${grouped(position)}`)
+    throw fileError('MALFORMED_FILE', source.name, problem, {
+      place: `by byte ${grouped(position)}`,
+    })
   }
   yield* output
 }

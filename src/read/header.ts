@@ -202,6 +202,7 @@ class HeaderFinder {
     throw this.failure(
       record,
       'this could be a header or the first row. Say which with --header or --no-header.',
+      ['header'],
     )
   }
 
@@ -255,12 +256,12 @@ class HeaderFinder {
       }
     }
     const problem = `the header has ${counted(names.length, 'name')}, but the rows have ${this.width} fields, and it is not clear which lacks a name. Complete the header, or give --skip ${header.place} --no-header and choose columns as @1, @2 and so on.`
-    throw this.failure(header, problem)
+    throw this.failure(header, problem, ['skip', 'header'])
   }
 
-  private failure({ place }: Sampled, problem: string) {
+  private failure({ place }: Sampled, problem: string, options: string[]) {
     const { file, unit } = this.setting
-    return fileError('MALFORMED_FILE', file, problem, `${unit} ${place}`)
+    return fileError('MALFORMED_FILE', file, problem, { [unit]: place, options })
   }
 }
 

@@ -30,7 +30,7 @@ async function openText(bytes: Source, head: Uint8Array, context: ReadContext): 
   if (comments && context.options.delimiter === undefined) {
     const lines = (context.options.skip ?? 0) + comments.split('\n').length - 1
     const problem = `JSON follows this line, which is not JSON. Remove it, or give --skip ${lines}.`
-    throw fileError('MALFORMED_FILE', source.name, problem, `line ${lines}`)
+    throw fileError('MALFORMED_FILE', source.name, problem, { line: lines, options: ['skip'] })
   }
   const isJson = JSON_START.test(opening) && !VECTOR_START.test(opening)
   if (!isJson || context.options.delimiter !== undefined) return openDelimited(source, context)

@@ -32,6 +32,8 @@ export class RowFault extends Error {
     readonly row: number,
     /** The cause and the remedy, starting in lower case. */
     problem: string,
+    /** The options that the remedy names, in camel case. */
+    readonly options?: readonly string[],
   ) {
     super(problem)
   }

@@ -35,14 +35,21 @@ export function numberFromText(
     return numberFromText(elementFromText(text, row, 0), row, '.', { missing })
   if (BRACKETED.test(text)) throw vectorFault(row)
   const other = point === '.' ? ',' : '.'
-  const problem =
-    grouped !== undefined
-      ? `has "${other}", which could start a fraction or group thousands. For a fraction, give --decimal "${other}"; for thousands, give --decimal "${point}".`
-      : plain === undefined &&
-          (parseDecimal(text, other) ?? parseGrouped(text, other)) !== undefined
-        ? `has "${text.includes(other) ? other : point}" where the decimal mark is taken to be "${point}". If fractions start with "${other}", give --decimal "${other}"; otherwise correct the value.`
-        : `is not a number. Write a decimal such as 0${point}25 or 1e-4, or choose another column. If it means a missing value, list it in --missing.`
-  throw new RowFault('INVALID_NUMBER', row, `${quoted(text)} ${problem}`)
+  const fault = (problem: string, option: string) =>
+    new RowFault('INVALID_NUMBER', row, `${quoted(text)} ${problem}`, [option])
+  if (grouped !== undefined) {
+    const problem = `has "${other}", which could start a fraction or group thousands. For a fraction, give --decimal "${other}"; for thousands, give --decimal "${point}".`
+    throw fault(problem, 'decimal')
+  }
+  if (
+    plain === undefined &&
+    (parseDecimal(text, other) ?? parseGrouped(text, other)) !== undefined
+  ) {
+    const problem = `has "${text.includes(other) ? other : point}" where the decimal mark is taken to be "${point}". If fractions start with "${other}", give --decimal "${other}"; otherwise correct the value.`
+    throw fault(problem, 'decimal')
+  }
+  const problem = `is not a number. Write a decimal such as 0${point}25 or 1e-4, or choose another column. If it means a missing value, list it in --missing.`
+  throw fault(problem, 'missing')
 }
 
 export function vectorFault(row: number): RowFault {
@@ -73,7 +80,7 @@ export function elementFromText(
   if (inside === undefined) {
     if (isMissingNumber(text, missing)) return ''
     const problem = `${quoted(text)} is not a vector. Leave out the [${element}], or list a word that means a missing value in --missing.`
-    throw new RowFault('INVALID_NUMBER', row, problem)
+    throw new RowFault('INVALID_NUMBER', row, problem, ['missing'])
   }
   const elements = inside ? inside.split(inside.includes(',') ? ',' : /\s+/) : []
   if (element >= elements.length) throw elementFault(row, element, elements.length)

@@ -23,9 +23,10 @@ export async function readWhole(
     const { bytes } = await takeHead(source, limit + 1, undefined, size ? size + 1 : undefined)
     if (bytes.length <= limit) return bytes
   }
+  const options = limit < MAX_BYTES ? ['memory'] : []
   const remedy = limit < MAX_BYTES ? 'Raise --memory, or save' : 'Save'
   const problem = `${what} must be held whole, and this is over the limit of ${grouped(limit)} bytes. ${remedy} the data as a plain CSV or Parquet file.`
-  throw fileError('LIMIT_EXCEEDED', source.name, problem)
+  throw fileError('LIMIT_EXCEEDED', source.name, problem, { options })
 }
 
 export type Seekable = Source & Required<Pick<Source, 'size' | 'slice'>>

@@ -1,8 +1,7 @@
 // How the binary readers fail. Decoders say what is wrong, and their callers add the file and place.
 
-import { RocsweepError } from '../../errors.js'
-import { grouped, printable, quoted } from '../../text.js'
-import { Refusal } from '../faults.js'
+import { grouped, quoted } from '../../text.js'
+import { type Details, fileError, Refusal } from '../faults.js'
 import { MAX_BYTES, MAX_COLUMNS, MAX_NESTING } from '../limits.js'
 
 export function damage(problem: string): Error {
@@ -36,8 +35,8 @@ export function unsupportedColumn(field?: string): Error {
   return unsupported('this type of column', remedy)
 }
 
-export function overLimit(problem: string): Error {
-  return new Refusal('LIMIT_EXCEEDED', problem)
+export function overLimit(problem: string, options?: string[]): Error {
+  return new Refusal('LIMIT_EXCEEDED', problem, { options })
 }
 
 export function ensureRoom(bytes: number, memory: number, what: string, remedy: string): void {
@@ -46,6 +45,7 @@ export function ensureRoom(bytes: number, memory: number, what: string, remedy: 
   const raise = bytes <= MAX_BYTES ? 'Raise --memory, or' : 'More memory will not help, so'
   throw overLimit(
     `${what} needs ${grouped(Math.ceil(bytes))} bytes, and the limit is ${grouped(limit)}. ${raise} ${remedy}.`,
+    bytes <= MAX_BYTES ? ['memory'] : [],
   )
 }
 
@@ -56,12 +56,15 @@ export function ensureShape(columns: number, nesting: number): void {
   )
 }
 
-export const columnPlace = (place: string, column: string) => `${place}, column ${quoted(column)}`
+export const columnPlace = (place: string, column: string) => ({
+  place: `${place}, column ${quoted(column)}`,
+  column,
+})
 
 /** Runs a decoder. A RangeError is a DataView's report that the bytes ended early. */
 export async function located<Result>(
   file: string,
-  place: string,
+  place: string | Details,
   decode: () => Result | Promise<Result>,
 ): Promise<Result> {
   try {
@@ -69,6 +72,7 @@ export async function located<Result>(
   } catch (cause) {
     const error = cause instanceof RangeError ? damage('a length or offset is out of range') : cause
     if (!(error instanceof Refusal)) throw error
-    throw new RocsweepError(error.code, `${printable(file)}, ${place}: ${error.message}`, { cause })
+    const where = typeof place === 'string' ? { place } : place
+    throw fileError(error.code, file, error.message, { ...where, ...error.details, cause })
   }
 }

@@ -33,6 +33,7 @@ function delimiterByte(delimiter: string): number {
   if (/^[^\r\n"\d.\0\x80-\uffff]$/.test(delimiter)) return delimiter.charCodeAt(0)
   throw invalidOption(
     `--delimiter must be tab, space, or one ASCII character other than a digit, a full stop or a quote, but is ${quoted(delimiter)}.`,
+    'delimiter',
   )
 }
 

@@ -68,14 +68,18 @@ function findNotation(
   }
 }
 
-/** What is wrong with a lone column whose spaces may well divide fields. */
-function spacesProblem(records: Sampled[]): string | undefined {
+/** Refuses a lone column whose spaces may well divide fields. */
+function checkSpaces(records: Sampled[], file: string): void {
+  const refuse = (problem: string, ...options: string[]) =>
+    fileError('MALFORMED_FILE', file, problem, { line: records[0].place, options })
   const lines = records.filter(({ comment }) => !comment).map(({ cells }) => cells[0])
-  if (lines.length > 0 && lines.every((line) => LIBSVM_LINE.test(line))) return LIBSVM_REMEDY
+  if (lines.length > 0 && lines.every((line) => LIBSVM_LINE.test(line))) throw refuse(LIBSVM_REMEDY)
   const rows = lines.slice(1)
-  if (!lines[0]?.includes(' ') || rows.length === 0) return undefined
-  if (!rows.every((line) => /^-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?$/.test(line))) return undefined
-  return 'the spaces could divide columns or group thousands. For columns, give --delimiter space; for thousands, give --delimiter tab.'
+  if (!lines[0]?.includes(' ') || rows.length === 0) return
+  if (!rows.every((line) => /^-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?$/.test(line))) return
+  const problem =
+    'the spaces could divide columns or group thousands. For columns, give --delimiter space; for thousands, give --delimiter tab.'
+  throw refuse(problem, 'delimiter')
 }
 
 async function* piecesOf(body: Source, shape: Shape, context: ReadContext): AsyncGenerator<Piece> {
@@ -105,8 +109,7 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
     context.scanner(),
   )
   const isLone = delimiter === undefined && records.every(({ cells }) => cells.length === 1)
-  const doubt = isLone && spacesProblem(records)
-  if (doubt) throw fileError('MALFORMED_FILE', source.name, doubt, `line ${records[0].place}`)
+  if (isLone) checkSpaces(records, source.name)
   const { columns, before, trailing, headerDoubt } = findLayout(records, {
     options,
     named,
@@ -114,11 +117,11 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
     unit: 'line',
   })
   if (columns.length === 0 && unclosed !== undefined) {
-    throw fileError('MALFORMED_FILE', source.name, UNCLOSED_QUOTE, `line ${unclosed}`)
+    throw fileError('MALFORMED_FILE', source.name, UNCLOSED_QUOTE, { line: unclosed })
   }
   if (columns.length === 0 && !head.isWhole) {
     const problem = `no table starts here: a record is longer than ${MAX_RECORD_BYTES >> 20} MB, or there are too many comments. Pass over them with --skip.`
-    throw fileError('LIMIT_EXCEEDED', source.name, problem, `line ${firstLine}`)
+    throw fileError('LIMIT_EXCEEDED', source.name, problem, { line: firstLine, options: ['skip'] })
   }
 
   const first = before > 0 ? records[before - 1].next : firstLine

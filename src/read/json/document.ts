@@ -28,13 +28,10 @@ function keysOf(objects: JsonObject[]): string[] {
 }
 
 function fromRows(rows: Json[], file: string, names?: string[]): Cells {
-  const refuse = (row: number, wanted: string) =>
-    fileError(
-      'MALFORMED_FILE',
-      file,
-      `expected ${wanted}, like the other rows. Correct this row, or remove it.`,
-      `row ${row + 1}`,
-    )
+  function refuse(row: number, wanted: string) {
+    const problem = `expected ${wanted}, like the other rows. Correct this row, or remove it.`
+    return fileError('MALFORMED_FILE', file, problem, { row: row + 1 })
+  }
   const [first] = rows
   if (isObject(first)) {
     const odd = rows.findIndex((row) => !isObject(row))

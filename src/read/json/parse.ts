@@ -53,7 +53,7 @@ class Parser {
     if (first === '[' || first === '{') {
       if (depth > MAX_NESTING) {
         const problem = `the JSON is nested more than ${MAX_NESTING} deep. Keep only the labels and scores.`
-        throw new Refusal('LIMIT_EXCEEDED', problem, this.position)
+        throw new Refusal('LIMIT_EXCEEDED', problem, { position: this.position })
       }
       this.position++
       return first === '[' ? this.array(depth) : this.object(depth)
@@ -117,7 +117,7 @@ class Parser {
     const problem = rest
       ? `this is not valid JSON: expected ${wanted}, but found ${quoted(rest)}. Correct it, or write the file again.`
       : `the JSON is cut short: expected ${wanted}. Copy or write the file again.`
-    return new Refusal('MALFORMED_FILE', problem, this.position)
+    return new Refusal('MALFORMED_FILE', problem, { position: this.position })
   }
 }
 

@@ -34,9 +34,10 @@ function parseDocument(text: string, file: string, firstLine: number): Json {
     return parseJson(text)
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
-    const lines = text.slice(0, error.position).split(/\r\n?|\n/)
-    const place = `line ${firstLine + lines.length - 1}, character ${lines[lines.length - 1].length + 1}`
-    throw fileError(error.code, file, error.message, place)
+    const lines = text.slice(0, error.details.position).split(/\r\n?|\n/)
+    const line = firstLine + lines.length - 1
+    const place = `line ${line}, character ${lines[lines.length - 1].length + 1}`
+    throw fileError(error.code, file, error.message, { place, line })
   }
 }
 
@@ -58,7 +59,7 @@ export async function openJson(source: Source, context: ReadContext): Promise<Ta
   if (isTooLarge || whole.bytes.length > limit || !whole.isWhole) {
     const remedy = limit < MAX_DOCUMENT_BYTES ? ', or raise --memory' : ''
     const problem = `a JSON document is read whole, and this one is over the limit of ${(limit / 2 ** 20).toFixed(1)} MB. Write JSON Lines or Parquet, which have no limit${remedy}.`
-    throw fileError('LIMIT_EXCEEDED', source.name, problem)
+    throw fileError('LIMIT_EXCEEDED', source.name, problem, { options: remedy ? ['memory'] : [] })
   }
   const value = parseDocument(decode(whole.bytes), source.name, 1 + (context.options.skip ?? 0))
   const { rows, cell, ...names } = cellsOfDocument(value, source.name, context.named)

@@ -1,9 +1,9 @@
 // Finds the table in an Excel workbook, from the first rows of its sheets.
 
-import { invalidOption } from '../../input/options.js'
-import { listed, printable, quoted } from '../../text.js'
+import { listed, quoted } from '../../text.js'
 import { isValue, notationsByIndex } from '../cells.js'
 import { columnarBatch } from '../columnar.js'
+import { fileError } from '../faults.js'
 import { findLayout } from '../header.js'
 import { loosely, writtenNames } from '../names.js'
 import type { ReadContext, Table } from '../table.js'
@@ -28,11 +28,13 @@ async function headOf(part: Member, book: Workbook, skip = 0): Promise<Row[]> {
 /** The sheet that was asked for, or else the only one that can hold the predictions. */
 async function chooseSheet(book: Workbook, { options, named }: ReadContext, file: string) {
   const all = `The sheets are ${listed(book.sheets.map(({ name }) => name))}.`
+  const refuse = (problem: string) =>
+    fileError('INVALID_OPTION', file, `${problem} ${all}`, { options: ['sheet'] })
   const wanted = options.sheet
   if (wanted !== undefined) {
     const found = book.sheets.find(({ name }) => loosely(name) === loosely(wanted))
     if (found) return found.part
-    throw invalidOption(`${printable(file)}: there is no sheet ${quoted(wanted)}. ${all}`)
+    throw refuse(`there is no sheet ${quoted(wanted)}.`)
   }
   const names = writtenNames(named).map(loosely)
   const scores: number[] = []
@@ -48,9 +50,7 @@ async function chooseSheet(book: Workbook, { options, named }: ReadContext, file
   const best = Math.max(...scores)
   const fitting = book.sheets.filter((_, sheet) => scores[sheet] === best)
   if (fitting.length === 1) return fitting[0].part
-  throw invalidOption(
-    `${printable(file)}: several sheets could hold the predictions. Choose one with --sheet. ${all}`,
-  )
+  throw refuse('several sheets could hold the predictions. Choose one with --sheet.')
 }
 
 /** Where the table's columns end. A row that lies right of all that two rows fill is a stray note. */

@@ -33,7 +33,7 @@ export async function readWorkbook(members: Member[], memory: number, file: stri
     if (part.size > Math.min(MAX_PART_BYTES, memory / EXPANSION)) {
       const remedy = part.size > MAX_PART_BYTES ? '' : ', or raise --memory'
       const problem = `a workbook's strings and styles are held whole, and these unpack to ${Math.ceil(part.size / 2 ** 20)} MB, which is too much. Save the sheet as CSV${remedy}.`
-      throw fileError('LIMIT_EXCEEDED', file, problem)
+      throw fileError('LIMIT_EXCEEDED', file, problem, { options: remedy ? ['memory'] : [] })
     }
     for await (const _ of scan(part, handlers));
   }
