@@ -18,16 +18,6 @@ const forNode = {
   loader: { '.css': 'text' },
 }
 
-/** Commander loads child_process, and so the network modules, for subcommands, and we have none. */
-const withoutSubcommands = {
-  name: 'without-subcommands',
-  setup({ onLoad }) {
-    onLoad({ filter: /commander.lib.command\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace("require('node:child_process')", 'undefined'),
-    }))
-  },
-}
-
 function buildOneFile(entry, outfile, banner) {
   return build({
     ...forNode,
@@ -54,7 +44,6 @@ async function buildMain() {
     outdir: MODULES,
     format: 'esm',
     splitting: true,
-    plugins: [withoutSubcommands],
   })
   const joined = await rollup({
     input: resolve(MODULES, 'main.js'),
