@@ -4,12 +4,15 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { benchPath, python, run } from './process.js'
 
-// Named after the generator's source, so that a change to it cannot meet stale files.
-const generatorHash = createHash('sha256')
-  .update(readFileSync(benchPath('shapes.js')))
-  .digest('hex')
+/** Named after the generator's source, so that a change to it cannot meet stale files. */
+export function cacheDirectoryOf(generator) {
+  const hash = createHash('sha256')
+    .update(readFileSync(benchPath(generator)))
+    .digest('hex')
+  return join(tmpdir(), `rocsweep-bench-${hash.slice(0, 8)}`)
+}
 
-export const cacheDirectory = join(tmpdir(), `rocsweep-bench-${generatorHash.slice(0, 8)}`)
+export const cacheDirectory = cacheDirectoryOf('shapes.js')
 
 /** The path of a file of the standard data, written on first use. */
 export function dataFile(name, rows) {

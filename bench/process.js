@@ -32,15 +32,18 @@ export const runForJson = (command, args, env) => JSON.parse(run(command, args, 
  * Starts a timer in a process of its own. That makes a first call and describes it in a line of JSON.
  * It answers each line that it is sent with the time of one more call.
  */
-export async function startTimer(command, args) {
-  const child = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'] })
+export async function startTimer(command, args, { timeout } = {}) {
+  const child = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'], timeout })
   let reason = 'see above'
   child.on('error', (error) => {
     reason = error.message
   })
+  // A timer that has died is reported by its missing reply.
+  child.stdin.on('error', () => {})
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
   async function nextReply() {
     const { value, done } = await lines.next()
+    if (done && child.killed) throw new Error(`Stopped after ${timeout / 1000} s.`)
     if (done) throw new Error(`${command} ${args.join(' ')} failed: ${reason}.`)
     return JSON.parse(value)
   }

@@ -1,0 +1,121 @@
+"""Usage: python analyse_file.py JOB PEER FILE. Prints the job's answer; the whole process is timed.
+
+Each peer imports only what it needs, and reads only the columns that it uses.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Array = NDArray[Any]
+
+
+def groups_in_duckdb(column: str, path: str) -> float:
+    """The groups' mean ROC AUC, weighted by rows, from each one's sum of midranks."""
+    import duckdb
+
+    source = path.replace("'", "''")
+    query = f"""
+        select sum(size * (rank_sum - hits * (hits + 1) / 2) / (hits * (size - hits))) / sum(size)
+        from (
+            select count(*) as size, sum(label) as hits, sum(label * twice_rank) / 2 as rank_sum
+            from (
+                select {column}, label, rank() over ranking + count(*) over ranking as twice_rank
+                from read_parquet('{source}')
+                window ranking as (partition by {column} order by a)
+            )
+            group by {column}
+        )
+        where hits between 1 and size - 1
+    """
+    return float(duckdb.sql(query).fetchall()[0][0])
+
+
+def groups_in_polars(column: str, path: str) -> float:
+    """The same mean. polars gives ties their midrank by default."""
+    import polars as pl
+
+    label = pl.col("label")
+    totals = (
+        pl.scan_parquet(path)
+        .group_by(column)
+        .agg(size=pl.len(), hits=label.sum(), rank_sum=(label * pl.col("a").rank()).sum())
+    )
+    size, hits = pl.col("size").cast(pl.Float64), pl.col("hits").cast(pl.Float64)
+    area = (pl.col("rank_sum") - hits * (hits + 1) / 2) / (hits * (size - hits))
+    with_both_classes = totals.filter(hits > 0, hits < size)
+    return float(with_both_classes.select((size * area).sum() / size.sum()).collect().item())
+
+
+def twice_below(others: Array, scores: Array) -> Array:
+    """Twice the count of `others` below each score, a tie being half. Both are sorted."""
+    counts = others.searchsorted(scores, side="left")
+    counts += others.searchsorted(scores, side="right")
+    return counts
+
+
+def placements(is_positive: Array, scores: Array) -> tuple[Array, Array]:
+    """For the positives and then the negatives, in row order, the other class's share below."""
+    import numpy as np
+
+    def in_row_order(order: Array, mine: Array, others: Array) -> Array:
+        shares = np.empty(len(order))
+        shares[order] = twice_below(others, mine) / (2 * len(others))
+        return shares
+
+    positives, negatives = scores.compress(is_positive), scores.compress(~is_positive)
+    positive_order, negative_order = positives.argsort(), negatives.argsort()
+    positives, negatives = positives[positive_order], negatives[negative_order]
+    return (
+        in_row_order(positive_order, positives, negatives),
+        in_row_order(negative_order, negatives, positives),
+    )
+
+
+def paired_in_numpy(path: str) -> float:
+    """DeLong's z, for model a against model b."""
+    import polars as pl
+
+    table = pl.read_parquet(path, columns=["label", "a", "b"])
+    is_positive = table["label"].to_numpy() == 1
+    positives, negatives = placements(is_positive, table["a"].to_numpy())
+    positives_of_b, negatives_of_b = placements(is_positive, table["b"].to_numpy())
+    positives -= positives_of_b
+    negatives -= negatives_of_b
+    variance = sum(side.var(ddof=1) / len(side) for side in (positives, negatives))
+    return float(positives.mean() / variance**0.5)
+
+
+def classes_in_numpy(path: str) -> float:
+    """Hand and Till's ROC AUC: the mean over every ordered pair of classes."""
+    import numpy as np
+    import polars as pl
+
+    by_class = pl.read_parquet(path).sort("label").partition_by("label", as_dict=True)
+    areas = []
+    for key in by_class:
+        scores = {each: np.sort(rows[f"c{key[0]}"].to_numpy()) for each, rows in by_class.items()}
+        own = scores.pop(key)
+        for others in scores.values():
+            areas.append(twice_below(others, own).sum() / (2 * len(own) * len(others)))
+    return float(np.mean(areas))
+
+
+PEERS: dict[tuple[str, str], Callable[[str], float]] = {
+    ("segments", "DuckDB"): partial(groups_in_duckdb, "segment"),
+    ("segments", "polars"): partial(groups_in_polars, "segment"),
+    ("users", "DuckDB"): partial(groups_in_duckdb, "user"),
+    ("users", "polars"): partial(groups_in_polars, "user"),
+    ("paired", "NumPy"): paired_in_numpy,
+    ("classes", "NumPy"): classes_in_numpy,
+}
+
+if __name__ == "__main__":
+    job, peer, file = sys.argv[1:]
+    print(PEERS[job, peer](file))

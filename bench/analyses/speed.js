@@ -1,0 +1,94 @@
+// Times each job against its peers, or against rocsweep itself where it has none.
+import { formatCount, formatRatio, formatTime, printHeader, printRow } from '../markdown.js'
+import { benchPath, python, startTimer } from '../process.js'
+import { assertSameAnswer } from '../statistics.js'
+import { inTurns, medianRatio, medianTime } from '../turns.js'
+import { capture } from './capture.js'
+import { figureOf, timeTextReport } from './command.js'
+import { defaultReport } from './jobs.js'
+import { printFailure, printMeasured } from './rows.js'
+import { tablePath } from './tables.js'
+
+const ROUNDS = 3
+const FEWER_ROWS = 100
+const TIMER_LIMIT_MILLISECONDS = 180_000
+const COLUMNS = ['Work', 'Peer', 'Peer time', 'rocsweep time', 'Speed-up']
+const OWN_COLUMNS = ['Work', 'Against', 'That takes', 'This takes', 'Ratio']
+
+const textTimer = (job, rows) => () => ({ time: () => timeTextReport(job, rows) })
+
+/** The peers that agree with rocsweep. These untimed runs also fill the page cache. */
+async function checkedPeers(job, rows) {
+  const expected = await figureOf(job, rows, job.answer)
+  const script = benchPath('analyses/analyse_file.py')
+  const peers = []
+  for (const name of job.peers) {
+    const start = () => capture(python, [script, job.name, name, tablePath(job.table, rows)])
+    try {
+      assertSameAnswer(name, [Number((await start()).ends)], [expected])
+      peers.push(() => ({ name, time: async () => (await start()).milliseconds }))
+    } catch (error) {
+      printFailure([job.title, name], error, COLUMNS)
+    }
+  }
+  return peers
+}
+
+async function againstPeers(job, rows) {
+  const starts = [textTimer(job, rows), ...(await checkedPeers(job, rows))]
+  const [ours, ...peers] = await inTurns(starts, ROUNDS)
+  for (const peer of peers) {
+    const times = [peer, ours].map(medianTime).map(formatTime)
+    printRow([job.title, peer.name, ...times, formatRatio(medianRatio(peer, ours))])
+  }
+}
+
+async function againstDefaultReport(job, rows) {
+  const area = (each) => figureOf(each, rows, ['models', 'rocAuc'])
+  const answer = [await area(job), await figureOf(job, rows, ['ids', 'distinct'])]
+  assertSameAnswer(job.name, answer, [await area(defaultReport), rows])
+  const timers = await inTurns([textTimer(defaultReport, rows), textTimer(job, rows)], ROUNDS)
+  const ratio = formatRatio(medianRatio(timers[1], timers[0]))
+  return ['The default report', ...timers.map(medianTime).map(formatTime), ratio]
+}
+
+async function againstFewerRows({ table, options }, rows) {
+  const sizes = [Math.max(1000, Math.round(rows / FEWER_ROWS)), rows]
+  const starts = sizes.map((size) => () => {
+    const call = JSON.stringify({ path: tablePath(table, size), options })
+    const args = [benchPath('analyses/time-bootstrap.js'), call]
+    return startTimer(process.execPath, args, { timeout: TIMER_LIMIT_MILLISECONDS })
+  })
+  const [small, large] = (await inTurns(starts, ROUNDS)).map(({ times }, at) => ({
+    times: times.map((time) => time / sizes[at]),
+  }))
+  return [
+    `Itself on ${formatCount(sizes[0])} rows`,
+    ...[small, large].map((timer) => `${formatTime(medianTime(timer))} a row`),
+    formatRatio(medianRatio(large, small)),
+  ]
+}
+
+const OWN_COMPARISONS = { ids: againstDefaultReport, replicates: againstFewerRows }
+
+export async function printSpeed(jobs, rows) {
+  const withPeers = jobs.filter(({ peers }) => peers)
+  if (withPeers.length > 0) {
+    const note = `${formatCount(rows)} rows of Parquet. Whole processes on all cores, in ${ROUNDS} rounds. rocsweep prints its whole text report, and the peer one figure.`
+    printHeader('Analyses against peers', note, COLUMNS)
+  }
+  for (const job of withPeers) {
+    await againstPeers(job, rows).catch((error) =>
+      printFailure([job.title, job.peers.join(', ')], error, COLUMNS),
+    )
+  }
+
+  const others = jobs.filter(({ name }) => name in OWN_COMPARISONS)
+  if (others.length > 0) {
+    const note = `${formatCount(rows)} rows, on all cores. \`--id\` is timed as a whole process. The bootstrap is a warm \`evaluateFile\` call, less one without it, so that starting and reading do not count.`
+    printHeader('Analyses against rocsweep itself', note, OWN_COLUMNS)
+  }
+  for (const job of others) {
+    await printMeasured(job.title, OWN_COLUMNS, () => OWN_COMPARISONS[job.name](job, rows))
+  }
+}
