@@ -21,7 +21,7 @@ export default defineConfig([
   { ...library, entry: ['src/node.ts'], shims: true, banner: { js: notice } },
   {
     ...common,
-    entry: { engine: 'src/spark/main.ts' },
+    entry: { engine: 'src/hosts/spark/main.ts' },
     format: 'cjs',
     outDir: 'spark/rocsweep_engine',
     banner: { js: notice },

@@ -73,7 +73,7 @@ mkdirSync('dist', { recursive: true })
 const builds = await Promise.all([
   buildOneFile('src/cli/launch.ts', 'dist/cli.cjs', ''),
   // In one file, which is all that a user's bundler would copy.
-  buildOneFile('src/node/worker.ts', 'dist/worker.cjs', `${notice}\n`),
+  buildOneFile('src/hosts/node/worker.ts', 'dist/worker.cjs', `${notice}\n`),
   buildMain(),
 ])
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))

@@ -53,3 +53,12 @@ export class RocsweepError extends Error implements ErrorDetails {
     return value instanceof Error && value.name === 'RocsweepError'
   }
 }
+
+/** Runs `action`, and adds to its error the details that only the caller knows. */
+export function withDetails<Result>(details: ErrorDetails, action: () => Result): Result {
+  try {
+    return action()
+  } catch (error) {
+    throw error instanceof RocsweepError ? Object.assign(error, details) : error
+  }
+}

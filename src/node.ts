@@ -1,11 +1,12 @@
 // Files, for Node.
 
-import { examineFiles, type FileOptions } from './node/evaluate-file.js'
+import { evaluateFiles } from './hosts/node/evaluate-file.js'
+import type { FileOptions } from './options/types.js'
 import type { MulticlassReport, Report } from './report/report.js'
 
-export type { ModelReport } from './analysis/report.js'
+export type { ModelReport } from './analyses/report.js'
 export { type ErrorCode, RocsweepError } from './errors.js'
-export type { Progress } from './pipeline/options.js'
+export type { Progress } from './options/types.js'
 export type { FileOptions, MulticlassReport, Report }
 
 type Paths = string | readonly string[]
@@ -19,5 +20,5 @@ export async function evaluateFile(
   paths: Paths,
   options: FileOptions = {},
 ): Promise<Report | MulticlassReport> {
-  return (await examineFiles(paths, options)).report
+  return (await evaluateFiles(paths, options)).report
 }

@@ -1,112 +1,101 @@
-// The bootstrap reweights rows that were sorted once. It runs four replicates at a time, one in each
-// lane, and the caller lays out the memory:
+// The Poisson bootstrap. A row's count in a replicate is a hash of the two, so no draw depends on
+// another, and the same row gets the same count on any thread. src/backend/resampler.ts describes
+// the regions.
 //
-//   counts   for each unit (a row or a cluster), four bytes: how often each replicate drew it
-//   sums     for each place in a class's order, four float64: the weight drawn before it
-//   steps    for each score that a positive has, three i32: positives at or above it,
-//            negatives above it, negatives at or above it
+//   rows         UNITS VALUES CODES
+//   replicates   SALTS SCALES, then one row of SUMS for each total
 
-import { get } from '../memory'
+import { get, requireMemory } from '../memory'
 
-const LANES: usize = 4
-const SUM_BYTES: usize = 32
+const MAX_ROWS: usize = 4096
+const MAX_REPLICATES: usize = 1024
+/** The odd size keeps the rows of SUMS from competing for the same cache sets. */
+export const SUM_BYTES: usize = MAX_REPLICATES * 8 + 192
 
-function increment(address: usize): void {
-  store<u8>(address, load<u8>(address) + 1)
+export const UNITS: usize = 0x10000
+export const VALUES: usize = UNITS + MAX_ROWS * 4
+export const CODES: usize = VALUES + MAX_ROWS * 8
+export const SALTS: usize = CODES + MAX_ROWS
+export const SCALES: usize = SALTS + MAX_REPLICATES * 2
+export const SUMS: usize = SCALES + SUM_BYTES
+
+const FP: usize = SUMS
+const TP: usize = FP + SUM_BYTES
+const FP_BEFORE: usize = SUMS + 8 * SUM_BYTES
+const TP_BEFORE: usize = FP_BEFORE + SUM_BYTES
+const LOST: usize = TP_BEFORE + SUM_BYTES
+const PRECISE: usize = LOST + SUM_BYTES
+
+const TOTAL_MASK: i32 = 7
+const OPENS_TIE: i32 = 8
+const ENDS_STEP: i32 = 16
+const ENDS_TIE: i32 = 32
+
+requireMemory(PRECISE + SUM_BYTES)
+
+/** -1 in each lane whose 16 bits, read without a sign, are at least `least`. */
+function reaches(signed: v128, least: i32): v128 {
+  return i16x8.gt_s(signed, i16x8.splat(<i16>(least - 32769)))
 }
 
-/**
- * Draws `size` units with replacement from the `size` that start at `start`. `state` holds four
- * vectors, which are a generator for each lane: Chris Doty-Humphrey's sfc32.
- */
-export function draw(state: usize, counts: usize, start: i32, size: i32): void {
-  let first = v128.load(state)
-  let second = v128.load(state, 16)
-  let third = v128.load(state, 32)
-  let counter = v128.load(state, 48)
-  const own = counts + <usize>start * LANES
-  const one = i32x4.splat(1)
-  const sizes = i32x4.splat(size)
-  const laneStarts = i32x4.add(i32x4.splat(<i32>own), i32x4(0, 1, 2, 3))
-  memory.fill(own, 0, <usize>size * LANES)
-
-  for (let drawn = 0; drawn < size; drawn++) {
-    const random = i32x4.add(i32x4.add(first, second), counter)
-    counter = i32x4.add(counter, one)
-    first = v128.xor(second, i32x4.shr_u(second, 9))
-    second = i32x4.add(third, i32x4.shl(third, 3))
-    third = i32x4.add(v128.or(i32x4.shl(third, 21), i32x4.shr_u(third, 11)), random)
-
-    // The high half of random × size is a unit.
-    const low = i64x2.extmul_low_i32x4_u(random, sizes)
-    const high = i64x2.extmul_high_i32x4_u(random, sizes)
-    const addresses = i32x4.add(i32x4.shl(v128.shuffle<i32>(low, high, 1, 3, 5, 7), 2), laneStarts)
-    increment(<usize>i32x4.extract_lane(addresses, 0))
-    increment(<usize>i32x4.extract_lane(addresses, 1))
-    increment(<usize>i32x4.extract_lane(addresses, 2))
-    increment(<usize>i32x4.extract_lane(addresses, 3))
-  }
-  v128.store(state, first)
-  v128.store(state, second, 16)
-  v128.store(state, third, 32)
-  v128.store(state, counter, 48)
+/** Eight Poisson counts of mean 1. The limits are those of POISSON in src/backend/js/resampler.ts. */
+function drawEight(units: v128, salts: v128): v128 {
+  let bits = i32x4.mul(v128.xor(units, salts), i32x4.splat(0x7feb352d))
+  bits = i32x4.mul(v128.xor(bits, i32x4.shr_u(bits, 15)), i32x4.splat(0x846ca68b))
+  bits = v128.xor(bits, i32x4.shr_u(bits, 16))
+  const few = i16x8.add(
+    i16x8.add(inline.always(reaches(bits, 24109)), inline.always(reaches(bits, 48219))),
+    i16x8.add(inline.always(reaches(bits, 60273)), inline.always(reaches(bits, 64292))),
+  )
+  const many = i16x8.add(inline.always(reaches(bits, 65296)), inline.always(reaches(bits, 65491)))
+  return i16x8.neg(i16x8.add(few, many))
 }
 
-/** Fills `sums` with the running total of each row's value times its unit's count. */
-export function accumulate(
-  units: usize,
-  values: usize,
-  rows: i32,
-  counts: usize,
-  sums: usize,
-): void {
-  let low = f64x2.splat(0)
-  let high = low
-  for (let row = 0; row < rows; row++) {
-    const bytes = v128.load32_zero(counts + <usize>get<i32>(units, row) * LANES)
-    const drawn = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes))
-    const upper = v128.shuffle<i64>(drawn, drawn, 1, 1)
-    const value = v128.load64_splat(values + <usize>row * 8)
-    low = f64x2.add(low, f64x2.mul(f64x2.convert_low_i32x4_s(drawn), value))
-    high = f64x2.add(high, f64x2.mul(f64x2.convert_low_i32x4_s(upper), value))
-    sums += SUM_BYTES
-    v128.store(sums, low)
-    v128.store(sums, high, 16)
+function addFour(sums: usize, counts: v128, value: v128): void {
+  const upper = v128.shuffle<i64>(counts, counts, 1, 1)
+  v128.store(sums, f64x2.add(v128.load(sums), f64x2.mul(f64x2.convert_low_i32x4_s(counts), value)))
+  v128.store(
+    sums,
+    f64x2.add(v128.load(sums, 16), f64x2.mul(f64x2.convert_low_i32x4_s(upper), value)),
+    16,
+  )
+}
+
+function addDraws(unit: i32, value: f64, sums: usize, replicates: usize): void {
+  const units = i32x4.splat(unit)
+  const values = f64x2.splat(value)
+  for (let salt = SALTS; salt < SALTS + 2 * replicates; salt += 16, sums += 64) {
+    const counts = inline.always(drawEight(units, v128.load(salt)))
+    inline.always(addFour(sums, i32x4.extend_low_i16x8_u(counts), values))
+    inline.always(addFour(sums + 32, i32x4.extend_high_i16x8_u(counts), values))
   }
 }
 
-/**
- * Writes two sums for each lane to `areas`: over the steps, the gain in positives times the
- * negatives above plus those at or above; then the gain times the precision.
- */
-export function sumAreas(
-  steps: usize,
-  count: i32,
-  negatives: usize,
-  positives: usize,
-  scale: f64,
-  areas: usize,
-): void {
-  const scales = f64x2.splat(scale)
+/** Adds to both areas for the positives that have come since the last step. */
+function addStep(fpAbove: usize, replicates: usize): void {
   // Keeps 0/0 out where a replicate has drawn nothing yet.
   const least = f64x2.splat(f64.MIN_NORMAL_VALUE)
-  for (let half: usize = 0; half < SUM_BYTES; half += 16) {
-    const negativeSums = negatives + half
-    const positiveSums = positives + half
-    let tpBefore = f64x2.splat(0)
-    let lost = tpBefore
-    let precise = tpBefore
-    for (let step = steps, end = steps + <usize>count * 12; step < end; step += 12) {
-      const tp = v128.load(positiveSums + load<usize>(step) * SUM_BYTES)
-      const fpAbove = v128.load(negativeSums + load<usize>(step, 4) * SUM_BYTES)
-      const fp = v128.load(negativeSums + load<usize>(step, 8) * SUM_BYTES)
-      const gain = f64x2.sub(tp, tpBefore)
-      const flagged = f64x2.pmax(f64x2.add(tp, f64x2.mul(fp, scales)), least)
-      lost = f64x2.add(lost, f64x2.mul(gain, f64x2.add(fpAbove, fp)))
-      precise = f64x2.add(precise, f64x2.mul(gain, f64x2.div(tp, flagged)))
-      tpBefore = tp
-    }
-    v128.store(areas + half, lost)
-    v128.store(areas + half, precise, SUM_BYTES)
+  for (let at: usize = 0; at < 8 * replicates; at += 16) {
+    const tp = v128.load(at, TP)
+    const fp = v128.load(at, FP)
+    const gain = f64x2.sub(tp, v128.load(at, TP_BEFORE))
+    const flagged = f64x2.pmax(f64x2.add(tp, f64x2.mul(fp, v128.load(at, SCALES))), least)
+    const lost = f64x2.mul(gain, f64x2.add(v128.load(fpAbove + at), fp))
+    const precise = f64x2.mul(gain, f64x2.div(tp, flagged))
+    v128.store(at, f64x2.add(v128.load(at, LOST), lost), LOST)
+    v128.store(at, f64x2.add(v128.load(at, PRECISE), precise), PRECISE)
+    v128.store(at, tp, TP_BEFORE)
+  }
+}
+
+export function resample(rows: i32, replicates: usize): void {
+  assert(<usize>rows <= MAX_ROWS && replicates <= MAX_REPLICATES)
+  for (let row = 0; row < rows; row++) {
+    const code = <i32>get<u8>(CODES, row)
+    if (code & OPENS_TIE) memory.copy(FP_BEFORE, FP, 8 * replicates)
+    const sums = SUMS + <usize>(code & TOTAL_MASK) * SUM_BYTES
+    inline.always(addDraws(get<i32>(UNITS, row), get<f64>(VALUES, row), sums, replicates))
+    if (code & (ENDS_STEP | ENDS_TIE))
+      inline.always(addStep(code & ENDS_TIE ? FP_BEFORE : FP, replicates))
   }
 }

@@ -72,7 +72,8 @@ export function createAccumulator(
   const accumulator: Accumulator = {
     ...metricsOf(() => {
       checkNotEmpty(classes.length)
-      const { known: _, positives: __, ...rows } = contents()
+      const { scores: keys, weights } = contents()
+      const rows = { classes: classes.values, keys, weights }
       return { rows, positives, positiveLabel: known.positiveLabel() }
     }),
     get rows() {

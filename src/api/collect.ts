@@ -9,7 +9,6 @@ import type { Totals } from '../metrics/fold.js'
 
 /** Below this many rows, copies are cheaper than the arena's slabs. */
 const ARENA_ROWS = 1 << 16
-const NO_OFFSETS = new Uint32Array(0)
 
 export function collectCurve<Column extends string>(
   curve: Curve<Column>,
@@ -29,8 +28,9 @@ export function collectCurve<Column extends string>(
       const columns = [thresholds, tp, fp].map((values) =>
         arena ? values.subarray(0, size) : values.slice(0, size),
       )
-      if (arena) arena.keep(kept, { offsets: NO_OFFSETS, columns })
-      else kept.push({ offsets: NO_OFFSETS, columns })
+      const offsets = Uint32Array.of(0, size)
+      if (arena) arena.keep(kept, offsets, columns.length, (index) => columns[index])
+      else kept.push({ offsets, columns })
     }
     const stretches = kept.map(({ columns: [thresholds, tp, fp] }) => ({
       size: tp.length,

@@ -3,11 +3,12 @@
 import type { Backend } from '../backend/backend.js'
 import { inputOf, ROW_RULES } from '../input/arrays.js'
 import { checkOptions } from '../input/options.js'
+import { ARRAY_RULES } from '../options/list.js'
 import { createAccumulator } from './accumulator.js'
 import { METRICS, type Metric } from './metrics.js'
 import { evaluateMulticlass } from './multiclass.js'
 import { confusion, confusionAt } from './predictions.js'
-import { evaluateMany, STUDY_ARRAY_RULES } from './study.js'
+import { evaluateMany } from './study.js'
 import type { AccumulatedMetrics, Api, Labels, Numbers, ScoreMetrics } from './types.js'
 
 /** One function for each metric, under its name. */
@@ -39,7 +40,7 @@ export function createApi(startBackend: () => Backend): Api {
     confusion,
     confusionAt,
     evaluateModels(labels, scores, options = {}) {
-      checkOptions(options, { ...ROW_RULES, ...STUDY_ARRAY_RULES })
+      checkOptions(options, { ...ROW_RULES, ...ARRAY_RULES })
       return evaluateMany(getBackend(), labels, scores, options)
     },
     evaluateMulticlass: (labels, outputs, options = {}) =>

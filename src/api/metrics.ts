@@ -17,8 +17,9 @@ import type { Totals } from '../metrics/fold.js'
 import { foldSweep, totalsOf } from '../metrics/fold.js'
 import { type Ranking, rankingFold } from '../metrics/ranking.js'
 import { giniOf, partialAucFold, wholeRocAuc } from '../metrics/roc-auc.js'
+import { ARRAY_RULES } from '../options/list.js'
 import { collectCurve } from './collect.js'
-import { evaluateOne, STUDY_ARRAY_RULES } from './study.js'
+import { evaluateOne } from './study.js'
 import type { AccumulatedMetrics, CurveOptions, RocCurveOptions } from './types.js'
 
 export interface Metric<Options, Result> {
@@ -82,5 +83,5 @@ export const METRICS: Metrics = {
   detCurve: traced(DET_CURVE),
   confusionCurve: traced(CONFUSION_CURVE),
   gainCurve: traced(GAIN_CURVE),
-  evaluate: { rules: STUDY_ARRAY_RULES, compute: evaluateOne },
+  evaluate: { rules: ARRAY_RULES, compute: evaluateOne },
 }

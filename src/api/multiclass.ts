@@ -1,5 +1,6 @@
-import { multiclassOf } from '../analysis/multiclass.js'
+import type { Multiclass } from '../analyses/report.js'
 import type { Backend } from '../backend/backend.js'
+import { runNow } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
 import {
   amountsOf,
@@ -18,6 +19,9 @@ import {
   RATIO_RULES,
   wholeRule,
 } from '../input/options.js'
+import { arrayTable } from '../study/array-table.js'
+import { inProcessHost } from '../study/host.js'
+import { runStudy } from '../study/run.js'
 import { quoted } from '../text.js'
 import type {
   ClassOutputs,
@@ -37,7 +41,7 @@ function indicesOf(name: string, values: Labels, classes: ClassList): Int32Array
       checkLabel(name, index, value, (word) => classes.has(word))
       known.set(
         value,
-        classes.indexOf(value, () => `${name} at index ${index}`),
+        classes.indexOf(value, () => `${name} at index ${index}`, name === 'predictions'),
       )
     }
     return known.get(value) as number
@@ -81,17 +85,27 @@ export function evaluateMulticlass(
   const classes = new ClassList(given)
   const truths = indicesOf('labels', labels, classes)
   const predictions = columns ? undefined : indicesOf('predictions', outputs as Labels, classes)
-  const names = classes.settle(predictions ? [truths, predictions] : [truths])
+  const names = classes.inOrder()
   const scores = columns?.map((values, index) => {
     const floats = floatsOf(`scores of ${quoted(names[index])}`, values, length)
     checkNoNaN(`scores of ${quoted(names[index])}`, floats)
     return floats
   })
   const weights = options.weights && amountsOf('weights', options.weights, length)
-  const { multiclass, warnings } = multiclassOf(
-    backend,
-    { names, labels: truths, scores, predictions, weights },
-    options,
+  const frame = {
+    classes: new Uint8Array(length),
+    labels: truths,
+    predictions,
+    classNames: classes.names,
+    scores: scores ?? [],
+    weights,
+  }
+  const host = inProcessHost(backend)
+  const main = arrayTable(host.engine, { frame, names: scores ? names : [], classNames: names })
+  const { beta, zeroDivision, topK } = options
+  const { report, release } = runNow(
+    runStudy(host, { main }, { beta, zeroDivision, topK, multiclass: true }),
   )
-  return { rows: length, ...multiclass, warnings }
+  release()
+  return { rows: length, ...(report.multiclass as Multiclass), warnings: report.warnings }
 }

@@ -77,7 +77,7 @@ export const confusionAt: Api['confusionAt'] = (labels, scores, threshold, optio
   checkOptions(options, RULES)
   const cutoff = cutoffOf(threshold, scores instanceof Float32Array)
   const rows = weightyRows(inputOf(labels, scores, options).rows)
-  checkNoNaN('scores', rows.scores)
-  const counts = countsAt(rows.classes, rows.scores, cutoff, rows.weights)
+  checkNoNaN('scores', rows.keys)
+  const counts = countsAt(rows.classes, rows.keys, cutoff, rows.weights)
   return { threshold, ...confusionOf(counts, options) }
 }

@@ -1,6 +1,6 @@
 // What both array entries export besides their functions. A name stays once it is released.
 
-export type { ModelReport, Study as ModelsEvaluation } from '../analysis/report.js'
+export type { ModelReport, StudyReport as ModelsEvaluation } from '../analyses/report.js'
 export type { BackendName } from '../backend/backend.js'
 export { type ErrorCode, RocsweepError } from '../errors.js'
 export type { Labels, Numbers, RowOptions } from '../input/arrays.js'

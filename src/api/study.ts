@@ -1,14 +1,15 @@
 // The array API's way into a study.
 
-import { conclude } from '../analysis/conclude.js'
-import { type Examined, examineHeld, type HeldRows } from '../analysis/examined.js'
-import { COST, checkStudy, STUDY_RULES } from '../analysis/options.js'
-import { choosingOptions } from '../analysis/plan.js'
-import type { Study } from '../analysis/report.js'
+import type { Scanned } from '../analyses/analysis.js'
+import type { StudyReport } from '../analyses/report.js'
 import type { Backend } from '../backend/backend.js'
+import { type Keys, keysOfNames, keysOfNumbers } from '../engine/keys.js'
+import type { Engine } from '../engine/ranges.js'
+import { runNow } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
 import {
   type ArrayInput,
+  allPositive,
   amountsOf,
   checkList,
   checkNoNaN,
@@ -16,8 +17,14 @@ import {
   inputOf,
   missingValue,
 } from '../input/arrays.js'
-import { type Coding, Dictionary, idKey } from '../input/dictionary.js'
+import { Dictionary, idKey } from '../input/dictionary.js'
 import { checkOptions, invalidOption, isLabel, isList, LIST, type Rule } from '../input/options.js'
+import { checkSettings } from '../options/conflicts.js'
+import { COSTS } from '../options/declare.js'
+import { settingsOf } from '../options/settings.js'
+import { type Arrays, arrayTable } from '../study/array-table.js'
+import { inProcessHost } from '../study/host.js'
+import { runStudy, type Table } from '../study/run.js'
 import { described, quoted } from '../text.js'
 import type {
   Columns,
@@ -31,11 +38,6 @@ import type {
   StudyArrayOptions,
 } from './types.js'
 
-const COSTS: Rule = [`${COST[0]}, or an array of them`, (value) => isList(value) || COST[1](value)]
-const OTHER_ROWS: Rule = [
-  'an object with labels and scores',
-  (value) => typeof value === 'object' && !!value && 'labels' in value,
-]
 const ANYTHING: Rule = ['', () => true]
 const OTHER_RULES = {
   labels: LIST,
@@ -46,100 +48,101 @@ const OTHER_RULES = {
   id: LIST,
 }
 
-export const STUDY_ARRAY_RULES = {
-  ...STUDY_RULES,
-  costFp: COSTS,
-  costFn: COSTS,
-  by: LIST,
-  cluster: LIST,
-  id: LIST,
-  chooseOn: OTHER_ROWS,
-  train: OTHER_ROWS,
+type Models = [name: string, scores: Numbers][]
+
+function areWhole(values: Names): values is ArrayLike<number> {
+  for (let index = 0; index < values.length; index++)
+    if (!Number.isSafeInteger(values[index])) return false
+  return true
 }
 
 /** Only a group may be missing. */
-function codingOf(name: string, values: Names, length: number): Coding {
+function keysOf(name: string, values: Names, length: number): Keys {
   checkList(name, values, length)
+  if (areWhole(values)) return keysOfNumbers(values, new Float64Array(length))
   const dictionary = new Dictionary()
   const codes = new Int32Array(length).map((_, index) => {
-    const value = values[index]
+    const value = (values as Names)[index]
     const isAbsent = value === null || value === undefined || value === '' || Number.isNaN(value)
     if (isAbsent && name !== 'by') throw missingValue(name, index, value)
-    if (isAbsent || isLabel(value))
-      return dictionary.codeOf(
-        isAbsent ? null : name === 'by' ? String(value) : idKey(String(value)),
-      )
+    if (isAbsent) return dictionary.codeOf(null)
+    if (isLabel(value))
+      return dictionary.codeOf(name === 'by' ? String(value) : idKey(String(value)))
     throw new RocsweepError(
       'INVALID_INPUT',
       `${name} at index ${index} is ${described(value)}, not a string or a number.`,
     )
   })
-  return { codes, names: dictionary.names }
+  return keysOfNames(codes, dictionary.names, new Float64Array(length))
 }
 
 /** The first model's rows, with those of the other models and the other columns added. */
-function heldRowsOf(
-  { rows, ...classes }: ArrayInput,
-  models: [string, Numbers][],
-  columns: Columns,
-): HeldRows {
-  const { length } = rows.classes
+function arraysOf({ rows, positiveLabel }: ArrayInput, models: Models, columns: Columns): Arrays {
+  const { classes, weights } = rows
+  const { length } = classes
   const costs = (name: 'costFp' | 'costFn') =>
     typeof columns[name] === 'object' ? amountsOf(name, columns[name], length) : undefined
-  const coding = (name: 'by' | 'cluster' | 'id') =>
-    columns[name] && codingOf(name, columns[name], length)
+  const keys = (name: 'by' | 'cluster' | 'id') =>
+    columns[name] && keysOf(name, columns[name], length)
+  if (weights && !allPositive(weights)) amountsOf('weights', weights, length)
   const scores = models.map(([name, values], index) => {
-    const floats = index === 0 ? rows.scores : floatsOf(`scores of ${quoted(name)}`, values, length)
-    if (name) checkNoNaN(`scores of ${quoted(name)}`, floats)
+    const title = name ? `scores of ${quoted(name)}` : 'scores'
+    const floats = index === 0 ? rows.keys : floatsOf(title, values, length)
+    checkNoNaN(title, floats)
     return floats
   })
-  const texts = { by: coding('by'), cluster: coding('cluster'), id: coding('id') }
-  const sample = {
-    classes: rows.classes,
+  const names = { by: keys('by'), cluster: keys('cluster'), id: keys('id') }
+  const frame = {
+    classes,
     scores,
-    weights: rows.weights,
+    weights,
     costFp: costs('costFp'),
     costFn: costs('costFn'),
-    ...texts,
+    ...names,
   }
-  return { ...classes, sample, names: models.map(([name]) => name) }
+  return { frame, positiveLabel, names: models.map(([name]) => name) }
 }
 
-/** Examines the rows of `chooseOn` or `train`, whose scores come in the same form as the main ones. */
-function examineOther<Scores>(
-  backend: Backend,
+/** The rows of `chooseOn` or `train`, whose scores come in the same form as the main ones. */
+function otherArrays<Scores>(
   option: 'chooseOn' | 'train',
-  held: HeldRows,
+  other: OtherRows<unknown>,
+  names: readonly string[],
   options: StudyArrayOptions<Scores>,
-): Examined | undefined {
-  const other: OtherRows<unknown> | undefined = options[option]
-  if (!other) return undefined
+): Arrays {
+  checkOptions(other, OTHER_RULES)
+  const models: Models = names.map((name) => [
+    name,
+    name ? Object(other.scores)[name] : other.scores,
+  ])
+  const input = inputOf(other.labels, models[0][1], {
+    weights: other.weights,
+    positive: options.positive,
+  })
+  if (option === 'train') return arraysOf(input, models, { id: other.id })
+  const [costFp, costFn] = (['costFp', 'costFn'] as const).map((name) => {
+    if (other[name] === undefined && isList(options[name]))
+      throw invalidOption(`these rows need a ${name} of their own.`, name)
+    if (other[name] !== undefined && options[name] === undefined)
+      throw invalidOption(`${name} is given, but the main rows have no costs.`, name)
+    return other[name] ?? options[name]
+  })
+  const costs = settingsOf({ costFp, costFn })
+  return { ...arraysOf(input, models, { costFp, costFn }), costs }
+}
+
+function otherTable<Scores>(
+  engine: Engine,
+  option: 'chooseOn' | 'train',
+  names: readonly string[],
+  options: StudyArrayOptions<Scores>,
+): Table<Scanned> | undefined {
+  const other = options[option]
   try {
-    checkOptions(other, OTHER_RULES)
-    const models = held.names.map((name): [string, Numbers] => [
-      name,
-      name ? Object(other.scores)[name] : other.scores,
-    ])
-    const input = inputOf(other.labels, models[0][1], {
-      weights: other.weights,
-      positive: options.positive,
-    })
-    if (option === 'train') return examineHeld(backend, heldRowsOf(input, models, other), {})
-    const [costFp, costFn] = (['costFp', 'costFn'] as const).map((name) => {
-      if (other[name] === undefined && isList(options[name]))
-        throw invalidOption(`these rows need a ${name} of their own.`)
-      if (other[name] !== undefined && options[name] === undefined)
-        throw invalidOption(`${name} is given, but the main rows have no costs.`)
-      return other[name] ?? options[name]
-    })
-    return examineHeld(backend, heldRowsOf(input, models, { costFp, costFn }), {
-      ...choosingOptions(options),
-      costFp,
-      costFn,
-    })
+    return other && arrayTable(engine, otherArrays(option, other, names, options))
   } catch (error) {
     throw error instanceof RocsweepError
-      ? new RocsweepError(error.code, `In ${option}: ${error.message}`)
+      ? new RocsweepError(error.code, `In ${option}: ${error.message}`, error)
       : error
   }
 }
@@ -147,17 +150,21 @@ function examineOther<Scores>(
 function study<Scores>(
   backend: Backend,
   input: ArrayInput,
-  models: [string, Numbers][],
+  models: Models,
   options: StudyArrayOptions<Scores>,
-): Study {
-  checkStudy({ ...options, weight: input.rows.weights }, (name) => `\`${name}\``)
-  const held = heldRowsOf(input, models, options)
-  const chosenOn = examineOther(backend, 'chooseOn', held, options)
-  const training = examineOther(backend, 'train', held, options)
-  return conclude(backend, examineHeld(backend, held, options, chosenOn), options, {
-    chosenOn,
-    training,
-  })
+): StudyReport {
+  const settings = settingsOf({ ...options, weight: input.rows.weights })
+  checkSettings(settings, (name) => `\`${name}\``)
+  const host = inProcessHost(backend)
+  const arrays = arraysOf(input, models, options)
+  const [chooseOn, train] = (['chooseOn', 'train'] as const).map((option) =>
+    otherTable(host.engine, option, arrays.names, options),
+  )
+  const { report, release } = runNow(
+    runStudy(host, { main: arrayTable(host.engine, arrays), chooseOn, train }, settings),
+  )
+  release()
+  return report
 }
 
 export function evaluateOne(
@@ -165,7 +172,7 @@ export function evaluateOne(
   input: ArrayInput,
   options: EvaluateOptions,
 ): Evaluation {
-  const { models, warnings, ...rest } = study(backend, input, [['', input.rows.scores]], options)
+  const { models, warnings, ...rest } = study(backend, input, [['', input.rows.keys]], options)
   const { score: _, ...figures } = models[0]
   return { ...rest, ...figures, warnings }
 }
@@ -175,7 +182,7 @@ export function evaluateMany(
   labels: Labels,
   scores: ModelScores,
   options: StudyArrayOptions<ModelScores>,
-): Study {
+): StudyReport {
   const models = isList(scores) ? [] : Object.entries(scores ?? {})
   if (models.length === 0 || models.some(([name]) => name === '')) {
     throw new RocsweepError(

@@ -1,13 +1,12 @@
 // The array API, as users see it. Both backends' entry points have exactly these functions.
 
-import type { Multiclass, MulticlassOptions } from '../analysis/multiclass.js'
-import type { StudyOptions } from '../analysis/options.js'
-import type { ModelReport, Study } from '../analysis/report.js'
+import type { ModelReport, Multiclass, MulticlassOptions, StudyReport } from '../analyses/report.js'
 import type { BackendName } from '../backend/backend.js'
 import type { Labels, Numbers, RowOptions } from '../input/arrays.js'
 import type { Label } from '../input/labels.js'
 import type { Confusion, RatioOptions } from '../metrics/confusion.js'
 import type { OperatingPoint } from '../metrics/decision.js'
+import type { StudyOptions } from '../options/types.js'
 
 export type { Labels, Numbers, RowOptions }
 
@@ -76,7 +75,7 @@ export type DetCurve = Record<'fpr' | 'fnr' | 'thresholds', Float64Array>
 export type ConfusionCurve = Record<'thresholds' | 'tp' | 'fp' | 'tn' | 'fn', Float64Array>
 export type GainCurve = Record<'share' | 'gain' | 'lift' | 'thresholds', Float64Array>
 
-export type Evaluation = Omit<Study, 'models' | 'comparisons'> & Omit<ModelReport, 'score'>
+export type Evaluation = Omit<StudyReport, 'models' | 'comparisons'> & Omit<ModelReport, 'score'>
 
 /** The functions that read scores. */
 export interface ScoreMetrics {
@@ -134,7 +133,7 @@ export interface Api extends ScoreMetrics {
     options?: ConfusionOptions,
   ): OperatingPoint
   /** Several models on the same rows, with paired tests between them if `ci` is given. */
-  evaluateModels(labels: Labels, scores: ModelScores, options?: EvaluateModelsOptions): Study
+  evaluateModels(labels: Labels, scores: ModelScores, options?: EvaluateModelsOptions): StudyReport
   /** More than two classes, from scores or from predictions. */
   evaluateMulticlass(
     labels: Labels,

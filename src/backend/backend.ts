@@ -9,18 +9,18 @@ export type Floats = Float64Array | Float32Array
 export const MAX_ROWS = 1 << 18
 export const MAX_CUTS = 2047
 
-/** The score, and what may ride along with it. */
-export const FIELDS = ['scores', 'weights', 'costs', 'ids'] as const
+/** The columns that the kernels read. */
+export const FIELDS = ['keys', 'weights', 'costs'] as const
 export type Field = (typeof FIELDS)[number]
 
-export interface Rows {
+export interface Columns {
   /** 1 for a positive row, 0 for a negative one. */
   classes: Uint8Array
-  scores: Floats
+  /** What rows are partitioned and sorted by. Usually that is the score. */
+  keys: Floats
   weights?: Floats
   /** What the row costs when it is classed wrongly, times its weight. */
   costs?: Floats
-  ids?: Floats
 }
 
 /** A running total, with what rounding has taken from it. */
@@ -76,14 +76,18 @@ export interface Backend {
   readonly columns: Readonly<Record<Field, Float64Array>>
   /**
    * Copies rows into `columns`, grouped by slot, and returns where each slot starts and the last
-   * one ends. A row's slot is 2 × (cuts at or below its score) + class; `cuts` ascend and are
-   * distinct. Returns undefined if a score is NaN.
+   * one ends. A row's slot is 2 × (cuts at or below its key) + class; `cuts` ascend and are
+   * distinct. Returns undefined if a key is NaN.
    */
-  partition(rows: Rows, cuts: Float64Array): Uint32Array | undefined
+  partition(rows: Columns, cuts: Float64Array): Uint32Array | undefined
+  /** One more column of the rows just partitioned, grouped as the others were. */
+  place(values: Floats): Float64Array
   /** Adds rows `start` to `end` of a column to `sum`. */
   addUp(sum: Sum, field: Field, start: number, end: number): void
-  /** The loaded rows' scores in descending order, and the row that each came from. */
-  sort(loaded: Loaded): { scores: Float64Array; rows: Uint32Array }
+  /** The first `rows` keys of `columns`, in descending order. */
+  sort(rows: number): Float64Array
+  /** For each place in the last sort or sweep, the row that it came from. */
+  readonly order: Uint32Array
   sweep(loaded: Loaded, above: Tally): Points
   /**
    * Of the last sweep's points but the last, keeps those where the step to them differs from the step
@@ -92,6 +96,8 @@ export interface Backend {
   keepTurns(size: number): number
   /** Twice the pairs that a positive wins, plus those tied. Undefined if a sweep is quicker. */
   countPairs(loaded: Loaded): number | undefined
-  /** `bytes` is the most that its arrays will take. */
-  resampler(bytes: number): Resampler
+  /** The bootstrap's kernel, which starts on first use. */
+  resampler(): Resampler
+  /** A second backend of this kind, for work that must not disturb this one's results. */
+  spare(): Backend
 }

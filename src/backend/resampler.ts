@@ -1,21 +1,35 @@
-// The bootstrap's kernels. assembly/resample/index.ts describes their arrays.
+// The bootstrap's kernel. It takes a list of rows, and for each adds its value times its count in
+// each replicate to one of eight totals. Totals 0 and 1 are the negatives and the positives that the
+// areas are made from.
 
-/** The replicates that are run at once. */
-export const LANES = 4
+export const MAX_RESAMPLED_ROWS = 4096
+export const MAX_REPLICATES = 1024
 
-/** Every array that a kernel is given must have come from the same resampler. */
+/** A row's code is the number of its total, plus any of these. */
+export const OPENS_TIE = 8
+/** The last row of a score that only positives have, and of one that both classes have. */
+export const ENDS_STEP = 16
+export const ENDS_TIE = 32
+
+/** Where `sums` has, after the eight totals, both classes' totals before the current score. */
+export const FP_BEFORE = 8
+export const TP_BEFORE = 9
+/** Over the scores: the gain in positives, times the negatives above plus those at or above. */
+export const LOST = 10
+/** The gain in positives, times the precision. */
+export const PRECISE = 11
+export const SUM_COUNT = 12
+
 export interface Resampler {
-  /** Both start as zeros. */
-  integers(length: number): Int32Array
-  floats(length: number): Float64Array
-  draw(state: Int32Array, counts: Int32Array, start: number, size: number): void
-  accumulate(units: Int32Array, values: Float64Array, counts: Int32Array, sums: Float64Array): void
-  /** `scale` multiplies the negatives' weight in the precision. */
-  sumAreas(
-    steps: Int32Array,
-    negatives: Float64Array,
-    positives: Float64Array,
-    scale: number,
-    areas: Float64Array,
-  ): void
+  /** For each row: a hash of it or of its cluster, its weight or cost, and its code. */
+  units: Int32Array
+  values: Float64Array
+  codes: Uint8Array
+  /** One random number for each pair of replicates. */
+  salts: Int32Array
+  /** For each replicate, what the negatives are multiplied by in its precision. */
+  scales: Float64Array
+  /** Each holds a number for each replicate, which `resample` adds to. */
+  sums: Float64Array[]
+  resample(rows: number, replicates: number): void
 }

@@ -4,7 +4,7 @@
 
 import { statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
-import { EARLY_START_BYTES, spawnWorker } from '../node/spawn.js'
+import { EARLY_START_BYTES, spawnWorker } from '../hosts/node/spawn.js'
 
 function isLargeFile(path: string): boolean {
   try {

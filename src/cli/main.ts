@@ -3,9 +3,10 @@
 import type { Worker } from 'node:worker_threads'
 import { CommanderError } from 'commander'
 import { RocsweepError } from '../errors.js'
+import { evaluateFiles } from '../hosts/node/evaluate-file.js'
 import { checkOptions, invalidOption } from '../input/options.js'
-import { examineFiles, FILE_RULES, type FileOptions } from '../node/evaluate-file.js'
-import { flagOf } from '../pipeline/options.js'
+import { FILE_RULES, flagOf } from '../options/list.js'
+import type { Flags } from '../options/types.js'
 import { renderJson } from '../report/json.js'
 import { COLOURED, PLAIN } from '../report/text/layout.js'
 import { renderText } from '../report/text/render.js'
@@ -16,11 +17,6 @@ import { progressBar } from './progress.js'
 const DONE = 0
 const GATE_FAILED = 1
 const BAD_INPUT = 2
-
-interface Flags extends FileOptions {
-  json?: boolean
-  web?: boolean
-}
 
 function tell(message: string): void {
   process.stderr.write(`rocsweep: ${message}\n`)
@@ -76,14 +72,22 @@ async function run(worker?: Worker): Promise<number> {
     throw invalidOption('Name a file, or - for standard input. See --help.')
 
   const bar = progressBar()
-  const findings = await examineFiles(
+  const findings = await evaluateFiles(
     program.args,
     { ...options, onProgress: bar.show },
-    { plots: json ? undefined : 'curves', worker, endsProcess: true },
+    {
+      worker,
+      plots: json ? undefined : 'curves',
+      groups: json ? 'listed' : 'largest',
+      show(findings, allGroups) {
+        bar.clear()
+        findings.report.warnings.push(...repeats)
+        if (json) return print(renderJson(findings.report, allGroups?.()))
+        const style = process.stdout.isTTY && process.stdout.hasColors() ? COLOURED : PLAIN
+        return print([renderText(findings, style)])
+      },
+    },
   ).finally(bar.clear)
-  findings.report.warnings.push(...repeats)
-  const style = process.stdout.isTTY && process.stdout.hasColors() ? COLOURED : PLAIN
-  await print(json ? renderJson(findings.report) : [renderText(findings, style)])
 
   const { warnings, gates = [] } = findings.report
   for (const warning of warnings) tell(`warning: ${warning}`)

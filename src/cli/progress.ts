@@ -1,4 +1,4 @@
-import type { Progress } from '../pipeline/options.js'
+import type { Progress } from '../options/types.js'
 import { counted } from '../text.js'
 
 const BAR_WIDTH = 24
@@ -22,11 +22,12 @@ export function progressBar(): {
       const done = Math.min(1, fraction ?? 0)
       const bar = '█'.repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')
       const gauge = fraction === undefined ? '' : `${bar} ${Math.floor(100 * done)}%  `
-      const line = `${stage.padEnd(9)}${gauge}${counted(rows, 'row')}`
+      const line = `${stage.padEnd(11)}${gauge}${counted(rows, 'row')}`
       terminal.write(CLEAR_LINE + line.slice(0, (terminal.columns || 80) - 1))
     },
     clear() {
       if (isShown) process.stderr.write(CLEAR_LINE)
+      isShown = false
     },
   }
 }

@@ -1,9 +1,10 @@
 // What lies at or above given scores, without a sort: whole ranges come from their tallies, and only
 // the ranges that the scores fall in are read.
 
-import type { Backend, Field, Rows, Tally } from '../backend/backend.js'
-import { piecesOf } from './pieces.js'
+import type { Backend, Field, Tally } from '../backend/backend.js'
 import { type Engine, runningTotalsOf } from './ranges.js'
+import type { Rows } from './rows.js'
+import { slicesOf } from './slices.js'
 import { partitionOrThrow, type Stored } from './store.js'
 import {
   addPartition,
@@ -18,12 +19,12 @@ import {
 export function talliesInRows(
   backend: Backend,
   fields: readonly Field[],
-  pieces: Iterable<Rows>,
+  slices: Iterable<Rows>,
   scores: Float64Array,
   top?: Tallies,
 ): Tally[] {
   const tallies = emptyTallies(scores.length + 1)
-  for (const rows of pieces)
+  for (const rows of slices)
     addPartition(tallies, backend, fields, partitionOrThrow(backend, rows, scores))
   const totals = talliesFrom(tallies, top)
   return Array.from(scores, (_, index) => tallyAt(totals, index + 1))
@@ -41,9 +42,9 @@ export function talliesInStore(
     let end = found.length
     while (end < scores.length && !(scores[end] >= cuts[range])) end++
     if (end === found.length) continue
-    const pieces = piecesOf(space.disk, stored, range)
+    const slices = slicesOf(space.disk, stored, range)
     const above = rangeIn(totals, range + 1)
-    found.push(...talliesInRows(backend, fields, pieces, scores.slice(found.length, end), above))
+    found.push(...talliesInRows(backend, fields, slices, scores.slice(found.length, end), above))
   }
   return found
 }

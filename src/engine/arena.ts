@@ -31,20 +31,18 @@ export interface Disk {
 
 export interface Space {
   slabBytes: number
-  /** How many slabs the budget allows. */
-  slabs: number
+  /** How many slabs the budget still allows. */
+  readonly freeSlabs: number
+  /** What rows may take, besides the slabs, while they wait to make a run. */
+  bufferBytes: number
   /** Returns undefined once the budget is spent. */
   takeSlab(): Float64Array | undefined
   returnSlabs(slabs: Float64Array[]): void
   disk: Disk
 }
 
-const FIRST_STORE_SHARE = 0.75
-
-/** An arena that leaves some slabs free, for the ranges that must be cut again. */
-export function firstArena(space: Space): Arena {
-  return new Arena(space, Math.floor(FIRST_STORE_SHARE * space.slabs))
-}
+/** An arena leaves the rest of the free slabs for those that are made while it is in use. */
+const ARENA_SHARE = 0.75
 
 /** Holds the runs of one or more lists, and replaces them by spilled runs when memory is short. */
 export class Arena {
@@ -54,17 +52,30 @@ export class Arena {
   private used = 0
   private file: SpillFile | undefined
 
-  constructor(
-    private readonly space: Space,
-    private readonly maxSlabs = Infinity,
-  ) {}
+  private readonly maxSlabs: number
 
-  /** Appends a copy of `run` to `list`. */
-  keep(list: Run[], run: HeldRun): void {
+  constructor(private readonly space: Space) {
+    this.maxSlabs = Math.max(1, Math.floor(ARENA_SHARE * space.freeSlabs))
+  }
+
+  /** Appends a run to `list`, with a copy of each column. Each may overwrite the one before. */
+  keep(
+    list: Run[],
+    offsets: Uint32Array,
+    width: number,
+    columnAt: (index: number) => Float64Array,
+  ): void {
     this.lists.add(list)
-    const columns = this.copy(run.columns)
-    list.push({ offsets: run.offsets, columns: columns ?? run.columns })
-    if (!columns) this.spill()
+    const length = offsets[offsets.length - 1]
+    let room = this.reserve(width, length)
+    if (!room) {
+      this.spill()
+      room = this.reserve(width, length)
+    }
+    const columns = room ?? Array.from({ length: width }, () => new Float64Array(length))
+    for (const [index, column] of columns.entries()) copyInto(column, columnAt(index))
+    list.push({ offsets, columns })
+    if (!room) this.spill()
   }
 
   release(): void {
@@ -73,15 +84,14 @@ export class Arena {
     this.file = undefined
   }
 
-  private copy(columns: Float64Array[]): Float64Array[] | undefined {
-    const copies: Float64Array[] = []
-    for (const column of columns) {
-      const copy = this.take(column.length)
-      if (!copy) return undefined
-      copyInto(copy, column)
-      copies.push(copy)
+  private reserve(width: number, length: number): Float64Array[] | undefined {
+    const columns: Float64Array[] = []
+    while (columns.length < width) {
+      const column = this.take(length)
+      if (!column) return undefined
+      columns.push(column)
     }
-    return copies
+    return columns
   }
 
   private take(length: number): Float64Array | undefined {
@@ -101,10 +111,11 @@ export class Arena {
   }
 
   private spill(): void {
-    this.file ??= this.space.disk.create()
     for (const list of this.lists) {
       const held = list.splice(list.findLastIndex((run) => 'file' in run) + 1) as HeldRun[]
-      if (held.length > 0) list.push(this.file.write(held))
+      if (held.length === 0) continue
+      this.file ??= this.space.disk.create()
+      list.push(this.file.write(held))
     }
     this.slab = 0
     this.used = 0

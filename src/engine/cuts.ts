@@ -1,4 +1,4 @@
-// Chooses where one range of scores ends and the next begins. Range r holds the scores from cut
+// Chooses where one range of keys ends and the next begins. Range r holds the keys from cut
 // r - 1 up to, but not including, cut r, so a tie is never split.
 
 import { type Floats, MAX_CUTS } from '../backend/backend.js'
@@ -7,8 +7,10 @@ import { type Floats, MAX_CUTS } from '../backend/backend.js'
 const RANGE_ROWS = 32_768
 const SAMPLES_PER_RANGE = 16
 
-export function rangesFor(rows: number): number {
-  return Math.min(Math.max(2, Math.ceil(rows / RANGE_ROWS)), (MAX_CUTS + 1) / 2)
+/** Wide rows, of more than four 8-byte values each, get smaller ranges. */
+export function rangesFor(rows: number, width = 1): number {
+  const ranges = Math.ceil((rows / RANGE_ROWS) * Math.max(1, width / 4))
+  return Math.min(Math.max(2, ranges), (MAX_CUTS + 1) / 2)
 }
 
 /** Ascending row numbers, one from each of equal stretches, at places that follow no period. */
@@ -53,8 +55,8 @@ export function nextAbove(score: number): number {
   return value[0] + 0
 }
 
-/** The one score that a range can hold, if its cuts leave room for only one. */
-export function onlyScoreOf(cuts: Float64Array, range: number): number | undefined {
+/** The one key that a range can hold, if its cuts leave room for only one. */
+export function onlyKeyOf(cuts: Float64Array, range: number): number | undefined {
   const low = cuts[range - 1]
   if (low === undefined) return undefined
   return low === Infinity || cuts[range] === nextAbove(low) ? low : undefined

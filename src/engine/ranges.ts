@@ -1,12 +1,18 @@
-// Walks a store's ranges in order of score. A range that is too large for the backend is cut again,
-// from a sample of all its rows, so drifting or sorted scores cost one more pass and no accuracy.
+// Walks a store's ranges in order of key. A range that is too large for the backend is cut again,
+// from a sample of all its rows, so drifting or sorted keys cost one more pass and no accuracy.
 
-import { type Backend, type Loaded, MAX_ROWS, type Rows, type Tally } from '../backend/backend.js'
+import { type Backend, type Loaded, MAX_ROWS, type Tally } from '../backend/backend.js'
 import { Arena, type Space } from './arena.js'
-import { cutsFromSample, onlyScoreOf, rangesFor, samplePlaces } from './cuts.js'
-import { loadRange, piecesOf, scoresAt } from './pieces.js'
-import { Store, type Stored } from './store.js'
+import { cutsFromSample, onlyKeyOf, rangesFor, samplePlaces } from './cuts.js'
+import { reusable, rowsFrom, widthOf } from './rows.js'
+import { keysAt, readRange, type Slice, sizeOf, slicesOf } from './slices.js'
+import { runRowsFor, Store, type Stored } from './store.js'
 import { rangeIn, rowsAt, type Tallies, talliesFrom, tallyAt } from './tallies.js'
+import { findTexts } from './texts.js'
+import { PAUSE, type Pause, type Work } from './work.js'
+
+/** The most 8-byte values, in all columns and texts, that a range may take once it is loaded. */
+const MAX_VALUES = 3 * MAX_ROWS
 
 export interface Engine {
   backend: Backend
@@ -18,42 +24,25 @@ export interface Range extends Loaded {
   above: Tally
   /** Its own rows, and those above. */
   through: Tally
-  tie?: { score: number; pieces(): Iterable<Rows> }
+  /** The key that all its rows share, where they have not been loaded. */
+  tie?: number
 }
 
-export interface Walk {
-  /** Only the ranges from `start` up to, but not including, `end`. */
-  start?: number
-  end?: number
+export interface StoredRange extends Range {
+  /** Its rows with their riders. A loaded range is one slice, in the order of the backend's columns. */
+  slices(): Iterable<Slice>
+}
+
+/** The ranges from `start` up to, but not including, `end`. */
+export interface Span {
+  start: number
+  end: number
+}
+
+export interface Walk extends Partial<Span> {
   /** What lies above the whole store. */
   above?: Tallies
   ascending?: boolean
-}
-
-export function* rangesOf(engine: Engine, stored: Stored, walk: Walk = {}): Generator<Range> {
-  const { fields, cuts, tallies } = stored
-  const { start = 0, end = cuts.length + 1, ascending } = walk
-  const { disk } = engine.space
-  const targets = fields.map((field) => engine.backend.columns[field])
-  const totals = walk.above ? talliesFrom(tallies, walk.above) : runningTotalsOf(stored)
-
-  for (let step = 0; step < end - start; step++) {
-    const index = ascending ? start + step : end - 1 - step
-    const rows = rowsAt(tallies, index)
-    if (rows === 0) continue
-    const { negatives, positives } = tallyAt(tallies, index)
-    const above = tallyAt(totals, index + 1)
-    const range: Range = { negatives, positives, fields, above, through: tallyAt(totals, index) }
-    const score = onlyScoreOf(cuts, index)
-    if (score !== undefined) {
-      yield { ...range, tie: { score, pieces: () => piecesOf(disk, stored, index) } }
-    } else if (rows <= MAX_ROWS) {
-      loadRange(disk, stored, index, targets)
-      yield range
-    } else {
-      yield* cutAgain(engine, stored, index, { above: rangeIn(totals, index + 1), ascending })
-    }
-  }
 }
 
 const knownTotals = new WeakMap<Stored, Tallies>()
@@ -65,16 +54,118 @@ export function runningTotalsOf(stored: Stored): Tallies {
   return totals
 }
 
-function* cutAgain(engine: Engine, stored: Stored, index: number, walk: Walk): Generator<Range> {
+/** Gives a function that adds the riders and texts to a range in the backend's columns. */
+function loaderOf({ backend, space: { disk } }: Engine, stored: Stored) {
+  const { fields, runs, textRuns, riders = 0, namedBy = 0 } = stored
+  const buffers = Array.from({ length: riders + 1 }, () => reusable(Float64Array))
+  const classBuffer = reusable(Uint8Array)
+  return (index: number, { negatives, positives }: Loaded): Slice => {
+    const rows = negatives + positives
+    const columns = fields.map((field) => backend.columns[field].subarray(0, rows))
+    for (let rider = 0; rider < riders; rider++)
+      columns.push(readRange(disk, runs, fields.length + rider, index, buffers[rider](rows)))
+    const textSize = sizeOf(textRuns, 2 * index, 2 * index + 2)
+    const texts =
+      textSize > 0
+        ? findTexts(
+            columns[namedBy],
+            readRange(disk, textRuns, 0, index, buffers[riders](textSize)),
+          )
+        : undefined
+    const classes = classBuffer(rows).fill(0, 0, negatives).fill(1, negatives)
+    return { ...rowsFrom(stored, classes, columns), texts, negatives }
+  }
+}
+
+/** Yields each range that has rows, highest keys first, and PAUSE during long work between two. */
+export function* walkRanges(
+  engine: Engine,
+  stored: Stored,
+  walk: Walk = {},
+): Generator<StoredRange | Pause> {
+  const { fields, cuts, tallies, runs, textRuns } = stored
+  const { start = 0, end = cuts.length + 1, ascending } = walk
   const { disk } = engine.space
-  const rows = rowsAt(stored.tallies, index)
-  const ranges = rangesFor(rows)
-  const cuts = cutsFromSample(scoresAt(disk, stored, index, samplePlaces(rows, ranges)), ranges)
-  const arena = new Arena(engine.space)
+  const totals = walk.above ? talliesFrom(tallies, walk.above) : runningTotalsOf(stored)
+  const load = loaderOf(engine, stored)
+
+  for (let step = 0; step < end - start; step++) {
+    const index = ascending ? start + step : end - 1 - step
+    const rows = rowsAt(tallies, index)
+    if (rows === 0) continue
+    const { negatives, positives } = tallyAt(tallies, index)
+    const above = tallyAt(totals, index + 1)
+    const range: Range = { negatives, positives, fields, above, through: tallyAt(totals, index) }
+    const values = rows * widthOf(stored) + sizeOf(textRuns, 2 * index, 2 * index + 2)
+    let tie = onlyKeyOf(cuts, index)
+    if (tie === undefined && rows <= MAX_ROWS && values <= MAX_VALUES) {
+      for (const [column, field] of fields.entries())
+        readRange(disk, runs, column, index, engine.backend.columns[field].subarray(0, rows))
+      let slice: Slice | undefined
+      const slices = () => {
+        slice ??= load(index, range)
+        return [slice]
+      }
+      yield { ...range, slices }
+      continue
+    }
+    if (tie === undefined) {
+      const ranges = rangesFor(rows, values / rows)
+      const sample = keysAt(disk, stored, index, samplePlaces(rows, ranges))
+      if (!(yield* hasOneKey(engine, stored, index, sample))) {
+        const below = { above: rangeIn(totals, index + 1), ascending }
+        yield* cutAgain(engine, stored, index, cutsFromSample(sample, ranges), below)
+        continue
+      }
+      tie = sample[0] + 0
+    }
+    yield { ...range, tie, slices: () => slicesOf(disk, stored, index) }
+  }
+}
+
+/** Like `walkRanges`, for a caller that never pauses. */
+export function* rangesOf(engine: Engine, stored: Stored, walk?: Walk): Generator<StoredRange> {
+  for (const range of walkRanges(engine, stored, walk)) if (range) yield range
+}
+
+function areAll(keys: ArrayLike<number>, key: number): boolean {
+  for (let row = 0; row < keys.length; row++) if (keys[row] !== key) return false
+  return true
+}
+
+function* hasOneKey(
+  { space }: Engine,
+  stored: Stored,
+  index: number,
+  sample: Float64Array,
+): Work<boolean> {
+  if (!areAll(sample, sample[0])) return false
+  const keysAlone = { ...stored, fields: ['keys'] as const, riders: 0, textRuns: [] }
+  for (const { keys } of slicesOf(space.disk, keysAlone, index)) {
+    if (!areAll(keys, sample[0])) return false
+    yield PAUSE
+  }
+  return true
+}
+
+function* cutAgain(
+  engine: Engine,
+  stored: Stored,
+  index: number,
+  cuts: Float64Array,
+  walk: Walk,
+): Generator<StoredRange | Pause> {
+  const { backend, space } = engine
+  const { fields, riders, namedBy } = stored
+  const arena = new Arena(space)
   try {
-    const store = new Store(engine.backend, arena, { fields: stored.fields, cuts })
-    for (const piece of piecesOf(disk, stored, index)) store.add(piece)
-    yield* rangesOf(engine, store.finish(), walk)
+    const runRows = runRowsFor(widthOf(stored), space.bufferBytes / 2)
+    const store = new Store(backend, arena, { fields, riders, namedBy, cuts }, runRows)
+    for (const slice of slicesOf(space.disk, stored, index)) {
+      store.add(slice)
+      yield PAUSE
+    }
+    yield* walkRanges(engine, store.finish(), walk)
   } finally {
     arena.release()
   }

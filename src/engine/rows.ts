@@ -1,39 +1,95 @@
-import { FIELDS, type Field, type Floats, type Rows } from '../backend/backend.js'
+import { type Columns, FIELDS, type Field, type Floats } from '../backend/backend.js'
+import type { Texts } from './keys.js'
 
-export function fieldsOf(rows: Rows): Field[] {
+export interface Rows extends Columns {
+  /** Further columns, which ride along with the keys. */
+  riders?: Floats[]
+  /** The names whose keys are hashes. */
+  texts?: Texts
+}
+
+/** Which columns some rows have. */
+export interface Layout {
+  fields: readonly Field[]
+  riders?: number
+  /** The column whose keys `texts` belong to, where that is not the first. Riders follow the fields. */
+  namedBy?: number
+}
+
+export function fieldsOf(rows: Columns): Field[] {
   return FIELDS.filter((field) => rows[field])
 }
 
-function mapRows(rows: Rows, classes: Uint8Array, map: (values: Floats) => Floats): Rows {
-  const { scores, weights, costs, ids } = rows
+export function widthOf({ fields, riders = 0 }: Layout): number {
+  return fields.length + riders
+}
+
+/** The fields, and then the riders. */
+export function columnsOf(rows: Rows): Floats[] {
+  return [...fieldsOf(rows).map((field) => rows[field] as Floats), ...(rows.riders ?? [])]
+}
+
+export function rowsFrom({ fields }: Layout, classes: Uint8Array, columns: Floats[]): Rows {
+  const rows: Rows = { classes, keys: columns[0], riders: columns.slice(fields.length) }
+  for (const [index, field] of fields.entries()) rows[field] = columns[index]
+  return rows
+}
+
+function mapRows(
+  rows: Rows,
+  classes: Uint8Array,
+  map: (values: Floats) => Floats,
+  starts?: Int32Array,
+): Rows {
+  const { keys, weights, costs, riders, texts } = rows
   return {
     classes,
-    scores: map(scores),
+    keys: map(keys),
     weights: weights && map(weights),
     costs: costs && map(costs),
-    ids: ids && map(ids),
+    riders: riders?.map(map),
+    texts: texts && starts && { words: texts.words, starts },
   }
 }
 
 export function sliceRows(rows: Rows, start: number, end: number): Rows {
-  return mapRows(rows, rows.classes.subarray(start, end), (values) => values.subarray(start, end))
+  const starts = rows.texts?.starts.subarray(start, end)
+  return mapRows(
+    rows,
+    rows.classes.subarray(start, end),
+    (values) => values.subarray(start, end),
+    starts,
+  )
 }
 
-export function allocateRows(fields: readonly Field[], count: number): Rows {
-  const rows: Rows = { classes: new Uint8Array(count), scores: new Float64Array(0) }
-  for (const field of fields) rows[field] = new Float64Array(count)
-  return rows
+export function allocateRows(layout: Layout, count: number): Rows {
+  const columns = Array.from({ length: widthOf(layout) }, () => new Float64Array(count))
+  return rowsFrom(layout, new Uint8Array(count), columns)
 }
 
+/** Copies all but the texts. */
 export function copyRows(source: Rows, target: Rows, at: number): void {
   target.classes.set(source.classes, at)
-  for (const field of fieldsOf(source)) target[field]?.set(source[field] as Floats, at)
+  const targets = columnsOf(target)
+  for (const [index, values] of columnsOf(source).entries()) targets[index].set(values, at)
+}
+
+/** Gives arrays of any length from the same memory, since fresh pages are slow to touch. */
+export function reusable<Kind extends Floats | Uint8Array | Int32Array>(
+  create: new (length: number) => Kind,
+): (length: number) => Kind {
+  let buffer = new create(0)
+  return (length) => {
+    if (buffer.length < length)
+      buffer = new create(buffer.length > 0 ? Math.ceil(1.25 * length) : length)
+    return buffer.subarray(0, length) as Kind
+  }
 }
 
 /** Fills `target` with the values at `indices`. */
 export function gather<Values extends Floats | Uint8Array | Int32Array>(
   values: ArrayLike<number>,
-  indices: Uint32Array,
+  indices: Uint32Array | Int32Array,
   target: Values,
 ): Values {
   for (let index = 0; index < indices.length; index++) target[index] = values[indices[index]]
@@ -42,8 +98,12 @@ export function gather<Values extends Floats | Uint8Array | Int32Array>(
 
 export function pickRows(rows: Rows, indices: Uint32Array): Rows {
   const classes = gather(rows.classes, indices, new Uint8Array(indices.length))
-  return mapRows(rows, classes, (values) =>
-    gather(values, indices, new Float64Array(indices.length)),
+  const starts = rows.texts && gather(rows.texts.starts, indices, new Int32Array(indices.length))
+  return mapRows(
+    rows,
+    classes,
+    (values) => gather(values, indices, new Float64Array(indices.length)),
+    starts,
   )
 }
 
@@ -57,7 +117,7 @@ export function indicesWhere(count: number, keep: (index: number) => boolean): U
 /** A row of weight zero must not make a threshold, so none may reach the engine. */
 export function withoutWeightless(rows: Rows): Rows {
   const { weights } = rows
-  return weights
+  return weights?.includes(0)
     ? pickRows(
         rows,
         indicesWhere(weights.length, (row) => weights[row] > 0),

@@ -3,6 +3,8 @@ import type { Disk, Space } from './arena.js'
 
 const SLAB_BYTES = 8 << 20
 const MIN_SLABS = 8
+const BUFFER_SHARE = 0.2
+const BUFFER_BYTES = { least: 4 << 20, most: 256 << 20 }
 
 /** A disk that refuses, for where there is none. */
 export function noDisk(message: string): Disk {
@@ -12,20 +14,23 @@ export function noDisk(message: string): Disk {
   return { create: refuse, read: refuse }
 }
 
-/** At most `bytes` of slabs. Those that `allocate` refuses count as past the budget. */
+/** At most `bytes` of slabs and buffers. Those that `allocate` refuses count as past the budget. */
 export function boundedSpace(
   bytes: number,
   disk: Disk,
   allocate: (bytes: number) => ArrayBufferLike,
 ): Space {
+  const slabShare = bytes * (1 - BUFFER_SHARE)
   // A power of two, which the columns of whole runs fill exactly.
-  const slabBytes = Math.min(SLAB_BYTES, 2 ** Math.floor(Math.log2(bytes / MIN_SLABS)))
+  const slabBytes = Math.min(SLAB_BYTES, 2 ** Math.floor(Math.log2(slabShare / MIN_SLABS)))
   const free: Float64Array[] = []
-  const slabs = Math.floor(bytes / slabBytes)
-  let left = slabs
+  let left = Math.floor(slabShare / slabBytes)
   return {
     slabBytes,
-    slabs,
+    get freeSlabs() {
+      return left + free.length
+    },
+    bufferBytes: Math.min(BUFFER_BYTES.most, Math.max(BUFFER_BYTES.least, bytes * BUFFER_SHARE)),
     disk,
     takeSlab() {
       if (free.length > 0 || left <= 0) return free.pop()

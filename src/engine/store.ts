@@ -1,28 +1,39 @@
-// Takes rows in any order, and keeps them cut into ranges of scores.
+// Takes rows in any order, and keeps them partitioned into ranges of their keys.
 
-import { type Backend, type Field, MAX_ROWS, type Rows } from '../backend/backend.js'
+import { type Backend, MAX_ROWS } from '../backend/backend.js'
 import { RocsweepError } from '../errors.js'
 import type { Arena, Run } from './arena.js'
-import { cutsFromSample } from './cuts.js'
-import { allocateRows, copyRows, sliceRows } from './rows.js'
+import { cutsFor, cutsFromSample } from './cuts.js'
+import { allocateRows, copyRows, type Layout, type Rows, sliceRows, widthOf } from './rows.js'
 import { addPartition, addTallies, emptyTallies, type Tallies } from './tallies.js'
+import { placeTexts, TextBuffer } from './texts.js'
 
 /** Exactly this many first rows fix the cuts, so that they do not depend on the size of a batch. */
 const SAMPLE_ROWS = 1 << 14
+const MIN_RUN_ROWS = 1 << 8
+/** Each run lists where its slots start, which must stay small beside its rows. */
+const ROWS_PER_RANGE = 32
+/** The room for texts in a run, in 32-bit words a row. */
+const TEXT_WORDS = 2
 
 /** A store's contents as plain data, which another thread can read. */
-export interface Stored {
-  fields: readonly Field[]
+export interface Stored extends Layout {
   cuts: Float64Array
-  /** One for each range, lowest scores first. */
+  /** One for each range, lowest keys first. */
   tallies: Tallies
   runs: Run[]
+  textRuns: Run[]
 }
 
-export interface StoreShape {
-  fields: readonly Field[]
-  /** The cuts, or how many ranges to cut from the first rows. */
+export interface StoreShape extends Layout {
+  /** The cuts, or about how many ranges to cut from the first rows. */
   cuts: Float64Array | number
+}
+
+/** How many rows make a run, where this many columns must wait within `bytes`. */
+export function runRowsFor(columns: number, bytes: number): number {
+  const rows = 2 ** Math.floor(Math.log2(bytes / 8 / columns))
+  return Math.max(MIN_RUN_ROWS, Math.min(MAX_ROWS, rows))
 }
 
 export function partitionOrThrow(backend: Backend, rows: Rows, cuts: Float64Array): Uint32Array {
@@ -35,48 +46,58 @@ export class Store {
   private stored: Stored | undefined
   private waiting: Rows | undefined
   private waitingRows = 0
+  private texts: TextBuffer | undefined
+  private placedTexts = new Float64Array(0)
 
   constructor(
     private readonly backend: Backend,
     private readonly arena: Arena,
     private readonly shape: StoreShape,
+    private readonly runRows = MAX_ROWS,
   ) {}
 
   /** Undefined until enough rows have come. */
   get cuts(): Float64Array | undefined {
-    return this.stored?.cuts
+    return typeof this.shape.cuts === 'number' ? this.stored?.cuts : this.shape.cuts
   }
 
-  /** Rows wait until together they make a whole run. */
-  add(rows: Rows): void {
+  /** Rows wait until together they make a whole run. With `isAll`, no others come, so none waits. */
+  add(rows: Rows, isAll = false): void {
     const total = rows.classes.length
+    if (isAll)
+      this.begin((ranges) => (ranges > 1 ? cutsFor(rows.keys, ranges) : new Float64Array(0)))
     for (let start = 0; start < total; ) {
-      const count = Math.min(total - start, MAX_ROWS - this.waitingRows)
+      const count = Math.min(total - start, this.runRows - this.waitingRows)
       const part = sliceRows(rows, start, start + count)
-      start += count
-      if (count === MAX_ROWS) this.addRun(part)
-      else this.hold(part)
-    }
-  }
-
-  /** The same where no more rows will come, so that none need wait. */
-  addLast(rows: Rows): void {
-    for (let start = 0; start < rows.classes.length; start += MAX_ROWS) {
-      this.addRun(sliceRows(rows, start, start + MAX_ROWS))
+      if ((isAll || count === this.runRows) && !rows.texts) {
+        this.addRun(part)
+        start += count
+      } else start += this.hold(part, isAll ? total : this.runRows)
     }
   }
 
   finish(): Stored {
     this.flush()
-    return this.stored ?? this.begin(new Float64Array(0))
+    this.waiting = undefined
+    this.texts = undefined
+    this.placedTexts = new Float64Array(0)
+    return this.begin(() => new Float64Array(0))
   }
 
-  private hold(rows: Rows): void {
-    this.waiting ??= allocateRows(this.shape.fields, MAX_ROWS)
-    copyRows(rows, this.waiting, this.waitingRows)
-    this.waitingRows += rows.classes.length
-    if (!this.stored && this.waitingRows >= SAMPLE_ROWS) this.begin(this.waiting.scores)
-    if (this.waitingRows === MAX_ROWS) this.flush()
+  /** Returns how many of the rows it took, which their texts may limit. */
+  private hold(rows: Rows, most: number): number {
+    const capacity = Math.min(most, this.runRows)
+    this.waiting ??= allocateRows(this.shape, capacity)
+    let count = rows.classes.length
+    if (rows.texts) {
+      this.texts ??= new TextBuffer(capacity, TEXT_WORDS * this.runRows)
+      count = this.texts.append(rows.texts, this.waitingRows)
+    }
+    copyRows(sliceRows(rows, 0, count), this.waiting, this.waitingRows)
+    this.waitingRows += count
+    if (this.waitingRows >= SAMPLE_ROWS) this.beginWith(this.waiting)
+    if (this.waitingRows === this.runRows || count < rows.classes.length) this.flush()
+    return count
   }
 
   private flush(): void {
@@ -85,29 +106,55 @@ export class Store {
     this.waitingRows = 0
   }
 
-  private begin(scores: Rows['scores']): Stored {
-    const { fields, cuts: wanted } = this.shape
+  private beginWith({ keys }: Rows): Stored {
+    return this.begin((ranges) =>
+      cutsFromSample(new Float64Array(keys.subarray(0, SAMPLE_ROWS)), ranges),
+    )
+  }
+
+  private begin(cutInto: (ranges: number) => Float64Array): Stored {
+    if (this.stored) return this.stored
+    const { cuts: wanted, ...layout } = this.shape
     const cuts =
-      typeof wanted === 'number'
-        ? cutsFromSample(new Float64Array(scores.subarray(0, SAMPLE_ROWS)), wanted)
-        : wanted
-    this.stored = { fields, cuts, tallies: emptyTallies(cuts.length + 1), runs: [] }
+      typeof wanted === 'number' ? cutInto(Math.min(wanted, this.runRows / ROWS_PER_RANGE)) : wanted
+    this.stored = {
+      ...layout,
+      cuts,
+      tallies: emptyTallies(cuts.length + 1),
+      runs: [],
+      textRuns: [],
+    }
     return this.stored
   }
 
   private addRun(rows: Rows): void {
+    const { backend, arena, texts } = this
     const count = rows.classes.length
-    const { fields, cuts, tallies, runs } = this.stored ?? this.begin(rows.scores)
-    const offsets = partitionOrThrow(this.backend, rows, cuts).slice(0, 2 * cuts.length + 3)
-    addPartition(tallies, this.backend, fields, offsets)
-    const columns = fields.map((field) => this.backend.columns[field].subarray(0, count))
-    this.arena.keep(runs, { offsets, columns })
+    const { fields, cuts, tallies, runs, textRuns } = this.beginWith(rows)
+    const offsets = partitionOrThrow(backend, rows, cuts).slice(0, 2 * cuts.length + 3)
+    addPartition(tallies, backend, fields, offsets)
+    arena.keep(runs, offsets, widthOf(this.shape), (column) => {
+      const rider = rows.riders?.[column - fields.length]
+      return rider ? backend.place(rider) : backend.columns[fields[column]].subarray(0, count)
+    })
+    if (!texts?.used) return
+    if (this.placedTexts.length < texts.used / 2)
+      this.placedTexts = new Float64Array(texts.words.length / 2)
+    const starts = backend.place(new Float64Array(texts.starts.subarray(0, count)))
+    const textOffsets = placeTexts(texts, starts, offsets, this.placedTexts)
+    arena.keep(textRuns, textOffsets, 1, () => this.placedTexts.subarray(0, texts.used / 2))
+    texts.clear()
   }
 }
 
 /** The contents of several stores that share their cuts, as one. */
-export function joinStored(parts: readonly Stored[]): Stored {
-  const tallies = parts[0].tallies.slice()
-  for (const part of parts.slice(1)) addTallies(tallies, part.tallies)
-  return { ...parts[0], tallies, runs: parts.flatMap(({ runs }) => runs) }
+export function joinStored(stores: readonly Stored[]): Stored {
+  const tallies = stores[0].tallies.slice()
+  for (const store of stores.slice(1)) addTallies(tallies, store.tallies)
+  return {
+    ...stores[0],
+    tallies,
+    runs: stores.flatMap(({ runs }) => runs),
+    textRuns: stores.flatMap(({ textRuns }) => textRuns),
+  }
 }

@@ -1,19 +1,19 @@
 // The sweep: the distinct scores in descending order, with each class's total at or above them.
 // Every ranking metric is a fold over it.
 
-import type { Backend, Points, Rows, Tally } from '../backend/backend.js'
+import type { Backend, Points, Tally } from '../backend/backend.js'
 import { totalOf } from '../backend/sum.js'
 import { talliesInRows, talliesInStore } from './above.js'
 import { Arena } from './arena.js'
-import { cutsFor, rangesFor } from './cuts.js'
+import { rangesFor } from './cuts.js'
 import { type Engine, type Range, rangesOf, runningTotalsOf, type Walk } from './ranges.js'
-import { fieldsOf } from './rows.js'
+import { fieldsOf, type Rows } from './rows.js'
 import { scratchSpace } from './space.js'
 import { partitionOrThrow, Store, type Stored } from './store.js'
 import { addPartition, emptyTallies, emptyTally, tallyAt } from './tallies.js'
 
 /** Up to this many rows are sorted as a single range. */
-const SINGLE_RANGE_ROWS = 1 << 16
+export const SINGLE_RANGE_ROWS = 1 << 16
 /** A small block stays in the cache while it is read, and plain sums over it stay accurate. */
 const SMALL_BLOCK_POINTS = 4096
 const NO_CUTS = new Float64Array(0)
@@ -39,6 +39,21 @@ export function sweepOf(engine: Engine, stored: Stored, walk?: Walk): Sweep {
   }
 }
 
+/** The sweep of at most MAX_ROWS rows, which lasts until the backend does something else. */
+export function sweepAsOneRange(backend: Backend, rows: Rows): Sweep {
+  const fields = fieldsOf(rows)
+  const tallies = onlyRange.fill(0)
+  addPartition(tallies, backend, fields, partitionOrThrow(backend, rows, NO_CUTS))
+  const total = tallyAt(tallies, 0)
+  const { negatives, positives } = total
+  const ranges =
+    negatives + positives > 0
+      ? [{ negatives, positives, fields, above: NOTHING, through: total }]
+      : []
+  const talliesAt = (scores: Float64Array) => talliesInRows(backend, fields, [rows], scores)
+  return { backend, total, ranges: () => ranges, talliesAt }
+}
+
 /** Lends `use` the sweep of rows in memory. The backend must do nothing else meanwhile. */
 export function withSweep<Result>(
   backend: Backend,
@@ -46,25 +61,12 @@ export function withSweep<Result>(
   use: (sweep: Sweep) => Result,
 ): Result {
   const count = rows.classes.length
-  const fields = fieldsOf(rows)
-  if (count <= SINGLE_RANGE_ROWS) {
-    const tallies = onlyRange.fill(0)
-    addPartition(tallies, backend, fields, partitionOrThrow(backend, rows, NO_CUTS))
-    const total = tallyAt(tallies, 0)
-    const { negatives, positives } = total
-    const ranges =
-      count > 0 ? [{ negatives, positives, fields, above: NOTHING, through: total }] : []
-    const talliesAt = (scores: Float64Array) => talliesInRows(backend, fields, [rows], scores)
-    return use({ backend, total, ranges: () => ranges, talliesAt })
-  }
+  if (count <= SINGLE_RANGE_ROWS) return use(sweepAsOneRange(backend, rows))
   const space = scratchSpace()
   const arena = new Arena(space)
   try {
-    const store = new Store(backend, arena, {
-      fields,
-      cuts: cutsFor(rows.scores, rangesFor(count)),
-    })
-    store.addLast(rows)
+    const store = new Store(backend, arena, { fields: fieldsOf(rows), cuts: rangesFor(count) })
+    store.add(rows, true)
     return use(sweepOf({ backend, space }, store.finish()))
   } finally {
     arena.release()
@@ -72,7 +74,7 @@ export function withSweep<Result>(
 }
 
 export function pointsOf(backend: Backend, range: Range): Points {
-  return range.tie ? tiePoints(range.tie.score, range) : backend.sweep(range, range.above)
+  return range.tie === undefined ? backend.sweep(range, range.above) : tiePoints(range.tie, range)
 }
 
 /** The one point of a range whose rows all have this score. */

@@ -1,7 +1,7 @@
 // Turns the arrays that callers pass into rows, without changing them.
 
-import type { Backend, Floats, Rows } from '../backend/backend.js'
-import { countOnes, nextNaN, withoutWeightless } from '../engine/rows.js'
+import type { Backend, Floats } from '../backend/backend.js'
+import { countOnes, nextNaN, type Rows, withoutWeightless } from '../engine/rows.js'
 import { type Sweep, withSweep } from '../engine/sweep.js'
 import { RocsweepError } from '../errors.js'
 import { described, grouped } from '../text.js'
@@ -186,16 +186,16 @@ export function inputOf(labels: Labels, scores: Numbers, options: RowOptions): A
   const weights = options.weights && floatsOf('weights', options.weights, length)
   const known = new BinaryLabels(options.positive, POSITIVE_OPTION)
   const { classes, positives } = classesOf('labels', labels, known)
-  const rows = { classes, scores: floats, weights }
+  const rows = { classes, keys: floats, weights }
   return { rows, positives, positiveLabel: known.positiveLabel() }
 }
 
 /** The rows that can make a threshold. Weights are checked here, in the same pass. */
 export function weightyRows(rows: Rows): Rows {
-  const { weights, scores } = rows
+  const { weights, keys } = rows
   if (!weights || allPositive(weights)) return rows
   amountsOf('weights', weights, weights.length)
-  checkNoNaN('scores', scores)
+  checkNoNaN('scores', keys)
   return withoutWeightless(rows)
 }
 
@@ -210,7 +210,7 @@ export function sweepRows<Result>(
   } catch (error) {
     // The kernels notice a NaN for free, but not where it is.
     if (error instanceof RocsweepError && error.code === 'MISSING_VALUE')
-      checkNoNaN('scores', rows.scores)
+      checkNoNaN('scores', rows.keys)
     throw error
   }
 }

@@ -5,7 +5,7 @@ import { grouped, listed, quoted } from '../text.js'
 import { type Label, labelKey, labelName } from './labels.js'
 import { invalidOption, isLabel, type Rule } from './options.js'
 
-const MAX_CLASSES = 2000
+export const MAX_CLASSES = 2000
 
 export const CLASSES: Rule = [
   `a list of 2 to ${grouped(MAX_CLASSES)} classes`,
@@ -18,7 +18,9 @@ export const CLASSES: Rule = [
 
 /** Either the classes that the user lists, or else those that turn up. */
 export class ClassList {
-  private readonly names: string[] = []
+  /** In the order in which they turned up, which gives each its index. */
+  readonly names: string[] = []
+  private readonly actual = new Set<number>()
   private readonly indices = new Map<string, number>()
 
   constructor(private readonly given?: readonly Label[]) {
@@ -34,10 +36,13 @@ export class ClassList {
   }
 
   /** `place` is asked only if the label is refused. */
-  indexOf(label: Label, place: () => string): number {
-    const index = this.indices.get(labelKey(label))
-    if (index !== undefined) return index
-    if (!this.given && this.names.length < MAX_CLASSES) return this.add(label)
+  indexOf(label: Label, place: () => string, isPrediction = false): number {
+    let index = this.indices.get(labelKey(label))
+    if (!this.given && this.names.length < MAX_CLASSES) index ??= this.add(label)
+    if (index !== undefined) {
+      if (!isPrediction) this.actual.add(index)
+      return index
+    }
     const problem = this.given
       ? `is not among the classes, which are ${listed(this.names)}. Add it, or correct it.`
       : `would make more than ${grouped(MAX_CLASSES)} classes. Check that these are classes, and not scores.`
@@ -47,22 +52,18 @@ export class ClassList {
     )
   }
 
-  /** The classes' names. Those that turned up are sorted, and `columns`, labels first, renumbered to match. */
-  settle(columns: Int32Array[]): string[] {
+  /** The classes as the report lists them: as they were given, or else sorted. */
+  inOrder(): string[] {
     if (this.given) return this.names
-    const isTrue = new Set(columns[0])
-    const score = this.names.find((name, index) => Number(name) % 1 && !isTrue.has(index))
+    const score = this.names.find((name, index) => Number(name) % 1 && !this.actual.has(index))
     if (score !== undefined) {
       const message = `The predictions hold ${score}, which is a score and not one of the classes. Give each row's predicted class, or the scores of every class.`
       throw new RocsweepError('INVALID_INPUT', message)
     }
     const isNumeric = this.names.every((name) => !Number.isNaN(Number(name)))
-    const sorted = this.names.toSorted((left, right) =>
+    return this.names.toSorted((left, right) =>
       isNumeric ? Number(left) - Number(right) : left < right ? -1 : 1,
     )
-    const places = this.names.map((name) => sorted.indexOf(name))
-    for (const column of columns) column.set(column.map((index) => places[index]))
-    return sorted
   }
 
   private add(label: Label): number {

@@ -11,12 +11,6 @@ export function idKey(id: string): string {
   return id.endsWith('.0') && /^-?(?:0|[1-9]\d*)\.0$/.test(id) ? id.slice(0, -2) : id
 }
 
-/** Row r has the name `names[codes[r]]`. Null is a missing value. */
-export interface Coding {
-  codes: Int32Array
-  names: readonly (string | null)[]
-}
-
 /** Numbers names in the order of their first appearance. */
 export class Dictionary {
   readonly names: (string | null)[] = []
@@ -39,7 +33,7 @@ export class Dictionary {
   /** The same rows, under this dictionary's codes. `onNew` hears of each name's first row here. */
   recode(
     codes: ArrayLike<number>,
-    names: Coding['names'],
+    names: readonly (string | null)[],
     onNew?: (name: string | null, row: number) => void,
   ): Int32Array {
     const known = new Int32Array(names.length).fill(-1)

@@ -78,7 +78,9 @@ export class BinaryLabels {
     if (this.names.has(key)) return
     if (mayBeMissing && key !== this.positiveKey && typeof label === 'string' && isMissing(label)) {
       const message = `${place()}: ${quoted(label)} is taken for a missing value, since it is not the only label besides the positive one. ${this.remedy}`
-      this.missing ??= new RocsweepError('MISSING_VALUE', message)
+      this.missing ??= new RocsweepError('MISSING_VALUE', message, {
+        options: ['dropMissing', 'missing'],
+      })
     }
     if (this.names.size === 2) {
       if (this.missing) throw this.missing
@@ -115,7 +117,7 @@ export class BinaryLabels {
       if (name !== undefined || this.names.size < 2)
         return name ?? labelName(this.positive as Label)
       const message = `${place}: the positive class ${quoted(String(this.positive))} is not among the values, which are ${found()}. Set ${this.option} to one of them.`
-      throw new RocsweepError('POSITIVE_NOT_FOUND', message)
+      throw new RocsweepError('POSITIVE_NOT_FOUND', message, { options: ['positive'] })
     }
     const keys = [...this.names.keys()]
     const positives = new Set(keys.map((key) => KNOWN_PAIRS.get(key) ?? key))
@@ -124,6 +126,6 @@ export class BinaryLabels {
     if (isKnown && (keys.length === 1 || keys.includes(key)))
       return this.names.get(key) ?? (labelKey(this.names.get('0') ?? '') === 'false' ? 'true' : key)
     const message = `${place}: found ${found()}. Say which class is positive with ${this.option}.`
-    throw new RocsweepError('POSITIVE_REQUIRED', message)
+    throw new RocsweepError('POSITIVE_REQUIRED', message, { options: ['positive'] })
   }
 }

@@ -47,8 +47,14 @@ export function invalidOption(message: string, ...options: string[]): RocsweepEr
   return new RocsweepError('INVALID_OPTION', message, { options })
 }
 
-export function checkValue(name: string, value: unknown, [expected, test]: Rule): void {
-  if (!test(value)) throw invalidOption(`${name} must be ${expected}, but is ${described(value)}.`)
+export function checkValue(
+  name: string,
+  value: unknown,
+  [expected, test]: Rule,
+  spelling = name,
+): void {
+  if (!test(value))
+    throw invalidOption(`${spelling} must be ${expected}, but is ${described(value)}.`, name)
 }
 
 /** `spell` gives an option's name as the user knows it. */
@@ -65,6 +71,6 @@ export function checkOptions(options: unknown, rules: Rules, spell = (name: stri
         `There is no option ${quoted(name)} here. The options are ${listed(Object.keys(rules))}.`,
       )
     }
-    checkValue(spell(name), value, rules[name])
+    checkValue(name, value, rules[name], spell(name))
   }
 }

@@ -13,7 +13,7 @@ export interface Moments {
 }
 
 /** Chan's formula, which subtracts no large numbers. */
-function joinMoments(left: Moments, right: Moments): Moments {
+export function joinMoments(left: Moments, right: Moments): Moments {
   if (left.count === 0 || right.count === 0) return left.count === 0 ? right : left
   const count = left.count + right.count
   const gap = right.mean - left.mean

@@ -6,11 +6,11 @@ import { joinSums, sumOf, totalOf } from '../backend/sum.js'
 import { blocksOf, type Sweep, smallBlocksOf } from '../engine/sweep.js'
 import { RocsweepError } from '../errors.js'
 
-/** A part is plain data, so that it can be sent. */
-export interface Fold<Result, Part = unknown> {
-  of(points: Points): Part
-  join(upper: Part, lower: Part): Part
-  finish(part: Part): Result
+/** A summary is plain data, so that it can be sent. */
+export interface Fold<Result, Summary = unknown> {
+  of(points: Points): Summary
+  join(upper: Summary, lower: Summary): Summary
+  finish(summary: Summary): Result
 }
 
 /** Each class's whole weight, which is its number of rows unless `weighted`. */
@@ -18,6 +18,9 @@ export interface Totals {
   positive: number
   negative: number
   weighted: boolean
+  /** The rows that have any weight. */
+  positiveRows: number
+  negativeRows: number
   /** The sum of the positives' own costs. */
   positiveCost: number
   /** What the negatives' weights have been multiplied by. */
@@ -28,11 +31,16 @@ export interface Totals {
 const MIN_TOTAL = 1e-140
 const MAX_TOTAL = 1e140
 
-export function totalsIn({ tp, fp, tpCost }: Tally, weighted: boolean): Totals {
+export function totalsIn(
+  { tp, fp, tpCost, positives, negatives }: Tally,
+  weighted: boolean,
+): Totals {
   return {
     positive: totalOf(tp),
     negative: totalOf(fp),
     weighted,
+    positiveRows: positives,
+    negativeRows: negatives,
     positiveCost: totalOf(tpCost),
     negativeScale: 1,
   }
@@ -61,19 +69,19 @@ export function totalsOf(tally: Tally, weighted: boolean): Totals {
   return totals
 }
 
-export function hasBothClasses(totals: Totals): boolean {
+export function hasBothClasses(totals: Pick<Totals, 'positive' | 'negative'>): boolean {
   return totals.positive > 0 && totals.negative > 0
 }
 
-/** Joins the parts of consecutive blocks. Undefined if there is no block. */
-export function foldBlocks<Part>(
-  fold: Fold<unknown, Part>,
+/** Joins the summaries of consecutive blocks. Undefined if there is no block. */
+export function foldBlocks<Summary>(
+  fold: Fold<unknown, Summary>,
   blocks: Iterable<Points>,
-): Part | undefined {
-  let joined: Part | undefined
+): Summary | undefined {
+  let joined: Summary | undefined
   for (const points of blocks) {
-    const part = fold.of(points)
-    joined = joined === undefined ? part : fold.join(joined, part)
+    const summary = fold.of(points)
+    joined = joined === undefined ? summary : fold.join(joined, summary)
   }
   return joined
 }
@@ -82,16 +90,16 @@ export function foldSweep<Result>(sweep: Sweep, fold: Fold<Result>): Result {
   return fold.finish(foldBlocks(fold, blocksOf(sweep)))
 }
 
-export function mapped<Before, After, Part>(
-  fold: Fold<Before, Part>,
+export function mapped<Before, After, Summary>(
+  fold: Fold<Before, Summary>,
   map: (result: Before) => After,
-): Fold<After, Part> {
-  return { of: fold.of, join: fold.join, finish: (part) => map(fold.finish(part)) }
+): Fold<After, Summary> {
+  return { of: fold.of, join: fold.join, finish: (summary) => map(fold.finish(summary)) }
 }
 
 /** For a fold that takes plain sums, whose rounding errors would grow with the block. */
-export function inSmallBlocks<Result, Part>(fold: Fold<Result, Part>): Fold<Result, Part> {
-  return { ...fold, of: (points) => foldBlocks(fold, smallBlocksOf([points])) as Part }
+export function inSmallBlocks<Result, Summary>(fold: Fold<Result, Summary>): Fold<Result, Summary> {
+  return { ...fold, of: (points) => foldBlocks(fold, smallBlocksOf([points])) as Summary }
 }
 
 /** A fold that adds up one number a block. */
@@ -117,9 +125,10 @@ export function together<Folds extends Record<string, Fold<unknown> | undefined>
   return {
     of: (points) => each.map((fold) => fold.of(points)),
     join: (upper, lower) => each.map((fold, index) => fold.join(upper[index], lower[index])),
-    finish(parts) {
+    finish(summaries) {
       const results: Record<string, unknown> = {}
-      for (const [index, name] of names.entries()) results[name] = each[index].finish(parts[index])
+      for (const [index, name] of names.entries())
+        results[name] = each[index].finish(summaries[index])
       return results as { [Name in keyof Folds]: ResultOf<Folds[Name]> }
     },
   }

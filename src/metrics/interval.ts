@@ -63,11 +63,13 @@ export function wilsonIntervals(
   }
 }
 
+function definedIn(replicates: Float64Array): Float64Array {
+  return replicates.filter((value) => !Number.isNaN(value)).sort()
+}
+
 /** The middle share `level` of the replicates in which the figure is defined. */
 export function percentileInterval(replicates: Float64Array, level: number): Interval {
-  // NaN sorts last.
-  const sorted = replicates.toSorted()
-  const values = sorted.subarray(0, sorted.findLastIndex((value) => !Number.isNaN(value)) + 1)
+  const values = definedIn(replicates)
   function quantile(share: number): number {
     const place = share * (values.length - 1)
     const below = values[Math.floor(place)]
@@ -83,4 +85,21 @@ export function percentileInterval(replicates: Float64Array, level: number): Int
     upper: quantile((1 + level) / 2),
     standardError: values.length > 1 ? Math.sqrt(squares / (values.length - 1)) : NaN,
   }
+}
+
+/**
+ * The two-sided p of a difference: 1 less the level at which `percentileInterval` just reaches zero.
+ * It is therefore below 1 - `level` exactly when the interval leaves zero out.
+ */
+export function percentileP(replicates: Float64Array, level: number): number {
+  const values = definedIn(replicates)
+  if (values.length === 0) return NaN
+  const tails = [values, values.map((value) => -value).reverse()].map((sorted) => {
+    const last = sorted.findLastIndex((value) => value <= 0)
+    if (last < 0 || last === sorted.length - 1) return last < 0 ? 0 : 1
+    return (last + sorted[last] / (sorted[last] - sorted[last + 1])) / (sorted.length - 1)
+  })
+  // Replicates cannot show a p of 0.
+  const least = Math.min(1 / values.length, (1 - level) / 2)
+  return Math.min(1, Math.max(least, 2 * Math.min(...tails)))
 }

@@ -1,4 +1,4 @@
-// Everything that one pass over a model's sweep gives. A new metric is listed here.
+// Everything that one pass over a model's sweep gives.
 
 import { type Calibration, type CalibrationPlan, calibrationFold } from './calibration.js'
 import { type ChoiceOptions, choiceFold } from './choice.js'
@@ -11,10 +11,20 @@ import { outlineFold } from './outline.js'
 import { reweighting } from './prior.js'
 import { type Ranking, rankingFold } from './ranking.js'
 import { type PartialAuc, partialAucFold } from './roc-auc.js'
+import type { Scalar } from './scalar.js'
+import * as listed from './scalars.js'
 import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
 import { cutoffOf, presenceFold, thresholdFold, type Vertex } from './vertex.js'
 
 const DEFAULT_THRESHOLD = 0.5
+
+export type Scalars = Record<keyof typeof listed, number>
+export const SCALARS = listed as Record<keyof Scalars, Scalar>
+
+function scalarsFold(totals: Totals): Fold<Scalars> {
+  const folds = Object.entries<Scalar>(SCALARS).map(([name, { fold }]) => [name, fold(totals)])
+  return together(Object.fromEntries(folds)) as Fold<Scalars>
+}
 
 /** What to compute, as plain data that another thread can be sent. */
 export interface ModelPlan extends DecisionPlan {
@@ -34,6 +44,7 @@ export interface ModelPlan extends DecisionPlan {
 }
 
 export interface Model extends Ranking {
+  scalars: Scalars
   spread: ScoreSpread
   /** Undefined where the scores are not probabilities, and no threshold was given or chosen. */
   flagged?: Vertex
@@ -61,6 +72,7 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
         : undefined,
   })
   const reweighted = together({
+    scalars: scalarsFold(totals),
     precision: totals.negativeScale === 1 ? undefined : rankingFold(totals),
     flagged: (choice
       ? choiceFold(choice, totals, plan.costs)

@@ -20,25 +20,26 @@ export function scaledBy(totals: Totals, negativeScale: number): Totals {
   return { ...totals, negative: totals.negative * negativeScale, negativeScale, weighted: true }
 }
 
-/** The fold, fed points whose negatives are reweighted. */
-export function reweighting<Result, Part>(
-  fold: Fold<Result, Part>,
-  { negativeScale }: Totals,
-): Fold<Result, Part> {
-  if (negativeScale === 1) return fold
-  function scaled(points: Points): Points {
-    const { size, fp, costs } = points
-    const scale = (values: Float64Array) =>
-      values.subarray(0, size + 1).map((value) => value * negativeScale)
-    return {
-      size,
-      thresholds: points.thresholds,
-      tp: points.tp,
-      fp: scale(fp),
-      costs: costs && { tp: costs.tp, fp: scale(costs.fp) },
-    }
+export function scaledPoints(points: Points, negativeScale: number): Points {
+  const { size, thresholds, tp, fp, costs } = points
+  const scale = (values: Float64Array) =>
+    values.subarray(0, size + 1).map((value) => value * negativeScale)
+  return {
+    size,
+    thresholds,
+    tp,
+    fp: scale(fp),
+    costs: costs && { tp: costs.tp, fp: scale(costs.fp) },
   }
-  return inSmallBlocks({ ...fold, of: (points) => fold.of(scaled(points)) })
+}
+
+/** The fold, fed points whose negatives are reweighted. */
+export function reweighting<Result, Summary>(
+  fold: Fold<Result, Summary>,
+  { negativeScale }: Totals,
+): Fold<Result, Summary> {
+  if (negativeScale === 1) return fold
+  return inSmallBlocks({ ...fold, of: (points) => fold.of(scaledPoints(points, negativeScale)) })
 }
 
 /** The probability whose odds are `oddsFactor` times those of `probability`. */

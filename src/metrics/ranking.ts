@@ -17,75 +17,96 @@ export interface Ranking {
   ks: number
 }
 
-interface Part {
+/** A count that is exact at any size. It is a bigint only where it must be. */
+type Pairs = number | bigint
+
+export interface RankingSums {
   /** Twice the pairs that a positive wins, plus those tied: in rows, exactly, and by weight. */
-  pairs: bigint
+  pairs: Pairs
   weightedPairs: Sum
   steps: Sum
   trapezoids: Sum
   widestGap: number
 }
 
-const UNRANKED: Ranking = { rocAuc: NaN, averagePrecision: NaN, prAuc: NaN, ks: NaN }
+type Weights = Pick<Totals, 'positive' | 'negative' | 'weighted'>
+
+export const UNRANKED: Ranking = { rocAuc: NaN, averagePrecision: NaN, prAuc: NaN, ks: NaN }
+
+export function addPairs(left: Pairs, right: Pairs): Pairs {
+  const sum = Number(left) + Number(right)
+  return sum <= Number.MAX_SAFE_INTEGER ? sum : BigInt(left) + BigInt(right)
+}
+
+function product(left: number, right: number): Pairs {
+  return left * right <= Number.MAX_SAFE_INTEGER ? left * right : BigInt(left) * BigInt(right)
+}
 
 /** `within` counts the pairs inside the block. Its negatives also lose to every positive above it. */
-export function pairsWith(
-  within: number | bigint,
-  negatives: number,
-  positivesAbove: number,
-): bigint {
-  return BigInt(within) + 2n * BigInt(negatives) * BigInt(positivesAbove)
+export function pairsWith(within: Pairs, negatives: number, positivesAbove: number): Pairs {
+  return addPairs(within, product(2 * negatives, positivesAbove))
 }
 
-export function shareOfPairs(pairs: bigint, { positive, negative }: Totals): number {
-  const all = 2 * positive * negative
-  if (all <= Number.MAX_SAFE_INTEGER) return Number(pairs) / all
+export function shareOfPairs(pairs: Pairs, { positive, negative }: Weights): number {
+  const all = product(2 * positive, negative)
+  if (typeof all === 'number') return Number(pairs) / all
   // 192 bits of quotient leave the rounding to the conversion alone.
-  return Number((pairs << 192n) / (2n * BigInt(positive) * BigInt(negative))) / 2 ** 192
+  return Number((BigInt(pairs) << 192n) / all) / 2 ** 192
 }
 
-export function rankingFold(totals: Totals): Fold<Ranking, Part> {
-  const { positive, negative, weighted } = totals
-
-  function of(points: Points): Part {
-    const { size, tp, fp } = points
-    const { doubleRoc, steps, trapezoids, widestGap } = (points.sumAreas ?? sumAreas)(
-      points,
-      positive,
-      negative,
-    )
-    const negatives = fp[size] - fp[0]
-    // A single tie may be any size; other blocks are small enough to count in floats.
-    const within = () => (size === 1 ? BigInt(negatives) * BigInt(tp[1] - tp[0]) : doubleRoc)
-    return {
-      pairs: weighted ? 0n : pairsWith(within(), negatives, tp[0]),
-      weightedPairs: sumOf(doubleRoc + 2 * negatives * tp[0]),
-      steps: sumOf(steps),
-      trapezoids: sumOf(trapezoids),
-      widestGap,
-    }
-  }
-
-  const shareOf = (sum: Sum, whole: number) => Math.min(1, totalOf(sum) / whole)
+export function rankingSumsOf(
+  points: Points,
+  { positive, negative, weighted }: Weights,
+): RankingSums {
+  const { size, tp, fp } = points
+  const { doubleRoc, steps, trapezoids, widestGap } = (points.sumAreas ?? sumAreas)(
+    points,
+    positive,
+    negative,
+  )
+  const negatives = fp[size] - fp[0]
+  // A single tie may be any size; other blocks are small enough to count in floats.
+  const pairs = weighted
+    ? 0
+    : pairsWith(size === 1 ? product(negatives, tp[1] - tp[0]) : doubleRoc, negatives, tp[0])
   return {
-    of,
-    join: (upper, lower) => ({
-      pairs: upper.pairs + lower.pairs,
-      weightedPairs: joinSums(upper.weightedPairs, lower.weightedPairs),
-      steps: joinSums(upper.steps, lower.steps),
-      trapezoids: joinSums(upper.trapezoids, lower.trapezoids),
-      widestGap: Math.max(upper.widestGap, lower.widestGap),
-    }),
-    finish: ({ pairs, weightedPairs, steps, trapezoids, widestGap }) =>
-      hasBothClasses(totals)
-        ? {
-            rocAuc: weighted
-              ? shareOf(weightedPairs, 2 * positive * negative)
-              : shareOfPairs(pairs, totals),
-            averagePrecision: shareOf(steps, positive),
-            prAuc: shareOf(trapezoids, positive),
-            ks: widestGap / (positive * negative),
-          }
-        : { ...UNRANKED },
+    pairs,
+    weightedPairs: sumOf(doubleRoc + 2 * negatives * tp[0]),
+    steps: sumOf(steps),
+    trapezoids: sumOf(trapezoids),
+    widestGap,
+  }
+}
+
+export function joinRankingSums(upper: RankingSums, lower: RankingSums): RankingSums {
+  return {
+    pairs: addPairs(upper.pairs, lower.pairs),
+    weightedPairs: joinSums(upper.weightedPairs, lower.weightedPairs),
+    steps: joinSums(upper.steps, lower.steps),
+    trapezoids: joinSums(upper.trapezoids, lower.trapezoids),
+    widestGap: Math.max(upper.widestGap, lower.widestGap),
+  }
+}
+
+const shareOf = (sum: Sum, whole: number) => Math.min(1, totalOf(sum) / whole)
+
+export function rankingOf(sums: RankingSums, totals: Weights): Ranking {
+  if (!hasBothClasses(totals)) return { ...UNRANKED }
+  const { positive, negative, weighted } = totals
+  return {
+    rocAuc: weighted
+      ? shareOf(sums.weightedPairs, 2 * positive * negative)
+      : shareOfPairs(sums.pairs, totals),
+    averagePrecision: shareOf(sums.steps, positive),
+    prAuc: shareOf(sums.trapezoids, positive),
+    ks: sums.widestGap / (positive * negative),
+  }
+}
+
+export function rankingFold(totals: Totals): Fold<Ranking, RankingSums> {
+  return {
+    of: (points) => rankingSumsOf(points, totals),
+    join: joinRankingSums,
+    finish: (sums) => rankingOf(sums, totals),
   }
 }

@@ -3,21 +3,22 @@
 import type { Points } from '../backend/backend.js'
 import { pointsOf, type Sweep } from '../engine/sweep.js'
 import { type Fold, foldSweep, hasBothClasses, summing, type Totals } from './fold.js'
-import { pairsWith, rankingFold, shareOfPairs } from './ranking.js'
+import { addPairs, pairsWith, rankingFold, shareOfPairs } from './ranking.js'
 
 /** Unweighted rows are not sorted where the backend can count their pairs without. */
 export function wholeRocAuc(sweep: Sweep, totals: Totals): number {
   const fold = rankingFold(totals)
   if (totals.weighted) return foldSweep(sweep, fold).rocAuc
   const { backend } = sweep
-  let pairs = 0n
+  let pairs: number | bigint = 0
   for (const range of sweep.ranges()) {
     const isMixed = range.negatives > 0 && range.positives > 0
-    const within = isMixed ? (range.tie ? undefined : backend.countPairs(range)) : 0
-    pairs +=
+    const within = isMixed ? (range.tie === undefined ? backend.countPairs(range) : undefined) : 0
+    const own =
       within === undefined
         ? fold.of(pointsOf(backend, range)).pairs
         : pairsWith(within, range.negatives, range.above.positives)
+    pairs = addPairs(pairs, own)
   }
   return shareOfPairs(pairs, totals)
 }

@@ -1,7 +1,8 @@
+import type { GroupReport } from '../analyses/report.js'
 import { printable } from '../text.js'
 import type { MulticlassReport, Report } from './report.js'
 
-const GROUPS_PER_PIECE = 1000
+const GROUPS_PER_PIECE = 200
 
 /**
  * JSON has no infinity, so it is spelt as a string. Only what holds one is copied: a replacer would
@@ -27,16 +28,30 @@ function jsonOf(value: unknown, indent?: number): string {
   return JSON.stringify(spelt(value), null, indent).replace(/[\u007f-\uffff]+/g, printable)
 }
 
-/** In pieces, with a line for each group: there may be more of them than one string holds. */
-export function* renderJson(report: Report | MulticlassReport): Generator<string> {
+/** One call for many groups is much the quickest. Inside a string, these quotes would be escaped. */
+function groupLines(groups: GroupReport[]): string {
+  return jsonOf(groups).slice(1, -1).replaceAll(',{"group":', ',\n    {"group":')
+}
+
+/**
+ * In pieces, with a line for each group: there may be more of them than one string holds.
+ * `allGroups` takes the place of the report's own.
+ */
+export function* renderJson(
+  report: Report | MulticlassReport,
+  allGroups?: Iterable<GroupReport>,
+): Generator<string> {
   const { groups, ...rest } = report as Report
   const text = jsonOf(rest, 2)
   if (!groups) return yield `${text}\n`
-  yield `${text.slice(0, -2)},\n  "groups": [`
-  for (let start = 0; start < groups.length; start += GROUPS_PER_PIECE) {
-    // One call for many groups is much the quickest. Inside a string, these quotes would be escaped.
-    const piece = jsonOf(groups.slice(start, start + GROUPS_PER_PIECE)).slice(1, -1)
-    yield `${start > 0 ? ',' : ''}\n    ${piece.replaceAll(',{"group":', ',\n    {"group":')}`
+  let opening = `${text.slice(0, -2)},\n  "groups": [`
+  const waiting: GroupReport[] = []
+  for (const group of allGroups ?? groups) {
+    if (waiting.length === GROUPS_PER_PIECE) {
+      yield `${opening}\n    ${groupLines(waiting.splice(0))}`
+      opening = ','
+    }
+    waiting.push(group)
   }
-  yield '\n  ]\n}\n'
+  yield `${opening}\n    ${groupLines(waiting)}\n  ]\n}\n`
 }

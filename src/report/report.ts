@@ -1,8 +1,7 @@
 // The report of a file: one plain object, which every kind of output is made from.
 
-import type { NamedModel } from '../analysis/examined.js'
-import type { Multiclass } from '../analysis/multiclass.js'
-import type { Study } from '../analysis/report.js'
+import type { NamedModel } from '../analyses/analysis.js'
+import type { Multiclass, StudyReport } from '../analyses/report.js'
 import type { BackendName } from '../backend/backend.js'
 import type { ModelPlan } from '../metrics/model.js'
 import type { Gate } from './gates.js'
@@ -27,7 +26,7 @@ interface FileReport {
   warnings: string[]
 }
 
-export interface Report extends FileReport, Study {
+export interface Report extends FileReport, StudyReport {
   missing?: MissingCount[]
 }
 

@@ -1,10 +1,10 @@
 // What the page can ask of its worker, which does all the reading and computing.
 
 import type { BackendName } from '../backend/backend.js'
-import type { ErrorCode } from '../errors.js'
+import type { Reply } from '../hosts/channel.js'
 import type { Best } from '../metrics/choice.js'
 import type { Vertex } from '../metrics/vertex.js'
-import type { Progress, TableOptions } from '../pipeline/options.js'
+import type { Progress, TableOptions } from '../options/types.js'
 import type { FormatOptions } from '../read/table.js'
 import type { AnyFindings, Findings } from '../report/report.js'
 
@@ -46,17 +46,11 @@ export interface Services {
   /** The rest are about the table last evaluated. */
   vertexAt(model: number, threshold: number): Vertex
   bestVertex(model: number, best: Best, tuning: Tuning): Vertex
-  revise(tuning: Tuning): Findings
+  revise(tuning: Tuning): Promise<Findings>
   curve(name: string): Blob
   /** One lap for each backend that starts here. */
   race(rows: number): Lap[]
 }
 
-export interface Request {
-  name: keyof Services
-  args: unknown[]
-}
-
 /** Progress may come at any time. Anything else answers the oldest request. */
-export type Message =
-  { progress: Progress } | { result: unknown } | { error: { code?: ErrorCode; message: string } }
+export type Message = { progress: Progress } | Reply

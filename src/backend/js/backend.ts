@@ -1,4 +1,5 @@
 import { type Backend, type Loaded, MAX_ROWS, type Sum, type Tally } from '../backend.js'
+import { lazily } from '../lazily.js'
 import { addAll, addTo } from '../sum.js'
 import { createPartitioner } from './partition.js'
 import { createJsResampler } from './resampler.js'
@@ -6,7 +7,7 @@ import { createSorter } from './sort.js'
 
 export function createJsBackend(): Backend {
   const floats = () => new Float64Array(MAX_ROWS + 1)
-  const columns = { scores: floats(), weights: floats(), costs: floats(), ids: floats() }
+  const columns = { keys: floats(), weights: floats(), costs: floats() }
   const thresholds = floats()
   const totals = { tp: floats(), fp: floats() }
   const costs = { tp: floats(), fp: floats() }
@@ -14,7 +15,7 @@ export function createJsBackend(): Backend {
   const { scores, rows } = sorter
 
   function sort({ negatives, positives }: Loaded): void {
-    sorter.sort(columns.scores, negatives + positives)
+    sorter.sort(columns.keys, negatives + positives)
     // NaN differs from every score, so it closes the last tie.
     scores[negatives + positives] = NaN
   }
@@ -52,13 +53,16 @@ export function createJsBackend(): Backend {
   return {
     name: 'js',
     columns,
-    partition: createPartitioner(columns),
-    resampler: createJsResampler,
+    order: rows,
+    ...createPartitioner(columns),
     addUp: (sum, field, start, end) => addAll(sum, columns[field], start, end),
 
-    sort(loaded) {
-      sort(loaded)
-      return sorter
+    spare: lazily(createJsBackend),
+    resampler: lazily(createJsResampler),
+
+    sort(count) {
+      sorter.sort(columns.keys, count)
+      return scores
     },
 
     sweep(loaded, above) {

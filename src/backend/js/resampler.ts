@@ -1,65 +1,65 @@
-// The bootstrap, a lane at a time. It draws the same numbers as the WebAssembly kernel.
+// The bootstrap's kernel. It draws the same counts as the WebAssembly one, from a table.
 
-import { LANES, type Resampler } from '../resampler.js'
+import {
+  ENDS_STEP,
+  ENDS_TIE,
+  FP_BEFORE,
+  LOST,
+  MAX_REPLICATES,
+  MAX_RESAMPLED_ROWS,
+  OPENS_TIE,
+  PRECISE,
+  type Resampler,
+  SUM_COUNT,
+  TP_BEFORE,
+} from '../resampler.js'
 
+/** 65,536 times the chance of at most 0, 1, 2... The last is set so that the mean is exactly 1. */
+const POISSON = [24109, 48219, 60273, 64292, 65296, 65491]
 const MIN_NORMAL = 2 ** -1022
 
-function drawLane(
-  state: Int32Array,
-  lane: number,
-  counts: Int32Array,
-  start: number,
-  size: number,
-): void {
-  let [first, second, third, counter] = [0, 1, 2, 3].map((word) => state[LANES * word + lane])
-  const once = 1 << (8 * lane)
-  for (let drawn = 0; drawn < size; drawn++) {
-    const random = (first + second + counter) | 0
-    counter = (counter + 1) | 0
-    first = second ^ (second >>> 9)
-    second = (third + (third << 3)) | 0
-    third = (((third << 21) | (third >>> 11)) + random) | 0
-    // The high half of random × size, in two parts that a float64 holds exactly.
-    const carried = Math.floor(((random & 0xffff) * size) / 0x10000)
-    counts[start + Math.floor(((random >>> 16) * size + carried) / 0x10000)] += once
-  }
-  for (const [word, value] of [first, second, third, counter].entries())
-    state[LANES * word + lane] = value
-}
-
 export function createJsResampler(): Resampler {
-  return {
-    integers: (length) => new Int32Array(length),
-    floats: (length) => new Float64Array(length),
+  const units = new Int32Array(MAX_RESAMPLED_ROWS)
+  const values = new Float64Array(MAX_RESAMPLED_ROWS)
+  const codes = new Uint8Array(MAX_RESAMPLED_ROWS)
+  const salts = new Int32Array(MAX_REPLICATES / 2)
+  const scales = new Float64Array(MAX_REPLICATES)
+  const sums = Array.from({ length: SUM_COUNT }, () => new Float64Array(MAX_REPLICATES))
+  const counts = new Uint8Array(1 << 16)
+  for (const [count, least] of POISSON.entries()) counts.fill(count + 1, least)
 
-    draw(state, counts, start, size) {
-      counts.fill(0, start, start + size)
-      for (let lane = 0; lane < LANES; lane++) drawLane(state, lane, counts, start, size)
-    },
-
-    accumulate(units, values, counts, sums) {
-      for (let row = 0; row < units.length; row++) {
-        const drawn = counts[units[row]]
-        for (let lane = 0, at = LANES * row; lane < LANES; lane++, at++) {
-          sums[at + LANES] = sums[at] + ((drawn >>> (8 * lane)) & 0xff) * values[row]
-        }
-      }
-    },
-
-    sumAreas(steps, negatives, positives, scale, areas) {
-      for (let lane = 0; lane < LANES; lane++) {
-        let lost = 0
-        let precise = 0
-        for (let step = 0, tpBefore = 0; step < steps.length; step += 3) {
-          const tp = positives[LANES * steps[step] + lane]
-          const fp = negatives[LANES * steps[step + 2] + lane]
-          lost += (tp - tpBefore) * (negatives[LANES * steps[step + 1] + lane] + fp)
-          precise += (tp - tpBefore) * (tp / Math.max(tp + fp * scale, MIN_NORMAL))
-          tpBefore = tp
-        }
-        areas[lane] = lost
-        areas[LANES + lane] = precise
-      }
-    },
+  function addDraws(unit: number, value: number, into: Float64Array, replicates: number): void {
+    for (let replicate = 0; replicate < replicates; replicate += 2) {
+      let bits = Math.imul(unit ^ salts[replicate >> 1], 0x7feb352d)
+      bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b)
+      // WebAssembly compares each half with a sign, which flips its top bit.
+      bits ^= (bits >>> 16) ^ 0x80008000
+      into[replicate] += counts[bits & 0xffff] * value
+      into[replicate + 1] += counts[bits >>> 16] * value
+    }
   }
+
+  function addStep(fpAbove: Float64Array, replicates: number): void {
+    const [fp, tp] = sums
+    const tpBefore = sums[TP_BEFORE]
+    const lost = sums[LOST]
+    const precise = sums[PRECISE]
+    for (let at = 0; at < replicates; at++) {
+      const gain = tp[at] - tpBefore[at]
+      lost[at] += gain * (fpAbove[at] + fp[at])
+      precise[at] += gain * (tp[at] / Math.max(tp[at] + fp[at] * scales[at], MIN_NORMAL))
+      tpBefore[at] = tp[at]
+    }
+  }
+
+  function resample(rows: number, replicates: number): void {
+    for (let row = 0; row < rows; row++) {
+      const code = codes[row]
+      if (code & OPENS_TIE) sums[FP_BEFORE].set(sums[0])
+      addDraws(units[row], values[row], sums[code & 7], replicates)
+      if (code & (ENDS_STEP | ENDS_TIE)) addStep(sums[code & ENDS_TIE ? FP_BEFORE : 0], replicates)
+    }
+  }
+
+  return { units, values, codes, salts, scales, sums, resample }
 }

@@ -11,12 +11,12 @@ import {
   type Points,
   type Sum,
 } from '../backend.js'
-import { createJsResampler } from '../js/resampler.js'
+import { lazily } from '../lazily.js'
 import { addTo } from '../sum.js'
 import { type Constants, instantiate } from './instantiate.js'
 import { createWasmResampler } from './resampler.js'
 
-type Column = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'IDS' | 'INPUT' | 'CUTS' | 'SORTED'
+type Column = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'EXTRA' | 'INPUT' | 'CUTS' | 'SORTED'
 type Output = 'THRESHOLDS' | 'AREAS' | 'TOTAL' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
 
 interface Kernels extends Constants<Column | Output | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
@@ -41,15 +41,15 @@ export function createWasmBackend(): Backend {
     new Float64Array(buffer, kernels[name].value, MAX_ROWS + 1)
 
   const columns = {
-    scores: floats('SCORES'),
+    keys: floats('SCORES'),
     weights: floats('WEIGHTS'),
     costs: floats('COSTS'),
-    ids: floats('IDS'),
   }
+  const extra = floats('EXTRA')
   const input = floats('INPUT')
-  const sorted = { scores: floats('SORTED'), rows: new Uint32Array(buffer, kernels.ORDER.value) }
+  const sorted = floats('SORTED')
   // Nothing is sorted while rows are partitioned, so float32 input can wait in its place.
-  const narrowInput = new Float32Array(buffer, sorted.scores.byteOffset, MAX_ROWS)
+  const narrowInput = new Float32Array(buffer, sorted.byteOffset, MAX_ROWS)
   const classes = new Uint8Array(buffer, kernels.CLASSES.value, MAX_ROWS)
   const offsets = new Uint32Array(buffer, kernels.OFFSETS.value, 2 * (MAX_CUTS + 1) + 1)
   const cutTable = floats('CUTS')
@@ -59,6 +59,7 @@ export function createWasmBackend(): Backend {
   const areas = new Float64Array(buffer, kernels.AREAS.value, 4)
   const total = new Float64Array(buffer, kernels.TOTAL.value, 4)
   let indexedCuts: Float64Array | undefined
+  let cutCount = 0
 
   function sumAreas({ tp, fp, size }: Points, positive: number, negative: number): Areas {
     kernels.sumAreas(tp.byteOffset, fp.byteOffset, size, positive, negative)
@@ -77,6 +78,10 @@ export function createWasmBackend(): Backend {
   return {
     name: 'wasm',
     columns,
+    order: new Uint32Array(buffer, kernels.ORDER.value, MAX_ROWS),
+
+    spare: lazily(createWasmBackend),
+    resampler: lazily(createWasmResampler),
 
     partition(rows, cuts) {
       if (cuts.length > 0 && cuts !== indexedCuts) {
@@ -85,15 +90,22 @@ export function createWasmBackend(): Backend {
         indexedCuts = cuts
       }
       const count = rows.classes.length
+      cutCount = cuts.length
       classes.set(rows.classes)
       for (const field of FIELDS) {
         const values = rows[field]
         if (!values) continue
         putInput(values)
-        if (field === 'scores' && !kernels.assignSlots(count, cuts.length)) return undefined
+        if (field === 'keys' && !kernels.assignSlots(count, cuts.length)) return undefined
         kernels.place(count, cuts.length, columns[field].byteOffset)
       }
       return offsets
+    },
+
+    place(values) {
+      putInput(values)
+      kernels.place(values.length, cutCount, extra.byteOffset)
+      return extra.subarray(0, values.length)
     },
 
     addUp(sum, field, start, end) {
@@ -103,8 +115,8 @@ export function createWasmBackend(): Backend {
       sum.error += total[2] + total[3]
     },
 
-    sort({ negatives, positives }) {
-      kernels.sort(negatives + positives)
+    sort(rows) {
+      kernels.sort(rows)
       return sorted
     },
 
@@ -139,15 +151,6 @@ export function createWasmBackend(): Backend {
     },
 
     keepTurns: kernels.keepTurns,
-
-    resampler(bytes) {
-      try {
-        return createWasmResampler(bytes)
-      } catch {
-        // WebAssembly's memory ends at 4 GiB. JavaScript draws the same replicates.
-        return createJsResampler()
-      }
-    },
 
     countPairs({ negatives, positives }) {
       const pairs = kernels.countPairs(negatives, positives)

@@ -1,43 +1,24 @@
 import binary from '#wasm/resample'
-import type { Resampler } from '../resampler.js'
-import { instantiate } from './instantiate.js'
+import { MAX_REPLICATES, MAX_RESAMPLED_ROWS, type Resampler, SUM_COUNT } from '../resampler.js'
+import { type Constants, instantiate } from './instantiate.js'
 
-const PAGE_BYTES = 1 << 16
+type Kernels = Pick<Resampler, 'resample'> &
+  Constants<'UNITS' | 'VALUES' | 'CODES' | 'SALTS' | 'SCALES' | 'SUMS' | 'SUM_BYTES'>
 
-type Kernels = Record<'draw' | 'accumulate' | 'sumAreas', (...numbers: number[]) => void>
-
-/** Has a memory of its own, with room for `bytes`, which goes when the resampler does. */
-export function createWasmResampler(bytes: number): Resampler {
-  const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) + 2 })
-  const kernels = instantiate<Kernels>(binary, { memory })
-  // The first page is the compiler's.
-  let end = PAGE_BYTES
-  function take(size: number): number {
-    const start = end
-    end += 32 * Math.ceil(size / 32)
-    return start
-  }
+export function createWasmResampler(): Resampler {
+  const { memory, resample, UNITS, VALUES, CODES, SALTS, SCALES, SUMS, SUM_BYTES } =
+    instantiate<Kernels>(binary)
+  const { buffer } = memory
   return {
-    integers: (length) => new Int32Array(memory.buffer, take(4 * length), length),
-    floats: (length) => new Float64Array(memory.buffer, take(8 * length), length),
-    draw: (state, counts, start, size) =>
-      kernels.draw(state.byteOffset, counts.byteOffset, start, size),
-    accumulate: (units, values, counts, sums) =>
-      kernels.accumulate(
-        units.byteOffset,
-        values.byteOffset,
-        units.length,
-        counts.byteOffset,
-        sums.byteOffset,
-      ),
-    sumAreas: (steps, negatives, positives, scale, areas) =>
-      kernels.sumAreas(
-        steps.byteOffset,
-        steps.length / 3,
-        negatives.byteOffset,
-        positives.byteOffset,
-        scale,
-        areas.byteOffset,
-      ),
+    units: new Int32Array(buffer, UNITS.value, MAX_RESAMPLED_ROWS),
+    values: new Float64Array(buffer, VALUES.value, MAX_RESAMPLED_ROWS),
+    codes: new Uint8Array(buffer, CODES.value, MAX_RESAMPLED_ROWS),
+    salts: new Int32Array(buffer, SALTS.value, MAX_REPLICATES / 2),
+    scales: new Float64Array(buffer, SCALES.value, MAX_REPLICATES),
+    sums: Array.from(
+      { length: SUM_COUNT },
+      (_, index) => new Float64Array(buffer, SUMS.value + index * SUM_BYTES.value, MAX_REPLICATES),
+    ),
+    resample,
   }
 }

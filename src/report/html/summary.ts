@@ -1,8 +1,8 @@
 // The report's opening, in plain words, for a reader who will not look at the tables.
 
-import { DEFAULT_LEVEL } from '../../analysis/options.js'
-import type { ModelReport } from '../../analysis/report.js'
+import type { ModelReport } from '../../analyses/report.js'
 import { delongInterval, type Interval, wilsonIntervals } from '../../metrics/interval.js'
+import { DEFAULT_LEVEL } from '../../options/types.js'
 import { counted, percent, quoted } from '../../text.js'
 import { amount, confidence, fileName, metric } from '../format.js'
 import {

@@ -1,6 +1,6 @@
 // The plots of counts and rates: histograms, calibration, segments and the multiclass matrix.
 
-import type { Multiclass } from '../../analysis/multiclass.js'
+import type { Multiclass } from '../../analyses/report.js'
 import { shortened } from '../../text.js'
 import { amount } from '../format.js'
 import type { Findings } from '../report.js'

@@ -1,13 +1,12 @@
 // The tables that appear only when asked for.
 
-import type { GroupModel } from '../../analysis/report.js'
+import { type GroupModel, MAX_GROUPS_SHOWN } from '../../analyses/report.js'
 import type { Quantiles } from '../../metrics/distribution.js'
 import { counted, grouped, percent } from '../../text.js'
 import { amount, metric, score as scoreText } from '../format.js'
 import type { AnyFindings, Findings } from '../report.js'
 import { type Section, sideBySide } from './section.js'
 
-const MAX_GROUPS_SHOWN = 30
 const BARS = ' ▁▂▃▄▅▆▇█'
 
 /** The heading of a column that sums weights, which without any is a count. */
@@ -148,6 +147,7 @@ export function groupSections({
 }: Findings): Section[] {
   return models.flatMap(({ score, acrossGroups: mean, operatingPoint: point }, model) => {
     if (!mean) return []
+    const count = mean.groups + mean.skipped
     const atThreshold = point
       ? ['Precision', 'Recall', ...(point.cost === undefined ? [] : ['Cost'])]
       : []
@@ -161,10 +161,10 @@ export function groupSections({
       ])
     rows.push(['Weighted mean', '', '', metric(mean.rocAuc), metric(mean.averagePrecision)])
     const notes = [
-      groups.length > MAX_GROUPS_SHOWN &&
-        `These are the ${MAX_GROUPS_SHOWN} largest of ${grouped(groups.length)} groups. The JSON report has them all.`,
+      count > MAX_GROUPS_SHOWN &&
+        `These are the ${MAX_GROUPS_SHOWN} largest of ${grouped(count)} groups. The JSON report has them all.`,
       mean.skipped > 0 &&
-        `The mean skips ${counted(mean.skipped, 'group')} with one class, ${percent(mean.skipped / groups.length)} of all.`,
+        `The mean skips ${counted(mean.skipped, 'group')} with one class, ${percent(mean.skipped / count)} of all.`,
     ].filter((note) => note !== false)
     return {
       head: [

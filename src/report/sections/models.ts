@@ -1,8 +1,9 @@
 // The tables that set the models side by side.
 
-import type { Difference } from '../../analysis/paired.js'
-import type { ModelReport } from '../../analysis/report.js'
+import type { Difference, ModelReport } from '../../analyses/report.js'
 import type { Decision, OperatingPoint } from '../../metrics/decision.js'
+import { SCALARS, type Scalars } from '../../metrics/model.js'
+import type { Scalar } from '../../metrics/scalar.js'
 import { counted, quoted } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
@@ -46,6 +47,13 @@ export function rankingSection({ report: { models, prevalence }, assumptions }: 
     ],
     ['PR AUC (trapezoid)', (model) => metric(model.prAuc)],
     ['KS', (model) => metric(model.ks)],
+    ...Object.entries<Scalar>(SCALARS).map(
+      ([name, { title, remark }]): Line<ModelReport> => [
+        title,
+        (model) => metric(model[name as keyof Scalars]),
+        remark,
+      ],
+    ),
   ]
   return sideBySide('Ranking', models, lines, intervalText(models[0].rocAucInterval, assumptions))
 }

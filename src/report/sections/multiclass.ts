@@ -1,4 +1,4 @@
-import type { ClassFigures, Multiclass } from '../../analysis/multiclass.js'
+import type { ClassFigures, Multiclass } from '../../analyses/report.js'
 import { amount, metric } from '../format.js'
 import type { Section } from './section.js'
 

@@ -1,6 +1,6 @@
 // The sentences that say what was evaluated, and how.
 
-import type { Choice } from '../../analysis/report.js'
+import type { Choice } from '../../analyses/report.js'
 import { aimOf } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
 import { counted, grouped, percent, quoted } from '../../text.js'

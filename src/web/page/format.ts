@@ -1,5 +1,7 @@
 // The part of the form that says how to read a file, and the page's words for the flags in messages.
 
+import type { ErrorDetails } from '../../errors.js'
+import { flagOf } from '../../options/list.js'
 import type { FormatOptions } from '../../read/table.js'
 import { byId, input, select } from './dom.js'
 
@@ -14,25 +16,25 @@ export function formatOfForm(): FormatOptions {
   }
 }
 
-/** The fields that stand for the command line's flags in `message`, each with its flag. */
-function fieldsIn(message: string): { flag: string; field: HTMLElement }[] {
-  return [...new Set(message.match(/--[a-z-]+/g))].flatMap((flag) => {
-    const field = document.querySelector<HTMLElement>(`[data-flag~="${flag}"]`)
-    return field ? { flag, field } : []
+/** The fields that stand for the options which an error names, each with its flag. */
+function fieldsFor({ options = [] }: ErrorDetails): { flag: string; field: HTMLElement }[] {
+  return options.flatMap((option) => {
+    const field = document.querySelector<HTMLElement>(`[data-option="${option}"]`)
+    return field ? { flag: flagOf(option), field } : []
   })
 }
 
 /** Whether the format's fields may mend the error, or may have caused it. */
-export function concernsFormat({ message }: Error): boolean {
+export function concernsFormat(error: ErrorDetails): boolean {
   return (
-    fieldsIn(message).some(({ field }) => byId('setup-format').contains(field)) ||
+    fieldsFor(error).some(({ field }) => byId('setup-format').contains(field)) ||
     Object.values(formatOfForm()).some((value) => value !== undefined)
   )
 }
 
-/** Unfolds the fields that a message asks for, and returns a sentence that names them. */
-export function pointToFields(message: string): string {
-  const pairs = fieldsIn(message).map(({ flag, field }) => {
+/** Unfolds the fields that an error asks for, and returns a sentence that names them. */
+export function pointToFields(error: ErrorDetails): string {
+  const pairs = fieldsFor(error).map(({ flag, field }) => {
     field.closest('details')?.toggleAttribute('open', true)
     const words = [...field.childNodes].find((node) => node instanceof Text)
     return `${flag} is “${words?.textContent?.trim()}”`

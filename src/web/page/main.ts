@@ -2,7 +2,7 @@
 
 import example from '../../../examples/breast-cancer.csv'
 import type { ErrorCode, RocsweepError } from '../../errors.js'
-import type { Progress, TableOptions } from '../../pipeline/options.js'
+import type { Progress, TableOptions } from '../../options/types.js'
 import { counted } from '../../text.js'
 import type { Job } from '../protocol.js'
 import { byId, input, setText } from './dom.js'
@@ -13,12 +13,20 @@ import { showResults } from './results.js'
 import { askForColumns } from './setup.js'
 
 const VIEWS = ['start', 'setup', 'working', 'results'] as const
-/** A paired test holds every row, so it is left out for files larger than this. */
-const MAX_PAIRED_BYTES = 64 << 20
 /** Errors that other columns or another positive class may mend, with what to ask on a first try. */
 const QUESTIONS: Partial<Record<ErrorCode, string>> = {
   UNKNOWN_COLUMN: 'The names do not say which columns to use.',
   POSITIVE_REQUIRED: 'Say which class is the positive one.',
+}
+
+const STAGES: Record<Progress['stage'], string> = {
+  reading: 'Read',
+  sweeping: 'Sorting',
+  pairing: 'Comparing',
+  resampling: 'Resampling',
+  grouping: 'Grouping',
+  matching: 'Matching',
+  listing: 'Listing the groups of',
 }
 
 let engine: Engine | undefined
@@ -39,17 +47,17 @@ function show(view: (typeof VIEWS)[number]): void {
 
 function showError(error: Error): void {
   setText('error-message', error.message)
-  setText('error-hint', byId('setup').hidden ? '' : pointToFields(error.message))
+  setText('error-hint', byId('setup').hidden ? '' : pointToFields(error as RocsweepError))
   byId('error-remedy').hidden = (error as RocsweepError).code !== 'LIMIT_EXCEEDED'
   byId('error').hidden = false
   byId('error').scrollIntoView({ block: 'nearest' })
 }
 
 function showProgress({ stage, rows, fraction = 0 }: Progress): void {
-  // Reading takes about twice as long as sweeping.
-  byId<HTMLProgressElement>('progress').value =
-    stage === 'reading' ? (2 * fraction) / 3 : (2 + fraction) / 3
-  setText('progress-text', `${stage === 'reading' ? 'Read' : 'Sorting'} ${counted(rows, 'row')}`)
+  // Reading takes about twice as long as sweeping. Any later stage shows its own progress.
+  const shares = { reading: (2 * fraction) / 3, sweeping: (2 + fraction) / 3 }
+  byId<HTMLProgressElement>('progress').value = shares[stage as keyof typeof shares] ?? fraction
+  setText('progress-text', `${STAGES[stage]} ${counted(rows, 'row')}`)
 }
 
 function freshEngine(): Engine {
@@ -58,11 +66,8 @@ function freshEngine(): Engine {
   return engine
 }
 
-function withIntervals({ files, options }: Job): TableOptions {
-  const isHeavy =
-    [options.score].flat().length > 1 &&
-    files.reduce((sum, { size }) => sum + size, 0) > MAX_PAIRED_BYTES
-  return (options.weight ?? options.classes ?? options.predicted) || isHeavy
+function withIntervals({ options }: Job): TableOptions {
+  return (options.weight ?? options.classes ?? options.predicted)
     ? options
     : { ...options, ci: 'delong' }
 }
@@ -87,7 +92,7 @@ async function offerColumns(job: Job, error?: RocsweepError): Promise<void> {
   byId('setup-reread').onclick = () => readAgain(job)
   showColumnFields(!(preview instanceof Error))
   if (preview instanceof Error) {
-    show(concernsFormat(preview) ? 'setup' : 'start')
+    show(concernsFormat(preview as RocsweepError) ? 'setup' : 'start')
     return showError(error ?? preview)
   }
   const question =

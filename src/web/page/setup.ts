@@ -1,6 +1,6 @@
 // The form that asks which columns to use.
 
-import type { TableOptions } from '../../pipeline/options.js'
+import type { TableOptions } from '../../options/types.js'
 import { tableOf } from '../../report/html/elements.js'
 import { shortened } from '../../text.js'
 import type { Job, Preview } from '../protocol.js'

@@ -2,7 +2,7 @@
 // model's outline, whose exact counts the page already has, so they answer at once. Any other
 // threshold is counted by the worker.
 
-import { costsOf } from '../../analysis/plan.js'
+import { costConstantsOf } from '../../analyses/plan.js'
 import { parseDecimal } from '../../input/decimal.js'
 import type { Best } from '../../metrics/choice.js'
 import { operatingPointOf } from '../../metrics/decision.js'
@@ -62,7 +62,7 @@ export class Tuner {
   /** With the costs in the form, whether or not the visitor has set them. */
   get plan(): ModelPlan {
     const priced = this.priced()
-    return { ...this.findings.plan, beta: priced.beta, costs: costsOf(priced) }
+    return { ...this.findings.plan, beta: priced.beta, costs: costConstantsOf(priced) }
   }
 
   get tuning(): Tuning {

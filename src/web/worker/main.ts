@@ -1,24 +1,25 @@
 // The worker's entry point. It keeps one table's rows; the page ends it to cancel or to free them.
 
-import { planOf } from '../../analysis/plan.js'
-import { RocsweepError } from '../../errors.js'
+import type { Study } from '../../analyses/analysis.js'
+import { planOf } from '../../analyses/plan.js'
+import { runLater } from '../../engine/work.js'
+import { browserHost, filesOf } from '../../hosts/browser/host.js'
+import { type Request, serve } from '../../hosts/channel.js'
 import { checkOptions } from '../../input/options.js'
 import { choiceFold } from '../../metrics/choice.js'
 import { foldSweep } from '../../metrics/fold.js'
-import { flaggedIn } from '../../metrics/vertex.js'
-import { type ExaminedTable, examineTable } from '../../pipeline/examine.js'
-import { findingsOf } from '../../pipeline/findings.js'
-import { runMulticlass } from '../../pipeline/multiclass.js'
-import type { Progress } from '../../pipeline/options.js'
-import {
-  asksForMulticlass,
-  checkTogether,
-  TABLE_RULES,
-  type TableOptions,
-} from '../../pipeline/options.js'
-import { CURVE_FILES, curveCsv } from '../../report/csv.js'
-import type { Message, Request, Services, Tuning } from '../protocol.js'
-import { browserHost, filesOf } from './host.js'
+import { cutoffOf, flaggedIn } from '../../metrics/vertex.js'
+import { checkTogether } from '../../options/conflicts.js'
+import { TABLE_RULES } from '../../options/list.js'
+import { settingsOf } from '../../options/settings.js'
+import type { Progress, TableOptions } from '../../options/types.js'
+import { CURVE_FILES, type CurveSource, curveCsv } from '../../report/csv.js'
+import type { Findings } from '../../report/report.js'
+import { conclude } from '../../study/conclude.js'
+import type { ScannedFiles } from '../../table/file-table.js'
+import type { FileHost } from '../../table/host.js'
+import { curveSourcesOf, findingsOf, studyFiles } from '../../table/study-files.js'
+import type { Message, Services, Tuning } from '../protocol.js'
 import { previewOf } from './preview.js'
 import { race } from './race.js'
 
@@ -26,7 +27,9 @@ const PROGRESS_MS = 150
 
 const send = (message: Message) => postMessage(message)
 
-let table: ExaminedTable
+let host: FileHost
+let study: Study<ScannedFiles>
+let curves: CurveSource[]
 let asked: TableOptions
 
 let reportedAt = 0
@@ -40,7 +43,12 @@ function onProgress(progress: Progress): void {
 
 function tuned({ beta, costFp, costFn }: Tuning) {
   const options = { ...asked, beta, costFp, costFn }
-  return { options, plan: planOf(options, table.sweeps[0].total, table.plan.sampled.weighted) }
+  const settings = settingsOf(options)
+  const plans = study.plans.map(({ isFloat32 }, model) => ({
+    ...planOf(settings, curves[model].sweep.total),
+    isFloat32,
+  }))
+  return { options, settings, plans }
 }
 
 const services: Services = {
@@ -50,64 +58,47 @@ const services: Services = {
     asked = job.options
     checkOptions(asked, TABLE_RULES)
     checkTogether(asked)
-    const host = browserHost(job.memory)
-    const options: TableOptions = { ...asked, onProgress }
-    if (asksForMulticlass(options)) return runMulticlass(filesOf(job), options, host)
-    table = await examineTable(filesOf(job), options, host, { plots: 'all' })
-    return findingsOf(table, asked)
+    host = browserHost(job.memory, onProgress)
+    const results = await studyFiles({ main: filesOf(job) }, asked, host, { plots: 'all' })
+    study = results.study
+    curves = curveSourcesOf(study, host)
+    return findingsOf(study, results, asked, host)
   },
 
   vertexAt(model, threshold) {
-    const [tally] = table.sweeps[model].talliesAt(Float64Array.of(threshold))
-    return { threshold, ...flaggedIn(tally, table.plan.totals) }
+    const { sweep, totals } = curves[model]
+    const [tally] = sweep.talliesAt(
+      Float64Array.of(cutoffOf(threshold, study.plans[model].isFloat32)),
+    )
+    return { threshold, ...flaggedIn(tally, totals) }
   },
 
   bestVertex(model, best, tuning) {
-    const { totals, costs } = tuned(tuning).plan
-    return foldSweep(table.sweeps[model], choiceFold({ best }, totals, costs))
+    const { totals, costs } = tuned(tuning).plans[model]
+    return foldSweep(curves[model].sweep, choiceFold({ best }, totals, costs))
   },
 
-  revise(tuning) {
-    const { options, plan } = tuned(tuning)
-    const models = table.models.map((model, index) => {
+  async revise(tuning) {
+    const { options, settings, plans } = tuned(tuning)
+    const models = study.models.map((model, index) => {
       const { vertex, best } = tuning.points[index]
       return { ...model, flagged: vertex, choice: best && { best } }
     })
-    return findingsOf({ ...table, plan, models }, options)
+    const table = { ...study.table, setup: { ...study.table.setup, settings } }
+    const revised = { ...study, table, plans, models }
+    const concluded = await runLater(conclude(host, revised))
+    concluded.release()
+    return findingsOf(revised, concluded, options, host) as Findings
   },
 
-  curve(name) {
-    const models = table.sweeps.map((sweep, model) => ({
-      sweep,
-      score: table.models[model].score,
-      totals: table.plan.totals,
-    }))
-    return new Blob(
-      Array.from(curveCsv(CURVE_FILES[name], models), (text) => new Blob([text])),
+  curve: (name) =>
+    new Blob(
+      Array.from(curveCsv(CURVE_FILES[name], curves), (text) => new Blob([text])),
       { type: 'text/csv' },
-    )
-  },
+    ),
 
   race,
 }
 
-async function answer({ name, args }: Request): Promise<Message> {
-  try {
-    return { result: await (services[name] as (...args: unknown[]) => unknown)(...args) }
-  } catch (error) {
-    if (error instanceof RocsweepError)
-      return { error: { code: error.code, message: error.message } }
-    // A RangeError is how a browser refuses memory.
-    return {
-      error: {
-        code: error instanceof RangeError ? 'LIMIT_EXCEEDED' : undefined,
-        message: String(error),
-      },
-    }
-  }
-}
-
-let answered = Promise.resolve()
-addEventListener('message', ({ data }: MessageEvent<Request>) => {
-  answered = answered.then(async () => send(await answer(data)))
-})
+const answer = serve(services, send)
+addEventListener('message', ({ data }: MessageEvent<Request>) => answer(data))

@@ -1,10 +1,11 @@
 import { RocsweepError } from '../../errors.js'
-import { usualColumns } from '../../pipeline/columns.js'
-import type { Dataset } from '../../pipeline/dataset.js'
-import type { Host } from '../../pipeline/host.js'
-import { type Files, withOpened } from '../../pipeline/opening.js'
-import { viewed } from '../../pipeline/view.js'
 import { type Coded, type FormatOptions, RowFault } from '../../read/table.js'
+import { mapped } from '../../table/column-map.js'
+import { usualColumns } from '../../table/columns.js'
+import type { Dataset } from '../../table/dataset.js'
+import type { FileHost } from '../../table/host.js'
+import type { Files } from '../../table/input.js'
+import { withOpened } from '../../table/opening.js'
 import type { Preview } from '../protocol.js'
 
 const SHOWN_ROWS = 6
@@ -16,8 +17,8 @@ async function firstValues(
   dataset: Dataset,
   indices: number[],
 ): Promise<{ cells: string[]; values: string[] }[]> {
-  for await (const { piece, view } of dataset.pieces(indices.map((index) => ({ index })))) {
-    const batch = viewed(await piece.load(), view)
+  for await (const { piece, map } of dataset.pieces(indices.map((index) => ({ index })))) {
+    const batch = mapped(await piece.load(), map)
     if (batch.rows === 0) continue
     return indices.map((index) => {
       const { codes, values } = textsOrBlank(() => batch.texts({ index }))
@@ -41,7 +42,11 @@ function textsOrBlank(read: () => Coded): Coded {
   }
 }
 
-export function previewOf({ parts }: Files, options: FormatOptions, host: Host): Promise<Preview> {
+export function previewOf(
+  { parts }: Files,
+  options: FormatOptions,
+  host: FileHost,
+): Promise<Preview> {
   const { sheet, header, skip, delimiter, decimal } = options
   const format = { sheet, header, skip, delimiter, decimal }
   return withOpened({ parts }, format, host, async ({ dataset }) => {

@@ -1,0 +1,124 @@
+// What an analysis is. It declares what it needs from the two passes that every study makes, the
+// scan of the table and the sweep of each score, and then adds its part to the report.
+
+import type { Floats } from '../backend/backend.js'
+import type { Holding, Job, Outcome, Pass, Stage } from '../engine/pass.js'
+import type { Engine } from '../engine/ranges.js'
+import type { Slice } from '../engine/slices.js'
+import type { Stored } from '../engine/store.js'
+import type { Steps } from '../engine/work.js'
+import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
+import type { Distribution } from '../metrics/distribution.js'
+import type { Model, ModelPlan } from '../metrics/model.js'
+import type { Settings } from '../options/settings.js'
+import type { Frame } from './frame.js'
+import type { GroupReport, Multiclass, StudyReport } from './report.js'
+
+/** All that is known before a table is scanned, as plain data. */
+export interface Setup {
+  settings: Settings
+  /** How many columns of scores there are, and about how many rows. */
+  scores: number
+  rows: number
+}
+
+/** What the scan of a table has found. */
+export interface Scanned extends Holding {
+  setup: Setup
+  /** For each analysis that is wanted, what each thread collected. */
+  collected: unknown[][]
+  rows: number
+  /** The number of each frame's first row. */
+  firstRows: Float64Array
+  scores: { name: string; isFloat32: boolean }[]
+  /** With two classes, the positive one and how many of its rows weigh nothing. With more, all of them. */
+  positiveLabel: string
+  weightlessPositives: number
+  classNames: string[]
+}
+
+export interface NamedModel extends Model {
+  score: string
+  distribution?: Distribution
+  /** The rule that its threshold was chosen by, where that is not the plan's. */
+  choice?: ModelPlan['choice']
+}
+
+/** A table that has been scanned and swept. */
+export interface Study<Table extends Scanned = Scanned> {
+  table: Table
+  /** Those of the scan and of the sweep, by name. */
+  stores: Stores
+  /** For each column of scores: its rows, what was computed from them, and how. */
+  stored: Stored[]
+  models: NamedModel[]
+  plans: ModelPlan[]
+  /** For each analysis that is wanted, what it folded from each column of scores. */
+  folded: unknown[][]
+  /** Other rows that the same models have scored. */
+  chosenOn?: Study<Table>
+  training?: Study<Table>
+}
+
+/** A fold over the frames that one thread is given. */
+export interface Collector<Collected> {
+  add(frame: Frame): void
+  finish?(): Collected
+}
+
+/** A fold over the rows of a sweep, in no particular order. */
+export interface RowFold<Summary> {
+  /** `placements` are as in src/engine/placements.ts. */
+  of(rows: Slice, rider: Floats, placements: () => Float64Array): Summary
+  join(left: Summary, right: Summary): Summary
+}
+
+export interface Sweeping {
+  setup: Setup
+  /** Which column of scores is being swept. */
+  score: number
+  plan: ModelPlan
+  firstRows: Float64Array
+  workspace: Workspace
+}
+
+/** What an analysis concludes from, and writes to. */
+export interface Conclusion<Collected = unknown, Folded = unknown> {
+  study: Study
+  settings: Settings
+  collected: Collected[]
+  folded: Folded[]
+  /** The place of this analysis's rider among those of each score. */
+  rider: number
+  engine: Engine
+  /** The most bytes that a result may take, beside the stores. */
+  resultBytes: number
+  report: StudyReport & { multiclass?: Multiclass }
+  /** A warning about one model, if `model` is given. It is left out unless it is text. */
+  warn(warning: string | false | null | undefined, model?: number): void
+  /** Runs a pass on all threads. What it stores lasts as long as the report. */
+  run<Plan, Summary, Given>(
+    pass: Pass<Plan, Summary, Given>,
+    job: Job<Plan, Given>,
+  ): Steps<Outcome<Summary>>
+  /** Lets signals in during long work on this thread. */
+  pause(stage: Stage, fraction: number): Steps
+  /** Offers every group, for a caller that writes them out as they come. */
+  listGroups(groups: () => Iterable<GroupReport>): void
+}
+
+export interface Analysis<Collected = unknown, Folded = unknown> {
+  isWanted(setup: Setup): boolean
+  /** The stores that its collector fills during the scan. */
+  scanStores?(setup: Setup): Shapes
+  collect?(setup: Setup, workspace: Workspace): Collector<Collected>
+  /** Gives a column that rides along with every score. */
+  rider?(setup: Setup): (frame: Frame) => Floats
+  /** The stores that its fold fills during the sweep. */
+  sweepStores?(setup: Setup, rows: number): Shapes
+  foldRows?(sweeping: Sweeping): RowFold<Folded>
+  /** Those that it runs itself, so that other threads can find them by name. */
+  passes?: Pass<never, unknown, never>[]
+  // biome-ignore lint/suspicious/noConfusingVoidType: only one that runs passes has steps
+  conclude(conclusion: Conclusion<Collected, Folded>): Steps | void
+}

@@ -1,0 +1,90 @@
+// A frame is a batch of checked rows, with every column that a study uses.
+
+import type { Field, Floats } from '../backend/backend.js'
+import type { Keys } from '../engine/keys.js'
+import { gather, reusable } from '../engine/rows.js'
+import type { Settings } from '../options/settings.js'
+
+export const AMOUNT_COLUMNS = ['weights', 'costFp', 'costFn'] as const
+export const NAME_COLUMNS = ['by', 'cluster', 'id'] as const
+export const CLASS_COLUMNS = ['labels', 'predictions'] as const
+
+/** A row's mark is its frame's number times this, plus its place in the frame. */
+const FRAME_STRIDE = 2 ** 32
+export const MAX_FRAMES = 2 ** 21
+
+export interface Frame
+  extends Partial<Record<(typeof AMOUNT_COLUMNS)[number], Floats>>,
+    Partial<Record<(typeof NAME_COLUMNS)[number], Keys>>,
+    Partial<Record<(typeof CLASS_COLUMNS)[number], Int32Array>> {
+  /** Its place in the table, from 0. */
+  number: number
+  /** Whether it holds the whole table. */
+  isAll?: boolean
+  /** 1 for a positive row. All 0 where there are more than two classes. */
+  classes: Uint8Array
+  /** One column for each model, or each class. */
+  scores: Floats[]
+  /** With more than two classes: the class that each code of `labels` and `predictions` stands for. */
+  classNames?: readonly string[]
+}
+
+/** The columns that the kernels read, in a store of this study's rows. */
+export function fieldsFor({ weight, costFp, costFn }: Settings): Field[] {
+  const fields: Field[] = ['keys']
+  if (weight) fields.push('weights')
+  if (costFp === true || costFn === true) fields.push('costs')
+  return fields
+}
+
+/** What each row costs if it is classed wrongly, times its weight; 0 where its class's cost is a constant. */
+export function costsOf(
+  { classes, weights, costFp, costFn }: Frame,
+  take: (rows: number) => Float64Array,
+): Float64Array | undefined {
+  if (!costFp && !costFn) return undefined
+  const costs = take(classes.length)
+  for (let row = 0; row < costs.length; row++) {
+    costs[row] = ((classes[row] ? costFn : costFp)?.[row] ?? 0) * (weights?.[row] ?? 1)
+  }
+  return costs
+}
+
+/**
+ * Gives a function that marks a frame's rows. A thread cannot tell how many rows come before its
+ * frame, so a mark stands in for the row's number until the whole table has been read.
+ */
+export function rowMarker(): (frame: Frame) => Float64Array {
+  const take = reusable(Float64Array)
+  return ({ number, classes }) => {
+    const marks = take(classes.length)
+    for (let row = 0; row < marks.length; row++) marks[row] = number * FRAME_STRIDE + row
+    return marks
+  }
+}
+
+/** `firstRows` has the number of each frame's first row. */
+export function rowNumberOf(mark: number, firstRows: Float64Array): number {
+  const frame = (mark * (1 / FRAME_STRIDE)) | 0
+  return firstRows[frame] + (mark - frame * FRAME_STRIDE)
+}
+
+export function pickFrame(frame: Frame, indices: Uint32Array): Frame {
+  const floats = (values: Floats) => gather(values, indices, new Float64Array(indices.length))
+  const integers = (values: Int32Array) => gather(values, indices, new Int32Array(indices.length))
+  const picked: Frame = {
+    ...frame,
+    classes: gather(frame.classes, indices, new Uint8Array(indices.length)),
+    scores: frame.scores.map(floats),
+  }
+  for (const name of AMOUNT_COLUMNS) picked[name] = frame[name] && floats(frame[name])
+  for (const name of CLASS_COLUMNS) picked[name] = frame[name] && integers(frame[name])
+  for (const name of NAME_COLUMNS) {
+    const { keys, texts } = frame[name] ?? {}
+    picked[name] = keys && {
+      keys: floats(keys),
+      texts: texts && { ...texts, starts: integers(texts.starts) },
+    }
+  }
+  return picked
+}

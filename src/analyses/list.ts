@@ -1,0 +1,34 @@
+// Every analysis, in the order in which they add to a report.
+
+import type { Analysis, Setup } from './analysis.js'
+import { bootstrap } from './bootstrap.js'
+import { expectedLoss } from './expected-loss.js'
+import { ids } from './ids.js'
+import { intervals } from './intervals.js'
+import { models } from './models.js'
+import { multiclass } from './multiclass.js'
+import { paired } from './paired.js'
+import { segments } from './segments.js'
+import { training } from './training.js'
+
+export const ANALYSES: Analysis[] = [
+  models,
+  expectedLoss,
+  training,
+  intervals,
+  paired,
+  bootstrap,
+  segments,
+  ids,
+  multiclass,
+]
+
+export function analysesFor(setup: Setup): Analysis[] {
+  return ANALYSES.filter((analysis) => analysis.isWanted(setup))
+}
+
+/** For each analysis, the place of its rider among those of each score. */
+export function riderPlaces(analyses: readonly Analysis[]): number[] {
+  const riding = analyses.filter(({ rider }) => rider)
+  return analyses.map((analysis) => riding.indexOf(analysis))
+}

@@ -1,0 +1,69 @@
+// The plain report of two classes: each model's figures, which the sweep has already given.
+
+import { balanceOf } from '../metrics/balance.js'
+import { choiceIn } from '../metrics/choice.js'
+import { operatingPointOf } from '../metrics/decision.js'
+import type { Totals } from '../metrics/fold.js'
+import type { Vertex } from '../metrics/vertex.js'
+import type { Analysis, Conclusion } from './analysis.js'
+import { oddsFactorOf } from './plan.js'
+import { type ModelReport, rankingFiguresOf, withoutUndefined } from './report.js'
+import { modelWarnings, tableWarnings } from './warnings.js'
+
+function curvesOf(
+  outline: readonly Vertex[],
+  { positive, negative }: Totals,
+): ModelReport['curves'] {
+  return {
+    thresholds: outline.map(({ threshold }) => threshold),
+    fpr: outline.map(({ fp }) => fp / negative),
+    tpr: outline.map(({ tp }) => tp / positive),
+    precision: outline.map(({ tp, fp }) => tp / (tp + fp)),
+  }
+}
+
+function modelReportOf({ study, settings }: Conclusion, index: number): ModelReport {
+  const { chosenOn } = study
+  const [model, plan] = [study.models[index], study.plans[index]]
+  const { flagged, choice = choiceIn(settings) } = model
+  const chosen = chosenOn?.models[index].flagged
+  return withoutUndefined({
+    ...rankingFiguresOf(model.score, model),
+    ...model.scalars,
+    partialAuc: model.partialAuc,
+    operatingPoint: flagged ? operatingPointOf(flagged, plan) : null,
+    choice: choice && {
+      ...choice,
+      flagsNothing: Number.isNaN(flagged?.threshold),
+      chosenOn: chosen ? operatingPointOf(chosen, chosenOn.plans[index]) : null,
+    },
+    calibration: settings.calibration ? (model.calibration ?? null) : undefined,
+    deciles: settings.deciles ? model.deciles : undefined,
+    distribution: settings.checks ? model.distribution : undefined,
+    curves: settings.plotPoints ? curvesOf(model.outline ?? [], plan.totals) : undefined,
+  })
+}
+
+export const models: Analysis = {
+  isWanted: ({ settings }) => !settings.multiclass,
+
+  conclude(conclusion) {
+    const { study, settings, report, warn } = conclusion
+    const { rows, positiveLabel, weightlessPositives } = study.table
+    const [{ totals, sampled }] = study.plans
+    const positives = sampled.positiveRows + weightlessPositives
+    const isShifted = (settings.trainNegativeRate ?? settings.trainPrevalence) !== undefined
+    const figures = withoutUndefined({
+      ...balanceOf({ rows, positives, positiveLabel }, totals),
+      negativeScale: settings.truePrevalence && totals.negativeScale,
+      oddsFactor: isShifted ? oddsFactorOf(settings, totals) : undefined,
+      models: study.models.map((_, index) => modelReportOf(conclusion, index)),
+    })
+    Object.assign(report, figures)
+    for (const warning of tableWarnings(sampled, settings, figures.oddsFactor)) warn(warning)
+    for (const [index, model] of study.models.entries()) {
+      for (const warning of modelWarnings(report.models[index], model, settings, rows))
+        warn(warning, index)
+    }
+  },
+}

@@ -1,0 +1,143 @@
+// DeLong's paired test. Each model's sweep gives every row's placement. These are stored by row
+// number, which brings one row's placements together, and their differences are then folded.
+
+import { rangesFor } from '../engine/cuts.js'
+import type { Pass } from '../engine/pass.js'
+import { walkRanges } from '../engine/ranges.js'
+import { reusable } from '../engine/rows.js'
+import type { Slice } from '../engine/slices.js'
+import { PAUSE } from '../engine/work.js'
+import { joinMoments, type Moments, varianceOfMean } from '../metrics/delong.js'
+import { delongInterval } from '../metrics/interval.js'
+import { upperTail } from '../metrics/normal.js'
+import { DEFAULT_LEVEL } from '../options/types.js'
+import type { Analysis } from './analysis.js'
+import { comparisonOf, pairsOf, zOf } from './comparison.js'
+import { rowMarker, rowNumberOf } from './frame.js'
+
+/** For each pair of models, the moments of the negatives' differences and then of the positives'. */
+type Differences = Moments[]
+
+const joinDifferences = (left: Differences, right: Differences) =>
+  left.map((moments, index) => joinMoments(moments, right[index]))
+
+/** Lays out a slice's placements with a column for each model. Its row numbers leave no gap. */
+function spread(
+  { keys, riders = [], classes }: Slice,
+  table: Float64Array,
+  sides: Uint8Array,
+): void {
+  const [values] = riders
+  const rows = sides.length
+  const models = table.length / rows
+  let first = Infinity
+  for (let at = 0; at < keys.length; at++) if (keys[at] < first) first = keys[at]
+  for (let at = 0; at < keys.length; at++) {
+    const row = (keys[at] - first) | 0
+    const placement = Math.floor(values[at] / models)
+    table[((values[at] - placement * models) | 0) * rows + row] = placement
+    sides[row] = classes[at]
+  }
+}
+
+/** Multiplying by the class takes the place of a branch, which would be a coin toss. */
+function differencesOf(
+  first: Float64Array,
+  second: Float64Array,
+  sides: Uint8Array,
+  negatives: number,
+): Moments[] {
+  const positives = sides.length - negatives
+  let sum = 0
+  let positiveSum = 0
+  for (let row = 0; row < sides.length; row++) {
+    sum += first[row] - second[row]
+    positiveSum += sides[row] * (first[row] - second[row])
+  }
+  const negativeMean = (sum - positiveSum) / negatives || 0
+  const positiveMean = positiveSum / positives || 0
+  let negativeSquares = 0
+  let positiveSquares = 0
+  for (let row = 0; row < sides.length; row++) {
+    const difference = first[row] - second[row]
+    negativeSquares += (1 - sides[row]) * (difference - negativeMean) ** 2
+    positiveSquares += sides[row] * (difference - positiveMean) ** 2
+  }
+  return [
+    { count: negatives, mean: negativeMean, squares: negativeSquares },
+    { count: positives, mean: positiveMean, squares: positiveSquares },
+  ]
+}
+
+const pairing: Pass<number, Differences> = {
+  name: 'paired',
+  stage: 'pairing',
+  *run({ stored, span, plan: models, workspace }) {
+    const [tables, sideLists] = [reusable(Float64Array), reusable(Uint8Array)]
+    const pairs = pairsOf(models)
+    let joined: Differences = pairs.flat().map(() => ({ count: 0, mean: 0, squares: 0 }))
+    for (const range of walkRanges(workspace.engine, stored, span)) {
+      for (const slice of range?.slices() ?? []) {
+        const rows = slice.keys.length / models
+        const [table, sides] = [tables(rows * models), sideLists(rows)]
+        spread(slice, table, sides)
+        const columnOf = (model: number) => table.subarray(model * rows)
+        const own = pairs.flatMap(([a, b]) =>
+          differencesOf(columnOf(a), columnOf(b), sides, slice.negatives / models),
+        )
+        joined = joinDifferences(joined, own)
+      }
+      yield PAUSE
+    }
+    return joined
+  },
+}
+
+export const paired: Analysis = {
+  isWanted: ({ settings, scores }) => settings.ci === 'delong' && scores > 1,
+  rider: rowMarker,
+  passes: [pairing],
+
+  sweepStores({ scores }, rows) {
+    const ranges = Math.min(rows, rangesFor(rows * scores))
+    const cuts = new Float64Array(ranges - 1).map((_, cut) =>
+      Math.floor(((cut + 1) * rows) / ranges),
+    )
+    return { placements: { fields: ['keys'], riders: 1, cuts } }
+  },
+
+  foldRows({ setup: { scores: models }, score, firstRows, workspace }) {
+    const take = reusable(Float64Array)
+    return {
+      of({ classes }, marks, placementsOf) {
+        const keys = take(classes.length)
+        const values = placementsOf()
+        for (let row = 0; row < keys.length; row++) {
+          keys[row] = rowNumberOf(marks[row], firstRows)
+          // One number holds both the placement and its model.
+          values[row] = values[row] * models + score
+        }
+        workspace.add('placements', { classes, keys, riders: [values] })
+      },
+      join() {},
+    }
+  },
+
+  *conclude({ study: { stores }, settings: { level = DEFAULT_LEVEL }, report, run }) {
+    const { models } = report
+    const { summaries } = yield* run(pairing, {
+      inputs: [{ stored: stores.placements, plan: models.length }],
+    })
+    const moments = summaries[0].reduce(joinDifferences)
+    report.comparisons = pairsOf(models.length).map(([a, b], pair) => {
+      const [negatives, positives] = moments.slice(2 * pair)
+      const variance =
+        varianceOfMean(negatives, positives.count) + varianceOfMean(positives, negatives.count)
+      const difference = models[a].rocAuc - models[b].rocAuc
+      const interval = delongInterval(difference, variance, level, -1)
+      const z = zOf(difference, interval)
+      const p = Number.isNaN(z) ? NaN : 2 * upperTail(z)
+      return comparisonOf(models[a].score, models[b].score, { difference, interval, z, p })
+    })
+  },
+}

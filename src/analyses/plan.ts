@@ -1,0 +1,71 @@
+// From options to what the folds must compute.
+
+import type { Tally } from '../backend/backend.js'
+import { choiceIn } from '../metrics/choice.js'
+import type { Costs } from '../metrics/costs.js'
+import { hasBothClasses, type Totals, totalsOf } from '../metrics/fold.js'
+import type { ModelPlan } from '../metrics/model.js'
+import { oddsOf, reweighted } from '../metrics/prior.js'
+import type { Settings } from '../options/settings.js'
+
+const DEFAULT_BINS = 10
+
+/** A cost that is not a number stands for a column of them. */
+type CostOptions = Partial<Record<'costFp' | 'costFn', unknown>>
+
+export function costConstantsOf({ costFp, costFn }: CostOptions): Costs | undefined {
+  const constant = (cost: unknown) => (typeof cost === 'number' ? cost : null)
+  return costFp === undefined ? undefined : { falseAlarm: constant(costFp), miss: constant(costFn) }
+}
+
+/** What the model's odds must be multiplied by to suit the true prevalence. NaN if that is unknown. */
+export function oddsFactorOf(
+  { trainNegativeRate, trainPrevalence }: Settings,
+  totals: Totals,
+): number {
+  if (!trainPrevalence) return trainNegativeRate ?? 1
+  return hasBothClasses(totals) ? totals.positive / totals.negative / oddsOf(trainPrevalence) : NaN
+}
+
+export function planOf(options: Settings, tally: Tally): ModelPlan {
+  const {
+    threshold,
+    beta,
+    zeroDivision,
+    maxFpr,
+    best,
+    truePrevalence,
+    bins = DEFAULT_BINS,
+    binning = 'quantile',
+  } = options
+  const sampled = totalsOf(tally, !!options.weight)
+  // A page shows these unasked. The report still holds only what was asked for.
+  const showsAll = options.plots === 'all'
+  const totals = truePrevalence ? reweighted(sampled, truePrevalence) : sampled
+  const chosenBeta = Number(best?.slice(1))
+  const oddsFactor = oddsFactorOf(options, totals)
+  return {
+    sampled,
+    totals,
+    threshold,
+    choice: choiceIn(options),
+    costs: costConstantsOf(options),
+    beta: beta ?? ([1, 2, 0.5, NaN].includes(chosenBeta) ? undefined : chosenBeta),
+    zeroDivision,
+    maxFpr,
+    delong: showsAll ? !options.weight : options.ci === 'delong',
+    calibration:
+      (options.calibration || showsAll) && oddsFactor > 0
+        ? { bins, binning, oddsFactor, binsOnly: !options.calibration }
+        : undefined,
+    deciles: options.deciles,
+    quantiles: options.checks || showsAll,
+    outline: options.plotPoints || !!options.plots,
+  }
+}
+
+/** The settings for the rows that a threshold is chosen on: only those that bear on the choice. */
+export function choosingSettings(settings: Settings): Settings {
+  const { weight, costFp, costFn, beta, zeroDivision, truePrevalence } = settings
+  return { weight, costFp, costFn, beta, zeroDivision, truePrevalence, ...choiceIn(settings) }
+}

@@ -1,0 +1,166 @@
+// The shape of a report. These keys are public: they are what `--json` prints.
+
+import type { Balance } from '../metrics/balance.js'
+import type { Calibration } from '../metrics/calibration.js'
+import type { ChoiceOptions } from '../metrics/choice.js'
+import type { RatioOptions } from '../metrics/confusion.js'
+import type { Decile } from '../metrics/deciles.js'
+import type { Decision, OperatingPoint } from '../metrics/decision.js'
+import type { Distribution } from '../metrics/distribution.js'
+import type { Interval } from '../metrics/interval.js'
+import type { Scalars } from '../metrics/model.js'
+import type { Ranking } from '../metrics/ranking.js'
+import { giniOf, type PartialAuc } from '../metrics/roc-auc.js'
+
+export type MainFigures = Record<'rocAuc' | 'averagePrecision' | 'ks', number>
+
+export interface RankingFigures extends MainFigures {
+  /** The model's name, which in a file is its column. */
+  score: string
+  gini: number
+  prAuc: number
+}
+
+export function rankingFiguresOf(
+  score: string,
+  { rocAuc, averagePrecision, prAuc, ks }: Ranking,
+): RankingFigures {
+  return { score, rocAuc, gini: giniOf(rocAuc), averagePrecision, prAuc, ks }
+}
+
+export interface Choice extends ChoiceOptions {
+  /** Flagging nothing is best, or no threshold is within the limits. */
+  flagsNothing: boolean
+  /** The figures on the other rows that the threshold was chosen on. Null if it was chosen on these. */
+  chosenOn: OperatingPoint | null
+}
+
+/** Means by weight over the `groups` that have both classes. */
+export interface AcrossGroups extends MainFigures {
+  groups: number
+  skipped: number
+}
+
+export interface Training extends MainFigures {
+  rows: number
+  prevalence: number
+  /** Each figure on the training rows, less the same on these. */
+  gap: MainFigures
+}
+
+export interface ModelReport extends RankingFigures, Scalars {
+  /** Null when the scores are not probabilities, and no threshold was given or chosen. */
+  operatingPoint: OperatingPoint | null
+  partialAuc?: PartialAuc
+  choice?: Choice
+  rocAucInterval?: Interval
+  averagePrecisionInterval?: Interval
+  /** Both are null when the scores are not probabilities, or `oddsFactor` is NaN. */
+  expectedLoss?: Decision | null
+  calibration?: Calibration | null
+  deciles?: Decile[]
+  distribution?: Distribution
+  /** Thresholds descend. */
+  curves?: Record<'thresholds' | 'fpr' | 'tpr' | 'precision', number[]>
+  training?: Training
+  acrossGroups?: AcrossGroups
+}
+
+/** The first model's figure less the second's. */
+export interface Difference {
+  difference: number
+  interval: Interval
+  z: number
+  /** Two-sided. */
+  p: number
+}
+
+/** ROC AUC of model `a` less that of model `b`. */
+export interface Comparison extends Difference {
+  a: string
+  b: string
+  /** In words: which is better, or "no clear difference". */
+  conclusion: string
+  /** From the bootstrap, the differences in other figures. */
+  others?: Partial<Record<'averagePrecision' | keyof Decision, Difference>>
+}
+
+type GroupRatios =
+  'accuracy' | 'precision' | 'recall' | 'specificity' | 'f1' | 'f2' | 'mcc' | 'cost'
+
+export interface GroupModel extends RankingFigures {
+  operatingPoint: Pick<OperatingPoint, 'threshold' | 'tp' | 'fp' | 'tn' | 'fn' | GroupRatios> | null
+}
+
+/** Text and HTML show this many of the largest groups. */
+export const MAX_GROUPS_SHOWN = 30
+
+export interface GroupReport extends Pick<Balance, 'rows' | 'positives' | 'negatives'> {
+  /** Null for the rows that have none. */
+  group: string | null
+  models: GroupModel[]
+}
+
+export interface IdCounts {
+  distinct: number
+  /** Rows whose id an earlier row has. */
+  repeated: number
+  /** The same among the training rows. */
+  repeatedInTraining?: number
+  /** Rows whose id is also among the training rows. */
+  inTraining?: number
+}
+
+export interface StudyReport extends Balance {
+  /** What each negative's weight was multiplied by, to reach `truePrevalence`. */
+  negativeScale?: number
+  /** What the odds of each probability were multiplied by, to undo resampling in training. */
+  oddsFactor?: number
+  models: ModelReport[]
+  comparisons?: Comparison[]
+  groups?: GroupReport[]
+  ids?: IdCounts
+  warnings: string[]
+}
+
+export interface MulticlassOptions extends RatioOptions {
+  /** The k of `topKAccuracy`. The default is 2. */
+  topK?: number
+}
+
+export interface ClassFigures {
+  precision: number
+  recall: number
+  f1: number
+  fBeta?: number
+  /** With scores: this class against the rest. */
+  rocAuc?: number
+  averagePrecision?: number
+}
+
+export interface Multiclass {
+  classes: string[]
+  /** Rows are true classes, and columns predicted ones. */
+  confusion: number[][]
+  accuracy: number
+  majorityAccuracy: number
+  /** `support` is the class's weight. */
+  perClass: (ClassFigures & { class: string; support: number })[]
+  /** Means over the classes for which a figure is defined: plain, and by support. */
+  macro: ClassFigures
+  weighted: ClassFigures
+  /** From the counts of all classes together. */
+  micro: ClassFigures
+  /** The rest need scores. These two are macro averages; the second is Hand and Till's. */
+  rocAucOvr?: number
+  rocAucOvo?: number
+  topK?: number
+  topKAccuracy?: number
+  /** NaN unless each row's scores are probabilities that add up to 1. */
+  logLoss?: number
+}
+
+/** A section that was not asked for has no key. */
+export function withoutUndefined<Value extends object>(value: Value): Value {
+  return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== undefined)) as Value
+}

@@ -1,0 +1,106 @@
+// Says why a figure is undefined or doubtful, and points out results that usually mean a mistake.
+
+import { hasBothClasses, type Totals } from '../metrics/fold.js'
+import { areProbabilities } from '../metrics/spread.js'
+import type { Settings } from '../options/settings.js'
+import { counted, percent } from '../text.js'
+import type { NamedModel } from './analysis.js'
+import type { ModelReport } from './report.js'
+
+/** With fewer rows of a class, or clusters, than this, intervals cover less than they claim. */
+export const FEW_FOR_INTERVAL = 30
+export const TOO_SMALL =
+  'so the sample is too small for its intervals: the true uncertainty may be larger.'
+export const NO_WIDTH =
+  'The ROC AUC interval has no width, because the sample shows no variation. That is not certainty.'
+/** In fewer rows than this, a tenth of them sharing a score says nothing. */
+const FEW_FOR_TIES = 50
+/** In fewer rows than this, every probability may be above one half by chance. */
+const FEW_FOR_CONFIDENCE = 20
+
+type Warning = string | false | null | undefined
+
+export function tableWarnings(sampled: Totals, { ci }: Settings, oddsFactor?: number): Warning[] {
+  // An interval rests on rows, whatever they weigh.
+  const { positiveRows, negativeRows } = sampled
+  const fewer =
+    positiveRows < negativeRows
+      ? counted(positiveRows, 'positive')
+      : counted(negativeRows, 'negative')
+  return [
+    !hasBothClasses(sampled) &&
+      `There are no ${sampled.positive > 0 ? 'negative' : 'positive'} rows${sampled.weighted ? ' with any weight' : ''}, so the figures that need both classes are undefined.`,
+    ci &&
+      Math.min(positiveRows, negativeRows) < FEW_FOR_INTERVAL &&
+      `The rows hold only ${fewer}, ${TOO_SMALL}`,
+    Number.isNaN(oddsFactor) &&
+      'One class gives no prevalence to shift the probabilities to, so the figures that need them are left out.',
+    !!oddsFactor &&
+      'Probabilities were shifted back to the true prior. That undoes random under- or over-sampling, but is approximate for synthetic rows (SMOTE, ADASYN).',
+  ]
+}
+
+function scoreWarnings({ rocAuc, spread, missesFloat32 }: NamedModel, rows: number): Warning[] {
+  const { distinct, heavyTie, lowest, highest } = spread
+  return [
+    rows >= FEW_FOR_CONFIDENCE &&
+      distinct > 1 &&
+      lowest >= 0.5 &&
+      highest <= 1 &&
+      'No score is below 0.5. If this is the confidence in the predicted class, the figures are wrong: give the probability of the positive class, and check that the label is the true class.',
+    missesFloat32 &&
+      'Some scores are the threshold rounded to float32, which is just below it, so they are not flagged. Lower the threshold a little to flag them.',
+    rocAuc < 0.5 &&
+      'ROC AUC is below 0.5, so the score may be inverted. Check which class is positive, and that a higher score means that class.',
+    distinct === 1 && `Every score is ${spread.highest}: a constant score ranks nothing.`,
+    distinct > 1 &&
+      rows >= FEW_FOR_TIES &&
+      heavyTie &&
+      `Heavy ties: ${percent(heavyTie.share)} of the rows score ${heavyTie.score}, and no threshold can part them.`,
+  ]
+}
+
+function decisionWarnings({ operatingPoint: point, choice }: ModelReport): Warning[] {
+  if (!point) return []
+  const isEmpty = point.tp + point.fp === 0
+  return [
+    choice?.flagsNothing &&
+      'Flagging nothing is best by this rule, or no threshold is within its limits.',
+    choice?.chosenOn === null &&
+      'The threshold was chosen on these same rows, so the figures at it are optimistic. Choose it on other rows.',
+    isEmpty && 'No row is flagged at this threshold, so precision and MCC are undefined.',
+    point.tn + point.fn === 0 &&
+      'Every row is flagged at this threshold, so NPV and MCC are undefined.',
+  ]
+}
+
+function sectionWarnings(
+  { calibration }: ModelReport,
+  { spread }: NamedModel,
+  settings: Settings,
+): Warning[] {
+  const leftOut = [
+    settings.calibration && 'calibration',
+    settings.expectedLoss && 'the expected-loss rule',
+  ].filter(Boolean)
+  return [
+    leftOut.length > 0 &&
+      !areProbabilities(spread) &&
+      `The scores run from ${spread.lowest} to ${spread.highest}, so they are not probabilities. Left out: ${leftOut.join(' and ')}.`,
+    !!calibration?.certainMistakes &&
+      'Some rows were given no chance of their true class. Their log loss is infinite, and is counted as 36.04.',
+  ]
+}
+
+export function modelWarnings(
+  report: ModelReport,
+  model: NamedModel,
+  settings: Settings,
+  rows: number,
+): Warning[] {
+  return [
+    ...scoreWarnings(model, rows),
+    ...decisionWarnings(report),
+    ...sectionWarnings(report, model, settings),
+  ]
+}

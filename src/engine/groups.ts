@@ -1,0 +1,145 @@
+// Finds the rows that share a name, in a store whose keys are those of names.
+
+import { bitsOf, hasText, haveSameText, type Keys, nameAt } from './keys.js'
+import { type Engine, type Span, type StoredRange, walkRanges } from './ranges.js'
+import { gather, indicesWhere, pickRows, type Rows, reusable } from './rows.js'
+import type { Slice } from './slices.js'
+import type { Stored } from './store.js'
+import { PAUSE, type Pause } from './work.js'
+
+/** Some whole groups. All of it lasts until the next are asked for. */
+export interface Groups {
+  count: number
+  /** One for each group. */
+  names: Keys
+  negatives: ArrayLike<number>
+  positives: ArrayLike<number>
+  /** Their rows, which are one slice unless a single group is too large for that. */
+  slices(): Iterable<Rows>
+  /** Where the rows are one slice: the group of each. */
+  members?: Int32Array
+}
+
+const GOLDEN = 0x9e3779b1
+
+/** Numbers a slice's names through a hash table. Rows with equal hashes are compared by their text. */
+class Grouper {
+  private readonly tables = reusable(Int32Array)
+  private readonly members = reusable(Int32Array)
+  private readonly firsts = reusable(Int32Array)
+  private readonly keys = reusable(Float64Array)
+  private readonly counts = reusable(Int32Array)
+
+  group(slice: Slice): Groups {
+    const { texts } = slice
+    const keys = slice.keys as Float64Array
+    const rows = keys.length
+    const bits = bitsOf(keys)
+    const shift = Math.clz32(rows) - 1
+    const mask = -1 >>> shift
+    const table = this.tables(mask + 1).fill(-1)
+    const [members, firsts, groupKeys] = [this.members(rows), this.firsts(rows), this.keys(rows)]
+    let count = 0
+    for (let row = 0; row < rows; row++) {
+      const key = keys[row]
+      let place = Math.imul(bits[2 * row] ^ bits[2 * row + 1], GOLDEN) >>> shift
+      let group = table[place]
+      while (
+        group >= 0 &&
+        !(groupKeys[group] === key && (!texts || haveSameText(texts, firsts[group], row)))
+      ) {
+        place = (place + 1) & mask
+        group = table[place]
+      }
+      if (group < 0) {
+        group = count++
+        table[place] = group
+        firsts[group] = row
+        groupKeys[group] = key
+      }
+      members[row] = group
+    }
+    const counts = this.counts(2 * count).fill(0)
+    const [negatives, positives] = [counts.subarray(0, count), counts.subarray(count)]
+    if (count === 1) counts.set([slice.negatives, rows - slice.negatives])
+    else {
+      countMembers(members.subarray(0, slice.negatives), negatives)
+      countMembers(members.subarray(slice.negatives), positives)
+    }
+    const names = {
+      keys: groupKeys.subarray(0, count),
+      texts: texts && {
+        words: texts.words,
+        starts: gather(texts.starts, firsts.subarray(0, count), new Int32Array(count)),
+      },
+    }
+    return { count, names, negatives, positives, members, slices: () => [slice] }
+  }
+}
+
+function countMembers(members: Int32Array, counts: Int32Array): void {
+  for (let row = 0; row < members.length; row++) counts[members[row]]++
+}
+
+/** A range of one key is one group, unless different names share its hash. */
+function* groupsInTie(
+  range: StoredRange,
+  key: number,
+  grouper: Grouper,
+): Generator<Groups | Pause> {
+  const keys = Float64Array.of(key)
+  if (!hasText(key)) {
+    const { negatives, positives, slices } = range
+    return yield {
+      count: 1,
+      names: { keys },
+      negatives: [negatives],
+      positives: [positives],
+      slices,
+    }
+  }
+  const found = new Map<
+    string | null,
+    Pick<Groups, 'names'> & Record<'negatives' | 'positives', number[]>
+  >()
+  for (const slice of range.slices()) {
+    const { count, names, negatives, positives } = grouper.group(slice)
+    for (let group = 0; group < count; group++) {
+      const name = nameAt(names, group)
+      const own = found.get(name) ?? {
+        names: {
+          keys,
+          texts: names.texts && {
+            words: names.texts.words.slice(),
+            starts: names.texts.starts.slice(group, group + 1),
+          },
+        },
+        negatives: [0],
+        positives: [0],
+      }
+      own.negatives[0] += negatives[group]
+      own.positives[0] += positives[group]
+      found.set(name, own)
+    }
+    yield PAUSE
+  }
+  for (const [name, own] of found) {
+    function* named(): Generator<Rows> {
+      for (const slice of range.slices())
+        yield pickRows(
+          slice,
+          indicesWhere(slice.keys.length, (row) => nameAt(slice as Keys, row) === name),
+        )
+    }
+    yield { ...own, count: 1, slices: found.size === 1 ? range.slices : named }
+  }
+}
+
+export function* walkGroups(engine: Engine, stored: Stored, span: Span): Generator<Groups | Pause> {
+  const grouper = new Grouper()
+  for (const range of walkRanges(engine, stored, span)) {
+    if (!range) yield PAUSE
+    else if (range.tie !== undefined) yield* groupsInTie(range, range.tie, grouper)
+    else for (const slice of range.slices()) yield grouper.group(slice)
+  }
+}

@@ -1,0 +1,46 @@
+// A pass reads a store a span of ranges at a time. Each span is a task, which any thread may run.
+
+import type { Span } from './ranges.js'
+import type { Stored } from './store.js'
+import type { Work } from './work.js'
+import type { Shapes, Stores, Workspace } from './workspace.js'
+
+/** What progress is reported for, in the order in which a study does it. */
+export type Stage =
+  'reading' | 'sweeping' | 'pairing' | 'resampling' | 'grouping' | 'matching' | 'listing'
+
+export interface Task<Plan, Given> {
+  stored: Stored
+  span: Span
+  plan: Plan
+  /** What the job has for this span alone. */
+  given: Given
+  workspace: Workspace
+}
+
+/** Plans and summaries are plain data, so that they can pass between threads. */
+export interface Pass<Plan = never, Summary = unknown, Given = undefined> {
+  name: string
+  stage: Stage
+  run(task: Task<Plan, Given>): Work<Summary>
+}
+
+export interface Job<Plan, Given = undefined> {
+  /** `given` has a value for each span, in the order of an earlier job's summaries. */
+  inputs: { stored: Stored; plan: Plan; given?: Given[] }[]
+  /** The stores that the pass fills. Their cuts must be given. */
+  shapes?: Shapes
+  /** About how many times as long as a sweep it takes. */
+  effort?: number
+}
+
+/** What several threads have stored. It lasts until `release`. */
+export interface Holding {
+  stores: Stores
+  release(): void
+}
+
+export interface Outcome<Summary> extends Holding {
+  /** For each input, the summary of each span, from the highest keys down. */
+  summaries: Summary[][]
+}

@@ -1,0 +1,27 @@
+// Tells each row where it stands in the sweep.
+
+import type { Points } from '../backend/backend.js'
+import type { Slice } from './slices.js'
+
+/**
+ * Writes each row's placement: the other class's weight above it, plus that at or above it. `points`
+ * are those of the rows' range, and `order` is from the same sweep.
+ */
+export function placementsOf(
+  { keys, negatives }: Slice,
+  { size, thresholds, tp, fp }: Points,
+  order: Uint32Array,
+  into: Float64Array,
+): Float64Array {
+  if (size === 1) return into.fill(tp[0] + tp[1], 0, negatives).fill(fp[0] + fp[1], negatives)
+  const hasTies = size < into.length
+  for (let rank = 0, point = 0; rank < into.length; rank++) {
+    const row = order[rank]
+    point += hasTies && rank > 0 ? +(keys[row] < thresholds[point]) : 1
+    // A branch on the class would be a coin toss.
+    const isPositive = +(row >= negatives)
+    into[row] =
+      isPositive * (fp[point - 1] + fp[point]) + (1 - isPositive) * (tp[point - 1] + tp[point])
+  }
+  return into
+}

@@ -1,0 +1,66 @@
+// The stores that one thread fills during one pass. They share an arena, and are let go together.
+
+import { MAX_ROWS } from '../backend/backend.js'
+import { Arena } from './arena.js'
+import type { Engine } from './ranges.js'
+import { type Rows, widthOf } from './rows.js'
+import { joinStored, runRowsFor, Store, type Stored, type StoreShape } from './store.js'
+
+export type Shapes = Record<string, StoreShape>
+export type Stores = Record<string, Stored>
+
+export class Workspace {
+  private readonly arena: Arena
+  private readonly stores: Record<string, Store> = {}
+
+  /** `isSweeping` says that the engine's backend holds a range, which storing must not disturb. */
+  constructor(
+    readonly engine: Engine,
+    shapes: Shapes,
+    isSweeping = false,
+  ) {
+    const { backend, space } = engine
+    const width = Object.values(shapes).reduce((sum, shape) => sum + widthOf(shape), 0)
+    const runRows = width > 0 ? runRowsFor(width, space.bufferBytes) : MAX_ROWS
+    this.arena = new Arena(space)
+    for (const [name, shape] of Object.entries(shapes))
+      this.stores[name] = new Store(
+        isSweeping ? backend.spare() : backend,
+        this.arena,
+        shape,
+        runRows,
+      )
+  }
+
+  /** With `isAll`, the store gets no other rows. */
+  add(name: string, rows: Rows, isAll?: boolean): void {
+    this.stores[name].add(rows, isAll)
+  }
+
+  /** The shapes with each store's cuts in them, once all are fixed. */
+  settled(shapes: Shapes): Shapes | undefined {
+    const settled: Shapes = {}
+    for (const [name, { cuts }] of Object.entries(this.stores)) {
+      if (!cuts) return undefined
+      settled[name] = { ...shapes[name], cuts }
+    }
+    return settled
+  }
+
+  finish(): Stores {
+    return Object.fromEntries(
+      Object.entries(this.stores).map(([name, store]) => [name, store.finish()]),
+    )
+  }
+
+  release(): void {
+    this.arena.release()
+  }
+}
+
+/** Joins the stores of the same name that several threads have filled. */
+export function joinStores(all: readonly Stores[]): Stores {
+  return Object.fromEntries(
+    Object.keys(all[0]).map((name) => [name, joinStored(all.map((each) => each[name]))]),
+  )
+}

@@ -1,0 +1,43 @@
+// Shares the memory budget among threads, and between stored rows and readers.
+
+import { availableParallelism, totalmem } from 'node:os'
+import { parseSize } from '../../options/declare.js'
+
+const MEGABYTE = 1 << 20
+
+/** What a thread needs besides data: its heap and the kernels' scratch. The runtime's allowance covers two. */
+const THREAD_BYTES = 48 * MEGABYTE
+const FREE_THREADS = 2
+const STORE_SHARE = 0.6
+const READER_SHARE = 0.35
+const MIN_READER_BYTES = 24 * MEGABYTE
+/** A result takes the readers' share, once they are done. It lies in V8's heap, which has its own limit. */
+const MIN_RESULT_BYTES = 24 * MEGABYTE
+const MAX_RESULT_BYTES = 1536 * MEGABYTE
+
+export interface Budget {
+  threads: number
+  /** For each thread. */
+  storeBytes: number
+  readerBytes: number
+  /** For a result that is returned whole. */
+  resultBytes: number
+}
+
+/** Half of what the machine, or the container, has. */
+function defaultMemory(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2
+}
+
+export function budgetOf(options: { memory?: number | string; threads?: number }): Budget {
+  const memory = options.memory === undefined ? defaultMemory() : parseSize(options.memory)
+  const affordable = FREE_THREADS + Math.floor(memory / 2 / THREAD_BYTES)
+  const threads = Math.min(options.threads ?? availableParallelism(), affordable)
+  const each = (memory - Math.max(0, threads - FREE_THREADS) * THREAD_BYTES) / threads
+  return {
+    threads,
+    resultBytes: Math.max(MIN_RESULT_BYTES, Math.min(memory * READER_SHARE, MAX_RESULT_BYTES)),
+    storeBytes: each * STORE_SHARE,
+    readerBytes: Math.max(MIN_READER_BYTES, each * READER_SHARE),
+  }
+}

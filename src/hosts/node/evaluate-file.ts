@@ -1,0 +1,108 @@
+import { statSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { Worker } from 'node:worker_threads'
+import type { GroupReport } from '../../analyses/report.js'
+import type { RocsweepError } from '../../errors.js'
+import { checkOptions, checkValue, invalidOption } from '../../input/options.js'
+import { checkTogether } from '../../options/conflicts.js'
+import { TEXTS } from '../../options/declare.js'
+import { FILE_RULES } from '../../options/list.js'
+import type { FileOptions } from '../../options/types.js'
+import { CURVE_FILES, curveCsv } from '../../report/csv.js'
+import type { AnyFindings } from '../../report/report.js'
+import { totalSize } from '../../table/dataset.js'
+import { curveSourcesOf, type Extras, findingsOf, studyFiles } from '../../table/study-files.js'
+import { printable } from '../../text.js'
+import { budgetOf } from './budget.js'
+import { STANDARD_INPUT } from './file-source.js'
+import { nodeHost } from './host.js'
+import { htmlOf } from './html.js'
+import { inputsOf, inputWarnings } from './inputs.js'
+import { attempt, ioError, isOutOfHandles } from './io-error.js'
+import { checkOutputs, type Output, writeOutputs } from './outputs.js'
+import { EARLY_START_BYTES } from './spawn.js'
+
+/** How the command line differs from `evaluateFile`. */
+interface Shell extends Extras {
+  /** A thread that has been started ahead of need. */
+  worker?: Worker
+  /** Called while the groups can still be listed. The process is taken to end soon after. */
+  show?(findings: AnyFindings, allGroups?: () => Iterable<GroupReport>): Promise<void>
+}
+
+function curveFiles(folder: string | undefined) {
+  return folder === undefined
+    ? []
+    : Object.entries(CURVE_FILES).map(([name, curve]) => ({ path: join(folder, name), curve }))
+}
+
+function checkTempDir(folder: string): void {
+  if (attempt('use the temporary folder', folder, () => statSync(folder)).isDirectory()) return
+  throw invalidOption(`${printable(folder)} is not a folder. Give --temp-dir one.`)
+}
+
+function filesOf(paths: readonly string[]) {
+  return {
+    name: paths.length === 1 && paths[0] !== STANDARD_INPUT ? paths[0] : undefined,
+    parts: inputsOf(paths),
+  }
+}
+
+export async function evaluateFiles(
+  paths: string | readonly string[],
+  options: FileOptions,
+  { plots, groups, worker, show }: Shell = {},
+): Promise<AnyFindings> {
+  checkValue('paths', paths, TEXTS)
+  checkOptions(options, FILE_RULES)
+  checkTogether(options)
+  const [labels, chooseOn, train] = [options.labels, options.chooseOn, options.train].map((path) =>
+    path === undefined ? undefined : filesOf([path]),
+  )
+  const main = { ...filesOf([paths].flat()), labels: labels?.parts }
+  const inputPaths = [main, labels, chooseOn, train].flatMap(
+    (files) => files?.parts.map(({ path }) => path) ?? [],
+  )
+  if (inputPaths.filter((path) => path === STANDARD_INPUT).length > 1) {
+    throw invalidOption('Standard input can be read only once. Put the other input in a file.')
+  }
+  const { curves, html } = options
+  checkOutputs(
+    [...curveFiles(curves).map(({ path }) => path), ...(html === undefined ? [] : [html])],
+    inputPaths,
+  )
+  if (options.tempDir !== undefined) checkTempDir(options.tempDir)
+
+  const host = nodeHost(
+    budgetOf(options),
+    { ...options, tempDir: options.tempDir ?? tmpdir() },
+    worker,
+  )
+  let release: (() => void) | undefined
+  try {
+    if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()
+    const extras: Extras = { groups, plots: html === undefined ? plots : 'all' }
+    const results = await studyFiles({ main, chooseOn, train }, options, host, extras)
+    release = results.release
+    const findings = findingsOf(results.study, results, options, host)
+    findings.report.warnings.push(...inputWarnings(main.parts, chooseOn?.parts))
+    const outputs = curveFiles(curves).map(
+      ({ path, curve }): Output => ({
+        path,
+        content: curveCsv(curve, curveSourcesOf(results.study, host)),
+      }),
+    )
+    if (html !== undefined) outputs.push({ path: html, content: [await htmlOf(findings)] })
+    await writeOutputs(outputs, host.pause)
+    await show?.(findings, results.allGroups)
+    return findings
+  } catch (error) {
+    const isUnreported = isOutOfHandles(error) && (error as RocsweepError).code !== 'IO_ERROR'
+    throw isUnreported ? ioError('read', main.parts[0].name, { code: 'EMFILE' }) : error
+  } finally {
+    const closing = host.close()
+    if (!show) await closing
+    release?.()
+  }
+}

@@ -1,0 +1,44 @@
+// Loads a batch on a helper thread, from the bytes that its job carries or from the file that it names.
+
+import type { Scanner } from '../../backend/scanner.js'
+import { loadStretch, type StretchJob } from '../../read/delimited/stretches.js'
+import { fileError, wrongGuess } from '../../read/faults.js'
+import { loadTextJob } from '../../read/jobs.js'
+import { loadParquetJob, type ParquetJob } from '../../read/parquet/job.js'
+import type { Batch } from '../../read/table.js'
+import type { OpenSource } from '../../table/input.js'
+import { openFile } from './file-source.js'
+
+const REPLACED =
+  'the file was replaced or removed while it was being read. Run again, perhaps with --threads 1.'
+
+/** It stays open until another is needed, as a file's jobs come one after another. */
+let latest: OpenSource | undefined
+
+/** Undefined if the path no longer leads to the file that the main thread has open. */
+function sameFile({ path, identity }: StretchJob | ParquetJob): OpenSource | undefined {
+  if (latest?.plain?.path !== path || latest.plain.identity !== identity) {
+    latest?.close()
+    try {
+      latest = openFile(path)
+    } catch (error) {
+      latest = undefined
+      if (((error as Error).cause as NodeJS.ErrnoException)?.code !== 'ENOENT') throw error
+    }
+  }
+  return latest?.plain?.identity === identity ? latest : undefined
+}
+
+export function loadJob(job: { format: string }, scanner: () => Scanner): Batch | Promise<Batch> {
+  if (job.format === 'stretch') {
+    const file = sameFile(job as StretchJob)?.plain
+    if (!file) throw wrongGuess()
+    return loadStretch(job as StretchJob, file, scanner())
+  }
+  if (job.format === 'parquet') {
+    const source = sameFile(job as ParquetJob)
+    if (!source) throw fileError('IO_ERROR', (job as ParquetJob).path, REPLACED)
+    return loadParquetJob(job as ParquetJob, source)
+  }
+  return loadTextJob(job, scanner)
+}

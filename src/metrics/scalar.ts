@@ -1,0 +1,9 @@
+import type { Fold, Totals } from './fold.js'
+
+/** A figure that every model gets: one number, from one fold over its sweep. */
+export interface Scalar {
+  /** Its line in the ranking table. */
+  title: string
+  remark?: string
+  fold(totals: Totals): Fold<number>
+}

@@ -1,0 +1,89 @@
+// Options that cannot go together.
+
+import { invalidOption } from '../input/options.js'
+import { choiceIn } from '../metrics/choice.js'
+import { flagOf, OPTIONS } from './list.js'
+import { type Settings, settingsOf } from './settings.js'
+import type { FileOptions } from './types.js'
+
+/** How the messages below mark an option, which each shell spells in its own way. */
+const OPTION_NAME = /\{(\w+)\}/g
+
+/** Refuses options that contradict each other, or that would be ignored. */
+export function checkSettings(options: Settings, spell: (name: string) => string): void {
+  const has = (name: keyof typeof options) => options[name] !== undefined && options[name] !== false
+  const { best, ci } = options
+  const [chooser] = Object.keys(choiceIn(options) ?? {})
+  const hasCosts = has('costFp') && has('costFn')
+  const costs = '{costFp} and {costFn}'
+  const conflicts: [isWrong: boolean, message: string][] = [
+    [
+      has('threshold') && !!chooser,
+      `{threshold} and {${chooser}} both set the threshold. Give one of them.`,
+    ],
+    [has('chooseOn') && !chooser, '{chooseOn} needs a rule to choose by, such as {best}.'],
+    [
+      has('costFp') !== has('costFn'),
+      `Give both ${costs}: a false alarm and a miss each need a cost.`,
+    ],
+    [best === 'cost' && !hasCosts, `{best} cost needs ${costs}.`],
+    [has('expectedLoss') && !hasCosts, `{expectedLoss} needs ${costs}.`],
+    [
+      best === 'recall' && !(['atPrecision', 'atFpr', 'top', 'topShare'] as const).some(has),
+      '{best} recall needs a limit: {atPrecision}, {atFpr} or {top}.',
+    ],
+    [
+      (best === 'precision' || best === 'specificity') && !has('atRecall'),
+      `{best} ${best} needs {atRecall}.`,
+    ],
+    [
+      has('weight') && (ci === 'delong' || ci === 'wilson'),
+      `{ci} ${ci} cannot take weights. Use {ci} bootstrap.`,
+    ],
+    [has('level') && !ci, '{level} needs {ci}.'],
+    [
+      has('trainPrevalence') && has('trainNegativeRate'),
+      'Give {trainPrevalence} or {trainNegativeRate}, not both.',
+    ],
+    ...(['replicates', 'seed', 'stratified', 'cluster'] as const).map((name): [boolean, string] => [
+      has(name) && ci !== 'bootstrap',
+      `{${name}} needs {ci} bootstrap.`,
+    ]),
+    ...(['bins', 'binning'] as const).map((name): [boolean, string] => [
+      has(name) && !has('calibration'),
+      `{${name}} needs {calibration}.`,
+    ]),
+    ...(['trainPrevalence', 'trainNegativeRate'] as const).map((name): [boolean, string] => [
+      has(name) && !has('calibration') && !has('expectedLoss'),
+      `{${name}} shifts probabilities, which changes no ranking. Use it with {calibration} or {expectedLoss}.`,
+    ]),
+  ]
+  const conflict = conflicts.find(([isWrong]) => isWrong)
+  if (!conflict) return
+  const names = Array.from(conflict[1].matchAll(OPTION_NAME), ([, name]) => name)
+  throw invalidOption(
+    conflict[1].replace(OPTION_NAME, (_, name) => spell(name)),
+    ...names,
+  )
+}
+
+/** Like `checkSettings`, for a file, which may have more than two classes. */
+export function checkTogether(options: FileOptions): void {
+  const settings = settingsOf(options)
+  const wrong = Object.entries(OPTIONS).find(([name, { classes }]) => {
+    const isGiven = (options[name as keyof FileOptions] ?? false) !== false
+    return isGiven && classes === (settings.multiclass ? 'two' : 'many')
+  })?.[0]
+  if (wrong === 'topK')
+    throw invalidOption(
+      '--top-k needs --classes. For an alert budget, use --top.',
+      'classes',
+      'top',
+    )
+  if (wrong)
+    throw invalidOption(
+      `${flagOf(wrong)} is for two classes, so it cannot go with --classes or --predicted.`,
+      wrong,
+    )
+  checkSettings(settings, flagOf)
+}

@@ -1,0 +1,176 @@
+// Every option, declared once. The checks of the array API and of `evaluateFile`, the flags and the
+// help all follow from this list. Its groups are the headings of the help.
+
+import { CLASSES } from '../input/classes.js'
+import {
+  choiceRule,
+  LABEL,
+  NUMBER,
+  numberRule,
+  RATIO_RULES,
+  type Rule,
+  type Rules,
+  SHARE,
+  wholeRule,
+} from '../input/options.js'
+import {
+  column,
+  cost,
+  number,
+  type Option,
+  otherRows,
+  SIZE,
+  TEXTS,
+  text,
+  toggle,
+} from './declare.js'
+import type { Flags } from './types.js'
+
+const INNER_SHARE = numberRule('between 0 and 1', (value) => value >= 1e-15 && value <= 1 - 1e-15)
+const RATE = numberRule('from 0 to 1', (value) => value >= 0 && value <= 1)
+const FACTOR = numberRule('a number from 1e-15 to 1e15', (value) => value >= 1e-15 && value <= 1e15)
+const NAMED_BEST = ['youden', 'mcc', 'cost', 'recall', 'precision', 'specificity']
+const F_BETA = /^f(?:[1-9]\d{0,5}(?:\.\d+)?|0\.0{0,5}[1-9]\d*)$/
+const BEST: Rule = [
+  `f1, f2, f0.5 or any other beta, ${NAMED_BEST.join(', ')}`,
+  (value) => typeof value === 'string' && (NAMED_BEST.includes(value) || F_BETA.test(value)),
+]
+const WORDS: Rule = [
+  'an array of words',
+  (value) => Array.isArray(value) && value.every((word) => typeof word === 'string'),
+]
+const GATES: Rule = [
+  'an object of numbers, such as { rocAuc: 0.85 }',
+  (value) =>
+    typeof value === 'object' &&
+    Object.values(value ?? [null]).every((least) => typeof least === 'number'),
+]
+const DELIMITER: Rule = [
+  'one character, tab or space',
+  (value) => typeof value === 'string' && /^(?:tab|space|\\t|[\t -!#-~])$/.test(value),
+]
+const POINT: Rule = ['. or ,', (value) => value === '.' || value === ',']
+const FUNCTION: Rule = ['a function', (value) => typeof value === 'function']
+const SIGNAL: Rule = [
+  'an AbortSignal',
+  (value) => typeof (value as AbortSignal)?.aborted === 'boolean',
+]
+
+type Kind = Omit<Option, 'scope'>
+const study = (kind: Kind): Option => ({ ...kind, scope: 'study' })
+const binary = (kind: Kind): Option => ({ ...kind, scope: 'study', classes: 'two' })
+const multiclass = (kind: Kind): Option => ({ ...kind, scope: 'table', classes: 'many' })
+const reading = (kind: Kind): Option => ({ ...kind, scope: 'reading' })
+const node = (kind: Kind): Option => ({ ...kind, scope: 'node' })
+
+// biome-ignore format: one option a line
+export const OPTION_GROUPS = {
+  Columns: {
+    label: reading(column('the true classes')),
+    score: reading({ ...text('COL', "a model's scores; repeat for each model", TEXTS), repeat: 'adds' }),
+    labels: node({ ...text('FILE', 'labels in a file of their own, row for row'), repeat: 'fails' }),
+    positive: reading({ ...text('VALUE', 'the positive class, unless 0/1, -1/1, false/true or no/yes', LABEL), repeat: 'fails', classes: 'two' }),
+    weight: reading(column('a weight for each row')),
+    dropMissing: reading(toggle('leave out, and count, rows that lack a value')),
+    missing: reading({ ...text('A,B', 'the words that mean missing, in place of NA, null and the like', WORDS), parse: 'list' }),
+  },
+  Threshold: {
+    threshold: binary(number('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
+    best: binary(text('AIM', 'choose it: f1, f2, f0.5, youden, mcc, cost; or, within the limits below, recall, precision, specificity', BEST)),
+    atPrecision: binary(number('P', 'limit: precision at least P', SHARE)),
+    atFpr: binary(number('RATE', 'limit: a false positive rate of at most RATE', RATE)),
+    atRecall: binary(number('R', 'limit: recall at least R', SHARE)),
+    top: binary(number('K', 'limit: flag at most K rows', wholeRule(1))),
+    topShare: binary(number('SHARE', 'limit: flag at most this share, such as 1%', SHARE)),
+    costFp: binary(cost('what a false alarm costs')),
+    costFn: binary(cost('what a miss costs')),
+    chooseOn: node({ ...otherRows('choose on this file, and report on the main one'), classes: 'two' }),
+    expectedLoss: binary(toggle('also flag where p × miss ≥ (1 - p) × false alarm')),
+  },
+  'Intervals and paired tests': {
+    ci: binary(text('METHOD', 'delong, bootstrap or wilson', choiceRule(['delong', 'bootstrap', 'wilson']))),
+    level: binary(number('SHARE', 'default: 0.95', INNER_SHARE)),
+    replicates: binary(number('N', 'for the bootstrap (default: 1000)', wholeRule(2, 1_000_000))),
+    seed: binary(number('N', 'for the bootstrap (default: 0)', wholeRule(0))),
+    stratified: binary(toggle("for the bootstrap, where the study fixed each class's size")),
+    cluster: binary(column('bootstrap whole clusters of rows that share this id')),
+  },
+  'Resampled data': {
+    truePrevalence: binary(number('P', 'these rows were sampled: reweight them to prevalence P', INNER_SHARE)),
+    trainPrevalence: binary(number('P', 'the model was trained at prevalence P: shift its probabilities back', INNER_SHARE)),
+    trainNegativeRate: binary(number('R', 'the same, where training kept negatives at rate R', FACTOR)),
+  },
+  'More sections': {
+    beta: study(number('B', 'F-beta for this beta', RATIO_RULES.beta)),
+    zeroDivision: study({ rule: RATIO_RULES.zeroDivision }),
+    maxFpr: binary(number('RATE', 'the partial AUC up to this false positive rate', SHARE)),
+    calibration: binary(toggle('log loss, Brier score and a reliability table')),
+    bins: binary(number('N', 'its number of bins (default: 10)', wholeRule(1, 1000))),
+    binning: binary(text('KIND', 'quantile (the default) or uniform', choiceRule(['quantile', 'uniform']))),
+    deciles: binary(toggle('gain and lift by decile')),
+    checks: binary(toggle("missing values, and each class's distribution of scores")),
+    by: binary(column("each group's figures")),
+    train: node({ ...otherRows("the training rows' figures, and the gap"), classes: 'two' }),
+    id: binary(column('rows that repeat, or are also in --train')),
+  },
+  Multiclass: {
+    classes: multiclass({ ...text('A,B,C', 'score columns named after their classes', CLASSES), parse: 'list' }),
+    predicted: multiclass(column('the predicted classes')),
+    topK: multiclass(number('K', 'for top-k accuracy (default: 2)', wholeRule(1))),
+  },
+  Output: {
+    json: { ...toggle('print the report as JSON'), scope: 'command' },
+    plotPoints: binary(toggle('add to the JSON enough points to draw the curves')),
+    html: node({ ...text('FILE', 'write the report as one page, to send on'), parse: 'path' }),
+    curves: node({ ...text('DIR', 'write the whole curves as CSV'), parse: 'path', classes: 'two' }),
+    min: { ...text('METRIC=VALUE', 'exit with 1 unless every model reaches this; repeatable', GATES), parse: 'gate', repeat: 'adds', scope: 'table' },
+  },
+  'Format (found from the content unless given)': {
+    delimiter: reading(text('CHAR', 'one character, tab or space', DELIMITER)),
+    decimal: reading(text('CHAR', 'what starts a fraction: . or ,', POINT)),
+    header: reading({ ...toggle("the first row holds the columns' names"), negation: 'the first row is data' }),
+    skip: reading(number('N', 'pass over N lines before the table', wholeRule(0))),
+    sheet: reading(text('NAME', "a workbook's sheet")),
+  },
+  Running: {
+    memory: node(text('SIZE', "the most data to hold, such as 512M (default: half the machine's)", SIZE)),
+    tempDir: node(text('DIR', 'where rows past --memory go')),
+    threads: node(number('N', 'default: one for each core', wholeRule(1, 1024))),
+    backend: reading(text('NAME', 'wasm or js (default: wasm where it can start)', choiceRule(['wasm', 'js']))),
+    web: { ...toggle('open the page that evaluates files in a browser'), scope: 'command' },
+    onProgress: reading({ rule: FUNCTION }),
+    signal: reading({ rule: SIGNAL }),
+  },
+} satisfies Record<string, Partial<Record<keyof Flags, Option>>>
+
+type NamesIn<Group> = Group extends object ? keyof Group : never
+type Declared = NamesIn<(typeof OPTION_GROUPS)[keyof typeof OPTION_GROUPS]>
+
+/** The compiler checks here that every option of types.ts is declared. */
+export const OPTIONS: Record<keyof Flags, Option> = Object.assign(
+  {},
+  ...Object.values(OPTION_GROUPS),
+) as Record<Declared, Option>
+
+function rulesOf(ruleOf: (option: Option) => Rule | false | undefined): Rules {
+  return Object.fromEntries(
+    Object.entries(OPTIONS).flatMap(([name, option]) => {
+      const rule = ruleOf(option)
+      return rule ? [[name, rule]] : []
+    }),
+  )
+}
+
+export const FILE_RULES = rulesOf(({ scope, rule }) => scope !== 'command' && rule)
+export const TABLE_RULES = rulesOf(
+  ({ scope, rule }) => scope !== 'command' && scope !== 'node' && rule,
+)
+/** For `evaluate`, besides `weights` and `positive`. */
+export const ARRAY_RULES = rulesOf(({ scope, rule, arrays }) =>
+  scope === 'study' ? (arrays ?? rule) : scope === 'node' && arrays,
+)
+
+/** Messages name options by their flags, as the docs do. */
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`
+}

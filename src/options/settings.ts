@@ -1,0 +1,38 @@
+// What a study is asked, as plain data that is the same for arrays and files.
+
+import { OPTIONS } from './list.js'
+import type { StudyOptions } from './types.js'
+
+/** An option that gives a column, or other rows, is `true` here. The table has the values. */
+export interface Settings
+  extends StudyOptions,
+    Partial<Record<'weight' | 'by' | 'cluster' | 'id' | 'chooseOn' | 'train', true>> {
+  costFp?: number | true
+  costFn?: number | true
+  multiclass?: boolean
+  topK?: number
+  /** Whether these are the rows of `train`. */
+  isTraining?: boolean
+  /** What plots need besides: the curves' outlines, or also the scores' distributions and calibration. */
+  plots?: 'curves' | 'all'
+  /** Whether the report has all groups, as is usual, or the largest, or those and a way to list them all. */
+  groups?: 'largest' | 'all' | 'listed'
+}
+
+export function asksForMulticlass({
+  classes,
+  predicted,
+}: Partial<Record<'classes' | 'predicted', unknown>>): boolean {
+  return (classes ?? predicted) !== undefined
+}
+
+export function settingsOf(options: object): Settings {
+  const settings: Record<string, unknown> = {}
+  for (const [name, value] of Object.entries(options)) {
+    const option = OPTIONS[name as keyof typeof OPTIONS]
+    if (value === undefined || !option) continue
+    if (option.arrays) settings[name] = typeof value === 'number' ? value : true
+    else if (option.scope === 'study' || name === 'topK') settings[name] = value
+  }
+  return { ...settings, multiclass: asksForMulticlass(options) }
+}

@@ -1,0 +1,112 @@
+// The options as users' editors show them. list.ts declares what each may be, and its flag.
+
+import type { BackendName } from '../backend/backend.js'
+import type { Stage } from '../engine/pass.js'
+import type { Label } from '../input/labels.js'
+import type { ChoiceOptions } from '../metrics/choice.js'
+import type { RatioOptions } from '../metrics/confusion.js'
+import type { IntervalMethod } from '../metrics/interval.js'
+import type { FormatOptions } from '../read/table.js'
+
+export const DEFAULT_LEVEL = 0.95
+
+export interface StudyOptions extends RatioOptions, ChoiceOptions {
+  /** A row is flagged when its score is at least this. The default for probabilities is 0.5. */
+  threshold?: number
+  /** Adds `partialAuc`, the area up to this false positive rate. */
+  maxFpr?: number
+  /** Adds the result of flagging each row where p × miss cost ≥ (1 - p) × false-alarm cost. */
+  expectedLoss?: boolean
+  /** Adds intervals and, between models, paired tests. */
+  ci?: IntervalMethod
+  /** The default is 0.95. */
+  level?: number
+  /** For the bootstrap. The defaults are 1000 and 0. */
+  replicates?: number
+  seed?: number
+  /** The study fixed how many rows each class has, so every replicate keeps both totals. */
+  stratified?: boolean
+  /** The rows were sampled: reweights their negatives so that the positives have this share. */
+  truePrevalence?: number
+  /** The model was trained on resampled rows, of which this share were positive. */
+  trainPrevalence?: number
+  /** The same, given as the rate at which negatives were kept, relative to positives. */
+  trainNegativeRate?: number
+  calibration?: boolean
+  /** For the reliability table. The defaults are 10 and `'quantile'`. */
+  bins?: number
+  binning?: 'quantile' | 'uniform'
+  deciles?: boolean
+  /** Adds each class's distribution of scores and, for files, the count of missing values. */
+  checks?: boolean
+  /** Adds `curves`: a few hundred true points, enough to draw the ROC and PR curves. */
+  plotPoints?: boolean
+}
+
+export interface Progress {
+  stage: Stage
+  /** The rows read so far. */
+  rows: number
+  /** The share of the stage that is done. Undefined while reading a pipe. */
+  fraction?: number
+}
+
+/** A column is a name, `@N` for the Nth from 1, or `name[i]` for a vector's element from 0. */
+export interface ReadingOptions extends FormatOptions {
+  label?: string
+  /** One column for each model. */
+  score?: string | readonly string[]
+  /** The positive class. Needed unless the labels are 0/1, -1/1, false/true or no/yes. */
+  positive?: Label
+  weight?: string
+  /** Leaves out, and counts, each row that lacks a value in any column used. */
+  dropMissing?: boolean
+  /** The words that mean "missing" in labels and numbers, in place of the usual ones. */
+  missing?: readonly string[]
+  backend?: BackendName
+  onProgress?(progress: Progress): void
+  signal?: AbortSignal
+}
+
+export interface TableOptions extends ReadingOptions, StudyOptions {
+  /** What a false alarm costs, and what a miss does: a number, or a column. */
+  costFp?: number | string
+  costFn?: number | string
+  /** Adds the figures of each group in this column. */
+  by?: string
+  /** Makes the bootstrap draw whole clusters of rows that share a value in this column. */
+  cluster?: string
+  /** Adds a count of the rows whose value in this column repeats, or is also among the training rows. */
+  id?: string
+  /** Multiclass: the classes, whose names the score columns have unless `score` says otherwise. */
+  classes?: readonly Label[]
+  /** Multiclass: the column of predicted classes. */
+  predicted?: string
+  topK?: number
+  /** Adds `gates`: for each metric, the least value that passes. */
+  min?: Readonly<Record<string, number>>
+}
+
+export interface FileOptions extends TableOptions {
+  /** A file or folder that holds the labels, row for row. */
+  labels?: string
+  /** A file or folder of other rows to choose the threshold on. */
+  chooseOn?: string
+  /** A file or folder of the training rows, to set beside these. */
+  train?: string
+  /** A folder to write the whole curves to, as CSV. */
+  curves?: string
+  /** A file to write the report to, as one page. */
+  html?: string
+  /** The most data to hold, in bytes or as `'512M'`. The default is half of the machine's memory. */
+  memory?: number | string
+  /** Where rows past `memory` go. The default is the system's temporary folder. */
+  tempDir?: string
+  /** The default is one for each core. */
+  threads?: number
+}
+
+export interface Flags extends FileOptions {
+  json?: boolean
+  web?: boolean
+}

@@ -1,0 +1,60 @@
+// A table whose rows are all in memory, as one frame.
+
+import type { Scanned } from '../analyses/analysis.js'
+import type { Frame } from '../analyses/frame.js'
+import type { Engine } from '../engine/ranges.js'
+import { wait } from '../engine/work.js'
+import type { Settings } from '../options/settings.js'
+import type { Table } from './run.js'
+import { joinScans, Scan } from './scan.js'
+
+export interface Arrays extends Partial<Pick<Scanned, 'positiveLabel' | 'classNames'>> {
+  frame: Omit<Frame, 'number'>
+  /** One for each column of scores. */
+  names: readonly string[]
+  /** The costs, where they are not the study's. */
+  costs?: Pick<Settings, 'costFp' | 'costFn'>
+}
+
+export function countWeightlessPositives({
+  classes,
+  weights,
+}: Pick<Frame, 'classes' | 'weights'>): number {
+  let count = 0
+  for (let row = weights?.indexOf(0) ?? -1; weights && row >= 0; row = weights.indexOf(0, row + 1))
+    count += classes[row]
+  return count
+}
+
+function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
+  const { frame, names, costs, positiveLabel = '', classNames = [] } = arrays
+  const rows = frame.classes.length
+  // Other rows may have weights or ids where the main ones have none, and the other way round.
+  const settings: Settings = {
+    ...asked,
+    ...costs,
+    weight: frame.weights && true,
+    id: frame.id && asked.id,
+  }
+  const setup = { settings, scores: names.length, rows }
+  const scan = new Scan(engine, setup)
+  scan.add({ ...frame, number: 0, isAll: true })
+  return {
+    ...joinScans([scan.finish()]),
+    release: () => scan.workspace.release(),
+    setup,
+    rows,
+    firstRows: new Float64Array(1),
+    scores: names.map((name, score) => ({
+      name,
+      isFloat32: frame.scores[score] instanceof Float32Array,
+    })),
+    positiveLabel,
+    weightlessPositives: countWeightlessPositives(frame),
+    classNames,
+  }
+}
+
+export function arrayTable(engine: Engine, arrays: Arrays): Table<Scanned> {
+  return (settings) => wait(scanArrays(engine, arrays, settings))
+}

@@ -1,0 +1,122 @@
+// Runs a pass: cuts each store into spans, and gives each to whichever thread is free. This thread
+// takes its turn too.
+
+import type { Job, Outcome, Pass, Stage } from '../engine/pass.js'
+import { runningTotalsOf, type Span } from '../engine/ranges.js'
+import type { Stored } from '../engine/store.js'
+import { rowsAt } from '../engine/tallies.js'
+import { type Steps, type Work, wait } from '../engine/work.js'
+import { joinStores, Workspace } from '../engine/workspace.js'
+import { Backlogs } from './backlog.js'
+import type { Helper, Host } from './host.js'
+
+/** Below this many rows, a thread takes longer to start than it saves. */
+export const MIN_THREADED_ROWS = 1 << 18
+/** Tasks start large, to save messages, and shrink, so that the threads finish together. */
+const TASK_ROWS = { most: 1 << 19, least: 1 << 15, shareOfRest: 1 / 8 }
+/** Each task's summary is held until the job ends. */
+const MAX_FULL_TASKS = 256
+const PAUSE_MS = 15
+
+/** One task may wait behind the one in hand. */
+const backlogLimit = ({ hasStarted }: Pick<Helper, 'hasStarted'>) => (hasStarted ? 1 : -1)
+
+const rowsIn = (stored: Stored) => rowsAt(runningTotalsOf(stored), 0)
+
+let lastId = 0
+
+/** Names a job or a scan, so that other threads can be told to let go of its stores. */
+export const nextId = () => ++lastId
+
+/** From the highest keys down, each with its rows. They do not depend on the threads. */
+function* spansOf(stored: Stored): Generator<[Span, rows: number]> {
+  const { least, shareOfRest } = TASK_ROWS
+  let rest = rowsIn(stored)
+  const most = Math.max(TASK_ROWS.most, rest / MAX_FULL_TASKS)
+  for (let end = stored.cuts.length + 1; rest > 0; ) {
+    const before = rest
+    const after = Math.max(0, rest - Math.min(most, Math.max(least, rest * shareOfRest)))
+    let start = end
+    while (rest > after) rest -= rowsAt(stored.tallies, --start)
+    yield [{ start, end }, before - rest]
+    end = start
+  }
+}
+
+/** Does work on this thread, with a checkpoint whenever it has run for a while. */
+function* withPauses<Result>(work: Work<Result>, checkpoint: () => Steps): Steps<Result> {
+  try {
+    for (let pausedAt = performance.now(); ; ) {
+      const step = work.next()
+      if (step.done) return step.value
+      if (performance.now() - pausedAt < PAUSE_MS) continue
+      yield* checkpoint()
+      pausedAt = performance.now()
+    }
+  } finally {
+    work.return(undefined as Result)
+  }
+}
+
+export function checkpoint(host: Host, stage: Stage, rows: number, fraction: number): Steps {
+  return wait(host.checkpoint(() => ({ stage, rows, fraction })))
+}
+
+/** `tableRows` is for progress. */
+export function* runJob<Plan, Summary, Given>(
+  host: Host,
+  pass: Pass<Plan, Summary, Given>,
+  job: Job<Plan, Given>,
+  tableRows: number,
+): Steps<Outcome<Summary>> {
+  const { inputs, shapes = {}, effort = 1 } = job
+  const id = nextId()
+  const total = inputs.reduce((sum, { stored }) => sum + rowsIn(stored), 0)
+  const helpers = total * effort >= MIN_THREADED_ROWS ? host.helpers() : []
+  const begun = new Set<Helper>()
+  const backlogs = new Backlogs()
+  const workspace = new Workspace(host.engine, shapes, true)
+  function release(): void {
+    workspace.release()
+    for (const helper of begun) helper.ask('release', id)
+  }
+  let handedOut = 0
+  const pause = () => checkpoint(host, pass.stage, tableRows, handedOut / total)
+
+  try {
+    const answers: (Summary | Promise<Summary>)[][] = inputs.map(() => [])
+    for (const [input, { stored, plan, given }] of inputs.entries()) {
+      for (const [span, rows] of spansOf(stored)) {
+        const own = given?.[answers[input].length] as Given
+        const helper = backlogs.leastBusy(helpers, backlogLimit)
+        if (helper) {
+          if (!begun.has(helper))
+            helper.ask('beginJob', id, pass.name, {
+              shapes,
+              inputs: inputs.map(({ stored, plan }) => ({ stored, plan })),
+            })
+          begun.add(helper)
+          const answer = helper.ask('runTask', input, span, own) as Promise<Summary>
+          backlogs.add(helper, 1, answer)
+          answers[input].push(answer)
+        } else
+          answers[input].push(
+            yield* withPauses(pass.run({ stored, span, plan, given: own, workspace }), pause),
+          )
+        handedOut += rows
+        yield* pause()
+      }
+    }
+    // Each thread stores its last rows without waiting for the others.
+    const others = Array.from(begun, (helper) => helper.ask('finishJob'))
+    const stores = [workspace.finish()]
+    const summaries: Summary[][] = inputs.map(() => [])
+    for (const [input, own] of answers.entries())
+      for (const answer of own) summaries[input].push(yield* wait(answer))
+    for (const other of others) stores.push(yield* wait(other))
+    return { summaries, stores: joinStores(stores), release }
+  } catch (error) {
+    release()
+    throw error
+  }
+}

@@ -1,0 +1,112 @@
+// The planner, and the one way in to a study, for arrays, files and the page alike:
+//
+//   scan the table -> sweep each score -> let each analysis conclude
+
+import type { NamedModel, Scanned, Study } from '../analyses/analysis.js'
+import { analysesFor } from '../analyses/list.js'
+import { choosingSettings, planOf } from '../analyses/plan.js'
+import type { Holding } from '../engine/pass.js'
+import { sweepOf } from '../engine/sweep.js'
+import type { Steps } from '../engine/work.js'
+import { Workspace } from '../engine/workspace.js'
+import { distributionOf } from '../metrics/distribution.js'
+import { type ModelPlan, modelFold } from '../metrics/model.js'
+import type { Settings } from '../options/settings.js'
+import { type Concluded, conclude } from './conclude.js'
+import type { Host } from './host.js'
+import { runJob } from './jobs.js'
+import { scoreStore } from './scan.js'
+import { rowFoldsOf, sweepPass } from './sweep-pass.js'
+
+/** Rows that can be scanned once: arrays, or files. */
+export type Table<Result extends Scanned> = (settings: Settings) => Steps<Result>
+
+export interface Tables<Result extends Scanned> {
+  main: Table<Result>
+  chooseOn?: Table<Result>
+  train?: Table<Result>
+}
+
+/** The report, and the rows behind it, which are held until `release`. */
+export interface Results<Result extends Scanned> extends Concluded {
+  study: Study<Result>
+}
+
+/** Scans and sweeps a table. What it stores is added to `held`. */
+function* sweepTable<Result extends Scanned>(
+  host: Host,
+  scan: Steps<Result>,
+  held: Pick<Holding, 'release'>[],
+  chosenOn?: Study<Result>,
+): Steps<Study<Result>> {
+  const table = yield* scan
+  held.push(table)
+  const { setup, firstRows, rows } = table
+  const stored = table.scores.map((_, score) => table.stores[scoreStore(score)])
+  const sweeps = stored.map((each) => sweepOf(host.engine, each))
+  const plans = table.scores.map(
+    ({ isFloat32 }, score): ModelPlan => ({
+      ...planOf(setup.settings, sweeps[score].total),
+      isFloat32,
+      ...(chosenOn && { choice: undefined, threshold: chosenOn.models[score].flagged?.threshold }),
+    }),
+  )
+  const inputs = plans.map((plan, score) => ({
+    stored: stored[score],
+    plan: { setup, score, plan, firstRows },
+  }))
+  const analyses = analysesFor(setup)
+  const shapes = Object.assign({}, ...analyses.map(({ sweepStores }) => sweepStores?.(setup, rows)))
+  const swept = yield* runJob(host, sweepPass, { inputs, shapes }, rows)
+  held.push(swept)
+
+  const folded = analyses.map((): unknown[] => [])
+  // Joining summaries stores nothing.
+  const workspace = new Workspace(host.engine, {})
+  const models = swept.summaries.map((spans, score): NamedModel => {
+    for (const [analysis, fold] of rowFoldsOf({ ...inputs[score].plan, workspace }).entries())
+      folded[analysis].push(fold && spans.map(({ rows }) => rows[analysis]).reduce(fold.join))
+    const { join, finish } = modelFold(plans[score])
+    const model = finish(spans.map(({ model }) => model).reduce(join))
+    const distribution =
+      model.quantiles && distributionOf(model.quantiles, sweeps[score], plans[score].totals)
+    return { score: table.scores[score].name, ...model, distribution }
+  })
+  return {
+    table,
+    stores: { ...table.stores, ...swept.stores },
+    stored,
+    models,
+    plans,
+    folded,
+    chosenOn,
+  }
+}
+
+export function* runStudy<Result extends Scanned>(
+  host: Host,
+  { main, chooseOn, train }: Tables<Result>,
+  settings: Settings,
+): Steps<Results<Result>> {
+  const held: Pick<Holding, 'release'>[] = []
+  function release(): void {
+    for (const holding of held.splice(0)) holding.release()
+  }
+  try {
+    const chosenOn =
+      chooseOn && (yield* sweepTable(host, chooseOn(choosingSettings(settings)), held))
+    release()
+    const { weight, id } = settings
+    const training =
+      train && (yield* sweepTable(host, train({ weight, id, isTraining: true }), held))
+    // Only the training rows' ids are read again.
+    if (!id) release()
+    const study = { ...(yield* sweepTable(host, main(settings), held, chosenOn)), training }
+    const concluded = yield* conclude(host, study)
+    held.push(concluded)
+    return { ...concluded, study, release }
+  } catch (error) {
+    release()
+    throw error
+  }
+}

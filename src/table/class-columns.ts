@@ -1,0 +1,87 @@
+// Finds the column that holds each class's scores.
+
+import { invalidOption } from '../input/options.js'
+import type { TableOptions } from '../options/types.js'
+import { loosely } from '../read/names.js'
+import { listed, quoted } from '../text.js'
+import { type Column, ColumnFinder } from './columns.js'
+import type { Dataset } from './dataset.js'
+
+const PREFIX_OF_SCORES = /prob|pred|score|logit|class|^p[\W_]?$/
+
+/** The prefixes, such as `.pred_` or `prob_`, that turn every class into the name of a column. */
+function prefixesOf(columns: readonly string[], classes: readonly string[]): string[] {
+  const names = new Set(columns.map(loosely))
+  const [first, ...others] = classes.map(loosely)
+  return [...names]
+    .filter((name) => name.endsWith(first) && !name.startsWith('@'))
+    .map((name) => name.slice(0, name.length - first.length))
+    .filter((prefix) => others.every((other) => names.has(prefix + other)))
+}
+
+function namedAfterClasses(dataset: Dataset, classes: string[], warn: (warning: string) => void) {
+  const prefixes = prefixesOf(dataset.columns, classes)
+  if (prefixes.length === 0 || prefixes.includes('')) return classes
+  if (prefixes.length > 1) {
+    throw invalidOption(
+      `Several sets of columns are named after the classes. They start with ${listed(prefixes)}. Give --score once for each class, in the order of --classes.`,
+      'score',
+    )
+  }
+  const names = classes.map((name) => prefixes[0] + name)
+  if (!PREFIX_OF_SCORES.test(prefixes[0]))
+    warn(`The classes' scores were taken from ${listed(names)}. Give --score to choose others.`)
+  return names
+}
+
+/** The longest class that a column's name ends with, as a word of its own. */
+function classNamedBy(column: string, classes: readonly string[]): string | undefined {
+  const name = loosely(column).replace(/[\])]$/, '')
+  return classes
+    .filter((each) => name.endsWith(loosely(each)))
+    .filter((each) => !/[\p{L}\p{N}]$/u.test(name.slice(0, -loosely(each).length)))
+    .sort((left, right) => right.length - left.length)[0]
+}
+
+function checkOrder(columns: Column[], classes: string[], warn: (warning: string) => void): void {
+  // A position, as in `@2` or `probability[1]`, says nothing of a class.
+  const named = columns.map(({ name, element }) =>
+    element === undefined && !name.startsWith('@') ? classNamedBy(name, classes) : undefined,
+  )
+  const wrong = named.findIndex((name, index) => name !== undefined && name !== classes[index])
+  if (wrong < 0) return
+  warn(
+    `The column ${quoted(columns[wrong].name)} is read as the score of ${quoted(classes[wrong])}, but is named after ${quoted(String(named[wrong]))}. Give --score in the order of --classes.`,
+  )
+}
+
+/** Columns named after the classes; or `score`, once for each class or once for a vector. */
+export function classColumns(
+  dataset: Dataset,
+  options: TableOptions,
+  hasOwnLabels: boolean,
+  warn: (warning: string) => void,
+): Column[] {
+  const finder = new ColumnFinder(dataset, options)
+  const classes = (options.classes ?? []).map(String)
+  const named = [options.score ?? []].flat()
+  if (named.length === 0) {
+    if (options.predicted !== undefined) return []
+    const isBareMatrix =
+      !hasOwnLabels && dataset.ownColumns.length === classes.length && dataset.columns[0] === '@1'
+    const names = isBareMatrix ? dataset.ownColumns : namedAfterClasses(dataset, classes, warn)
+    return names.map((name) => finder.find(name, 'classes'))
+  }
+  if (named.length === classes.length) {
+    const columns = named.map((name) => finder.find(name, 'score'))
+    checkOrder(columns, classes, warn)
+    return columns
+  }
+  if (named.length === 1 && classes.length > 0)
+    return classes.map((_, index) => finder.find(`${named[0]}[${index}]`, 'score'))
+  throw invalidOption(
+    'Give --score once for each of --classes, in that order, or once for a column of vectors.',
+    'score',
+    'classes',
+  )
+}

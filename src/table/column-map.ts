@@ -1,0 +1,47 @@
+// Shows one part's batches under the columns of the whole table.
+
+import type { Batch, ColumnRef } from '../read/table.js'
+import { numberFromText } from '../read/values.js'
+
+/** For each column of the table: where this part has it, or the value that its path gives it. */
+export type ColumnMap = readonly (number | { constant: string | null })[]
+
+/** The index of the labels, where they are joined from a file of their own. */
+export const JOINED = -1
+
+export function ownColumns(columns: readonly ColumnRef[], map: ColumnMap): ColumnRef[] {
+  return columns.flatMap(({ index, element, missing, decimal }) => {
+    const own = map[index]
+    return typeof own === 'number' ? [{ index: own, element, missing, decimal }] : []
+  })
+}
+
+export function mapped(batch: Batch, map: ColumnMap): Batch {
+  const { rows, span, fault } = batch
+  return {
+    rows,
+    span,
+    fault,
+    offsetOf: (row) => batch.offsetOf(row),
+    numbers(column) {
+      const own = map[column.index]
+      if (typeof own === 'number') return batch.numbers({ ...column, index: own })
+      return new Float64Array(rows).fill(
+        rows > 0 ? numberFromText(own.constant ?? '', 0, '.', column) : 0,
+      )
+    },
+    isComplete({ index, element }) {
+      const own = map[index]
+      return typeof own === 'number' && !!batch.isComplete?.({ index: own, element })
+    },
+    wholeNumbers({ index, element }) {
+      const own = map[index]
+      return typeof own === 'number' ? batch.wholeNumbers?.({ index: own, element }) : undefined
+    },
+    texts({ index, element }) {
+      const own = map[index]
+      if (typeof own === 'number') return batch.texts({ index: own, element })
+      return { codes: new Uint8Array(rows), values: [own.constant] }
+    },
+  }
+}

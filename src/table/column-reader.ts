@@ -1,0 +1,200 @@
+// Reads and checks the columns of a batch of any format. It may run on any thread, so it knows a row
+// only by its offset in the batch, and notes the first fault in place of throwing it.
+
+import { type Keys, keysOfNames, keysOfNumbers } from '../engine/keys.js'
+import { indicesWhere, nextNaN, reusable } from '../engine/rows.js'
+import type { ErrorCode } from '../errors.js'
+import { allPositive } from '../input/arrays.js'
+import { isMissing, parseDecimal } from '../input/decimal.js'
+import { idKey } from '../input/dictionary.js'
+import { type Label, labelKey } from '../input/labels.js'
+import { type Batch, type Coded, RowFault } from '../read/table.js'
+import { quoted } from '../text.js'
+import type { Column } from './columns.js'
+
+export interface Fault {
+  code: ErrorCode
+  offset: number
+  column?: Column
+  problem: string
+  options?: readonly string[]
+}
+
+/** Which words in a table mean that a value is missing, and what becomes of such a row. */
+export interface MissingRule {
+  dropMissing?: boolean
+  /** In place of the usual words. */
+  missing?: readonly string[]
+  /** Words that are classes all the same, because the user named them. */
+  classes?: readonly Label[]
+  /** Whether, in a format with nulls, such a word passes for a class until a third label shows. */
+  mayBeClass?: boolean
+}
+
+export const MISSING_REMEDY =
+  'Leave such rows out with --drop-missing or, if it is a class, list the words that do mean missing with --missing.'
+
+function isMissingLabel(label: string, rule: MissingRule, hasNulls?: boolean): boolean {
+  const key = labelKey(label)
+  if (key === '') return true
+  if (rule.missing) return rule.missing.some((word) => labelKey(word) === key)
+  if (!isMissing(label) || (hasNulls && rule.mayBeClass)) return false
+  return !rule.classes?.some((each) => labelKey(each) === key)
+}
+
+/** Labels, unlike other text, may be spelt as missing. With a decimal comma, `1,0` is 1. */
+function asLabels({ values, point = '.', hasNulls }: Coded, rule: MissingRule): Coded['values'] {
+  return values.map((value) => {
+    if (value === null || isMissingLabel(value, rule, hasNulls)) return null
+    return point !== '.' && parseDecimal(value, point) !== undefined
+      ? value.replace(point, '.')
+      : value
+  })
+}
+
+export class ColumnReader {
+  /** For each column that lacks values, the rows that lack them. */
+  readonly gaps = new Map<Column, Uint32Array>()
+  /** 1 for each row that is to be dropped. */
+  incomplete: Uint8Array | undefined
+  /** The columns that are stored as float32. */
+  readonly narrow = new Set<Column>()
+  /** A label such as `None` that was dropped as missing, in a format that has nulls too. */
+  droppedWord: string | undefined
+  private first: { error: RowFault; column?: Column } | undefined
+  private buffersUsed = 0
+
+  /** Numbers are put in `buffers`, which can be passed on to the next batch's reader. */
+  constructor(
+    private readonly batch: Batch,
+    private readonly rule: MissingRule,
+    private readonly buffers: ((length: number) => Float64Array)[],
+  ) {
+    this.first = batch.fault && { error: batch.fault }
+  }
+
+  get fault(): Fault | undefined {
+    if (!this.first) return undefined
+    const { error, column } = this.first
+    return {
+      code: error.code,
+      offset: this.batch.offsetOf(error.row),
+      column,
+      problem: error.message,
+      options: error.options,
+    }
+  }
+
+  /** The rows to keep, unless that is all of them. */
+  get complete(): Uint32Array | undefined {
+    const { incomplete } = this
+    return incomplete && indicesWhere(incomplete.length, (row) => !incomplete[row])
+  }
+
+  numbers(column: Column): Float64Array {
+    const { rows } = this.batch
+    const values = this.buffer()
+    this.attempt(column, () => {
+      const read = this.batch.numbers(column)
+      if (read instanceof Float32Array) this.narrow.add(column)
+      values.set(read)
+      const codes = (column.missing ?? []).flatMap((word) => parseDecimal(word) ?? [])
+      for (const code of codes) {
+        const stored = read instanceof Float32Array ? Math.fround(code) : code
+        for (let row = 0; row < rows; row++) if (values[row] === stored) values[row] = NaN
+      }
+      if ((codes.length > 0 || !this.batch.isComplete?.(column)) && nextNaN(values) < rows)
+        this.noteMissing(column, (row) => Number.isNaN(values[row]))
+    })
+    return values
+  }
+
+  /** Numbers that must be finite and not negative. */
+  amounts(column: Column): Float64Array {
+    const values = this.numbers(column)
+    const row = allPositive(values)
+      ? -1
+      : values.findIndex((value) => value < 0 || value === Infinity)
+    const problem = `found ${values[row]}, but the values here must be finite and not negative.`
+    if (row >= 0) this.note(new RowFault('INVALID_WEIGHT', row, problem), column)
+    return values
+  }
+
+  /** Groups, which may be missing, or ids, which may not. */
+  keys(column: Column, kind: 'required' | 'optional'): Keys {
+    const numbers = this.batch.wholeNumbers?.(column)
+    if (!numbers) {
+      const { codes, values } = this.texts(column, kind)
+      return keysOfNames(codes, values, this.buffer())
+    }
+    if (kind === 'required' && nextNaN(numbers) < numbers.length)
+      this.noteMissing(column, (row) => Number.isNaN(numbers[row]))
+    return keysOfNumbers(numbers, this.buffer())
+  }
+
+  /** The codes may be overwritten by the next call. */
+  texts(column: Column, kind: 'labels' | 'required' | 'optional'): Coded {
+    const coded = this.attempt(column, () => this.batch.texts(column)) ?? {
+      codes: new Uint8Array(this.batch.rows),
+      values: [null],
+    }
+    const { codes } = coded
+    let { values } = coded
+    if (kind === 'labels') values = asLabels(coded, this.rule)
+    if (kind === 'required') values = values.map((id) => id && idKey(id))
+    const wordAt = (row: number) => coded.values[codes[row]]?.trim() || undefined
+    if (kind !== 'optional' && values.includes(null) && this.first?.column !== column) {
+      this.noteMissing(column, (row) => values[codes[row]] === null, wordAt)
+      if ('hasNulls' in coded && coded.hasNulls)
+        this.droppedWord = Array.from(this.gaps.get(column) ?? [], wordAt).find(Boolean)
+    }
+    return { codes, values }
+  }
+
+  private buffer(): Float64Array {
+    this.buffers[this.buffersUsed] ??= reusable(Float64Array)
+    return this.buffers[this.buffersUsed++](this.batch.rows)
+  }
+
+  private attempt<Result>(column: Column, read: () => Result): Result | undefined {
+    try {
+      return read()
+    } catch (error) {
+      if (!(error instanceof RowFault)) throw error
+      this.note(error, column)
+      return undefined
+    }
+  }
+
+  private note(error: RowFault, column: Column): void {
+    if (!this.first || error.row < this.first.error.row) this.first = { error, column }
+  }
+
+  private noteMissing(
+    column: Column,
+    lacks: (row: number) => boolean,
+    wordAt?: (row: number) => string | undefined,
+  ): void {
+    const rows = indicesWhere(this.batch.rows, lacks)
+    if (rows.length === 0) return
+    if (this.rule.dropMissing) {
+      this.incomplete ??= new Uint8Array(this.batch.rows)
+      for (const row of rows) this.incomplete[row] = 1
+      this.gaps.set(column, rows)
+    } else {
+      const word = wordAt?.(rows[0])
+      const problem = word
+        ? `${quoted(word)} is taken for a missing value. ${MISSING_REMEDY}`
+        : 'the value is missing. Fill it in, or leave such rows out with --drop-missing.'
+      this.note(
+        new RowFault(
+          'MISSING_VALUE',
+          rows[0],
+          problem,
+          word ? ['dropMissing', 'missing'] : ['dropMissing'],
+        ),
+        column,
+      )
+    }
+  }
+}

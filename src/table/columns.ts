@@ -1,0 +1,232 @@
+// Finds the columns that the user means.
+
+import { NAME_COLUMNS } from '../analyses/frame.js'
+import { RocsweepError } from '../errors.js'
+import { invalidOption } from '../input/options.js'
+import type { ScoreSpread } from '../metrics/spread.js'
+import { flagOf, OPTIONS } from '../options/list.js'
+import type { TableOptions } from '../options/types.js'
+import { loosely } from '../read/names.js'
+import type { ColumnRef } from '../read/table.js'
+import { counted, listed, printable, quoted } from '../text.js'
+import { JOINED } from './column-map.js'
+import type { Dataset } from './dataset.js'
+
+export interface Column extends ColumnRef {
+  /** What reports and messages call it. */
+  name: string
+}
+
+/** The column that has each role in a frame. */
+export type Selection = { label: Column; scores: Column[] } & Partial<
+  Record<'weights' | 'costFp' | 'costFn' | 'by' | 'cluster' | 'id' | 'predicted', Column>
+>
+
+/** In tiers: a later one counts only where no name of an earlier one fits. */
+const USUAL_NAMES = {
+  label: [
+    ['label', 'labels', 'ytrue', 'target', 'truth', 'actual'],
+    ['y', 'class', 'outcome'],
+  ],
+  score: [
+    ['score', 'scores', 'yscore', 'probability', 'prob', 'proba', 'yprob', 'yproba', 'ypredproba'],
+    ['prediction', 'pred', 'ypred'],
+  ],
+}
+
+function indicesOf(columns: readonly string[], fits: (name: string) => boolean): number[] {
+  return columns.flatMap((name, index) => (fits(name) ? [index] : []))
+}
+
+export function usualColumns(columns: readonly string[], role: keyof typeof USUAL_NAMES): number[] {
+  const tiers = USUAL_NAMES[role].map((names) =>
+    indicesOf(columns, (name) => names.includes(loosely(name).replace(/[ _.-]/g, ''))),
+  )
+  return tiers.find((indices) => indices.length > 0) ?? []
+}
+
+export class ColumnFinder {
+  private readonly columns: readonly string[]
+
+  constructor(
+    private readonly table: Pick<
+      Dataset,
+      'name' | 'columns' | 'ownColumns' | 'fields' | 'varying' | 'headerDoubt'
+    >,
+    private readonly spelling: Pick<ColumnRef, 'missing' | 'decimal'> = {},
+  ) {
+    this.columns = table.columns
+  }
+
+  find(wanted: string, option: string): Column {
+    const whole = this.indexOf(wanted, option)
+    if (whole !== undefined) return this.columnAt(whole)
+    const [, vector, element] = /^(.+)\[(\d+)\]$/s.exec(wanted) ?? []
+    const index = vector === undefined ? undefined : this.indexOf(vector, option)
+    if (index === undefined) {
+      const count = /^@\d/.test(wanted)
+        ? `, as @N counts ${counted(this.columns.length, 'column')} from 1`
+        : ''
+      throw this.failure(
+        `there is no column ${quoted(wanted)} for ${flagOf(option)}${count}.`,
+        option,
+      )
+    }
+    return {
+      ...this.columnAt(index),
+      element: Number(element),
+      name: `${this.columnAt(index).name}[${element}]`,
+    }
+  }
+
+  /** A number in place of a name is a constant, and no column. */
+  findIfNamed(wanted: string | number | undefined, option: string): Column | undefined {
+    return typeof wanted === 'string' ? this.find(wanted, option) : undefined
+  }
+
+  /** The column that the user named, or else the only one with a usual name. */
+  findOrUsual(wanted: string | undefined, role: keyof typeof USUAL_NAMES): Column {
+    if (wanted !== undefined) return this.find(wanted, role)
+    const { ownColumns, varying } = this.table
+    // A folder's name never outranks the file's own column, unless it is a label that divides the parts.
+    const likely = this.columns.map((name, index) =>
+      index < ownColumns.length || (role === 'label' && varying.has(name)) ? name : '',
+    )
+    let fitting = usualColumns(likely, role)
+    if (fitting.length === 0) fitting = usualColumns(this.columns, role)
+    if (fitting.length === 1) return this.columnAt(fitting[0])
+    const cause = fitting.length === 0 ? 'no column has' : 'several columns have'
+    throw this.failure(`${cause} a usual name for the ${role}. Choose one with --${role}.`, role)
+  }
+
+  /** The same, but a file's only column needs no name. An index without a name does not count. */
+  findOrOnly(wanted: string | undefined, role: keyof typeof USUAL_NAMES): Column {
+    const named = indicesOf(this.table.ownColumns, (name) => name !== '')
+    return wanted === undefined && named.length === 1
+      ? this.columnAt(named[0])
+      : this.findOrUsual(wanted, role)
+  }
+
+  private columnAt(index: number): Column {
+    const name = this.columns[index] ?? this.table.fields[index - this.columns.length]
+    const isClear = name !== '' && this.columns.lastIndexOf(name) === this.columns.indexOf(name)
+    const { missing, decimal } = this.spelling
+    return { index, missing, decimal, name: isClear ? name : `@${index + 1}` }
+  }
+
+  private indexOf(wanted: string, option: string): number | undefined {
+    if (wanted.trim() === '') return undefined
+    let fitting = indicesOf(this.columns, (name) => name === wanted)
+    const isAlike = (name: string) => loosely(name) === loosely(wanted)
+    if (fitting.length === 0) fitting = indicesOf(this.columns, isAlike)
+    if (fitting.length === 0) {
+      const { fields } = this.table
+      const field = fields.includes(wanted) ? fields.indexOf(wanted) : fields.findIndex(isAlike)
+      if (field >= 0) return this.columns.length + field
+    }
+    if (fitting.length > 1) {
+      const choices = fitting.map((index) => `@${index + 1}`).join(' or ')
+      throw this.failure(
+        `${fitting.length} columns are called ${quoted(wanted)}. Give ${flagOf(option)} ${choices}.`,
+        option,
+      )
+    }
+    const position = /^@\d+$/.test(wanted) ? Number(wanted.slice(1)) : 0
+    return (
+      fitting[0] ?? (position >= 1 && position <= this.columns.length ? position - 1 : undefined)
+    )
+  }
+
+  private failure(problem: string, option: string): RocsweepError {
+    const { name, headerDoubt } = this.table
+    const message = `${printable(name)}: ${problem} The columns are ${listed([...this.columns, ...this.table.fields])}.`
+    return new RocsweepError(
+      'UNKNOWN_COLUMN',
+      headerDoubt ? `${message} ${headerDoubt}` : message,
+      { file: name, options: [option] },
+    )
+  }
+}
+
+function checkDistinct(columns: readonly Column[]): void {
+  const names = columns.map(({ name }) => name)
+  const repeated = names.find((name, index) => names.indexOf(name) < index)
+  if (repeated === undefined) return
+  throw invalidOption(
+    `The column ${quoted(repeated)} is chosen twice. The label and each score need their own.`,
+  )
+}
+
+/** `joined` is the label, where that comes from another file. */
+export function modelColumns(
+  finder: ColumnFinder,
+  { score }: TableOptions,
+  joined?: Column,
+): Column[] {
+  return [score]
+    .flat()
+    .map((name) => (joined ? finder.findOrOnly(name, 'score') : finder.findOrUsual(name, 'score')))
+}
+
+export function selectColumns(
+  finder: ColumnFinder,
+  options: TableOptions,
+  label: Column,
+  scores: Column[],
+): Selection {
+  checkDistinct(label.index === JOINED ? scores : [label, ...scores])
+  const [by, cluster, id] = NAME_COLUMNS.map((role) => {
+    const column = finder.findIfNamed(options[role], role)
+    if (column?.index !== label.index || column.element !== label.element) return column
+    throw invalidOption(
+      `The column ${quoted(label.name)} is the label. Give ${flagOf(role)} another.`,
+      role,
+    )
+  })
+  return {
+    label,
+    scores,
+    weights: finder.findIfNamed(options.weight, 'weight'),
+    costFp: finder.findIfNamed(options.costFp, 'costFp'),
+    costFn: finder.findIfNamed(options.costFn, 'costFn'),
+    by,
+    cluster,
+    id,
+    predicted: finder.findIfNamed(options.predicted, 'predicted'),
+  }
+}
+
+export function columnsOf(selection: Selection): Column[] {
+  return Object.values(selection)
+    .flat()
+    .filter((column) => column !== undefined)
+}
+
+/** For a score that was taken for its name: whether it holds only 0 and 1, beside a likelier column. */
+export function hardPredictionWarnings(
+  { ownColumns }: Pick<Dataset, 'ownColumns'>,
+  selection: Selection,
+  { distinct, lowest, highest }: ScoreSpread,
+): string[] {
+  if (distinct > 2 || !Number.isInteger(lowest) || !Number.isInteger(highest)) return []
+  const used = columnsOf(selection).map(({ index }) => index)
+  const likelier = ownColumns.filter(
+    (name, index) => !used.includes(index) && /prob|score|conf|logit|pred|^p_?\d/i.test(name),
+  )
+  if (likelier.length === 0) return []
+  return [
+    `The column ${quoted(selection.scores[0].name)} was taken for the score, but holds hard predictions, which understate how well a model ranks. Give --score a column of probabilities, perhaps ${listed(likelier)}.`,
+  ]
+}
+
+/** The columns that the user gave by name. */
+export function namedColumns(options: TableOptions): string[] {
+  const { score, predicted, classes } = options
+  const ofClasses = (score ?? predicted) === undefined ? classes?.map(String) : []
+  const others = Object.entries(options).filter(([name]) =>
+    OPTIONS[name as keyof TableOptions]?.value?.endsWith('COL'),
+  )
+  return [ofClasses, ...others.map(([, column]) => column)]
+    .flat()
+    .filter((name) => typeof name === 'string')
+}

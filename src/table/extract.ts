@@ -1,0 +1,182 @@
+// Turns a batch into a frame, on any thread, and tells the scan's log what it must know of the batch.
+
+import { AMOUNT_COLUMNS, type Frame, NAME_COLUMNS, pickFrame } from '../analyses/frame.js'
+import { reusable } from '../engine/rows.js'
+import { RocsweepError } from '../errors.js'
+import { ClassList, MAX_CLASSES } from '../input/classes.js'
+import { BinaryLabels, binaryKey, type Label, labelKey } from '../input/labels.js'
+import type { Batch, Coded } from '../read/table.js'
+import type { MissingCount } from '../report/report.js'
+import { countWeightlessPositives } from '../study/array-table.js'
+import type { Scan } from '../study/scan.js'
+import { ColumnReader, type Fault, type MissingRule } from './column-reader.js'
+import type { Selection } from './columns.js'
+
+export interface Extraction extends MissingRule {
+  selection: Selection
+  positive?: Label
+  /** If so, `classes` lists them all, where the user has. */
+  isMulticlass: boolean
+}
+
+export interface FirstLabel {
+  label: string
+  offset: number
+  isPrediction: boolean
+}
+
+/** Plain data. */
+export interface BatchSummary {
+  span: number
+  rows: number
+  dropped: number
+  /** No store will count these. */
+  weightlessPositives: number
+  missing: MissingCount[]
+  /** Where each label first appears, in order, as far as the one that is too many. */
+  labels: FirstLabel[]
+  droppedWord?: string
+  /** For each column of scores, whether it is stored as float32. */
+  isFloat32: boolean[]
+  fault?: Fault
+}
+
+const UNLABELLED = 2
+
+function lookUp<Codes extends Uint8Array | Int32Array>(
+  codes: ArrayLike<number>,
+  table: Codes,
+  into: Codes,
+): Codes {
+  if (codes instanceof Uint8Array && table.every((side, code) => side === code)) into.set(codes)
+  else for (let row = 0; row < into.length; row++) into[row] = table[codes[row]]
+  return into
+}
+
+function missingCounts({ gaps }: ColumnReader, classes: Uint8Array): MissingCount[] {
+  return Array.from(gaps, ([{ name }, rows]) => {
+    const counts = [0, 0, 0]
+    for (const row of rows) counts[classes[row]]++
+    return { column: name, positives: counts[1], negatives: counts[0], noLabel: counts[UNLABELLED] }
+  })
+}
+
+/** Keeps its buffers from one batch to the next. */
+export class Extractor {
+  private readonly binary: BinaryLabels
+  /** This thread's own numbering of more than two classes. */
+  private readonly classes: ClassList | undefined
+  private readonly buffers: ((length: number) => Float64Array)[] = []
+  private readonly sides = reusable(Uint8Array)
+
+  constructor(
+    private readonly extraction: Extraction,
+    private readonly scan: Scan,
+  ) {
+    this.binary = new BinaryLabels(extraction.positive, '--positive')
+    this.classes = extraction.isMulticlass ? new ClassList(extraction.classes) : undefined
+  }
+
+  /** Gives the batch's rows to the scan, unless it has a fault. `number` is its place in the table. */
+  extract(batch: Batch, number: number): BatchSummary {
+    const { selection } = this.extraction
+    const reader = new ColumnReader(batch, this.extraction, this.buffers)
+    const classes = this.sides(batch.rows)
+    const whole: Frame = {
+      number,
+      classes,
+      scores: selection.scores.map((column) => reader.numbers(column)),
+    }
+    for (const name of AMOUNT_COLUMNS)
+      whole[name] = selection[name] && reader.amounts(selection[name])
+    for (const name of NAME_COLUMNS)
+      whole[name] =
+        selection[name] && reader.keys(selection[name], name === 'by' ? 'optional' : 'required')
+    const read = selection.predicted && reader.texts(selection.predicted, 'labels')
+    const predictions = read && { ...read, codes: new Int32Array(read.codes) }
+    const labels = reader.texts(selection.label, 'labels')
+
+    const { fault, complete, incomplete } = reader
+    const firsts = [labels, predictions]
+      .flatMap((coded) =>
+        coded ? this.firstLabels(batch, coded, coded === predictions, incomplete) : [],
+      )
+      .sort((left, right) => left.offset - right.offset)
+    const isKnown = this.classify(whole, firsts, labels, predictions)
+    const frame = complete ? pickFrame(whole, complete) : whole
+    if (!fault && isKnown) this.scan.add(frame)
+    return {
+      span: batch.span,
+      rows: frame.classes.length,
+      dropped: batch.rows - frame.classes.length,
+      weightlessPositives: countWeightlessPositives(frame),
+      missing: missingCounts(reader, classes),
+      labels: firsts,
+      droppedWord: reader.droppedWord,
+      isFloat32: selection.scores.map((column) => batch.rows === 0 || reader.narrow.has(column)),
+      fault,
+    }
+  }
+
+  /** Writes each row's class to the frame. Returns false for a class that the log will refuse. */
+  private classify(
+    frame: Frame,
+    firsts: FirstLabel[],
+    labels: Coded,
+    predictions?: Coded,
+  ): boolean {
+    const { binary, classes } = this
+    if (!classes) {
+      const sides = Uint8Array.from(labels.values, (label) =>
+        label === null ? UNLABELLED : binary.classOf(label),
+      )
+      lookUp(labels.codes, sides, frame.classes)
+      return true
+    }
+    try {
+      for (const { label } of firsts) classes.indexOf(label, () => '')
+    } catch (error) {
+      if (error instanceof RocsweepError) return false
+      throw error
+    }
+    // A label that is not listed is in no row that is kept.
+    const indicesOf = ({ codes, values }: Coded) => {
+      const indices = Int32Array.from(values, (label) =>
+        label !== null && classes.has(label) ? classes.indexOf(label, () => '') : 0,
+      )
+      return lookUp(codes, indices, new Int32Array(frame.classes.length))
+    }
+    Object.assign(frame, {
+      labels: indicesOf(labels),
+      predictions: predictions && indicesOf(predictions),
+      classNames: classes.names,
+    })
+    return true
+  }
+
+  private firstLabels(
+    batch: Batch,
+    { codes, values }: Coded,
+    isPrediction: boolean,
+    dropped?: Uint8Array,
+  ): FirstLabel[] {
+    const [keyOf, most] = this.classes ? [labelKey, MAX_CLASSES] : [binaryKey, 2]
+    const found = new Map<string, FirstLabel>()
+    const seen = new Uint8Array(values.length)
+    for (
+      let row = 0, unseen = values.length;
+      row < batch.rows && unseen > 0 && found.size <= most;
+      row++
+    ) {
+      if (seen[codes[row]] || dropped?.[row]) continue
+      seen[codes[row]] = 1
+      unseen--
+      const label = values[codes[row]]
+      if (label === null || found.has(keyOf(label))) continue
+      // Finding a row's line takes a scan, and a class that is already listed needs no place.
+      const offset = this.classes?.has(label) ? 0 : batch.offsetOf(row)
+      found.set(keyOf(label), { label, offset, isPrediction })
+    }
+    return [...found.values()]
+  }
+}

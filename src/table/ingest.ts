@@ -1,0 +1,128 @@
+// Hands a table's pieces to whichever thread is free. This thread takes its turn too.
+
+import type { Setup } from '../analyses/analysis.js'
+import { MAX_FRAMES } from '../analyses/frame.js'
+import { RocsweepError } from '../errors.js'
+import type { Piece } from '../read/table.js'
+import { Backlogs, readingLimit } from '../study/backlog.js'
+import { MIN_THREADED_ROWS } from '../study/jobs.js'
+import type { Scan, ScanResult } from '../study/scan.js'
+import { grouped, printable } from '../text.js'
+import { type ColumnMap, mapped } from './column-map.js'
+import { columnsOf } from './columns.js'
+import type { Position } from './dataset.js'
+import { type BatchSummary, type Extraction, Extractor } from './extract.js'
+import type { FileHelper, FileHost } from './host.js'
+import type { Opened } from './opening.js'
+import type { ScanLog } from './scan-log.js'
+
+export interface Ingestion extends Opened {
+  id: number
+  extraction: Extraction
+  setup: Setup
+  /** This thread's. */
+  scan: Scan
+  log: ScanLog
+  host: FileHost
+  /** Gets each helper that takes part. */
+  begun: Set<FileHelper>
+}
+
+/** Resolves to what each thread has scanned. */
+export async function ingest({
+  id,
+  extraction,
+  setup,
+  dataset,
+  labelFile,
+  scan,
+  log,
+  host,
+  begun,
+}: Ingestion): Promise<ScanResult[]> {
+  const extractor = new Extractor(extraction, scan)
+  const backlogs = new Backlogs()
+  let entered: Promise<void> = Promise.resolve()
+  let hasFailed = false
+  let rowsPerPiece = 0
+  let piecesSeen = 0
+
+  function enterInOrder(
+    position: Position,
+    summaries: Promise<BatchSummary[]> | BatchSummary[],
+  ): void {
+    entered = entered.then(async () => {
+      for (const summary of await summaries) log.enter(position, summary)
+    })
+    entered.catch(() => {
+      hasFailed = true
+    })
+  }
+
+  /** All threads must cut alike, so none joins in before the first rows have fixed the cuts. */
+  function freeHelper(pieces: number): FileHelper | undefined {
+    const isLarge = Math.max(log.rows, dataset.expectedRows ?? 0) >= MIN_THREADED_ROWS
+    const shapes = isLarge && !labelFile ? scan.settledShapes : undefined
+    const piecesLeft = piecesSeen / (dataset.fractionRead ?? 0) - piecesSeen
+    const outlook = { pieces, piecesLeft, rowsPerPiece }
+    const helper =
+      shapes && backlogs.leastBusy(host.helpers(), (each) => readingLimit(each, outlook))
+    if (shapes && helper && !begun.has(helper)) {
+      begun.add(helper)
+      helper.ask('beginScan', id, extraction, setup, shapes)
+    }
+    return helper
+  }
+
+  async function deal(pieces: Piece[], map: ColumnMap, position: Position): Promise<void> {
+    const first = piecesSeen - pieces.length
+    const jobs = pieces.flatMap(({ job }) => job ?? [])
+    const helper = jobs.length === pieces.length && freeHelper(pieces.length)
+    if (helper) {
+      const summaries = helper.ask('scanPieces', jobs, map, first)
+      backlogs.add(helper, jobs.length, summaries)
+      for (const { release } of pieces) if (release) summaries.then(release, release)
+      return enterInOrder(position, summaries)
+    }
+    for (const [index, piece] of pieces.entries()) {
+      const batch = mapped(await piece.load(), map)
+      rowsPerPiece = batch.rows
+      if (labelFile) await entered
+      enterInOrder(position, [
+        extractor.extract((await labelFile?.join(batch, position)) ?? batch, first + index),
+      ])
+      piece.release?.()
+    }
+  }
+
+  let scans: ScanResult[]
+  try {
+    const group: Piece[] = []
+    for await (const { piece, map, position } of dataset.pieces([
+      ...columnsOf(extraction.selection),
+      ...(labelFile?.idColumns ?? []),
+    ])) {
+      if (++piecesSeen > MAX_FRAMES) {
+        const message = `${printable(dataset.name)} has more than ${grouped(MAX_FRAMES)} parts, row groups or megabytes of text. Write it as Parquet, in larger parts.`
+        throw new RocsweepError('LIMIT_EXCEEDED', message, { file: dataset.name })
+      }
+      group.push(piece)
+      if (piece.goesWithNext) continue
+      await deal(group.splice(0), map, position)
+      await host.checkpoint(() => ({
+        stage: 'reading',
+        rows: log.rows,
+        fraction: dataset.fractionRead,
+      }))
+      if (hasFailed) await entered
+    }
+    // Each thread stores its last rows without waiting for the others.
+    const others = [...begun].map((helper) => helper.ask('finishScan'))
+    scans = [scan.finish(), ...(await Promise.all(others))]
+  } finally {
+    // A fault earlier in the file comes before whatever stopped the reading.
+    await entered
+  }
+  await labelFile?.finish(dataset.name)
+  return scans
+}

@@ -1,0 +1,24 @@
+// Files, as a host offers them.
+
+import type { Source } from '../read/source.js'
+
+export interface OpenSource extends Source {
+  close(): void
+}
+
+/** A file that is not open yet: a table may have thousands. */
+export interface Input {
+  name: string
+  /** Only for what can be read again from its start. */
+  size?: number
+  /** Columns that are in the file's path, as Spark and Hive write them. */
+  partitions?: ReadonlyMap<string, string | null>
+  open(): OpenSource
+}
+
+export interface Files {
+  /** What messages call the table as a whole. */
+  name?: string
+  parts: readonly Input[]
+  labels?: readonly Input[]
+}

@@ -1,0 +1,135 @@
+// Labels in a file of their own, joined to the scores row for row.
+
+import { RocsweepError } from '../errors.js'
+import { isMissing } from '../input/decimal.js'
+import { Dictionary, idKey } from '../input/dictionary.js'
+import { loosely } from '../read/names.js'
+import { type Batch, type Coded, RowFault } from '../read/table.js'
+import { counted, printable, quoted } from '../text.js'
+import { JOINED, mapped } from './column-map.js'
+import type { Column } from './columns.js'
+import type { Dataset, PlacedPiece, Position } from './dataset.js'
+import { detailsOf, placeOf } from './scan-log.js'
+
+/** Finding a row's line takes a scan, so only the first few labels have theirs noted. */
+const PLACES_KEPT = 32
+/** `id`, `row_id`, `PassengerId`, `uuid` and the like. */
+const ID_NAME = /(?:^|[\W_])(?:[Ii][Dd]|uuid|UUID|guid|GUID)$|[a-z]I[Dd]$/
+
+function textsIn(batch: Batch, column: Column): (string | null)[] {
+  const { codes, values } = batch.texts(column)
+  return Array.from({ length: batch.rows }, (_, row) => values[codes[row]])
+}
+
+export class LabelFile {
+  /** The scores' columns of ids that this file has too, and so must agree with row for row. */
+  readonly idColumns: Column[] = []
+  private readonly ownIds: Column[] = []
+  private waitingIds: (string | null)[][] = []
+  private pieces: AsyncIterator<PlacedPiece> | undefined
+  private format: Pick<Coded, 'point' | 'hasNulls'> = {}
+  private dictionary = new Dictionary()
+  private readonly places = new Map<string | null, string>()
+  private waiting: Int32Array = new Int32Array(0)
+  private labelRows = 0
+  private scoreRows = 0
+
+  constructor(
+    private readonly dataset: Dataset,
+    private readonly column: Column,
+  ) {}
+
+  /** Finds the ids that both files have. `used` are the columns that have another role. */
+  checkIds(scores: Dataset, used: readonly Column[], id?: string): void {
+    for (const [index, name] of scores.ownColumns.entries()) {
+      const own = this.dataset.ownColumns.findIndex((each) => loosely(each) === loosely(name))
+      const isId =
+        loosely(name) === loosely(id ?? '\0') ||
+        (ID_NAME.test(name.trim()) && !used.some((column) => column.index === index))
+      if (!isId || own < 0 || own === this.column.index) continue
+      this.idColumns.push({ index, name })
+      this.ownIds.push({ index: own, name })
+    }
+  }
+
+  /** Where a label, or for null a missing one, first appears. */
+  placeOf(label: string | null): string {
+    return this.places.get(label) ?? printable(this.dataset.name)
+  }
+
+  /** The batch, with its labels as the column JOINED. */
+  async join(batch: Batch, position: Position): Promise<Batch> {
+    const ids = this.idColumns.map((column) => textsIn(batch, column))
+    const codes = new Int32Array(batch.rows)
+    for (
+      let filled = 0;
+      filled < batch.rows && (this.waiting.length > 0 || (await this.readMore()));
+    ) {
+      const taken = this.waiting.subarray(0, batch.rows - filled)
+      codes.set(taken, filled)
+      for (const [index, waiting] of this.waitingIds.entries()) {
+        const passed = waiting.length - this.waiting.length
+        for (let row = 0; row < taken.length; row++) {
+          const [ours, theirs] = [waiting[passed + row] ?? '', ids[index][filled + row] ?? '']
+          if (ours === theirs || idKey(ours) === idKey(theirs)) continue
+          const place = placeOf(position, batch.offsetOf(filled + row), this.idColumns[index].name)
+          const message = `${place}: the id is ${quoted(theirs)}, but that row of ${printable(this.dataset.name)} has ${quoted(ours)}. Labels are paired by position, and there is no --on to join by id yet. Sort both files by id or, if the rows do match, remove the column from one.`
+          throw new RocsweepError(
+            'LENGTH_MISMATCH',
+            message,
+            detailsOf(position, batch.offsetOf(filled + row), this.idColumns[index].name),
+          )
+        }
+      }
+      filled += taken.length
+      this.waiting = this.waiting.subarray(taken.length)
+    }
+    // Rows past the last label borrow the first, so that `finish` can tell how many there were.
+    this.scoreRows += batch.rows
+    const { names } = this.dictionary
+    const joined: Coded = { ...this.format, codes, values: names.length > 0 ? names : ['0'] }
+    return { ...batch, texts: (column) => (column.index === JOINED ? joined : batch.texts(column)) }
+  }
+
+  async finish(scoresName: string): Promise<void> {
+    while (await this.readMore()) this.dictionary = new Dictionary()
+    if (this.labelRows === this.scoreRows) return
+    const message = `${printable(scoresName)} has ${counted(this.scoreRows, 'row')}, but ${printable(this.dataset.name)} has ${counted(this.labelRows, 'label')}. They must match row for row.`
+    throw new RocsweepError('LENGTH_MISMATCH', message)
+  }
+
+  private async readMore(): Promise<boolean> {
+    this.pieces ??= this.dataset.pieces([this.column, ...this.ownIds])
+    const next = await this.pieces.next()
+    if (next.done) return false
+    const { piece, map, position } = next.value
+    const batch = mapped(await piece.load(), map)
+    try {
+      this.waitingIds = this.ownIds.map((column) => textsIn(batch, column))
+      this.waiting = this.recode(batch, position)
+      if (batch.fault) throw batch.fault
+    } catch (error) {
+      if (!(error instanceof RowFault)) throw error
+      throw new RocsweepError(
+        error.code,
+        `${placeOf(position, batch.offsetOf(error.row))}: ${error.message}`,
+        { ...detailsOf(position, batch.offsetOf(error.row)), options: error.options },
+      )
+    }
+    position.next += batch.span
+    this.labelRows += batch.rows
+    piece.release?.()
+    return true
+  }
+
+  private recode(batch: Batch, position: Position): Int32Array {
+    const { codes, values, point, hasNulls } = batch.texts(this.column)
+    this.format = { point, hasNulls }
+    return this.dictionary.recode(codes, values, (label, row) => {
+      if (label !== null && this.places.size >= PLACES_KEPT) return
+      const place = placeOf(position, batch.offsetOf(row))
+      if (label !== null) this.places.set(label, place)
+      if (isMissing(label ?? '') && !this.places.has(null)) this.places.set(null, place)
+    })
+  }
+}

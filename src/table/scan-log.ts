@@ -1,0 +1,144 @@
+// Takes the batches' summaries in file order. Only here is a batch's place in its file known, so
+// here faults become errors, and the first in the file wins whichever thread found it first.
+
+import { Growing } from '../engine/growing.js'
+import { type ErrorDetails, RocsweepError, withDetails } from '../errors.js'
+import { ClassList } from '../input/classes.js'
+import { BinaryLabels } from '../input/labels.js'
+import type { MissingCount } from '../report/report.js'
+import { counted, printable, quoted } from '../text.js'
+import { JOINED } from './column-map.js'
+import { type Fault, MISSING_REMEDY } from './column-reader.js'
+import { columnsOf } from './columns.js'
+import type { Position } from './dataset.js'
+import type { BatchSummary, Extraction, FirstLabel } from './extract.js'
+
+export function placeOf({ file, unit, next }: Position, offset: number, column?: string): string {
+  const place = `${printable(file)}, ${unit} ${next + offset}`
+  return column === undefined ? place : `${place}, column ${quoted(column)}`
+}
+
+export function detailsOf(
+  { file, unit, next }: Position,
+  offset: number,
+  column?: string,
+): ErrorDetails {
+  return { file, [unit]: next + offset, column }
+}
+
+/** Labels in a file of their own know their places. Null stands for a missing one. */
+interface LabelPlaces {
+  placeOf(label: string | null): string
+}
+
+function errorOf(
+  { code, offset, column, problem, options }: Fault,
+  position: Position,
+  labelFile?: LabelPlaces,
+): RocsweepError {
+  const place =
+    column?.index === JOINED ? labelFile?.placeOf(null) : placeOf(position, offset, column?.name)
+  const details = column?.index === JOINED ? {} : detailsOf(position, offset, column?.name)
+  return new RocsweepError(code, `${place}: ${problem}`, { ...details, options })
+}
+
+/** `emptyColumn` is one that has no value in any row. */
+function checkHasRows(file: string, rows: number, dropped: number, emptyColumn?: string): void {
+  if (rows > 0) return
+  const where = emptyColumn === undefined ? '' : ` in column ${quoted(emptyColumn)}`
+  const cause =
+    dropped > 0
+      ? `every one of ${counted(dropped, 'row')} lacks a value${where}`
+      : 'there are no rows'
+  throw new RocsweepError(
+    'EMPTY_INPUT',
+    `${printable(file)}: ${cause}, so there is nothing to evaluate.`,
+    { file, column: emptyColumn },
+  )
+}
+
+export class ScanLog {
+  rows = 0
+  dropped = 0
+  weightlessPositives = 0
+  /** One for each column that is read. */
+  readonly missing: MissingCount[]
+  isFloat32: boolean[]
+  private readonly droppedWords = new Set<string>()
+  private readonly labels: BinaryLabels
+  private readonly classes: ClassList | undefined
+  /** The number of each batch's first row. */
+  readonly firstRows = new Growing(Float64Array)
+
+  constructor(
+    private readonly extraction: Extraction,
+    private readonly labelFile?: LabelPlaces,
+  ) {
+    const { selection, positive } = extraction
+    this.isFloat32 = selection.scores.map(() => true)
+    const columns = new Set(columnsOf(selection).map(({ name }) => name))
+    this.missing = Array.from(columns, (column) => ({
+      column,
+      positives: 0,
+      negatives: 0,
+      noLabel: 0,
+    }))
+    this.labels = new BinaryLabels(positive, '--positive', MISSING_REMEDY)
+    this.classes = extraction.isMulticlass ? new ClassList(extraction.classes) : undefined
+  }
+
+  enter(position: Position, summary: BatchSummary): void {
+    const { fault } = summary
+    for (const first of summary.labels) {
+      if (fault && fault.offset <= first.offset) break
+      this.see(first, position)
+    }
+    if (fault) throw errorOf(fault, position, this.labelFile)
+    position.next += summary.span
+    this.isFloat32 = this.isFloat32.map((isNarrow, model) => isNarrow && summary.isFloat32[model])
+    if (summary.droppedWord) this.droppedWords.add(summary.droppedWord)
+    this.firstRows.append([this.rows])
+    this.rows += summary.rows
+    this.dropped += summary.dropped
+    this.weightlessPositives += summary.weightlessPositives
+    for (const total of this.missing) {
+      const counts = summary.missing.find(({ column }) => column === total.column)
+      for (const side of ['positives', 'negatives', 'noLabel'] as const)
+        total[side] += counts?.[side] ?? 0
+    }
+  }
+
+  /** A word such as `None` that was dropped as missing, though it is the only other label. */
+  get droppedClass(): string | undefined {
+    const { positive, missing } = this.extraction
+    const isOnly = this.labels.count === 1 && this.droppedWords.size === 1
+    return isOnly && positive !== undefined && !missing ? [...this.droppedWords][0] : undefined
+  }
+
+  /** Checks the whole input, and returns its classes. */
+  close(file: string): { positiveLabel: string; classNames: string[] } {
+    const empty = this.missing.find(
+      ({ positives, negatives, noLabel }) => positives + negatives + noLabel === this.dropped,
+    )
+    checkHasRows(file, this.rows, this.dropped, empty?.column)
+    if (this.classes) return { positiveLabel: '', classNames: this.classes.inOrder() }
+    const column = this.extraction.selection.label.name
+    const place = `${printable(file)}, column ${quoted(column)}`
+    return {
+      positiveLabel: withDetails({ file, column }, () => this.labels.positiveLabel(place)),
+      classNames: [],
+    }
+  }
+
+  private see({ label, offset, isPrediction }: FirstLabel, position: Position): void {
+    const { selection, mayBeClass } = this.extraction
+    const column = (isPrediction && selection.predicted) || selection.label
+    const labelFile = column.index === JOINED ? this.labelFile : undefined
+    const place = () => labelFile?.placeOf(label) ?? placeOf(position, offset, column.name)
+    withDetails(labelFile ? {} : detailsOf(position, offset, column.name), () =>
+      this.classes
+        ? this.classes.indexOf(label, place, isPrediction)
+        : this.labels.see(label, place, mayBeClass),
+    )
+  }
+}
