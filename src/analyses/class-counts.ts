@@ -19,52 +19,92 @@ export interface ClassCounts {
   loss: Sum
 }
 
-/** Adds a row's top-k hit and loss, and returns its likeliest class: the first, of any that tie. */
-function addScores(
-  scores: Floats[],
-  row: number,
-  label: number,
-  weight: number,
+/** This many rows' standings fit the first-level cache. */
+const STRETCH_ROWS = 1024
+
+/** How the classes stand in each row of a stretch. */
+class Standings {
+  /** The score of the row's true class, and how many classes are ahead of it. */
+  readonly own = new Float64Array(STRETCH_ROWS)
+  readonly ahead = new Int32Array(STRETCH_ROWS)
+  /** The likeliest class, which is the first of any that tie, and its score. */
+  readonly likeliest = new Int32Array(STRETCH_ROWS)
+  readonly highest = new Float64Array(STRETCH_ROWS)
+  /** The sum of the scores, or NaN if one is negative. */
+  readonly mass = new Float64Array(STRETCH_ROWS)
+
+  read(scores: Floats[], labels: Int32Array, start: number): void {
+    for (let row = 0; row < labels.length; row++) this.own[row] = scores[labels[row]][start + row]
+    this.highest.fill(-Infinity)
+    for (const zeroed of [this.ahead, this.likeliest, this.mass]) zeroed.fill(0)
+    for (const [index, column] of scores.entries())
+      this.addClass(column.subarray(start, start + labels.length), index, labels)
+  }
+
+  private addClass(scores: Floats, index: number, labels: Int32Array): void {
+    const { own, ahead, likeliest, highest, mass } = this
+    for (let row = 0; row < scores.length; row++) {
+      const score = scores[row]
+      if (score > highest[row]) {
+        highest[row] = score
+        likeliest[row] = index
+      }
+      ahead[row] += +(score > own[row])
+      if (score === own[row] && index < labels[row]) ahead[row]++
+      mass[row] += score >= 0 ? score : NaN
+    }
+  }
+}
+
+function addCells(
+  labels: Int32Array,
+  predictions: Int32Array,
+  weights: Floats | undefined,
+  cells: ClassCounts['cells'],
+): void {
+  for (let row = 0; row < labels.length; row++) {
+    const weight = weights ? weights[row] : 1
+    const cell = labels[row] * MAX_CLASSES + predictions[row]
+    const sum = cells.get(cell)
+    if (sum) addTo(sum, weight)
+    else cells.set(cell, sumOf(weight))
+  }
+}
+
+function addLosses(
+  { own, ahead, mass }: Standings,
+  rows: number,
+  weights: Floats | undefined,
   topK: number,
   counts: ClassCounts,
-): number {
-  const own = scores[label][row]
-  let likeliest = 0
-  let highest = -Infinity
-  let ahead = 0
-  let mass = 0
-  for (let index = 0; index < scores.length; index++) {
-    const score = scores[index][row]
-    // Which class leads is a coin toss, so no branch depends on it.
-    likeliest += +(score > highest) * (index - likeliest)
-    highest = Math.max(highest, score)
-    ahead += +(score > own) | (+(score === own) & +(index < label))
-    mass += score >= 0 ? score : NaN
+): void {
+  for (let row = 0; row < rows; row++) {
+    const weight = weights ? weights[row] : 1
+    if (weight === 0) continue
+    addTo(counts.inTop, weight * +(ahead[row] < topK))
+    addTo(counts.loss, Math.abs(mass[row] - 1) <= SUM_TOLERANCE ? weight * surprise(own[row]) : NaN)
   }
-  addTo(counts.inTop, weight * +(ahead < topK))
-  addTo(counts.loss, Math.abs(mass - 1) <= SUM_TOLERANCE ? weight * surprise(own) : NaN)
-  return likeliest
 }
 
 export function classCounter(topK: number): Collector<ClassCounts> {
   const counts: ClassCounts = { classNames: [], cells: new Map(), inTop: sumOf(0), loss: sumOf(0) }
-  function add({
-    labels = new Int32Array(0),
-    predictions,
-    scores,
-    weights,
-    classNames = [],
-  }: Frame): void {
+  const standings = new Standings()
+  function add(frame: Frame): void {
+    const { scores, classes, classNames = [] } = frame
     counts.classNames = classNames
-    for (let row = 0; row < labels.length; row++) {
-      const weight = weights ? weights[row] : 1
-      if (weight === 0) continue
-      const likeliest =
-        scores.length > 0 ? addScores(scores, row, labels[row], weight, topK, counts) : 0
-      const cell = labels[row] * MAX_CLASSES + (predictions ? predictions[row] : likeliest)
-      const sum = counts.cells.get(cell)
-      if (sum) addTo(sum, weight)
-      else counts.cells.set(cell, sumOf(weight))
+    for (let start = 0; start < classes.length; start += STRETCH_ROWS) {
+      const labels = (frame.labels as Int32Array).subarray(start, start + STRETCH_ROWS)
+      const weights = frame.weights?.subarray(start)
+      if (scores.length > 0) {
+        standings.read(scores, labels, start)
+        addLosses(standings, labels.length, weights, topK, counts)
+      }
+      addCells(
+        labels,
+        frame.predictions?.subarray(start) ?? standings.likeliest,
+        weights,
+        counts.cells,
+      )
     }
   }
   return { add, finish: () => counts }

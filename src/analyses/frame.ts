@@ -9,8 +9,7 @@ export const AMOUNT_COLUMNS = ['weights', 'costFp', 'costFn'] as const
 export const NAME_COLUMNS = ['by', 'cluster', 'id'] as const
 export const CLASS_COLUMNS = ['labels', 'predictions'] as const
 
-/** A row's mark is its frame's number times this, plus its place in the frame. */
-const FRAME_STRIDE = 2 ** 32
+/** A row's mark is its frame's number times 2^32, plus its place in the frame, and must be exact. */
 export const MAX_FRAMES = 2 ** 21
 
 export interface Frame
@@ -56,17 +55,25 @@ export function costsOf(
  */
 export function rowMarker(): (frame: Frame) => Float64Array {
   const take = reusable(Float64Array)
-  return ({ number, classes }) => {
-    const marks = take(classes.length)
-    for (let row = 0; row < marks.length; row++) marks[row] = number * FRAME_STRIDE + row
-    return marks
-  }
+  return ({ number, classes }) => countUp(take(classes.length), number * 2 ** 32)
+}
+
+function countUp(values: Float64Array, first: number): Float64Array {
+  for (let row = 0; row < values.length; row++) values[row] = first + row
+  return values
 }
 
 /** `firstRows` has the number of each frame's first row. */
-export function rowNumberOf(mark: number, firstRows: Float64Array): number {
-  const frame = (mark * (1 / FRAME_STRIDE)) | 0
-  return firstRows[frame] + (mark - frame * FRAME_STRIDE)
+export function writeRowNumbers(
+  marks: Floats,
+  firstRows: Float64Array,
+  into: Float64Array,
+): Float64Array {
+  for (let row = 0; row < into.length; row++) {
+    const frame = (marks[row] * 2 ** -32) | 0
+    into[row] = firstRows[frame] + (marks[row] - frame * 2 ** 32)
+  }
+  return into
 }
 
 export function pickFrame(frame: Frame, indices: Uint32Array): Frame {

@@ -2,18 +2,13 @@
 //
 //   key rows positives | positive negative positiveCost | then, for each model, MODEL_COLUMNS
 
-import type { Points } from '../backend/backend.js'
-import type { GroupTotals, GroupVisitor } from '../engine/group-sweep.js'
+import { writeAreas } from '../backend/js/areas.js'
+import type { GroupBlocks, GroupSweeper } from '../engine/group-sweep.js'
+import type { Groups } from '../engine/groups.js'
+import type { Work } from '../engine/work.js'
 import { operatingPointOf } from '../metrics/decision.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { scaledPoints } from '../metrics/prior.js'
-import {
-  joinRankingSums,
-  type RankingSums,
-  rankingOf,
-  rankingSumsOf,
-  UNRANKED,
-} from '../metrics/ranking.js'
 import { type GroupModel, type GroupReport, rankingFiguresOf } from './report.js'
 
 export const [KEY, ROWS, POSITIVES, POSITIVE, NEGATIVE, POSITIVE_COST] = [0, 1, 2, 3, 4, 5]
@@ -24,7 +19,6 @@ const MODEL_COLUMNS = 8
 type Table = ArrayLike<number>[]
 
 export interface GroupPlan extends Pick<ModelPlan, 'costs' | 'zeroDivision'> {
-  weighted: boolean
   negativeScale: number
   /** The whole table's threshold, and the least score that it flags. */
   models: { score: string; threshold?: number; cutoff: number }[]
@@ -36,68 +30,100 @@ export function modelColumns<Column>(table: Column[], model: number): Column[] {
   return table.slice(tableWidth(model), tableWidth(model + 1))
 }
 
-/** Writes one model's figures to the table, for each group that is swept. */
-export class FigureWriter implements GroupVisitor {
-  private readonly own: Float64Array[]
-  private readonly cutoff: number
-  private readonly sampled: { positive: number; negative: number; weighted: boolean }
-  private readonly scaled = { positive: 0, negative: 0, weighted: true }
-  private readonly flagged = new Float64Array(4)
-  private sums: RankingSums | undefined
-  private scaledSums: RankingSums | undefined
+const areas = new Float64Array(4)
 
-  constructor(
-    private readonly table: Float64Array[],
-    private readonly plan: GroupPlan,
-    model: number,
-  ) {
-    this.own = modelColumns(table, model)
-    this.cutoff = plan.models[model].cutoff
-    this.sampled = { positive: 0, negative: 0, weighted: plan.weighted }
+/** Adds each group's block to its four areas. A backend's own kernel takes a block that is alone. */
+function addAreas(
+  { points, starts }: GroupBlocks,
+  positive: Float64Array,
+  negative: Float64Array,
+  [pairs, steps, trapezoids, gaps]: Float64Array[],
+): void {
+  const { tp, fp, sumAreas } = points
+  for (let group = 0; group < positive.length; group++) {
+    const first = starts[group]
+    const last = starts[group + 1] - 1
+    if (sumAreas) {
+      const { doubleRoc, steps, trapezoids, widestGap } = sumAreas(
+        points,
+        positive[group],
+        negative[group],
+      )
+      areas.set([doubleRoc, steps, trapezoids, widestGap])
+    } else if (positive[group] > 0)
+      writeAreas(tp, fp, first, last, positive[group], negative[group], areas)
+    else continue
+    pairs[group] += areas[0] + 2 * (fp[last] - fp[first]) * tp[first]
+    steps[group] += areas[1]
+    trapezoids[group] += areas[2]
+    gaps[group] = Math.max(gaps[group], areas[3])
   }
+}
 
-  block(points: Points, { positive, negative }: GroupTotals): void {
-    const { sampled, scaled, flagged, cutoff } = this
-    const { negativeScale } = this.plan
-    sampled.positive = positive
-    sampled.negative = negative
-    const sums = rankingSumsOf(points, sampled)
-    this.sums = this.sums ? joinRankingSums(this.sums, sums) : sums
-    if (negativeScale !== 1) {
-      scaled.positive = positive
-      scaled.negative = negative * negativeScale
-      const own = rankingSumsOf(scaledPoints(points, negativeScale), scaled)
-      this.scaledSums = this.scaledSums ? joinRankingSums(this.scaledSums, own) : own
+/** Moves each group's flagged totals down to the last point of its block that reaches `cutoff`. */
+function addFlagged(
+  { points, starts }: GroupBlocks,
+  cutoff: number,
+  [tp, fp, tpCost, fpCost]: Float64Array[],
+): void {
+  const { thresholds, costs } = points
+  for (let group = 0; group < tp.length; group++) {
+    const first = starts[group]
+    let point = first
+    while (point + 1 < starts[group + 1] && thresholds[point + 1] >= cutoff) point++
+    if (point === first) continue
+    tp[group] = points.tp[point]
+    fp[group] = points.fp[point]
+    if (!costs) continue
+    tpCost[group] = costs.tp[point]
+    fpCost[group] = costs.fp[point]
+  }
+}
+
+function divideAreas(
+  positive: Float64Array,
+  negative: Float64Array,
+  [pairs, steps, trapezoids, gaps]: Float64Array[],
+): void {
+  for (let group = 0; group < positive.length; group++) {
+    const product = positive[group] * negative[group] || NaN
+    const hits = product > 0 ? positive[group] : NaN
+    pairs[group] = Math.min(1, pairs[group] / (2 * product))
+    steps[group] = Math.min(1, steps[group] / hits)
+    trapezoids[group] = Math.min(1, trapezoids[group] / hits)
+    gaps[group] /= product
+  }
+}
+
+/** Sweeps the groups by one model's score, and fills that model's columns and the totals. */
+export function* writeFigures(
+  sweeper: GroupSweeper,
+  groups: Groups,
+  table: Float64Array[],
+  plan: GroupPlan,
+  model: number,
+): Work {
+  const { negativeScale } = plan
+  const [positive, negative, positiveCost] = [
+    table[POSITIVE],
+    table[NEGATIVE],
+    table[POSITIVE_COST],
+  ]
+  const own = modelColumns(table, model).map((column) => column.fill(0))
+  const scaled = () => negative.map((weight) => weight * negativeScale)
+  // Reweighting a class changes precision, but nothing on the ROC curve, which keeps its exact counts.
+  const unused = () => new Float64Array(groups.count)
+  yield* sweeper.sweep(groups, model, { positive, negative, positiveCost }, (blocks) => {
+    if (negativeScale === 1) addAreas(blocks, positive, negative, own)
+    else {
+      addAreas(blocks, positive, negative, [own[0], unused(), unused(), own[3]])
+      blocks.points = scaledPoints(blocks.points, negativeScale)
+      addAreas(blocks, positive, scaled(), [unused(), own[1], own[2], unused()])
     }
-    const { size, thresholds, tp, fp, costs } = points
-    let point = 0
-    while (point < size && thresholds[point + 1] >= cutoff) point++
-    if (point === 0) return
-    flagged[0] = tp[point]
-    flagged[1] = fp[point] * negativeScale
-    flagged[2] = costs ? costs.tp[point] : 0
-    flagged[3] = costs ? costs.fp[point] * negativeScale : 0
-  }
-
-  end(group: number, totals: GroupTotals): void {
-    const { table, own, flagged, sums, scaledSums } = this
-    const ranking = sums ? rankingOf(sums, this.sampled) : UNRANKED
-    // Reweighting a class changes precision, but nothing on the ROC curve.
-    const precise = scaledSums ? rankingOf(scaledSums, this.scaled) : ranking
-    table[POSITIVE][group] = totals.positive
-    table[NEGATIVE][group] = totals.negative * this.plan.negativeScale
-    table[POSITIVE_COST][group] = totals.positiveCost
-    own[0][group] = ranking.rocAuc
-    own[1][group] = precise.averagePrecision
-    own[2][group] = precise.prAuc
-    own[3][group] = ranking.ks
-    for (let index = 0; index < flagged.length; index++) {
-      own[4 + index][group] = flagged[index]
-      flagged[index] = 0
-    }
-    this.sums = undefined
-    this.scaledSums = undefined
-  }
+    addFlagged(blocks, plan.models[model].cutoff, own.slice(4))
+  })
+  divideAreas(positive, negative, own)
+  if (negativeScale !== 1) negative.set(scaled())
 }
 
 function groupModelOf(table: Table, row: number, plan: GroupPlan, model: number): GroupModel {

@@ -1,7 +1,7 @@
 // More than two classes. Each class's scores are swept once against the rest, with every row's true
 // class riding along, which also sets the class against each other one.
 
-import type { Sum } from '../backend/backend.js'
+import type { Floats, Sum } from '../backend/backend.js'
 import { joinSums, sumOf, totalOf } from '../backend/sum.js'
 import { reusable } from '../engine/rows.js'
 import { emptyTally } from '../engine/tallies.js'
@@ -38,6 +38,16 @@ function confusionMatrix(names: readonly string[], collected: readonly ClassCoun
 function ratiosOf(tp: number, fp: number, fn: number, options: RatioOptions): ClassFigures {
   const { precision, recall, f1, fBeta } = confusionOf({ tp, fp, fn, tn: 0 }, options)
   return { precision, recall, f1, ...(fBeta !== undefined && { fBeta }) }
+}
+
+function addByClass(
+  placements: Float64Array,
+  weights: Floats | undefined,
+  labels: Floats,
+  into: Float64Array,
+): void {
+  for (let row = 0; row < placements.length; row++)
+    into[labels[row] | 0] += weights ? placements[row] * weights[row] : placements[row]
 }
 
 /** Hand and Till (2001): the mean over ordered pairs of classes, each on its own rows. */
@@ -152,9 +162,7 @@ export const multiclass: Analysis<ClassCounts, Float64Array> = {
   foldRows: ({ setup }) => ({
     of({ negatives, weights }, labels, placementsOf) {
       const pairs = new Float64Array(setup.scores)
-      const placements = placementsOf()
-      for (let row = 0; row < negatives; row++)
-        pairs[labels[row] | 0] += placements[row] * (weights ? weights[row] : 1)
+      addByClass(placementsOf().subarray(0, negatives), weights, labels, pairs)
       return pairs
     },
     join: (left, right) => left.map((pairs, index) => pairs + right[index]),

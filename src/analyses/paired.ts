@@ -13,13 +13,25 @@ import { upperTail } from '../metrics/normal.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import type { Analysis } from './analysis.js'
 import { comparisonOf, pairsOf, zOf } from './comparison.js'
-import { rowMarker, rowNumberOf } from './frame.js'
+import { rowMarker, writeRowNumbers } from './frame.js'
 
 /** For each pair of models, the moments of the negatives' differences and then of the positives'. */
 type Differences = Moments[]
 
 const joinDifferences = (left: Differences, right: Differences) =>
   left.map((moments, index) => joinMoments(moments, right[index]))
+
+/** Makes each number hold both a placement and its model. */
+function addModel(placements: Float64Array, model: number, models: number): void {
+  for (let row = 0; row < placements.length; row++)
+    placements[row] = placements[row] * models + model
+}
+
+function lowestOf(keys: ArrayLike<number>): number {
+  let lowest = Infinity
+  for (let row = 0; row < keys.length; row++) if (keys[row] < lowest) lowest = keys[row]
+  return lowest
+}
 
 /** Lays out a slice's placements with a column for each model. Its row numbers leave no gap. */
 function spread(
@@ -30,8 +42,7 @@ function spread(
   const [values] = riders
   const rows = sides.length
   const models = table.length / rows
-  let first = Infinity
-  for (let at = 0; at < keys.length; at++) if (keys[at] < first) first = keys[at]
+  const first = lowestOf(keys)
   for (let at = 0; at < keys.length; at++) {
     const row = (keys[at] - first) | 0
     const placement = Math.floor(values[at] / models)
@@ -110,13 +121,9 @@ export const paired: Analysis = {
     const take = reusable(Float64Array)
     return {
       of({ classes }, marks, placementsOf) {
-        const keys = take(classes.length)
-        const values = placementsOf()
-        for (let row = 0; row < keys.length; row++) {
-          keys[row] = rowNumberOf(marks[row], firstRows)
-          // One number holds both the placement and its model.
-          values[row] = values[row] * models + score
-        }
+        const [keys, values] = [take(classes.length), placementsOf()]
+        writeRowNumbers(marks, firstRows, keys)
+        addModel(values, score, models)
         workspace.add('placements', { classes, keys, riders: [values] })
       },
       join() {},

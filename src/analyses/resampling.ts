@@ -18,7 +18,7 @@ import { type StoredRange, walkRanges } from '../engine/ranges.js'
 import { gather, reusable } from '../engine/rows.js'
 import type { Slice } from '../engine/slices.js'
 import { PAUSE, type Work } from '../engine/work.js'
-import { rowNumberOf } from './frame.js'
+import { writeRowNumbers } from './frame.js'
 
 /** The number of a total is the row's class, plus these. */
 export const FLAGGED = 2
@@ -48,11 +48,21 @@ export interface Above {
 
 const hashOf = (whole: number, salt: number) => mix(whole ^ mix(Math.floor(whole / 2 ** 32) ^ salt))
 
+function hashNumbers(numbers: Float64Array, salt: number, into: Int32Array): void {
+  for (let row = 0; row < into.length; row++) into[row] = hashOf(numbers[row], salt)
+}
+
+function hashKeys(bits: Int32Array, salt: number, into: Int32Array): void {
+  for (let row = 0; row < into.length; row++)
+    into[row] = mix(bits[2 * row] ^ mix(bits[2 * row + 1] ^ salt))
+}
+
 /** Feeds one task's rows to the kernel. */
 class Drawer {
   readonly kernel: Resampler
   private readonly salt: number
   private readonly units = reusable(Int32Array)
+  private readonly numbers = reusable(Float64Array)
 
   constructor(
     backend: Backend,
@@ -73,13 +83,10 @@ class Drawer {
       salt,
     } = this
     const values = riders[rider] as Float64Array
-    const bits = bitsOf(values)
     const units = this.units(values.length)
-    for (let row = 0; row < units.length; row++) {
-      units[row] = firstRows
-        ? hashOf(rowNumberOf(values[row], firstRows), salt)
-        : mix(bits[2 * row] ^ mix(bits[2 * row + 1] ^ salt))
-    }
+    if (firstRows)
+      hashNumbers(writeRowNumbers(values, firstRows, this.numbers(values.length)), salt, units)
+    else hashKeys(bitsOf(values), salt, units)
     return units
   }
 

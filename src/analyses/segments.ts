@@ -2,10 +2,10 @@
 // model's score riding along. Where all groups are wanted, their figures are stored by size.
 
 import type { Sum } from '../backend/backend.js'
-import { addTo, joinSums, sumOf, totalOf } from '../backend/sum.js'
+import { addAll, joinSums, sumOf, totalOf } from '../backend/sum.js'
 import { rangesFor } from '../engine/cuts.js'
 import { GroupSweeper } from '../engine/group-sweep.js'
-import { type Groups, walkGroups } from '../engine/groups.js'
+import { walkGroups } from '../engine/groups.js'
 import { type Keys, keyCuts, nameAt } from '../engine/keys.js'
 import { compareNames, walkByName } from '../engine/name-order.js'
 import type { Pass } from '../engine/pass.js'
@@ -20,7 +20,6 @@ import { counted } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
 import { costsOf, fieldsFor } from './frame.js'
 import {
-  FigureWriter,
   type GroupPlan,
   groupReportOf,
   KEY,
@@ -30,6 +29,7 @@ import {
   POSITIVES,
   ROWS,
   tableWidth,
+  writeFigures,
 } from './group-table.js'
 import { type GroupReport, MAX_GROUPS_SHOWN } from './report.js'
 
@@ -65,44 +65,68 @@ function joinSegments(left: Segments, right: Segments): Segments {
   }
 }
 
-function offer(
-  largest: GroupReport[],
-  table: Float64Array[],
-  group: number,
-  names: Keys,
-  plan: GroupPlan,
-): void {
-  const last = largest[MAX_GROUPS_SHOWN - 1]
-  const rows = table[ROWS][group]
-  if (last && rows < last.rows) return
-  const name = nameAt(names, group)
-  if (last && rows === last.rows && compareNames(name, last.group) > 0) return
-  largest.push(groupReportOf(table, group, name, plan))
-  largest.sort(bySize).length = Math.min(largest.length, MAX_GROUPS_SHOWN)
+function writeSums(left: ArrayLike<number>, right: ArrayLike<number>, into: Float64Array): void {
+  for (let group = 0; group < into.length; group++) into[group] = left[group] + right[group]
 }
 
+/** Adds to `largest` the groups that belong in it. With `weights`, only those that have any. */
+function addLargest(
+  largest: GroupReport[],
+  table: Float64Array[],
+  names: Keys,
+  plan: GroupPlan,
+  weights?: Float64Array,
+): void {
+  const rows = table[ROWS]
+  let least = largest[MAX_GROUPS_SHOWN - 1]?.rows ?? 0
+  for (let group = 0; group < rows.length; group++) {
+    if (rows[group] < least || weights?.[group] === 0) continue
+    const name = nameAt(names, group)
+    if (rows[group] === least && compareNames(name, largest[MAX_GROUPS_SHOWN - 1].group) > 0)
+      continue
+    largest.push(groupReportOf(table, group, name, plan))
+    largest.sort(bySize).splice(MAX_GROUPS_SHOWN)
+    least = largest[MAX_GROUPS_SHOWN - 1]?.rows ?? 0
+  }
+}
+
+/** Writes each group's weight in the means, which is 0 without both classes. Returns how many have any. */
+function writeWeights(positive: Float64Array, negative: Float64Array, into: Float64Array): number {
+  let ranked = 0
+  for (let group = 0; group < into.length; group++) {
+    const isRanked = +(positive[group] > 0) & +(negative[group] > 0)
+    into[group] = isRanked * (positive[group] + negative[group])
+    ranked += isRanked
+  }
+  return ranked
+}
+
+function writeTerms(weights: Float64Array, figures: Float64Array, into: Float64Array): void {
+  for (let group = 0; group < into.length; group++)
+    into[group] = weights[group] * figures[group] || 0
+}
+
+/** `weights` and `terms` are scratch, with a place for each group. */
 function summarise(
   table: Float64Array[],
-  { count, names }: Groups,
+  names: Keys,
   plan: GroupPlan,
   into: Segments,
+  [weights, terms]: Float64Array[],
 ): void {
-  const averaged = plan.models.flatMap((_, model) => {
-    const [rocAuc, averagePrecision, , ks] = modelColumns(table, model)
-    return [rocAuc, averagePrecision, ks]
-  })
-  const [positive, negative] = [table[POSITIVE], table[NEGATIVE]]
+  const count = weights.length
   into.groups += count
-  for (let group = 0; group < count; group++) {
-    offer(into.largest, table, group, names, plan)
-    if (positive[group] === 0 || negative[group] === 0) continue
-    offer(into.largestRanked, table, group, names, plan)
-    const weight = positive[group] + negative[group]
-    into.ranked++
-    addTo(into.sums[0], weight)
-    for (let index = 0; index < averaged.length; index++)
-      addTo(into.sums[index + 1], weight * averaged[index][group])
+  into.ranked += writeWeights(table[POSITIVE], table[NEGATIVE], weights)
+  addAll(into.sums[0], weights, 0, count)
+  for (const model of plan.models.keys()) {
+    const [rocAuc, averagePrecision, , ks] = modelColumns(table, model)
+    for (const [index, figures] of [rocAuc, averagePrecision, ks].entries()) {
+      writeTerms(weights, figures, terms)
+      addAll(into.sums[1 + 3 * model + index], terms, 0, count)
+    }
   }
+  addLargest(into.largest, table, names, plan)
+  addLargest(into.largestRanked, table, names, plan, weights)
 }
 
 const grouping: Pass<GroupPlan & { listsAll: boolean }, Segments> = {
@@ -113,6 +137,7 @@ const grouping: Pass<GroupPlan & { listsAll: boolean }, Segments> = {
     const columns = Array.from({ length: tableWidth(plan.models.length) }, () =>
       reusable(Float64Array),
     )
+    const scratch = [reusable(Float64Array), reusable(Float64Array)]
     const sums = Array.from({ length: 1 + 3 * plan.models.length }, () => sumOf(0))
     const found: Segments = { groups: 0, ranked: 0, sums, largest: [], largestRanked: [] }
     for (const groups of walkGroups(workspace.engine, stored, span)) {
@@ -122,11 +147,16 @@ const grouping: Pass<GroupPlan & { listsAll: boolean }, Segments> = {
       const table = columns.map((take) => take(count))
       table[KEY].set(names.keys)
       table[POSITIVES].set(positives)
-      for (let group = 0; group < count; group++)
-        table[ROWS][group] = negatives[group] + positives[group]
+      writeSums(negatives, positives, table[ROWS])
       for (const model of plan.models.keys())
-        yield* sweeper.sweep(groups, model, new FigureWriter(table, plan, model))
-      summarise(table, groups, plan, found)
+        yield* writeFigures(sweeper, groups, table, plan, model)
+      summarise(
+        table,
+        names,
+        plan,
+        found,
+        scratch.map((take) => take(count)),
+      )
       if (!plan.listsAll) continue
       workspace.add('list', {
         classes: new Uint8Array(count),
@@ -170,11 +200,10 @@ function* allOf(
 }
 
 function planOf({ study: { models, plans } }: Conclusion): GroupPlan {
-  const [{ costs, zeroDivision, sampled, totals }] = plans
+  const [{ costs, zeroDivision, totals }] = plans
   return {
     costs,
     zeroDivision,
-    weighted: sampled.weighted,
     negativeScale: totals.negativeScale,
     models: models.map(({ score, flagged }, model) => ({
       score,

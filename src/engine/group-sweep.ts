@@ -1,7 +1,7 @@
 // Sweeps each group by a score that rides along with its rows. Small groups share one sort, and make
 // no object each. A large one is partitioned by score, as a whole table is.
 
-import type { Backend, Floats, Points, Sum, Tally } from '../backend/backend.js'
+import type { Backend, Floats, Points, Tally } from '../backend/backend.js'
 import { addTo, sumOf, totalOf } from '../backend/sum.js'
 import { Arena } from './arena.js'
 import { rangesFor } from './cuts.js'
@@ -10,25 +10,34 @@ import { type Engine, runningTotalsOf, walkRanges } from './ranges.js'
 import { fieldsOf, type Rows, reusable, withoutWeightless } from './rows.js'
 import { runRowsFor, Store } from './store.js'
 import { blocksOf, pointsOf, sweepAsOneRange } from './sweep.js'
-import { rowsOf, tallyAt } from './tallies.js'
+import { tallyAt } from './tallies.js'
 import { PAUSE, type Work } from './work.js'
 
-/** A group's whole weight in each class, and its positives' costs. */
-export interface GroupTotals {
-  positive: number
-  negative: number
-  positiveCost: number
+/**
+ * A block of each group's sweep, one after another in the same arrays. Group g has the points after
+ * `starts[g]` and before `starts[g + 1]`. The one at `starts[g]` has the totals above them.
+ */
+export interface GroupBlocks {
+  points: Points
+  starts: Int32Array
 }
 
-/** Hears of each group's blocks, in order, and then of its end. A weightless group has no block. */
-export interface GroupVisitor {
-  block(points: Points, totals: GroupTotals): void
-  end(group: number, totals: GroupTotals): void
+/** For each group: its whole weight in each class, and its positives' costs. */
+export type GroupTotals = Record<'positive' | 'negative' | 'positiveCost', Float64Array>
+
+/** Only a large group has more than one block. The totals are written before the first comes. */
+type Visit = (blocks: GroupBlocks) => void
+
+function writeTotals({ tp, fp, tpCost }: Tally, totals: GroupTotals): void {
+  totals.positive[0] = totalOf(tp)
+  totals.negative[0] = totalOf(fp)
+  totals.positiveCost[0] = totalOf(tpCost)
 }
 
-function totalsIn({ tp, fp, tpCost }: Tally): GroupTotals {
-  return { positive: totalOf(tp), negative: totalOf(fp), positiveCost: totalOf(tpCost) }
-}
+const alone = (points: Points): GroupBlocks => ({
+  points,
+  starts: Int32Array.of(0, points.size + 1),
+})
 
 function byScore({ classes, weights, costs, riders = [] }: Rows, rider: number): Rows {
   return withoutWeightless({ classes, keys: riders[rider], weights, costs })
@@ -38,6 +47,7 @@ export class GroupSweeper {
   private readonly engine: Engine
   private readonly backend: Backend
   private readonly ends = reusable(Int32Array)
+  private readonly starts = reusable(Int32Array)
   private readonly rows = reusable(Int32Array)
   private readonly floats = Array.from({ length: 6 }, () => reusable(Float64Array))
 
@@ -47,17 +57,16 @@ export class GroupSweeper {
     this.engine = { backend: this.backend, space }
   }
 
-  *sweep(groups: Groups, rider: number, visitor: GroupVisitor): Work {
-    if (!groups.members) return yield* this.sweepLarge(groups, rider, visitor)
+  *sweep(groups: Groups, rider: number, totals: GroupTotals, visit: Visit): Work {
+    if (!groups.members) return yield* this.sweepLarge(groups, rider, totals, visit)
     const [rows] = groups.slices()
-    if (groups.count > 1) return this.sweepSmall(groups, rows, rider, visitor)
+    if (groups.count > 1) return visit(this.sweepSmall(groups, rows, rider, totals))
     const sweep = sweepAsOneRange(this.backend, byScore(rows, rider))
-    const totals = totalsIn(sweep.total)
-    for (const points of blocksOf(sweep)) visitor.block(points, totals)
-    visitor.end(0, totals)
+    writeTotals(sweep.total, totals)
+    for (const points of blocksOf(sweep)) visit(alone(points))
   }
 
-  private *sweepLarge(groups: Groups, rider: number, visitor: GroupVisitor): Work {
+  private *sweepLarge(groups: Groups, rider: number, totals: GroupTotals, visit: Visit): Work {
     const { backend, space } = this.engine
     const arena = new Arena(space)
     try {
@@ -76,30 +85,31 @@ export class GroupSweeper {
       }
       const stored = (store as Store).finish()
       const total = tallyAt(runningTotalsOf(stored), 0)
-      const totals = totalsIn(total)
-      for (const range of rowsOf(total) > 0 ? walkRanges(this.engine, stored) : []) {
-        if (range) visitor.block(pointsOf(backend, range), totals)
+      writeTotals(total, totals)
+      for (const range of walkRanges(this.engine, stored)) {
+        if (range) visit(alone(pointsOf(backend, range)))
         yield PAUSE
       }
-      visitor.end(0, totals)
     } finally {
       arena.release()
     }
   }
 
   /** Sorts all the rows by score, and then deals them out to their groups, which keeps that order. */
-  private sweepSmall(groups: Groups, rows: Rows, rider: number, visitor: GroupVisitor): void {
+  private sweepSmall(groups: Groups, rows: Rows, rider: number, totals: GroupTotals): GroupBlocks {
     const { backend } = this
     const { classes, weights, costs } = rows
     const count = classes.length
-    const [scores, thresholds, tp, fp, tpCost, fpCost] = this.floats.map((take) => take(count + 1))
+    const [scores, thresholds, tp, fp, tpCost, fpCost] = this.floats.map((take) =>
+      take(count + groups.count),
+    )
+    const [ends, starts, ranked] = [
+      this.ends(groups.count),
+      this.starts(groups.count + 1),
+      this.rows(count),
+    ]
     backend.columns.keys.set((rows.riders as Floats[])[rider])
-    const ends = this.ends(groups.count)
-    for (let group = 0, start = 0; group < groups.count; group++) {
-      ends[group] = start
-      start += groups.negatives[group] + groups.positives[group]
-    }
-    const ranked = this.rows(count)
+    writeFirstPlaces(groups, ends)
     deal(backend.sort(count), backend.order, groups.members as Int32Array, ends, scores, ranked)
 
     const points: Points = {
@@ -109,20 +119,26 @@ export class GroupSweeper {
       fp,
       costs: costs && { tp: tpCost, fp: fpCost },
     }
-    const totals = { positive: 0, negative: 0, positiveCost: 0 }
-    for (let group = 0, start = 0; group < groups.count; start = ends[group++]) {
-      const size =
-        weights || costs
-          ? sumPoints(rows, scores, ranked, start, ends[group], points)
-          : countPoints(classes, scores, ranked, start, ends[group], points)
-      points.size = size
-      totals.positive = tp[size]
-      totals.negative = fp[size]
-      totals.positiveCost = costs ? tpCost[size] : 0
-      if (size > 0) visitor.block(points, totals)
-      visitor.end(group, totals)
-    }
+    if (weights || costs) sumPoints(rows, scores, ranked, ends, points, starts)
+    else countPoints(classes, scores, ranked, ends, points, starts)
+    points.size = starts[groups.count] - 1
+    writeLast(tp, starts, totals.positive)
+    writeLast(fp, starts, totals.negative)
+    if (costs) writeLast(tpCost, starts, totals.positiveCost)
+    else totals.positiveCost.fill(0)
+    return { points, starts }
   }
+}
+
+function writeFirstPlaces({ negatives, positives }: Groups, into: Int32Array): void {
+  for (let group = 0, place = 0; group < into.length; group++) {
+    into[group] = place
+    place += negatives[group] + positives[group]
+  }
+}
+
+function writeLast(column: Float64Array, starts: Int32Array, into: Float64Array): void {
+  for (let group = 0; group < into.length; group++) into[group] = column[starts[group + 1] - 1]
 }
 
 /** Each cursor starts at its group's first place, and ends past its last. */
@@ -142,26 +158,28 @@ function deal(
   }
 }
 
-/** Writes the points of the rows from `start` to `end` of `ranked`, and returns their number. */
+/** Writes every group's points. `ends` say where each group's rows end in `scores` and `ranked`. */
 function countPoints(
   classes: Uint8Array,
   scores: Float64Array,
   ranked: Int32Array,
-  start: number,
-  end: number,
+  ends: Int32Array,
   { thresholds, tp, fp }: Points,
-): number {
-  let size = 0
-  for (let place = start, positives = 0, previous = NaN; place < end; place++) {
-    const score = scores[place]
-    size += +(score !== previous)
-    previous = score
-    positives += classes[ranked[place]]
-    thresholds[size] = score
-    tp[size] = positives
-    fp[size] = place + 1 - start - positives
+  starts: Int32Array,
+): void {
+  starts[0] = 0
+  for (let group = 0, place = 0, point = 0; group < ends.length; group++) {
+    tp[point] = 0
+    fp[point] = 0
+    for (let first = place, end = ends[group], positives = 0; place < end; place++) {
+      if (place === first || scores[place] !== scores[place - 1]) point++
+      positives += classes[ranked[place]]
+      thresholds[point] = scores[place]
+      tp[point] = positives
+      fp[point] = place + 1 - first - positives
+    }
+    starts[group + 1] = ++point
   }
-  return size
 }
 
 /** Like `countPoints`, but it sums weights and costs, and passes over rows without weight. */
@@ -169,26 +187,31 @@ function sumPoints(
   { classes, weights, costs }: Rows,
   scores: Float64Array,
   ranked: Int32Array,
-  start: number,
-  end: number,
-  { thresholds, tp, fp, costs: costSums }: Points,
-): number {
-  const sums: Sum[] = [sumOf(0), sumOf(0), sumOf(0), sumOf(0)]
-  let size = 0
-  for (let place = start, previous = NaN; place < end; place++) {
-    const row = ranked[place]
-    const weight = weights ? weights[row] : 1
-    if (weight === 0) continue
-    size += +(scores[place] !== previous)
-    previous = scores[place]
-    thresholds[size] = previous
-    addTo(sums[classes[row]], weight)
-    fp[size] = totalOf(sums[0])
-    tp[size] = totalOf(sums[1])
-    if (!costs || !costSums) continue
-    addTo(sums[2 + classes[row]], costs[row])
-    costSums.fp[size] = totalOf(sums[2])
-    costSums.tp[size] = totalOf(sums[3])
+  ends: Int32Array,
+  points: Points,
+  starts: Int32Array,
+): void {
+  const { thresholds } = points
+  const columns = [
+    points.fp,
+    points.tp,
+    ...(points.costs ? [points.costs.fp, points.costs.tp] : []),
+  ]
+  starts[0] = 0
+  for (let group = 0, place = 0, point = 0; group < ends.length; group++) {
+    const sums = columns.map(() => sumOf(0))
+    for (const column of columns) column[point] = 0
+    for (let previous = NaN; place < ends[group]; place++) {
+      const row = ranked[place]
+      const weight = weights ? weights[row] : 1
+      if (weight === 0) continue
+      if (scores[place] !== previous) point++
+      previous = scores[place]
+      thresholds[point] = previous
+      addTo(sums[classes[row]], weight)
+      if (costs) addTo(sums[2 + classes[row]], costs[row])
+      for (let index = 0; index < sums.length; index++) columns[index][point] = totalOf(sums[index])
+    }
+    starts[group + 1] = ++point
   }
-  return size
 }

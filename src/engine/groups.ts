@@ -1,8 +1,8 @@
 // Finds the rows that share a name, in a store whose keys are those of names.
 
-import { bitsOf, hasText, haveSameText, type Keys, nameAt } from './keys.js'
+import { bitsOf, hasText, haveSameText, type Keys, nameAt, type Texts } from './keys.js'
 import { type Engine, type Span, type StoredRange, walkRanges } from './ranges.js'
-import { gather, indicesWhere, pickRows, type Rows, reusable } from './rows.js'
+import { areAll, gather, indicesWhere, pickRows, type Rows, reusable } from './rows.js'
 import type { Slice } from './slices.js'
 import type { Stored } from './store.js'
 import { PAUSE, type Pause } from './work.js'
@@ -16,13 +16,54 @@ export interface Groups {
   positives: ArrayLike<number>
   /** Their rows, which are one slice unless a single group is too large for that. */
   slices(): Iterable<Rows>
-  /** Where the rows are one slice: the group of each. */
+  /** Where the rows are one slice: the group of each, if there are several. */
   members?: Int32Array
 }
 
-const GOLDEN = 0x9e3779b1
+/**
+ * Numbers the names through a hash table of -1s, and returns how many there are. Rows with equal
+ * keys are compared by their text too. `firsts` gets each name's first row.
+ */
+function numberNames(
+  bits: Int32Array,
+  texts: Texts | undefined,
+  table: Int32Array,
+  members: Int32Array,
+  firsts: Int32Array,
+): number {
+  const mask = table.length - 1
+  const shift = Math.clz32(mask)
+  let count = 0
+  for (let row = 0; row < members.length; row++) {
+    const low = bits[2 * row]
+    const high = bits[2 * row + 1]
+    let place = Math.imul(low ^ high, 0x9e3779b1) >>> shift
+    let first = table[place]
+    while (
+      first >= 0 &&
+      !(
+        bits[2 * first] === low &&
+        bits[2 * first + 1] === high &&
+        (texts === undefined || haveSameText(texts, first, row))
+      )
+    ) {
+      place = (place + 1) & mask
+      first = table[place]
+    }
+    if (first >= 0) members[row] = members[first]
+    else {
+      table[place] = row
+      firsts[count] = row
+      members[row] = count++
+    }
+  }
+  return count
+}
 
-/** Numbers a slice's names through a hash table. Rows with equal hashes are compared by their text. */
+function countMembers(members: Int32Array, counts: Int32Array): void {
+  for (let row = 0; row < members.length; row++) counts[members[row]]++
+}
+
 class Grouper {
   private readonly tables = reusable(Int32Array)
   private readonly members = reusable(Int32Array)
@@ -31,54 +72,33 @@ class Grouper {
   private readonly counts = reusable(Int32Array)
 
   group(slice: Slice): Groups {
-    const { texts } = slice
+    const { texts, negatives: firstPositive } = slice
     const keys = slice.keys as Float64Array
     const rows = keys.length
-    const bits = bitsOf(keys)
-    const shift = Math.clz32(rows) - 1
-    const mask = -1 >>> shift
-    const table = this.tables(mask + 1).fill(-1)
-    const [members, firsts, groupKeys] = [this.members(rows), this.firsts(rows), this.keys(rows)]
-    let count = 0
-    for (let row = 0; row < rows; row++) {
-      const key = keys[row]
-      let place = Math.imul(bits[2 * row] ^ bits[2 * row + 1], GOLDEN) >>> shift
-      let group = table[place]
-      while (
-        group >= 0 &&
-        !(groupKeys[group] === key && (!texts || haveSameText(texts, firsts[group], row)))
-      ) {
-        place = (place + 1) & mask
-        group = table[place]
-      }
-      if (group < 0) {
-        group = count++
-        table[place] = group
-        firsts[group] = row
-        groupKeys[group] = key
-      }
-      members[row] = group
+    const members = this.members(rows)
+    let firsts: Int32Array = Int32Array.of(0)
+    if (texts || !areAll(keys, keys[0])) {
+      const table = this.tables(2 ** (33 - Math.clz32(rows))).fill(-1)
+      firsts = this.firsts(rows)
+      firsts = firsts.subarray(0, numberNames(bitsOf(keys), texts, table, members, firsts))
     }
+    const count = firsts.length
     const counts = this.counts(2 * count).fill(0)
     const [negatives, positives] = [counts.subarray(0, count), counts.subarray(count)]
-    if (count === 1) counts.set([slice.negatives, rows - slice.negatives])
+    if (count === 1) counts.set([firstPositive, rows - firstPositive])
     else {
-      countMembers(members.subarray(0, slice.negatives), negatives)
-      countMembers(members.subarray(slice.negatives), positives)
+      countMembers(members.subarray(0, firstPositive), negatives)
+      countMembers(members.subarray(firstPositive), positives)
     }
     const names = {
-      keys: groupKeys.subarray(0, count),
+      keys: gather(keys, firsts, this.keys(count)),
       texts: texts && {
         words: texts.words,
-        starts: gather(texts.starts, firsts.subarray(0, count), new Int32Array(count)),
+        starts: gather(texts.starts, firsts, new Int32Array(count)),
       },
     }
     return { count, names, negatives, positives, members, slices: () => [slice] }
   }
-}
-
-function countMembers(members: Int32Array, counts: Int32Array): void {
-  for (let row = 0; row < members.length; row++) counts[members[row]]++
 }
 
 /** A range of one key is one group, unless different names share its hash. */

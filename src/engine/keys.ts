@@ -4,7 +4,10 @@
 // A key holds 61 scrambled bits. Two say its kind, and the rest hold a whole number, up to seven
 // characters, or a hash. Only a hash does not give the name back, so there the text goes along.
 
-const [WHOLE, SHORT, HASHED, MISSING] = [0, 1, 2, 3]
+const WHOLE = 0
+const SHORT = 1
+const HASHED = 2
+const MISSING = 3
 const KIND_SHIFT = 27
 const CONTENT_MASK = (1 << KIND_SHIFT) - 1
 /** With these bits above them, the 61 make a positive, finite float64. */
@@ -56,6 +59,10 @@ function putWhole(bits: Int32Array, index: number, value: number): void {
   else put(bits, index, WHOLE, low, Math.floor(value / 2 ** 32))
 }
 
+function putAllWhole(bits: Int32Array, numbers: ArrayLike<number>, rows: number): void {
+  for (let row = 0; row < rows; row++) putWhole(bits, row, numbers[row])
+}
+
 /** Returns false if the name needs its text. */
 function putExact(bits: Int32Array, index: number, name: string | null): boolean {
   if (
@@ -102,9 +109,16 @@ function putHashed(
 
 /** `numbers` are safe integers, or NaN for a missing name. Their keys overwrite `into`. */
 export function keysOfNumbers(numbers: ArrayLike<number>, into: Float64Array): Keys {
-  const bits = bitsOf(into)
-  for (let row = 0; row < into.length; row++) putWhole(bits, row, numbers[row])
+  putAllWhole(bitsOf(into), numbers, into.length)
   return { keys: into }
+}
+
+function lookUp<Values extends Float64Array | Int32Array>(
+  table: Values,
+  codes: ArrayLike<number>,
+  into: Values,
+): void {
+  for (let row = 0; row < into.length; row++) into[row] = table[codes[row]]
 }
 
 /** Row r has the name `names[codes[r]]`, where null is missing. The keys overwrite `into`. */
@@ -126,10 +140,10 @@ export function keysOfNames(
   for (let code = 0; size > 0 && code < names.length; code++) {
     if (starts[code] >= 0) putHashed(bits, code, names[code] as string, words, starts[code])
   }
-  for (let row = 0; row < into.length; row++) into[row] = keys[codes[row]]
+  lookUp(keys, codes, into)
   if (size === 0) return { keys: into }
   const rowStarts = new Int32Array(into.length)
-  for (let row = 0; row < into.length; row++) rowStarts[row] = starts[codes[row]]
+  lookUp(starts, codes, rowStarts)
   return { keys: into, texts: { words, starts: rowStarts } }
 }
 

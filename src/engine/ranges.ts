@@ -4,7 +4,7 @@
 import { type Backend, type Loaded, MAX_ROWS, type Tally } from '../backend/backend.js'
 import { Arena, type Space } from './arena.js'
 import { cutsFromSample, onlyKeyOf, rangesFor, samplePlaces } from './cuts.js'
-import { reusable, rowsFrom, widthOf } from './rows.js'
+import { areAll, reusable, rowsFrom, widthOf } from './rows.js'
 import { keysAt, readRange, type Slice, sizeOf, slicesOf } from './slices.js'
 import { runRowsFor, Store, type Stored } from './store.js'
 import { rangeIn, rowsAt, type Tallies, talliesFrom, tallyAt } from './tallies.js'
@@ -126,11 +126,6 @@ export function* walkRanges(
 /** Like `walkRanges`, for a caller that never pauses. */
 export function* rangesOf(engine: Engine, stored: Stored, walk?: Walk): Generator<StoredRange> {
   for (const range of walkRanges(engine, stored, walk)) if (range) yield range
-}
-
-function areAll(keys: ArrayLike<number>, key: number): boolean {
-  for (let row = 0; row < keys.length; row++) if (keys[row] !== key) return false
-  return true
 }
 
 function* hasOneKey(

@@ -107,6 +107,11 @@ export function pickRows(rows: Rows, indices: Uint32Array): Rows {
   )
 }
 
+export function areAll(keys: ArrayLike<number>, key: number): boolean {
+  for (let row = 0; row < keys.length; row++) if (keys[row] !== key) return false
+  return true
+}
+
 export function indicesWhere(count: number, keep: (index: number) => boolean): Uint32Array {
   const indices = new Uint32Array(count)
   let kept = 0

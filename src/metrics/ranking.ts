@@ -20,7 +20,7 @@ export interface Ranking {
 /** A count that is exact at any size. It is a bigint only where it must be. */
 type Pairs = number | bigint
 
-export interface RankingSums {
+interface RankingSums {
   /** Twice the pairs that a positive wins, plus those tied: in rows, exactly, and by weight. */
   pairs: Pairs
   weightedPairs: Sum
@@ -31,7 +31,7 @@ export interface RankingSums {
 
 type Weights = Pick<Totals, 'positive' | 'negative' | 'weighted'>
 
-export const UNRANKED: Ranking = { rocAuc: NaN, averagePrecision: NaN, prAuc: NaN, ks: NaN }
+const UNRANKED: Ranking = { rocAuc: NaN, averagePrecision: NaN, prAuc: NaN, ks: NaN }
 
 export function addPairs(left: Pairs, right: Pairs): Pairs {
   const sum = Number(left) + Number(right)
@@ -54,10 +54,7 @@ export function shareOfPairs(pairs: Pairs, { positive, negative }: Weights): num
   return Number((BigInt(pairs) << 192n) / all) / 2 ** 192
 }
 
-export function rankingSumsOf(
-  points: Points,
-  { positive, negative, weighted }: Weights,
-): RankingSums {
+function rankingSumsOf(points: Points, { positive, negative, weighted }: Weights): RankingSums {
   const { size, tp, fp } = points
   const { doubleRoc, steps, trapezoids, widestGap } = (points.sumAreas ?? sumAreas)(
     points,
@@ -78,7 +75,7 @@ export function rankingSumsOf(
   }
 }
 
-export function joinRankingSums(upper: RankingSums, lower: RankingSums): RankingSums {
+function joinRankingSums(upper: RankingSums, lower: RankingSums): RankingSums {
   return {
     pairs: addPairs(upper.pairs, lower.pairs),
     weightedPairs: joinSums(upper.weightedPairs, lower.weightedPairs),
@@ -90,7 +87,7 @@ export function joinRankingSums(upper: RankingSums, lower: RankingSums): Ranking
 
 const shareOf = (sum: Sum, whole: number) => Math.min(1, totalOf(sum) / whole)
 
-export function rankingOf(sums: RankingSums, totals: Weights): Ranking {
+function rankingOf(sums: RankingSums, totals: Weights): Ranking {
   if (!hasBothClasses(totals)) return { ...UNRANKED }
   const { positive, negative, weighted } = totals
   return {

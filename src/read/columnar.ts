@@ -256,10 +256,21 @@ function textsOf(column: Scalars, rows: number): Coded {
   return { codes, values }
 }
 
+/** The usual ids and groups: 64-bit integers from 0 to 2^32, with none missing. */
+function smallIntegers(codes: Codes | null, words: Uint32Array, into: Float64Array): boolean {
+  for (let row = 0; row < into.length; row++) {
+    const at = codes === null ? row : codes[row]
+    if (at === MISSING || words[2 * at + 1] !== 0) return false
+    into[row] = words[2 * at]
+  }
+  return true
+}
+
 /** Looks only at the entries that rows use, since a dictionary may be far longer than a batch. */
 function wholeNumbersOf(column: Scalars, rows: number): Float64Array | undefined {
   const { codes, entries } = column instanceof Indexed ? column : { codes: null, entries: column }
   const words = isWide(entries) ? wordsOf(entries) : null
+  if (words && smallIntegers(codes, words, roomFor(rows))) return roomFor(rows)
   const isSigned = entries instanceof BigInt64Array
   const spell = (at: number) => textOf(entries[at], at)
   const into = roomFor(rows)
