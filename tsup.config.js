@@ -12,7 +12,7 @@ const common = {
 const library = { ...common, format: ['esm', 'cjs'] }
 const forPages = { ...library, platform: 'neutral', minify: true }
 export const banner = {
-  js: '/*! rocsweep, MIT licence. Holds @assemblyscript/loader, Apache-2.0. */',
+  js: '/*! rocsweep, MIT licence. */',
 }
 
 export default defineConfig([

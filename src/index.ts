@@ -1,29 +1,49 @@
 // The array API, on WebAssembly wherever that can start.
 
-import { createApi } from './api/create.js'
+import * as accumulator from './api/accumulator.js'
+import { bind, bindMetric } from './api/bind.js'
+import * as curves from './api/curves.js'
+import * as metrics from './api/metrics.js'
+import * as multiclass from './api/multiclass.js'
+import * as study from './api/study.js'
 import type { Api } from './api/types.js'
 import { startBackend } from './backend/choose.js'
+import { lazily } from './backend/lazily.js'
 
+export { confusion, confusionAt } from './api/predictions.js'
 export * from './api/public.js'
 
-const api = createApi(startBackend)
+const started = /* @__PURE__ */ lazily(startBackend)
 
 // Typed one by one, so that editors show each function's comment.
-export const backend: Api['backend'] = api.backend
-export const rocAuc: Api['rocAuc'] = api.rocAuc
-export const partialAuc: Api['partialAuc'] = api.partialAuc
-export const gini: Api['gini'] = api.gini
-export const averagePrecision: Api['averagePrecision'] = api.averagePrecision
-export const prAuc: Api['prAuc'] = api.prAuc
-export const ks: Api['ks'] = api.ks
-export const rocCurve: Api['rocCurve'] = api.rocCurve
-export const prCurve: Api['prCurve'] = api.prCurve
-export const detCurve: Api['detCurve'] = api.detCurve
-export const confusionCurve: Api['confusionCurve'] = api.confusionCurve
-export const confusion: Api['confusion'] = api.confusion
-export const confusionAt: Api['confusionAt'] = api.confusionAt
-export const gainCurve: Api['gainCurve'] = api.gainCurve
-export const evaluate: Api['evaluate'] = api.evaluate
-export const evaluateModels: Api['evaluateModels'] = api.evaluateModels
-export const evaluateMulticlass: Api['evaluateMulticlass'] = api.evaluateMulticlass
-export const createAccumulator: Api['createAccumulator'] = api.createAccumulator
+export const backend: Api['backend'] = () => started().name
+export const rocAuc: Api['rocAuc'] = /* @__PURE__ */ bindMetric(started, metrics.rocAuc)
+export const partialAuc: Api['partialAuc'] = /* @__PURE__ */ bindMetric(started, metrics.partialAuc)
+export const gini: Api['gini'] = /* @__PURE__ */ bindMetric(started, metrics.gini)
+export const averagePrecision: Api['averagePrecision'] = /* @__PURE__ */ bindMetric(
+  started,
+  metrics.averagePrecision,
+)
+export const prAuc: Api['prAuc'] = /* @__PURE__ */ bindMetric(started, metrics.prAuc)
+export const ks: Api['ks'] = /* @__PURE__ */ bindMetric(started, metrics.ks)
+export const rocCurve: Api['rocCurve'] = /* @__PURE__ */ bindMetric(started, curves.rocCurve)
+export const prCurve: Api['prCurve'] = /* @__PURE__ */ bindMetric(started, curves.prCurve)
+export const detCurve: Api['detCurve'] = /* @__PURE__ */ bindMetric(started, curves.detCurve)
+export const confusionCurve: Api['confusionCurve'] = /* @__PURE__ */ bindMetric(
+  started,
+  curves.confusionCurve,
+)
+export const gainCurve: Api['gainCurve'] = /* @__PURE__ */ bindMetric(started, curves.gainCurve)
+export const evaluate: Api['evaluate'] = /* @__PURE__ */ bindMetric(started, study.evaluate)
+export const evaluateModels: Api['evaluateModels'] = /* @__PURE__ */ bind(
+  started,
+  study.evaluateModels,
+)
+export const evaluateMulticlass: Api['evaluateMulticlass'] = /* @__PURE__ */ bind(
+  started,
+  multiclass.evaluateMulticlass,
+)
+export const createAccumulator: Api['createAccumulator'] = /* @__PURE__ */ bind(
+  started,
+  accumulator.createAccumulator,
+)

@@ -45,11 +45,28 @@ beforeAll(async () => {
 })
 afterAll(() => server.close())
 
-test('the library is under 40 KB gzipped, with its WebAssembly', () => {
-  for (const path of ['dist/index.js', join(folder, 'esbuild.js')]) {
-    expect(gzipSync(readFileSync(path)).length).toBeLessThan(40_000)
-  }
-})
+test.each([['rocsweep', 20_000]])(
+  'rocAuc alone from %s is under %d bytes gzipped',
+  async (entry, limit) => {
+    const path = write('one.js', `import { rocAuc } from '${entry}'\nglobalThis.rocAuc = rocAuc`)
+    const [byEsbuild] = buildSync({
+      entryPoints: [path],
+      bundle: true,
+      minify: true,
+      write: false,
+    }).outputFiles
+    const byVite = await build({
+      root: folder,
+      configFile: false,
+      logLevel: 'error',
+      build: { write: false, rollupOptions: { input: path } },
+    })
+    for (const code of [byEsbuild.text, byVite.output[0].code]) {
+      expect(code).toContain('POSITIVE_REQUIRED')
+      expect(gzipSync(code).length).toBeLessThan(limit)
+    }
+  },
+)
 
 inBrowser('the library in a page', (browser) => {
   test.each([

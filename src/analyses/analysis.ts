@@ -94,7 +94,7 @@ export interface Conclusion<Collected = unknown, Folded = unknown> {
   /** The most bytes that a result may take, beside the stores. */
   resultBytes: number
   report: StudyReport & { multiclass?: Multiclass }
-  /** A warning about one model, if `model` is given. It is left out unless it is text. */
+  /** Adds a warning, about one model if `model` is given. A false condition in its place adds nothing. */
   warn(warning: string | false | null | undefined, model?: number): void
   /** Runs a pass on all threads. What it stores lasts as long as the report. */
   run<Plan, Summary, Given>(

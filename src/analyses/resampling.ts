@@ -20,7 +20,7 @@ import type { Slice } from '../engine/slices.js'
 import { PAUSE, type Work } from '../engine/work.js'
 import { writeRowNumbers } from './frame.js'
 
-/** The number of a total is the row's class, plus these. */
+/** The kernel keeps eight totals. A row adds to the one numbered by its class, plus FLAGGED if it is flagged, plus COST for its cost. */
 export const FLAGGED = 2
 export const COST = 4
 

@@ -1,6 +1,6 @@
 // Collects batches of rows, and evaluates them as if they had come in one call.
 
-import type { Floats } from '../backend/backend.js'
+import type { Backend, Floats } from '../backend/backend.js'
 import { Growing } from '../engine/growing.js'
 import { RocsweepError } from '../errors.js'
 import {
@@ -15,6 +15,10 @@ import {
 } from '../input/arrays.js'
 import { BinaryLabels } from '../input/labels.js'
 import { checkOptions, LABEL, LIST } from '../input/options.js'
+import type { Metric } from './bind.js'
+import * as curves from './curves.js'
+import * as metrics from './metrics.js'
+import { evaluate } from './study.js'
 import type { AccumulatedMetrics, Accumulator, RowOptions } from './types.js'
 
 /** Registered, so that accumulators of both entry points can be merged. */
@@ -28,9 +32,25 @@ interface Contents {
   positives: number
 }
 
+/** Every function that reads scores, over the rows that `input` gives. */
+function metricsOver(backend: Backend, input: () => ArrayInput): AccumulatedMetrics {
+  const all = Object.entries({ ...metrics, ...curves, evaluate }) as [
+    string,
+    Metric<object, unknown>,
+  ][]
+  const bound = all.map(([name, { rules, compute }]) => [
+    name,
+    (options = {}) => {
+      checkOptions(options, rules)
+      return compute(backend, input(), options)
+    },
+  ])
+  return Object.fromEntries(bound)
+}
+
 export function createAccumulator(
-  options: Pick<RowOptions, 'positive'>,
-  metricsOf: (input: () => ArrayInput) => AccumulatedMetrics,
+  backend: Backend,
+  options: Pick<RowOptions, 'positive'> = {},
 ): Accumulator {
   checkOptions(options, { positive: LABEL })
   const classes = new Growing(Uint8Array)
@@ -70,7 +90,7 @@ export function createAccumulator(
   })
 
   const accumulator: Accumulator = {
-    ...metricsOf(() => {
+    ...metricsOver(backend, () => {
       checkNotEmpty(classes.length)
       const { scores: keys, weights } = contents()
       const rows = { classes: classes.values, keys, weights }

@@ -61,7 +61,7 @@ export function evaluateMulticlass(
   backend: Backend,
   labels: Labels,
   outputs: ClassOutputs,
-  options: EvaluateMulticlassOptions,
+  options: EvaluateMulticlassOptions = {},
 ): MulticlassEvaluation {
   checkOptions(options, RULES)
   checkList('labels', labels)

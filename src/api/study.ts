@@ -16,16 +16,19 @@ import {
   floatsOf,
   inputOf,
   missingValue,
+  ROW_RULES,
 } from '../input/arrays.js'
 import { Dictionary, idKey } from '../input/dictionary.js'
 import { checkOptions, invalidOption, isLabel, isList, LIST, type Rule } from '../input/options.js'
 import { checkSettings } from '../options/conflicts.js'
 import { COSTS } from '../options/declare.js'
+import { ARRAY_RULES } from '../options/list.js'
 import { settingsOf } from '../options/settings.js'
 import { type Arrays, arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
-import { runStudy, type Table } from '../study/run.js'
+import { runStudy, type Scannable } from '../study/run.js'
 import { described, quoted } from '../text.js'
+import type { Metric } from './bind.js'
 import type {
   Columns,
   EvaluateOptions,
@@ -136,7 +139,7 @@ function otherTable<Scores>(
   option: 'chooseOn' | 'train',
   names: readonly string[],
   options: StudyArrayOptions<Scores>,
-): Table<Scanned> | undefined {
+): Scannable<Scanned> | undefined {
   const other = options[option]
   try {
     return other && arrayTable(engine, otherArrays(option, other, names, options))
@@ -167,22 +170,24 @@ function study<Scores>(
   return report
 }
 
-export function evaluateOne(
-  backend: Backend,
-  input: ArrayInput,
-  options: EvaluateOptions,
-): Evaluation {
+function evaluateOne(backend: Backend, input: ArrayInput, options: EvaluateOptions): Evaluation {
   const { models, warnings, ...rest } = study(backend, input, [['', input.rows.keys]], options)
   const { score: _, ...figures } = models[0]
   return { ...rest, ...figures, warnings }
 }
 
-export function evaluateMany(
+export const evaluate: Metric<EvaluateOptions, Evaluation> = {
+  rules: ARRAY_RULES,
+  compute: evaluateOne,
+}
+
+export function evaluateModels(
   backend: Backend,
   labels: Labels,
   scores: ModelScores,
-  options: StudyArrayOptions<ModelScores>,
+  options: StudyArrayOptions<ModelScores> = {},
 ): StudyReport {
+  checkOptions(options, { ...ROW_RULES, ...ARRAY_RULES })
   const models = isList(scores) ? [] : Object.entries(scores ?? {})
   if (models.length === 0 || models.some(([name]) => name === '')) {
     throw new RocsweepError(

@@ -3,7 +3,7 @@
 
 import { copyInto } from '../backend/copy.js'
 
-/** Rows grouped by slot. `offsets` has each slot's first row, and then the number of rows. */
+/** Rows grouped by slot, which is one class of one range. `offsets` has each slot's first row, and then the number of rows. */
 export type Run = HeldRun | SpilledRun
 
 export interface HeldRun {

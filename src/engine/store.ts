@@ -61,7 +61,7 @@ export class Store {
     return typeof this.shape.cuts === 'number' ? this.stored?.cuts : this.shape.cuts
   }
 
-  /** Rows wait until together they make a whole run. With `isAll`, no others come, so none waits. */
+  /** Buffers rows until they make a whole run. `isAll` says that these are all the rows, and skips the buffer. */
   add(rows: Rows, isAll = false): void {
     const total = rows.classes.length
     if (isAll)

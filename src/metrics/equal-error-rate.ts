@@ -16,7 +16,7 @@ function crossingIn(points: Points, { positive, negative }: Totals): number | nu
 
 export const equalErrorRate: Scalar = {
   title: 'Equal error rate',
-  remark: 'lower is better',
+  isLowerBetter: true,
   fold: (totals) => ({
     of: (points) => crossingIn(points, totals),
     join: (upper, lower) => upper ?? lower,

@@ -4,6 +4,6 @@ import type { Fold, Totals } from './fold.js'
 export interface Scalar {
   /** Its line in the ranking table. */
   title: string
-  remark?: string
+  isLowerBetter?: boolean
   fold(totals: Totals): Fold<number>
 }

@@ -16,7 +16,7 @@ export interface Option {
   /** The help of the flag that sets it to false. */
   negation?: string
   /**
-   * How far down it is known. A `study` option is also one of the array API, a `reading` one is
+   * Which entry points take it. A `study` option is also one of the array API, a `reading` one is
    * also used for `chooseOn` and `train`, a `table` one needs a file, and the rest need Node.
    */
   scope: 'study' | 'reading' | 'table' | 'node' | 'command'

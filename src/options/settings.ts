@@ -15,7 +15,7 @@ export interface Settings
   isTraining?: boolean
   /** What plots need besides: the curves' outlines, or also the scores' distributions and calibration. */
   plots?: 'curves' | 'all'
-  /** Whether the report has all groups, as is usual, or the largest, or those and a way to list them all. */
+  /** Which groups the report holds; the default is all. `listed` is `largest`, with all offered as a stream. */
   groups?: 'largest' | 'all' | 'listed'
 }
 

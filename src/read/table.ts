@@ -25,7 +25,7 @@ export interface Coded {
   hasNulls?: boolean
 }
 
-/** What is wrong at one row of a batch. The pipeline adds the file, the line and the column. */
+/** What is wrong at one row of a batch. The scan's log adds the file, the line and the column. */
 export class RowFault extends Error {
   constructor(
     readonly code: ErrorCode,

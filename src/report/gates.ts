@@ -1,6 +1,7 @@
 // Least values that figures must reach, for a build to pass.
 
 import { invalidOption } from '../input/options.js'
+import { SCALARS } from '../metrics/model.js'
 import { isBelow } from '../metrics/rounding.js'
 import { quoted } from '../text.js'
 
@@ -20,7 +21,10 @@ const AT_THRESHOLD =
     ' ',
   )
 
-const LOWER_IS_BETTER = 'cost fp fn fpr fnr logLoss brier ece certainMistakes gap'.split(' ')
+const LOWER_IS_BETTER = [
+  ...'cost fp fn fpr fnr logLoss brier ece certainMistakes gap'.split(' '),
+  ...Object.entries(SCALARS).flatMap(([name, { isLowerBetter }]) => (isLowerBetter ? name : [])),
+]
 
 function valueAt(figures: unknown, path: readonly string[]): unknown {
   if (path.length === 0 || figures === null) return figures

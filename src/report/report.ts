@@ -38,6 +38,7 @@ export interface MulticlassReport extends FileReport {
 /** The columns, constants and files behind the figures. */
 export interface Assumptions
   extends Partial<Record<'by' | 'cluster' | 'chooseOn' | 'train', string>> {
+  stratified?: boolean
   costFp?: number | string
   costFn?: number | string
 }

@@ -5,7 +5,7 @@ import type { Frame } from '../analyses/frame.js'
 import type { Engine } from '../engine/ranges.js'
 import { wait } from '../engine/work.js'
 import type { Settings } from '../options/settings.js'
-import type { Table } from './run.js'
+import type { Scannable } from './run.js'
 import { joinScans, Scan } from './scan.js'
 
 export interface Arrays extends Partial<Pick<Scanned, 'positiveLabel' | 'classNames'>> {
@@ -55,6 +55,6 @@ function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
   }
 }
 
-export function arrayTable(engine: Engine, arrays: Arrays): Table<Scanned> {
+export function arrayTable(engine: Engine, arrays: Arrays): Scannable<Scanned> {
   return (settings) => wait(scanArrays(engine, arrays, settings))
 }

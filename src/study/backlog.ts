@@ -44,7 +44,7 @@ export interface Outlook {
 }
 
 /**
- * A helper needs work for as long as the main thread can be busy, which is a task and a run of rows.
+ * A helper needs enough pieces to stay busy while the main thread reads some and stores a run of rows.
  * Near the end it gets less, so that the threads finish together.
  */
 export function readingLimit(

@@ -19,12 +19,12 @@ import { scoreStore } from './scan.js'
 import { rowFoldsOf, sweepPass } from './sweep-pass.js'
 
 /** Rows that can be scanned once: arrays, or files. */
-export type Table<Result extends Scanned> = (settings: Settings) => Steps<Result>
+export type Scannable<Result extends Scanned> = (settings: Settings) => Steps<Result>
 
 export interface Tables<Result extends Scanned> {
-  main: Table<Result>
-  chooseOn?: Table<Result>
-  train?: Table<Result>
+  main: Scannable<Result>
+  chooseOn?: Scannable<Result>
+  train?: Scannable<Result>
 }
 
 /** The report, and the rows behind it, which are held until `release`. */

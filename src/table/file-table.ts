@@ -8,7 +8,7 @@ import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { isWrongGuess } from '../read/faults.js'
 import { nextId } from '../study/jobs.js'
-import type { Table } from '../study/run.js'
+import type { Scannable } from '../study/run.js'
 import { joinScans, Scan } from '../study/scan.js'
 import { quoted } from '../text.js'
 import { classColumns } from './class-columns.js'
@@ -160,6 +160,6 @@ export function fileTable(
   files: Files,
   options: TableOptions,
   host: FileHost,
-): Table<ScannedFiles> {
+): Scannable<ScannedFiles> {
   return (settings) => wait(scanFiles(files, optionsFor(options, settings), settings, host))
 }

@@ -91,6 +91,7 @@ export function findingsOf(
   const assumptions = {
     costFp: selection.costFp?.name ?? options.costFp,
     costFn: selection.costFn?.name ?? options.costFn,
+    stratified: options.stratified,
     by: selection.by?.name,
     cluster: selection.cluster?.name,
     chooseOn: chosenOn?.table.name,

@@ -5,7 +5,7 @@ import { parseSize } from '../../options/declare.js'
 
 const MEGABYTE = 1 << 20
 
-/** What a thread needs besides data: its heap and the kernels' scratch. The runtime's allowance covers two. */
+/** What a thread needs besides data: its heap and the kernels' scratch. The first two threads' is not counted. */
 const THREAD_BYTES = 48 * MEGABYTE
 const FREE_THREADS = 2
 const STORE_SHARE = 0.6

@@ -48,10 +48,10 @@ export function rankingSection({ report: { models, prevalence }, assumptions }: 
     ['PR AUC (trapezoid)', (model) => metric(model.prAuc)],
     ['KS', (model) => metric(model.ks)],
     ...Object.entries<Scalar>(SCALARS).map(
-      ([name, { title, remark }]): Line<ModelReport> => [
+      ([name, { title, isLowerBetter }]): Line<ModelReport> => [
         title,
         (model) => metric(model[name as keyof Scalars]),
-        remark,
+        isLowerBetter ? 'lower is better' : '',
       ],
     ),
   ]

@@ -57,10 +57,13 @@ export function costsText({ costFp, costFn }: Assumptions): string | undefined {
     : `A false alarm costs ${price(costFp)}, and a miss costs ${price(costFn)}.`
 }
 
-export function intervalText(interval: Interval | undefined, { cluster }: Assumptions): string[] {
+export function intervalText(
+  interval: Interval | undefined,
+  { cluster, stratified }: Assumptions,
+): string[] {
   if (!interval) return []
   const clusters = cluster === undefined ? '' : `, clustered by ${quoted(cluster)}`
   return [
-    `In brackets: ${confidence(interval.level)} ${METHODS[interval.method]} intervals${clusters}.`,
+    `In brackets: ${confidence(interval.level)} ${stratified ? 'stratified ' : ''}${METHODS[interval.method]} intervals${clusters}.`,
   ]
 }

@@ -1,8 +1,7 @@
 // Times both backends on the same made-up scores.
 
-import { createApi } from '../../api/create.js'
-import { startBackend } from '../../backend/choose.js'
-import { createJsBackend } from '../../backend/js/backend.js'
+import * as best from '../../index.js'
+import * as js from '../../js.js'
 import type { Lap } from '../protocol.js'
 
 const TIMED_CALLS = 3
@@ -29,8 +28,7 @@ function timeOf(call: () => unknown): number {
 
 export function race(rows: number): Lap[] {
   const data = standardData(rows)
-  const best = createApi(startBackend)
-  const contenders = best.backend() === 'wasm' ? [best, createApi(createJsBackend)] : [best]
+  const contenders = best.backend() === 'wasm' ? [best, js] : [best]
   return contenders.map((api) => {
     const rocAuc = api.rocAuc(...data)
     const times = Array.from({ length: TIMED_CALLS }, () => timeOf(() => api.rocAuc(...data)))
