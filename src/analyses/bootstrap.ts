@@ -98,15 +98,15 @@ class Drawn {
     return this.sums[side][replicate] + this.sums[side + FLAGGED][replicate]
   }
 
-  /** Stratified replicates keep each class's total, and reweighted ones keep the true prevalence. */
+  /** A replicate weighs what the sample does. Stratified and reweighted ones do so in each class. */
   private scalesOf(replicate: number): [negative: number, positive: number] {
     const { sampled, totals } = this.plan
     const { stratified, truePrevalence } = this.settings
-    const toTotal = (total: number, side: number) =>
-      total > 0 ? total / this.total(side, replicate) : 1
-    const [negative, positive] = [toTotal(totals.negative, 0), toTotal(totals.positive, 1)]
-    if (stratified) return [negative, positive]
-    return [truePrevalence && hasBothClasses(sampled) ? negative / positive : 1, 1]
+    const [negative, positive] = [this.total(0, replicate), this.total(1, replicate)]
+    if ((stratified || truePrevalence) && hasBothClasses(sampled))
+      return [totals.negative / negative, totals.positive / positive]
+    const scale = (totals.negative + totals.positive) / (negative + positive)
+    return [scale, scale]
   }
 }
 
@@ -134,8 +134,11 @@ function* replicatesOf(
       firstRows,
     }
     const effort = Math.max(1, draws.replicates / REPLICATES_PER_SWEEP)
+    const [start, end] = [first / all, (first + draws.replicates) / all]
+    const middle = (start + end) / 2
     const totals = yield* run(totalling, {
       effort,
+      share: [start, middle],
       inputs: study.stored.map((stored, model) => {
         const cutoff = cutoffOf(models[model].flagged?.threshold ?? NaN, plans[model].isFloat32)
         return { stored, plan: { ...draws, cutoff } }
@@ -145,6 +148,7 @@ function* replicatesOf(
     const drawn = totals.summaries.map((spans, model) => new Drawn(spans, plans[model], settings))
     const areas = yield* run(summingAreas, {
       effort,
+      share: [middle, end],
       inputs: study.stored.map((stored, model) => ({
         stored,
         plan: { ...draws, scales: drawn[model].scales },

@@ -32,6 +32,8 @@ export interface Job<Plan, Given = undefined> {
   shapes?: Shapes
   /** About how many times as long as a sweep it takes. */
   effort?: number
+  /** Where it lies in its stage's progress, if the stage has several jobs. */
+  share?: [from: number, to: number]
 }
 
 /** What several threads have stored. It lasts until `release`. */

@@ -71,7 +71,8 @@ function definedIn(replicates: Float64Array): Float64Array {
 export function percentileInterval(replicates: Float64Array, level: number): Interval {
   const values = definedIn(replicates)
   function quantile(share: number): number {
-    const place = share * (values.length - 1)
+    // Rounded, or a place that should be whole would take a trace of the next value.
+    const place = Number((share * (values.length - 1)).toFixed(9))
     const below = values[Math.floor(place)]
     return below + (place % 1) * (values[Math.ceil(place)] - below)
   }
@@ -101,5 +102,8 @@ export function percentileP(replicates: Float64Array, level: number): number {
   })
   // Replicates cannot show a p of 0.
   const least = Math.min(1 / values.length, (1 - level) / 2)
-  return Math.min(1, Math.max(least, 2 * Math.min(...tails)))
+  const p = Math.min(1, Math.max(least, 2 * Math.min(...tails)))
+  // Where an end of the interval is zero, rounding must not take p across the line.
+  const { lower, upper } = percentileInterval(values, level)
+  return lower === 0 || upper === 0 ? Math.max(p, 1 - level, Number((1 - level).toFixed(15))) : p
 }

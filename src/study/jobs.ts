@@ -69,7 +69,7 @@ export function* runJob<Plan, Summary, Given>(
   job: Job<Plan, Given>,
   tableRows: number,
 ): Steps<Outcome<Summary>> {
-  const { inputs, shapes = {}, effort = 1 } = job
+  const { inputs, shapes = {}, effort = 1, share: [from, to] = [0, 1] } = job
   const id = nextId()
   const total = inputs.reduce((sum, { stored }) => sum + rowsIn(stored), 0)
   const helpers = total * effort >= MIN_THREADED_ROWS ? host.helpers() : []
@@ -81,7 +81,8 @@ export function* runJob<Plan, Summary, Given>(
     for (const helper of begun) helper.ask('release', id)
   }
   let handedOut = 0
-  const pause = () => checkpoint(host, pass.stage, tableRows, handedOut / total)
+  const pause = () =>
+    checkpoint(host, pass.stage, tableRows, from + (to - from) * (handedOut / total))
 
   try {
     const answers: (Summary | Promise<Summary>)[][] = inputs.map(() => [])

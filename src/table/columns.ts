@@ -70,6 +70,7 @@ export class ColumnFinder {
       throw this.failure(
         `there is no column ${quoted(wanted)} for ${flagOf(option)}${count}.`,
         option,
+        wanted,
       )
     }
     return {
@@ -129,6 +130,7 @@ export class ColumnFinder {
       throw this.failure(
         `${fitting.length} columns are called ${quoted(wanted)}. Give ${flagOf(option)} ${choices}.`,
         option,
+        wanted,
       )
     }
     const position = /^@\d+$/.test(wanted) ? Number(wanted.slice(1)) : 0
@@ -137,13 +139,13 @@ export class ColumnFinder {
     )
   }
 
-  private failure(problem: string, option: string): RocsweepError {
+  private failure(problem: string, option: string, column?: string): RocsweepError {
     const { name, headerDoubt } = this.table
     const message = `${printable(name)}: ${problem} The columns are ${listed([...this.columns, ...this.table.fields])}.`
     return new RocsweepError(
       'UNKNOWN_COLUMN',
       headerDoubt ? `${message} ${headerDoubt}` : message,
-      { file: name, options: [option] },
+      { file: name, column, options: [option] },
     )
   }
 }

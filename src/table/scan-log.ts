@@ -118,7 +118,8 @@ export class ScanLog {
   /** Checks the whole input, and returns its classes. */
   close(file: string): { positiveLabel: string; classNames: string[] } {
     const empty = this.missing.find(
-      ({ positives, negatives, noLabel }) => positives + negatives + noLabel === this.dropped,
+      ({ positives, negatives, noLabel }) =>
+        this.dropped > 0 && positives + negatives + noLabel === this.dropped,
     )
     checkHasRows(file, this.rows, this.dropped, empty?.column)
     if (this.classes) return { positiveLabel: '', classNames: this.classes.inOrder() }
