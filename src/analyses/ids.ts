@@ -30,7 +30,7 @@ const matching: Pass<undefined, Counts> = {
   stage: 'matching',
   *run({ stored, span, workspace }) {
     const counts = { distinct: 0, distinctInTraining: 0, inTraining: 0 }
-    for (const groups of walkGroups(workspace.engine, stored, span)) {
+    for (const groups of walkGroups(workspace, stored, span)) {
       if (groups) count(groups, counts)
       yield PAUSE
     }

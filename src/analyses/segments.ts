@@ -129,18 +129,20 @@ function summarise(
   addLargest(into.largestRanked, table, names, plan, weights)
 }
 
+function toolsOf(engine: Engine) {
+  const scratch = [reusable(Float64Array), reusable(Float64Array)]
+  return { sweeper: new GroupSweeper(engine), columns: [] as typeof scratch, scratch }
+}
+
 const grouping: Pass<GroupPlan & { listsAll: boolean }, Segments> = {
   name: 'segments',
   stage: 'grouping',
   *run({ stored, span, plan, workspace }) {
-    const sweeper = new GroupSweeper(workspace.engine)
-    const columns = Array.from({ length: tableWidth(plan.models.length) }, () =>
-      reusable(Float64Array),
-    )
-    const scratch = [reusable(Float64Array), reusable(Float64Array)]
+    const { sweeper, columns, scratch } = workspace.shared(toolsOf)
+    while (columns.length < tableWidth(plan.models.length)) columns.push(reusable(Float64Array))
     const sums = Array.from({ length: 1 + 3 * plan.models.length }, () => sumOf(0))
     const found: Segments = { groups: 0, ranked: 0, sums, largest: [], largestRanked: [] }
-    for (const groups of walkGroups(workspace.engine, stored, span)) {
+    for (const groups of walkGroups(workspace, stored, span)) {
       yield PAUSE
       if (!groups) continue
       const { count, names, negatives, positives } = groups

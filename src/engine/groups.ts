@@ -1,11 +1,12 @@
 // Finds the rows that share a name, in a store whose keys are those of names.
 
 import { bitsOf, hasText, haveSameText, type Keys, nameAt, type Texts } from './keys.js'
-import { type Engine, type Span, type StoredRange, walkRanges } from './ranges.js'
+import { type Span, type StoredRange, walkRanges } from './ranges.js'
 import { areAll, gather, indicesWhere, pickRows, type Rows, reusable } from './rows.js'
 import type { Slice } from './slices.js'
 import type { Stored } from './store.js'
 import { PAUSE, type Pause } from './work.js'
+import type { Workspace } from './workspace.js'
 
 /** Some whole groups. All of it lasts until the next are asked for. */
 export interface Groups {
@@ -155,9 +156,15 @@ function* groupsInTie(
   }
 }
 
-export function* walkGroups(engine: Engine, stored: Stored, span: Span): Generator<Groups | Pause> {
-  const grouper = new Grouper()
-  for (const range of walkRanges(engine, stored, span)) {
+const newGrouper = () => new Grouper()
+
+export function* walkGroups(
+  workspace: Workspace,
+  stored: Stored,
+  span: Span,
+): Generator<Groups | Pause> {
+  const grouper = workspace.shared(newGrouper)
+  for (const range of walkRanges(workspace.engine, stored, span)) {
     if (!range) yield PAUSE
     else if (range.tie !== undefined) yield* groupsInTie(range, range.tie, grouper)
     else for (const slice of range.slices()) yield grouper.group(slice)

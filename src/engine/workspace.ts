@@ -12,6 +12,7 @@ export type Stores = Record<string, Stored>
 export class Workspace {
   private readonly arena: Arena
   private readonly stores: Record<string, Store> = {}
+  private readonly made = new Map<unknown, unknown>()
 
   /** `isSweeping` says that the engine's backend holds a range, which storing must not disturb. */
   constructor(
@@ -37,6 +38,12 @@ export class Workspace {
     this.stores[name].add(rows, isAll)
   }
 
+  /** What `make` gives, made once for all of this thread's tasks: dropped buffers are slow to be freed. */
+  shared<Value>(make: (engine: Engine) => Value): Value {
+    if (!this.made.has(make)) this.made.set(make, make(this.engine))
+    return this.made.get(make) as Value
+  }
+
   /** The shapes with each store's cuts in them, once all are fixed. */
   settled(shapes: Shapes): Shapes | undefined {
     const settled: Shapes = {}
@@ -48,6 +55,7 @@ export class Workspace {
   }
 
   finish(): Stores {
+    this.made.clear()
     return Object.fromEntries(
       Object.entries(this.stores).map(([name, store]) => [name, store.finish()]),
     )
