@@ -47,7 +47,7 @@ test('the flags', () => {
       ?.sort(),
   ).toEqual(
     words(`label score labels positive weight drop-missing missing threshold best at-precision at-fpr
-      at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed
+      at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins
       binning deciles checks by train id classes predicted top-k json plot-points html curves min
       delimiter decimal header no-header skip sheet memory temp-dir threads backend web version help`),
@@ -67,7 +67,7 @@ test('the keys of the JSON report', () => {
   expect(keysIn(report([file, '--train', file, ...flags.split(/\s+/)]))).toEqual(
     words(`a accuracy acrossGroups averagePrecision averagePrecisionInterval b backend balancedAccuracy
     best brier calibration certainMistakes choice chosenOn column comparisons conclusion cost
-    costOfNothing curves decile deciles difference distinct distribution dropped ece edges
+    costOfNothing curves decile deciles difference distinct distribution dropped ece edges equalErrorRate
     expectedLoss f05 f1 f2 fBeta flagsNothing fn fnr fp fpr gain gap gates gini group groups
     high histogram ids inTraining interval intervals kappa ks label level lift logLoss low lower
     majorityAccuracy max maxFpr mcc meanProbability median method metric min missing models

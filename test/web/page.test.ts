@@ -1,0 +1,237 @@
+import { readFileSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Page } from 'playwright-core'
+import { afterEach, beforeEach, expect, test } from 'vitest'
+import { inBrowser } from '../support/browser.js'
+import { workspace } from '../support/cli.js'
+import { noise } from '../support/noise.js'
+
+const { folder, write, report } = workspace()
+const PAGE = pathToFileURL(resolve('dist/web/index.html')).href
+const MARKUP = '<img src=x onerror=alert(1)></title></script>'
+const lines = Array.from({ length: 150_000 }, (_, row) => {
+  const label = +(noise(row + 0.5) < 0.02)
+  return `${label},${noise(row) ** (label ? 0.4 : 3)}\n`
+}).join('')
+const scores = write('scores.csv', `label,score\n${lines}`)
+const FORMATS = [
+  ...['duckdb_decimal_9_6.parquet', 'polars_bool.parquet', 'pandas.feather', 'numpy.npz'].map(
+    (name) => `binary/exports/${name}`,
+  ),
+  ...['pandas.csv.gz', 'pandas.csv.zip', 'pandas.jsonl', 'r_write_csv2.csv'].map(
+    (name) => `text/exports/${name}`,
+  ),
+].map((path) => resolve('test/fixtures', path))
+const patiently = { timeout: 30_000 }
+
+inBrowser('the page', (browser) => {
+  let page: Page
+  let surprises: string[]
+  const textOf = (selector) => page.locator(selector).innerText()
+  const matrix = async () => {
+    const cells = await Promise.all(
+      ['tp', 'fp', 'tn', 'fn'].map(async (name) => [
+        name,
+        Number((await textOf(`#${name}`)).replaceAll(',', '')),
+      ]),
+    )
+    return Object.fromEntries(cells)
+  }
+  const matrixOfCli = (...flags) => {
+    const { tp, fp, tn, fn } = report([scores, ...flags]).models[0].operatingPoint
+    return { tp, fp, tn, fn }
+  }
+  async function upload(path, view = '#results') {
+    await page.setInputFiles('#file', path)
+    await page.locator(view).waitFor()
+  }
+  async function downloaded(selector) {
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click(selector)])
+    return readFileSync(await download.path(), 'utf8')
+  }
+
+  beforeEach(async () => {
+    page = await browser().newPage({ viewport: { width: 1280, height: 1000 } })
+    surprises = []
+    page.on('pageerror', (error) => surprises.push(error.message))
+    page.on('console', (message) => message.type() === 'error' && surprises.push(message.text()))
+    page.on('dialog', (dialog) => surprises.push(dialog.message()))
+    page.on(
+      'request',
+      (request) => /^(file|blob|data):/.test(request.url()) || surprises.push(request.url()),
+    )
+    await page.goto(PAGE)
+  })
+  afterEach(async () => {
+    await page.close()
+    expect(surprises).toEqual([])
+  })
+
+  test("an upload gives the command line's figures and files", async () => {
+    await upload(scores)
+    const expected = report([scores, '--ci', 'delong', '--curves', 'curves'])
+    expect(await textOf('#headline')).toContain(expected.models[0].rocAuc.toFixed(4))
+    expect(JSON.parse(await downloaded('[data-download="report.json"]'))).toEqual(expected)
+    expect(await downloaded('[data-download="roc.csv"]')).toBe(
+      readFileSync(`${folder}/curves/roc.csv`, 'utf8'),
+    )
+    expect(await downloaded('[data-download="report.html"]')).toContain('Which threshold')
+    const svg = await downloaded('#plot-roc button')
+    expect(svg).toMatch(/^<svg[^>]*xmlns=.*False positive rate/s)
+    expect(svg).not.toContain('var(--model')
+  })
+
+  test('the slider, a drag and a typed threshold all give exact counts', async () => {
+    await upload(scores)
+    const seen = new Set([await page.inputValue('#threshold')])
+    async function expectExact() {
+      const threshold = await page.inputValue('#threshold')
+      expect(seen.has(threshold)).toBe(false)
+      seen.add(threshold)
+      await expect.poll(matrix, patiently).toEqual(matrixOfCli('--threshold', threshold))
+    }
+    await page.locator('#slider').press('PageUp')
+    await expectExact()
+    await page.check('#log-axis')
+    await page
+      .locator('#plot-roc-log svg')
+      .dragTo(page.locator('#plot-roc-log svg'), { targetPosition: { x: 300, y: 100 } })
+    await expectExact()
+    await page.fill('#threshold', '0.123456')
+    await expectExact()
+  })
+
+  test('costs can be edited, and the best threshold is the one that the command line chooses', async () => {
+    await upload(scores)
+    await page.fill('#costFn', '40')
+    await page.selectOption('#aim', 'cost')
+    await page.click('#best')
+    const [{ operatingPoint }] = report([
+      scores,
+      '--best',
+      'cost',
+      '--cost-fp',
+      '1',
+      '--cost-fn',
+      '40',
+    ]).models
+    await expect
+      .poll(() => page.inputValue('#threshold'), patiently)
+      .toBe(String(operatingPoint.threshold))
+    expect(await textOf('#cost')).toBe(operatingPoint.cost.toLocaleString('en-US'))
+    const saved = JSON.parse(await downloaded('[data-download="report.json"]'))
+    expect(saved.models[0]).toMatchObject({
+      operatingPoint,
+      choice: { best: 'cost', chosenOn: null },
+    })
+  })
+
+  test('it asks for unclear columns, and their names stay text', async () => {
+    await upload(
+      write(
+        'unclear.csv',
+        `state,${MARKUP},g\nwell,0.1,${MARKUP}\nwell,0.4,a\nill,0.35,${MARKUP}\nill,0.8,a\n`,
+      ),
+      '#setup',
+    )
+    expect(await textOf('#setup-preview')).toContain('0.35')
+    await page.check('#setup-scores input[value="1"]')
+    await page.fill('#setup-positive', 'ill')
+    await page.click('#setup-columns summary')
+    await page.selectOption('#setup-by', '@3')
+    await page.locator('#setup-positive').press('Enter')
+    await page.locator('#plot-segments').waitFor()
+    expect(await textOf('#headline')).toMatch(/<img src=x.*0\.7500/s)
+    expect(await page.locator('img').count()).toBe(0)
+  })
+
+  test('several classes get a heat map', async () => {
+    await upload(
+      write('classes.csv', 'label,a,b,c\na,.8,.1,.1\nb,.2,.7,.1\nc,.5,.2,.3\n'),
+      '#setup',
+    )
+    for (const column of [1, 2, 3]) await page.check(`#setup-scores input[value="${column}"]`)
+    await page.check('#setup-multiclass')
+    await page.click('#setup [type=submit]')
+    await page.locator('#plot-confusion svg').waitFor()
+    expect(await textOf('#headline')).toContain('0.6667')
+  })
+
+  test('a bad file shows its line', async () => {
+    await upload(write('bad.csv', 'label,score\n0,0.1\n1,oops\n'), '#error')
+    expect(await textOf('#error')).toContain(
+      'bad.csv, line 3, column "score": "oops" is not a number.',
+    )
+  })
+
+  test('a run can be cancelled, and the example then loads', async () => {
+    const parts = Array.from({ length: 300 }, () => scores)
+    await upload(parts, '#working')
+    await page.click('#cancel')
+    await page.click('#example')
+    await page.locator('#results').waitFor()
+    expect(await textOf('#file-facts')).toContain('569 rows')
+  })
+
+  test('a file too large for the device points to the command line', async () => {
+    await page.evaluate(() => Object.defineProperty(navigator, 'deviceMemory', { value: 0.002 }))
+    await upload(scores, '#error')
+    expect(await textOf('#error')).toMatch(/more rows than a browser tab.*command line/s)
+  })
+
+  test('it reads the formats of the command line', async () => {
+    for (const path of FORMATS) {
+      await page.reload()
+      await upload(path)
+      expect(await textOf('#headline'), path).toContain(report([path]).models[0].rocAuc.toFixed(4))
+    }
+  })
+
+  test('it reads a workbook', async () => {
+    await upload(resolve('test/fixtures/text/titled.xlsx'), '#setup')
+    await page.click('#setup [type=submit]')
+    await expect.poll(() => textOf('#headline'), patiently).toContain('0.7500')
+  })
+
+  test('it asks for the sheet where two fit', async () => {
+    const path = resolve('test/fixtures/text/two-sheets.xlsx')
+    await upload(path, '#error')
+    expect(await textOf('#error')).toMatch(/"Train", "Test".*--sheet is “Sheet”/s)
+    await page.fill('#setup-sheet', 'Train')
+    await page.click('#setup-reread')
+    await page.locator('#setup-columns').waitFor()
+    await page.fill('#setup-sheet', 'Test')
+    await page.press('#setup-sheet', 'Enter')
+    await page.click('#setup [type=submit]')
+    await page.locator('#results').waitFor()
+    const saved = JSON.parse(await downloaded('[data-download="report.json"]'))
+    expect(saved).toEqual(report([path, '--sheet', 'Test', '--ci', 'delong']))
+  })
+
+  test('a message that names a flag points to its field', async () => {
+    await upload(write('gap.csv', 'label,score\n0,0.1\n1,\n1,0.9\n'), '#error')
+    expect(await textOf('#error')).toContain('--drop-missing is “Leave out rows that lack a value”')
+  })
+
+  test('the backends race, and agree', async () => {
+    await page.selectOption('#race-rows', '100000')
+    await page.click('#race')
+    await expect.poll(() => textOf('#verdict'), patiently).toContain('They agree exactly')
+  })
+
+  test('the HTML report reads without scripts, and holds names as text', async () => {
+    const input = write('markup.csv', `label,${MARKUP}\n${lines}`)
+    const { models } = report([input, '--score', '@2', '--best', 'f2', '--html', 'report.html'])
+    const plain = await browser().newPage({ javaScriptEnabled: false })
+    await plain.goto(pathToFileURL(`${folder}/report.html`).href)
+    expect(await plain.locator('.summary').innerText()).toContain(
+      `scores ${models[0].operatingPoint.threshold} or more`,
+    )
+    expect(await plain.locator('.headline h3').innerText()).toBe(MARKUP)
+    expect(await plain.locator('script, img').count()).toBe(0)
+    expect(await plain.locator('figure > svg').count()).toBe(6)
+    expect(statSync(`${folder}/report.html`).size).toBeLessThan(200_000)
+    await plain.close()
+  })
+})
