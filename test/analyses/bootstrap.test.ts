@@ -1,80 +1,93 @@
 import { describe, expect, test } from 'vitest'
+import { keysOfNames } from '../../src/engine/keys.js'
+import { evaluateModels } from '../../src/index.js'
 import { backends } from '../support/backends.js'
+import { countOf, unitOfCluster, unitOfRow } from '../support/draws.js'
 import { pairwiseAuc, pointsBySorting, rankingFigures } from '../support/oracle.js'
-import { makeSample } from '../support/shapes.js'
+import { makeSample, seededRandom } from '../support/shapes.js'
 import { expectFigures, outcomeOf, roughAmounts, sum } from '../support/study.js'
 
 const ROWS = 120
-const REPLICATES = 11
 const SEED = 2 ** 33 + 5
 
-/** The sfc32 generator of one of the four lanes, as a draw from `size` units. */
-function drawerOf(lane: number): (size: number) => number {
-  let [a, b, c, counter] = [lane, SEED % 2 ** 32, Math.floor(SEED / 2 ** 32), 1]
-  function draw(size: number): number {
-    const random = (a + b + counter++) >>> 0
-    a = b ^ (b >>> 9)
-    b = (c * 9) >>> 0
-    c = (((c << 21) | (c >>> 11)) + random) >>> 0
-    return Math.floor((random / 2 ** 32) * size)
-  }
-  for (let discarded = 0; discarded < 16; discarded++) draw(1)
-  return draw
-}
-
-/** Each replicate's row numbers. A stratum is a list of units, and a unit a list of rows. */
-function resamplesOf(strata: number[][][]): number[][] {
-  const drawers = [0, 1, 2, 3].map(drawerOf)
-  return Array.from({ length: REPLICATES }, (_, replicate) =>
-    strata.flatMap((units) => units.flatMap(() => units[drawers[replicate % 4](units.length)])),
-  )
-}
-
-/** At level 0.7, the ends lie half-way between the second and third of 11 from each side. */
+/** At level 0.7, the ends of 11, 21, 31... values lie on one, or half-way between two. */
 function intervalOf(values: number[]) {
   const sorted = values.toSorted((a, b) => a - b)
-  const mean = sum(values) / REPLICATES
+  const last = values.length - 1
+  const at = (place: number) => (sorted[Math.floor(place)] + sorted[Math.ceil(place)]) / 2
+  const mean = sum(values) / values.length
   return {
-    lower: (sorted[1] + sorted[2]) / 2,
-    upper: (sorted[8] + sorted[9]) / 2,
-    standardError: Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / (REPLICATES - 1)),
+    lower: at((3 * last) / 20),
+    upper: at((17 * last) / 20),
+    standardError: Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / last),
   }
 }
 
 const { labels, scores: a } = makeSample({ shape: '100 distinct values', rows: ROWS })
 const b = a.map((score, row) => Math.round(5 * score + (row % 3)) / 7)
 const costFn = roughAmounts(ROWS, 3, 50)
+/** Numbers, short names and long ones. */
+const ids = Array.from(labels, (_, row) => {
+  const id = (row * row) % 67
+  return ['', 'id', 'customer '][id % 3] + id
+})
+
+interface Design {
+  weighted?: boolean
+  clustered?: boolean
+  stratified?: boolean
+  truePrevalence?: number
+  replicates?: number
+}
+
+const classTotals = (weights: ArrayLike<number>) =>
+  [0, 1].map((side) => sum(Array.from(weights).filter((_, row) => labels[row] === side)))
+
+/** Each row's weight in one replicate. */
+function reweighted(weights: ArrayLike<number>, design: Design, replicate: number): number[] {
+  const { clustered, stratified, truePrevalence } = design
+  const { keys } = keysOfNames([...ids.keys()], ids, new Float64Array(ROWS))
+  const drawn = Array.from(weights, (weight, row) => {
+    const unit = clustered ? unitOfCluster(SEED, keys[row]) : unitOfRow(SEED, row)
+    return weight * countOf(SEED, unit, replicate)
+  })
+  const totals = classTotals(drawn)
+  const wanted = classTotals(stratified ? weights : drawn)
+  if (truePrevalence) wanted[0] = (wanted[1] * (1 - truePrevalence)) / truePrevalence
+  return drawn.map((weight, row) => (weight * wanted[labels[row]]) / totals[labels[row]])
+}
 
 describe.each(backends)('$name', ({ api }) => {
-  test.each([
-    { weighted: false, clustered: false },
-    { weighted: true, clustered: false },
-    { weighted: false, clustered: true },
+  test.each<Design>([
+    {},
+    { weighted: true },
+    { clustered: true },
     { weighted: true, clustered: true },
-  ])('equals drawing the rows and evaluating them afresh: %o', ({ weighted, clustered }) => {
+    { stratified: true },
+    { stratified: true, weighted: true, clustered: true },
+    { truePrevalence: 0.1 },
+    { truePrevalence: 0.1, weighted: true, clustered: true },
+    { truePrevalence: 0.1, weighted: true, stratified: true },
+    { replicates: 1031 },
+  ])('equals reweighting the rows by their draws and evaluating them afresh: %o', (design) => {
+    const { weighted, clustered, replicates = 11, ...rest } = design
     const weights = weighted ? roughAmounts(ROWS, 9) : undefined
-    const ids = Array.from(labels, (_, row) => `id${(row * row) % 67}`)
-    const rows = [...labels.keys()].filter((row) => weights?.[row] !== 0)
-    const clusters = [...new Set(rows.map((row) => ids[row]))]
-    const resamples = resamplesOf(
-      clustered
-        ? [clusters.map((id) => rows.filter((row) => ids[row] === id))]
-        : [0, 1].map((side) => rows.filter((row) => labels[row] === side).map((row) => [row])),
+    const resamples = Array.from({ length: replicates }, (_, replicate) =>
+      reweighted(weights ?? Array(ROWS).fill(1), design, replicate),
     )
     const [first, second] = [a, b].map((scores) =>
       resamples.map((drawn) => {
-        const pick = (values: ArrayLike<number>) => drawn.map((row) => values[row])
-        const sample = {
-          labels: pick(labels),
-          scores: pick(scores),
-          weights: weights && pick(weights),
-          costFp: 4,
-          costFn: pick(costFn),
+        const sample = { labels, scores, weights: drawn, costFp: 4, costFn }
+        const { tp, fp, fn, cost, valueCaught } = outcomeOf(sample, (row) => scores[row] >= 0.5)
+        return {
+          rocAuc: pairwiseAuc(sample),
+          averagePrecision: rankingFigures(pointsBySorting(sample)).averagePrecision,
+          precision: tp / (tp + fp),
+          recall: tp / (tp + fn),
+          f1: (2 * tp) / (2 * tp + fp + fn),
+          cost,
+          valueCaught,
         }
-        const { tp, fp, fn, cost } = outcomeOf(sample, (row) => sample.scores[row] >= 0.5)
-        const { averagePrecision } = rankingFigures(pointsBySorting(sample))
-        const [precision, recall] = [tp / (tp + fp), tp / (tp + fn)]
-        return { rocAuc: pairwiseAuc(sample), averagePrecision, precision, recall, cost }
       }),
     )
     type Name = keyof (typeof first)[0]
@@ -82,19 +95,16 @@ describe.each(backends)('$name', ({ api }) => {
     const gap = (name: Name) => ({
       interval: intervalOf(first.map((each, index) => each[name] - second[index][name])),
     })
+    const decided: Name[] = ['precision', 'recall', 'f1', 'cost', 'valueCaught']
 
-    const resampling = { ci: 'bootstrap', replicates: REPLICATES, seed: SEED, level: 0.7 } as const
+    const resampling = { ...rest, ci: 'bootstrap', replicates, seed: SEED, level: 0.7 } as const
     const columns = { weights, costFp: 4, costFn, cluster: clustered ? ids : undefined }
     expectFigures(api.evaluateModels(labels, { a, b }, { ...resampling, ...columns }), {
       models: [first, second].map((all) => ({
         rocAucInterval: own(all, 'rocAuc'),
         averagePrecisionInterval: own(all, 'averagePrecision'),
         operatingPoint: {
-          intervals: {
-            precision: own(all, 'precision'),
-            recall: own(all, 'recall'),
-            cost: own(all, 'cost'),
-          },
+          intervals: Object.fromEntries(decided.map((name) => [name, own(all, name)])),
         },
       })),
       comparisons: [
@@ -139,3 +149,69 @@ test.each([200, 70_000, 270_000])('both backends draw the same replicates of %d 
   expect(Math.abs(Number(wasm.rocAucInterval?.lower) - wasm.rocAuc)).toBeLessThan(2 / rows ** 0.5)
   expectFigures(wasm, js)
 })
+
+test.each<[string, (row: number, score: number) => number]>([
+  ['many ranges', (row, score) => (row % 2 ? score : Math.round(20 * score) / 20)],
+  ['a tie too large to load', (row, score) => (row % 50 ? 0.5 : score)],
+])('replicates of %s equal the reweighted rows', (_, scoreOf) => {
+  const sample = makeSample({ shape: 'standard', rows: 270_000 })
+  const scores = sample.scores.map((score, row) => scoreOf(row, score))
+  const figures = [0, 1].map((replicate) => {
+    const weights = scores.map((_, row) => countOf(SEED, unitOfRow(SEED, row), replicate))
+    return rankingFigures(pointsBySorting({ labels: sample.labels, scores, weights }))
+  })
+  function between(name: 'rocAuc' | 'averagePrecision') {
+    const [low, high] = figures.map((each) => each[name]).sort((a, b) => a - b)
+    return { lower: low + (high - low) / 4, upper: high - (high - low) / 4 }
+  }
+  for (const { name, api } of backends) {
+    expectFigures(
+      api.evaluate(sample.labels, scores, {
+        ci: 'bootstrap',
+        replicates: 2,
+        seed: SEED,
+        level: 0.5,
+      }),
+      { rocAucInterval: between('rocAuc'), averagePrecisionInterval: between('averagePrecision') },
+      name,
+    )
+  }
+})
+
+test.each([
+  [2, 0.95],
+  [5, 0.5],
+  [11, 0.8],
+  [21, 0.9],
+  [41, 0.95],
+  [201, 0.99],
+  [200, 0.95],
+])(
+  'of %d replicates, p is below 1 - %d exactly when the interval leaves out 0',
+  (replicates, level) => {
+    // As a reader takes it: 1 - 0.95 is a little above 0.05 in floating point.
+    const alpha = Number((1 - level).toFixed(2))
+    const random = seededRandom(replicates)
+    const contradictions: string[] = []
+    const verdicts = { clear: 0, unclear: 0 }
+    for (let seed = 0; seed < 150; seed++) {
+      // Few rows and coarse scores make many differences exactly 0.
+      const rows = 8 + (seed % 60)
+      const { labels, scores } = makeSample({ shape: '100 distinct values', rows, seed })
+      const rival = scores.map((score) => (random() < (seed % 5) / 5 ? random() : score))
+      const options = { ci: 'bootstrap', replicates, level, seed, costFp: 1, costFn: 3 } as const
+      const [{ others, ...rocAuc }] =
+        evaluateModels(labels, { scores, rival }, options).comparisons ?? []
+      for (const [name, { p, interval }] of Object.entries({ rocAuc, ...others })) {
+        const isClear = interval.lower > 0 || interval.upper < 0
+        verdicts[isClear ? 'clear' : 'unclear']++
+        if (p < alpha !== isClear)
+          contradictions.push(
+            `seed ${seed}, ${name}: p ${p}, ${interval.lower} to ${interval.upper}`,
+          )
+      }
+    }
+    expect(contradictions.slice(0, 5)).toEqual([])
+    expect(Math.min(verdicts.clear, verdicts.unclear)).toBeGreaterThan(100)
+  },
+)

@@ -17,52 +17,61 @@ const [aucOfFirst, aucOfSecond] = SHIFTS.map((shift) => 1 - upperTail(shift / Ma
 const recall = 1 - upperTail(SHIFTS[0] - THRESHOLD)
 const fpr = upperTail(THRESHOLD)
 
-function trueAveragePrecision(): number {
+function trueAveragePrecision(prevalence: number): number {
   const above = (z: number) => (z < 0 ? 1 - upperTail(z) : upperTail(z))
   let area = 0
   for (let score = -6, step = 0.01; score < 7; score += step) {
-    const tp = PREVALENCE * above(score - SHIFTS[0])
+    const tp = prevalence * above(score - SHIFTS[0])
     const gain = above(score - SHIFTS[0] - step / 2) - above(score - SHIFTS[0] + step / 2)
-    area += (gain * tp) / (tp + (1 - PREVALENCE) * above(score))
+    area += (gain * tp) / (tp + (1 - prevalence) * above(score))
   }
   return area
 }
 
 const atThreshold = (study: Study) => study.models[0].operatingPoint?.intervals
-const FIGURES = {
-  rocAuc: [aucOfFirst, (study: Study) => study.models[0].rocAucInterval],
-  difference: [aucOfFirst - aucOfSecond, (study: Study) => study.comparisons?.[0].interval],
-  averagePrecision: [
-    trueAveragePrecision(),
-    (study: Study) => study.models[0].averagePrecisionInterval,
-  ],
-  recall: [recall, (study: Study) => atThreshold(study)?.recall],
-  precision: [
-    (PREVALENCE * recall) / (PREVALENCE * recall + (1 - PREVALENCE) * fpr),
-    (study: Study) => atThreshold(study)?.precision,
-  ],
-  cost: [
-    ROWS * (3 * PREVALENCE * (1 - recall) + (1 - PREVALENCE) * fpr),
-    (study: Study) => atThreshold(study)?.cost,
-  ],
-} as const
+const INTERVALS = {
+  rocAuc: (study: Study) => study.models[0].rocAucInterval,
+  difference: (study: Study) => study.comparisons?.[0].interval,
+  averagePrecision: (study: Study) => study.models[0].averagePrecisionInterval,
+  recall: (study: Study) => atThreshold(study)?.recall,
+  precision: (study: Study) => atThreshold(study)?.precision,
+  f1: (study: Study) => atThreshold(study)?.f1,
+  cost: (study: Study) => atThreshold(study)?.cost,
+}
 
-type Figure = keyof typeof FIGURES
+type Figure = keyof typeof INTERVALS
+
+function truthsOf({ rows = ROWS, prevalence = PREVALENCE }: Design): Record<Figure, number> {
+  const [tp, fp, fn] = [prevalence * recall, (1 - prevalence) * fpr, prevalence * (1 - recall)]
+  return {
+    rocAuc: aucOfFirst,
+    difference: aucOfFirst - aucOfSecond,
+    averagePrecision: trueAveragePrecision(prevalence),
+    recall,
+    precision: tp / (tp + fp),
+    f1: (2 * tp) / (2 * tp + fp + fn),
+    cost: rows * (3 * fn + fp),
+  }
+}
+
 type Options = NonNullable<Parameters<typeof evaluateModels>[2]>
 
 interface Design {
+  rows?: number
+  prevalence?: number
   /** Rows of a cluster share their class and most of their noise. */
   clusterSize?: number
   /** As the stratified bootstrap assumes. */
   fixedClasses?: boolean
 }
 
-function drawRows(random: () => number, { clusterSize = 1, fixedClasses }: Design) {
+function drawRows(random: () => number, design: Design) {
+  const { rows = ROWS, prevalence = PREVALENCE, clusterSize = 1, fixedClasses } = design
   const normal = () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random())
-  const labels = new Uint8Array(ROWS)
-  const [a, b] = [new Float64Array(ROWS), new Float64Array(ROWS)]
-  for (let start = 0; start < ROWS; start += clusterSize) {
-    const label = +((fixedClasses ? start / ROWS : random()) < PREVALENCE)
+  const labels = new Uint8Array(rows)
+  const [a, b] = [new Float64Array(rows), new Float64Array(rows)]
+  for (let start = 0; start < rows; start += clusterSize) {
+    const label = +((fixedClasses ? start / rows : random()) < prevalence)
     const shared = 0.8 * normal()
     for (let row = start; row < start + clusterSize; row++) {
       labels[row] = label
@@ -75,6 +84,7 @@ function drawRows(random: () => number, { clusterSize = 1, fixedClasses }: Desig
 
 function coverageOf(options: Options, design: Design, figures: Figure[]) {
   const random = seededRandom(1)
+  const truths = truthsOf(design)
   const hits = figures.map(() => 0)
   for (let trial = 0; trial < TRIALS; trial++) {
     const { labels, ...models } = drawRows(random, design)
@@ -86,22 +96,22 @@ function coverageOf(options: Options, design: Design, figures: Figure[]) {
       costFn: 3,
     })
     for (const [index, name] of figures.entries()) {
-      const [truth, intervalIn] = FIGURES[name]
-      const { lower = NaN, upper = NaN } = intervalIn(study) ?? {}
-      hits[index] += +(lower <= truth && truth <= upper)
+      const { lower = NaN, upper = NaN } = INTERVALS[name](study) ?? {}
+      hits[index] += +(lower <= truths[name] && truths[name] <= upper)
     }
   }
   return hits.map((count) => count / TRIALS)
 }
 
-const ALL = Object.keys(FIGURES) as Figure[]
+const ALL = Object.keys(INTERVALS) as Figure[]
 const cluster = Array.from({ length: ROWS }, (_, row) => Math.floor(row / 3))
 const weights = Array.from({ length: ROWS }, (_, row) => 0.5 + (row % 2))
 
 test.each<[string, Options, Design, Figure[]]>([
   ['DeLong and Wilson', { ci: 'delong' }, {}, ['rocAuc', 'difference', 'recall', 'precision']],
-  ['the stratified bootstrap', { ci: 'bootstrap' }, { fixedClasses: true }, ALL],
-  ['the weighted bootstrap', { ci: 'bootstrap', weights }, { fixedClasses: true }, ALL],
+  ['the bootstrap', { ci: 'bootstrap' }, {}, ALL],
+  ['the stratified bootstrap', { ci: 'bootstrap', stratified: true }, { fixedClasses: true }, ALL],
+  ['the weighted bootstrap', { ci: 'bootstrap', weights }, {}, ALL],
   ['the clustered bootstrap', { ci: 'bootstrap', cluster }, { clusterSize: 3 }, ALL],
 ])('intervals cover about what they claim: %s', (_, options, design, figures) => {
   const shares = coverageOf(options, design, figures)
@@ -112,8 +122,28 @@ test.each<[string, Options, Design, Figure[]]>([
   }
 })
 
-test('drawing within classes of random size covers the ranking, but not precision', () => {
-  const [rocAuc, precision] = coverageOf({ ci: 'bootstrap' }, {}, ['rocAuc', 'precision'])
+const RARE = { rows: 2000, prevalence: 0.04 }
+
+test.each<[string, Options, Design]>([
+  ['classes of random size', { ci: 'bootstrap' }, RARE],
+  [
+    'fixed classes, stratified',
+    { ci: 'bootstrap', stratified: true },
+    { ...RARE, fixedClasses: true },
+  ],
+])('with rare positives, the bootstrap covers at least 92 in 100: %s', (_, options, design) => {
+  const figures: Figure[] = ['precision', 'f1', 'averagePrecision']
+  for (const [index, share] of coverageOf(options, design, figures).entries()) {
+    expect(share, figures[index]).toBeGreaterThanOrEqual(0.92)
+    expect(share, figures[index]).toBeLessThan(0.98)
+  }
+})
+
+test('stratifying classes of random size covers the ranking, but not precision', () => {
+  const [rocAuc, precision] = coverageOf({ ci: 'bootstrap', stratified: true }, {}, [
+    'rocAuc',
+    'precision',
+  ])
   expect(rocAuc).toBeGreaterThan(0.915)
   expect(precision).toBeLessThan(0.9)
 })

@@ -93,6 +93,8 @@ describe.each(backends)('$name', ({ api }) => {
       by: labels.map((_, row) => row % 3),
       ci: 'bootstrap',
       replicates: 20,
+      // Otherwise the prevalence varies between replicates under weights, but not where it is given.
+      stratified: true,
     } as const
     const weights = labels.map((label) => (label ? 1 : negativeScale))
     const { warnings: _, ...weighted } = api.evaluate(labels, forest, { ...options, weights })
