@@ -53,7 +53,7 @@ describe.each(backends)('$name', ({ api }) => {
     const result = api.evaluate(example.labels, example.logistic)
     expect(result.warnings).toEqual([])
     expect(Object.keys(result).join(' ')).toBe(
-      'rows positives negatives positiveLabel prevalence majorityAccuracy rocAuc gini averagePrecision prAuc ks operatingPoint warnings',
+      'rows positives negatives positiveLabel prevalence majorityAccuracy rocAuc gini averagePrecision prAuc ks equalErrorRate operatingPoint warnings',
     )
   })
 
