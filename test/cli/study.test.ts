@@ -4,7 +4,7 @@ import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { workspace } from '../support/cli.js'
 import { makeSample } from '../support/shapes.js'
-import { csvOf } from '../support/study.js'
+import { csvOf, expectFigures } from '../support/study.js'
 
 const { write, run, report, refusal } = workspace()
 const SMALL = 'label,score\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n'
@@ -68,13 +68,11 @@ test.each([
   '--expected-loss --cost-fp 1 --cost-fn 1',
   '--classes 0,1 --score score --score id',
   '--predicted label',
-])('%s is refused past --memory', (flags) => {
+])('%s gives the same answer past --memory', (flags) => {
   const { labels, scores } = makeSample({ shape: 'standard', rows: 5000 })
   write('rows.csv', csvOf({ label: labels, score: scores, id: [...labels.keys()] }))
-  const args = flags.split(' ')
-  expect(refusal(['rows.csv', '--memory', '64K', ...args])).toContain(
-    `${args[0]} needs every row in memory`,
-  )
+  const args = ['rows.csv', ...flags.split(' ')]
+  expectFigures(report([...args, '--memory', '64K']), report(args))
 })
 
 const INDEXED = ',label,score,empty\n0,0,0.1,\n1,0,0.4,\n2,1,0.35,\n3,1,0.8,\n'

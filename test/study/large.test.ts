@@ -3,33 +3,10 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { backends } from '../support/backends.js'
 import { workspace } from '../support/cli.js'
+import { placementsOf, standardErrorOf } from '../support/delong.js'
 import { pointsBySorting } from '../support/oracle.js'
 import { makeSample, type ShapeName } from '../support/shapes.js'
-import { csvOf, expectFigures, outcomeOf, roughAmounts, sum } from '../support/study.js'
-
-/** For each class, each row's share of pairs won, a tie counting half. */
-function placementsOf(labels: Uint8Array, scores: ArrayLike<number>): number[][] {
-  const points = pointsBySorting({ labels, scores })
-  const { tp: positive, fp: negative } = points[points.length - 1]
-  const shares = new Map(
-    points.map(({ threshold, tp, fp }, index) => {
-      const above = points[index - 1] ?? { tp: 0, fp: 0 }
-      return [threshold, [(tp + above.tp) / 2 / positive, 1 - (fp + above.fp) / 2 / negative]]
-    }),
-  )
-  const sides: number[][] = [[], []]
-  for (const [row, side] of labels.entries())
-    sides[side].push(Number(shares.get(scores[row])?.[side]))
-  return sides
-}
-
-function standardErrorOf(sides: number[][]): number {
-  const variances = sides.map((values) => {
-    const mean = sum(values) / values.length
-    return sum(values.map((value) => (value - mean) ** 2)) / (values.length - 1) / values.length
-  })
-  return Math.sqrt(sum(variances))
-}
+import { csvOf, expectFigures, outcomeOf, roughAmounts } from '../support/study.js'
 
 describe.each<[ShapeName, number]>([
   ['100 distinct values', 70_000],
@@ -121,7 +98,7 @@ describe('a file gives what arrays give', () => {
         },
       ],
       [
-        '--threads 2 --ci bootstrap --replicates 8 --cluster amount --expected-loss --cost-fp amount --cost-fn 40',
+        `${SPILLING} --ci bootstrap --replicates 8 --cluster amount --expected-loss --cost-fp amount --cost-fn 40`,
         {
           ci: 'bootstrap',
           replicates: 8,
