@@ -87,7 +87,8 @@ function coverageOf(options: Options, design: Design, figures: Figure[]) {
   const truths = truthsOf(design)
   const hits = figures.map(() => 0)
   for (let trial = 0; trial < TRIALS; trial++) {
-    const { labels, ...models } = drawRows(random, design)
+    const { labels, a, b } = drawRows(random, design)
+    const models = figures.includes('difference') ? { a, b } : { a }
     const study = evaluateModels(labels, models, {
       ...options,
       ...(options.ci === 'bootstrap' && { seed: trial, replicates: 300 }),
