@@ -52,7 +52,10 @@ function reweighted(weights: ArrayLike<number>, design: Design, replicate: numbe
     return weight * countOf(SEED, unit, replicate)
   })
   const totals = classTotals(drawn)
-  const wanted = classTotals(stratified ? weights : drawn)
+  const wanted =
+    stratified || truePrevalence
+      ? classTotals(weights)
+      : totals.map((total) => (total * sum(weights)) / sum(totals))
   if (truePrevalence) wanted[0] = (wanted[1] * (1 - truePrevalence)) / truePrevalence
   return drawn.map((weight, row) => (weight * wanted[labels[row]]) / totals[labels[row]])
 }
@@ -131,6 +134,12 @@ describe.each(backends)('$name', ({ api }) => {
       averagePrecisionInterval: { lower: NaN, upper: NaN },
       operatingPoint: { intervals: { recall: { lower: 0, upper: 1 } } },
     })
+  })
+
+  test('no count’s interval reaches past the number of rows', () => {
+    const rare = Array.from({ length: 2000 }, (_, row) => +(row % 100 === 0))
+    const { operatingPoint } = api.evaluate(rare, rare, { ci: 'bootstrap' })
+    expect(operatingPoint?.intervals?.tn?.upper).toBeLessThanOrEqual(2000)
   })
 
   test('a model without a threshold is compared on ranking alone', () => {
