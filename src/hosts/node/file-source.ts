@@ -53,7 +53,9 @@ export function openFile(path: string): OpenSource {
       return count
     },
     async slice(start, end) {
-      const bytes = new Uint8Array(Math.max(0, Math.min(end, status.size) - start))
+      // Not zeroed first: only what has been read is given out.
+      const { buffer } = Buffer.allocUnsafeSlow(Math.max(0, Math.min(end, status.size) - start))
+      const bytes = new Uint8Array(buffer)
       return bytes.subarray(0, readAt(bytes, start))
     },
   }

@@ -25,6 +25,21 @@ function speltLength(cursor: Cursor): number {
   return length
 }
 
+/** Doubles seldom compress. Their page is then a few long literals, which need only be joined. */
+function joinedLiterals(cursor: Cursor, length: number): Uint8Array | undefined {
+  const literals: Uint8Array[] = []
+  while (cursor.left > 0) {
+    const tag = cursor.byte()
+    if ((tag & 3) !== 0 || tag >> 2 < 60) return undefined
+    literals.push(cursor.take(1 + cursor.uint((tag >> 2) - 59)))
+  }
+  ensure(literals.reduce((sum, literal) => sum + literal.length, 0) === length, CORRUPT)
+  const output = new Uint8Array(length)
+  for (let index = 0, at = 0; at < length; at += literals[index++].length)
+    output.set(literals[index], at)
+  return output
+}
+
 export async function loadSnappy(backend?: BackendName): Promise<Expand> {
   const shared = tryWasm(snappyUncompressor, backend)
   const snappyjs = shared ? undefined : (await import('snappyjs')).default
@@ -32,6 +47,8 @@ export async function loadSnappy(backend?: BackendName): Promise<Expand> {
     const cursor = new Cursor(input)
     // hysnappy writes as much as the input claims, and returns as much as was asked for.
     ensure(cursor.varint() === length, CORRUPT)
+    const joined = joinedLiterals(new Cursor(input.subarray(cursor.position)), length)
+    if (joined) return joined
     if (!snappyjs)
       return (shared && length <= MAX_SHARED_BYTES ? shared : snappyUncompress)(input, length)
     // snappyjs pads short data with zeros.

@@ -58,6 +58,9 @@ function recordsEnd(
   return (ends.findLast((position) => text[position] !== syntax.delimiter) ?? -1) + 1
 }
 
+/** Each host's spare buffers, which outlast a file: a table may have thousands of small ones. */
+const spare = new WeakMap<ReadContext['allocate'], Uint8Array[]>()
+
 /** Without a syntax, every line is a record. */
 export async function* chunksOf(
   source: Source,
@@ -65,7 +68,8 @@ export async function* chunksOf(
   { scanner, allocate }: Pick<ReadContext, 'scanner' | 'allocate'>,
   chunkBytes = CHUNK_BYTES,
 ): AsyncGenerator<Chunk> {
-  const free: Uint8Array[] = []
+  const free = (chunkBytes === CHUNK_BYTES && spare.get(allocate)) || []
+  if (chunkBytes === CHUNK_BYTES) spare.set(allocate, free)
   // One byte is spare, for a last line that lacks its line break.
   const takeBuffer = () => free.pop() ?? allocate(chunkBytes + 1)
   let long: Uint8Array | undefined
@@ -99,6 +103,6 @@ export async function* chunksOf(
       text: full.subarray(0, end),
       release: () => full.length === chunkBytes + 1 && free.push(full),
     }
-    if (isLast) return
+    if (isLast) return void free.push(buffer)
   }
 }
