@@ -121,11 +121,12 @@ function lookUp<Values extends Float64Array | Int32Array>(
   for (let row = 0; row < into.length; row++) into[row] = table[codes[row]]
 }
 
-/** Row r has the name `names[codes[r]]`, where null is missing. The keys overwrite `into`. */
+/** Row r has the name `names[codes[r]]`, where null is missing. The keys overwrite `into`, and the texts what `take` gives. */
 export function keysOfNames(
   codes: ArrayLike<number>,
   names: readonly (string | null)[],
   into: Float64Array,
+  take = (length: number): Float64Array => new Float64Array(length),
 ): Keys {
   const keys = new Float64Array(names.length)
   const bits = bitsOf(keys)
@@ -136,7 +137,7 @@ export function keysOfNames(
     starts[code] = size
     size += wordsFor((names[code] as string).length)
   }
-  const words = new Int32Array(size)
+  const words = bitsOf(take(size / 2)).fill(0)
   for (let code = 0; size > 0 && code < names.length; code++) {
     if (starts[code] >= 0) putHashed(bits, code, names[code] as string, words, starts[code])
   }

@@ -125,7 +125,7 @@ export class ColumnReader {
     const numbers = this.batch.wholeNumbers?.(column)
     if (!numbers) {
       const { codes, values } = this.texts(column, kind)
-      return keysOfNames(codes, values, this.buffer())
+      return keysOfNames(codes, values, this.buffer(), (length) => this.buffer(length))
     }
     if (kind === 'required' && nextNaN(numbers) < numbers.length)
       this.noteMissing(column, (row) => Number.isNaN(numbers[row]))
@@ -151,9 +151,9 @@ export class ColumnReader {
     return { codes, values }
   }
 
-  private buffer(): Float64Array {
+  private buffer(length = this.batch.rows): Float64Array {
     this.buffers[this.buffersUsed] ??= reusable(Float64Array)
-    return this.buffers[this.buffersUsed++](this.batch.rows)
+    return this.buffers[this.buffersUsed++](length)
   }
 
   private attempt<Result>(column: Column, read: () => Result): Result | undefined {
