@@ -7,7 +7,8 @@ import { expect, test } from 'vitest'
 
 /** From top to bottom. Each may import from itself and from the lines below its own. */
 const LAYERS = [
-  ['index.ts', 'js.ts', 'node.ts', 'cli', 'web'],
+  ['cli', 'web'],
+  ['index.ts', 'js.ts', 'node.ts'],
   ['api', 'hosts'],
   ['table'],
   ['report', 'study'],

@@ -93,7 +93,7 @@ describe.each(['wasm', 'js'] as const)('on %s, texts that share a hash stay apar
     workspace.add('rows', { classes, keys, texts, riders: [Float64Array.from(codes)] })
 
     const found = []
-    for (const groups of walkGroups(engine, workspace.finish().rows, { start: 0, end: 4 })) {
+    for (const groups of walkGroups(workspace, workspace.finish().rows, { start: 0, end: 4 })) {
       for (let group = 0; groups && group < groups.count; group++) {
         const { names, negatives, positives, members } = groups
         const rowsByCode = [0, 0, 0]
