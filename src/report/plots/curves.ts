@@ -3,8 +3,8 @@
 import type { PlotOptions } from '@observablehq/plot'
 import { costFiguresOf, costOfNothing } from '../../metrics/costs.js'
 import { FLAG_NOTHING, type Vertex } from '../../metrics/vertex.js'
-import type { Findings } from '../report.js'
 import { colourOf, type Figure, MAX_PLOTTED_MODELS, MUTED } from './figure.js'
+import type { Plotted } from './plotted.js'
 
 type Place = [x: number, y: number]
 
@@ -19,17 +19,17 @@ function unitAxis(label: string) {
   return { label, domain: [0, 1], ticks: 5, grid: true }
 }
 
-export function plottedModels({ details }: Findings) {
+export function plottedModels({ details }: Plotted) {
   return details
     .slice(0, MAX_PLOTTED_MODELS)
     .map((model, index) => ({ ...model, name: model.score, colour: colourOf(index) }))
 }
 
 function overlay(
-  findings: Findings,
+  plotted: Plotted,
   { x, y, baseline: [name, baseline], curve, ...figure }: Overlay,
 ): Figure {
-  const models = plottedModels(findings)
+  const models = plottedModels(plotted)
   const placesOf = (outline: Vertex[] = []) =>
     [FLAG_NOTHING, ...outline].map(figure.place).filter((place) => place.every(Number.isFinite))
   return {
@@ -48,15 +48,15 @@ function overlay(
   }
 }
 
-export function rocFigure(findings: Findings, axis: 'linear' | 'log'): Figure {
-  const { positive, negative } = findings.plan.totals
+export function rocFigure(plotted: Plotted, axis: 'linear' | 'log'): Figure {
+  const { positive, negative } = plotted.plan.totals
   const isLog = axis === 'log'
   // The axis starts a little below the rate of a single false alarm.
-  const decades = Math.min(7, Math.ceil(Math.log10(findings.report.negatives + 1)))
+  const decades = Math.min(7, Math.ceil(Math.log10(plotted.report.negatives + 1)))
   const least = isLog ? 10 ** -decades : 0
   const rates = Array.from({ length: 41 }, (_, step) => (isLog ? least ** (step / 40) : step / 40))
   const powers = Array.from({ length: decades + 1 }, (_, power) => Number(`1e-${power}`))
-  return overlay(findings, {
+  return overlay(plotted, {
     id: isLog ? 'roc-log' : 'roc',
     title: isLog ? 'ROC curve, log axis' : 'ROC curve',
     caption: 'Positives caught against negatives flagged. Higher is better.',
@@ -76,22 +76,22 @@ export function rocFigure(findings: Findings, axis: 'linear' | 'log'): Figure {
   })
 }
 
-export function prFigure(findings: Findings): Figure {
-  return overlay(findings, {
+export function prFigure(plotted: Plotted): Figure {
+  return overlay(plotted, {
     id: 'precision-recall',
     title: 'Precision and recall',
     caption: 'How many alerts are right, as more is caught.',
     x: unitAxis('Recall'),
     y: unitAxis('Precision'),
-    place: ({ tp, fp }) => [tp / findings.plan.totals.positive, tp + fp > 0 ? tp / (tp + fp) : 1],
-    baseline: ['chance', [0, 1].map((recall) => [recall, findings.report.prevalence])],
+    place: ({ tp, fp }) => [tp / plotted.plan.totals.positive, tp + fp > 0 ? tp / (tp + fp) : 1],
+    baseline: ['chance', [0, 1].map((recall) => [recall, plotted.report.prevalence])],
     curve: 'step-before',
   })
 }
 
-export function gainFigure(findings: Findings): Figure {
-  const { positive, negative } = findings.plan.totals
-  return overlay(findings, {
+export function gainFigure(plotted: Plotted): Figure {
+  const { positive, negative } = plotted.plan.totals
+  return overlay(plotted, {
     id: 'gain',
     title: 'Gain',
     caption: 'The positives found by reviewing the highest scores first.',
@@ -102,9 +102,9 @@ export function gainFigure(findings: Findings): Figure {
   })
 }
 
-export function costFigure(findings: Findings): Figure | undefined {
-  const { costs, totals } = findings.plan
-  const vertices = plottedModels(findings).flatMap(({ outline = [] }) =>
+export function costFigure(plotted: Plotted): Figure | undefined {
+  const { costs, totals } = plotted.plan
+  const vertices = plottedModels(plotted).flatMap(({ outline = [] }) =>
     outline.filter(({ threshold }) => Number.isFinite(threshold)),
   )
   if (!costs || vertices.length === 0) return undefined
@@ -114,7 +114,7 @@ export function costFigure(findings: Findings): Figure | undefined {
   const nothing = costOfNothing(costs, totals)
   // Flagging everything can cost so much that it would flatten the part that matters.
   const ceiling = Math.min(Math.max(nothing, ...vertices.map(costAt)), 2 * nothing) || 1
-  const figure = overlay(findings, {
+  const figure = overlay(plotted, {
     id: 'cost',
     title: 'Cost against threshold',
     caption: 'What false alarms and misses cost together. Lower is better.',

@@ -3,30 +3,34 @@
 import type { Multiclass } from '../../analyses/report.js'
 import { shortened } from '../../text.js'
 import { amount } from '../format.js'
-import type { Findings } from '../report.js'
 import { plottedModels } from './curves.js'
 import { colourOf, type Figure, MUTED } from './figure.js'
+import type { Plotted } from './plotted.js'
 
 const MAX_GROUPS = 12
 const MAX_CLASSES = 30
 /** Past this many classes a cell is too small for its number. */
 const MAX_NUMBERED_CLASSES = 8
 
-export function histogramFigures(findings: Findings): Figure[] {
-  const { totals } = findings.plan
-  return plottedModels(findings).flatMap(({ distribution, name, colour }, model) => {
+function sharesOf(weights: number[]): number[] {
+  const total = weights.reduce((sum, weight) => sum + weight)
+  return weights.map((weight) => weight / total || 0)
+}
+
+export function histogramFigures(plotted: Plotted): Figure[] {
+  return plottedModels(plotted).flatMap(({ distribution, name, colour }, model) => {
     if (!distribution) return []
     const { edges } = distribution
     const sides = [
       {
         name: 'negatives',
         colour: MUTED,
-        shares: distribution.negative.histogram.map((weight) => weight / totals.negative || 0),
+        shares: sharesOf(distribution.negative.histogram),
       },
       {
         name: 'positives',
         colour,
-        shares: distribution.positive.histogram.map((weight) => weight / totals.positive || 0),
+        shares: sharesOf(distribution.positive.histogram),
       },
     ]
     return {
@@ -55,8 +59,8 @@ export function histogramFigures(findings: Findings): Figure[] {
   })
 }
 
-export function calibrationFigure(findings: Findings): Figure | undefined {
-  const models = plottedModels(findings).flatMap(({ calibration, ...model }) =>
+export function calibrationFigure(plotted: Plotted): Figure | undefined {
+  const models = plottedModels(plotted).flatMap(({ calibration, ...model }) =>
     calibration
       ? {
           ...model,
@@ -70,7 +74,7 @@ export function calibrationFigure(findings: Findings): Figure | undefined {
   return {
     id: 'calibration',
     title: 'Calibration',
-    caption: `On the dashed line, a score can be read as a probability${findings.report.oddsFactor ? ', once it is shifted back to the true prior' : ''}.`,
+    caption: `On the dashed line, a score can be read as a probability${plotted.report.oddsFactor ? ', once it is shifted back to the true prior' : ''}.`,
     legend: [...models, { name: 'calibrated', colour: MUTED, dashed: true }],
     options: (Plot) => ({
       x: axis('Mean probability'),
@@ -92,16 +96,16 @@ export function calibrationFigure(findings: Findings): Figure | undefined {
   }
 }
 
-export function segmentFigure(findings: Findings): Figure | undefined {
-  const groups = findings.report.groups
-    ?.filter(({ models }) => !Number.isNaN(models[0].rocAuc))
+export function segmentFigure(plotted: Plotted): Figure | undefined {
+  const groups = plotted.report.groups
+    ?.filter(({ models }) => Number.isFinite(models[0].rocAuc))
     .slice(0, MAX_GROUPS)
   if (!groups?.length) return undefined
-  const models = plottedModels(findings)
+  const models = plottedModels(plotted)
   const areas = models.map((_, model) => groups.map((group) => group.models[model].rocAuc))
   return {
     id: 'segments',
-    title: `ROC AUC by ${shortened(findings.assumptions.by ?? '')}`,
+    title: `ROC AUC by ${shortened(plotted.assumptions.by ?? 'group')}`,
     caption: 'The largest groups that have both classes, from the top down.',
     legend: [...models, { name: 'chance', colour: MUTED, dashed: true }],
     options: (Plot) => ({

@@ -1,0 +1,23 @@
+// Plots as SVG text, where there is no DOM. Bundlers for a page take plot-browser.ts in its place.
+
+import * as Plot from '@observablehq/plot'
+import { DOMParser } from 'linkedom'
+import { type Plottable, plotsOf } from './report/plots/standalone.js'
+
+export type { Plottable }
+
+/**
+ * Draws what a result holds, and gives each plot's SVG text under its name. The curves (`roc`,
+ * `roc-log`, `precision-recall` and `gain`) need the option `plotPoints`.
+ *
+ * @example
+ * const { roc } = plots(evaluate(labels, scores, { plotPoints: true }))
+ */
+export function plots(result: Plottable): Record<string, string> {
+  const document = new DOMParser().parseFromString('<svg/>', 'image/svg+xml') as unknown as Document
+  function serialize(svg: Element): string {
+    svg.setAttribute('xmlns', String(svg.namespaceURI))
+    return svg.outerHTML
+  }
+  return plotsOf(result, { Plot, document, serialize })
+}
