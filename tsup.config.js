@@ -11,13 +11,11 @@ const common = {
 }
 const library = { ...common, format: ['esm', 'cjs'] }
 const forPages = { ...library, platform: 'neutral', minify: true }
-export const banner = {
-  js: '/*! rocsweep, MIT licence. */',
-}
+export const banner = { js: notice }
 
 export default defineConfig([
   { ...forPages, entry: ['src/index.ts'], banner },
-  { ...forPages, entry: ['src/js.ts'] },
+  { ...forPages, entry: ['src/js.ts'], banner },
   { ...library, entry: ['src/node.ts'], shims: true, banner: { js: notice } },
   {
     ...common,

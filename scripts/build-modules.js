@@ -2,8 +2,30 @@
 // these, since they can leave out a whole module that is not used, but not most of one large file.
 import { readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { transform } from 'esbuild'
+import { build, transform } from 'esbuild'
 import { rollup } from 'rollup'
+import { notice } from './notices.js'
+
+/** Each library becomes one ES module, since they are CommonJS and users do not install them. */
+const packages = {
+  name: 'packages',
+  resolveId(name, importer) {
+    if (!importer || /^[.#]/.test(name)) return null
+    return { id: resolve('src/vendor', `${name.replace('@', '')}.js`), meta: { name } }
+  },
+  async load(id) {
+    const { name } = this.getModuleInfo(id).meta
+    if (!name) return null
+    const { outputFiles } = await build({
+      entryPoints: [name],
+      bundle: true,
+      format: 'esm',
+      target: 'es2022',
+      write: false,
+    })
+    return `${notice}\n${outputFiles[0].text}`
+  },
+}
 
 const typescript = {
   name: 'typescript',
@@ -19,7 +41,7 @@ const typescript = {
 
 const bundle = await rollup({
   input: ['src/index.ts', 'src/js.ts'],
-  plugins: [typescript],
+  plugins: [packages, typescript],
   treeshake: { moduleSideEffects: false },
 })
 await bundle.write({

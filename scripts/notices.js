@@ -8,10 +8,15 @@ export const notice =
 /** `paths` are the bundle's input files. */
 export function noticesOf(paths) {
   const folders = paths.flatMap((path) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [])
-  const texts = [...new Set(folders)].sort().map((folder) => {
+  // Dozens of @stdlib's packages have the same text, which is given once.
+  const namesByText = new Map()
+  for (const folder of [...new Set(folders)].sort()) {
     const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'))
-    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each))
-    return `${name} (${license})\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`
-  })
-  return texts.join('\n')
+    const text = readdirSync(folder)
+      .filter((file) => /^(?:licen[cs]e|notice)/i.test(file))
+      .map((file) => readFileSync(`${folder}/${file}`, 'utf8'))
+      .join('\n')
+    namesByText.set(text, `${namesByText.get(text) ?? ''}${name} (${license})\n`)
+  }
+  return Array.from(namesByText, ([text, names]) => names + text).join('\n')
 }
