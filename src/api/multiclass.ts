@@ -19,6 +19,8 @@ import {
   RATIO_RULES,
   wholeRule,
 } from '../input/options.js'
+import { columnsOfTensor } from '../input/tensors.js'
+import { valuesOf } from '../input/vectors.js'
 import { arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
 import { runStudy } from '../study/run.js'
@@ -33,7 +35,8 @@ import type {
 
 const RULES = { ...RATIO_RULES, weights: LIST, classes: CLASSES, topK: wholeRule(1) }
 
-function indicesOf(name: string, values: Labels, classes: ClassList): Int32Array {
+function indicesOf(name: string, column: Labels, classes: ClassList): Int32Array {
+  const values = valuesOf(column)
   const known = new Map<unknown, number>()
   return new Int32Array(values.length).map((_, index) => {
     const value = values[index]
@@ -50,7 +53,7 @@ function indicesOf(name: string, values: Labels, classes: ClassList): Int32Array
 
 /** Turns one array of scores a row into one a class. */
 function columnsOfRows(rows: ArrayLike<Numbers>, classes: readonly unknown[]): Numbers[] {
-  const all = Array.from(rows)
+  const all = Array.from(rows, valuesOf<unknown>)
   const ragged = all.findIndex((row) => row?.length !== classes.length)
   if (ragged < 0) return classes.map((_, index) => all.map((row) => row[index]) as Numbers)
   const message = `scores at index ${ragged} must hold one score for each of the ${classes.length} classes.`
@@ -67,24 +70,27 @@ export function evaluateMulticlass(
   checkList('labels', labels)
   const { length } = labels
   checkNotEmpty(length)
-  const byName = isList(outputs) ? undefined : (Object(outputs) as Record<string, Numbers>)
+  const list = isList(outputs) ? valuesOf<unknown>(outputs) : undefined
+  const byName = list ? undefined : (Object(outputs) as Record<string, Numbers>)
   const given = options.classes ?? (byName && Object.keys(byName))
   if (byName && Object.keys(byName).length < 2) {
     const message = `Give each class's scores under its name, an array of scores a row, or a predicted class a row.`
     throw new RocsweepError('INVALID_INPUT', message)
   }
   let columns = byName && given?.map((name) => byName[String(name)])
-  if (isList(outputs) && isList(outputs[0])) {
+  if (list && isList(list[0])) {
     if (!given)
       throw invalidOption('Rows of scores need the `classes` option, to say which score is whose.')
-    columns = columnsOfRows(outputs as ArrayLike<Numbers>, given)
+    columns = columnsOfRows(list as ArrayLike<Numbers>, given)
+  } else if (ArrayBuffer.isView(outputs) && list && list.length !== length) {
+    columns = columnsOfTensor(list as ArrayLike<number>, length, given?.length)
   }
   if (!columns) checkList('predictions', outputs, length)
   if (!columns && options.topK) throw invalidOption('`topK` needs scores, not predictions.')
 
   const classes = new ClassList(given)
   const truths = indicesOf('labels', labels, classes)
-  const predictions = columns ? undefined : indicesOf('predictions', outputs as Labels, classes)
+  const predictions = columns ? undefined : indicesOf('predictions', list as Labels, classes)
   const names = classes.inOrder()
   const scores = columns?.map((values, index) => {
     const floats = floatsOf(`scores of ${quoted(names[index])}`, values, length)

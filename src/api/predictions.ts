@@ -15,12 +15,13 @@ import {
   ROW_RULES,
   weightyRows,
 } from '../input/arrays.js'
-import { BinaryLabels } from '../input/labels.js'
+import { BinaryLabels, type Label } from '../input/labels.js'
 import { checkOptions, checkValue, NUMBER, RATIO_RULES } from '../input/options.js'
+import { valuesOf } from '../input/vectors.js'
 import { type Counts, confusionOf } from '../metrics/confusion.js'
 import { totalsOf } from '../metrics/fold.js'
 import { cutoffOf } from '../metrics/vertex.js'
-import type { Api, Labels } from './types.js'
+import type { Api } from './types.js'
 
 const RULES = { ...ROW_RULES, ...RATIO_RULES }
 
@@ -42,7 +43,7 @@ function countsAt(
 
 /** Predictions are spelt as the labels are, or in a known pair of their own: `score > t` is boolean. */
 function predictedClasses(
-  predictions: Labels,
+  predictions: ArrayLike<Label>,
   labels: BinaryLabels,
   hasPositive: boolean,
 ): Uint8Array {
@@ -67,7 +68,7 @@ export const confusion: Api['confusion'] = (labels, predictions, options = {}) =
   const weights = options.weights && amountsOf('weights', options.weights, labels.length)
   const known = new BinaryLabels(options.positive, POSITIVE_OPTION)
   const { classes } = classesOf('labels', labels, known)
-  const predicted = predictedClasses(predictions, known, options.positive !== undefined)
+  const predicted = predictedClasses(valuesOf(predictions), known, options.positive !== undefined)
   known.positiveLabel()
   return confusionOf(countsAt(classes, predicted, 1, weights), options)
 }
@@ -75,8 +76,9 @@ export const confusion: Api['confusion'] = (labels, predictions, options = {}) =
 export const confusionAt: Api['confusionAt'] = (labels, scores, threshold, options = {}) => {
   checkValue('threshold', threshold, NUMBER)
   checkOptions(options, RULES)
-  const cutoff = cutoffOf(threshold, scores instanceof Float32Array)
-  const rows = weightyRows(inputOf(labels, scores, options).rows)
+  const input = inputOf(labels, scores, options)
+  const cutoff = cutoffOf(threshold, input.rows.keys instanceof Float32Array)
+  const rows = weightyRows(input.rows)
   checkNoNaN('scores', rows.keys)
   const counts = countsAt(rows.classes, rows.keys, cutoff, rows.weights)
   return { threshold, ...confusionOf(counts, options) }

@@ -20,6 +20,7 @@ import {
 } from '../input/arrays.js'
 import { Dictionary, idKey } from '../input/dictionary.js'
 import { checkOptions, invalidOption, isLabel, isList, LIST, type Rule } from '../input/options.js'
+import { valuesOf } from '../input/vectors.js'
 import { checkSettings } from '../options/conflicts.js'
 import { COSTS } from '../options/declare.js'
 import { ARRAY_RULES } from '../options/list.js'
@@ -53,19 +54,20 @@ const OTHER_RULES = {
 
 type Models = [name: string, scores: Numbers][]
 
-function areWhole(values: Names): values is ArrayLike<number> {
+function areWhole(values: ArrayLike<unknown>): values is ArrayLike<number> {
   for (let index = 0; index < values.length; index++)
     if (!Number.isSafeInteger(values[index])) return false
   return true
 }
 
 /** Only a group may be missing. */
-function keysOf(name: string, values: Names, length: number): Keys {
-  checkList(name, values, length)
+function keysOf(name: string, column: Names, length: number): Keys {
+  checkList(name, column, length)
+  const values = valuesOf<unknown>(column)
   if (areWhole(values)) return keysOfNumbers(values, new Float64Array(length))
   const dictionary = new Dictionary()
   const codes = new Int32Array(length).map((_, index) => {
-    const value = (values as Names)[index]
+    const value = values[index]
     const isAbsent = value === null || value === undefined || value === '' || Number.isNaN(value)
     if (isAbsent && name !== 'by') throw missingValue(name, index, value)
     if (isAbsent) return dictionary.codeOf(null)

@@ -4,6 +4,7 @@ import type { ModelReport, Multiclass, MulticlassOptions, StudyReport } from '..
 import type { BackendName } from '../backend/backend.js'
 import type { Labels, Numbers, RowOptions } from '../input/arrays.js'
 import type { Label } from '../input/labels.js'
+import type { ArrowVector } from '../input/vector-types.js'
 import type { Confusion, RatioOptions } from '../metrics/confusion.js'
 import type { OperatingPoint } from '../metrics/decision.js'
 import type { StudyOptions } from '../options/types.js'
@@ -23,7 +24,7 @@ export interface RocCurveOptions extends CurveOptions {
 export type ConfusionOptions = RowOptions & RatioOptions
 
 /** Group names or ids, one for each row. */
-export type Names = ArrayLike<Label | null>
+export type Names = ArrayLike<Label | null> | ArrowVector
 /** Each model's scores, under its name. */
 export type ModelScores = Readonly<Record<string, Numbers>>
 

@@ -8,9 +8,11 @@ import { described, grouped } from '../text.js'
 import { isMissing } from './decimal.js'
 import { BinaryLabels, type Label } from './labels.js'
 import { isLabel, isList, LABEL, LIST } from './options.js'
+import type { ArrowVector } from './vector-types.js'
+import { valuesOf } from './vectors.js'
 
-export type Labels = ArrayLike<Label>
-export type Numbers = ArrayLike<number> | ArrayLike<bigint>
+export type Labels = ArrayLike<Label> | ArrowVector
+export type Numbers = ArrayLike<number> | ArrayLike<bigint> | ArrowVector
 
 export interface RowOptions {
   /** One for each row: finite, and not negative. */
@@ -44,8 +46,9 @@ export function missingValue(name: string, index: number, value: unknown): Rocsw
 }
 
 /** Float arrays are used as they are. NaN passes: the kernels find it on their way. */
-export function floatsOf(name: string, values: Numbers, length: number): Floats {
-  checkList(name, values, length)
+export function floatsOf(name: string, column: Numbers, length: number): Floats {
+  checkList(name, column, length)
+  const values = valuesOf<unknown>(column)
   if (values instanceof Float64Array || values instanceof Float32Array) return values
   const floats = new Float64Array(length)
   for (let index = 0; index < length; index++) {
@@ -128,7 +131,8 @@ export interface Classes {
 }
 
 /** Each label's class, noting in `known` which labels there are. */
-export function classesOf(name: string, labels: Labels, known: BinaryLabels): Classes {
+export function classesOf(name: string, column: Labels, known: BinaryLabels): Classes {
+  const labels = valuesOf(column)
   const byLabel = new Map<unknown, number>()
   const classOf = (index: number): number => {
     const label = labels[index]
@@ -160,7 +164,12 @@ export function classesOf(name: string, labels: Labels, known: BinaryLabels): Cl
 }
 
 /** Classes labels while they are one of the two `usual` ones, and returns where it stopped. */
-function classUsual(labels: Labels, start: number, usual: unknown[], classes: Uint8Array): number {
+function classUsual(
+  labels: ArrayLike<Label>,
+  start: number,
+  usual: unknown[],
+  classes: Uint8Array,
+): number {
   const [negative, positive] = usual
   let index = start
   for (; index < labels.length; index++) {

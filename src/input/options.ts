@@ -2,6 +2,7 @@
 
 import { RocsweepError } from '../errors.js'
 import { described, listed, quoted } from '../text.js'
+import { type ArrowVector, isVector } from './vector-types.js'
 
 /** What a value must be, in words, and the test for it. */
 export type Rule = readonly [expected: string, test: (value: unknown) => boolean]
@@ -24,8 +25,8 @@ export function choiceRule(choices: readonly string[]): Rule {
   return [`one of ${choices.join(', ')}`, (value) => choices.includes(value as string)]
 }
 
-export function isList(value: unknown): value is ArrayLike<unknown> {
-  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value)
+export function isList(value: unknown): value is ArrayLike<unknown> | ArrowVector {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value) || isVector(value)
 }
 
 export function isLabel(value: unknown): boolean {
