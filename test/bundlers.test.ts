@@ -3,15 +3,21 @@ import { once } from 'node:events'
 import { cpSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
+import { runInNewContext } from 'node:vm'
 import { gzipSync } from 'node:zlib'
 import { buildSync } from 'esbuild'
 import { build } from 'vite'
 import { afterAll, beforeAll, expect, test } from 'vitest'
+import { evaluate } from '../src/js.js'
 import { inBrowser } from './support/browser.js'
 import { workspace } from './support/cli.js'
 
 const { folder, write } = workspace()
 const ANSWER = 'backend() + " " + rocAuc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])'
+const ROWS = [
+  [0, 0, 1, 1, 0, 1],
+  [0.1, 0.4, 0.35, 0.8, 0.2, 0.3],
+]
 const importing = (from) => `import { backend, rocAuc } from '${from}'\n`
 const pageFor = (script) => `<!doctype html><script type="module" src="${script}"></script>`
 
@@ -45,28 +51,42 @@ beforeAll(async () => {
 })
 afterAll(() => server.close())
 
-test.each([['rocsweep', 20_000]])(
-  'rocAuc alone from %s is under %d bytes gzipped',
-  async (entry, limit) => {
-    const path = write('one.js', `import { rocAuc } from '${entry}'\nglobalThis.rocAuc = rocAuc`)
-    const [byEsbuild] = buildSync({
-      entryPoints: [path],
-      bundle: true,
-      minify: true,
-      write: false,
-    }).outputFiles
-    const byVite = await build({
-      root: folder,
-      configFile: false,
-      logLevel: 'error',
-      build: { write: false, rollupOptions: { input: path } },
-    })
-    for (const code of [byEsbuild.text, byVite.output[0].code]) {
-      expect(code).toContain('POSITIVE_REQUIRED')
-      expect(gzipSync(code).length).toBeLessThan(limit)
-    }
-  },
-)
+test.each([
+  ['rocsweep', 20_000],
+  ['rocsweep/js', 10_000],
+])('rocAuc alone from %s is under %d bytes gzipped', async (entry, limit) => {
+  const path = write('one.js', `import { rocAuc } from '${entry}'\nglobalThis.rocAuc = rocAuc`)
+  const [byEsbuild] = buildSync({
+    entryPoints: [path],
+    bundle: true,
+    minify: true,
+    write: false,
+  }).outputFiles
+  const byVite = await build({
+    root: folder,
+    configFile: false,
+    logLevel: 'error',
+    build: { write: false, rollupOptions: { input: path } },
+  })
+  for (const code of [byEsbuild.text, byVite.output[0].code]) {
+    expect(code).toContain('POSITIVE_REQUIRED')
+    expect(gzipSync(code).length).toBeLessThan(limit)
+  }
+})
+
+test('the bundled normal distribution works, and its licence is carried', () => {
+  const path = write(
+    'interval.js',
+    `import { evaluate } from 'rocsweep/js'
+    globalThis.result = evaluate(${JSON.stringify(ROWS).slice(1, -1)}, { ci: 'delong' })`,
+  )
+  const [{ text }] = buildSync({ entryPoints: [path], bundle: true, write: false }).outputFiles
+  const page = {}
+  runInNewContext(text, page, { contextCodeGeneration: { strings: false } })
+  expect(JSON.stringify(page.result)).toBe(JSON.stringify(evaluate(...ROWS, { ci: 'delong' })))
+  expect(text).toContain('NOTICES.txt')
+  expect(readFileSync('dist/NOTICES.txt', 'utf8')).toContain('@stdlib/math-base-special-erfcinv')
+})
 
 inBrowser('the library in a page', (browser) => {
   test.each([

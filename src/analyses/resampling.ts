@@ -2,6 +2,7 @@
 // span. The second, knowing what lies above a span, sums its share of both areas.
 
 import type { Backend, Floats } from '../backend/backend.js'
+import { resamplerOf } from '../backend/choose-resampler.js'
 import {
   ENDS_STEP,
   ENDS_TIE,
@@ -68,7 +69,7 @@ class Drawer {
     backend: Backend,
     private readonly draws: Draws,
   ) {
-    this.kernel = backend.resampler()
+    this.kernel = resamplerOf(backend)
     this.salt = hashOf(draws.seed, 1)
     const { salts, sums } = this.kernel
     for (let pair = 0; 2 * pair < draws.replicates; pair++)

@@ -9,21 +9,21 @@ import { swept } from './bind.js'
 const ranked = (figure: keyof Ranking) =>
   swept({}, (sweep, totals) => foldSweep(sweep, rankingFold(totals))[figure])
 
-export const rocAuc = swept(
+export const rocAuc = /* @__PURE__ */ swept(
   { maxFpr: SHARE },
   (sweep, totals, { maxFpr = 1 }: { maxFpr?: number }) =>
     maxFpr === 1
       ? wholeRocAuc(sweep, totals)
       : foldSweep(sweep, partialAucFold(totals, maxFpr)).standardized,
 )
-export const partialAuc = swept(
+export const partialAuc = /* @__PURE__ */ swept(
   { maxFpr: SHARE },
   (sweep, totals, { maxFpr }: { maxFpr: number }) => {
     checkValue('maxFpr', maxFpr, SHARE)
     return foldSweep(sweep, partialAucFold(totals, maxFpr)).raw
   },
 )
-export const gini = swept({}, (sweep, totals) => giniOf(wholeRocAuc(sweep, totals)))
-export const averagePrecision = ranked('averagePrecision')
-export const prAuc = ranked('prAuc')
-export const ks = ranked('ks')
+export const gini = /* @__PURE__ */ swept({}, (sweep, totals) => giniOf(wholeRocAuc(sweep, totals)))
+export const averagePrecision = /* @__PURE__ */ ranked('averagePrecision')
+export const prAuc = /* @__PURE__ */ ranked('prAuc')
+export const ks = /* @__PURE__ */ ranked('ks')

@@ -96,8 +96,8 @@ export interface Backend {
   keepTurns(size: number): number
   /** Twice the pairs that a positive wins, plus those tied. Undefined if a sweep is quicker. */
   countPairs(loaded: Loaded): number | undefined
-  /** The bootstrap's kernel, which starts on first use. */
-  resampler(): Resampler
+  /** Starts a bootstrap kernel of its own. Without one, the JavaScript kernel serves. */
+  createResampler?(): Resampler
   /** A second backend of this kind, for work that must not disturb this one's results. */
   spare(): Backend
 }

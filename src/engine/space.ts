@@ -47,6 +47,11 @@ export function boundedSpace(
   }
 }
 
+export function outOfMemory(): never {
+  const message = 'Out of memory. The command line evaluates files of any size.'
+  throw new RocsweepError('LIMIT_EXCEEDED', message)
+}
+
 let idleSpace: WeakRef<Space> | undefined
 
 /**
@@ -56,7 +61,7 @@ let idleSpace: WeakRef<Space> | undefined
 export function scratchSpace(): Space {
   let space = idleSpace?.deref()
   if (!space) {
-    const disk = noDisk('Out of memory. The command line evaluates files of any size.')
+    const disk = { create: outOfMemory, read: outOfMemory }
     space = boundedSpace(Infinity, disk, (bytes) => new ArrayBuffer(bytes))
     idleSpace = new WeakRef(space)
   }

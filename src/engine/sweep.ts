@@ -4,12 +4,10 @@
 import type { Backend, Points, Tally } from '../backend/backend.js'
 import { totalOf } from '../backend/sum.js'
 import { talliesInRows, talliesInStore } from './above.js'
-import { Arena } from './arena.js'
-import { rangesFor } from './cuts.js'
+import { memoryRangesOf, partsOf } from './memory-ranges.js'
 import { type Engine, type Range, rangesOf, runningTotalsOf, type Walk } from './ranges.js'
 import { fieldsOf, type Rows } from './rows.js'
-import { scratchSpace } from './space.js'
-import { partitionOrThrow, Store, type Stored } from './store.js'
+import { partitionOrThrow, type Stored } from './store.js'
 import { addPartition, emptyTallies, emptyTally, tallyAt } from './tallies.js'
 
 /** Up to this many rows are sorted as a single range. */
@@ -62,14 +60,13 @@ export function withSweep<Result>(
 ): Result {
   const count = rows.classes.length
   if (count <= SINGLE_RANGE_ROWS) return use(sweepAsOneRange(backend, rows))
-  const space = scratchSpace()
-  const arena = new Arena(space)
+  const { totals, ranges, release } = memoryRangesOf(backend, rows)
+  const talliesAt = (scores: Float64Array) =>
+    talliesInRows(backend, fieldsOf(rows), partsOf(rows), scores)
   try {
-    const store = new Store(backend, arena, { fields: fieldsOf(rows), cuts: rangesFor(count) })
-    store.add(rows, true)
-    return use(sweepOf({ backend, space }, store.finish()))
+    return use({ backend, total: tallyAt(totals, 0), ranges, talliesAt })
   } finally {
-    arena.release()
+    release()
   }
 }
 

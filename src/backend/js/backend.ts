@@ -2,7 +2,6 @@ import { type Backend, type Loaded, MAX_ROWS, type Sum, type Tally } from '../ba
 import { lazily } from '../lazily.js'
 import { addAll, addTo } from '../sum.js'
 import { createPartitioner } from './partition.js'
-import { createJsResampler } from './resampler.js'
 import { createSorter } from './sort.js'
 
 export function createJsBackend(): Backend {
@@ -58,7 +57,6 @@ export function createJsBackend(): Backend {
     addUp: (sum, field, start, end) => addAll(sum, columns[field], start, end),
 
     spare: lazily(createJsBackend),
-    resampler: lazily(createJsResampler),
 
     sort(count) {
       sorter.sort(columns.keys, count)

@@ -81,7 +81,7 @@ export function createWasmBackend(): Backend {
     order: new Uint32Array(buffer, kernels.ORDER.value, MAX_ROWS),
 
     spare: lazily(createWasmBackend),
-    resampler: lazily(createWasmResampler),
+    createResampler: createWasmResampler,
 
     partition(rows, cuts) {
       if (cuts.length > 0 && cuts !== indexedCuts) {

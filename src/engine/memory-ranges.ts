@@ -1,0 +1,109 @@
+// Partitions and walks rows that are all in memory. It cuts as a store does, but has no riders,
+// texts, buffer or disk, which keeps those out of a bundle that needs only one metric.
+
+import { type Backend, type Columns, type Field, MAX_ROWS } from '../backend/backend.js'
+import { copyInto } from '../backend/copy.js'
+import type { HeldRun } from './arena.js'
+import { cutsFor, onlyKeyOf, rangesFor } from './cuts.js'
+import type { Range } from './ranges.js'
+import { fieldsOf } from './rows.js'
+import { outOfMemory, scratchSpace } from './space.js'
+import { partitionOrThrow } from './store.js'
+import {
+  addPartition,
+  emptyTallies,
+  rangeIn,
+  type Tallies,
+  talliesFrom,
+  tallyAt,
+} from './tallies.js'
+
+export interface MemoryRanges {
+  /** For each range, the rows in it or above it. */
+  totals: Tallies
+  ranges(ascending?: boolean): Iterable<Range>
+  release(): void
+}
+
+/** The rows, as many at a time as a kernel takes. */
+export function* partsOf(rows: Columns): Generator<Columns> {
+  for (let start = 0; start < rows.classes.length; start += MAX_ROWS) {
+    const part = { ...rows, classes: rows.classes.subarray(start, start + MAX_ROWS) }
+    for (const field of fieldsOf(rows))
+      part[field] = (rows[field] as Float64Array).subarray(start, start + MAX_ROWS)
+    yield part
+  }
+}
+
+/** Copies a column of one range to `target`, negatives first. */
+function readRange(runs: HeldRun[], column: number, range: number, target: Float64Array): void {
+  let at = 0
+  for (const slot of [2 * range, 2 * range + 1]) {
+    for (const { offsets, columns } of runs) {
+      target.set(columns[column].subarray(offsets[slot], offsets[slot + 1]), at)
+      at += offsets[slot + 1] - offsets[slot]
+    }
+  }
+}
+
+/** `above` is what lies above all of these rows. */
+export function memoryRangesOf(backend: Backend, rows: Columns, above?: Tallies): MemoryRanges {
+  const fields = fieldsOf(rows)
+  const cuts = cutsFor(rows.keys, rangesFor(rows.classes.length))
+  const tallies = emptyTallies(cuts.length + 1)
+  const space = scratchSpace()
+  const slabs: Float64Array[] = []
+  const runs: HeldRun[] = []
+  let room: Float64Array = new Float64Array(0)
+
+  function keep(field: Field, count: number): Float64Array {
+    if (room.length < count) {
+      room = space.takeSlab() ?? outOfMemory()
+      slabs.push(room)
+    }
+    const column = room.subarray(0, count)
+    room = room.subarray(count)
+    copyInto(column, backend.columns[field].subarray(0, count))
+    return column
+  }
+
+  for (const part of partsOf(rows)) {
+    const offsets = partitionOrThrow(backend, part, cuts).slice(0, 2 * cuts.length + 3)
+    addPartition(tallies, backend, fields, offsets)
+    runs.push({ offsets, columns: fields.map((field) => keep(field, part.classes.length)) })
+  }
+  const totals = talliesFrom(tallies, above)
+
+  function* ranges(ascending?: boolean): Generator<Range> {
+    for (let step = 0; step <= cuts.length; step++) {
+      const index = ascending ? step : cuts.length - step
+      const { negatives, positives } = tallyAt(tallies, index)
+      const count = negatives + positives
+      if (count === 0) continue
+      const tie = onlyKeyOf(cuts, index)
+      if (tie === undefined && count > MAX_ROWS) {
+        // The sample was poor, so this range is cut again from its own rows.
+        const own = { classes: new Uint8Array(count).fill(1, negatives) } as Columns
+        for (const [column, field] of fields.entries()) {
+          const values = new Float64Array(count)
+          readRange(runs, column, index, values)
+          own[field] = values
+        }
+        const finer = memoryRangesOf(backend, own, rangeIn(totals, index + 1))
+        try {
+          yield* finer.ranges(ascending)
+        } finally {
+          finer.release()
+        }
+        continue
+      }
+      if (tie === undefined)
+        for (const [column, field] of fields.entries())
+          readRange(runs, column, index, backend.columns[field])
+      const through = tallyAt(totals, index)
+      yield { negatives, positives, fields, tie, above: tallyAt(totals, index + 1), through }
+    }
+  }
+
+  return { totals, ranges, release: () => space.returnSlabs(slabs) }
+}
