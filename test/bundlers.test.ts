@@ -81,7 +81,7 @@ test('the bundled normal distribution works, and its licence is carried', () => 
     globalThis.result = evaluate(${JSON.stringify(ROWS).slice(1, -1)}, { ci: 'delong' })`,
   )
   const [{ text }] = buildSync({ entryPoints: [path], bundle: true, write: false }).outputFiles
-  const page = {}
+  const page = { performance }
   runInNewContext(text, page, { contextCodeGeneration: { strings: false } })
   expect(JSON.stringify(page.result)).toBe(JSON.stringify(evaluate(...ROWS, { ci: 'delong' })))
   expect(text).toContain('NOTICES.txt')
