@@ -26,5 +26,9 @@ export default defineConfig([
     outDir: 'spark/rocsweep_engine',
     banner: { js: notice },
   },
-  { ...library, entry: ['src/index.ts', 'src/js.ts', 'src/node.ts'], dts: { only: true } },
+  {
+    ...library,
+    entry: ['src/index.ts', 'src/js.ts', 'src/node.ts', 'src/browser.ts'],
+    dts: { only: true },
+  },
 ])

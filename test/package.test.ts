@@ -36,6 +36,23 @@ test.each([
   expect(node(write(`use.${extension}`, script))).toBe('wasm js wasm 1 0.75 true true')
 })
 
+test.each([
+  ['import', 'mjs', 'await import'],
+  ['require', 'cjs', 'require'],
+])(
+  'rocsweep/browser loads under Node with %s, and points to rocsweep/node',
+  (_, extension, load) => {
+    const script = `(async () => {
+    const entry = ${load}('rocsweep/browser')
+    const error = await entry.evaluateFile(new Blob(['0,1'])).catch((error) => error)
+    console.log(String(Object.keys(entry).sort()), error.code, error.message)
+  })()`
+    expect(node(write(`render.${extension}`, script))).toMatch(
+      /^RocsweepError,evaluateFile,sweepFile WORKER_FAILED .*use rocsweep\/node/,
+    )
+  },
+)
+
 test('the bin works', () => {
   expect(
     JSON.parse(node(join(installed, manifest.bin.rocsweep), 'scores.csv', '--json')).backend,

@@ -1,20 +1,18 @@
 // What the page can ask of its worker, which does all the reading and computing.
 
 import type { BackendName } from '../backend/backend.js'
-import type { Reply } from '../hosts/channel.js'
+import type { Order, TableServices } from '../hosts/browser/protocol.js'
 import type { Best } from '../metrics/choice.js'
 import type { Vertex } from '../metrics/vertex.js'
-import type { Progress, TableOptions } from '../options/types.js'
+import type { TableOptions } from '../options/types.js'
 import type { FormatOptions } from '../read/table.js'
-import type { AnyFindings, Findings } from '../report/report.js'
+import type { Findings } from '../report/report.js'
 
 export interface Job {
   /** The parts of one table. */
   files: File[]
   labels?: File
   options: TableOptions
-  /** The most bytes of rows to hold. */
-  memory: number
 }
 
 export interface Preview {
@@ -40,9 +38,8 @@ export interface Lap {
   rocAuc: number
 }
 
-export interface Services {
-  preview(job: Job): Promise<Preview>
-  evaluate(job: Job): Promise<AnyFindings>
+export interface Services extends TableServices {
+  preview(order: Order): Promise<Preview>
   /** The rest are about the table last evaluated. */
   vertexAt(model: number, threshold: number): Vertex
   bestVertex(model: number, best: Best, tuning: Tuning): Vertex
@@ -51,6 +48,3 @@ export interface Services {
   /** One lap for each backend that starts here. */
   race(rows: number): Lap[]
 }
-
-/** Progress may come at any time. Anything else answers the oldest request. */
-export type Message = { progress: Progress } | Reply

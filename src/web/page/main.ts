@@ -32,12 +32,6 @@ const STAGES: Record<Progress['stage'], string> = {
 let engine: Engine | undefined
 let lastJob: Job | undefined
 
-/** A quarter of the device's memory, where the browser tells. */
-function memoryLimit(): number {
-  const gigabytes = Math.min(8, (navigator as { deviceMemory?: number }).deviceMemory ?? 4)
-  return (gigabytes * 2 ** 30) / 4
-}
-
 function show(view: (typeof VIEWS)[number]): void {
   for (const id of VIEWS) byId(id).hidden = id !== view
   byId('error').hidden = true
@@ -86,7 +80,7 @@ function readAgain(job: Job): void {
 
 async function offerColumns(job: Job, error?: RocsweepError): Promise<void> {
   const preview = await freshEngine()
-    .ask('preview', job)
+    .preview(job)
     .catch((failure: Error) => failure)
   byId('setup-format').onchange = () => readAgain(job)
   byId('setup-reread').onclick = () => readAgain(job)
@@ -114,7 +108,7 @@ async function evaluate(job: Job): Promise<void> {
   showProgress({ stage: 'reading', rows: 0 })
   show('working')
   try {
-    const findings = await worker.ask('evaluate', { ...job, options: withIntervals(job) })
+    const findings = await worker.evaluate({ ...job, options: withIntervals(job) })
     showResults(findings, worker, (performance.now() - start) / 1000, showError)
     show('results')
   } catch (error) {
@@ -127,7 +121,7 @@ function open(files: File[], options: TableOptions = {}): void {
   const parts = files.length > 1 ? files.filter(({ name }) => !/^[._]/.test(name)) : files
   if (parts.length === 0) return
   byId<HTMLFormElement>('setup').reset()
-  evaluate({ files: parts, options, memory: memoryLimit() })
+  evaluate({ files: parts, options })
 }
 
 function startOver(): void {

@@ -1,0 +1,109 @@
+// The main thread's side of a worker, which holds one table.
+
+import { RocsweepError } from '../../errors.js'
+import { parseSize } from '../../options/declare.js'
+import type { Progress } from '../../options/types.js'
+import { Channel, serve } from '../channel.js'
+import { type Blobs, type BrowserOptions, listOf, SECOND_FILES } from './options.js'
+import type { FromWorker, MainServices, Order, Part, ToWorker } from './protocol.js'
+import { newSpillName, removeSpillFile } from './spill-files.js'
+
+const DEVICE_SHARE = 3 / 8
+const DEVICE_GIGABYTES = { assumed: 4, most: 8 }
+
+const scriptUrls = new Map<string, string>()
+
+const stopped = (cause: string) =>
+  new RocsweepError('WORKER_FAILED', `The worker stopped: ${cause}.`)
+
+/** From a blob, which needs nothing of a bundler, and which a page on disk may start too. */
+function startWorker(script: string): Worker {
+  try {
+    const url =
+      scriptUrls.get(script) ?? URL.createObjectURL(new Blob([script], { type: 'text/javascript' }))
+    scriptUrls.set(script, url)
+    return new Worker(url)
+  } catch (cause) {
+    const message = `A Web Worker cannot start here (${cause}). Outside a browser, use rocsweep/node.`
+    throw new RocsweepError('WORKER_FAILED', message, { cause })
+  }
+}
+
+function defaultMemory(): number {
+  const { deviceMemory = DEVICE_GIGABYTES.assumed } = navigator as { deviceMemory?: number }
+  return Math.min(DEVICE_GIGABYTES.most, deviceMemory) * 2 ** 30 * DEVICE_SHARE
+}
+
+/** Frameworks wrap arrays and objects in proxies, which cannot be posted. */
+function plain(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value
+  if (Array.isArray(value)) return Array.from(value, plain)
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, plain(each)]))
+}
+
+export class Client<Services> extends Channel<Services> {
+  private readonly worker: Worker
+  private readonly blobs: Blob[] = []
+  private readonly spillName = newSpillName()
+  private stopping: Promise<void> | undefined
+
+  constructor(script: string, onProgress?: (progress: Progress) => void) {
+    const worker = startWorker(script)
+    const send = (message: ToWorker, transfer: Transferable[] = []) =>
+      worker.postMessage(message, transfer)
+    super((request) => send({ request }), stopped)
+    this.worker = worker
+
+    const services: MainServices = {
+      read: (id, start, end) => this.blobs[id].slice(start, end).arrayBuffer(),
+    }
+    const answer = serve(services, (reply) =>
+      send({ reply }, reply.error ? [] : [reply.result as ArrayBuffer]),
+    )
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      try {
+        if ('reply' in data) this.receive(data.reply)
+        else if ('request' in data) answer(data.request)
+        else onProgress?.(data.progress)
+      } catch (error) {
+        this.fail(error)
+      }
+    }
+    worker.onerror = ({
+      message = "this site's Content Security Policy may lack worker-src blob:",
+    }) => this.fail(stopped(message))
+  }
+
+  /** The files and options in a form that can be posted. */
+  orderOf(
+    files: Blobs,
+    { onProgress, signal, memory, threads, ...options }: BrowserOptions,
+  ): Order {
+    const posted = Object.entries(options).map(([name, value]) => {
+      const isFile = value !== undefined && SECOND_FILES.some((each) => each === name)
+      return [name, isFile ? this.partsOf(value as Blobs, `${name} blob`) : plain(value)]
+    })
+    return {
+      parts: this.partsOf(files, 'blob'),
+      options: Object.fromEntries(posted),
+      memory: memory === undefined ? defaultMemory() : parseSize(memory),
+      spillName: this.spillName,
+    }
+  }
+
+  /** Ends the worker at once, and resolves when its spill file is gone. What was asked is never answered. */
+  stop(): Promise<void> {
+    this.worker.terminate()
+    this.worker.onmessage = null
+    this.stopping ??= removeSpillFile(this.spillName)
+    return this.stopping
+  }
+
+  private partsOf(blobs: Blobs, unnamed: string): Part[] {
+    return listOf(blobs).map((blob, index, { length }) => {
+      if (!this.blobs.includes(blob)) this.blobs.push(blob)
+      const name = (blob as File).name || (length > 1 ? `${unnamed} ${index + 1}` : unnamed)
+      return { blob, name, id: this.blobs.indexOf(blob) }
+    })
+  }
+}

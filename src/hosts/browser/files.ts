@@ -1,0 +1,84 @@
+// Reads blobs in a worker. In WebKit, a worker started from a page on disk cannot, so the main
+// thread reads whatever the worker fails to.
+
+import { RocsweepError } from '../../errors.js'
+import { sourceOfBlocks } from '../../read/stream.js'
+import type { Input, OpenSource } from '../../table/input.js'
+import { printable } from '../../text.js'
+import { mainThread } from './main-thread.js'
+import type { Part } from './protocol.js'
+
+const BLOCK_BYTES = 1 << 21
+
+/** Reads into the same memory again and again, where the browser can: fresh pages are slow to touch. */
+function blockReader(blob: Blob): () => Promise<ReadableStreamReadResult<Uint8Array>> {
+  const stream = blob.stream()
+  try {
+    const reader = stream.getReader({ mode: 'byob' })
+    let buffer = new ArrayBuffer(BLOCK_BYTES)
+    return async () => {
+      const block = await reader.read(new Uint8Array(buffer))
+      buffer = block.value?.buffer ?? buffer
+      return block
+    }
+  } catch {
+    const reader = stream.getReader()
+    return () => reader.read()
+  }
+}
+
+async function readOnMainThread({ id, name }: Part, start: number, end: number) {
+  try {
+    return await mainThread.ask('read', id, start, end)
+  } catch (cause) {
+    const message = `Cannot read ${printable(name)}. If it is a folder, choose the files in it; if it has changed, choose it again.`
+    throw new RocsweepError('IO_ERROR', message, { cause, file: name })
+  }
+}
+
+async function* blocksOf(part: Part): AsyncGenerator<Uint8Array> {
+  let position = 0
+  try {
+    const read = blockReader(part.blob)
+    for (let block = await read(); !block.done; block = await read()) {
+      position += block.value.length
+      yield block.value
+    }
+  } catch {
+    // At least once, since a folder may have a size of 0 and must still fail.
+    do {
+      yield new Uint8Array(await readOnMainThread(part, position, position + BLOCK_BYTES))
+      position += BLOCK_BYTES
+    } while (position < part.blob.size)
+  }
+}
+
+function open(part: Part): OpenSource {
+  const { blob, name } = part
+  return {
+    ...sourceOfBlocks(name, blocksOf(part)),
+    size: blob.size,
+    async slice(start, end) {
+      const reading = blob.slice(start, end).arrayBuffer()
+      return new Uint8Array(await reading.catch(() => readOnMainThread(part, start, end)))
+    },
+    close() {},
+  }
+}
+
+export function inputsOf(parts: readonly Part[]): Input[] {
+  return parts.map((part) => ({ name: part.name, size: part.blob.size, open: () => open(part) }))
+}
+
+/** Warns of a file that is read twice. */
+export function inputWarnings(main: readonly Part[], chooseOn: readonly Part[] = []): string[] {
+  const ids = new Set<number>()
+  const repeated = main.filter(({ id }) => ids.size === ids.add(id).size).at(0)
+  const shared = chooseOn.find(({ id }) => ids.has(id))
+  return [
+    repeated &&
+      `${printable(repeated.name)} is named more than once, and its rows count each time.`,
+    shared &&
+      `The threshold was chosen on ${printable(shared.name)}, which is also evaluated, so the figures at it are optimistic.`,
+  ].filter((warning) => warning !== undefined)
+}

@@ -1,0 +1,37 @@
+// What a page and its worker ask of each other.
+
+import type { OperatingPoint } from '../../metrics/decision.js'
+import type { Progress, TableOptions } from '../../options/types.js'
+import type { AnyFindings } from '../../report/report.js'
+import type { Extras } from '../../table/study-files.js'
+import type { Reply, Request } from '../channel.js'
+import type { SecondFile } from './options.js'
+
+export interface Part {
+  blob: Blob
+  name: string
+  /** What the main thread knows the blob by. A blob that is given twice has one id. */
+  id: number
+}
+
+export interface Order {
+  parts: Part[]
+  options: TableOptions & Partial<Record<SecondFile, Part[]>>
+  /** In bytes. */
+  memory: number
+  /** The main thread names the spill file, since it must remove it after ending the worker. */
+  spillName: string
+}
+
+export interface TableServices {
+  evaluate(order: Order, extras: Extras): Promise<AnyFindings>
+  /** Of the table that has been evaluated. */
+  pointAt(model: number, threshold: number): OperatingPoint
+}
+
+export interface MainServices {
+  read(id: number, start: number, end: number): Promise<ArrayBuffer>
+}
+
+export type ToWorker = { request: Request } | { reply: Reply }
+export type FromWorker = ToWorker | { progress: Progress }
