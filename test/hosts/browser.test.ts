@@ -8,6 +8,7 @@ import { buildSync } from 'esbuild'
 import type { Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
 import type * as Entry from '../../src/browser.js'
+import { diskIn } from '../../src/hosts/browser/disk.js'
 import { confusionAt } from '../../src/index.js'
 import { inBrowser } from '../support/browser.js'
 import { workspace } from '../support/cli.js'
@@ -47,6 +48,35 @@ const small = write('small.csv', csvOf(0, 500))
 const fixture = (path: string) => resolve('test/fixtures', path)
 const parquet = fixture('binary/exports/duckdb_f32.parquet')
 const patiently = { timeout: 15_000 }
+
+test("a closed file's room on the disk is used again, and its neighbours are kept", () => {
+  const bytes = new Uint8Array(1 << 23)
+  const disk = diskIn({
+    read(into, { at }) {
+      into.set(bytes.subarray(at, at + into.length))
+      return into.length
+    },
+    write(from, { at }) {
+      bytes.set(from, at)
+      return from.length
+    },
+  })
+  function spill(length: number) {
+    const values = new Float64Array(length).map((_, row) => length + row)
+    const file = disk.create()
+    const { position } = file.write([{ offsets: Uint32Array.of(0, 3, length), columns: [values] }])
+    return { file, position, values }
+  }
+  const [first, second] = [spill(200_000), spill(10)]
+  first.file.close()
+  const [tooLarge, fitting] = [spill(200_001), spill(200_000)]
+  expect([tooLarge.position, fitting.position]).toEqual([8 * 200_010, 0])
+  for (const { position, values } of [second, tooLarge, fitting]) {
+    const read = new Float64Array(values.length)
+    disk.read(0, position, read)
+    expect(read.findIndex((value, row) => value !== values[row])).toBe(-1)
+  }
+})
 
 inBrowser('rocsweep/browser', (browser) => {
   let page: Page
@@ -233,6 +263,13 @@ inBrowser('rocsweep/browser', (browser) => {
     ])
     expect(steps.at(-1)?.rows).toBe(labels.length)
     expect(error.name).toBe('SyntaxError')
+  })
+
+  test('several classes give the multiclass report', async () => {
+    await choose(write('classes.csv', 'label,x,y,z\nx,.8,.1,.1\ny,.2,.7,.1\nz,.5,.2,.3\n'))
+    expect(await evaluated({ classes: ['x', 'y', 'z'] })).toEqual(
+      report(['classes.csv', '--classes', 'x,y,z']),
+    )
   })
 
   test('errors keep their fields', async () => {
