@@ -16,6 +16,8 @@ export const banner = { js: notice }
 export default defineConfig([
   { ...forPages, entry: ['src/index.ts'], banner },
   { ...forPages, entry: ['src/js.ts'], banner },
+  // Observable Plot comes only as a module.
+  { ...common, entry: ['src/plot.ts', 'src/plot-browser.ts'], format: 'esm', platform: 'neutral' },
   { ...library, entry: ['src/node.ts'], shims: true, banner: { js: notice } },
   {
     ...common,
@@ -26,7 +28,7 @@ export default defineConfig([
   },
   {
     ...library,
-    entry: ['src/index.ts', 'src/js.ts', 'src/node.ts', 'src/browser.ts'],
+    entry: ['src/index.ts', 'src/js.ts', 'src/node.ts', 'src/browser.ts', 'src/plot.ts'],
     dts: { only: true },
   },
 ])

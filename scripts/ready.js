@@ -9,7 +9,7 @@ const SOURCES = [
   'assembly',
   'src',
   'scripts',
-  'examples',
+  'examples/breast-cancer.csv',
   'package.json',
   'asconfig.json',
   'tsup.config.js',

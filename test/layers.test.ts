@@ -8,7 +8,7 @@ import { expect, test } from 'vitest'
 /** From top to bottom. Each may import from itself and from the lines below its own. */
 const LAYERS = [
   ['cli', 'web'],
-  ['index.ts', 'js.ts', 'node.ts', 'browser.ts'],
+  ['index.ts', 'js.ts', 'node.ts', 'browser.ts', 'plot.ts', 'plot-browser.ts'],
   ['api', 'hosts'],
   ['table'],
   ['report', 'study'],
