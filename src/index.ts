@@ -5,6 +5,7 @@ import { bind, bindMetric } from './api/bind.js'
 import * as curves from './api/curves.js'
 import * as metrics from './api/metrics.js'
 import * as multiclass from './api/multiclass.js'
+import * as sorted from './api/sorted.js'
 import * as study from './api/study.js'
 import type { Api } from './api/types.js'
 import { startBackend } from './backend/choose.js'
@@ -12,6 +13,7 @@ import { lazily } from './backend/lazily.js'
 
 export { confusion, confusionAt } from './api/predictions.js'
 export * from './api/public.js'
+export { toJson } from './report/json.js'
 
 const started = /* @__PURE__ */ lazily(startBackend)
 
@@ -43,6 +45,7 @@ export const evaluateMulticlass: Api['evaluateMulticlass'] = /* @__PURE__ */ bin
   started,
   multiclass.evaluateMulticlass,
 )
+export const sweep: Api['sweep'] = /* @__PURE__ */ bind(started, sorted.sweep)
 export const createAccumulator: Api['createAccumulator'] = /* @__PURE__ */ bind(
   started,
   accumulator.createAccumulator,

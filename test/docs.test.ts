@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process'
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import ts from 'typescript'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { workspace } from './support/cli.js'
 
@@ -70,6 +71,46 @@ function runModule(code: string) {
 
 test('an example with a wrong value fails', () => {
   expect(runModule('Math.abs(-1) // 2').stderr).toContain('AssertionError')
+})
+
+/** For each signature of each exported function, the example that an editor would show. */
+function examplesOf(entry: string): { name: string; code: string }[] {
+  const path = resolve(`dist/${entry}.d.ts`)
+  const program = ts.createProgram([path], { types: [], noLib: true })
+  const checker = program.getTypeChecker()
+  const exported = checker.getExportsOfModule(
+    checker.getSymbolAtLocation(program.getSourceFile(path)),
+  )
+  return exported.flatMap((symbol) =>
+    checker
+      .getTypeOfSymbol(symbol)
+      .getCallSignatures()
+      .map((signature) => {
+        const tag = signature.getJsDocTags().find(({ name }) => name === 'example')
+        return { name: symbol.name, code: ts.displayPartsToString(tag?.text) }
+      }),
+  )
+}
+
+test.each([
+  ['index', 'rocsweep'],
+  ['js', 'rocsweep/js'],
+  ['node', 'rocsweep/node'],
+])('every function of %s has an example that gives the values it shows', async (entry, from) => {
+  write('scores.csv', 'label,score\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n')
+  write('pets.csv', 'label,cat,dog\ncat,0.9,0.1\ndog,0.2,0.8\n')
+  const examples = examplesOf(entry)
+  const names = Object.keys(await import(resolve(`dist/${entry}.js`))).filter(
+    (name) => name !== 'RocsweepError',
+  )
+  const shown = (name: string) => examples.filter((example) => example.name === name)
+  const isShown = (name: string) =>
+    shown(name).length > 0 && shown(name).every(({ code }) => code.includes(`${name}(`))
+  expect(names.filter((name) => !isShown(name))).toEqual([])
+  const blocks = examples.map(({ code }) => `{\n${code}\n}`).join('\n')
+  const own = entry === 'js' ? blocks.replace("// 'wasm'", "// 'js'") : blocks
+  const { status, stderr } = runModule(`import { ${names} } from '${from}'\n${own}`)
+  expect(status, stderr).toBe(0)
 })
 
 describe.each(PAGES)('%s', (page) => {

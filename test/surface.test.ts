@@ -10,11 +10,16 @@ const words = (text: string) => text.trim().split(/\s+/).sort()
 
 const ARRAY_VALUES = `RocsweepError averagePrecision backend confusion confusionAt confusionCurve
   createAccumulator detCurve evaluate evaluateModels evaluateMulticlass gainCurve gini ks partialAuc
-  prAuc prCurve rocAuc rocCurve`
-const ARRAY_TYPES = `Accumulator BackendName Confusion ConfusionCurve ConfusionOptions CurveOptions
-  DetCurve ErrorCode EvaluateModelsOptions EvaluateMulticlassOptions EvaluateOptions Evaluation
-  GainCurve Labels ModelReport ModelsEvaluation MulticlassEvaluation Numbers OperatingPoint PrCurve
-  RocCurve RocCurveOptions RowOptions`
+  prAuc prCurve rocAuc rocCurve sweep toJson`
+const RESULT_TYPES = `AcrossGroups BackendName Calibration ClassDistribution ClassFigures Comparison
+  Confusion Decile Decision Difference Distribution ErrorCode GroupModel GroupReport IdCounts Interval
+  IntervalMethod ModelReport MulticlassFigures OperatingPoint PartialAuc Quantiles ReliabilityBin
+  ThresholdChoice TrainingFigures`
+const ARRAY_TYPES = `${RESULT_TYPES} Accumulator AccumulatorOptions BatchOptions
+  ConfusionCurve ConfusionOptions CurveOptions
+  DetCurve EvaluateModelsOptions EvaluateMulticlassOptions EvaluateOptions Evaluation
+  GainCurve Label Labels ModelsEvaluation MulticlassEvaluation Names Numbers PrCurve RatioOptions
+  RocCurve RocCurveOptions RowOptions SortedScores`
 
 function declaredIn(entry: string): string[] {
   const lists = readFileSync(`dist/${entry}.d.ts`, 'utf8').match(
@@ -32,8 +37,8 @@ test.each([
   ['js', ARRAY_VALUES, ARRAY_TYPES],
   [
     'node',
-    'RocsweepError evaluateFile',
-    'ErrorCode FileOptions ModelReport MulticlassReport Progress Report',
+    'RocsweepError evaluateFile toJson',
+    `${RESULT_TYPES} FileOptions Gate MissingCount MulticlassReport Progress Report`,
   ],
 ])('the exports of %s', async (entry, values, types) => {
   expect(Object.keys(await import(resolve(`dist/${entry}.js`))).sort()).toEqual(words(values))

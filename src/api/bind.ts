@@ -13,6 +13,8 @@ export interface Metric<Options, Result> {
   /** Its own options, beyond those that describe the rows. */
   rules: Rules
   compute(backend: Backend, input: ArrayInput, options: Options): Result
+  /** The same from a sweep that is already made, if that is all it needs. */
+  read?(sweep: Sweep, totals: Totals, options: Options): Result
 }
 
 /** A metric that is read off the sweep. */
@@ -22,6 +24,7 @@ export function swept<Options, Result>(
 ): Metric<Options, Result> {
   return {
     rules,
+    read,
     compute: (backend, { rows }, options) =>
       sweepRows(backend, rows, (sweep) =>
         read(sweep, totalsOf(sweep.total, !!rows.weights), options),

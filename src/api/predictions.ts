@@ -2,6 +2,7 @@
 
 import type { Floats } from '../backend/backend.js'
 import { addTo, sumOf, totalOf } from '../backend/sum.js'
+import type { Rows } from '../engine/rows.js'
 import { emptyTally } from '../engine/tallies.js'
 import { RocsweepError } from '../errors.js'
 import {
@@ -20,7 +21,7 @@ import { checkOptions, checkValue, NUMBER, RATIO_RULES } from '../input/options.
 import { type Counts, confusionOf } from '../metrics/confusion.js'
 import { totalsOf } from '../metrics/fold.js'
 import { cutoffOf } from '../metrics/vertex.js'
-import type { Api, Labels } from './types.js'
+import type { Api, HeldRows, Labels } from './types.js'
 
 const RULES = { ...ROW_RULES, ...RATIO_RULES }
 
@@ -72,12 +73,29 @@ export const confusion: Api['confusion'] = (labels, predictions, options = {}) =
   return confusionOf(countsAt(classes, predicted, 1, weights), options)
 }
 
+/** In one pass over rows whose scores and weights are yet to be checked. */
+export function countsOfRows(all: Rows, cutoff: number): Counts {
+  const { classes, keys, weights } = weightyRows(all)
+  checkNoNaN('scores', keys)
+  return countsAt(classes, keys, cutoff, weights)
+}
+
+/** `confusionAt` for rows that are already held. `count` takes the least score that is flagged. */
+export function thresholdReader(
+  isFloat32: () => boolean,
+  count: (cutoff: number) => Counts,
+): HeldRows['confusionAt'] {
+  return (threshold, options = {}) => {
+    checkValue('threshold', threshold, NUMBER)
+    checkOptions(options, RATIO_RULES)
+    return { threshold, ...confusionOf(count(cutoffOf(threshold, isFloat32())), options) }
+  }
+}
+
 export const confusionAt: Api['confusionAt'] = (labels, scores, threshold, options = {}) => {
   checkValue('threshold', threshold, NUMBER)
   checkOptions(options, RULES)
-  const cutoff = cutoffOf(threshold, scores instanceof Float32Array)
-  const rows = weightyRows(inputOf(labels, scores, options).rows)
-  checkNoNaN('scores', rows.keys)
-  const counts = countsAt(rows.classes, rows.keys, cutoff, rows.weights)
+  const { rows } = inputOf(labels, scores, options)
+  const counts = countsOfRows(rows, cutoffOf(threshold, rows.keys instanceof Float32Array))
   return { threshold, ...confusionOf(counts, options) }
 }

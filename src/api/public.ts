@@ -1,13 +1,15 @@
 // What both array entries export besides their functions. A name stays once it is released.
 
-export type { ModelReport, StudyReport as ModelsEvaluation } from '../analyses/report.js'
-export type { BackendName } from '../backend/backend.js'
+export type { StudyReport as ModelsEvaluation } from '../analyses/report.js'
 export { type ErrorCode, RocsweepError } from '../errors.js'
 export type { Labels, Numbers, RowOptions } from '../input/arrays.js'
-export type { Confusion } from '../metrics/confusion.js'
-export type { OperatingPoint } from '../metrics/decision.js'
+export type { Label } from '../input/labels.js'
+export type { RatioOptions } from '../metrics/confusion.js'
+export type * from './result-types.js'
 export type {
   Accumulator,
+  AccumulatorOptions,
+  BatchOptions,
   ConfusionCurve,
   ConfusionOptions,
   CurveOptions,
@@ -18,7 +20,9 @@ export type {
   Evaluation,
   GainCurve,
   MulticlassEvaluation,
+  Names,
   PrCurve,
   RocCurve,
   RocCurveOptions,
+  SortedScores,
 } from './types.js'

@@ -79,29 +79,78 @@ export type Evaluation = Omit<StudyReport, 'models' | 'comparisons'> & Omit<Mode
 
 /** The functions that read scores. */
 export interface ScoreMetrics {
-  /** The area under the ROC curve. With `maxFpr`, the McClish-standardised area up to that rate. */
+  /**
+   * The area under the ROC curve. With `maxFpr`, the McClish-standardised area up to that rate.
+   * @example
+   * rocAuc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]) // 0.75
+   */
   rocAuc(labels: Labels, scores: Numbers, options?: RowOptions & { maxFpr?: number }): number
-  /** The raw area under the ROC curve up to `maxFpr`, which is at most `maxFpr`. */
+  /**
+   * The raw area under the ROC curve up to `maxFpr`, which is at most `maxFpr`.
+   * @example
+   * partialAuc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], { maxFpr: 0.5 }) // 0.25
+   */
   partialAuc(labels: Labels, scores: Numbers, options: RowOptions & { maxFpr: number }): number
-  /** 2 × ROC AUC - 1. */
+  /**
+   * 2 × ROC AUC - 1.
+   * @example
+   * gini([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]) // 0.5
+   */
   gini(labels: Labels, scores: Numbers, options?: RowOptions): number
-  /** The step sum under the precision-recall curve, as in scikit-learn. */
+  /**
+   * The step sum under the precision-recall curve, as in scikit-learn.
+   * @example
+   * averagePrecision([1, 0], [0.2, 0.9]) // 0.5
+   */
   averagePrecision(labels: Labels, scores: Numbers, options?: RowOptions): number
-  /** The trapezoid area under the precision-recall curve, which flatters tied scores. */
+  /**
+   * The trapezoid area under the precision-recall curve, which flatters tied scores.
+   * @example
+   * prAuc([1, 0], [0.2, 0.9]) // 0.25
+   */
   prAuc(labels: Labels, scores: Numbers, options?: RowOptions): number
-  /** The Kolmogorov-Smirnov statistic: the largest |tpr - fpr|. */
+  /**
+   * The Kolmogorov-Smirnov statistic: the largest |tpr - fpr|.
+   * @example
+   * ks([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]) // 0.5
+   */
   ks(labels: Labels, scores: Numbers, options?: RowOptions): number
-  /** Starts at (0, 0) with threshold Infinity; thresholds then descend. */
+  /**
+   * Starts at (0, 0) with threshold Infinity; thresholds then descend.
+   * @example
+   * rocCurve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).tpr // Float64Array.of(0, 0.5, 0.5, 1, 1)
+   */
   rocCurve(labels: Labels, scores: Numbers, options?: RocCurveOptions): RocCurve
-  /** Thresholds ascend. The last point, precision 1 at recall 0, has none. */
+  /**
+   * Thresholds ascend. The last point, precision 1 at recall 0, has none.
+   * @example
+   * prCurve([0, 1], [0.2, 0.9]).precision // Float64Array.of(0.5, 1, 1)
+   */
   prCurve(labels: Labels, scores: Numbers, options?: CurveOptions): PrCurve
-  /** The detection error trade-off. Thresholds ascend. */
+  /**
+   * The detection error trade-off. Thresholds ascend.
+   * @example
+   * detCurve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).fnr // Float64Array.of(0, 0.5, 0.5)
+   */
   detCurve(labels: Labels, scores: Numbers, options?: CurveOptions): DetCurve
-  /** The confusion matrix at every distinct score, highest first. */
+  /**
+   * The confusion matrix at every distinct score, highest first.
+   * @example
+   * confusionCurve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).tp // Float64Array.of(1, 1, 2, 2)
+   */
   confusionCurve(labels: Labels, scores: Numbers, options?: CurveOptions): ConfusionCurve
-  /** At every distinct score, highest first: the share of rows flagged, of positives caught, and their ratio. */
+  /**
+   * At every distinct score, highest first: the share of rows flagged, of positives caught, and their ratio.
+   * @example
+   * gainCurve([0, 1], [0.2, 0.9]).lift // Float64Array.of(2, 1)
+   */
   gainCurve(labels: Labels, scores: Numbers, options?: CurveOptions): GainCurve
-  /** Every figure of one model, from one sort. */
+  /**
+   * Every figure of one model, from one sort.
+   * @example
+   * const result = evaluate([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], { best: 'f1' })
+   * result.operatingPoint.threshold // 0.35
+   */
   evaluate(labels: Labels, scores: Numbers, options?: EvaluateOptions): Evaluation
 }
 
@@ -112,34 +161,90 @@ export type AccumulatedMetrics = {
   ) => ReturnType<ScoreMetrics[Name]>
 }
 
-export interface Accumulator extends AccumulatedMetrics {
+/** What can be read from rows that are held, by an accumulator or a sweep. */
+export interface HeldRows extends AccumulatedMetrics {
   readonly rows: number
+  /** The confusion matrix where a row is predicted positive when its score is at least `threshold`. */
+  confusionAt(threshold: number, options?: RatioOptions): OperatingPoint
+}
+
+export interface SortedScores extends HeldRows {
+  /** What `confusionAt` gives, by binary search. */
+  at(threshold: number, options?: RatioOptions): OperatingPoint
+}
+
+export interface AccumulatorOptions extends Pick<RowOptions, 'positive'> {
+  /** Bytes from `toBytes`, whose rows and positive class the accumulator starts with. */
+  from?: Uint8Array | ArrayBuffer
+}
+
+/** Each is given for every batch, or for none. */
+export type BatchOptions = Pick<RowOptions, 'weights'> & Pick<Columns, 'by'>
+
+export interface Accumulator extends HeldRows {
   /** Copies a batch in. A batch that is refused changes nothing. */
-  add(labels: Labels, scores: Numbers, options?: Pick<RowOptions, 'weights'>): Accumulator
+  add(labels: Labels, scores: Numbers, options?: BatchOptions): Accumulator
   /** Copies in the rows of another accumulator, which stays as it is. */
   merge(other: Accumulator): Accumulator
+  /** The rows as a NumPy .npz, which `createAccumulator({ from })` and the command line read. */
+  toBytes(): Uint8Array<ArrayBuffer>
 }
 
 export interface Api extends ScoreMetrics {
-  /** The backend in use. WebAssembly starts on first use, and JavaScript takes over if it cannot. */
+  /**
+   * The backend in use. WebAssembly starts on first use, and JavaScript takes over if it cannot.
+   * @example
+   * backend() // 'wasm'
+   */
   backend(): BackendName
-  /** The confusion matrix of hard predictions, and what follows from it. */
+  /**
+   * The confusion matrix of hard predictions, and what follows from it.
+   * @example
+   * confusion([0, 0, 1, 1], [0, 0, 0, 1]).recall // 0.5
+   */
   confusion(labels: Labels, predictions: Labels, options?: ConfusionOptions): Confusion
-  /** The same, where a row is predicted positive when its score is at least `threshold`. */
+  /**
+   * The same, where a row is predicted positive when its score is at least `threshold`.
+   * @example
+   * confusionAt([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], 0.4).precision // 0.5
+   */
   confusionAt(
     labels: Labels,
     scores: Numbers,
     threshold: number,
     options?: ConfusionOptions,
   ): OperatingPoint
-  /** Several models on the same rows, with paired tests between them if `ci` is given. */
+  /**
+   * Several models on the same rows, with paired tests between them if `ci` is given.
+   * @example
+   * const scores = { old: [0.1, 0.4, 0.35, 0.8], tuned: [0.1, 0.2, 0.7, 0.8] }
+   * evaluateModels([0, 0, 1, 1], scores).models[1].rocAuc // 1
+   */
   evaluateModels(labels: Labels, scores: ModelScores, options?: EvaluateModelsOptions): StudyReport
-  /** More than two classes, from scores or from predictions. */
+  /**
+   * More than two classes, from scores or from predictions.
+   * @example
+   * const scores = { cat: [0.7, 0.2, 0.1], dog: [0.2, 0.6, 0.3], fox: [0.1, 0.2, 0.6] }
+   * evaluateMulticlass(['cat', 'dog', 'fox'], scores).accuracy // 1
+   */
   evaluateMulticlass(
     labels: Labels,
     outputs: ClassOutputs,
     options?: EvaluateMulticlassOptions,
   ): MulticlassEvaluation
-  /** Takes batches as they are produced, and gives the same results as one call. */
-  createAccumulator(options?: Pick<RowOptions, 'positive'>): Accumulator
+  /**
+   * Takes batches as they are produced, and gives the same results as one call.
+   * @example
+   * const bytes = createAccumulator().add([0, 0], [0.1, 0.4]).toBytes()
+   * createAccumulator({ from: bytes }).add([1, 1], [0.35, 0.8]).rocAuc() // 0.75
+   */
+  createAccumulator(options?: AccumulatorOptions): Accumulator
+  /**
+   * Copies and sorts the rows once, so that each threshold then takes a binary search.
+   * @example
+   * const sorted = sweep([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+   * sorted.at(0.35).recall // 1
+   * sorted.rocAuc() // 0.75
+   */
+  sweep(labels: Labels, scores: Numbers, options?: RowOptions): SortedScores
 }

@@ -65,6 +65,16 @@ export class BinaryLabels {
     return this.positive !== undefined
   }
 
+  /** The labels so far, in the order of their first appearance. */
+  get seen(): string[] {
+    return [...this.names.values()]
+  }
+
+  /** The positive class, if the user named it. */
+  get positiveName(): string | undefined {
+    return this.positive === undefined ? undefined : labelName(this.positive)
+  }
+
   classOf(label: Label): 0 | 1 {
     const key = binaryKey(label)
     return (this.positiveKey === undefined ? KNOWN_POSITIVES.has(key) : key === this.positiveKey)

@@ -1,5 +1,6 @@
 import type { GroupReport } from '../analyses/report.js'
-import { printable } from '../text.js'
+import { RocsweepError } from '../errors.js'
+import { described, printable } from '../text.js'
 import type { MulticlassReport, Report } from './report.js'
 
 const GROUPS_PER_PIECE = 200
@@ -12,6 +13,7 @@ function spelt(value: unknown): unknown {
   if (value === Infinity || value === -Infinity) return String(value)
   if (typeof value !== 'object' || value === null) return value
   if (Array.isArray(value)) return value.map(spelt)
+  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array, spelt)
   const original = value as Record<string, unknown>
   let result = original
   for (const key in original) {
@@ -54,4 +56,21 @@ export function* renderJson(
     waiting.push(group)
   }
   yield `${opening}\n    ${groupLines(waiting)}\n  ]\n}\n`
+}
+
+/**
+ * Any result as the text that `--json` writes. Unlike `JSON.stringify`, it keeps an infinity, as a
+ * string, and writes a curve's typed arrays as plain ones. NaN becomes null.
+ * @example
+ * const curve = { thresholds: Float64Array.of(Infinity, 0.9) }
+ * JSON.parse(toJson(curve)).thresholds // ['Infinity', 0.9]
+ */
+export function toJson(result: object | number): string {
+  if (typeof result !== 'number' && (typeof result !== 'object' || result === null)) {
+    const message = `toJson takes a result, which is an object or a number, but got ${described(result)}.`
+    throw new RocsweepError('INVALID_INPUT', message)
+  }
+  const { rows, groups } = result as Partial<Report>
+  const hasGroups = rows !== undefined && Array.isArray(groups)
+  return hasGroups ? [...renderJson(result as Report)].join('') : `${jsonOf(result, 2)}\n`
 }

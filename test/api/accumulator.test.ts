@@ -47,6 +47,33 @@ describe.each([
     expect(accumulator.add([1, 1], buffer).rocAuc()).toBe(0.75)
   })
 
+  test('groups and thresholds are those of one call, across a merge', () => {
+    const by = labels.map((_, row) => [row % 5, 'north', null, ''][row % 4])
+    const [first, second] = [api, otherApi].map((each, half) => {
+      const part = (values) => values.slice(half * 45_001, (half + 1) * 45_001)
+      const batch = { weights: part(weights).map((weight) => weight + 1), by: part(by) }
+      return each.createAccumulator({ positive: 'ill' }).add(part(labels), part(scores), batch)
+    })
+    const options = { positive: 'ill', weights: weights.map((weight) => weight + 1) }
+    expect(first.merge(second).evaluate()).toEqual(api.evaluate(labels, scores, { ...options, by }))
+    expect(first.confusionAt(0.7, { beta: 2 })).toEqual(
+      api.confusionAt(labels, scores, 0.7, { ...options, beta: 2 }),
+    )
+  })
+
+  test('every batch has groups or none does, and a refusal leaves no trace', () => {
+    const grouped = api.createAccumulator().add([0, 1], [1, 2], { by: ['a', 'a'] })
+    const plain = api.createAccumulator().add([0, 1], [1, 2])
+    const before = [grouped.toBytes(), plain.toBytes()]
+    expect(() => grouped.add([1], [1])).toThrow('Some batches have groups')
+    expect(() => plain.add([1], [1], { by: ['a'] })).toThrow('Some batches have groups')
+    expect(() => grouped.merge(plain)).toThrow('Some batches have groups')
+    expect(() => grouped.add([1, 1], [1, 2], { by: ['longer', {}] })).toThrow('by at index 1')
+    expect(() => grouped.add([1], [1], { by: ['longer'], weights: [1] })).toThrow('weights')
+    expect(() => grouped.add([1], [1], { by: [] })).toThrow('Each row needs one')
+    expect([grouped.toBytes(), plain.toBytes()]).toEqual(before)
+  })
+
   test('refuses to be empty, or to merge another positive class', () => {
     expect(() => api.createAccumulator().rocAuc()).toThrow('no rows')
     const flipped = api.createAccumulator({ positive: 0 }).add([0, 1], [1, 2])
