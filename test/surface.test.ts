@@ -15,7 +15,7 @@ const RESULT_TYPES = `AcrossGroups BackendName Calibration ClassDistribution Cla
   Confusion Decile Decision Difference Distribution ErrorCode GroupModel GroupReport IdCounts Interval
   IntervalMethod ModelReport MulticlassFigures OperatingPoint PartialAuc Quantiles ReliabilityBin
   ThresholdChoice TrainingFigures`
-const ARRAY_TYPES = `${RESULT_TYPES} Accumulator AccumulatorOptions BatchOptions
+const ARRAY_TYPES = `${RESULT_TYPES} Accumulator AccumulatorOptions ArrowVector BatchOptions
   ConfusionCurve ConfusionOptions CurveOptions
   DetCurve EvaluateModelsOptions EvaluateMulticlassOptions EvaluateOptions Evaluation
   GainCurve Label Labels ModelsEvaluation MulticlassEvaluation Names Numbers PrCurve RatioOptions
