@@ -13,6 +13,7 @@ import type { Model, ModelPlan } from '../metrics/model.js'
 import type { Settings } from '../options/settings.js'
 import type { Frame } from './frame.js'
 import type { GroupReport, Multiclass, StudyReport } from './report.js'
+import type { Slicing } from './slicing.js'
 
 /** All that is known before a table is scanned, as plain data. */
 export interface Setup {
@@ -20,6 +21,8 @@ export interface Setup {
   /** How many columns of scores there are, and about how many rows. */
   scores: number
   rows: number
+  /** One for each column of a frame's `by`. */
+  slicings?: Slicing[]
 }
 
 /** What the scan of a table has found. */
@@ -63,6 +66,8 @@ export interface Study<Table extends Scanned = Scanned> {
 /** A fold over the frames that one thread is given. */
 export interface Collector<Collected> {
   add(frame: Frame): void
+  /** Scored rows that a join found no label for. Their classes are all 0, and no other figure counts them. */
+  addUnlabelled?(frame: Frame): void
   finish?(): Collected
 }
 

@@ -6,7 +6,7 @@ import { gather, reusable } from '../engine/rows.js'
 import type { Settings } from '../options/settings.js'
 
 export const AMOUNT_COLUMNS = ['weights', 'costFp', 'costFn'] as const
-export const NAME_COLUMNS = ['by', 'cluster', 'id'] as const
+export const NAME_COLUMNS = ['cluster', 'id', 'query'] as const
 export const CLASS_COLUMNS = ['labels', 'predictions'] as const
 
 /** A row's mark is its frame's number times 2^32, plus its place in the frame, and must be exact. */
@@ -18,6 +18,8 @@ export interface Frame
     Partial<Record<(typeof CLASS_COLUMNS)[number], Int32Array>> {
   /** Its place in the table, from 0. */
   number: number
+  /** For each slicing, the coded name of each row's group. */
+  by?: Keys[]
   /** Whether it holds the whole table. */
   isAll?: boolean
   /** 1 for a positive row. All 0 where there are more than two classes. */
@@ -86,12 +88,11 @@ export function pickFrame(frame: Frame, indices: Uint32Array): Frame {
   }
   for (const name of AMOUNT_COLUMNS) picked[name] = frame[name] && floats(frame[name])
   for (const name of CLASS_COLUMNS) picked[name] = frame[name] && integers(frame[name])
-  for (const name of NAME_COLUMNS) {
-    const { keys, texts } = frame[name] ?? {}
-    picked[name] = keys && {
-      keys: floats(keys),
-      texts: texts && { ...texts, starts: integers(texts.starts) },
-    }
-  }
+  const names = ({ keys, texts }: Keys): Keys => ({
+    keys: floats(keys),
+    texts: texts && { ...texts, starts: integers(texts.starts) },
+  })
+  for (const name of NAME_COLUMNS) picked[name] = frame[name] && names(frame[name])
+  picked.by = frame.by?.map(names)
   return picked
 }

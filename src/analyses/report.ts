@@ -39,6 +39,22 @@ export interface Choice extends ChoiceOptions {
 export interface AcrossGroups extends MainFigures {
   groups: number
   skipped: number
+  /** Across those groups, unweighted, with n - 1. */
+  standardDeviation?: MainFigures
+}
+
+export interface Queries {
+  count: number
+  /** GAUC: the mean, weighted by rows, over the queries that have both classes. */
+  rocAuc: number
+  /** Plain means over the queries that have a positive. */
+  at: Record<'k' | 'precision' | 'recall' | 'ndcg', number>[]
+}
+
+/** How far the scores have moved from those of the reference rows. */
+export interface Drift {
+  psi: number
+  ks: number
 }
 
 export interface Training extends MainFigures {
@@ -64,6 +80,8 @@ export interface ModelReport extends RankingFigures, Scalars {
   curves?: Record<'thresholds' | 'fpr' | 'tpr' | 'precision', number[]>
   training?: Training
   acrossGroups?: AcrossGroups
+  queries?: Queries
+  drift?: Drift
 }
 
 /** The first model's figure less the second's. */
@@ -79,6 +97,8 @@ export interface Difference {
 export interface Comparison extends Difference {
   a: string
   b: string
+  /** By Holm's method, over all the report's comparisons. */
+  pAdjusted?: number
   /** In words: which is better, or "no clear difference". */
   conclusion: string
   /** From the bootstrap, the differences in other figures. */
@@ -89,7 +109,22 @@ type GroupRatios =
   'accuracy' | 'precision' | 'recall' | 'specificity' | 'f1' | 'f2' | 'mcc' | 'cost'
 
 export interface GroupModel extends RankingFigures {
-  operatingPoint: Pick<OperatingPoint, 'threshold' | 'tp' | 'fp' | 'tn' | 'fn' | GroupRatios> | null
+  operatingPoint:
+    | (Pick<OperatingPoint, 'threshold' | 'tp' | 'fp' | 'tn' | 'fn' | GroupRatios> &
+        Partial<OperatingPoint>)
+    | null
+  rocAucInterval?: Interval
+  /** `worse`: its ROC AUC is clearly below the whole's, given how many groups there are. `few`: too few of a class to judge. */
+  standing?: 'worse' | 'few'
+  versusReference?: VersusReference
+  drift?: Pick<Drift, 'psi'>
+}
+
+/** The group's ROC AUC less the reference group's, and its rates at the threshold over that group's. */
+export interface VersusReference extends Difference {
+  flagRateRatio: number
+  recallRatio: number
+  fprRatio: number
 }
 
 /** Text and HTML show this many of the largest groups. */
@@ -98,6 +133,11 @@ export const MAX_GROUPS_SHOWN = 30
 export interface GroupReport extends Pick<Balance, 'rows' | 'positives' | 'negatives'> {
   /** Null for the rows that have none. */
   group: string | null
+  /** The slicing, as it was asked for, and the group's value in each of its columns. */
+  by?: string
+  keys?: (string | null)[]
+  /** With a join: its scored rows that have no label. They are not among `rows`. */
+  unlabelled?: number
   models: GroupModel[]
 }
 

@@ -233,7 +233,7 @@ export const segments: Analysis = {
         const { by, classes, weights, scores, isAll } = frame
         workspace.add(
           'groups',
-          { ...(by as Keys), classes, weights, costs: costsOf(frame, take), riders: scores },
+          { ...(by as Keys[])[0], classes, weights, costs: costsOf(frame, take), riders: scores },
           isAll,
         )
       },

@@ -87,7 +87,7 @@ function arraysOf({ rows, positiveLabel }: ArrayInput, models: Models, columns: 
   const { length } = classes
   const costs = (name: 'costFp' | 'costFn') =>
     typeof columns[name] === 'object' ? amountsOf(name, columns[name], length) : undefined
-  const keys = (name: 'by' | 'cluster' | 'id') =>
+  const keys = (name: 'by' | 'cluster' | 'id' | 'query') =>
     columns[name] && keysOf(name, columns[name], length)
   if (weights && !allPositive(weights)) amountsOf('weights', weights, length)
   const scores = models.map(([name, values], index) => {
@@ -96,7 +96,8 @@ function arraysOf({ rows, positiveLabel }: ArrayInput, models: Models, columns: 
     checkNoNaN(title, floats)
     return floats
   })
-  const names = { by: keys('by'), cluster: keys('cluster'), id: keys('id') }
+  const by = keys('by')
+  const names = { by: by && [by], cluster: keys('cluster'), id: keys('id'), query: keys('query') }
   const frame = {
     classes,
     scores,

@@ -34,6 +34,8 @@ export interface Columns {
   costFn?: number | Numbers
   /** Adds each group's figures. */
   by?: Names
+  /** Adds `queries`: the means of ranking within each user or query. */
+  query?: Names
   /** Makes the bootstrap draw whole clusters. */
   cluster?: Names
   /** Adds a count of the rows that repeat, or that are also in `train`. */

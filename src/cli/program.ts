@@ -50,7 +50,7 @@ function outputPath(text: string): string {
   return text
 }
 
-/** Repeating `--score` adds a model, so a second `--by` would seem to add too, and not to replace. */
+/** Repeating `--score` adds a model, so a second `--label` would seem to add too, and not to replace. */
 function once(text: string, earlier?: string): string {
   if (earlier !== undefined) throw new InvalidArgumentError('The flag can be given only once.')
   return text
@@ -87,6 +87,7 @@ export function watchRepeats(program: Command): string[] {
 
 const PARSERS = {
   number,
+  numbers: (text: string) => text.split(',').map(number),
   numberOrColumn,
   list: (text: string) => text.split(','),
   path: outputPath,

@@ -40,6 +40,8 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       has('weight') && (ci === 'delong' || ci === 'wilson'),
       `{ci} ${ci} cannot take weights. Use {ci} bootstrap.`,
     ],
+    [has('referenceGroup') && !has('by'), '{referenceGroup} needs {by}.'],
+    [has('at') && !has('query'), '{at} needs {query}.'],
     [has('level') && !ci, '{level} needs {ci}.'],
     [
       has('trainPrevalence') && has('trainNegativeRate'),
@@ -70,6 +72,8 @@ export function checkSettings(options: Settings, spell: (name: string) => string
 /** Like `checkSettings`, for a file, which may have more than two classes. */
 export function checkTogether(options: FileOptions): void {
   const settings = settingsOf(options)
+  if (options.on !== undefined && options.labels === undefined)
+    throw invalidOption('--on needs --labels, the file to join.', 'on', 'labels')
   const wrong = Object.entries(OPTIONS).find(([name, { classes }]) => {
     const isGiven = (options[name as keyof FileOptions] ?? false) !== false
     return isGiven && classes === (settings.multiclass ? 'two' : 'many')

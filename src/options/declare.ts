@@ -11,7 +11,7 @@ export interface Option {
   value?: string
   help?: string
   /** How the flag's text becomes the value. A flag given twice keeps the last, unless `repeat` says. */
-  parse?: 'number' | 'numberOrColumn' | 'list' | 'path' | 'gate'
+  parse?: 'number' | 'numbers' | 'numberOrColumn' | 'list' | 'path' | 'gate'
   repeat?: 'adds' | 'fails'
   /** The help of the flag that sets it to false. */
   negation?: string

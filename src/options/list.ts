@@ -39,6 +39,14 @@ const WORDS: Rule = [
   'an array of words',
   (value) => Array.isArray(value) && value.every((word) => typeof word === 'string'),
 ]
+const DEPTHS: Rule = [
+  'from 1 to 100 whole numbers, each at least 1',
+  (value) =>
+    Array.isArray(value) &&
+    value.length >= 1 &&
+    value.length <= 100 &&
+    value.every((depth) => Number.isSafeInteger(depth) && depth >= 1),
+]
 const GATES: Rule = [
   'an object of numbers, such as { rocAuc: 0.85 }',
   (value) =>
@@ -73,6 +81,14 @@ export const OPTION_GROUPS = {
     weight: reading(column('a weight for each row')),
     dropMissing: reading(toggle('leave out, and count, rows that lack a value')),
     missing: reading({ ...text('A,B', 'the words that mean missing, in place of NA, null and the like', WORDS), parse: 'list' }),
+  },
+  'Rows and groups': {
+    where: { ...text('COL=A,B', 'keep the rows that match; also != < <= > >=; repeat for "and"', TEXTS), repeat: 'adds', scope: 'table' },
+    on: { ...text('COL', 'join --labels by this id'), repeat: 'fails', scope: 'table' },
+    by: binary({ ...column("each group's figures; A+B crosses, COL:20,100 bands, COL:day, week or month; repeatable"), rule: TEXTS, repeat: 'adds' }),
+    referenceGroup: binary({ ...text('GROUP', 'compare each group with this one'), repeat: 'fails' }),
+    query: binary(column('rank within each user or query, and report the means')),
+    at: binary({ ...text('K,K', 'with --query: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),
   },
   Threshold: {
     threshold: binary(number('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
@@ -109,7 +125,6 @@ export const OPTION_GROUPS = {
     binning: binary(text('KIND', 'quantile (the default) or uniform', choiceRule(['quantile', 'uniform']))),
     deciles: binary(toggle('gain and lift by decile')),
     checks: binary(toggle("missing values, and each class's distribution of scores")),
-    by: binary(column("each group's figures")),
     train: node({ ...otherRows("the training rows' figures, and the gap"), classes: 'two' }),
     id: binary(column('rows that repeat, or are also in --train')),
   },

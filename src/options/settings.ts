@@ -1,18 +1,30 @@
 // What a study is asked, as plain data that is the same for arrays and files.
 
+import type { ReferenceBins } from '../metrics/psi.js'
 import { OPTIONS } from './list.js'
 import type { StudyOptions } from './types.js'
 
 /** An option that gives a column, or other rows, is `true` here. The table has the values. */
 export interface Settings
   extends StudyOptions,
-    Partial<Record<'weight' | 'by' | 'cluster' | 'id' | 'chooseOn' | 'train', true>> {
+    Partial<
+      Record<
+        'weight' | 'by' | 'cluster' | 'id' | 'query' | 'chooseOn' | 'train' | 'reference',
+        true
+      >
+    > {
   costFp?: number | true
   costFn?: number | true
   multiclass?: boolean
   topK?: number
   /** Whether these are the rows of `train`. */
   isTraining?: boolean
+  /** Whether the table has no labels, as for drift alone. Every row's class is then 0. */
+  hasNoLabels?: boolean
+  /** Whether labels are joined by id, so that some rows may have none. */
+  isJoined?: boolean
+  /** With `reference`: for each model, the bins that its drift is measured in. */
+  referenceBins?: ReferenceBins[]
   /** What plots need besides: the curves' outlines, or also the scores' distributions and calibration. */
   plots?: 'curves' | 'all'
   /** Which groups the report holds; the default is all. `listed` is `largest`, with all offered as a stream. */

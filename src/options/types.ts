@@ -39,6 +39,10 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   deciles?: boolean
   /** Adds each class's distribution of scores and, for files, the count of missing values. */
   checks?: boolean
+  /** With `by`: compares each group with this one. */
+  referenceGroup?: string
+  /** With `query`: the depths for precision, recall and NDCG. */
+  at?: readonly number[]
   /** Adds `curves`: a few hundred true points, enough to draw the ROC and PR curves. */
   plotPoints?: boolean
 }
@@ -72,8 +76,14 @@ export interface TableOptions extends ReadingOptions, StudyOptions {
   /** What a false alarm costs, and what a miss does: a number, or a column. */
   costFp?: number | string
   costFn?: number | string
-  /** Adds the figures of each group in this column. */
-  by?: string
+  /** Adds each group's figures: of a column, `a+b` crossed, `amount:20,100` in bands or `ts:week` in periods. */
+  by?: string | readonly string[]
+  /** Adds `queries`: the means of ranking within each value of this column. */
+  query?: string
+  /** Keeps the rows that meet every condition, such as `country=US,CA` or `amount>=50`. */
+  where?: string | readonly string[]
+  /** Joins `labels` by this column of ids, in place of row for row. */
+  on?: string
   /** Makes the bootstrap draw whole clusters of rows that share a value in this column. */
   cluster?: string
   /** Adds a count of the rows whose value in this column repeats, or is also among the training rows. */

@@ -2,6 +2,7 @@
 
 import type { NamedModel } from '../analyses/analysis.js'
 import type { Multiclass, StudyReport } from '../analyses/report.js'
+import type { Slicing } from '../analyses/slicing.js'
 import type { BackendName } from '../backend/backend.js'
 import type { ModelPlan } from '../metrics/model.js'
 import type { Gate } from './gates.js'
@@ -14,7 +15,16 @@ export interface MissingCount {
   noLabel: number
 }
 
-interface FileReport {
+/** Rows that are not among `rows`. */
+export interface LeftOut {
+  /** With `where`: those that did not match. */
+  filtered?: number
+  /** With `on`: scored rows that have no label, and labels that have no scored row. */
+  unlabelled?: number
+  unusedLabels?: number
+}
+
+interface FileReport extends LeftOut {
   rows: number
   /** Rows left out for a missing value. They are not among `rows`. */
   dropped: number
@@ -35,9 +45,18 @@ export interface MulticlassReport extends FileReport {
   multiclass: Multiclass
 }
 
+export interface SlicingSummary extends Slicing {
+  /** How many groups it has. The report may hold only some. */
+  groups?: number
+}
+
 /** The columns, constants and files behind the figures. */
 export interface Assumptions
-  extends Partial<Record<'by' | 'cluster' | 'chooseOn' | 'train', string>> {
+  extends Partial<Record<'by' | 'cluster' | 'query' | 'chooseOn' | 'train' | 'reference', string>> {
+  /** `by` is the first of these. */
+  slicings?: SlicingSummary[]
+  where?: string[]
+  referenceGroup?: string
   stratified?: boolean
   costFp?: number | string
   costFn?: number | string

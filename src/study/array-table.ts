@@ -2,6 +2,7 @@
 
 import type { Scanned } from '../analyses/analysis.js'
 import type { Frame } from '../analyses/frame.js'
+import { PLAIN_SLICING } from '../analyses/slicing.js'
 import type { Engine } from '../engine/ranges.js'
 import { wait } from '../engine/work.js'
 import type { Settings } from '../options/settings.js'
@@ -36,7 +37,12 @@ function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
     weight: frame.weights && true,
     id: frame.id && asked.id,
   }
-  const setup = { settings, scores: names.length, rows }
+  const setup = {
+    settings,
+    scores: names.length,
+    rows,
+    slicings: frame.by?.map(() => PLAIN_SLICING),
+  }
   const scan = new Scan(engine, setup)
   scan.add({ ...frame, number: 0, isAll: true })
   return {

@@ -71,6 +71,10 @@ export class Scan {
     for (const collector of this.collectors) collector?.add(frame)
   }
 
+  addUnlabelled(frame: Frame): void {
+    for (const collector of this.collectors) collector?.addUnlabelled?.(frame)
+  }
+
   /** What other threads need before they can join in. Undefined until the first rows have fixed the cuts. */
   get settledShapes(): Shapes | undefined {
     return this.workspace.settled(this.shapes)

@@ -30,7 +30,8 @@ function madeUp({ multiclass, costFp, costFn }: Settings, hasScores: boolean): A
     scores: [numbers],
     costFp: costFp === true ? numbers : undefined,
     costFn: costFn === true ? numbers : undefined,
-    by: keys,
+    by: [keys],
+    query: keys,
     cluster: keys,
   }
   return { frame, names: [''] }

@@ -19,7 +19,7 @@ export interface Column extends ColumnRef {
 
 /** The column that has each role in a frame. */
 export type Selection = { label: Column; scores: Column[] } & Partial<
-  Record<'weights' | 'costFp' | 'costFn' | 'by' | 'cluster' | 'id' | 'predicted', Column>
+  Record<'weights' | 'costFp' | 'costFn' | 'by' | 'cluster' | 'id' | 'query' | 'predicted', Column>
 >
 
 /** In tiers: a later one counts only where no name of an earlier one fits. */
@@ -177,8 +177,8 @@ export function selectColumns(
   scores: Column[],
 ): Selection {
   checkDistinct(label.index === JOINED ? scores : [label, ...scores])
-  const [by, cluster, id] = NAME_COLUMNS.map((role) => {
-    const column = finder.findIfNamed(options[role], role)
+  const [by, cluster, id, query] = (['by', ...NAME_COLUMNS] as const).map((role) => {
+    const column = finder.findIfNamed([options[role]].flat()[0], role)
     if (column?.index !== label.index || column.element !== label.element) return column
     throw invalidOption(
       `The column ${quoted(label.name)} is the label. Give ${flagOf(role)} another.`,
@@ -194,6 +194,7 @@ export function selectColumns(
     by,
     cluster,
     id,
+    query,
     predicted: finder.findIfNamed(options.predicted, 'predicted'),
   }
 }

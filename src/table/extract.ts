@@ -90,8 +90,8 @@ export class Extractor {
     for (const name of AMOUNT_COLUMNS)
       whole[name] = selection[name] && reader.amounts(selection[name])
     for (const name of NAME_COLUMNS)
-      whole[name] =
-        selection[name] && reader.keys(selection[name], name === 'by' ? 'optional' : 'required')
+      whole[name] = selection[name] && reader.keys(selection[name], 'required')
+    whole.by = selection.by && [reader.keys(selection.by, 'optional')]
     const read = selection.predicted && reader.texts(selection.predicted, 'labels')
     const predictions = read && { ...read, codes: new Int32Array(read.codes) }
     const labels = reader.texts(selection.label, 'labels')

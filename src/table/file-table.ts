@@ -7,6 +7,7 @@ import { OPTIONS } from '../options/list.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { isWrongGuess } from '../read/faults.js'
+import type { LeftOut } from '../report/report.js'
 import { nextId } from '../study/jobs.js'
 import type { Scannable } from '../study/run.js'
 import { joinScans, Scan } from '../study/scan.js'
@@ -29,6 +30,7 @@ export interface ScannedFiles extends Scanned {
   ownColumns: string[]
   selection: Selection
   log: ScanLog
+  leftOut: LeftOut
   warnings: string[]
 }
 
@@ -83,6 +85,7 @@ function scanOnce(
       settings,
       scores: selection.scores.length,
       rows: dataset.expectedRows ?? UNKNOWN_ROWS,
+      slicings: selection.by && [{ by: selection.by.name, facets: [{}] }],
     }
     const [id, log, scan] = [
       nextId(),
@@ -112,6 +115,7 @@ function scanOnce(
         ownColumns: dataset.ownColumns,
         selection,
         log,
+        leftOut: {},
         warnings,
       }
     } catch (error) {
