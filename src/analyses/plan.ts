@@ -27,7 +27,7 @@ export function oddsFactorOf(
   return hasBothClasses(totals) ? totals.positive / totals.negative / oddsOf(trainPrevalence) : NaN
 }
 
-export function planOf(options: Settings, tally: Tally): ModelPlan {
+export function planOf(options: Settings, tally: Tally, _model = ''): ModelPlan {
   const {
     threshold,
     beta,

@@ -74,6 +74,12 @@ export function checkTogether(options: FileOptions): void {
   const settings = settingsOf(options)
   if (options.on !== undefined && options.labels === undefined)
     throw invalidOption('--on needs --labels, the file to join.', 'on', 'labels')
+  if (options.baseline !== undefined && options.gate === undefined)
+    throw invalidOption(
+      '--baseline needs a --gate, such as "rocAuc>=baseline-0.005".',
+      'baseline',
+      'gate',
+    )
   const wrong = Object.entries(OPTIONS).find(([name, { classes }]) => {
     const isGiven = (options[name as keyof FileOptions] ?? false) !== false
     return isGiven && classes === (settings.multiclass ? 'two' : 'many')

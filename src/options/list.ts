@@ -126,6 +126,7 @@ export const OPTION_GROUPS = {
     deciles: binary(toggle('gain and lift by decile')),
     checks: binary(toggle("missing values, and each class's distribution of scores")),
     train: node({ ...otherRows("the training rows' figures, and the gap"), classes: 'two' }),
+    reference: node({ ...otherRows('drift from these earlier rows; needs no labels'), classes: 'two' }),
     id: binary(column('rows that repeat, or are also in --train')),
   },
   Multiclass: {
@@ -139,6 +140,8 @@ export const OPTION_GROUPS = {
     html: node({ ...text('FILE', 'write the report as one page, to send on'), parse: 'path' }),
     curves: node({ ...text('DIR', 'write the whole curves as CSV'), parse: 'path', classes: 'two' }),
     min: { ...text('METRIC=VALUE', 'exit with 1 unless every model reaches this; repeatable', GATES), parse: 'gate', repeat: 'adds', scope: 'table' },
+    gate: { ...text('PATH>=VALUE', 'exit with 1 unless this holds; also <=, and groups.*.recall; repeatable', TEXTS), repeat: 'adds', scope: 'table' },
+    baseline: node({ ...text('FILE', "a stored JSON report, so that a gate's value can be baseline-0.005"), repeat: 'fails' }),
   },
   'Format (found from the content unless given)': {
     delimiter: reading(text('CHAR', 'one character, tab or space', DELIMITER)),

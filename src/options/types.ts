@@ -95,6 +95,8 @@ export interface TableOptions extends ReadingOptions, StudyOptions {
   topK?: number
   /** Adds `gates`: for each metric, the least value that passes. */
   min?: Readonly<Record<string, number>>
+  /** Adds `gates`, such as `fpr<=0.02`, `groups.*.recall>=0.6` or `rocAuc>=baseline-0.005`. */
+  gate?: string | readonly string[]
 }
 
 export interface FileOptions extends TableOptions {
@@ -104,6 +106,10 @@ export interface FileOptions extends TableOptions {
   chooseOn?: string
   /** A file or folder of the training rows, to set beside these. */
   train?: string
+  /** A file or folder of earlier rows, to measure the scores' drift from. It needs no labels. */
+  reference?: string
+  /** A stored JSON report, whose figures a gate can name as `baseline`. */
+  baseline?: string
   /** A folder to write the whole curves to, as CSV. */
   curves?: string
   /** A file to write the report to, as one page. */

@@ -45,8 +45,8 @@ function* sweepTable<Result extends Scanned>(
   const stored = table.scores.map((_, score) => table.stores[scoreStore(score)])
   const sweeps = stored.map((each) => sweepOf(host.engine, each))
   const plans = table.scores.map(
-    ({ isFloat32 }, score): ModelPlan => ({
-      ...planOf(setup.settings, sweeps[score].total),
+    ({ name, isFloat32 }, score): ModelPlan => ({
+      ...planOf(setup.settings, sweeps[score].total, name),
       isFloat32,
       ...(chosenOn && { choice: undefined, threshold: chosenOn.models[score].flagged?.threshold }),
     }),
