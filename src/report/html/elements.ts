@@ -5,6 +5,8 @@ import { metric } from '../format.js'
 import { colourOf, type Drawn, type Figure, MAX_PLOTTED_MODELS } from '../plots/figure.js'
 import { type AnyFindings, isMulticlass } from '../report.js'
 import type { Section } from '../sections/section.js'
+import { bestFirst, hasManyModels } from '../sections/standings.js'
+import { lacksLabels } from '../sections/wording.js'
 
 /** No sentence of ours is this long, but a name in a file can be. */
 const MAX_TEXT = 2000
@@ -31,14 +33,14 @@ export function makerOf(document: Document): Maker {
   }
 }
 
-export function tableOf(make: Maker, { head, rows, hasRemarks }: Section): HTMLElement {
+export function tableOf(make: Maker, { head, rows, hasRemarks, marked }: Section): HTMLElement {
   const kind = (column: number): Record<string, string> =>
     hasRemarks && column === head.length - 1 ? { class: 'remark' } : {}
   // On a narrow screen an interval may wrap, but not between "to" and its upper end.
-  const line = (cells: string[]) =>
+  const line = (cells: string[], row: number) =>
     make(
       'tr',
-      {},
+      marked?.includes(row) ? { class: 'marked' } : {},
       cells.map((cell, column) =>
         column === 0
           ? make('th', { scope: 'row' }, cell)
@@ -118,7 +120,11 @@ export function headlineOf(make: Maker, findings: AnyFindings): HTMLElement {
     return make('div', { class: 'headline' }, card(undefined, ...tiles))
   }
   const { models, prevalence } = findings.report
-  const cards = models.map(({ score, rocAuc, averagePrecision, gini, ks }, model) => {
+  const leaders =
+    hasManyModels(findings) && !lacksLabels(findings) ? bestFirst(findings).slice(0, 2) : models
+  const cards = leaders.map((each) => {
+    const { score, rocAuc, averagePrecision, gini, ks, drift } = each
+    const model = models.indexOf(each)
     const swatch =
       model < MAX_PLOTTED_MODELS &&
       make('span', { class: 'swatch', style: `background: ${colourOf(model)}` })
@@ -128,6 +134,7 @@ export function headlineOf(make: Maker, findings: AnyFindings): HTMLElement {
       tile('Avg. precision', averagePrecision, `chance ${metric(prevalence)}`),
       tile('Gini', gini),
       tile('KS', ks),
+      lacksLabels(findings) && tile('PSI', drift?.psi, 'from the reference'),
     )
   })
   return make('div', { class: 'headline' }, cards)

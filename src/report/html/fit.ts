@@ -13,7 +13,7 @@ const MAX_NOTES = 10
 
 export const bytesOf = (html: string) => new TextEncoder().encode(html).length
 
-export function cutSection({ head, rows, hasRemarks, notes = [] }: Section): Section {
+export function cutSection({ head, rows, hasRemarks, marked, notes = [] }: Section): Section {
   const cutLine = (cells: string[]) =>
     cells
       .filter((_, column) => column < MAX_COLUMNS || (hasRemarks && column === head.length - 1))
@@ -27,6 +27,7 @@ export function cutSection({ head, rows, hasRemarks, notes = [] }: Section): Sec
     head: cutLine(head),
     rows: kept.map(cutLine),
     hasRemarks,
+    marked: marked?.filter((row) => kept[row] === rows[row]),
     notes: [
       ...notes.slice(-MAX_NOTES),
       ...(isCut ? ['The JSON report has the rest of this table.'] : []),

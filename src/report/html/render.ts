@@ -5,7 +5,8 @@ import { draw, type Kit, MAX_PLOTTED_MODELS, mark } from '../plots/figure.js'
 import { figuresOf } from '../plots/index.js'
 import { type AnyFindings, isMulticlass } from '../report.js'
 import { sectionsOf } from '../sections/index.js'
-import { classText, rowsText } from '../sections/wording.js'
+import { warningsOnce } from '../sections/warnings.js'
+import { factsText, lacksLabels } from '../sections/wording.js'
 import { figureCard, headlineOf, makerOf, sectionCards, warningList } from './elements.js'
 import { bytesOf, cutSection, fitted } from './fit.js'
 import style from './style.css'
@@ -33,14 +34,14 @@ function documentOf(title: HTMLElement, page: HTMLElement): string {
 
 export function renderHtml(findings: AnyFindings, kit: Kit): string {
   const make = makerOf(kit.document)
-  const details = isMulticlass(findings) ? [] : findings.details
+  const details = isMulticlass(findings) || lacksLabels(findings) ? [] : findings.details
   const plots = figuresOf(findings, ['linear', 'log']).map((figure) => {
     const svg = draw(kit, figure)
     for (const [model, { flagged }] of details.entries()) mark(svg, figure, model, flagged)
     return figureCard(make, figure, svg)
   })
   const { main, matrices, further } = sectionsOf(findings, MAX_TABLES_OF_A_KIND)
-  const warnings = warningList(make, findings.report.warnings)
+  const warnings = warningList(make, warningsOnce(findings.report))
   const title = make('h1', {}, fileName(findings.input))
   const tables = make('div', { class: 'tables' })
   const summary = summaryOf(findings).map(([question, answer]) =>
@@ -52,11 +53,11 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
     { class: 'report' },
     make('p', { class: 'eyebrow' }, 'Model evaluation'),
     title,
-    make('p', { class: 'note' }, `${rowsText(findings)}. ${classText(findings)}.`),
+    make('p', { class: 'note' }, factsText(findings)),
     make('dl', { class: 'card summary' }, summary),
     warnings && fitted(make, warnings, MAX_LIST_BYTES),
     fitted(make, headlineOf(make, findings), MAX_LIST_BYTES),
-    make('h2', {}, 'Plots'),
+    plots.length > 0 && make('h2', {}, 'Plots'),
     details.length > MAX_PLOTTED_MODELS &&
       make('p', { class: 'note' }, `The plots show the first ${MAX_PLOTTED_MODELS} models.`),
     make('div', { class: 'plots' }, plots),

@@ -3,7 +3,7 @@
 import type { ModelReport } from '../../analyses/report.js'
 import { delongInterval, type Interval, wilsonIntervals } from '../../metrics/interval.js'
 import { DEFAULT_LEVEL } from '../../options/types.js'
-import { counted, percent, quoted } from '../../text.js'
+import { counted, listed, percent, quoted } from '../../text.js'
 import { amount, confidence, fileName, metric } from '../format.js'
 import {
   type AnyFindings,
@@ -11,33 +11,28 @@ import {
   isMulticlass,
   type MulticlassFindings,
 } from '../report.js'
-import { costsText, ruleText } from '../sections/wording.js'
+import { allHaveCosts, bestFirst, betterOf, verdictOf } from '../sections/standings.js'
+import { costsText, lacksLabels, ruleText } from '../sections/wording.js'
+import { driftText, gatesText, labelsText, sentences, weakGroupsText } from './monitoring.js'
 
 type Summary = [question: string, answer: string][]
 
 const MAX_TESTS_TOLD = 6
 
-const sentences = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' ')
-
-function allHaveCosts(models: readonly ModelReport[]): boolean {
-  return models.every(({ operatingPoint }) => operatingPoint?.cost !== undefined)
-}
-
-/** The cheapest where every model has a cost, and otherwise the one that ranks best. */
-function leaderOf({ report: { models } }: Findings): ModelReport {
-  const byCost = allHaveCosts(models)
-  const merit = ({ operatingPoint, rocAuc }: ModelReport) =>
-    byCost ? -Number(operatingPoint?.cost) : rocAuc
-  return models.reduce((best, model) => (merit(model) > merit(best) ? model : best))
-}
-
-function whichModel({ report: { models } }: Findings, { score, rocAuc }: ModelReport): string {
+function whichModel(
+  { report: { models, comparisons = [] } }: Findings,
+  { score, rocAuc }: ModelReport,
+): string {
   if (Number.isNaN(rocAuc)) return 'No model can be ranked, because the rows hold only one class.'
+  const beaten = comparisons
+    .filter((each) => betterOf(each) === score)
+    .map(({ a, b }) => (a === score ? b : a))
   const lead = allHaveCosts(models) ? 'costs least' : 'ranks best'
   return sentences(
     models.length > 1
       ? `Of the ${models.length} models, ${quoted(score)} ${lead} on these rows.`
       : `The model is ${quoted(score)}.`,
+    beaten.length > 0 && `Its ROC AUC is clearly higher than that of ${listed(beaten)}.`,
     `Given a positive and a negative, it scores the positive higher ${percent(rocAuc)} of the time (ROC AUC ${metric(rocAuc)}); a coin toss would manage 50%.`,
   )
 }
@@ -107,8 +102,8 @@ function howSure({ report, details, plan }: Findings, model: ModelReport): strin
     ...(tests ?? [])
       .slice(0, MAX_TESTS_TOLD)
       .map(
-        ({ a, b, conclusion }) =>
-          `In ROC AUC against ${quoted(a === score ? b : a)}: ${conclusion}.`,
+        (test) =>
+          `In ROC AUC against ${quoted(test.a === score ? test.b : test.a)}: ${verdictOf(test)}.`,
       ),
     tests && tests.length > MAX_TESTS_TOLD && 'The JSON report has the other comparisons.',
     !tests &&
@@ -119,6 +114,7 @@ function howSure({ report, details, plan }: Findings, model: ModelReport): strin
 
 function whatWasAssumed({ report, assumptions }: Findings): string {
   const { label, positiveLabel, prevalence, weight, negativeScale, oddsFactor, dropped } = report
+  const shifted = report.models.flatMap((model) => (model.oddsFactor ? model.score : []))
   return sentences(
     `A row is positive when ${quoted(label)} is ${quoted(positiveLabel)}.`,
     `Future rows will resemble these, with ${percent(prevalence)} positive${negativeScale === undefined ? '' : ' after reweighting to the stated prevalence'}.`,
@@ -131,6 +127,9 @@ function whatWasAssumed({ report, assumptions }: Findings): string {
       (Number.isNaN(oddsFactor)
         ? 'The model was trained on resampled rows, and one class gives no prevalence to shift its probabilities back to, so figures that need them are left out.'
         : 'The model was trained on resampled rows, so its probabilities are shifted back for calibration and expected loss.'),
+    oddsFactor === undefined &&
+      shifted.length > 0 &&
+      `Probabilities are shifted back for calibration and expected loss, to undo resampling in training, for ${listed(shifted)}.`,
     dropped > 0 && `Left out for a missing value: ${counted(dropped, 'row')}.`,
   )
 }
@@ -154,9 +153,17 @@ function multiclassSummary({ report: { multiclass, rows } }: MulticlassFindings)
 
 export function summaryOf(findings: AnyFindings): Summary {
   if (isMulticlass(findings)) return multiclassSummary(findings)
-  const leader = leaderOf(findings)
+  const always: Summary = [
+    ['Drift', driftText(findings)],
+    ['Gates', gatesText(findings)],
+  ]
+  if (lacksLabels(findings)) return always.filter(([, answer]) => answer)
+  const [leader] = bestFirst(findings)
   const summary: Summary = [
     ['Which model', whichModel(findings, leader)],
+    ['Where it fails', weakGroupsText(findings)],
+    ...always,
+    ['Missing labels', labelsText(findings)],
     ['Which threshold', whichThreshold(findings, leader)],
     ['What it catches', whatItDoes(leader)],
     ['How sure that is', howSure(findings, leader)],

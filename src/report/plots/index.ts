@@ -1,17 +1,19 @@
 import { hasBothClasses } from '../../metrics/fold.js'
 import { type AnyFindings, isMulticlass } from '../report.js'
+import { lacksLabels } from '../sections/wording.js'
 import { costFigure, gainFigure, prFigure, rocFigure } from './curves.js'
 import type { Figure } from './figure.js'
+import { periodFigures, segmentFigures } from './groups.js'
 import type { Plotted } from './plotted.js'
-import { calibrationFigure, histogramFigures, matrixFigure, segmentFigure } from './summaries.js'
+import { calibrationFigure, histogramFigures, matrixFigure } from './summaries.js'
 
 type RocAxes = ('linear' | 'log')[]
 
 /** Every plot that the findings allow, with a ROC curve for each of `rocAxes`. */
 export function figuresOf(findings: AnyFindings, rocAxes: RocAxes): Figure[] {
-  return isMulticlass(findings)
-    ? [matrixFigure(findings.report.multiclass)]
-    : binaryFigures(findings, rocAxes)
+  if (isMulticlass(findings)) return [matrixFigure(findings.report.multiclass)]
+  if (!lacksLabels(findings)) return binaryFigures(findings, rocAxes)
+  return periodFigures(findings, findings.report.models)
 }
 
 export function binaryFigures(plotted: Plotted, rocAxes: RocAxes): Figure[] {
@@ -25,10 +27,11 @@ export function binaryFigures(plotted: Plotted, rocAxes: RocAxes): Figure[] {
         ]
       : []
   const figures = [
+    ...periodFigures(plotted, plotted.details),
     ...curves,
     ...histogramFigures(plotted),
     calibrationFigure(plotted),
-    segmentFigure(plotted),
+    ...segmentFigures(plotted),
   ]
   return figures.filter((figure) => figure !== undefined)
 }

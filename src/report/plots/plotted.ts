@@ -5,10 +5,11 @@ import type { ModelReport, StudyReport } from '../../analyses/report.js'
 import type { Costs } from '../../metrics/costs.js'
 import type { Totals } from '../../metrics/fold.js'
 import type { Vertex } from '../../metrics/vertex.js'
+import type { Assumptions } from '../report.js'
 
 export interface Plotted {
   report: Pick<StudyReport, 'negatives' | 'prevalence' | 'groups' | 'oddsFactor'>
-  assumptions: { by?: string }
+  assumptions: Pick<Assumptions, 'by' | 'slicings'>
   plan: { totals: Pick<Totals, 'positive' | 'negative' | 'positiveCost'>; costs?: Costs }
   details: Pick<NamedModel, 'score' | 'outline' | 'flagged' | 'distribution' | 'calibration'>[]
 }

@@ -1,4 +1,4 @@
-// The plots of counts and rates: histograms, calibration, segments and the multiclass matrix.
+// The plots of counts and rates: histograms, calibration and the multiclass matrix.
 
 import type { Multiclass } from '../../analyses/report.js'
 import { shortened } from '../../text.js'
@@ -7,7 +7,6 @@ import { plottedModels } from './curves.js'
 import { colourOf, type Figure, MUTED } from './figure.js'
 import type { Plotted } from './plotted.js'
 
-const MAX_GROUPS = 12
 const MAX_CLASSES = 30
 /** Past this many classes a cell is too small for its number. */
 const MAX_NUMBERED_CLASSES = 8
@@ -89,46 +88,6 @@ export function calibrationFigure(plotted: Plotted): Figure | undefined {
             stroke: colour,
             strokeWidth: 2,
             marker: places.length <= 30 && 'dot',
-          }),
-        ),
-      ],
-    }),
-  }
-}
-
-export function segmentFigure(plotted: Plotted): Figure | undefined {
-  const groups = plotted.report.groups
-    ?.filter(({ models }) => Number.isFinite(models[0].rocAuc))
-    .slice(0, MAX_GROUPS)
-  if (!groups?.length) return undefined
-  const models = plottedModels(plotted)
-  const areas = models.map((_, model) => groups.map((group) => group.models[model].rocAuc))
-  return {
-    id: 'segments',
-    title: `ROC AUC by ${shortened(plotted.assumptions.by ?? 'group')}`,
-    caption: 'The largest groups that have both classes, from the top down.',
-    legend: [...models, { name: 'chance', colour: MUTED, dashed: true }],
-    options: (Plot) => ({
-      marginLeft: 110,
-      marginTop: 10,
-      x: { label: 'ROC AUC', domain: [Math.min(0.45, ...areas.flat()), 1], ticks: 5 },
-      // By number, since two names may shorten alike.
-      y: {
-        label: null,
-        type: 'point',
-        domain: [...groups.keys()],
-        grid: true,
-        tickFormat: (index: number) => shortened(groups[index].group ?? '(missing)', 14),
-      },
-      marks: [
-        Plot.ruleX([0.5], { stroke: MUTED, strokeDasharray: '4 3' }),
-        models.map(({ colour }, model) =>
-          Plot.dot(areas[model], {
-            x: (area) => area,
-            y: (_, index) => index,
-            fill: colour,
-            fillOpacity: 0.85,
-            r: 5,
           }),
         ),
       ],

@@ -1,28 +1,31 @@
 // The tables that appear only when asked for.
 
-import { type GroupModel, MAX_GROUPS_SHOWN } from '../../analyses/report.js'
 import type { Quantiles } from '../../metrics/distribution.js'
-import { counted, grouped, percent } from '../../text.js'
+import { quoted } from '../../text.js'
 import { amount, metric, score as scoreText } from '../format.js'
+import type { Gate } from '../gates.js'
 import type { AnyFindings, Findings } from '../report.js'
-import { type Section, sideBySide } from './section.js'
+import { type Line, present, rowEach, type Section, shown, sideBySide } from './section.js'
+import { PSI_SCALE, shiftOf } from './wording.js'
 
-const BARS = ' ▁▂▃▄▅▆▇█'
+export const BARS = ' ▁▂▃▄▅▆▇█'
 
 /** The heading of a column that sums weights, which without any is a count. */
 const sizeHeading = ({ totals }: Findings['plan']) => (totals.weighted ? 'Weight' : 'Rows')
 
 export function calibrationSections({ report, plan }: Findings): Section[] {
-  const models = report.models.flatMap(({ score, calibration }) =>
-    calibration ? { ...calibration, score } : [],
+  const models = report.models.flatMap(({ score, calibration, oddsFactor = report.oddsFactor }) =>
+    calibration ? { ...calibration, score, oddsFactor } : [],
   )
   if (models.length === 0) return []
-  const { prevalence: share, oddsFactor } = report
+  const { prevalence: share } = report
   const entropy = -(share * Math.log(share) + (1 - share) * Math.log(1 - share)) || 0
-  const notes =
+  const isShared = models.every(({ oddsFactor }) => oddsFactor === models[0].oddsFactor)
+  const notes = (isShared ? models.slice(0, 1) : models).flatMap(({ score, oddsFactor }) =>
     oddsFactor === undefined
       ? []
-      : [`After multiplying each probability's odds by ${scoreText(oddsFactor)}.`]
+      : `After multiplying ${isShared ? "each probability's odds" : `the odds of ${score}`} by ${scoreText(oddsFactor)}.`,
+  )
   const summary = sideBySide(
     'Calibration',
     models,
@@ -130,63 +133,51 @@ export function dataSections({ report: { missing, ids } }: Findings): Section[] 
   return sections
 }
 
-function groupCells({ rocAuc, averagePrecision, operatingPoint: point }: GroupModel): string[] {
-  const atThreshold = point
-    ? [
-        metric(point.precision),
-        metric(point.recall),
-        ...(point.cost === undefined ? [] : [amount(point.cost)]),
-      ]
-    : []
-  return [metric(rocAuc), metric(averagePrecision), ...atThreshold]
+export function querySections({ report, assumptions }: Findings): Section[] {
+  const models = report.models.flatMap(({ score, queries }) =>
+    queries ? { ...queries, score } : [],
+  )
+  if (models.length === 0) return []
+  type Model = (typeof models)[0]
+  const names = { precision: 'Precision', recall: 'Recall', ndcg: 'NDCG' }
+  const lines = models[0].at.flatMap(({ k }, index) =>
+    (['precision', 'recall', 'ndcg'] as const).map(
+      (key): Line<Model> => [`${names[key]} at ${k}`, ({ at }) => metric(at[index][key])],
+    ),
+  )
+  const note = `Queries: ${amount(models[0].count)}. GAUC is the mean, weighted by rows, over those with both classes.${lines.length > 0 ? ' The rest are plain means over those with a positive.' : ''}`
+  const title = `Within each ${assumptions.query ?? 'query'}`
+  return [sideBySide(title, models, [['GAUC', ({ rocAuc }) => metric(rocAuc)], ...lines], [note])]
 }
 
-export function groupSections({
-  report: { groups = [], models },
-  assumptions,
-}: Findings): Section[] {
-  return models.flatMap(({ score, acrossGroups: mean, operatingPoint: point }, model) => {
-    if (!mean) return []
-    const count = mean.groups + mean.skipped
-    const atThreshold = point
-      ? ['Precision', 'Recall', ...(point.cost === undefined ? [] : ['Cost'])]
-      : []
-    const rows = groups
-      .slice(0, MAX_GROUPS_SHOWN)
-      .map(({ group, ...each }) => [
-        group ?? '(missing)',
-        amount(each.rows),
-        amount(each.positives),
-        ...groupCells(each.models[model]),
-      ])
-    rows.push(['Weighted mean', '', '', metric(mean.rocAuc), metric(mean.averagePrecision)])
-    const notes = [
-      count > MAX_GROUPS_SHOWN &&
-        `These are the ${MAX_GROUPS_SHOWN} largest of ${grouped(count)} groups. The JSON report has them all.`,
-      mean.skipped > 0 &&
-        `The mean skips ${counted(mean.skipped, 'group')} with one class, ${percent(mean.skipped / count)} of all.`,
-    ].filter((note) => note !== false)
-    return {
-      head: [
-        `${score} by ${assumptions.by}`,
-        'Rows',
-        'Positives',
-        'ROC AUC',
-        'Average precision',
-        ...atThreshold,
-      ],
-      rows,
-      notes,
-    }
-  })
+export function driftSections({ report, assumptions: { reference } }: Findings): Section[] {
+  const models = report.models.flatMap(({ score, drift }) => (drift ? { ...drift, score } : []))
+  if (models.length === 0) return []
+  const table = rowEach('Drift', models, ({ score }) => score, [
+    ['PSI', ({ psi }) => metric(psi)],
+    ['KS', ({ ks }) => metric(ks)],
+    ['Shift', ({ psi }) => shiftOf(psi)],
+  ])
+  const notes = present(reference && `From the scores of ${quoted(reference)}.`, PSI_SCALE)
+  return [{ ...table, notes }]
+}
+
+export function gateName({ metric: name, score, group, a, b }: Gate): string {
+  const subject = a === undefined ? score : `${a} less ${b}`
+  const where = group === undefined ? '' : ` in ${group ?? '(missing)'}`
+  return `${name}${subject === undefined ? '' : ` of ${subject}`}${where}`
 }
 
 export function gateSections({ report: { gates } }: AnyFindings): Section[] {
-  const rows = gates?.map(({ metric: name, min, score, value, passed }) => [
-    score === undefined ? name : `${name} of ${score}`,
-    metric(value),
-    String(min),
-    passed ? 'passed' : 'FAILED',
+  if (!gates) return []
+  const limit = (value: number | undefined, { baseline }: Gate) =>
+    value === undefined ? undefined : baseline === undefined ? String(value) : metric(value)
+  const table = rowEach('Gate', gates, gateName, [
+    ['Value', ({ value }) => metric(value)],
+    ['At least', (gate) => limit(gate.min, gate)],
+    ['At most', (gate) => limit(gate.max, gate)],
+    ['Baseline', ({ baseline }) => shown(baseline)],
+    ['Result', ({ passed }) => (passed ? 'passed' : 'FAILED')],
   ])
-  return rows ? [{ head: ['Gate', 'Value', 'At least', 'Result'], rows }] : []
+  return [{ ...table, marked: [...gates.keys()].filter((index) => !gates[index].passed) }]
 }

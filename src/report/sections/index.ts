@@ -5,9 +5,12 @@ import {
   dataSections,
   decileSections,
   distributionSections,
+  driftSections,
   gateSections,
-  groupSections,
+  querySections,
 } from './details.js'
+import { coverageSections, groupSections, referenceSections } from './groups.js'
+import { comparisonTable, leaderboard } from './leaderboard.js'
 import {
   comparisonSections,
   decisionSection,
@@ -18,6 +21,8 @@ import {
 } from './models.js'
 import { multiclassSections } from './multiclass.js'
 import type { Section } from './section.js'
+import { hasManyModels } from './standings.js'
+import { lacksLabels } from './wording.js'
 
 /** `main` comes before the plots, and `further` after them. */
 type Sections = Record<'main' | 'matrices' | 'further', Section[]>
@@ -28,20 +33,36 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
     const main = multiclassSections(findings.report.multiclass)
     return { main, matrices: [], further: gateSections(findings) }
   }
+  if (lacksLabels(findings)) {
+    const further = [...coverageSections(findings), ...gateSections(findings)]
+    return { main: driftSections(findings), matrices: [], further }
+  }
   const limited = (sections: Section[]): Section[] => {
     if (sections.length <= most) return sections
     const note = `The JSON report has ${counted(sections.length - most, 'more table')} of this kind.`
     return [...sections.slice(0, most), { head: [], rows: [], notes: [note] }]
   }
   const further = [
+    querySections,
+    driftSections,
+    coverageSections,
     trainingSections,
     calibrationSections,
     decileSections,
     groupSections,
+    referenceSections,
     distributionSections,
     dataSections,
     gateSections,
-  ]
+  ].flatMap((sections) => limited(sections(findings)))
+  if (hasManyModels(findings)) {
+    const main = [
+      leaderboard(findings),
+      ...expectedLossSections(findings),
+      ...comparisonTable(findings),
+    ]
+    return { main, matrices: [], further }
+  }
   return {
     main: [
       rankingSection(findings),
@@ -54,6 +75,6 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
         operatingPoint ? matrixSection(score, operatingPoint) : [],
       ),
     ),
-    further: further.flatMap((sections) => limited(sections(findings))),
+    further,
   }
 }

@@ -7,7 +7,16 @@ import type { Scalar } from '../../metrics/scalar.js'
 import { counted, quoted } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
-import { type Format, type Line, type Section, shown, sideBySide, withInterval } from './section.js'
+import {
+  type Format,
+  type Line,
+  present,
+  type Section,
+  shown,
+  sideBySide,
+  withInterval,
+} from './section.js'
+import { verdictOf } from './standings.js'
 import { costsText, intervalText, ruleText } from './wording.js'
 
 type Decided = Decision & Pick<OperatingPoint, 'intervals'> & { score: string }
@@ -78,12 +87,13 @@ export function decisionSection(findings: Findings): Section {
   const points = report.models.flatMap(({ score, operatingPoint, choice }) =>
     operatingPoint ? { ...operatingPoint, score, choice } : [],
   )
-  const notes = report.models
-    .filter(({ operatingPoint }) => !operatingPoint)
-    .map(
-      ({ score }) =>
-        `${score} is not a probability, so it has no default threshold. On the command line, give --threshold or --best.`,
-    )
+  const lacking = report.models.flatMap(({ score, operatingPoint }) =>
+    operatingPoint ? [] : score,
+  )
+  const notes = present(
+    lacking.length > 0 &&
+      `${lacking.join(', ')} ${lacking.length > 1 ? 'are not probabilities, so they have' : 'is not a probability, so it has'} no default threshold. On the command line, give --threshold or --best.`,
+  )
   if (points.length === 0) return { head: [], rows: [], notes }
 
   const { intervals } = points[0]
@@ -126,7 +136,9 @@ export function expectedLossSections(findings: Findings): Section[] {
 }
 
 export function comparisonSections({ report }: Findings): Section[] {
-  return (report.comparisons ?? []).map(({ a, b, conclusion, others = {}, ...auc }) => {
+  const { comparisons = [] } = report
+  return comparisons.map((auc) => {
+    const { a, b, pAdjusted, others = {} } = auc
     const figures: [string, Difference | undefined, Format?][] = [
       ['ROC AUC', auc],
       ['Average precision', others.averagePrecision],
@@ -152,11 +164,16 @@ export function comparisonSections({ report }: Findings): Section[] {
           name,
           withInterval(difference, interval, format),
           pValue(p),
-          found === auc ? conclusion : direction,
+          found === auc ? verdictOf(auc) : direction,
         ],
       ]
     })
-    return { head: [`${a} less ${b}`, 'Difference', 'p', ''], rows, hasRemarks: true }
+    const notes = present(
+      comparisons.length > 1 &&
+        pAdjusted !== undefined &&
+        `Adjusted for ${comparisons.length} comparisons (Holm), the p of ROC AUC is ${pValue(pAdjusted)}.`,
+    )
+    return { head: [`${a} less ${b}`, 'Difference', 'p', ''], rows, hasRemarks: true, notes }
   })
 }
 

@@ -11,7 +11,14 @@ export interface Section {
   /** Whether the last column holds remarks, and not figures. */
   hasRemarks?: boolean
   notes?: string[]
+  /** Headings of the columns that a narrow page may leave out, the least needed first. */
+  spare?: string[]
+  /** Indices of the rows to draw the eye to. */
+  marked?: number[]
 }
+
+/** With more models than this, each gets a row and not a column. */
+export const MAX_SIDE_BY_SIDE = 3
 
 export type Format = (value: number) => string
 
@@ -31,12 +38,37 @@ export type Line<Subject> = [
   remark?: string,
 ]
 
+/** A row for each subject. A column is left out if no subject has its cell. */
+export function rowEach<Subject>(
+  title: string,
+  subjects: readonly Subject[],
+  nameOf: (subject: Subject) => string,
+  lines: Line<Subject>[],
+): Section {
+  const kept = lines.filter(([, cellOf]) => subjects.some((each) => cellOf(each) !== undefined))
+  return {
+    head: [title, ...kept.map(([name]) => name)],
+    rows: subjects.map((each) => [nameOf(each), ...kept.map(([, cellOf]) => cellOf(each) ?? '')]),
+  }
+}
+
+export function present(...notes: (string | false | undefined)[]): string[] {
+  return notes.filter((note): note is string => !!note)
+}
+
 export function sideBySide<Subject extends { score: string }>(
   title: string,
   subjects: readonly Subject[],
   lines: Line<Subject>[],
   notes?: string[],
 ): Section {
+  if (subjects.length > MAX_SIDE_BY_SIDE) {
+    const remarks = lines.flatMap(([name, cellOf, remark]) =>
+      remark && cellOf(subjects[0]) !== undefined ? `${name}: ${remark}.` : [],
+    )
+    const table = rowEach(title, subjects, ({ score }) => score, lines)
+    return { ...table, notes: [...remarks, ...(notes ?? [])] }
+  }
   const rows = lines.flatMap(([name, cellOf, remark = '']) => {
     const cells = subjects.map(cellOf)
     return cells.some((cell) => cell !== undefined)

@@ -5,7 +5,11 @@ import { aimOf } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { amount, confidence, rarity } from '../format.js'
-import type { AnyFindings, Assumptions } from '../report.js'
+import { type AnyFindings, type Assumptions, isMulticlass } from '../report.js'
+import { present } from './section.js'
+
+export const lacksLabels = (findings: AnyFindings): boolean =>
+  'hasNoLabels' in findings && findings.hasNoLabels === true
 
 const METHODS = { delong: 'DeLong', wilson: 'Wilson', bootstrap: 'bootstrap' }
 const AIMS: Record<string, string> = {
@@ -21,7 +25,33 @@ export function rowsText({ report: { rows, dropped } }: AnyFindings): string {
   )
 }
 
-export function classText({ report }: AnyFindings): string {
+/** The rows that a filter or a join left out. */
+export function leftOutText(findings: AnyFindings): string[] {
+  const { filtered, unlabelled, unusedLabels } = findings.report
+  const where = isMulticlass(findings) ? undefined : findings.assumptions.where
+  const counts = present(
+    filtered !== undefined && `${counted(filtered, 'row')} filtered out`,
+    unlabelled !== undefined && `${counted(unlabelled, 'row')} with no label`,
+    unusedLabels !== undefined && `${counted(unusedLabels, 'label')} with no scored row`,
+  )
+  return present(
+    !!where?.length && `Where: ${where.join(' and ')}`,
+    counts.length > 0 && `Left out: ${counts.join('; ')}`,
+  )
+}
+
+export const MODERATE_PSI = 0.1
+const LARGE_PSI = 0.25
+export const PSI_SCALE = `By a rule of thumb, a PSI under ${MODERATE_PSI} is a small shift, and one over ${LARGE_PSI} a large one.`
+
+export function shiftOf(psi: number): string {
+  if (Number.isNaN(psi)) return 'undefined'
+  return psi < MODERATE_PSI ? 'small' : psi > LARGE_PSI ? 'large' : 'moderate'
+}
+
+export function classText(findings: AnyFindings): string {
+  if (lacksLabels(findings)) return 'No labels, so only drift is measured'
+  const { report } = findings
   if ('multiclass' in report)
     return `Classes: ${report.multiclass.classes.length}, in ${report.label}`
   const { rows, positives, label, positiveLabel, prevalence, weight, negativeScale } = report
@@ -66,4 +96,9 @@ export function intervalText(
   return [
     `In brackets: ${confidence(interval.level)} ${stratified ? 'stratified ' : ''}${METHODS[interval.method]} intervals${clusters}.`,
   ]
+}
+
+/** The opening lines as one paragraph, for a page. */
+export function factsText(findings: AnyFindings): string {
+  return `${[rowsText(findings), ...leftOutText(findings), classText(findings)].join('. ')}.`
 }

@@ -2,6 +2,7 @@
 
 import { printable } from '../../text.js'
 import type { Section } from '../sections/section.js'
+import { fitting, shortNames, widthOf } from './names.js'
 
 export interface Style {
   bold(text: string): string
@@ -15,31 +16,101 @@ const coloured = (code: number) => (text: string) => text && `\x1b[${code}m${tex
 export const PLAIN: Style = { bold: asItIs, dim: asItIs, accent: asItIs }
 export const COLOURED: Style = { bold: coloured(1), dim: coloured(2), accent: coloured(36) }
 
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g
-const COMBINING = /[\u0300-\u036f]/g
+const PAGE_WIDTH = 100
+const MAX_NAME_WIDTH = 48
+const [WIDE_GAP, NARROW_GAP] = [3, 2]
 
-/** The terminal columns that unstyled text takes up. */
-function widthOf(text: string): number {
-  return text.length + (text.match(WIDE)?.length ?? 0) - (text.match(COMBINING)?.length ?? 0)
+/** Breaks at spaces, and inside a word that is longer than a line. */
+export function wrapped(text: string): string[] {
+  const lines: string[] = []
+  let rest = [...printable(text)]
+  for (;;) {
+    const { length } = fitting(rest, PAGE_WIDTH)
+    if (length === rest.length) return [...lines, rest.join('')]
+    const space = rest.lastIndexOf(' ', length)
+    lines.push(rest.slice(0, space > 0 ? space : length).join(''))
+    rest = rest.slice(space > 0 ? space + 1 : length)
+  }
+}
+
+/** A heading, and then a cell for each row. */
+type Column = string[]
+
+const columnWidth = (column: Column) =>
+  column.reduce((widest, cell) => Math.max(widest, widthOf(cell)), 0)
+
+function fits(columns: Column[], gap = NARROW_GAP): boolean {
+  return columns.reduce((sum, column) => sum + gap + columnWidth(column), -gap) <= PAGE_WIDTH
 }
 
 /** The first column is set left, and figures right. */
-export function sectionLines(section: Section, style: Style): string[] {
-  const [head, ...rows] = [section.head, ...section.rows].map((cells) => cells.map(printable))
-  const notes = (section.notes ?? []).map((note) => style.dim(printable(note)))
-  if (rows.length === 0) return notes
-  const widths = head.map((title, column) =>
-    rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), widthOf(title)),
-  )
-  const line = (cells: string[], isHead: boolean) =>
-    cells
-      .map((cell, column) => {
-        if (section.hasRemarks && column === head.length - 1) return style.dim(cell)
+function tableLines(columns: Column[], style: Style, hasRemarks = false): string[] {
+  const widths = columns.map(columnWidth)
+  const between = ' '.repeat(fits(columns, WIDE_GAP) ? WIDE_GAP : NARROW_GAP)
+  return columns[0].map((_, row) =>
+    columns
+      .map(({ [row]: cell }, column) => {
+        if (hasRemarks && column === columns.length - 1) return style.dim(cell)
         const gap = ' '.repeat(widths[column] - widthOf(cell))
-        const text = isHead ? style.bold(cell) : cell
+        const text = row === 0 ? style.bold(cell) : cell
         return column === 0 ? text + gap : gap + text
       })
-      .join('   ')
-      .trimEnd()
-  return [line(head, true), ...rows.map((row) => line(row, false)), ...notes]
+      .join(between)
+      .trimEnd(),
+  )
+}
+
+/** As many tables as the figures need, each starting with the names. */
+function split(names: Column, figures: Column[]): Column[][] {
+  const tables = [[names]]
+  for (const column of figures) {
+    const last = tables[tables.length - 1]
+    if (last.length === 1 || fits([...last, column])) last.push(column)
+    else tables.push([names, column])
+  }
+  return tables
+}
+
+/** Gives up the title's place, and then the spare columns, before it splits the table. */
+function narrowedLines([first, ...rest]: Column[], spare: string[], style: Style): string[] {
+  const [title, ...rowNames] = first
+  const heads = shortNames(
+    rest.map(([head]) => head),
+    MAX_NAME_WIDTH,
+  )
+  const figures = rest.map(([, ...cells], column) => [
+    heads[column],
+    ...shortNames(cells, MAX_NAME_WIDTH),
+  ])
+  const short = shortNames(rowNames, MAX_NAME_WIDTH)
+  const isTitleAbove = widthOf(title) > columnWidth(short)
+  const names = [isTitleAbove ? '' : title, ...short]
+  const without = (count: number) =>
+    figures.filter(([head]) => !spare.slice(0, count).includes(head))
+  const choices = Array.from({ length: spare.length + 1 }, (_, count) => without(count))
+  const kept = choices.find((columns) => fits([names, ...columns])) ?? figures
+  return [
+    ...(isTitleAbove ? wrapped(title).map(style.bold) : []),
+    ...split(names, kept).flatMap((table, index) => [
+      ...(index > 0 ? [''] : []),
+      ...tableLines(table, style),
+    ]),
+  ]
+}
+
+export function sectionLines(section: Section, style: Style): string[] {
+  const { head, rows, hasRemarks, spare = [], notes = [] } = section
+  const noteLines = (texts: string[]) => texts.flatMap(wrapped).map(style.dim)
+  if (rows.length === 0) return noteLines(notes)
+  const columns = head.map((_, column) =>
+    [head, ...rows].map((cells) => printable(cells[column] ?? '')),
+  )
+  if (fits(columns)) return [...tableLines(columns, style, hasRemarks), ...noteLines(notes)]
+  if (!hasRemarks) return [...narrowedLines(columns, spare, style), ...noteLines(notes)]
+  const last = head.length - 1
+  const remarks = rows.flatMap((cells) => (cells[last] ? `${cells[0]}: ${cells[last]}.` : []))
+  return sectionLines(
+    { head: head.slice(0, last), rows, spare, notes: [...remarks, ...notes] },
+    style,
+  )
 }

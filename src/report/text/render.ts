@@ -5,10 +5,16 @@ import { printable } from '../../text.js'
 import { type AnyFindings, type Findings, isMulticlass } from '../report.js'
 import { sectionsOf } from '../sections/index.js'
 import { matrixSection } from '../sections/models.js'
-import { classText, rowsText } from '../sections/wording.js'
-import { type Style, sectionLines } from './layout.js'
+import { hasManyModels } from '../sections/standings.js'
+import { classText, lacksLabels, leftOutText, rowsText } from '../sections/wording.js'
+import { type Style, sectionLines, wrapped } from './layout.js'
+import { withShortNames } from './names.js'
 import { type Place, plotLines } from './plot.js'
+import { trendSections } from './trend.js'
 
+const NAME_WIDTH = 32
+/** A row of the comparisons holds two names. */
+const LEADERBOARD_NAME_WIDTH = 20
 const ORIGIN: Place = [0, 0]
 
 function plots(
@@ -43,6 +49,7 @@ function plots(
 }
 
 function modelBlocks(findings: Findings, style: Style): string[][] {
+  if (lacksLabels(findings) || hasManyModels(findings)) return []
   return findings.report.models.flatMap(({ score, operatingPoint }, model) => [
     operatingPoint
       ? sectionLines(matrixSection(score, operatingPoint), style)
@@ -51,16 +58,27 @@ function modelBlocks(findings: Findings, style: Style): string[][] {
   ])
 }
 
-export function renderText(findings: AnyFindings, style: Style): string {
+function openingLines(findings: AnyFindings, style: Style): string[] {
+  const input = printable(findings.input)
+  const [first, ...rest] = [
+    `${input}: ${rowsText(findings)}`,
+    ...leftOutText(findings),
+    classText(findings),
+  ].flatMap(wrapped)
+  return [style.bold(first.slice(0, input.length)) + first.slice(input.length), ...rest]
+}
+
+export function renderText(given: AnyFindings, style: Style): string {
+  const findings = isMulticlass(given)
+    ? given
+    : withShortNames(given, hasManyModels(given) ? LEADERBOARD_NAME_WIDTH : NAME_WIDTH)
   const { main, further } = sectionsOf(findings)
+  const trends = isMulticlass(findings) ? [] : trendSections(findings)
   const blocks = [
-    [
-      `${style.bold(printable(findings.input))}: ${rowsText(findings)}`,
-      printable(classText(findings)),
-    ],
+    openingLines(findings, style),
     ...main.map((section) => sectionLines(section, style)),
     ...(isMulticlass(findings) ? [] : modelBlocks(findings, style)),
-    ...further.map((section) => sectionLines(section, style)),
+    ...[...trends, ...further].map((section) => sectionLines(section, style)),
   ]
   return `${blocks
     .filter((lines) => lines.length > 0)

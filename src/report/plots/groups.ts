@@ -1,0 +1,176 @@
+// The plots of groups: segments from the worst down, and periods over time.
+
+import type { GroupReport } from '../../analyses/report.js'
+import { shortened } from '../../text.js'
+import {
+  groupName,
+  periodsOf,
+  type Slice,
+  type Sliced,
+  slicesOf,
+  type Trend,
+  trendsOf,
+  worseFirst,
+} from '../sections/slices.js'
+import { MODERATE_PSI } from '../sections/wording.js'
+import { plottedModels } from './curves.js'
+import { colourOf, type Figure, MAX_PLOTTED_MODELS, MUTED } from './figure.js'
+import type { Plotted } from './plotted.js'
+
+const MAX_GROUPS = 12
+const MAX_DOTTED_PERIODS = 40
+const MAX_DATE_TICKS = 4
+const DASHED = { stroke: MUTED, strokeDasharray: '4 3' }
+
+const numbered = (id: string, index: number) => (index > 0 ? `${id}-${index + 1}` : id)
+
+/** Groups too small to judge come last, or chance would put them on top. */
+function plottedGroups(slice: Slice, models: number[]): GroupReport[] {
+  const ranked = slice.groups.filter((group) => Number.isFinite(group.models[0].rocAuc))
+  const kept = worseFirst(ranked, models).slice(0, MAX_GROUPS)
+  if (slice.isOrdered) return ranked.filter((group) => kept.includes(group))
+  const merit = (group: GroupReport) =>
+    Math.min(...models.map((model) => group.models[model].rocAuc)) +
+    (group.models[0].standing === 'few' ? 1 : 0)
+  return worseFirst(
+    kept.sort((left, right) => merit(left) - merit(right)),
+    models,
+  )
+}
+
+function segmentFigure(plotted: Plotted, slice: Slice, index: number): Figure[] {
+  const models = plottedModels(plotted)
+  const groups = plottedGroups(slice, [...models.keys()])
+  if (groups.length === 0) return []
+  const dots = groups.flatMap((group, row) =>
+    models.map(({ colour }, model) => {
+      const { rocAuc, rocAucInterval } = group.models[model]
+      const y = row + (0.6 * (model - (models.length - 1) / 2)) / models.length
+      return {
+        rocAuc,
+        lower: rocAucInterval?.lower ?? NaN,
+        upper: rocAucInterval?.upper ?? NaN,
+        y,
+        colour,
+      }
+    }),
+  )
+  const ranged = dots.filter(({ lower }) => Number.isFinite(lower))
+  const least = Math.min(
+    0.45,
+    ...dots.map(({ rocAuc }) => rocAuc),
+    ...ranged.map(({ lower }) => lower),
+  )
+  const labelOf = (group: GroupReport) => {
+    const standings = group.models.slice(0, models.length).map(({ standing }) => standing)
+    const standing = standings.includes('worse') ? 'worse' : standings[0]
+    return shortened(groupName(group), 14) + (standing ? ` (${standing})` : '')
+  }
+  const labels = groups.map(labelOf)
+  const which =
+    slice.count > groups.length ? ' Of the rest, only the largest with both classes are shown.' : ''
+  return [
+    {
+      id: numbered('segments', index),
+      title: `ROC AUC by ${shortened(slice.by)}`,
+      caption: `${slice.isOrdered ? 'Groups are in their own order' : 'The worst groups come first'}${ranged.length > 0 ? ', with intervals' : ''}.${which}`,
+      legend: [...models, { name: 'chance', colour: MUTED, dashed: true }],
+      options: (Plot) => ({
+        marginLeft: Math.max(110, 16 + 6.5 * Math.max(...labels.map(({ length }) => length))),
+        marginTop: 10,
+        x: { label: 'ROC AUC', domain: [least, 1], ticks: 5 },
+        // By number, since two names may shorten alike.
+        y: {
+          label: null,
+          domain: [groups.length - 0.5, -0.5],
+          ticks: [...groups.keys()],
+          grid: true,
+          tickFormat: (row: number) => labels[row],
+        },
+        color: { type: 'identity' },
+        marks: [
+          Plot.ruleX([0.5], DASHED),
+          Plot.ruleY(ranged, {
+            x1: 'lower',
+            x2: 'upper',
+            y: 'y',
+            stroke: 'colour',
+            strokeWidth: 1.5,
+          }),
+          Plot.dot(dots, { x: 'rocAuc', y: 'y', fill: 'colour', r: models.length > 1 ? 3 : 5 }),
+        ],
+      }),
+    },
+  ]
+}
+
+export function segmentFigures(plotted: Plotted): Figure[] {
+  return slicesOf(plotted)
+    .filter((slice) => !slice.isTime || periodsOf(slice).length < 2)
+    .flatMap((slice, index) => segmentFigure(plotted, slice, index))
+}
+
+const CAPTIONS: Record<Trend['id'], string> = {
+  'roc-auc': "How well each period's labelled rows are ranked. Higher is better.",
+  psi: "How far each period's scores have moved from the reference.",
+  labelled: 'Where labels are missing, the other figures rest on part of the rows.',
+}
+
+function trendFigure(
+  { id, name, lines }: Trend,
+  periods: GroupReport[],
+  names: string[],
+): Omit<Figure, 'id' | 'title'> {
+  const dates = periods.map(({ group }) => new Date(String(group)))
+  const stride = Math.ceil(dates.length / MAX_DATE_TICKS)
+  const legend: Figure['legend'] = lines.flatMap(({ model }) =>
+    model === undefined ? [] : { name: names[model], colour: colourOf(model) },
+  )
+  if (id === 'psi') legend.push({ name: 'a moderate shift', colour: MUTED, dashed: true })
+  return {
+    caption: CAPTIONS[id],
+    legend,
+    options: (Plot) => ({
+      marginRight: 40,
+      x: {
+        type: 'utc',
+        label: null,
+        ticks: dates.filter((_, index) => (dates.length - 1 - index) % stride === 0),
+        tickFormat: '%Y-%m-%d',
+      },
+      y: {
+        label: name,
+        ticks: 5,
+        grid: true,
+        nice: true,
+        zero: id === 'psi',
+        ...(id === 'labelled' && { domain: [0, 1], tickFormat: '~%' }),
+      },
+      marks: [
+        id === 'psi' ? Plot.ruleY([MODERATE_PSI], DASHED) : null,
+        lines.map(({ model, values }) =>
+          Plot.line(values, {
+            x: dates,
+            y: values,
+            stroke: model === undefined ? 'var(--ink)' : colourOf(model),
+            strokeWidth: 2,
+            marker: dates.length <= MAX_DOTTED_PERIODS && 'dot',
+          }),
+        ),
+      ],
+    }),
+  }
+}
+
+export function periodFigures(sliced: Sliced, models: readonly { score: string }[]): Figure[] {
+  const names = models.slice(0, MAX_PLOTTED_MODELS).map(({ score }) => score)
+  return slicesOf(sliced)
+    .filter(({ isTime }) => isTime)
+    .flatMap((slice, index) =>
+      trendsOf(periodsOf(slice), [...names.keys()]).map((trend) => ({
+        id: numbered(`periods-${trend.id}`, index),
+        title: `${trend.name} by ${shortened(slice.by)}`,
+        ...trendFigure(trend, periodsOf(slice), names),
+      })),
+    )
+}

@@ -1,0 +1,168 @@
+// The tables of segments, bands and periods.
+
+import { type GroupReport, MAX_GROUPS_SHOWN } from '../../analyses/report.js'
+import { counted, grouped, listed, percent, quoted } from '../../text.js'
+import { amount, metric, pValue } from '../format.js'
+import type { Findings } from '../report.js'
+import {
+  type Line,
+  MAX_SIDE_BY_SIDE,
+  present,
+  rowEach,
+  type Section,
+  shown,
+  withInterval,
+} from './section.js'
+import { groupName, labelledShare, type Slice, slicesOf, worseFirst } from './slices.js'
+import { bestFirst, hasManyModels } from './standings.js'
+import { intervalText, lacksLabels } from './wording.js'
+
+/** The indices of the models that get tables of their own. */
+export function tabledModels(findings: Findings, most = 1): number[] {
+  const { models } = findings.report
+  if (!hasManyModels(findings) || lacksLabels(findings)) return [...models.keys()]
+  return bestFirst(findings)
+    .slice(0, most)
+    .map((model) => models.indexOf(model))
+}
+
+/** A long run of periods keeps its worse ones and its latest. */
+function shownOf({ groups, isOrdered, isTime }: Slice, models: number[]): GroupReport[] {
+  const kept = worseFirst(isTime ? [...groups].reverse() : groups, models).slice(
+    0,
+    MAX_GROUPS_SHOWN,
+  )
+  return isOrdered ? groups.filter((group) => kept.includes(group)) : kept
+}
+
+function cutNote(
+  { count, isOrdered }: Slice,
+  kept: GroupReport[],
+  hasWorse = false,
+): string | false {
+  const which = isOrdered
+    ? `${kept.length}`
+    : `the ${kept.length} ${hasWorse ? 'worst or ' : ''}largest`
+  return (
+    count > kept.length &&
+    `These are ${which} of ${grouped(count)} groups. The JSON report has them all.`
+  )
+}
+
+function groupLines(model: number): Line<GroupReport>[] {
+  type Point = NonNullable<GroupReport['models'][0]['operatingPoint']>
+  const atThreshold = (cell: (point: Point) => string | undefined) => (group: GroupReport) => {
+    const point = group.models[model].operatingPoint
+    return point ? cell(point) : undefined
+  }
+  return [
+    ['Rows', ({ rows }) => amount(rows)],
+    ['Positives', ({ positives }) => amount(positives)],
+    ['ROC AUC', ({ models }) => withInterval(models[model].rocAuc, models[model].rocAucInterval)],
+    ['Average precision', ({ models }) => metric(models[model].averagePrecision)],
+    ['Precision', atThreshold(({ precision }) => metric(precision))],
+    ['Recall', atThreshold(({ recall }) => metric(recall))],
+    ['FPR', atThreshold(({ fp, tn }) => metric(fp / (fp + tn)))],
+    ['Flag rate', atThreshold(({ tp, fp, tn, fn }) => metric((tp + fp) / (tp + fp + tn + fn)))],
+    ['Cost', atThreshold(({ cost }) => (cost === undefined ? undefined : amount(cost)))],
+  ]
+}
+
+function othersNotes({ report }: Findings, { groups }: Slice, model: number): string[] {
+  const worse = groups.flatMap((group) => {
+    const names = group.models.flatMap(({ standing }, other) =>
+      standing === 'worse' && other !== model ? report.models[other].score : [],
+    )
+    return names.length > 0 ? `${quoted(groupName(group))} is worse for ${listed(names)}.` : []
+  })
+  return [
+    'This is the best model. The JSON report has the others.',
+    ...worse.slice(0, MAX_SIDE_BY_SIDE),
+  ]
+}
+
+function groupSection(findings: Findings, slice: Slice, model: number, isFirst: boolean): Section {
+  const { score, rocAuc, acrossGroups } = findings.report.models[model]
+  const mean = isFirst ? acrossGroups : undefined
+  const kept = shownOf(slice, [model])
+  const standings = kept.map(({ models }) => models[model].standing)
+  const nameOf = (group: GroupReport) => {
+    const { standing } = group.models[model]
+    return groupName(group) + (standing ? ` (${standing})` : '')
+  }
+  const { head, rows } = rowEach(`${score} by ${slice.by}`, kept, nameOf, groupLines(model))
+  if (mean) rows.push(['Weighted mean', '', '', metric(mean.rocAuc), metric(mean.averagePrecision)])
+  const count = mean ? mean.groups + mean.skipped : slice.count
+  const interval = kept.find(({ models }) => models[model].rocAucInterval)?.models[model]
+    .rocAucInterval
+  const notes = present(
+    standings.includes('worse') &&
+      `worse: ROC AUC is clearly below the whole's ${metric(rocAuc)}, allowing for a look at ${counted(count, 'group')}.`,
+    standings.includes('few') && 'few: too few positives or negatives to judge.',
+    ...intervalText(interval, findings.assumptions),
+    cutNote({ ...slice, count }, kept, standings.includes('worse')),
+    !!mean?.skipped &&
+      `The mean skips ${counted(mean.skipped, 'group')} with one class, ${percent(mean.skipped / count)} of all.`,
+    ...(hasManyModels(findings) ? othersNotes(findings, slice, model) : []),
+  )
+  const marked = [...standings.keys()].filter((row) => standings[row] === 'worse')
+  return { head, rows, notes, marked, spare: ['Average precision', 'Precision'] }
+}
+
+export function groupSections(findings: Findings): Section[] {
+  return slicesOf(findings).flatMap((slice, index) =>
+    tabledModels(findings).map((model) => groupSection(findings, slice, model, index === 0)),
+  )
+}
+
+/** What a group has without labels: its size, the share of it that is labelled, and its drift. */
+export function coverageSections(findings: Findings): Section[] {
+  const { models } = findings.report
+  const hasNoLabels = lacksLabels(findings)
+  return slicesOf(findings).flatMap((slice) => {
+    if (!slice.isOrdered && !hasNoLabels) return []
+    const kept = shownOf(slice, [])
+    const table = rowEach(`By ${slice.by}`, kept, groupName, [
+      ['Scored rows', ({ rows, unlabelled = 0 }) => amount(rows + unlabelled)],
+      [
+        'Labelled',
+        (group) =>
+          group.unlabelled === undefined ? undefined : percent(labelledShare(group) ?? NaN),
+      ],
+      ...tabledModels(findings, MAX_SIDE_BY_SIDE).map(
+        (model): Line<GroupReport> => [
+          `PSI of ${models[model].score}`,
+          (group) => shown(group.models[model].drift?.psi),
+        ],
+      ),
+    ])
+    return table.head.length > 2 || hasNoLabels
+      ? { ...table, notes: present(cutNote(slice, kept)) }
+      : []
+  })
+}
+
+export function referenceSections(findings: Findings): Section[] {
+  const { report, assumptions } = findings
+  return slicesOf(findings).flatMap((slice) =>
+    tabledModels(findings).flatMap((model) => {
+      const compared = shownOf(slice, [model]).flatMap((group) => {
+        const { versusReference } = group.models[model]
+        return versusReference ? { ...versusReference, name: groupName(group) } : []
+      })
+      if (compared.length === 0) return []
+      const { score, operatingPoint } = report.models[model]
+      const reference = assumptions.referenceGroup ?? 'the reference'
+      const ratio = (value: number) => (operatingPoint ? metric(value) : undefined)
+      const table = rowEach(`${score} against ${reference}`, compared, ({ name }) => name, [
+        ['Difference in ROC AUC', ({ difference, interval }) => withInterval(difference, interval)],
+        ['p', ({ p }) => pValue(p)],
+        ['Flag rate ratio', ({ flagRateRatio }) => ratio(flagRateRatio)],
+        ['Recall ratio', ({ recallRatio }) => ratio(recallRatio)],
+        ['FPR ratio', ({ fprRatio }) => ratio(fprRatio)],
+      ])
+      const note = `Each group of ${slice.by} less, or over, ${quoted(reference)}. Each p is for that group alone.`
+      return { ...table, notes: [note] }
+    }),
+  )
+}

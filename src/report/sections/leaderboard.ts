@@ -1,0 +1,79 @@
+// The tables for many models: a row for each, and a row for each pair.
+
+import type { Comparison, ModelReport } from '../../analyses/report.js'
+import { grouped } from '../../text.js'
+import { amount, metric, pValue } from '../format.js'
+import type { Findings } from '../report.js'
+import { decisionSection } from './models.js'
+import { type Format, present, rowEach, type Section, shown, withInterval } from './section.js'
+import { allHaveCosts, bestFirst, betterOf } from './standings.js'
+import { intervalText } from './wording.js'
+
+const MAX_COMPARISONS = 30
+
+function atThreshold(key: 'precision' | 'recall' | 'fBeta' | 'cost', format?: Format) {
+  return ({ operatingPoint: point }: ModelReport) =>
+    point?.[key] === undefined
+      ? undefined
+      : withInterval(point[key], point.intervals?.[key], format)
+}
+
+function thresholdOf({ operatingPoint: point, choice }: ModelReport): string | undefined {
+  if (!point) return undefined
+  return choice?.flagsNothing ? 'flag nothing' : String(point.threshold)
+}
+
+export function leaderboard(findings: Findings): Section {
+  const { models, prevalence } = findings.report
+  const table = rowEach('Leaderboard', bestFirst(findings), ({ score }) => score, [
+    ['ROC AUC', (model) => withInterval(model.rocAuc, model.rocAucInterval)],
+    ['Partial AUC', (model) => shown(model.partialAuc?.standardized)],
+    [
+      'Average precision',
+      (model) => withInterval(model.averagePrecision, model.averagePrecisionInterval),
+    ],
+    ['KS', (model) => metric(model.ks)],
+    ['Threshold', thresholdOf],
+    ['Precision', atThreshold('precision')],
+    ['Recall', atThreshold('recall')],
+    ['F-beta', atThreshold('fBeta')],
+    ['Cost', atThreshold('cost', amount)],
+  ])
+  const notes = new Set([
+    `Best first, by ${allHaveCosts(models) ? 'cost' : 'ROC AUC'}. The JSON report has each model's other figures.`,
+    `Chance scores a ROC AUC of 0.5000, and an average precision of ${metric(prevalence)}.`,
+    ...intervalText(models[0].rocAucInterval, findings.assumptions),
+    ...(decisionSection(findings).notes ?? []),
+  ])
+  return { ...table, notes: [...notes], spare: ['KS'] }
+}
+
+function verdictFor(comparison: Comparison): string {
+  const better = betterOf(comparison)
+  return better === undefined ? 'unclear' : better === comparison.a ? 'better' : 'worse'
+}
+
+export function comparisonTable(findings: Findings): Section[] {
+  const { comparisons } = findings.report
+  if (!comparisons?.length) return []
+  const places = new Map(bestFirst(findings).map(({ score }, place) => [score, place]))
+  const placesOf = ({ a, b }: Comparison) => [a, b].map((name) => places.get(name) ?? 0)
+  const byPlace = (pick: typeof Math.min, left: Comparison, right: Comparison) =>
+    pick(...placesOf(left)) - pick(...placesOf(right))
+  const kept = [...comparisons]
+    .sort((left, right) => byPlace(Math.min, left, right) || byPlace(Math.max, left, right))
+    .slice(0, Math.max(MAX_COMPARISONS, places.size - 1))
+  const table = rowEach('Comparisons', kept, ({ a, b }) => `${a} less ${b}`, [
+    ['Difference in ROC AUC', ({ difference, interval }) => withInterval(difference, interval)],
+    ['p', ({ p }) => pValue(p)],
+    ['Adjusted p', ({ pAdjusted }) => (pAdjusted === undefined ? undefined : pValue(pAdjusted))],
+    ['First is', verdictFor],
+  ])
+  const notes = present(
+    `Verdicts follow the p adjusted for ${grouped(comparisons.length)} comparisons (Holm). Each interval is for its pair alone.`,
+    kept.length < comparisons.length &&
+      `These ${kept.length} are those of the best models. The JSON report has them all.`,
+    kept[0].others && 'The JSON report has the differences in other figures.',
+  )
+  return [{ ...table, notes, spare: ['p'] }]
+}

@@ -1,0 +1,86 @@
+// A report's groups, sorted into their slicings, for tables, plots and prose alike.
+
+import type { GroupReport } from '../../analyses/report.js'
+import { isOrdered } from '../../analyses/slicing.js'
+import type { Assumptions } from '../report.js'
+
+export interface Sliced {
+  report: { groups?: GroupReport[]; slicings?: { by: string; groups?: number }[] }
+  assumptions: Pick<Assumptions, 'by' | 'slicings'>
+}
+
+export interface Slice {
+  by: string
+  /** The report may hold only some of the `count` groups. */
+  groups: GroupReport[]
+  count: number
+  isOrdered: boolean
+  /** Each group is one period. */
+  isTime: boolean
+}
+
+/** A stored result has no assumptions, so there a slicing's kind is read from its name. */
+const PERIOD = /^[^+]*:(day|week|month)$/
+const PERIOD_OR_BANDS = /:(day|week|month|[-\d.,e]+)(\+|$)/
+
+export function slicesOf({ report, assumptions }: Sliced): Slice[] {
+  const { groups: all = [] } = report
+  return [...new Set(all.map(({ by }) => by))].map((by) => {
+    const groups = all.filter((group) => group.by === by)
+    const slicing = assumptions.slicings?.find((each) => each.by === by)
+    const counted = report.slicings?.find((each) => each.by === (by ?? '')) ?? slicing
+    return {
+      by: by || assumptions.by || 'group',
+      groups,
+      count: counted?.groups ?? groups.length,
+      isOrdered: slicing ? isOrdered(slicing) : PERIOD_OR_BANDS.test(by ?? ''),
+      isTime: slicing
+        ? slicing.facets.length === 1 && !!slicing.facets[0].period
+        : PERIOD.test(by ?? ''),
+    }
+  })
+}
+
+export const groupName = ({ group }: GroupReport) => group ?? '(missing)'
+
+/** Rows without a time belong to no period. */
+export const periodsOf = ({ groups }: Slice) => groups.filter(({ group }) => group !== null)
+
+export function labelledShare({ rows, unlabelled }: GroupReport): number | undefined {
+  return unlabelled === undefined ? undefined : rows / (rows + unlabelled)
+}
+
+/** The groups that are clearly worse for any of `models`, lowest first, and then the rest as they were. */
+export function worseFirst(groups: GroupReport[], models: number[]): GroupReport[] {
+  const lowest = (group: GroupReport) =>
+    Math.min(
+      2,
+      ...models.flatMap((model) =>
+        group.models[model].standing === 'worse' ? group.models[model].rocAuc : [],
+      ),
+    )
+  return [...groups].sort((left, right) => lowest(left) - lowest(right))
+}
+
+export interface Trend {
+  id: 'roc-auc' | 'psi' | 'labelled'
+  name: string
+  /** A value for each period, NaN where it has none. Without a model, the line is the rows'. */
+  lines: { model?: number; values: number[] }[]
+}
+
+/** The figures that `periods` have, over time. */
+export function trendsOf(periods: GroupReport[], models: number[]): Trend[] {
+  const line = (figureOf: (period: GroupReport) => number | undefined, model?: number) => {
+    const values = periods.map((period) => figureOf(period) ?? NaN)
+    return values.some(Number.isFinite) ? [{ model, values }] : []
+  }
+  const ofModels = (figureOf: (model: GroupReport['models'][0]) => number | undefined) =>
+    models.flatMap((model) => line((period) => figureOf(period.models[model]), model))
+  const trends: Trend[] = [
+    { id: 'roc-auc', name: 'ROC AUC', lines: ofModels(({ rocAuc }) => rocAuc) },
+    { id: 'psi', name: 'PSI', lines: ofModels(({ drift }) => drift?.psi) },
+    { id: 'labelled', name: 'Share labelled', lines: line(labelledShare) },
+  ]
+  return periods.length > 1 ? trends.filter(({ lines }) => lines.length > 0) : []
+}

@@ -1,0 +1,26 @@
+import { listed, printable } from '../../text.js'
+
+interface Warned {
+  warnings: readonly string[]
+  models: readonly { score: string }[]
+}
+
+/** The report's warnings, where one that several models share comes once and names them. */
+export function warningsOnce({ warnings, models }: Warned): string[] {
+  // Longest first, since one name may start with another and a colon.
+  const prefixes = models
+    .map(({ score }) => ({ score, prefix: `${printable(score)}: ` }))
+    .sort((left, right) => right.prefix.length - left.prefix.length)
+  const found = new Map<string, { warning: string; text: string; names: string[] }>()
+  for (const warning of warnings) {
+    const model = prefixes.find(({ prefix }) => warning.startsWith(prefix))
+    const text = warning.slice(model?.prefix.length)
+    const key = `${!model} ${text}`
+    const entry = found.get(key) ?? { warning, text, names: [] }
+    if (model) entry.names.push(model.score)
+    found.set(key, entry)
+  }
+  return [...found.values()].map(({ warning, text, names }) =>
+    names.length > 1 ? `${listed(names)}: ${text}` : warning,
+  )
+}

@@ -1,0 +1,57 @@
+// Long names, cut to fit a terminal while they can still be told apart.
+
+import { printable } from '../../text.js'
+import type { Findings } from '../report.js'
+
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g
+const COMBINING = /[\u0300-\u036f]/g
+
+/** The terminal columns that unstyled text takes up. */
+export function widthOf(text: string): number {
+  return text.length + (text.match(WIDE)?.length ?? 0) - (text.match(COMBINING)?.length ?? 0)
+}
+
+/** The first characters that fit in `width` columns. */
+export function fitting(characters: readonly string[], width: number): string[] {
+  let used = 0
+  const end = characters.findIndex((character) => {
+    used += widthOf(character)
+    return used > width
+  })
+  return characters.slice(0, end < 0 ? undefined : end)
+}
+
+function cut(name: string, width: number, headShare: number): string {
+  if (widthOf(name) <= width) return name
+  const head = fitting([...name], Math.floor(headShare * (width - 1))).join('')
+  const tail = fitting([...name].reverse(), width - 1 - widthOf(head))
+  return `${head}…${tail.reverse().join('')}`
+}
+
+/** Cuts all names at the same place, and numbers them if no place keeps them distinct. */
+export function shortNames(names: readonly string[], width: number): string[] {
+  const distinct = new Set(names).size
+  for (const headShare of [0.5, 0.25, 0.75]) {
+    const short = names.map((name) => cut(name, width, headShare))
+    if (new Set(short).size === distinct) return short
+  }
+  return names.map((name, index) => {
+    const number = ` #${index + 1}`
+    return widthOf(name) <= width ? name : cut(name, width - number.length, 0.5) + number
+  })
+}
+
+/** Renames the models once, so that each has the same short name in every table. */
+export function withShortNames(findings: Findings, width: number): Findings {
+  const { models, comparisons, gates } = findings.report
+  const names = models.map(({ score }) => score)
+  const short = shortNames(names.map(printable), width)
+  const nameOf = (name: string) => short[names.indexOf(name)] ?? name
+  const report = {
+    ...findings.report,
+    models: models.map((model, index) => ({ ...model, score: short[index] })),
+    comparisons: comparisons?.map((each) => ({ ...each, a: nameOf(each.a), b: nameOf(each.b) })),
+    gates: gates?.map((gate) => ({ ...gate, score: gate.score && nameOf(gate.score) })),
+  }
+  return { ...findings, report }
+}
