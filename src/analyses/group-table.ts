@@ -1,33 +1,69 @@
 // Groups' figures as columns of numbers, so that a million groups make no objects until they are shown.
 //
-//   key rows positives | positive negative positiveCost | then, for each model, MODEL_COLUMNS
+//   key rows positives | positive negative positiveCost | unlabelled | then, for each model, MODEL_COLUMNS
 
 import { writeAreas } from '../backend/js/areas.js'
 import type { GroupBlocks, GroupSweeper } from '../engine/group-sweep.js'
 import type { Groups } from '../engine/groups.js'
 import type { Work } from '../engine/work.js'
-import { operatingPointOf } from '../metrics/decision.js'
+import { joinMoments, type Moments, placementsBetween, varianceOfMean } from '../metrics/delong.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { scaledPoints } from '../metrics/prior.js'
-import { type GroupModel, type GroupReport, rankingFiguresOf } from './report.js'
+import type { ReferenceBins } from '../metrics/psi.js'
+import type { MainFigures } from './report.js'
 
-export const [KEY, ROWS, POSITIVES, POSITIVE, NEGATIVE, POSITIVE_COST] = [0, 1, 2, 3, 4, 5]
-const SHARED_COLUMNS = 6
-/** ROC AUC, average precision, PR AUC and KS; then what is flagged: tp, fp, and their costs. */
-const MODEL_COLUMNS = 8
+export const [KEY, ROWS, POSITIVES, POSITIVE, NEGATIVE, POSITIVE_COST, UNLABELLED] = [
+  0, 1, 2, 3, 4, 5, 6,
+]
+const SHARED_COLUMNS = 7
+/** Places among a model's columns. `VARIANCE` is DeLong's, and NaN where nothing needs it. */
+export const [ROC_AUC, AVERAGE_PRECISION, PR_AUC, KS, TP, FP, TP_COST, FP_COST, VARIANCE, PSI] = [
+  0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
+]
+const MODEL_COLUMNS = 10
 
-type Table = ArrayLike<number>[]
-
-export interface GroupPlan extends Pick<ModelPlan, 'costs' | 'zeroDivision'> {
+export interface GroupPlan extends Pick<ModelPlan, 'costs' | 'zeroDivision' | 'beta'> {
   negativeScale: number
-  /** The whole table's threshold, and the least score that it flags. */
-  models: { score: string; threshold?: number; cutoff: number }[]
+  hasLabels: boolean
+  isJoined: boolean
+  /** Whether a cost comes from a column. */
+  hasRowCosts: boolean
+  /** A group gets a variance if it has this many rows of each class. */
+  leastForVariance: number
+  models: {
+    score: string
+    whole: MainFigures
+    /** The whole table's threshold, and the least score that it flags. */
+    threshold?: number
+    cutoff: number
+    bins?: ReferenceBins
+  }[]
 }
 
+/** Also where the columns of the model with this number start. */
 export const tableWidth = (models: number) => SHARED_COLUMNS + MODEL_COLUMNS * models
 
 export function modelColumns<Column>(table: Column[], model: number): Column[] {
   return table.slice(tableWidth(model), tableWidth(model + 1))
+}
+
+/** The columns worth storing, with the key first. The rest are not read, or are all 0. */
+export function usedColumns({ hasLabels, isJoined, hasRowCosts, models }: GroupPlan): number[] {
+  const when = (isUsed: unknown, ...columns: number[]) => (isUsed ? columns : [])
+  return [
+    KEY,
+    ROWS,
+    ...when(hasLabels, POSITIVES, POSITIVE, NEGATIVE),
+    ...when(hasRowCosts, POSITIVE_COST),
+    ...when(isJoined, UNLABELLED),
+    ...models.flatMap(({ bins }, model) =>
+      [
+        ...when(hasLabels, ROC_AUC, AVERAGE_PRECISION, PR_AUC, KS, TP, FP, VARIANCE),
+        ...when(hasRowCosts, TP_COST, FP_COST),
+        ...when(bins, PSI),
+      ].map((column) => tableWidth(model) + column),
+    ),
+  ]
 }
 
 const areas = new Float64Array(4)
@@ -95,6 +131,27 @@ function divideAreas(
   }
 }
 
+/** Only a group that is alone has more than one block. `above` has the placements in its earlier ones. */
+function writeVariances(
+  { points, starts }: GroupBlocks,
+  positive: Float64Array,
+  negative: Float64Array,
+  least: number,
+  above: Moments[],
+  into: Float64Array,
+): void {
+  for (let group = 0; group < into.length; group++) {
+    if (positive[group] < least || negative[group] < least) continue
+    const sides = placementsBetween(points, starts[group], starts[group + 1] - 1)
+    for (let side = 0; into.length === 1 && side < 2; side++) {
+      if (above[side]) sides[side] = joinMoments(above[side], sides[side])
+      above[side] = sides[side]
+    }
+    into[group] =
+      varianceOfMean(sides[0], negative[group]) + varianceOfMean(sides[1], positive[group])
+  }
+}
+
 /** Sweeps the groups by one model's score, and fills that model's columns and the totals. */
 export function* writeFigures(
   sweeper: GroupSweeper,
@@ -109,72 +166,24 @@ export function* writeFigures(
     table[NEGATIVE],
     table[POSITIVE_COST],
   ]
-  const own = modelColumns(table, model).map((column) => column.fill(0))
+  const own = modelColumns(table, model)
+    .slice(0, VARIANCE)
+    .map((column) => column.fill(0))
+  const variances = modelColumns(table, model)[VARIANCE].fill(NaN)
+  const above: Moments[] = []
   const scaled = () => negative.map((weight) => weight * negativeScale)
   // Reweighting a class changes precision, but nothing on the ROC curve, which keeps its exact counts.
   const unused = () => new Float64Array(groups.count)
   yield* sweeper.sweep(groups, model, { positive, negative, positiveCost }, (blocks) => {
+    writeVariances(blocks, positive, negative, plan.leastForVariance, above, variances)
     if (negativeScale === 1) addAreas(blocks, positive, negative, own)
     else {
       addAreas(blocks, positive, negative, [own[0], unused(), unused(), own[3]])
       blocks.points = scaledPoints(blocks.points, negativeScale)
       addAreas(blocks, positive, scaled(), [unused(), own[1], own[2], unused()])
     }
-    addFlagged(blocks, plan.models[model].cutoff, own.slice(4))
+    addFlagged(blocks, plan.models[model].cutoff, own.slice(TP))
   })
   divideAreas(positive, negative, own)
   if (negativeScale !== 1) negative.set(scaled())
-}
-
-function groupModelOf(table: Table, row: number, plan: GroupPlan, model: number): GroupModel {
-  const [rocAuc, averagePrecision, prAuc, ks, tp, fp, tpCost, fpCost] = modelColumns(
-    table,
-    model,
-  ).map((column) => column[row])
-  const { score, threshold: given } = plan.models[model]
-  const totals = {
-    positive: table[POSITIVE][row],
-    negative: table[NEGATIVE][row],
-    positiveCost: table[POSITIVE_COST][row],
-  }
-  // For a million groups, spreading would take seconds longer.
-  const figures: GroupModel = Object.assign(
-    rankingFiguresOf(score, { rocAuc, averagePrecision, prAuc, ks }),
-    { operatingPoint: null },
-  )
-  if (given === undefined || totals.positive + totals.negative === 0) return figures
-  const { costs, zeroDivision } = plan
-  const point = operatingPointOf(
-    { threshold: given, tp, fp, tpCost, fpCost },
-    { totals, costs, zeroDivision },
-  )
-  // The report of a million groups is long, so each has only these.
-  const { threshold, tn, fn, accuracy, precision, recall, specificity, f1, f2, mcc, cost } = point
-  figures.operatingPoint = {
-    threshold,
-    tp,
-    fp,
-    tn,
-    fn,
-    accuracy,
-    precision,
-    recall,
-    specificity,
-    f1,
-    f2,
-    mcc,
-  }
-  if (cost !== undefined) figures.operatingPoint.cost = cost
-  return figures
-}
-
-export function groupReportOf(
-  table: Table,
-  row: number,
-  group: string | null,
-  plan: GroupPlan,
-): GroupReport {
-  const [rows, positives] = [table[ROWS][row], table[POSITIVES][row]]
-  const models = plan.models.map((_, model) => groupModelOf(table, row, plan, model))
-  return { group, rows, positives, negatives: rows - positives, models }
 }

@@ -106,7 +106,7 @@ export interface Comparison extends Difference {
 }
 
 type GroupRatios =
-  'accuracy' | 'precision' | 'recall' | 'specificity' | 'f1' | 'f2' | 'mcc' | 'cost'
+  'accuracy' | 'precision' | 'recall' | 'specificity' | 'fpr' | 'f1' | 'f2' | 'mcc' | 'cost'
 
 export interface GroupModel extends RankingFigures {
   operatingPoint:
@@ -129,6 +129,9 @@ export interface VersusReference extends Difference {
 
 /** Text and HTML show this many of the largest groups. */
 export const MAX_GROUPS_SHOWN = 30
+
+/** Of bands and periods, they show this many of the last. */
+export const MAX_ORDERED_SHOWN = 400
 
 export interface GroupReport extends Pick<Balance, 'rows' | 'positives' | 'negatives'> {
   /** Null for the rows that have none. */
@@ -158,6 +161,8 @@ export interface StudyReport extends Balance {
   oddsFactor?: number
   models: ModelReport[]
   comparisons?: Comparison[]
+  /** For files: how many groups each slicing has. `groups` holds each one's in turn. */
+  slicings?: { by: string; groups: number }[]
   groups?: GroupReport[]
   ids?: IdCounts
   warnings: string[]

@@ -1,192 +1,168 @@
-// Each segment's figures, at the threshold of the whole. Rows are partitioned by group, with every
-// model's score riding along. Where all groups are wanted, their figures are stored by size.
+// Each segment's figures, at the threshold of the whole. For each slicing, rows are partitioned by
+// group, with every model's score riding along. Where all groups are wanted, their figures are
+// stored in the order in which they are listed.
 
-import type { Sum } from '../backend/backend.js'
-import { addAll, joinSums, sumOf, totalOf } from '../backend/sum.js'
+import type { Field } from '../backend/backend.js'
 import { rangesFor } from '../engine/cuts.js'
 import { GroupSweeper } from '../engine/group-sweep.js'
 import { walkGroups } from '../engine/groups.js'
 import { type Keys, keyCuts, nameAt } from '../engine/keys.js'
-import { compareNames, walkByName } from '../engine/name-order.js'
+import { walkByName } from '../engine/name-order.js'
 import type { Pass } from '../engine/pass.js'
 import type { Engine } from '../engine/ranges.js'
-import { reusable } from '../engine/rows.js'
+import { type Rows, reusable } from '../engine/rows.js'
 import type { Stored, StoreShape } from '../engine/store.js'
 import { PAUSE, type Pause, type Steps } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
-import { hasBothClasses } from '../metrics/fold.js'
 import { cutoffOf } from '../metrics/vertex.js'
-import { counted } from '../text.js'
-import type { Analysis, Conclusion } from './analysis.js'
-import { costsOf, fieldsFor } from './frame.js'
+import type { Settings } from '../options/settings.js'
+import { DEFAULT_LEVEL } from '../options/types.js'
+import { counted, listed, quoted } from '../text.js'
+import type { Analysis, Conclusion, Setup } from './analysis.js'
+import { costsOf, type Frame, fieldsFor } from './frame.js'
+import { groupReportOf, type Reporting } from './group-report.js'
+import { LABELLED, writeRowFigures } from './group-rows.js'
+import { FEW_TO_JUDGE, markingShortfall } from './group-standing.js'
+import {
+  acrossGroupsOf,
+  byMerit,
+  emptySummary,
+  joinSummaries,
+  type Kept,
+  lastFirst,
+  mostShown,
+  type SlicingPlan,
+  type Summary,
+  summarise,
+} from './group-summary.js'
 import {
   type GroupPlan,
-  groupReportOf,
   KEY,
-  modelColumns,
-  NEGATIVE,
-  POSITIVE,
   POSITIVES,
   ROWS,
   tableWidth,
+  usedColumns,
   writeFigures,
 } from './group-table.js'
-import { type GroupReport, MAX_GROUPS_SHOWN } from './report.js'
+import { type Sliced, shownName, warnOfGroups } from './group-warnings.js'
+import type { GroupReport } from './report.js'
+import { isOrdered, PLAIN_SLICING, type Slicing } from './slicing.js'
 
-/** About what a group takes as objects, besides its name, and what each model adds. */
-const GROUP_BYTES = { own: 150, model: 450 }
+/** About what a group takes as objects, besides its name, and what each model and its extras add. */
+const GROUP_BYTES = { own: 150, keys: 80, model: 480, intervals: 1400, reference: 350, drift: 60 }
 const GROUPS_PER_PAUSE = 4096
+const EXAMPLES_PER_SLICING = 8
 /** Each small size has a range of its own, since those are the commonest. */
 const SIZE_CUTS = new Float64Array(128).map((_, cut) => Math.max(cut + 2, Math.floor(1.2 ** cut)))
 
-interface Segments {
-  groups: number
-  ranked: number
-  /** The ranked groups' weight and, for each model, their weighted ROC AUC, average precision and KS. */
-  sums: Sum[]
-  /** The largest groups, and the largest that have both classes. */
-  largest: GroupReport[]
-  largestRanked: GroupReport[]
-}
-
-function bySize(left: GroupReport, right: GroupReport): number {
-  return right.rows - left.rows || compareNames(left.group, right.group)
-}
-
-const largestOf = (groups: GroupReport[]) => groups.sort(bySize).slice(0, MAX_GROUPS_SHOWN)
-
-function joinSegments(left: Segments, right: Segments): Segments {
-  return {
-    groups: left.groups + right.groups,
-    ranked: left.ranked + right.ranked,
-    sums: left.sums.map((sum, index) => joinSums(sum, right.sums[index])),
-    largest: largestOf([...left.largest, ...right.largest]),
-    largestRanked: largestOf([...left.largestRanked, ...right.largestRanked]),
-  }
-}
-
-function writeSums(left: ArrayLike<number>, right: ArrayLike<number>, into: Float64Array): void {
-  for (let group = 0; group < into.length; group++) into[group] = left[group] + right[group]
-}
-
-/** Adds to `largest` the groups that belong in it. With `weights`, only those that have any. */
-function addLargest(
-  largest: GroupReport[],
-  table: Float64Array[],
-  names: Keys,
-  plan: GroupPlan,
-  weights?: Float64Array,
-): void {
-  const rows = table[ROWS]
-  let least = largest[MAX_GROUPS_SHOWN - 1]?.rows ?? 0
-  for (let group = 0; group < rows.length; group++) {
-    if (rows[group] < least || weights?.[group] === 0) continue
-    const name = nameAt(names, group)
-    if (rows[group] === least && compareNames(name, largest[MAX_GROUPS_SHOWN - 1].group) > 0)
-      continue
-    largest.push(groupReportOf(table, group, name, plan))
-    largest.sort(bySize).splice(MAX_GROUPS_SHOWN)
-    least = largest[MAX_GROUPS_SHOWN - 1]?.rows ?? 0
-  }
-}
-
-/** Writes each group's weight in the means, which is 0 without both classes. Returns how many have any. */
-function writeWeights(positive: Float64Array, negative: Float64Array, into: Float64Array): number {
-  let ranked = 0
-  for (let group = 0; group < into.length; group++) {
-    const isRanked = +(positive[group] > 0) & +(negative[group] > 0)
-    into[group] = isRanked * (positive[group] + negative[group])
-    ranked += isRanked
-  }
-  return ranked
-}
-
-function writeTerms(weights: Float64Array, figures: Float64Array, into: Float64Array): void {
-  for (let group = 0; group < into.length; group++)
-    into[group] = weights[group] * figures[group] || 0
-}
-
-/** `weights` and `terms` are scratch, with a place for each group. */
-function summarise(
-  table: Float64Array[],
-  names: Keys,
-  plan: GroupPlan,
-  into: Segments,
-  [weights, terms]: Float64Array[],
-): void {
-  const count = weights.length
-  into.groups += count
-  into.ranked += writeWeights(table[POSITIVE], table[NEGATIVE], weights)
-  addAll(into.sums[0], weights, 0, count)
-  for (const model of plan.models.keys()) {
-    const [rocAuc, averagePrecision, , ks] = modelColumns(table, model)
-    for (const [index, figures] of [rocAuc, averagePrecision, ks].entries()) {
-      writeTerms(weights, figures, terms)
-      addAll(into.sums[1 + 3 * model + index], terms, 0, count)
-    }
-  }
-  addLargest(into.largest, table, names, plan)
-  addLargest(into.largestRanked, table, names, plan, weights)
-}
+const rowStore = (slicing: number) => `groups ${slicing}`
+const listStore = (slicing: number) => `list ${slicing}`
+const slicingsOf = ({ slicings = [PLAIN_SLICING] }: Setup) => slicings
 
 function toolsOf(engine: Engine) {
   const scratch = [reusable(Float64Array), reusable(Float64Array)]
   return { sweeper: new GroupSweeper(engine), columns: [] as typeof scratch, scratch }
 }
 
-const grouping: Pass<GroupPlan & { listsAll: boolean }, Segments> = {
+/** A list descends by key, and then goes by name. These keys leave it to the names, with the missing one last. */
+const keysByName = (names: Keys) => names.keys.map((_, group) => +(nameAt(names, group) !== null))
+
+/** `list` names the store for every group's figures, if they are wanted. */
+const grouping: Pass<SlicingPlan & { list?: string }, Summary> = {
   name: 'segments',
   stage: 'grouping',
   *run({ stored, span, plan, workspace }) {
     const { sweeper, columns, scratch } = workspace.shared(toolsOf)
     while (columns.length < tableWidth(plan.models.length)) columns.push(reusable(Float64Array))
-    const sums = Array.from({ length: 1 + 3 * plan.models.length }, () => sumOf(0))
-    const found: Segments = { groups: 0, ranked: 0, sums, largest: [], largestRanked: [] }
+    const used = usedColumns(plan)
+    const summary = emptySummary(plan)
     for (const groups of walkGroups(workspace, stored, span)) {
       yield PAUSE
       if (!groups) continue
-      const { count, names, negatives, positives } = groups
+      const { count, names, positives } = groups
       const table = columns.map((take) => take(count))
       table[KEY].set(names.keys)
       table[POSITIVES].set(positives)
-      writeSums(negatives, positives, table[ROWS])
-      for (const model of plan.models.keys())
+      yield* writeRowFigures(groups, table, plan)
+      for (const model of plan.hasLabels ? plan.models.keys() : [])
         yield* writeFigures(sweeper, groups, table, plan, model)
       summarise(
         table,
         names,
         plan,
-        found,
+        summary,
         scratch.map((take) => take(count)),
       )
-      if (!plan.listsAll) continue
-      workspace.add('list', {
+      if (!plan.list) continue
+      workspace.add(plan.list, {
         classes: new Uint8Array(count),
-        keys: table[ROWS],
-        riders: table,
+        keys: isOrdered(plan.slicing) ? keysByName(names) : table[ROWS],
+        riders: used.map((column) => table[column]),
         texts: names.texts,
       })
     }
-    return found
+    return summary
   },
 }
 
-/** Every group, largest first. */
-function* listOf(engine: Engine, list: Stored, plan: GroupPlan): Generator<GroupReport | Pause> {
+/** Every group of one slicing, in order. */
+function* listOf(engine: Engine, list: Stored, plan: Reporting): Generator<GroupReport | Pause> {
+  const used = usedColumns(plan)
+  const line = Array.from({ length: tableWidth(plan.models.length) }, () => 0)
   for (const ordered of walkByName(engine, list)) {
-    if (!ordered) yield PAUSE
-    else
-      for (const row of ordered.order)
-        yield groupReportOf(ordered.rows.riders ?? [], row, ordered.names[row], plan)
+    if (!ordered) {
+      yield PAUSE
+      continue
+    }
+    const { riders = [] } = ordered.rows
+    for (const row of ordered.order) {
+      for (let rider = 0; rider < used.length; rider++) line[used[rider]] = riders[rider][row]
+      yield groupReportOf(line, ordered.names[row], plan)
+    }
   }
+}
+
+/** The few groups of a slicing that text and HTML show, in order. */
+function shownOf({ plan, summary }: Sliced): GroupReport[] {
+  const { slicing, marking, reference } = plan
+  const distinct = (kept: Omit<Kept, 'merit'>[]) => [
+    ...new Map(kept.map((each) => [each.name, each])).values(),
+  ]
+  const marked = distinct(
+    summary.worst
+      .flat()
+      .filter(({ merit }) => merit > marking)
+      .sort(byMerit),
+  ).slice(0, mostShown(slicing))
+  return distinct([
+    ...summary.shown,
+    ...summary.largestRanked,
+    ...marked,
+    ...(reference ? [reference] : []),
+  ])
+    .map(({ name, line }) => ({ name, line, merit: line[ROWS] }))
+    .sort(isOrdered(slicing) ? (left, right) => lastFirst(right, left) : byMerit)
+    .map(({ name, line }) => groupReportOf(line, name, plan))
+}
+
+function bytesOf({ plan, summary }: Sliced): number {
+  const { own, keys, model, intervals, reference, drift } = GROUP_BYTES
+  const extras =
+    (plan.isFull ? intervals : 0) +
+    (plan.reference ? reference : 0) +
+    (plan.models[0].bins ? drift : 0)
+  return (
+    summary.groups * (own + (plan.slicing.by ? keys : 0) + plan.models.length * (model + extras))
+  )
 }
 
 function* allOf(
   list: Iterable<GroupReport | Pause>,
-  count: number,
-  { report, resultBytes, pause }: Conclusion,
+  all: Sliced[],
+  { resultBytes, pause }: Conclusion,
 ): Steps<GroupReport[]> {
-  let bytes = count * (GROUP_BYTES.own + GROUP_BYTES.model * report.models.length)
+  const count = all.reduce((sum, { summary }) => sum + summary.groups, 0)
+  let bytes = all.reduce((sum, sliced) => sum + bytesOf(sliced), 0)
   const groups: GroupReport[] = []
   for (const group of list) {
     if (bytes > resultBytes) {
@@ -201,94 +177,172 @@ function* allOf(
   return groups
 }
 
-function planOf({ study: { models, plans } }: Conclusion): GroupPlan {
-  const [{ costs, zeroDivision, totals }] = plans
+/** DeLong's variance and Wilson's interval hold only for independent rows of equal weight. */
+const hasVariance = ({ weight, cluster }: Settings) => !weight && !cluster
+
+function planOf({ study: { models, plans }, settings }: Conclusion): GroupPlan {
+  const [{ costs, zeroDivision, beta, totals }] = plans
+  const isEachTested = settings.ci || settings.referenceGroup !== undefined
   return {
     costs,
     zeroDivision,
+    beta,
     negativeScale: totals.negativeScale,
-    models: models.map(({ score, flagged }, model) => ({
+    hasLabels: !settings.hasNoLabels,
+    isJoined: !!settings.isJoined,
+    hasRowCosts: fieldsFor(settings).includes('costs'),
+    leastForVariance: hasVariance(settings) ? (isEachTested ? 2 : FEW_TO_JUDGE) : Infinity,
+    models: models.map(({ score, flagged, rocAuc, averagePrecision, ks }, model) => ({
       score,
+      whole: { rocAuc, averagePrecision, ks },
       threshold: flagged?.threshold,
       cutoff: cutoffOf(flagged?.threshold ?? NaN, plans[model].isFloat32),
+      bins: settings.referenceBins?.[model],
     })),
   }
+}
+
+/** For each slicing, the group that `wanted` names in it, if any. */
+function referencesOf(
+  wanted: string,
+  slicings: Slicing[],
+  summaries: Summary[],
+): (Kept | undefined)[] {
+  function fail(problem: string): never {
+    throw new RocsweepError('INVALID_OPTION', `The reference group ${quoted(wanted)} ${problem}`, {
+      options: ['referenceGroup'],
+    })
+  }
+  const found = summaries.map(({ references: [best, next] }, index) => {
+    if (next && next.merit === best.merit) {
+      const names = [best, next].map(({ name }) => shownName(slicings[index], name))
+      fail(
+        `could be either of ${listed(names)}. Join its keys with a character that they do not hold: a comma or +.`,
+      )
+    }
+    return best
+  })
+  if (found.some(Boolean)) return found
+  const examples = summaries.flatMap(({ shown }, index) =>
+    shown.slice(0, EXAMPLES_PER_SLICING).map(({ name }) => shownName(slicings[index], name)),
+  )
+  return fail(`matches no group. Name one, such as ${listed(examples)}.`)
+}
+
+/** With a join, rows always have weights, since those without labels get 0. */
+function storedFields(settings: Settings): Field[] {
+  return fieldsFor(settings.isJoined ? { ...settings, weight: true } : settings)
 }
 
 export const segments: Analysis = {
   isWanted: ({ settings }) => !!settings.by,
   passes: [grouping],
 
-  scanStores({ settings, scores, rows }) {
-    const fields = fieldsFor(settings)
-    return {
-      groups: { fields, riders: scores, cuts: keyCuts(rangesFor(rows, fields.length + scores)) },
-    }
+  scanStores(setup) {
+    const { settings, scores, rows } = setup
+    const fields = storedFields(settings)
+    const riders = scores + (settings.isJoined ? 1 : 0)
+    const shape = { fields, riders, cuts: keyCuts(rangesFor(rows, fields.length + riders)) }
+    return Object.fromEntries(slicingsOf(setup).map((_, index) => [rowStore(index), shape]))
   },
 
-  collect(_, workspace) {
-    const take = reusable(Float64Array)
+  collect({ settings }, workspace) {
+    const [takeCosts, takeWeights, takeMarks] = [0, 1, 2].map(() => reusable(Float64Array))
+    const hasCosts = fieldsFor(settings).includes('costs')
+    function store(
+      { by = [], classes, isAll }: Frame,
+      columns: Pick<Rows, 'weights' | 'costs' | 'riders'>,
+    ): void {
+      for (const [index, names] of by.entries())
+        workspace.add(
+          rowStore(index),
+          { ...names, classes, ...columns },
+          isAll && !settings.isJoined,
+        )
+    }
     return {
       add(frame) {
-        const { by, classes, weights, scores, isAll } = frame
-        workspace.add(
-          'groups',
-          { ...(by as Keys[])[0], classes, weights, costs: costsOf(frame, take), riders: scores },
-          isAll,
-        )
+        const {
+          weights,
+          scores,
+          classes: { length },
+        } = frame
+        const costs = costsOf(frame, takeCosts)
+        if (!settings.isJoined) return store(frame, { weights, costs, riders: scores })
+        const riders = [...scores, takeMarks(length).fill(LABELLED)]
+        store(frame, { weights: weights ?? takeWeights(length).fill(1), costs, riders })
+      },
+      addUnlabelled(frame) {
+        const {
+          weights,
+          scores,
+          classes: { length },
+        } = frame
+        const zeros = takeWeights(length).fill(0)
+        const riders = [...scores, weights ?? takeMarks(length).fill(1)]
+        store(frame, { weights: zeros, costs: hasCosts ? zeros : undefined, riders })
       },
     }
   },
 
   *conclude(conclusion) {
-    const { study, settings, engine, report, warn, run } = conclusion
+    const { study, settings, engine, report, run } = conclusion
+    const { groups: wanted = 'all', ci, level = DEFAULT_LEVEL, referenceGroup } = settings
     const plan = planOf(conclusion)
-    const { groups: wanted = 'all' } = settings
-    const listsAll = wanted !== 'largest'
+    if (referenceGroup !== undefined && !plan.hasLabels) {
+      const message =
+        'Groups are compared with a reference group by their labels, and these rows have none. Give labels, or name no reference group.'
+      throw new RocsweepError('INVALID_OPTION', message, { options: ['referenceGroup'] })
+    }
+    const slicings = slicingsOf(study.table.setup)
+    const lists = wanted === 'largest' ? [] : slicings.map((_, index) => listStore(index))
     const list: StoreShape = {
       fields: ['keys'],
-      riders: tableWidth(plan.models.length),
+      riders: usedColumns(plan).length,
       namedBy: 1 + KEY,
       cuts: SIZE_CUTS,
     }
     const outcome = yield* run(grouping, {
-      inputs: [{ stored: study.stores.groups, plan: { ...plan, listsAll } }],
-      shapes: listsAll ? { list } : {},
+      inputs: slicings.map((slicing, index) => ({
+        stored: study.stores[rowStore(index)],
+        plan: { ...plan, slicing, referenceGroup, list: lists[index] },
+      })),
+      shapes: Object.fromEntries(lists.map((name) => [name, list])),
     })
-    const { groups, ranked, sums, largest, largestRanked } =
-      outcome.summaries[0].reduce(joinSegments)
-    const shown = new Map([...largest, ...largestRanked].map((each) => [each.group, each]))
-    const listed = () => listOf(engine, outcome.stores.list, plan)
+    const summaries = outcome.summaries.map((spans, index) =>
+      spans.reduce((left, right) => joinSummaries(left, right, slicings[index])),
+    )
+    const references =
+      referenceGroup === undefined ? [] : referencesOf(referenceGroup, slicings, summaries)
+    const shared = {
+      ...plan,
+      level,
+      isFull: !!ci,
+      hasIntervals: !!ci && hasVariance(settings),
+      marking: markingShortfall(summaries.reduce((sum, { judged }) => sum + judged, 0)),
+    }
+    const all = summaries.map(
+      (summary, index): Sliced => ({
+        plan: { ...shared, slicing: slicings[index], reference: references[index] },
+        summary,
+      }),
+    )
+
+    function* everyGroup(): Generator<GroupReport | Pause> {
+      for (const [index, name] of lists.entries())
+        yield* listOf(engine, outcome.stores[name], all[index].plan)
+    }
+    if (slicings[0].by)
+      report.slicings = slicings.map(({ by }, index) => ({ by, groups: summaries[index].groups }))
     report.groups =
-      wanted === 'all'
-        ? yield* allOf(listed(), groups, conclusion)
-        : [...shown.values()].sort(bySize)
+      wanted === 'all' ? yield* allOf(everyGroup(), all, conclusion) : all.flatMap(shownOf)
     if (wanted === 'listed') {
       conclusion.listGroups(function* () {
-        for (const group of listed()) if (group) yield group
+        for (const group of everyGroup()) if (group) yield group
       })
     }
-
-    const [weight, ...totals] = sums.map(totalOf)
-    const skipped = groups - ranked
-    for (const [index, model] of report.models.entries()) {
-      const [rocAuc, averagePrecision, ks] = totals.slice(3 * index).map((total) => total / weight)
-      model.acrossGroups = { groups: ranked, skipped, rocAuc, averagePrecision, ks }
-      warn(
-        skipped > 0 &&
-          `The mean over groups skips ${counted(skipped, 'group')} without both classes.`,
-        index,
-      )
-    }
-    warn(
-      groups === 1 &&
-        largest[0].group === null &&
-        'No row has a group, so all are in the same one. Check the column of groups.',
-    )
-    warn(
-      ranked === 0 &&
-        hasBothClasses(study.plans[0].sampled) &&
-        'No group has both classes, so none can be ranked. Check that the column holds groups, and not ids or scores.',
-    )
+    for (const [index, model] of plan.hasLabels ? report.models.entries() : [])
+      model.acrossGroups = acrossGroupsOf(summaries[0], index)
+    warnOfGroups(conclusion, all)
   },
 }

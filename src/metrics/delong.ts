@@ -30,14 +30,14 @@ function momentsOf(count: number, origin: number, sum: number, squares: number):
 }
 
 /** Of the positives' placements in a block and the negatives', in units of half a row. */
-function placementsIn({ size, tp, fp }: Points): Moments[] {
-  const positiveOrigin = fp[0] + fp[size]
-  const negativeOrigin = tp[0] + tp[size]
+export function placementsBetween({ tp, fp }: Points, first: number, last: number): Moments[] {
+  const positiveOrigin = fp[first] + fp[last]
+  const negativeOrigin = tp[first] + tp[last]
   let positiveSum = 0
   let positiveSquares = 0
   let negativeSum = 0
   let negativeSquares = 0
-  for (let point = 1, tpBefore = tp[0], fpBefore = fp[0]; point <= size; point++) {
+  for (let point = first + 1, tpBefore = tp[first], fpBefore = fp[first]; point <= last; point++) {
     const hits = tp[point]
     const alarms = fp[point]
     const ofPositive = fpBefore + alarms - positiveOrigin
@@ -50,8 +50,8 @@ function placementsIn({ size, tp, fp }: Points): Moments[] {
     fpBefore = alarms
   }
   return [
-    momentsOf(tp[size] - tp[0], positiveOrigin, positiveSum, positiveSquares),
-    momentsOf(fp[size] - fp[0], negativeOrigin, negativeSum, negativeSquares),
+    momentsOf(tp[last] - tp[first], positiveOrigin, positiveSum, positiveSquares),
+    momentsOf(fp[last] - fp[first], negativeOrigin, negativeSum, negativeSquares),
   ]
 }
 
@@ -60,9 +60,17 @@ export function varianceOfMean({ count, squares }: Moments, others: number): num
   return count > 1 ? squares / (2 * others) ** 2 / (count - 1) / count : NaN
 }
 
+/** Hanley and McNeil's (1982), which needs only the AUC and the size of each class. */
+export function hanleyMcNeilVariance(auc: number, positives: number, negatives: number): number {
+  const square = auc * auc
+  const ofPositives = (positives - 1) * (auc / (2 - auc) - square)
+  const ofNegatives = (negatives - 1) * ((2 * square) / (1 + auc) - square)
+  return (auc - square + ofPositives + ofNegatives) / (positives * negatives)
+}
+
 export function delongFold({ positive, negative }: Totals): Fold<number, Moments[]> {
   return inSmallBlocks({
-    of: placementsIn,
+    of: (points) => placementsBetween(points, 0, points.size),
     join: (upper, lower) => upper.map((moments, side) => joinMoments(moments, lower[side])),
     finish: ([positives, negatives]) =>
       varianceOfMean(positives, negative) + varianceOfMean(negatives, positive),
