@@ -77,7 +77,7 @@ test('the keys of the JSON report', () => {
     high histogram ids inTraining interval intervals kappa ks label level lift logLoss low lower
     majorityAccuracy max maxFpr mcc meanProbability median method metric min missing models
     negative negativeScale negatives npv observedRate oddsFactor operatingPoint others outliers
-    p p1 p25 p5 p75 p95 p99 partialAuc passed positive positiveLabel positives prAuc precision
+    p p1 p25 p5 p75 p95 p99 pAdjusted partialAuc passed positive positiveLabel positives prAuc precision
     prevalence quantiles rate raw recall reliability repeated repeatedInTraining rocAuc
     rocAucInterval rows score share skipped specificity standardError standardized threshold
     thresholds tn tp tpr training noLabel upper value valueCaught warnings weight z`),

@@ -14,7 +14,7 @@ import type { Settings } from '../options/settings.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import { counted } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
-import { comparisonOf, pairsOf, zOf } from './comparison.js'
+import { comparisonOf, pairsOf, withAdjustedP, zOf } from './comparison.js'
 import { rowMarker } from './frame.js'
 import type { Comparison, Difference, ModelReport } from './report.js'
 import {
@@ -179,13 +179,17 @@ function* replicatesOf(
   return { results, caught }
 }
 
-function comparisonsOf(models: ModelReport[], results: Replicates[], level: number): Comparison[] {
+function comparisonsOf(
+  models: ModelReport[],
+  results: Replicates[],
+  { level = DEFAULT_LEVEL, against }: Settings,
+): Comparison[] {
   const figures = models.map(({ rocAuc, averagePrecision, operatingPoint }) => ({
     rocAuc,
     averagePrecision,
     ...(operatingPoint as Decision),
   }))
-  return pairsOf(models.length).map(([a, b]) => {
+  return pairsOf(models, against).map(([a, b]) => {
     const names = (Object.keys(results[a]) as (keyof (typeof figures)[0])[]).filter(
       (name) => name in results[b],
     )
@@ -204,7 +208,7 @@ function comparisonsOf(models: ModelReport[], results: Replicates[], level: numb
 }
 
 export const bootstrap: Analysis<number[]> = {
-  isWanted: ({ settings }) => settings.ci === 'bootstrap',
+  isWanted: ({ settings }) => settings.ci === 'bootstrap' && !settings.hasNoLabels,
   rider: ({ settings }) =>
     settings.cluster ? ({ cluster }) => (cluster as Keys).keys : rowMarker(),
   passes: [totalling, summingAreas],
@@ -248,6 +252,7 @@ export const bootstrap: Analysis<number[]> = {
         index,
       )
     }
-    if (report.models.length > 1) report.comparisons = comparisonsOf(report.models, results, level)
+    if (report.models.length > 1)
+      report.comparisons = withAdjustedP(comparisonsOf(report.models, results, settings))
   },
 }

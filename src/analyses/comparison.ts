@@ -1,14 +1,18 @@
 // What the paired tests share: the pairs of models, and how a difference is told.
 
+import { holm } from '../metrics/holm.js'
 import type { Interval } from '../metrics/interval.js'
 import { printable } from '../text.js'
 import type { Comparison, Difference } from './report.js'
 
-export function pairsOf(count: number): [number, number][] {
-  const indices = Array.from({ length: count }, (_, index) => index)
-  return indices.flatMap((first) =>
-    indices.slice(first + 1).map((second): [number, number] => [first, second]),
-  )
+export type Pair = [a: number, b: number]
+
+/** Every pair, or each other model with the one that is named. */
+export function pairsOf(models: readonly { score: string }[], against?: string): Pair[] {
+  const indices = [...models.keys()]
+  const base = models.findIndex(({ score }) => score === against)
+  if (base >= 0) return indices.filter((other) => other !== base).map((other) => [other, base])
+  return indices.flatMap((first) => indices.slice(first + 1).map((second): Pair => [first, second]))
 }
 
 export function zOf(difference: number, { standardError = NaN }: Interval): number {
@@ -21,4 +25,9 @@ export function comparisonOf(a: string, b: string, difference: Difference): Comp
   const conclusion =
     lower > 0 || upper < 0 ? `${better} ranks better than ${worse}` : 'no clear difference'
   return { a, b, ...difference, conclusion }
+}
+
+export function withAdjustedP(comparisons: Comparison[]): Comparison[] {
+  const adjusted = holm(comparisons.map(({ p }) => p))
+  return comparisons.map((comparison, index) => ({ ...comparison, pAdjusted: adjusted[index] }))
 }

@@ -9,13 +9,12 @@ import { shifted } from '../metrics/prior.js'
 import { isBelow } from '../metrics/rounding.js'
 import { areProbabilities } from '../metrics/spread.js'
 import type { Analysis } from './analysis.js'
-import { oddsFactorOf } from './plan.js'
 
 /** Of the flagged rows: the negatives' and the positives' weight, and then their own costs. */
 type Flagged = Sum[]
 
 export const expectedLoss: Analysis<unknown, Flagged> = {
-  isWanted: ({ settings }) => !!settings.expectedLoss,
+  isWanted: ({ settings }) => !!settings.expectedLoss && !settings.hasNoLabels,
 
   /** The probability at which both mistakes are expected to cost the same. */
   rider({ settings }) {
@@ -31,8 +30,7 @@ export const expectedLoss: Analysis<unknown, Flagged> = {
     }
   },
 
-  foldRows({ setup, plan }) {
-    const oddsFactor = oddsFactorOf(setup.settings, plan.totals)
+  foldRows({ plan: { oddsFactor = 1 } }) {
     return {
       of({ classes, keys, weights, costs }, breakEven) {
         const sums = [0, 0, 0, 0].map(sumOf)
@@ -47,12 +45,11 @@ export const expectedLoss: Analysis<unknown, Flagged> = {
     }
   },
 
-  conclude({ study: { models, plans }, settings, folded, report }) {
+  conclude({ study: { models, plans }, folded, report }) {
     for (const [index, plan] of plans.entries()) {
       const [fp, tp, fpCost, tpCost] = folded[index].map(totalOf)
       const scale = plan.totals.negativeScale
-      const isDefined =
-        areProbabilities(models[index].spread) && oddsFactorOf(settings, plan.totals) > 0
+      const isDefined = areProbabilities(models[index].spread) && (plan.oddsFactor ?? 1) > 0
       report.models[index].expectedLoss = isDefined
         ? decisionOf({ tp, tpCost, fp: fp * scale, fpCost: fpCost * scale }, plan)
         : null

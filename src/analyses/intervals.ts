@@ -6,7 +6,8 @@ import type { Analysis } from './analysis.js'
 import { NO_WIDTH } from './warnings.js'
 
 export const intervals: Analysis = {
-  isWanted: ({ settings: { ci } }) => ci === 'wilson' || ci === 'delong',
+  isWanted: ({ settings: { ci, hasNoLabels } }) =>
+    (ci === 'wilson' || ci === 'delong') && !hasNoLabels,
 
   conclude({ study, settings: { ci, level = DEFAULT_LEVEL }, report, warn }) {
     for (const [index, model] of report.models.entries()) {

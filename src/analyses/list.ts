@@ -8,6 +8,7 @@ import { intervals } from './intervals.js'
 import { models } from './models.js'
 import { multiclass } from './multiclass.js'
 import { paired } from './paired.js'
+import { queries } from './queries.js'
 import { segments } from './segments.js'
 import { training } from './training.js'
 
@@ -19,6 +20,7 @@ export const ANALYSES: Analysis[] = [
   paired,
   bootstrap,
   segments,
+  queries,
   ids,
   multiclass,
 ]

@@ -5,10 +5,11 @@ import { choiceIn } from '../metrics/choice.js'
 import { operatingPointOf } from '../metrics/decision.js'
 import type { Totals } from '../metrics/fold.js'
 import type { Vertex } from '../metrics/vertex.js'
+import { flagOf } from '../options/list.js'
+import { unusedRests } from '../options/per-model.js'
 import type { Analysis, Conclusion } from './analysis.js'
-import { oddsFactorOf } from './plan.js'
 import { type ModelReport, rankingFiguresOf, withoutUndefined } from './report.js'
-import { modelWarnings, tableWarnings } from './warnings.js'
+import { modelWarnings, shiftWarnings, tableWarnings } from './warnings.js'
 
 function curvesOf(
   outline: readonly Vertex[],
@@ -37,6 +38,7 @@ function modelReportOf({ study, settings }: Conclusion, index: number): ModelRep
       flagsNothing: Number.isNaN(flagged?.threshold),
       chosenOn: chosen ? operatingPointOf(chosen, chosenOn.plans[index]) : null,
     },
+    oddsFactor: plan.oddsFactor,
     calibration: settings.calibration ? (model.calibration ?? null) : undefined,
     deciles: settings.deciles ? model.deciles : undefined,
     distribution: settings.checks ? model.distribution : undefined,
@@ -45,25 +47,33 @@ function modelReportOf({ study, settings }: Conclusion, index: number): ModelRep
 }
 
 export const models: Analysis = {
-  isWanted: ({ settings }) => !settings.multiclass,
+  isWanted: ({ settings }) => !settings.multiclass && !settings.hasNoLabels,
 
   conclude(conclusion) {
     const { study, settings, report, warn } = conclusion
     const { rows, positiveLabel, weightlessPositives } = study.table
-    const [{ totals, sampled }] = study.plans
+    const [{ totals, sampled, oddsFactor }] = study.plans
     const positives = sampled.positiveRows + weightlessPositives
-    const isShifted = (settings.trainNegativeRate ?? settings.trainPrevalence) !== undefined
+    const isShared = study.plans.every((plan) => Object.is(plan.oddsFactor, oddsFactor))
     const figures = withoutUndefined({
       ...balanceOf({ rows, positives, positiveLabel }, totals),
       negativeScale: settings.truePrevalence && totals.negativeScale,
-      oddsFactor: isShifted ? oddsFactorOf(settings, totals) : undefined,
+      oddsFactor: isShared ? oddsFactor : undefined,
       models: study.models.map((_, index) => modelReportOf(conclusion, index)),
     })
     Object.assign(report, figures)
-    for (const warning of tableWarnings(sampled, settings, figures.oddsFactor)) warn(warning)
+    for (const warning of tableWarnings(sampled, settings)) warn(warning)
+    for (const warning of shiftWarnings(figures.oddsFactor)) warn(warning)
+    const names = study.models.map(({ score }) => score)
+    for (const option of unusedRests(settings, names))
+      warn(
+        `The value of ${flagOf(option)} for the rest is not used, since every model has its own.`,
+      )
     for (const [index, model] of study.models.entries()) {
       for (const warning of modelWarnings(report.models[index], model, settings, rows))
         warn(warning, index)
+      if (isShared) continue
+      for (const warning of shiftWarnings(study.plans[index].oddsFactor)) warn(warning, index)
     }
   },
 }

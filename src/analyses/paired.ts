@@ -12,7 +12,7 @@ import { delongInterval } from '../metrics/interval.js'
 import { upperTail } from '../metrics/normal.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import type { Analysis } from './analysis.js'
-import { comparisonOf, pairsOf, zOf } from './comparison.js'
+import { comparisonOf, type Pair, pairsOf, withAdjustedP, zOf } from './comparison.js'
 import { rowMarker, writeRowNumbers } from './frame.js'
 
 /** For each pair of models, the moments of the negatives' differences and then of the positives'. */
@@ -80,12 +80,11 @@ function differencesOf(
   ]
 }
 
-const pairing: Pass<number, Differences> = {
+const pairing: Pass<{ models: number; pairs: Pair[] }, Differences> = {
   name: 'paired',
   stage: 'pairing',
-  *run({ stored, span, plan: models, workspace }) {
+  *run({ stored, span, plan: { models, pairs }, workspace }) {
     const [tables, sideLists] = [reusable(Float64Array), reusable(Uint8Array)]
-    const pairs = pairsOf(models)
     let joined: Differences = pairs.flat().map(() => ({ count: 0, mean: 0, squares: 0 }))
     for (const range of walkRanges(workspace.engine, stored, span)) {
       for (const slice of range?.slices() ?? []) {
@@ -105,7 +104,8 @@ const pairing: Pass<number, Differences> = {
 }
 
 export const paired: Analysis = {
-  isWanted: ({ settings, scores }) => settings.ci === 'delong' && scores > 1,
+  isWanted: ({ settings, scores }) =>
+    settings.ci === 'delong' && scores > 1 && !settings.hasNoLabels,
   rider: rowMarker,
   passes: [pairing],
 
@@ -130,13 +130,14 @@ export const paired: Analysis = {
     }
   },
 
-  *conclude({ study: { stores }, settings: { level = DEFAULT_LEVEL }, report, run }) {
+  *conclude({ study: { stores }, settings: { level = DEFAULT_LEVEL, against }, report, run }) {
     const { models } = report
+    const pairs = pairsOf(models, against)
     const { summaries } = yield* run(pairing, {
-      inputs: [{ stored: stores.placements, plan: models.length }],
+      inputs: [{ stored: stores.placements, plan: { models: models.length, pairs } }],
     })
     const moments = summaries[0].reduce(joinDifferences)
-    report.comparisons = pairsOf(models.length).map(([a, b], pair) => {
+    const comparisons = pairs.map(([a, b], pair) => {
       const [negatives, positives] = moments.slice(2 * pair)
       const variance =
         varianceOfMean(negatives, positives.count) + varianceOfMean(positives, negatives.count)
@@ -146,5 +147,6 @@ export const paired: Analysis = {
       const p = Number.isNaN(z) ? NaN : 2 * upperTail(z)
       return comparisonOf(models[a].score, models[b].score, { difference, interval, z, p })
     })
+    report.comparisons = withAdjustedP(comparisons)
   },
 }

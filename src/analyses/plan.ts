@@ -6,6 +6,7 @@ import type { Costs } from '../metrics/costs.js'
 import { hasBothClasses, type Totals, totalsOf } from '../metrics/fold.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { oddsOf, reweighted } from '../metrics/prior.js'
+import { resamplingOf, valueFor } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 
 const DEFAULT_BINS = 10
@@ -19,15 +20,13 @@ export function costConstantsOf({ costFp, costFn }: CostOptions): Costs | undefi
 }
 
 /** What the model's odds must be multiplied by to suit the true prevalence. NaN if that is unknown. */
-export function oddsFactorOf(
-  { trainNegativeRate, trainPrevalence }: Settings,
-  totals: Totals,
-): number {
-  if (!trainPrevalence) return trainNegativeRate ?? 1
-  return hasBothClasses(totals) ? totals.positive / totals.negative / oddsOf(trainPrevalence) : NaN
+function oddsFactorOf(settings: Settings, totals: Totals, model: string): number | undefined {
+  const { prevalence, negativeRate } = resamplingOf(settings, model)
+  if (!prevalence) return negativeRate
+  return hasBothClasses(totals) ? totals.positive / totals.negative / oddsOf(prevalence) : NaN
 }
 
-export function planOf(options: Settings, tally: Tally, _model = ''): ModelPlan {
+export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
   const {
     threshold,
     beta,
@@ -43,11 +42,13 @@ export function planOf(options: Settings, tally: Tally, _model = ''): ModelPlan 
   const showsAll = options.plots === 'all'
   const totals = truePrevalence ? reweighted(sampled, truePrevalence) : sampled
   const chosenBeta = Number(best?.slice(1))
-  const oddsFactor = oddsFactorOf(options, totals)
+  const shift = oddsFactorOf(options, totals, model)
+  const oddsFactor = shift ?? 1
   return {
     sampled,
     totals,
-    threshold,
+    threshold: valueFor(threshold, model),
+    oddsFactor: shift,
     choice: choiceIn(options),
     costs: costConstantsOf(options),
     beta: beta ?? ([1, 2, 0.5, NaN].includes(chosenBeta) ? undefined : chosenBeta),

@@ -71,6 +71,8 @@ export interface ModelReport extends RankingFigures, Scalars {
   choice?: Choice
   rocAucInterval?: Interval
   averagePrecisionInterval?: Interval
+  /** What the odds of its probabilities were multiplied by, to undo resampling in training. */
+  oddsFactor?: number
   /** Both are null when the scores are not probabilities, or `oddsFactor` is NaN. */
   expectedLoss?: Decision | null
   calibration?: Calibration | null
@@ -154,7 +156,7 @@ export interface IdCounts {
 export interface StudyReport extends Balance {
   /** What each negative's weight was multiplied by, to reach `truePrevalence`. */
   negativeScale?: number
-  /** What the odds of each probability were multiplied by, to undo resampling in training. */
+  /** The models' `oddsFactor`, where all have the same. */
   oddsFactor?: number
   models: ModelReport[]
   comparisons?: Comparison[]

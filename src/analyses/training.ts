@@ -3,7 +3,7 @@
 import type { Analysis, Study } from './analysis.js'
 
 export const training: Analysis = {
-  isWanted: ({ settings }) => !!settings.train,
+  isWanted: ({ settings }) => !!settings.train && !settings.hasNoLabels,
 
   conclude({ study, report, warn }) {
     const { table, models, plans } = study.training as Study

@@ -20,7 +20,7 @@ const FEW_FOR_CONFIDENCE = 20
 
 type Warning = string | false | null | undefined
 
-export function tableWarnings(sampled: Totals, { ci }: Settings, oddsFactor?: number): Warning[] {
+export function tableWarnings(sampled: Totals, { ci }: Settings): Warning[] {
   // An interval rests on rows, whatever they weigh.
   const { positiveRows, negativeRows } = sampled
   const fewer =
@@ -33,6 +33,11 @@ export function tableWarnings(sampled: Totals, { ci }: Settings, oddsFactor?: nu
     ci &&
       Math.min(positiveRows, negativeRows) < FEW_FOR_INTERVAL &&
       `The rows hold only ${fewer}, ${TOO_SMALL}`,
+  ]
+}
+
+export function shiftWarnings(oddsFactor?: number): Warning[] {
+  return [
     Number.isNaN(oddsFactor) &&
       'One class gives no prevalence to shift the probabilities to, so the figures that need them are left out.',
     !!oddsFactor &&

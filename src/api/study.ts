@@ -24,6 +24,7 @@ import { valuesOf } from '../input/vectors.js'
 import { checkSettings } from '../options/conflicts.js'
 import { COSTS } from '../options/declare.js'
 import { ARRAY_RULES } from '../options/list.js'
+import { checkModelNames } from '../options/per-model.js'
 import { settingsOf } from '../options/settings.js'
 import { type Arrays, arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
@@ -160,7 +161,13 @@ function study<Scores>(
   options: StudyArrayOptions<Scores>,
 ): StudyReport {
   const settings = settingsOf({ ...options, weight: input.rows.weights })
-  checkSettings(settings, (name) => `\`${name}\``)
+  const spell = (name: string) => `\`${name}\``
+  checkSettings(settings, spell)
+  checkModelNames(
+    settings,
+    models.map(([name]) => name),
+    spell,
+  )
   const host = inProcessHost(backend)
   const arrays = arraysOf(input, models, options)
   const [chooseOn, train] = (['chooseOn', 'train'] as const).map((option) =>

@@ -5,6 +5,8 @@ import { version } from '../../package.json'
 import { parseDecimal } from '../input/decimal.js'
 import type { Option } from '../options/declare.js'
 import { flagOf, OPTION_GROUPS } from '../options/list.js'
+import { byModel, REST } from '../options/per-model.js'
+import type { PerModel } from '../options/types.js'
 import { printable } from '../text.js'
 
 /** For someone who types the command alone. */
@@ -37,6 +39,19 @@ function number(text: string): number {
   if (value === undefined || Number.isNaN(value))
     throw new InvalidArgumentError('It must be a number.')
   return value
+}
+
+/** A model's name may hold `=`, and a number cannot. */
+function splitModel(text: string): [model: string, value: string] {
+  const at = text.lastIndexOf('=')
+  return [at < 0 ? REST : text.slice(0, at), text.slice(at + 1)]
+}
+
+function perModel(text: string, earlier?: PerModel): PerModel {
+  const [model, value] = splitModel(text)
+  if (model === '') throw new InvalidArgumentError('Write it as a number, or as MODEL=NUMBER.')
+  if (model === REST && typeof earlier !== 'object') return number(value)
+  return Object.fromEntries(byModel(earlier).set(model, number(value)))
 }
 
 function numberOrColumn(text: string): number | string {
@@ -77,8 +92,10 @@ export function watchRepeats(program: Command): string[] {
     if (option.parseArg === repeated || option.parseArg === gate) continue
     program.on(`option:${option.name()}`, (value?: string) => {
       const latest = printable(`${option.long} ${value ?? ''}`.trim())
-      const earlier = given.get(option.attributeName()) ?? latest
-      given.set(option.attributeName(), latest)
+      const model = option.parseArg === perModel ? splitModel(value ?? '')[0] : REST
+      const key = `${option.attributeName()} ${model}`
+      const earlier = given.get(key) ?? latest
+      given.set(key, latest)
       if (earlier !== latest) warnings.push(`${earlier} is not used, since ${latest} follows it.`)
     })
   }
@@ -87,6 +104,7 @@ export function watchRepeats(program: Command): string[] {
 
 const PARSERS = {
   number,
+  perModel,
   numbers: (text: string) => text.split(',').map(number),
   numberOrColumn,
   list: (text: string) => text.split(','),

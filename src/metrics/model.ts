@@ -36,6 +36,8 @@ export interface ModelPlan extends DecisionPlan {
   isFloat32?: boolean
   choice?: ChoiceOptions
   maxFpr?: number
+  /** What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown. */
+  oddsFactor?: number
   delong?: boolean
   calibration?: CalibrationPlan
   deciles?: boolean

@@ -2,7 +2,9 @@
 
 import { invalidOption } from '../input/options.js'
 import { choiceIn } from '../metrics/choice.js'
+import { listed, quoted } from '../text.js'
 import { flagOf, OPTIONS } from './list.js'
+import { byModel, REST } from './per-model.js'
 import { type Settings, settingsOf } from './settings.js'
 import type { FileOptions } from './types.js'
 
@@ -16,6 +18,8 @@ export function checkSettings(options: Settings, spell: (name: string) => string
   const [chooser] = Object.keys(choiceIn(options) ?? {})
   const hasCosts = has('costFp') && has('costFn')
   const costs = '{costFp} and {costFn}'
+  const rates = byModel(options.trainNegativeRate)
+  const shiftedTwice = [...byModel(options.trainPrevalence).keys()].find((key) => rates.has(key))
   const conflicts: [isWrong: boolean, message: string][] = [
     [
       has('threshold') && !!chooser,
@@ -42,11 +46,17 @@ export function checkSettings(options: Settings, spell: (name: string) => string
     ],
     [has('referenceGroup') && !has('by'), '{referenceGroup} needs {by}.'],
     [has('at') && !has('query'), '{at} needs {query}.'],
-    [has('level') && !ci, '{level} needs {ci}.'],
+    [has('query') && has('weight'), '{query} cannot take {weight}: a depth counts rows.'],
     [
-      has('trainPrevalence') && has('trainNegativeRate'),
-      'Give {trainPrevalence} or {trainNegativeRate}, not both.',
+      has('query') && has('truePrevalence'),
+      '{query} cannot take {truePrevalence}, which weights the rows: a depth counts rows.',
     ],
+    [
+      has('against') && ci !== 'delong' && ci !== 'bootstrap',
+      '{against} needs {ci} delong or {ci} bootstrap.',
+    ],
+    [has('level') && !ci, '{level} needs {ci}.'],
+    [shiftedTwice === REST, 'Give {trainPrevalence} or {trainNegativeRate}, not both.'],
     ...(['replicates', 'seed', 'stratified', 'cluster'] as const).map((name): [boolean, string] => [
       has(name) && ci !== 'bootstrap',
       `{${name}} needs {ci} bootstrap.`,
@@ -60,12 +70,36 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       `{${name}} shifts probabilities, which changes no ranking. Use it with {calibration} or {expectedLoss}.`,
     ]),
   ]
+  if (shiftedTwice !== undefined && shiftedTwice !== REST) {
+    // A model's name could hold braces, so it stays out of the templates above.
+    const both = ['trainPrevalence', 'trainNegativeRate']
+    throw invalidOption(
+      `Give ${both.map((name) => spell(name)).join(' or ')} for ${quoted(shiftedTwice)}, not both.`,
+      ...both,
+    )
+  }
   const conflict = conflicts.find(([isWrong]) => isWrong)
   if (!conflict) return
   const names = Array.from(conflict[1].matchAll(OPTION_NAME), ([, name]) => name)
   throw invalidOption(
     conflict[1].replace(OPTION_NAME, (_, name) => spell(name)),
     ...names,
+  )
+}
+
+const WITHOUT_LABELS = ['by', 'weight', 'id', 'reference']
+
+/** Refuses every option that needs labels, for rows that have none. */
+export function checkWithoutLabels(settings: Settings, spell = flagOf): void {
+  const wrong = Object.entries(OPTIONS)
+    .filter(([name, { scope }]) => scope === 'study' || name === 'chooseOn' || name === 'train')
+    .map(([name]) => name as keyof Settings)
+    .filter((name) => !WITHOUT_LABELS.includes(name) && (settings[name] ?? false) !== false)
+  if (wrong.length === 0) return
+  const [needs, them] = wrong.length > 1 ? ['need', 'them'] : ['needs', 'it']
+  throw invalidOption(
+    `${listed(wrong.map((name) => spell(name)))} ${needs} labels, and these rows have none. Give ${spell('label')} or ${spell('labels')}, or leave ${them} out.`,
+    ...wrong,
   )
 }
 

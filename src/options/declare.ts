@@ -1,6 +1,7 @@
 // What an option's declaration says, and the kinds of value that several share.
 
 import { BOOLEAN, isList, LIST, numberRule, type Rule } from '../input/options.js'
+import { perModelRule } from './per-model.js'
 
 export interface Option {
   /** What `evaluateFile` and the command line take. */
@@ -11,7 +12,7 @@ export interface Option {
   value?: string
   help?: string
   /** How the flag's text becomes the value. A flag given twice keeps the last, unless `repeat` says. */
-  parse?: 'number' | 'numbers' | 'numberOrColumn' | 'list' | 'path' | 'gate'
+  parse?: 'number' | 'perModel' | 'numbers' | 'numberOrColumn' | 'list' | 'path' | 'gate'
   repeat?: 'adds' | 'fails'
   /** The help of the flag that sets it to false. */
   negation?: string
@@ -66,6 +67,12 @@ export const number = (value: string, help: string, rule: Rule): Kind => ({
   help,
   rule,
   parse: 'number',
+})
+export const perModel = (value: string, help: string, rule: Rule): Kind => ({
+  value,
+  help: `${help}; MODEL=${value} for one model`,
+  rule: perModelRule(rule),
+  parse: 'perModel',
 })
 export const column = (help: string): Kind => ({
   ...text('COL', help),

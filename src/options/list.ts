@@ -19,6 +19,7 @@ import {
   number,
   type Option,
   otherRows,
+  perModel,
   SIZE,
   TEXTS,
   text,
@@ -91,7 +92,7 @@ export const OPTION_GROUPS = {
     at: binary({ ...text('K,K', 'with --query: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),
   },
   Threshold: {
-    threshold: binary(number('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
+    threshold: binary(perModel('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
     best: binary(text('AIM', 'choose it: f1, f2, f0.5, youden, mcc, cost; or, within the limits below, recall, precision, specificity', BEST)),
     atPrecision: binary(number('P', 'limit: precision at least P', SHARE)),
     atFpr: binary(number('RATE', 'limit: a false positive rate of at most RATE', RATE)),
@@ -105,6 +106,7 @@ export const OPTION_GROUPS = {
   },
   'Intervals and paired tests': {
     ci: binary(text('METHOD', 'delong, bootstrap or wilson', choiceRule(['delong', 'bootstrap', 'wilson']))),
+    against: binary({ ...text('MODEL', 'compare each other model with this one alone'), repeat: 'fails' }),
     level: binary(number('SHARE', 'default: 0.95', INNER_SHARE)),
     replicates: binary(number('N', 'for the bootstrap (default: 1000)', wholeRule(2, 1_000_000))),
     seed: binary(number('N', 'for the bootstrap (default: 0)', wholeRule(0))),
@@ -113,8 +115,8 @@ export const OPTION_GROUPS = {
   },
   'Resampled data': {
     truePrevalence: binary(number('P', 'these rows were sampled: reweight them to prevalence P', INNER_SHARE)),
-    trainPrevalence: binary(number('P', 'the model was trained at prevalence P: shift its probabilities back', INNER_SHARE)),
-    trainNegativeRate: binary(number('R', 'the same, where training kept negatives at rate R', FACTOR)),
+    trainPrevalence: binary(perModel('P', 'the model was trained at prevalence P: shift its probabilities back', INNER_SHARE)),
+    trainNegativeRate: binary(perModel('R', 'the same, where training kept negatives at rate R', FACTOR)),
   },
   'More sections': {
     beta: study(number('B', 'F-beta for this beta', RATIO_RULES.beta)),

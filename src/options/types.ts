@@ -10,15 +10,20 @@ import type { FormatOptions } from '../read/table.js'
 
 export const DEFAULT_LEVEL = 0.95
 
+/** One number for all models, or each model's under its name, with `'*'` for the rest. */
+export type PerModel = number | Readonly<Record<string, number>>
+
 export interface StudyOptions extends RatioOptions, ChoiceOptions {
   /** A row is flagged when its score is at least this. The default for probabilities is 0.5. */
-  threshold?: number
+  threshold?: PerModel
   /** Adds `partialAuc`, the area up to this false positive rate. */
   maxFpr?: number
   /** Adds the result of flagging each row where p × miss cost ≥ (1 - p) × false-alarm cost. */
   expectedLoss?: boolean
   /** Adds intervals and, between models, paired tests. */
   ci?: IntervalMethod
+  /** Compares each other model with this one alone, in place of every pair. */
+  against?: string
   /** The default is 0.95. */
   level?: number
   /** For the bootstrap. The defaults are 1000 and 0. */
@@ -29,9 +34,9 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   /** The rows were sampled: reweights their negatives so that the positives have this share. */
   truePrevalence?: number
   /** The model was trained on resampled rows, of which this share were positive. */
-  trainPrevalence?: number
+  trainPrevalence?: PerModel
   /** The same, given as the rate at which negatives were kept, relative to positives. */
-  trainNegativeRate?: number
+  trainNegativeRate?: PerModel
   calibration?: boolean
   /** For the reliability table. The defaults are 10 and `'quantile'`. */
   bins?: number

@@ -3,7 +3,8 @@
 import type { Scanned } from '../analyses/analysis.js'
 import { wait } from '../engine/work.js'
 import { invalidOption } from '../input/options.js'
-import { OPTIONS } from '../options/list.js'
+import { flagOf, OPTIONS } from '../options/list.js'
+import { checkModelNames } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { isWrongGuess } from '../read/faults.js'
@@ -80,6 +81,11 @@ function scanOnce(
     const warnings: string[] = []
     const extraction = extractionOf(opened, options, settings, warnings, otherClass)
     const { selection } = extraction
+    checkModelNames(
+      settings,
+      selection.scores.map(({ name }) => name),
+      flagOf,
+    )
     labelFile?.checkIds(dataset, columnsOf(selection), options.id)
     const setup = {
       settings,

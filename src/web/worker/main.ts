@@ -21,7 +21,7 @@ function tuned({ beta, costFp, costFn }: Tuning) {
   const options = { ...evaluated.options, beta, costFp, costFn }
   const settings = settingsOf(options)
   const plans = study.plans.map(({ isFloat32 }, model) => ({
-    ...planOf(settings, curves[model].sweep.total),
+    ...planOf(settings, curves[model].sweep.total, study.models[model].score),
     isFloat32,
   }))
   return { options, settings, plans }

@@ -1,0 +1,149 @@
+// Ranking within each user or query, of which only the means are kept. Every figure is a sum over a
+// query's points, so each block adds its share to the means, and nothing is held for a query.
+
+import type { Sum } from '../backend/backend.js'
+import { addAll, joinSums, sumOf, totalOf } from '../backend/sum.js'
+import { rangesFor } from '../engine/cuts.js'
+import { type GroupBlocks, GroupSweeper, type GroupTotals } from '../engine/group-sweep.js'
+import { type Groups, walkGroups } from '../engine/groups.js'
+import { type Keys, keyCuts } from '../engine/keys.js'
+import type { Pass } from '../engine/pass.js'
+import type { Engine } from '../engine/ranges.js'
+import { reusable } from '../engine/rows.js'
+import { PAUSE } from '../engine/work.js'
+import { hasBothClasses } from '../metrics/fold.js'
+import { Discounts, writeTopK } from '../metrics/top-k.js'
+import type { Analysis } from './analysis.js'
+
+interface QueryPlan {
+  models: number
+  depths: readonly number[]
+}
+
+interface QuerySums {
+  count: number
+  withPositive: number
+  /** The rows of the queries that have both classes. */
+  rankedRows: number
+  /** For each model: ROC AUC times rows, and then hits, recall and NDCG at each depth. */
+  sums: Sum[][]
+}
+
+function joinQuerySums(left: QuerySums, right: QuerySums): QuerySums {
+  return {
+    count: left.count + right.count,
+    withPositive: left.withPositive + right.withPositive,
+    rankedRows: left.rankedRows + right.rankedRows,
+    sums: left.sums.map((sums, model) =>
+      sums.map((sum, index) => joinSums(sum, right.sums[model][index])),
+    ),
+  }
+}
+
+function countQueries({ count, negatives, positives }: Groups, into: QuerySums): void {
+  into.count += count
+  for (let query = 0; query < count; query++) {
+    if (positives[query] === 0) continue
+    into.withPositive++
+    if (negatives[query] > 0) into.rankedRows += positives[query] + negatives[query]
+  }
+}
+
+/** Writes what each query's block adds to its ROC AUC, times its rows. */
+function writeAreas(
+  { points: { tp, fp }, starts }: GroupBlocks,
+  { positive, negative }: GroupTotals,
+  into: Float64Array,
+): void {
+  for (let query = 0; query < into.length; query++) {
+    const pairs = positive[query] * negative[query]
+    const last = pairs > 0 ? starts[query + 1] - 1 : 0
+    let doubleArea = 0
+    for (let point = starts[query]; point < last; point++)
+      doubleArea += (fp[point + 1] - fp[point]) * (tp[point + 1] + tp[point])
+    into[query] = pairs && (doubleArea / (2 * pairs)) * (positive[query] + negative[query])
+  }
+}
+
+function toolsOf(engine: Engine) {
+  return {
+    sweeper: new GroupSweeper(engine),
+    discounts: new Discounts(),
+    columns: Array.from({ length: 6 }, () => reusable(Float64Array)),
+  }
+}
+
+const querying: Pass<QueryPlan, QuerySums> = {
+  name: 'queries',
+  stage: 'grouping',
+  *run({ stored, span, plan: { models, depths }, workspace }) {
+    const { sweeper, discounts, columns } = workspace.shared(toolsOf)
+    const sums = Array.from({ length: models }, () =>
+      Array.from({ length: 1 + 3 * depths.length }, () => sumOf(0)),
+    )
+    const found: QuerySums = { count: 0, withPositive: 0, rankedRows: 0, sums }
+    for (const groups of walkGroups(workspace, stored, span)) {
+      yield PAUSE
+      if (!groups) continue
+      const { count } = groups
+      const [positive, negative, positiveCost, ...terms] = columns.map((take) => take(count))
+      const totals = { positive, negative, positiveCost }
+      countQueries(groups, found)
+      for (const [model, own] of sums.entries()) {
+        yield* sweeper.sweep(groups, model, totals, (blocks) => {
+          writeAreas(blocks, totals, terms[0])
+          addAll(own[0], terms[0], 0, count)
+          for (const [depth, k] of depths.entries()) {
+            writeTopK(blocks.points, blocks.starts, positive, k, discounts, terms)
+            for (const [figure, values] of terms.entries())
+              addAll(own[1 + 3 * depth + figure], values, 0, count)
+          }
+        })
+      }
+    }
+    return found
+  },
+}
+
+/** Rounding must not take a mean of perfect rankings past 1. */
+const meanOf = (sum: Sum, count: number) => Math.min(1, totalOf(sum) / count)
+
+export const queries: Analysis = {
+  isWanted: ({ settings }) => !!settings.query && !settings.hasNoLabels,
+  passes: [querying],
+
+  scanStores: ({ scores, rows }) => ({
+    queries: { fields: ['keys'], riders: scores, cuts: keyCuts(rangesFor(rows, 1 + scores)) },
+  }),
+
+  collect: (_, workspace) => ({
+    add({ query, classes, scores, isAll }) {
+      workspace.add('queries', { ...(query as Keys), classes, riders: scores }, isAll)
+    },
+  }),
+
+  *conclude({ study, settings: { at: depths = [] }, report, warn, run }) {
+    const { summaries } = yield* run(querying, {
+      inputs: [{ stored: study.stores.queries, plan: { models: report.models.length, depths } }],
+    })
+    const { count, withPositive, rankedRows, sums } = summaries[0].reduce(joinQuerySums)
+    for (const [index, model] of report.models.entries()) {
+      const [areas, ...tops] = sums[index]
+      const at = depths.map((k, depth) => {
+        const [hits, recalls, ndcgs] = tops.slice(3 * depth)
+        return {
+          k,
+          precision: meanOf(hits, k * withPositive),
+          recall: meanOf(recalls, withPositive),
+          ndcg: meanOf(ndcgs, withPositive),
+        }
+      })
+      model.queries = { count, rocAuc: meanOf(areas, rankedRows), at }
+    }
+    warn(
+      rankedRows === 0 &&
+        hasBothClasses(study.plans[0].sampled) &&
+        'No query has both classes, so ROC AUC within queries is undefined. Check that the column holds users or queries, and not ids of rows.',
+    )
+  },
+}

@@ -1,0 +1,82 @@
+// Options that each model may have its own value of, and others that name a model.
+
+import { invalidOption, type Rule } from '../input/options.js'
+import { listed, quoted } from '../text.js'
+import type { Settings } from './settings.js'
+import type { PerModel } from './types.js'
+
+/** The key of the value for the models that are not named. */
+export const REST = '*'
+
+const PER_MODEL = ['threshold', 'trainPrevalence', 'trainNegativeRate'] as const
+
+function isPlainObject(value: unknown): value is object {
+  return Object.prototype.toString.call(value) === '[object Object]'
+}
+
+export function perModelRule([expected, test]: Rule): Rule {
+  return [
+    expected,
+    (value) =>
+      isPlainObject(value)
+        ? Object.keys(value).length > 0 && Object.values(value).every(test)
+        : test(value),
+  ]
+}
+
+export function byModel(option: PerModel | undefined): Map<string, number> {
+  return new Map(typeof option === 'number' ? [[REST, option]] : Object.entries(option ?? {}))
+}
+
+export function valueFor(option: PerModel | undefined, model: string): number | undefined {
+  if (typeof option !== 'object') return option
+  const values = byModel(option)
+  return values.get(model) ?? values.get(REST)
+}
+
+/** How a model's training rows were resampled. A value under its name wins over either for the rest. */
+export function resamplingOf(settings: Settings, model: string) {
+  const [prevalences, rates] = [settings.trainPrevalence, settings.trainNegativeRate].map(byModel)
+  const key = prevalences.has(model) || rates.has(model) ? model : REST
+  return { prevalence: prevalences.get(key), negativeRate: rates.get(key) }
+}
+
+/** The options whose value for the rest is not used, because every model has its own. */
+export function unusedRests(settings: Settings, names: readonly string[]): string[] {
+  return PER_MODEL.filter((option) => {
+    const rivals = PER_MODEL.filter((each) => (each === 'threshold') === (option === 'threshold'))
+    const isNamed = (name: string) =>
+      name !== REST && rivals.some((each) => byModel(settings[each]).has(name))
+    return byModel(settings[option]).has(REST) && names.every(isNamed)
+  })
+}
+
+/** Refuses an option that names a model which is not among `names`. */
+export function checkModelNames(
+  settings: Settings,
+  names: readonly string[],
+  spell: (option: string) => string,
+): void {
+  const { against } = settings
+  if (against !== undefined && names.length < 2)
+    throw invalidOption(
+      `${spell('against')} needs at least two models, but there is only one.`,
+      'against',
+    )
+  const named = PER_MODEL.flatMap((option) =>
+    [...byModel(settings[option]).keys()]
+      .filter((model) => model !== REST)
+      .map((model) => [option, model]),
+  )
+  if (against !== undefined) named.push(['against', against])
+  const [option, model] = named.find(([, model]) => !names.includes(model)) ?? []
+  if (option === undefined) return
+  const remedy =
+    names[0] === '' && names.length === 1
+      ? 'These scores have no name, so give a number.'
+      : `The ${names.length > 1 ? 'models are' : 'only model is'} ${listed(names.map((name) => quoted(name)))}.`
+  throw invalidOption(
+    `${spell(option)} names ${quoted(model)}, which is not a model. ${remedy}`,
+    option,
+  )
+}
