@@ -1,18 +1,28 @@
 // Options that cannot go together.
 
-import { invalidOption } from '../input/options.js'
+import { checkValue, invalidOption } from '../input/options.js'
 import { choiceIn } from '../metrics/choice.js'
-import { listed, quoted } from '../text.js'
+import { quoted } from '../text.js'
 import { flagOf, OPTIONS } from './list.js'
-import { byModel, REST } from './per-model.js'
+import { byModel, PER_MODEL, REST } from './per-model.js'
 import { type Settings, settingsOf } from './settings.js'
 import type { FileOptions } from './types.js'
 
 /** How the messages below mark an option, which each shell spells in its own way. */
 const OPTION_NAME = /\{(\w+)\}/g
 
+function checkEachModel(options: Settings, spell: (name: string) => string): void {
+  for (const name of PER_MODEL) {
+    for (const [model, value] of byModel(options[name])) {
+      const whose = model === REST ? '' : ` for ${quoted(model)}`
+      checkValue(name, value, OPTIONS[name].rule, spell(name) + whose)
+    }
+  }
+}
+
 /** Refuses options that contradict each other, or that would be ignored. */
 export function checkSettings(options: Settings, spell: (name: string) => string): void {
+  checkEachModel(options, spell)
   const has = (name: keyof typeof options) => options[name] !== undefined && options[name] !== false
   const { best, ci } = options
   const [chooser] = Object.keys(choiceIn(options) ?? {})
@@ -98,7 +108,7 @@ export function checkWithoutLabels(settings: Settings, spell = flagOf): void {
   if (wrong.length === 0) return
   const [needs, them] = wrong.length > 1 ? ['need', 'them'] : ['needs', 'it']
   throw invalidOption(
-    `${listed(wrong.map((name) => spell(name)))} ${needs} labels, and these rows have none. Give ${spell('label')} or ${spell('labels')}, or leave ${them} out.`,
+    `${wrong.map((name) => spell(name)).join(', ')} ${needs} labels, and these rows have none. Give ${spell('label')} or ${spell('labels')}, or leave ${them} out.`,
     ...wrong,
   )
 }

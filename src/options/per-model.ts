@@ -2,24 +2,25 @@
 
 import { invalidOption, type Rule } from '../input/options.js'
 import { listed, quoted } from '../text.js'
-import type { Settings } from './settings.js'
-import type { PerModel } from './types.js'
+import type { PerModel, StudyOptions } from './types.js'
 
 /** The key of the value for the models that are not named. */
 export const REST = '*'
 
-const PER_MODEL = ['threshold', 'trainPrevalence', 'trainNegativeRate'] as const
+export const PER_MODEL = ['threshold', 'trainPrevalence', 'trainNegativeRate'] as const
 
 function isPlainObject(value: unknown): value is object {
   return Object.prototype.toString.call(value) === '[object Object]'
 }
 
+/** `checkSettings` tests an object's numbers, so that its message can name the model. */
 export function perModelRule([expected, test]: Rule): Rule {
   return [
     expected,
     (value) =>
       isPlainObject(value)
-        ? Object.keys(value).length > 0 && Object.values(value).every(test)
+        ? Object.keys(value).length > 0 &&
+          Object.values(value).every((each) => typeof each === 'number')
         : test(value),
   ]
 }
@@ -35,14 +36,14 @@ export function valueFor(option: PerModel | undefined, model: string): number | 
 }
 
 /** How a model's training rows were resampled. A value under its name wins over either for the rest. */
-export function resamplingOf(settings: Settings, model: string) {
+export function resamplingOf(settings: StudyOptions, model: string) {
   const [prevalences, rates] = [settings.trainPrevalence, settings.trainNegativeRate].map(byModel)
   const key = prevalences.has(model) || rates.has(model) ? model : REST
   return { prevalence: prevalences.get(key), negativeRate: rates.get(key) }
 }
 
 /** The options whose value for the rest is not used, because every model has its own. */
-export function unusedRests(settings: Settings, names: readonly string[]): string[] {
+export function unusedRests(settings: StudyOptions, names: readonly string[]): string[] {
   return PER_MODEL.filter((option) => {
     const rivals = PER_MODEL.filter((each) => (each === 'threshold') === (option === 'threshold'))
     const isNamed = (name: string) =>
@@ -53,7 +54,7 @@ export function unusedRests(settings: Settings, names: readonly string[]): strin
 
 /** Refuses an option that names a model which is not among `names`. */
 export function checkModelNames(
-  settings: Settings,
+  settings: StudyOptions,
   names: readonly string[],
   spell: (option: string) => string,
 ): void {
@@ -74,7 +75,7 @@ export function checkModelNames(
   const remedy =
     names[0] === '' && names.length === 1
       ? 'These scores have no name, so give a number.'
-      : `The ${names.length > 1 ? 'models are' : 'only model is'} ${listed(names.map((name) => quoted(name)))}.`
+      : `The ${names.length > 1 ? 'models are' : 'only model is'} ${listed(names)}.`
   throw invalidOption(
     `${spell(option)} names ${quoted(model)}, which is not a model. ${remedy}`,
     option,
