@@ -1,21 +1,35 @@
 // Options that cannot go together.
 
-import { invalidOption } from '../input/options.js'
+import { checkValue, invalidOption } from '../input/options.js'
 import { choiceIn } from '../metrics/choice.js'
+import { quoted } from '../text.js'
 import { flagOf, OPTIONS } from './list.js'
+import { byModel, PER_MODEL, REST } from './per-model.js'
 import { type Settings, settingsOf } from './settings.js'
 import type { FileOptions } from './types.js'
 
 /** How the messages below mark an option, which each shell spells in its own way. */
 const OPTION_NAME = /\{(\w+)\}/g
 
+function checkEachModel(options: Settings, spell: (name: string) => string): void {
+  for (const name of PER_MODEL) {
+    for (const [model, value] of byModel(options[name])) {
+      const whose = model === REST ? '' : ` for ${quoted(model)}`
+      checkValue(name, value, OPTIONS[name].rule, spell(name) + whose)
+    }
+  }
+}
+
 /** Refuses options that contradict each other, or that would be ignored. */
 export function checkSettings(options: Settings, spell: (name: string) => string): void {
+  checkEachModel(options, spell)
   const has = (name: keyof typeof options) => options[name] !== undefined && options[name] !== false
   const { best, ci } = options
   const [chooser] = Object.keys(choiceIn(options) ?? {})
   const hasCosts = has('costFp') && has('costFn')
   const costs = '{costFp} and {costFn}'
+  const rates = byModel(options.trainNegativeRate)
+  const shiftedTwice = [...byModel(options.trainPrevalence).keys()].find((key) => rates.has(key))
   const conflicts: [isWrong: boolean, message: string][] = [
     [
       has('threshold') && !!chooser,
@@ -42,11 +56,17 @@ export function checkSettings(options: Settings, spell: (name: string) => string
     ],
     [has('referenceGroup') && !has('by'), '{referenceGroup} needs {by}.'],
     [has('at') && !has('query'), '{at} needs {query}.'],
-    [has('level') && !ci, '{level} needs {ci}.'],
+    [has('query') && has('weight'), '{query} cannot take {weight}: a depth counts rows.'],
     [
-      has('trainPrevalence') && has('trainNegativeRate'),
-      'Give {trainPrevalence} or {trainNegativeRate}, not both.',
+      has('query') && has('truePrevalence'),
+      '{query} cannot take {truePrevalence}, which weights the rows: a depth counts rows.',
     ],
+    [
+      has('against') && ci !== 'delong' && ci !== 'bootstrap',
+      '{against} needs {ci} delong or {ci} bootstrap.',
+    ],
+    [has('level') && !ci, '{level} needs {ci}.'],
+    [shiftedTwice === REST, 'Give {trainPrevalence} or {trainNegativeRate}, not both.'],
     ...(['replicates', 'seed', 'stratified', 'cluster'] as const).map((name): [boolean, string] => [
       has(name) && ci !== 'bootstrap',
       `{${name}} needs {ci} bootstrap.`,
@@ -60,12 +80,36 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       `{${name}} shifts probabilities, which changes no ranking. Use it with {calibration} or {expectedLoss}.`,
     ]),
   ]
+  if (shiftedTwice !== undefined && shiftedTwice !== REST) {
+    // A model's name could hold braces, so it stays out of the templates above.
+    const both = ['trainPrevalence', 'trainNegativeRate']
+    throw invalidOption(
+      `Give ${both.map((name) => spell(name)).join(' or ')} for ${quoted(shiftedTwice)}, not both.`,
+      ...both,
+    )
+  }
   const conflict = conflicts.find(([isWrong]) => isWrong)
   if (!conflict) return
   const names = Array.from(conflict[1].matchAll(OPTION_NAME), ([, name]) => name)
   throw invalidOption(
     conflict[1].replace(OPTION_NAME, (_, name) => spell(name)),
     ...names,
+  )
+}
+
+const WITHOUT_LABELS = ['by', 'weight', 'id', 'reference']
+
+/** Refuses every option that needs labels, for rows that have none. */
+export function checkWithoutLabels(settings: Settings, spell = flagOf): void {
+  const wrong = Object.entries(OPTIONS)
+    .filter(([name, { scope }]) => scope === 'study' || name === 'chooseOn' || name === 'train')
+    .map(([name]) => name as keyof Settings)
+    .filter((name) => !WITHOUT_LABELS.includes(name) && (settings[name] ?? false) !== false)
+  if (wrong.length === 0) return
+  const [needs, them] = wrong.length > 1 ? ['need', 'them'] : ['needs', 'it']
+  throw invalidOption(
+    `${wrong.map((name) => spell(name)).join(', ')} ${needs} labels, and these rows have none. Give ${spell('label')} or ${spell('labels')}, or leave ${them} out.`,
+    ...wrong,
   )
 }
 
