@@ -8,6 +8,7 @@ import { checkOptions, invalidOption } from '../input/options.js'
 import { FILE_RULES, flagOf } from '../options/list.js'
 import type { Flags } from '../options/types.js'
 import { renderJson } from '../report/json.js'
+import { warningsOnce } from '../report/sections/warnings.js'
 import { COLOURED, PLAIN } from '../report/text/layout.js'
 import { renderText } from '../report/text/render.js'
 import { printable } from '../text.js'
@@ -89,8 +90,8 @@ async function run(worker?: Worker): Promise<number> {
     },
   ).finally(bar.clear)
 
-  const { warnings, gates = [] } = findings.report
-  for (const warning of warnings) tell(`warning: ${warning}`)
+  const { gates = [] } = findings.report
+  for (const warning of warningsOnce(findings.report)) tell(`warning: ${warning}`)
   const failed = gates.filter(({ passed }) => !passed)
   for (const { metric, score, value, min } of failed) {
     const figure = printable(score === undefined ? metric : `${metric} of ${score}`)

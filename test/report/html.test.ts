@@ -56,8 +56,9 @@ test('50 models with long names and every section stay under 1 MB', () => {
       --train rows.csv --min ks=-1`,
   )
   expect(Buffer.byteLength(html)).toBeLessThan(1e6)
-  expect(html).toContain('1,213 more tables of this kind')
+  expect(html).toContain('38 more tables of this kind')
   expect(html).toContain('Average precision')
+  expect(html).toContain('adjusted for 1,225 comparisons')
 })
 
 test('2,000 classes stay under 1 MB, and keep their averages', () => {

@@ -1,0 +1,95 @@
+import { expect, test } from 'vitest'
+import type { Comparison } from '../../src/analyses/report.js'
+import { verdictOf } from '../../src/report/sections/standings.js'
+import { warningsOnce } from '../../src/report/sections/warnings.js'
+import { PLAIN, sectionLines } from '../../src/report/text/layout.js'
+import { shortNames, widthOf } from '../../src/report/text/names.js'
+import { workspace } from '../support/cli.js'
+import { noise } from '../support/noise.js'
+import { csvOf } from '../support/study.js'
+
+const { write, run } = workspace()
+const rows = Array.from({ length: 1200 }, (_, row) => row)
+const widest = (lines: string[]) => Math.max(...lines.map(widthOf))
+
+/** Later models are better, and all are blind in the small group "broken". */
+function textOf(names: string[], flags: string) {
+  const scores = names.map((name, model) => [
+    name,
+    rows.map((row) => noise(row + model / 50) + (row < 200 ? 0 : (row % 2) * (0.3 + model / 8))),
+  ])
+  const g = rows.map((row) => (row < 200 ? 'broken' : row < 204 ? 'tiny' : 'sound'))
+  write('rows.csv', csvOf({ ...Object.fromEntries(scores), label: rows.map((row) => row % 2), g }))
+  const chosen = names.flatMap((name) => ['--score', name])
+  const { status, stdout, stderr } = run(['rows.csv', ...chosen, ...flags.split(' ')])
+  expect(status, stderr).toBe(0)
+  return { lines: stdout.split('\n'), stderr }
+}
+
+test('five models get a leaderboard, one table of comparisons, and a shared warning once', () => {
+  const { lines, stderr } = textOf([...'abcde'], '--ci delong --threshold 9')
+  const top = lines.findIndex((line) => line.startsWith('Leaderboard'))
+  expect(lines.slice(top + 1, top + 6).map((line) => line[0])).toEqual([...'edcba'])
+  expect(lines.filter((line) => /^\w less \w /.test(line))).toHaveLength(10)
+  expect(lines.find((line) => line.startsWith('a less e'))).toMatch(/worse$/)
+  expect(stderr.match(/.*No row is flagged/g)).toEqual([
+    'rocsweep: warning: "a", "b", "c", "d", "e": No row is flagged',
+  ])
+})
+
+test.each([3, 5])('%i long names with intervals and every section fit 100 columns', (count) => {
+  const names = Array.from(
+    { length: count },
+    (_, model) => `${'模'.repeat(40)}${model}${'x'.repeat(80)}`,
+  )
+  const { lines } = textOf(
+    names,
+    '--ci delong --best cost --cost-fp 1 --cost-fn 3 --deciles --checks --by g --min ks=0',
+  )
+  expect(widest(lines)).toBeLessThanOrEqual(100)
+  expect(lines.join('\n')).toContain(`#${count}`)
+})
+
+test('a group that is clearly worse comes first, and one too small to judge is marked', () => {
+  const { lines } = textOf(['a', 'b'], '--ci delong --by g --threshold 0.8')
+  const top = lines.findIndex((line) => line.startsWith('b by g'))
+  expect(lines[top]).toMatch(/FPR +Flag rate/)
+  expect(lines.slice(top + 1, top + 4).map((line) => line.split('  ')[0])).toEqual([
+    'broken (worse)',
+    'sound',
+    'tiny (few)',
+  ])
+})
+
+test('a table too wide for the page is split, and loses no figure', () => {
+  const figures = Array.from({ length: 20 }, (_, column) => `figure-${column}.`)
+  const lines = sectionLines({ head: ['Title', ...figures], rows: [['row', ...figures]] }, PLAIN)
+  expect(widest(lines)).toBeLessThanOrEqual(100)
+  const cells = lines
+    .filter((line) => line.startsWith('row'))
+    .flatMap((line) => line.split(/ +/).slice(1))
+  expect(cells).toEqual(figures)
+})
+
+test('shortened names keep the part that tells them apart', () => {
+  expect(shortNames(['boosted_trees_v1_final', 'boosted_trees_v2_final'], 11)).toEqual([
+    'bo…v1_final',
+    'bo…v2_final',
+  ])
+})
+
+test('a verdict claims no more than the adjusted p shows', () => {
+  const interval = { method: 'delong', level: 0.95, lower: 0.001, upper: 0.02 }
+  const verdict = (pAdjusted: number) =>
+    verdictOf({ a: 'x', b: 'y', interval, pAdjusted } as Comparison)
+  expect(verdict(0.04)).toBe('x ranks better than y')
+  expect(verdict(0.06)).toBe('no clear difference')
+})
+
+test('a warning is not credited to a model whose name only starts like its own', () => {
+  const models = [{ score: 'a' }, { score: 'a: b' }]
+  expect(warningsOnce({ models, warnings: ['Few rows.', 'a: Ties.', 'a: b: Ties.'] })).toEqual([
+    'Few rows.',
+    '"a", "a: b": Ties.',
+  ])
+})
