@@ -4,18 +4,19 @@ import type { Comparison, ModelReport } from '../../analyses/report.js'
 import { grouped } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
-import { decisionSection } from './models.js'
+import { thresholdNotes } from './models.js'
 import { type Format, present, rowEach, type Section, shown, withInterval } from './section.js'
 import { allHaveCosts, bestFirst, betterOf } from './standings.js'
 import { intervalText } from './wording.js'
 
 const MAX_COMPARISONS = 30
 
+/** A row has room for few intervals, so those of the ranking come first. */
 function atThreshold(key: 'precision' | 'recall' | 'fBeta' | 'cost', format?: Format) {
-  return ({ operatingPoint: point }: ModelReport) =>
+  return ({ operatingPoint: point, rocAucInterval }: ModelReport) =>
     point?.[key] === undefined
       ? undefined
-      : withInterval(point[key], point.intervals?.[key], format)
+      : withInterval(point[key], rocAucInterval ? undefined : point.intervals?.[key], format)
 }
 
 function thresholdOf({ operatingPoint: point, choice }: ModelReport): string | undefined {
@@ -39,13 +40,16 @@ export function leaderboard(findings: Findings): Section {
     ['F-beta', atThreshold('fBeta')],
     ['Cost', atThreshold('cost', amount)],
   ])
-  const notes = new Set([
+  const interval =
+    models[0].rocAucInterval ??
+    models.find(({ operatingPoint }) => operatingPoint)?.operatingPoint?.intervals?.recall
+  const notes = [
     `Best first, by ${allHaveCosts(models) ? 'cost' : 'ROC AUC'}. The JSON report has each model's other figures.`,
     `Chance scores a ROC AUC of 0.5000, and an average precision of ${metric(prevalence)}.`,
-    ...intervalText(models[0].rocAucInterval, findings.assumptions),
-    ...(decisionSection(findings).notes ?? []),
-  ])
-  return { ...table, notes: [...notes], spare: ['KS'] }
+    ...intervalText(interval, findings.assumptions),
+    ...thresholdNotes(findings),
+  ]
+  return { ...table, notes, spare: ['KS'] }
 }
 
 function verdictFor(comparison: Comparison): string {

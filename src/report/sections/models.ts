@@ -82,28 +82,28 @@ function decisionLines({ report }: Findings, first: Decided): Line<Decided>[] {
   ])
 }
 
+/** How the thresholds were set, and what mistakes cost. */
+export function thresholdNotes({ report: { models }, assumptions }: Findings): string[] {
+  const lacking = models.flatMap(({ score, operatingPoint }) => (operatingPoint ? [] : score))
+  const where = assumptions.chooseOn ?? 'these same rows, so the figures are optimistic'
+  const rules = new Set(models.flatMap(({ choice }) => (choice ? ruleText(choice) : [])))
+  return present(
+    lacking.length > 0 &&
+      `${lacking.join(', ')} ${lacking.length > 1 ? 'are not probabilities, so they have' : 'is not a probability, so it has'} no default threshold. On the command line, give --threshold or --best.`,
+    rules.size > 0 && `Chosen for ${[...rules].join(' or ')}, on ${where}.`,
+    lacking.length < models.length && costsText(assumptions),
+  )
+}
+
 export function decisionSection(findings: Findings): Section {
   const { report, assumptions } = findings
   const points = report.models.flatMap(({ score, operatingPoint, choice }) =>
     operatingPoint ? { ...operatingPoint, score, choice } : [],
   )
-  const lacking = report.models.flatMap(({ score, operatingPoint }) =>
-    operatingPoint ? [] : score,
-  )
-  const notes = present(
-    lacking.length > 0 &&
-      `${lacking.join(', ')} ${lacking.length > 1 ? 'are not probabilities, so they have' : 'is not a probability, so it has'} no default threshold. On the command line, give --threshold or --best.`,
-  )
+  const notes = thresholdNotes(findings)
   if (points.length === 0) return { head: [], rows: [], notes }
 
-  const { intervals } = points[0]
-  const where = assumptions.chooseOn ?? 'these same rows, so the figures are optimistic'
-  const rules = new Set(points.flatMap(({ choice }) => (choice ? ruleText(choice) : [])))
-  if (rules.size > 0) notes.push(`Chosen for ${[...rules].join(' or ')}, on ${where}.`)
-  notes.push(
-    ...[costsText(assumptions) ?? []].flat(),
-    ...intervalText(intervals?.recall, assumptions),
-  )
+  notes.push(...intervalText(points[0].intervals?.recall, assumptions))
   const threshold: Line<(typeof points)[0]> = [
     'Flag scores from',
     (point) => (point.choice?.flagsNothing ? 'flag nothing' : String(point.threshold)),

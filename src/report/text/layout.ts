@@ -71,7 +71,7 @@ function split(names: Column, figures: Column[]): Column[][] {
   return tables
 }
 
-/** Gives up the title's place, and then the spare columns, before it splits the table. */
+/** Before it splits a table, it tries the title on a line of its own, and fewer spare columns. */
 function narrowedLines([first, ...rest]: Column[], spare: string[], style: Style): string[] {
   const [title, ...rowNames] = first
   const heads = shortNames(
@@ -83,18 +83,23 @@ function narrowedLines([first, ...rest]: Column[], spare: string[], style: Style
     ...shortNames(cells, MAX_NAME_WIDTH),
   ])
   const short = shortNames(rowNames, MAX_NAME_WIDTH)
-  const isTitleAbove = widthOf(title) > columnWidth(short)
-  const names = [isTitleAbove ? '' : title, ...short]
   const without = (count: number) =>
     figures.filter(([head]) => !spare.slice(0, count).includes(head))
   const choices = Array.from({ length: spare.length + 1 }, (_, count) => without(count))
-  const kept = choices.find((columns) => fits([names, ...columns])) ?? figures
+  const kept = choices.find((columns) => fits([short, ...columns])) ?? figures
+  const isTitleAbove =
+    widthOf(title) > MAX_NAME_WIDTH ||
+    (fits([short, ...kept]) && !fits([[title, ...short], ...kept]))
+  const names = [isTitleAbove ? '' : title, ...short]
+  const leftOut = figures.filter((column) => !kept.includes(column)).map(([head]) => head)
+  const note = `Left out for width, and in the JSON report: ${leftOut.join(', ')}.`
   return [
     ...(isTitleAbove ? wrapped(title).map(style.bold) : []),
     ...split(names, kept).flatMap((table, index) => [
       ...(index > 0 ? [''] : []),
       ...tableLines(table, style),
     ]),
+    ...(leftOut.length > 0 ? wrapped(note).map(style.dim) : []),
   ]
 }
 
