@@ -49,37 +49,51 @@ export function weakGroupsText(findings: Findings): string {
   )
 }
 
-function courseText(periods: GroupReport[], model: number, score: string): string {
-  const known = periods.flatMap(({ group, models }) => {
-    const psi = models[model].drift?.psi ?? NaN
-    return Number.isNaN(psi) ? [] : { group, psi }
-  })
-  if (known.length < 2) return ''
-  const [first, last] = [known[0], known[known.length - 1]]
-  const peak = known.reduce((highest, each) => (each.psi > highest.psi ? each : highest))
-  if (peak.psi < MODERATE_PSI)
-    return `For ${quoted(score)} it stays small in every period: ${metric(first.psi)} in the first, ${metric(last.psi)} in the last.`
+interface Course {
+  score: string
+  points: { group: string | null; psi: number }[]
+}
+
+function courseText({ score, points }: Course): string {
+  const [first, last] = [points[0], points[points.length - 1]]
+  const peak = points.reduce((highest, each) => (each.psi > highest.psi ? each : highest))
   const verb = last.psi > first.psi && shiftOf(last.psi) !== shiftOf(first.psi) ? 'grows' : 'goes'
-  return `For ${quoted(score)} it ${verb} from ${metric(first.psi)} (${first.group}) to ${metric(last.psi)} (${last.group}), a ${shiftOf(last.psi)} shift${peak === last || peak === first ? '' : `, and peaks at ${metric(peak.psi)} (${peak.group})`}.`
+  const at = ({ group, psi }: typeof first) => `${metric(psi)} (${group}, ${shiftOf(psi)})`
+  return `For ${quoted(score)}, PSI ${verb} from ${at(first)} to ${at(last)}${peak === last || peak === first ? '' : `, and peaks at ${at(peak)}`}.`
+}
+
+/** Whether the drift grows: told for each model whose shift is more than small in some period. */
+function overTimeText(periods: GroupReport[], models: { score: string; model: number }[]): string {
+  const courses = models
+    .map(({ score, model }) => ({
+      score,
+      points: periods
+        .map(({ group, models }) => ({ group, psi: models[model].drift?.psi ?? NaN }))
+        .filter(({ psi }) => !Number.isNaN(psi)),
+    }))
+    .filter(({ points }) => points.length > 1)
+  if (courses.length === 0) return ''
+  const notable = courses.filter(({ points }) => points.some(({ psi }) => psi >= MODERATE_PSI))
+  if (notable.length > 0) return sentences(...notable.slice(0, MAX_TOLD).map(courseText))
+  const all = courses.flatMap(({ points }) => points.map(({ psi }) => psi)).sort((a, b) => a - b)
+  return `It does not grow beyond small: in each of ${periods.length} periods, PSI is between ${metric(all[0])} and ${metric(all.at(-1))}.`
 }
 
 export function driftText(findings: Findings): string {
   const { reference } = findings.assumptions
   const drifted = findings.report.models
-    .flatMap(({ score, drift }, model) => (drift ? { score, model, psi: drift.psi } : []))
+    .flatMap(({ score, drift }, model) => (drift ? { ...drift, score, model } : []))
     .sort((left, right) => right.psi - left.psi)
   if (drifted.length === 0) return ''
+  const [most] = drifted
+  const source = reference ? fileName(reference) : 'the reference'
+  if (most.ks === 0 && most.psi === 0) return `The scores are distributed as in ${source}.`
   const time = slicesOf(findings).find(({ isTime }) => isTime)
-  const overall = drifted.map(
-    ({ score, psi }) => `${metric(psi)} for ${quoted(score)} (${shiftOf(psi)})`,
-  )
+  const overall = drifted.map(({ score, psi }) => `${metric(psi)} for ${quoted(score)}`)
   return sentences(
-    `Over all rows, the scores' shift from ${reference ? fileName(reference) : 'the reference'} (PSI) is ${some(overall)}.`,
-    ...(time
-      ? drifted
-          .slice(0, MAX_TOLD)
-          .map(({ score, model }) => courseText(periodsOf(time), model, score))
-      : []),
+    `The scores show ${drifted.every(({ psi }) => shiftOf(psi) === shiftOf(most.psi)) ? '' : 'up to '}a ${shiftOf(most.psi)} shift from those of ${source}: PSI is ${some(overall)}.`,
+    `At a fixed threshold, the share of rows that ${quoted(most.score)} flags differs by up to ${(100 * most.ks).toFixed(1)} percentage points (KS).`,
+    time && overTimeText(periodsOf(time), drifted),
     PSI_SCALE,
   )
 }

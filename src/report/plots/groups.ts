@@ -111,7 +111,7 @@ export function segmentFigures(plotted: Plotted): Figure[] {
 }
 
 const CAPTIONS: Record<Trend['id'], string> = {
-  'roc-auc': "How well each period's labelled rows are ranked. Higher is better.",
+  'roc-auc': "How well each period's labelled rows are ranked.",
   psi: "How far each period's scores have moved from the reference.",
   labelled: 'Where labels are missing, the other figures rest on part of the rows.',
 }
@@ -127,8 +127,12 @@ function trendFigure(
     model === undefined ? [] : { name: names[model], colour: colourOf(model) },
   )
   if (id === 'psi') legend.push({ name: 'a moderate shift', colour: MUTED, dashed: true })
+  const ranges = (id === 'roc-auc' ? lines : []).flatMap(({ model = 0 }) => {
+    const intervals = periods.map(({ models }) => models[model].rocAucInterval)
+    return intervals.some(Boolean) ? { intervals, fill: colourOf(model) } : []
+  })
   return {
-    caption: CAPTIONS[id],
+    caption: CAPTIONS[id] + (ranges.length > 0 ? ' Intervals are shaded.' : ''),
     legend,
     options: (Plot) => ({
       marginRight: 40,
@@ -148,6 +152,15 @@ function trendFigure(
       },
       marks: [
         id === 'psi' ? Plot.ruleY([MODERATE_PSI], DASHED) : null,
+        ranges.map(({ intervals, fill }) =>
+          Plot.areaY(intervals, {
+            x: dates,
+            y1: (each) => each?.lower,
+            y2: (each) => each?.upper,
+            fill,
+            fillOpacity: 0.12,
+          }),
+        ),
         lines.map(({ model, values }) =>
           Plot.line(values, {
             x: dates,

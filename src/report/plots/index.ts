@@ -27,11 +27,11 @@ export function binaryFigures(plotted: Plotted, rocAxes: RocAxes): Figure[] {
         ]
       : []
   const figures = [
+    ...segmentFigures(plotted),
     ...periodFigures(plotted, plotted.details),
     ...curves,
     ...histogramFigures(plotted),
     calibrationFigure(plotted),
-    ...segmentFigures(plotted),
   ]
   return figures.filter((figure) => figure !== undefined)
 }
