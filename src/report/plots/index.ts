@@ -12,8 +12,10 @@ type RocAxes = ('linear' | 'log')[]
 /** Every plot that the findings allow, with a ROC curve for each of `rocAxes`. */
 export function figuresOf(findings: AnyFindings, rocAxes: RocAxes): Figure[] {
   if (isMulticlass(findings)) return [matrixFigure(findings.report.multiclass)]
-  if (!lacksLabels(findings)) return binaryFigures(findings, rocAxes)
-  return periodFigures(findings, findings.report.models)
+  if (lacksLabels(findings)) return periodFigures(findings, findings.report.models)
+  // On a page the groups come first, since they show where a model fails.
+  const place = ({ id }: Figure) => (/^(segments|periods)/.test(id) ? 0 : 1)
+  return binaryFigures(findings, rocAxes).sort((left, right) => place(left) - place(right))
 }
 
 export function binaryFigures(plotted: Plotted, rocAxes: RocAxes): Figure[] {
@@ -27,11 +29,11 @@ export function binaryFigures(plotted: Plotted, rocAxes: RocAxes): Figure[] {
         ]
       : []
   const figures = [
-    ...segmentFigures(plotted),
-    ...periodFigures(plotted, plotted.details),
     ...curves,
     ...histogramFigures(plotted),
     calibrationFigure(plotted),
+    ...segmentFigures(plotted),
+    ...periodFigures(plotted, plotted.details),
   ]
   return figures.filter((figure) => figure !== undefined)
 }
