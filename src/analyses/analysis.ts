@@ -23,6 +23,8 @@ export interface Setup {
   rows: number
   /** One for each column of a frame's `by`. */
   slicings?: Slicing[]
+  /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */
+  joinRanges?: number
 }
 
 /** What the scan of a table has found. */

@@ -5,6 +5,7 @@ import { bootstrap } from './bootstrap.js'
 import { expectedLoss } from './expected-loss.js'
 import { ids } from './ids.js'
 import { intervals } from './intervals.js'
+import { join } from './join.js'
 import { models } from './models.js'
 import { multiclass } from './multiclass.js'
 import { paired } from './paired.js'
@@ -21,6 +22,7 @@ export const ANALYSES: Analysis[] = [
   segments,
   ids,
   multiclass,
+  join,
 ]
 
 export function analysesFor(setup: Setup): Analysis[] {

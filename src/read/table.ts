@@ -58,6 +58,8 @@ export interface Batch {
    * throws. The next call overwrites the result, even a call on another batch.
    */
   wholeNumbers?(column: ColumnRef): Float64Array | undefined
+  /** A shortcut for a column of timestamps: milliseconds since 1970, with NaN for missing. */
+  times?(column: ColumnRef): Float64Array | undefined
   /** Why reading cannot go on after these rows. */
   fault?: RowFault
 }

@@ -71,6 +71,10 @@ export class Scan {
     for (const collector of this.collectors) collector?.add(frame)
   }
 
+  get takesUnlabelled(): boolean {
+    return this.collectors.some((collector) => collector?.addUnlabelled)
+  }
+
   addUnlabelled(frame: Frame): void {
     for (const collector of this.collectors) collector?.addUnlabelled?.(frame)
   }

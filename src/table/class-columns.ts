@@ -4,7 +4,7 @@ import { invalidOption } from '../input/options.js'
 import type { TableOptions } from '../options/types.js'
 import { loosely } from '../read/names.js'
 import { listed, quoted } from '../text.js'
-import { type Column, ColumnFinder } from './columns.js'
+import { type Column, ColumnFinder } from './column-finder.js'
 import type { Dataset } from './dataset.js'
 
 const PREFIX_OF_SCORES = /prob|pred|score|logit|class|^p[\W_]?$/

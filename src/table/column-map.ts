@@ -1,6 +1,6 @@
 // Shows one part's batches under the columns of the whole table.
 
-import type { Batch, ColumnRef } from '../read/table.js'
+import type { Batch, Coded, ColumnRef } from '../read/table.js'
 import { numberFromText } from '../read/values.js'
 
 /** For each column of the table: where this part has it, or the value that its path gives it. */
@@ -14,6 +14,11 @@ export function ownColumns(columns: readonly ColumnRef[], map: ColumnMap): Colum
     const own = map[index]
     return typeof own === 'number' ? [{ index: own, element, missing, decimal }] : []
   })
+}
+
+/** The batch, with `labels` as the column JOINED. */
+export function withLabels(batch: Batch, labels: Coded): Batch {
+  return { ...batch, texts: (column) => (column.index === JOINED ? labels : batch.texts(column)) }
 }
 
 export function mapped(batch: Batch, map: ColumnMap): Batch {
@@ -37,6 +42,10 @@ export function mapped(batch: Batch, map: ColumnMap): Batch {
     wholeNumbers({ index, element }) {
       const own = map[index]
       return typeof own === 'number' ? batch.wholeNumbers?.({ index: own, element }) : undefined
+    },
+    times({ index, element }) {
+      const own = map[index]
+      return typeof own === 'number' ? batch.times?.({ index: own, element }) : undefined
     },
     texts({ index, element }) {
       const own = map[index]

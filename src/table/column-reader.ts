@@ -10,7 +10,8 @@ import { idKey } from '../input/dictionary.js'
 import { type Label, labelKey } from '../input/labels.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
-import type { Column } from './columns.js'
+import type { Column } from './column-finder.js'
+import { crossed, facetIn, type TableSlicing } from './facets.js'
 
 export interface Fault {
   code: ErrorCode
@@ -120,8 +121,23 @@ export class ColumnReader {
     return values
   }
 
-  /** Groups, which may be missing, or ids, which may not. */
-  keys(column: Column, kind: 'required' | 'optional'): Keys {
+  groups({ facets }: TableSlicing): Keys {
+    const [{ column, edges, period }] = facets
+    if (facets.length === 1 && !edges && !period) return this.keys(column, 'optional')
+    const { rows } = this.batch
+    const coded = facets.map(
+      (facet) =>
+        this.attempt(facet.column, () => facetIn(this.batch, facet)) ?? {
+          codes: new Uint8Array(rows),
+          values: [null],
+        },
+    )
+    const { codes, values } = crossed(coded, rows)
+    return keysOfNames(codes, values, this.buffer(), (length) => this.buffer(length))
+  }
+
+  /** Groups, which may be missing, or ids, which may be only where they are `optionalIds`. */
+  keys(column: Column, kind: 'required' | 'optional' | 'optionalIds'): Keys {
     const numbers = this.batch.wholeNumbers?.(column)
     if (!numbers) {
       const { codes, values } = this.texts(column, kind)
@@ -133,7 +149,7 @@ export class ColumnReader {
   }
 
   /** The codes may be overwritten by the next call. */
-  texts(column: Column, kind: 'labels' | 'required' | 'optional'): Coded {
+  texts(column: Column, kind: 'labels' | 'required' | 'optional' | 'optionalIds'): Coded {
     const coded = this.attempt(column, () => this.batch.texts(column)) ?? {
       codes: new Uint8Array(this.batch.rows),
       values: [null],
@@ -141,9 +157,13 @@ export class ColumnReader {
     const { codes } = coded
     let { values } = coded
     if (kind === 'labels') values = asLabels(coded, this.rule)
-    if (kind === 'required') values = values.map((id) => id && idKey(id))
+    if (kind === 'required' || kind === 'optionalIds') values = values.map((id) => id && idKey(id))
     const wordAt = (row: number) => coded.values[codes[row]]?.trim() || undefined
-    if (kind !== 'optional' && values.includes(null) && this.first?.column !== column) {
+    if (
+      (kind === 'labels' || kind === 'required') &&
+      values.includes(null) &&
+      this.first?.column !== column
+    ) {
       this.noteMissing(column, (row) => values[codes[row]] === null, wordAt)
       if ('hasNulls' in coded && coded.hasNulls)
         this.droppedWord = Array.from(this.gaps.get(column) ?? [], wordAt).find(Boolean)
@@ -156,7 +176,7 @@ export class ColumnReader {
     return this.buffers[this.buffersUsed++](length)
   }
 
-  private attempt<Result>(column: Column, read: () => Result): Result | undefined {
+  attempt<Result>(column: Column, read: () => Result): Result | undefined {
     try {
       return read()
     } catch (error) {

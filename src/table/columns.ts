@@ -1,154 +1,29 @@
-// Finds the columns that the user means.
+// Gives each role in a study its columns.
 
 import { NAME_COLUMNS } from '../analyses/frame.js'
-import { RocsweepError } from '../errors.js'
 import { invalidOption } from '../input/options.js'
 import type { ScoreSpread } from '../metrics/spread.js'
 import { flagOf, OPTIONS } from '../options/list.js'
 import type { TableOptions } from '../options/types.js'
-import { loosely } from '../read/names.js'
-import type { ColumnRef } from '../read/table.js'
-import { counted, listed, printable, quoted } from '../text.js'
+import { listed, quoted } from '../text.js'
+import type { Column, ColumnFinder } from './column-finder.js'
 import { JOINED } from './column-map.js'
+import { type Condition, nameInCondition, parseCondition } from './conditions.js'
 import type { Dataset } from './dataset.js'
+import { namesInSlicing, parseSlicing, type TableSlicing } from './facets.js'
 
-export interface Column extends ColumnRef {
-  /** What reports and messages call it. */
-  name: string
-}
+type Role = 'label' | 'weights' | 'costFp' | 'costFn' | 'cluster' | 'id' | 'query' | 'predicted'
 
 /** The column that has each role in a frame. */
-export type Selection = { label: Column; scores: Column[] } & Partial<
-  Record<'weights' | 'costFp' | 'costFn' | 'by' | 'cluster' | 'id' | 'query' | 'predicted', Column>
->
-
-/** In tiers: a later one counts only where no name of an earlier one fits. */
-const USUAL_NAMES = {
-  label: [
-    ['label', 'labels', 'ytrue', 'target', 'truth', 'actual'],
-    ['y', 'class', 'outcome'],
-  ],
-  score: [
-    ['score', 'scores', 'yscore', 'probability', 'prob', 'proba', 'yprob', 'yproba', 'ypredproba'],
-    ['prediction', 'pred', 'ypred'],
-  ],
+export interface Selection extends Partial<Record<Role, Column>> {
+  scores: Column[]
+  by?: TableSlicing[]
+  where?: Condition[]
 }
 
-function indicesOf(columns: readonly string[], fits: (name: string) => boolean): number[] {
-  return columns.flatMap((name, index) => (fits(name) ? [index] : []))
-}
+const MAX_SLICINGS = 32
 
-export function usualColumns(columns: readonly string[], role: keyof typeof USUAL_NAMES): number[] {
-  const tiers = USUAL_NAMES[role].map((names) =>
-    indicesOf(columns, (name) => names.includes(loosely(name).replace(/[ _.-]/g, ''))),
-  )
-  return tiers.find((indices) => indices.length > 0) ?? []
-}
-
-export class ColumnFinder {
-  private readonly columns: readonly string[]
-
-  constructor(
-    private readonly table: Pick<
-      Dataset,
-      'name' | 'columns' | 'ownColumns' | 'fields' | 'varying' | 'headerDoubt'
-    >,
-    private readonly spelling: Pick<ColumnRef, 'missing' | 'decimal'> = {},
-  ) {
-    this.columns = table.columns
-  }
-
-  find(wanted: string, option: string): Column {
-    const whole = this.indexOf(wanted, option)
-    if (whole !== undefined) return this.columnAt(whole)
-    const [, vector, element] = /^(.+)\[(\d+)\]$/s.exec(wanted) ?? []
-    const index = vector === undefined ? undefined : this.indexOf(vector, option)
-    if (index === undefined) {
-      const count = /^@\d/.test(wanted)
-        ? `, as @N counts ${counted(this.columns.length, 'column')} from 1`
-        : ''
-      throw this.failure(
-        `there is no column ${quoted(wanted)} for ${flagOf(option)}${count}.`,
-        option,
-        wanted,
-      )
-    }
-    return {
-      ...this.columnAt(index),
-      element: Number(element),
-      name: `${this.columnAt(index).name}[${element}]`,
-    }
-  }
-
-  /** A number in place of a name is a constant, and no column. */
-  findIfNamed(wanted: string | number | undefined, option: string): Column | undefined {
-    return typeof wanted === 'string' ? this.find(wanted, option) : undefined
-  }
-
-  /** The column that the user named, or else the only one with a usual name. */
-  findOrUsual(wanted: string | undefined, role: keyof typeof USUAL_NAMES): Column {
-    if (wanted !== undefined) return this.find(wanted, role)
-    const { ownColumns, varying } = this.table
-    // A folder's name never outranks the file's own column, unless it is a label that divides the parts.
-    const likely = this.columns.map((name, index) =>
-      index < ownColumns.length || (role === 'label' && varying.has(name)) ? name : '',
-    )
-    let fitting = usualColumns(likely, role)
-    if (fitting.length === 0) fitting = usualColumns(this.columns, role)
-    if (fitting.length === 1) return this.columnAt(fitting[0])
-    const cause = fitting.length === 0 ? 'no column has' : 'several columns have'
-    throw this.failure(`${cause} a usual name for the ${role}. Choose one with --${role}.`, role)
-  }
-
-  /** The same, but a file's only column needs no name. An index without a name does not count. */
-  findOrOnly(wanted: string | undefined, role: keyof typeof USUAL_NAMES): Column {
-    const named = indicesOf(this.table.ownColumns, (name) => name !== '')
-    return wanted === undefined && named.length === 1
-      ? this.columnAt(named[0])
-      : this.findOrUsual(wanted, role)
-  }
-
-  private columnAt(index: number): Column {
-    const name = this.columns[index] ?? this.table.fields[index - this.columns.length]
-    const isClear = name !== '' && this.columns.lastIndexOf(name) === this.columns.indexOf(name)
-    const { missing, decimal } = this.spelling
-    return { index, missing, decimal, name: isClear ? name : `@${index + 1}` }
-  }
-
-  private indexOf(wanted: string, option: string): number | undefined {
-    if (wanted.trim() === '') return undefined
-    let fitting = indicesOf(this.columns, (name) => name === wanted)
-    const isAlike = (name: string) => loosely(name) === loosely(wanted)
-    if (fitting.length === 0) fitting = indicesOf(this.columns, isAlike)
-    if (fitting.length === 0) {
-      const { fields } = this.table
-      const field = fields.includes(wanted) ? fields.indexOf(wanted) : fields.findIndex(isAlike)
-      if (field >= 0) return this.columns.length + field
-    }
-    if (fitting.length > 1) {
-      const choices = fitting.map((index) => `@${index + 1}`).join(' or ')
-      throw this.failure(
-        `${fitting.length} columns are called ${quoted(wanted)}. Give ${flagOf(option)} ${choices}.`,
-        option,
-        wanted,
-      )
-    }
-    const position = /^@\d+$/.test(wanted) ? Number(wanted.slice(1)) : 0
-    return (
-      fitting[0] ?? (position >= 1 && position <= this.columns.length ? position - 1 : undefined)
-    )
-  }
-
-  private failure(problem: string, option: string, column?: string): RocsweepError {
-    const { name, headerDoubt } = this.table
-    const message = `${printable(name)}: ${problem} The columns are ${listed([...this.columns, ...this.table.fields])}.`
-    return new RocsweepError(
-      'UNKNOWN_COLUMN',
-      headerDoubt ? `${message} ${headerDoubt}` : message,
-      { file: name, column, options: [option] },
-    )
-  }
-}
+const listOf = (texts: string | readonly string[] = []) => [texts].flat()
 
 function checkDistinct(columns: readonly Column[]): void {
   const names = columns.map(({ name }) => name)
@@ -162,29 +37,44 @@ function checkDistinct(columns: readonly Column[]): void {
 /** `joined` is the label, where that comes from another file. */
 export function modelColumns(
   finder: ColumnFinder,
-  { score }: TableOptions,
+  { score, on }: TableOptions,
   joined?: Column,
 ): Column[] {
   return [score]
     .flat()
-    .map((name) => (joined ? finder.findOrOnly(name, 'score') : finder.findOrUsual(name, 'score')))
+    .map((name) =>
+      joined ? finder.findOrOnly(name, 'score', on) : finder.findOrUsual(name, 'score'),
+    )
+}
+
+function slicingsOf(finder: ColumnFinder, by: TableOptions['by']): TableSlicing[] | undefined {
+  if (listOf(by).length > MAX_SLICINGS)
+    throw invalidOption(`--by can be given at most ${MAX_SLICINGS} times.`, 'by')
+  const slicings = listOf(by).map((text) => parseSlicing(text, finder))
+  const repeated = slicings.find(({ by }, at) => slicings.findIndex((each) => each.by === by) < at)
+  if (repeated) throw invalidOption(`--by ${quoted(repeated.by)} is given twice. Remove one.`, 'by')
+  return by === undefined ? undefined : slicings
 }
 
 export function selectColumns(
   finder: ColumnFinder,
   options: TableOptions,
-  label: Column,
+  label: Column | undefined,
   scores: Column[],
 ): Selection {
-  checkDistinct(label.index === JOINED ? scores : [label, ...scores])
-  const [by, cluster, id, query] = (['by', ...NAME_COLUMNS] as const).map((role) => {
-    const column = finder.findIfNamed([options[role]].flat()[0], role)
-    if (column?.index !== label.index || column.element !== label.element) return column
+  checkDistinct(!label || label.index === JOINED ? scores : [label, ...scores])
+  function besideLabel(column: Column | undefined, role: string): Column | undefined {
+    if (!label || column?.index !== label.index || column.element !== label.element) return column
     throw invalidOption(
       `The column ${quoted(label.name)} is the label. Give ${flagOf(role)} another.`,
       role,
     )
-  })
+  }
+  const by = slicingsOf(finder, options.by)
+  for (const { column } of by?.flatMap(({ facets }) => facets) ?? []) besideLabel(column, 'by')
+  const [cluster, id, query] = NAME_COLUMNS.map((role) =>
+    besideLabel(finder.findIfNamed(options[role], role), role),
+  )
   return {
     label,
     scores,
@@ -196,13 +86,21 @@ export function selectColumns(
     id,
     query,
     predicted: finder.findIfNamed(options.predicted, 'predicted'),
+    where:
+      options.where === undefined
+        ? undefined
+        : listOf(options.where).map((text) => parseCondition(text, finder)),
   }
 }
 
 export function columnsOf(selection: Selection): Column[] {
   return Object.values(selection)
     .flat()
-    .filter((column) => column !== undefined)
+    .flatMap((each: Column | TableSlicing | Condition | undefined) => {
+      if (!each) return []
+      if ('facets' in each) return each.facets.map(({ column }) => column)
+      return 'column' in each ? each.column : each
+    })
 }
 
 /** For a score that was taken for its name: whether it holds only 0 and 1, beside a likelier column. */
@@ -226,10 +124,14 @@ export function hardPredictionWarnings(
 export function namedColumns(options: TableOptions): string[] {
   const { score, predicted, classes } = options
   const ofClasses = (score ?? predicted) === undefined ? classes?.map(String) : []
-  const others = Object.entries(options).filter(([name]) =>
-    OPTIONS[name as keyof TableOptions]?.value?.endsWith('COL'),
+  const others = Object.entries(options).filter(
+    ([name]) => name !== 'by' && OPTIONS[name as keyof TableOptions]?.value?.endsWith('COL'),
   )
-  return [ofClasses, ...others.map(([, column]) => column)]
+  const parsed = [
+    ...listOf(options.by).flatMap(namesInSlicing),
+    ...listOf(options.where).map(nameInCondition),
+  ]
+  return [ofClasses, parsed, ...others.map(([, column]) => column)]
     .flat()
     .filter((name) => typeof name === 'string')
 }

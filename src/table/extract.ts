@@ -1,7 +1,8 @@
 // Turns a batch into a frame, on any thread, and tells the scan's log what it must know of the batch.
 
 import { AMOUNT_COLUMNS, type Frame, NAME_COLUMNS, pickFrame } from '../analyses/frame.js'
-import { reusable } from '../engine/rows.js'
+import { type JoinedLabels, labelFinder } from '../analyses/join.js'
+import { indicesWhere, reusable } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
 import { ClassList, MAX_CLASSES } from '../input/classes.js'
 import { BinaryLabels, binaryKey, type Label, labelKey } from '../input/labels.js'
@@ -9,14 +10,21 @@ import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
 import { countWeightlessPositives } from '../study/array-table.js'
 import type { Scan } from '../study/scan.js'
+import { JOINED, withLabels } from './column-map.js'
 import { ColumnReader, type Fault, type MissingRule } from './column-reader.js'
 import type { Selection } from './columns.js'
+import { rowsMeeting } from './conditions.js'
+import { pickedBatch } from './picked-batch.js'
 
 export interface Extraction extends MissingRule {
   selection: Selection
   positive?: Label
   /** If so, `classes` lists them all, where the user has. */
   isMulticlass: boolean
+  /** The labels, where they have been joined by id. */
+  joined?: JoinedLabels
+  /** A scored row without an id just has no label. */
+  mayLackIds?: boolean
 }
 
 export interface FirstLabel {
@@ -25,8 +33,16 @@ export interface FirstLabel {
   isPrediction: boolean
 }
 
+/** The rows that were left out before any other check. */
+interface Sieved {
+  filtered: number
+  unlabelled: number
+  /** For each condition, those of its listed values that some row has. */
+  found: Set<string>[]
+}
+
 /** Plain data. */
-export interface BatchSummary {
+export interface BatchSummary extends Sieved {
   span: number
   rows: number
   dropped: number
@@ -68,6 +84,7 @@ export class Extractor {
   private readonly classes: ClassList | undefined
   private readonly buffers: ((length: number) => Float64Array)[] = []
   private readonly sides = reusable(Uint8Array)
+  private labelsOf: ((frame: number) => Int16Array) | undefined
 
   constructor(
     private readonly extraction: Extraction,
@@ -78,23 +95,87 @@ export class Extractor {
   }
 
   /** Gives the batch's rows to the scan, unless it has a fault. `number` is its place in the table. */
-  extract(batch: Batch, number: number): BatchSummary {
-    const { selection } = this.extraction
-    const reader = new ColumnReader(batch, this.extraction, this.buffers)
-    const classes = this.sides(batch.rows)
-    const whole: Frame = {
+  extract(whole: Batch, number: number): BatchSummary {
+    const { selection, joined } = this.extraction
+    let batch = joined ? this.labelled(whole, number, joined) : whole
+    const found = selection.where?.map(() => new Set<string>()) ?? []
+    let fault: Fault | undefined
+    for (const [index, condition] of selection.where?.entries() ?? []) {
+      const reader = new ColumnReader(batch, this.extraction, [])
+      const kept = reader.attempt(condition.column, () =>
+        rowsMeeting(batch, condition, found[index]),
+      )
+      if (!kept) fault ??= reader.fault
+      batch = pickedBatch(batch, kept ?? new Uint32Array(0))
+    }
+    const filtered = whole.rows - batch.rows
+    const { codes } = joined ? batch.texts({ index: JOINED }) : {}
+    const rowsThat = (areLabelled: boolean) =>
+      pickedBatch(
+        batch,
+        indicesWhere(batch.rows, (row) => (codes?.[row] !== 0) === areLabelled),
+      )
+    const labelled = codes ? rowsThat(true) : batch
+    const summary = this.extractLabelled(labelled, number)
+    const unlabelled = batch.rows - labelled.rows
+    const others =
+      unlabelled > 0 && this.scan.takesUnlabelled
+        ? this.extractUnlabelled(rowsThat(false), number)
+        : undefined
+    const faults = [fault, summary.fault, others].flatMap((each) => each ?? [])
+    return {
+      ...summary,
+      filtered,
+      unlabelled,
+      found,
+      fault: faults.sort((left, right) => left.offset - right.offset)[0],
+    }
+  }
+
+  private labelled(batch: Batch, number: number, joined: JoinedLabels): Batch {
+    this.labelsOf ??= labelFinder(this.scan.workspace.engine.space.disk, joined)
+    const codes = this.labelsOf(number)
+    if (codes.length !== batch.rows)
+      throw new RocsweepError(
+        'IO_ERROR',
+        'The file of scores changed while its labels were being joined. Run again.',
+      )
+    return withLabels(batch, { codes, values: joined.names, hasNulls: true })
+  }
+
+  /** Every column but the classes. */
+  private frameOf(reader: ColumnReader, rows: number, number: number, selection: Selection): Frame {
+    const frame: Frame = {
       number,
-      classes,
+      classes: this.sides(rows),
       scores: selection.scores.map((column) => reader.numbers(column)),
     }
+    const ids = this.extraction.mayLackIds ? 'optionalIds' : 'required'
     for (const name of AMOUNT_COLUMNS)
-      whole[name] = selection[name] && reader.amounts(selection[name])
+      frame[name] = selection[name] && reader.amounts(selection[name])
     for (const name of NAME_COLUMNS)
-      whole[name] = selection[name] && reader.keys(selection[name], 'required')
-    whole.by = selection.by && [reader.keys(selection.by, 'optional')]
+      frame[name] = selection[name] && reader.keys(selection[name], ids)
+    frame.by = selection.by?.map((slicing) => reader.groups(slicing))
+    return frame
+  }
+
+  private extractUnlabelled(batch: Batch, number: number): Fault | undefined {
+    const { scores, weights, by } = this.extraction.selection
+    const reader = new ColumnReader(batch, this.extraction, this.buffers)
+    const frame = this.frameOf(reader, batch.rows, number, { scores, weights, by })
+    frame.classes.fill(0)
+    const { fault, complete } = reader
+    if (!fault) this.scan.addUnlabelled(complete ? pickFrame(frame, complete) : frame)
+    return fault
+  }
+
+  private extractLabelled(batch: Batch, number: number): Omit<BatchSummary, keyof Sieved> {
+    const { selection } = this.extraction
+    const reader = new ColumnReader(batch, this.extraction, this.buffers)
+    const whole = this.frameOf(reader, batch.rows, number, selection)
     const read = selection.predicted && reader.texts(selection.predicted, 'labels')
     const predictions = read && { ...read, codes: new Int32Array(read.codes) }
-    const labels = reader.texts(selection.label, 'labels')
+    const labels = selection.label && reader.texts(selection.label, 'labels')
 
     const { fault, complete, incomplete } = reader
     const firsts = [labels, predictions]
@@ -102,7 +183,8 @@ export class Extractor {
         coded ? this.firstLabels(batch, coded, coded === predictions, incomplete) : [],
       )
       .sort((left, right) => left.offset - right.offset)
-    const isKnown = this.classify(whole, firsts, labels, predictions)
+    if (!labels) whole.classes.fill(0)
+    const isKnown = !labels || this.classify(whole, firsts, labels, predictions)
     const frame = complete ? pickFrame(whole, complete) : whole
     if (!fault && isKnown) this.scan.add(frame)
     return {
@@ -110,7 +192,7 @@ export class Extractor {
       rows: frame.classes.length,
       dropped: batch.rows - frame.classes.length,
       weightlessPositives: countWeightlessPositives(frame),
-      missing: missingCounts(reader, classes),
+      missing: missingCounts(reader, whole.classes),
       labels: firsts,
       droppedWord: reader.droppedWord,
       isFloat32: selection.scores.map((column) => batch.rows === 0 || reader.narrow.has(column)),

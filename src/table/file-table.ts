@@ -8,22 +8,24 @@ import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { isWrongGuess } from '../read/faults.js'
 import type { LeftOut } from '../report/report.js'
-import { nextId } from '../study/jobs.js'
 import type { Scannable } from '../study/run.js'
-import { joinScans, Scan } from '../study/scan.js'
-import { quoted } from '../text.js'
+import { percent, printable, quoted } from '../text.js'
 import { classColumns } from './class-columns.js'
-import { ColumnFinder, columnsOf, modelColumns, type Selection, selectColumns } from './columns.js'
+import { type Column, ColumnFinder } from './column-finder.js'
+import { JOINED } from './column-map.js'
+import { columnsOf, modelColumns, type Selection, selectColumns } from './columns.js'
+import { unmatchedWarnings } from './conditions.js'
 import { totalSize } from './dataset.js'
 import type { Extraction } from './extract.js'
-import type { FileHelper, FileHost } from './host.js'
-import { ingest } from './ingest.js'
+import type { FileHost } from './host.js'
+import { ingest, UNKNOWN_ROWS } from './ingest.js'
 import type { Files } from './input.js'
+import { type Joined, joinLabels } from './join-labels.js'
+import { LabelFile } from './label-file.js'
 import { type Opened, withOpened } from './opening.js'
-import { ScanLog } from './scan-log.js'
+import type { ScanLog } from './scan-log.js'
 
-/** What a pipe is expected to bring. More costs a second cut, and fewer a little overhead. */
-const UNKNOWN_ROWS = 1 << 23
+const NOTABLE_UNLABELLED = 0.05
 
 export interface ScannedFiles extends Scanned {
   name: string
@@ -42,7 +44,7 @@ interface Attempt {
 }
 
 function extractionOf(
-  { dataset, joined }: Opened,
+  { dataset, labels }: Opened,
   options: TableOptions,
   settings: Settings,
   warnings: string[],
@@ -51,7 +53,12 @@ function extractionOf(
   const { positive, dropMissing, missing } = options
   const isMulticlass = !!settings.multiclass
   const finder = new ColumnFinder(dataset, options)
-  const label = joined ?? finder.findOrUsual(options.label, 'label')
+  const joined = labels && { index: JOINED, name: labels.column.name }
+  // Drift alone needs no labels.
+  const hasNoLabels =
+    settings.hasNoLabels ||
+    (settings.reference && !joined && options.label === undefined && !finder.hasUsual('label'))
+  const label = hasNoLabels ? undefined : (joined ?? finder.findOrUsual(options.label, 'label'))
   const scores = isMulticlass
     ? classColumns(dataset, options, !joined, (warning) => warnings.push(warning))
     : modelColumns(finder, options, joined)
@@ -68,41 +75,81 @@ function extractionOf(
   }
 }
 
+/** Reads the scored table a first time, for its ids. */
+function joinById(
+  files: Files & Attempt,
+  options: TableOptions & { on: string },
+  host: FileHost,
+  { dataset, labels }: Required<Opened>,
+  selection: Selection,
+): Promise<Joined & { scoreIds: Column }> {
+  if (totalSize(files.parts) === undefined)
+    throw invalidOption(
+      '--on reads the scores twice, so they cannot come from a pipe. Save them to a file; the labels may be piped.',
+      'on',
+    )
+  const [scoreIds, labelIds] = [dataset, labels.dataset].map((each) =>
+    new ColumnFinder(each).find(options.on, 'on'),
+  )
+  if (labelIds.index === labels.column.index)
+    throw invalidOption(
+      `The column ${quoted(labelIds.name)} is the label. Give --on the ids.`,
+      'on',
+    )
+  const needed = [scoreIds, ...columnsOf(selection)]
+  return withOpened({ ...files, labels: undefined }, options, host, ({ dataset: scores }) =>
+    joinLabels(
+      { scores, labels: labels.dataset, label: labels.column, scoreIds, labelIds, needed },
+      host,
+    ),
+  ).then((joined) => ({ ...joined, scoreIds }))
+}
+
 function scanOnce(
   files: Files,
   options: TableOptions,
-  settings: Settings,
+  asked: Settings,
   host: FileHost,
   { mayGuess, otherClass }: Attempt = {},
 ): Promise<ScannedFiles> {
   return withOpened({ ...files, mayGuess }, options, host, async (opened) => {
-    const { dataset, labelFile } = opened
+    const { dataset, labels } = opened
+    const { on } = options
     const warnings: string[] = []
-    const extraction = extractionOf(opened, options, settings, warnings, otherClass)
+    const extraction = extractionOf(opened, options, asked, warnings, otherClass)
     const { selection } = extraction
-    labelFile?.checkIds(dataset, columnsOf(selection), options.id)
+    const isJoined = !!labels && on !== undefined
+    const settings: Settings = { ...asked, isJoined, hasNoLabels: !selection.label }
     const setup = {
       settings,
       scores: selection.scores.length,
       rows: dataset.expectedRows ?? UNKNOWN_ROWS,
-      slicings: selection.by && [{ by: selection.by.name, facets: [{}] }],
+      slicings: selection.by,
     }
-    const [id, log, scan] = [
-      nextId(),
-      new ScanLog(extraction, labelFile),
-      new Scan(host.engine, setup),
-    ]
-    const begun = new Set<FileHelper>()
-    function release(): void {
-      scan.workspace.release()
-      for (const helper of begun) helper.ask('release', id)
-    }
+    const labelFile = labels && !isJoined ? new LabelFile(labels.dataset, labels.column) : undefined
+    labelFile?.checkIds(dataset, columnsOf(selection), options.id)
+    const joined = isJoined
+      ? await joinById(
+          { ...files, mayGuess },
+          { ...options, on },
+          host,
+          { dataset, labels },
+          selection,
+        )
+      : undefined
+    const { log, ...ingested } = await ingest({
+      dataset,
+      extraction: { ...extraction, joined: joined?.labels },
+      setup,
+      host,
+      labelFile,
+      labelPlaces: labelFile ?? (labels && { placeOf: () => printable(labels.dataset.name) }),
+      needed: joined ? [joined.scoreIds] : labelFile?.idColumns,
+    }).finally(joined?.release)
     try {
-      const scans = await ingest({ ...opened, id, extraction, setup, scan, log, host, begun })
       return {
-        ...joinScans(scans),
+        ...ingested,
         ...log.close(dataset.name),
-        release,
         setup,
         rows: log.rows,
         firstRows: log.firstRows.values.slice(),
@@ -115,14 +162,30 @@ function scanOnce(
         ownColumns: dataset.ownColumns,
         selection,
         log,
-        leftOut: {},
-        warnings,
+        leftOut: {
+          filtered: selection.where && log.filtered,
+          unlabelled: joined && log.unlabelled,
+          unusedLabels: joined?.unusedLabels,
+        },
+        warnings: [
+          ...warnings,
+          ...unmatchedWarnings(selection.where ?? [], log.found),
+          ...unlabelledWarnings(log),
+        ],
       }
     } catch (error) {
-      release()
+      ingested.release()
       throw error
     }
   })
+}
+
+function unlabelledWarnings({ rows, dropped, unlabelled }: ScanLog): string[] {
+  const share = unlabelled / (rows + dropped + unlabelled)
+  if (share < NOTABLE_UNLABELLED) return []
+  return [
+    `${percent(share)} of the scored rows have no label, and are left out. If one class is labelled sooner than the other, the figures are biased.`,
+  ]
 }
 
 /** Files that can be read twice are first read in a quicker way, which now and then fails. */

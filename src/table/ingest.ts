@@ -2,44 +2,76 @@
 
 import type { Setup } from '../analyses/analysis.js'
 import { MAX_FRAMES } from '../analyses/frame.js'
+import type { Holding, Stage } from '../engine/pass.js'
 import { RocsweepError } from '../errors.js'
 import type { Piece } from '../read/table.js'
 import { Backlogs, readingLimit } from '../study/backlog.js'
-import { MIN_THREADED_ROWS } from '../study/jobs.js'
-import type { Scan, ScanResult } from '../study/scan.js'
+import { MIN_THREADED_ROWS, nextId } from '../study/jobs.js'
+import { joinScans, Scan, type ScanResult } from '../study/scan.js'
 import { grouped, printable } from '../text.js'
+import type { Column } from './column-finder.js'
 import { type ColumnMap, mapped } from './column-map.js'
 import { columnsOf } from './columns.js'
-import type { Position } from './dataset.js'
+import type { Dataset, Position } from './dataset.js'
 import { type BatchSummary, type Extraction, Extractor } from './extract.js'
 import type { FileHelper, FileHost } from './host.js'
-import type { Opened } from './opening.js'
-import type { ScanLog } from './scan-log.js'
+import type { LabelFile } from './label-file.js'
+import { type LabelPlaces, ScanLog } from './scan-log.js'
 
-export interface Ingestion extends Opened {
-  id: number
+/** What a pipe is expected to bring. More costs a second cut, and fewer a little overhead. */
+export const UNKNOWN_ROWS = 1 << 23
+
+export interface Ingestion {
+  dataset: Dataset
   extraction: Extraction
   setup: Setup
+  host: FileHost
+  /** Labels that are paired row for row. */
+  labelFile?: LabelFile
+  /** Where the labels are, if they are in another file. */
+  labelPlaces?: LabelPlaces
+  /** Columns to read besides those of the extraction. */
+  needed?: Column[]
+  progress?: { stage: Stage; share: [from: number, to: number] }
+}
+
+export interface Ingested extends Holding {
+  collected: unknown[][]
+  log: ScanLog
+}
+
+interface Scanning {
+  id: number
   /** This thread's. */
   scan: Scan
   log: ScanLog
-  host: FileHost
   /** Gets each helper that takes part. */
   begun: Set<FileHelper>
 }
 
+/** Scans a table on all threads. */
+export async function ingest(ingestion: Ingestion): Promise<Ingested> {
+  const { extraction, setup, host, labelPlaces } = ingestion
+  const [id, scan, begun] = [nextId(), new Scan(host.engine, setup), new Set<FileHelper>()]
+  const log = new ScanLog(extraction, labelPlaces)
+  function release(): void {
+    scan.workspace.release()
+    for (const helper of begun) helper.ask('release', id)
+  }
+  try {
+    return { ...joinScans(await dealPieces(ingestion, { id, scan, log, begun })), log, release }
+  } catch (error) {
+    release()
+    throw error
+  }
+}
+
 /** Resolves to what each thread has scanned. */
-export async function ingest({
-  id,
-  extraction,
-  setup,
-  dataset,
-  labelFile,
-  scan,
-  log,
-  host,
-  begun,
-}: Ingestion): Promise<ScanResult[]> {
+async function dealPieces(
+  { dataset, extraction, setup, host, labelFile, needed = [], progress }: Ingestion,
+  { id, scan, log, begun }: Scanning,
+): Promise<ScanResult[]> {
+  const { stage = 'reading', share: [from, to] = [0, 1] } = progress ?? {}
   const extractor = new Extractor(extraction, scan)
   const backlogs = new Backlogs()
   let entered: Promise<void> = Promise.resolve()
@@ -99,8 +131,8 @@ export async function ingest({
   try {
     const group: Piece[] = []
     for await (const { piece, map, position } of dataset.pieces([
+      ...needed,
       ...columnsOf(extraction.selection),
-      ...(labelFile?.idColumns ?? []),
     ])) {
       if (++piecesSeen > MAX_FRAMES) {
         const message = `${printable(dataset.name)} has more than ${grouped(MAX_FRAMES)} parts, row groups or megabytes of text. Write it as Parquet, in larger parts.`
@@ -110,9 +142,12 @@ export async function ingest({
       if (piece.goesWithNext) continue
       await deal(group.splice(0), map, position)
       await host.checkpoint(() => ({
-        stage: 'reading',
+        stage,
         rows: log.rows,
-        fraction: dataset.fractionRead,
+        fraction:
+          dataset.fractionRead === undefined
+            ? undefined
+            : from + (to - from) * dataset.fractionRead,
       }))
       if (hasFailed) await entered
     }

@@ -6,8 +6,8 @@ import { Dictionary, idKey } from '../input/dictionary.js'
 import { loosely } from '../read/names.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { counted, printable, quoted } from '../text.js'
-import { JOINED, mapped } from './column-map.js'
-import type { Column } from './columns.js'
+import type { Column } from './column-finder.js'
+import { mapped, withLabels } from './column-map.js'
 import type { Dataset, PlacedPiece, Position } from './dataset.js'
 import { detailsOf, placeOf } from './scan-log.js'
 
@@ -73,7 +73,7 @@ export class LabelFile {
           const [ours, theirs] = [waiting[passed + row] ?? '', ids[index][filled + row] ?? '']
           if (ours === theirs || idKey(ours) === idKey(theirs)) continue
           const place = placeOf(position, batch.offsetOf(filled + row), this.idColumns[index].name)
-          const message = `${place}: the id is ${quoted(theirs)}, but that row of ${printable(this.dataset.name)} has ${quoted(ours)}. Labels are paired by position, and there is no --on to join by id yet. Sort both files by id or, if the rows do match, remove the column from one.`
+          const message = `${place}: the id is ${quoted(theirs)}, but that row of ${printable(this.dataset.name)} has ${quoted(ours)}. Labels are paired by position unless you join them by id, with --on ${quoted(this.idColumns[index].name)}. If the rows do match, remove the column from one file.`
           throw new RocsweepError(
             'LENGTH_MISMATCH',
             message,
@@ -88,7 +88,7 @@ export class LabelFile {
     this.scoreRows += batch.rows
     const { names } = this.dictionary
     const joined: Coded = { ...this.format, codes, values: names.length > 0 ? names : ['0'] }
-    return { ...batch, texts: (column) => (column.index === JOINED ? joined : batch.texts(column)) }
+    return withLabels(batch, joined)
   }
 
   async finish(scoresName: string): Promise<void> {

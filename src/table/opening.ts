@@ -3,18 +3,16 @@
 import { lazyScanner } from '../backend/choose-scanner.js'
 import type { TableOptions } from '../options/types.js'
 import type { ReadContext } from '../read/table.js'
-import { JOINED } from './column-map.js'
-import { type Column, ColumnFinder, namedColumns } from './columns.js'
+import { type Column, ColumnFinder } from './column-finder.js'
+import { namedColumns } from './columns.js'
 import { Dataset } from './dataset.js'
 import type { FileHost } from './host.js'
 import type { Files } from './input.js'
-import { LabelFile } from './label-file.js'
 
 export interface Opened {
   dataset: Dataset
-  labelFile?: LabelFile
-  /** The label's column, where that is in the other file. */
-  joined?: Column
+  /** Labels in a table of their own, and their column there. */
+  labels?: { dataset: Dataset; column: Column }
 }
 
 function readContextOf(options: TableOptions, host: FileHost): ReadContext {
@@ -43,14 +41,10 @@ export async function withOpened<Result>(
       files.labels &&
       (await Dataset.open(
         files.labels,
-        readContextOf({ label: options.label, backend: options.backend }, host),
+        readContextOf({ label: options.label, on: options.on, backend: options.backend }, host),
       ))
-    const column = labels && new ColumnFinder(labels).findOrOnly(options.label, 'label')
-    return await use({
-      dataset,
-      labelFile: labels && column && new LabelFile(labels, column),
-      joined: column && { index: JOINED, name: column.name },
-    })
+    const column = labels && new ColumnFinder(labels).findOrOnly(options.label, 'label', options.on)
+    return await use({ dataset, labels: labels && column && { dataset: labels, column } })
   } finally {
     dataset.close()
     labels?.close()

@@ -7,6 +7,7 @@ import { ClassList } from '../input/classes.js'
 import { BinaryLabels } from '../input/labels.js'
 import type { MissingCount } from '../report/report.js'
 import { counted, printable, quoted } from '../text.js'
+import type { Column } from './column-finder.js'
 import { JOINED } from './column-map.js'
 import { type Fault, MISSING_REMEDY } from './column-reader.js'
 import { columnsOf } from './columns.js'
@@ -27,7 +28,7 @@ export function detailsOf(
 }
 
 /** Labels in a file of their own know their places. Null stands for a missing one. */
-interface LabelPlaces {
+export interface LabelPlaces {
   placeOf(label: string | null): string
 }
 
@@ -60,6 +61,10 @@ function checkHasRows(file: string, rows: number, dropped: number, emptyColumn?:
 export class ScanLog {
   rows = 0
   dropped = 0
+  filtered = 0
+  unlabelled = 0
+  /** For each condition, those of its listed values that some row has. */
+  readonly found: Set<string>[]
   weightlessPositives = 0
   /** One for each column that is read. */
   readonly missing: MissingCount[]
@@ -76,7 +81,8 @@ export class ScanLog {
   ) {
     const { selection, positive } = extraction
     this.isFloat32 = selection.scores.map(() => true)
-    const columns = new Set(columnsOf(selection).map(({ name }) => name))
+    this.found = selection.where?.map(() => new Set()) ?? []
+    const columns = new Set(columnsOf({ ...selection, where: undefined }).map(({ name }) => name))
     this.missing = Array.from(columns, (column) => ({
       column,
       positives: 0,
@@ -100,6 +106,10 @@ export class ScanLog {
     this.firstRows.append([this.rows])
     this.rows += summary.rows
     this.dropped += summary.dropped
+    this.filtered += summary.filtered
+    this.unlabelled += summary.unlabelled
+    for (const [index, values] of summary.found.entries())
+      for (const value of values) this.found[index].add(value)
     this.weightlessPositives += summary.weightlessPositives
     for (const total of this.missing) {
       const counts = summary.missing.find(({ column }) => column === total.column)
@@ -117,13 +127,15 @@ export class ScanLog {
 
   /** Checks the whole input, and returns its classes. */
   close(file: string): { positiveLabel: string; classNames: string[] } {
+    this.checkSomeAreKept(file)
     const empty = this.missing.find(
       ({ positives, negatives, noLabel }) =>
         this.dropped > 0 && positives + negatives + noLabel === this.dropped,
     )
     checkHasRows(file, this.rows, this.dropped, empty?.column)
     if (this.classes) return { positiveLabel: '', classNames: this.classes.inOrder() }
-    const column = this.extraction.selection.label.name
+    const column = this.extraction.selection.label?.name
+    if (column === undefined) return { positiveLabel: '', classNames: [] }
     const place = `${printable(file)}, column ${quoted(column)}`
     return {
       positiveLabel: withDetails({ file, column }, () => this.labels.positiveLabel(place)),
@@ -131,9 +143,21 @@ export class ScanLog {
     }
   }
 
+  private checkSomeAreKept(file: string): void {
+    if (this.rows + this.dropped > 0 || this.filtered === 0) return
+    const { where = [] } = this.extraction.selection
+    const conditions = where.map(({ text }) => quoted(text)).join(' and ')
+    const cause =
+      this.unlabelled > 0
+        ? `none of the ${counted(this.unlabelled, 'row')} with ${conditions} has a label`
+        : `none of its ${counted(this.filtered, 'row')} has ${conditions}`
+    const message = `${printable(file)}: ${cause}, so there is nothing to evaluate. Check the values given to --where, and their case.`
+    throw new RocsweepError('EMPTY_INPUT', message, { file, options: ['where'] })
+  }
+
   private see({ label, offset, isPrediction }: FirstLabel, position: Position): void {
     const { selection, mayBeClass } = this.extraction
-    const column = (isPrediction && selection.predicted) || selection.label
+    const column = (isPrediction && selection.predicted) || (selection.label as Column)
     const labelFile = column.index === JOINED ? this.labelFile : undefined
     const place = () => labelFile?.placeOf(label) ?? placeOf(position, offset, column.name)
     withDetails(labelFile ? {} : detailsOf(position, offset, column.name), () =>

@@ -1,7 +1,7 @@
 import { RocsweepError } from '../../errors.js'
 import { type Coded, type FormatOptions, RowFault } from '../../read/table.js'
+import { usualColumns } from '../../table/column-finder.js'
 import { mapped } from '../../table/column-map.js'
-import { usualColumns } from '../../table/columns.js'
 import type { Dataset } from '../../table/dataset.js'
 import type { FileHost } from '../../table/host.js'
 import type { Files } from '../../table/input.js'

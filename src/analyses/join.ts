@@ -1,0 +1,205 @@
+// Joins labels to scored rows by id. Both tables' ids are partitioned alike, with the labels as the
+// positive class. A pass matches them, and stores each label under the number of its scored row. The
+// scored table is then read as if it had those labels, so no other column goes through the join.
+
+import { MAX_CUTS } from '../backend/backend.js'
+import type { Disk } from '../engine/arena.js'
+import { type Groups, walkGroups } from '../engine/groups.js'
+import { type Keys, keyCuts, nameAt } from '../engine/keys.js'
+import type { Pass } from '../engine/pass.js'
+import { type Rows, reusable } from '../engine/rows.js'
+import { slicesOf } from '../engine/slices.js'
+import type { Stored, StoreShape } from '../engine/store.js'
+import { PAUSE } from '../engine/work.js'
+import { RocsweepError } from '../errors.js'
+import { MAX_CLASSES } from '../input/classes.js'
+import { grouped } from '../text.js'
+import type { Analysis } from './analysis.js'
+import { rowMarker, writeRowNumbers } from './frame.js'
+
+/** A stored label is its row's number times this, plus its code. */
+const CODES = 4096
+const NO_LABEL = 0
+const LEAST_RANGE_ROWS = 1 << 16
+
+/** Under its key, each label that a thread has seen. */
+export type LabelNames = Map<number, string | null>
+
+export interface JoinPlan {
+  /** Under each label's key, its code: from 1, or 0 for a blank. */
+  codes: Map<number, number>
+  /** The number of the first row of each frame of the scored table, and then how many rows it has. */
+  firstRows: Float64Array
+}
+
+export interface Matches {
+  labelled: number
+  unusedLabels: number
+  /** The first id that has two different labels, and their codes. */
+  conflict?: { id: string | null; codes: number[] }
+}
+
+/** Plain data, from which any thread can find a frame's labels. */
+export interface JoinedLabels extends Pick<JoinPlan, 'firstRows'> {
+  stored: Stored
+  /** By code. */
+  names: (string | null)[]
+}
+
+function addNames(keys: Keys, names: LabelNames): void {
+  // Most files have two labels, which then need no look-up.
+  for (let row = 0, last = NaN, other = NaN; row < keys.keys.length; row++) {
+    const key = keys.keys[row]
+    if ((+(key === last) | +(key === other)) === 1) continue
+    other = last
+    last = key
+    if (!names.has(key) && names.size <= MAX_CLASSES + 1) names.set(key, nameAt(keys, row))
+  }
+}
+
+/** Gives each group its label's code, and counts the labels that have no scored row. */
+function noteLabels(
+  { classes, riders = [] }: Rows,
+  groups: Groups,
+  { codes }: JoinPlan,
+  ofGroup: Int32Array,
+  matches: Matches,
+): void {
+  const members = groups.count > 1 ? groups.members : undefined
+  const [[firstKey, firstCode] = [], [secondKey, secondCode] = []] = codes
+  const [keys] = riders
+  for (let row = classes.indexOf(1); row >= 0 && row < classes.length; row++) {
+    const key = keys[row]
+    const code = (
+      key === firstKey ? firstCode : key === secondKey ? secondCode : codes.get(key)
+    ) as number
+    if (code === NO_LABEL) continue
+    const group = members ? members[row] : 0
+    if (ofGroup[group] !== NO_LABEL && ofGroup[group] !== code)
+      matches.conflict ??= { id: nameAt(groups.names, group), codes: [ofGroup[group], code] }
+    ofGroup[group] = code
+    if (groups.negatives[group] === 0) matches.unusedLabels++
+  }
+}
+
+/** Turns the numbers of the scored rows that have a label into stored labels. Returns how many. */
+function packLabels(
+  numbers: Float64Array,
+  members: Int32Array | undefined,
+  ofGroup: Int32Array,
+): number {
+  let count = 0
+  for (let row = 0; row < numbers.length; row++) {
+    const code = ofGroup[members ? members[row] : 0]
+    if (code !== NO_LABEL) numbers[count++] = numbers[row] * CODES + code
+  }
+  return count
+}
+
+const newScratch = () => ({
+  codes: reusable(Int32Array),
+  numbers: reusable(Float64Array),
+  classes: reusable(Uint8Array),
+})
+
+export const joining: Pass<JoinPlan, Matches> = {
+  name: 'join',
+  stage: 'matching',
+  *run({ stored, span, plan, workspace }) {
+    const scratch = workspace.shared(newScratch)
+    const matches: Matches = { labelled: 0, unusedLabels: 0 }
+    for (const groups of walkGroups(workspace, stored, span)) {
+      yield PAUSE
+      if (!groups) continue
+      const ofGroup = scratch.codes(groups.count).fill(NO_LABEL)
+      for (const rows of groups.slices()) noteLabels(rows, groups, plan, ofGroup, matches)
+      for (const { classes, riders = [] } of groups.slices()) {
+        // Within a slice, the scored rows come first.
+        const firstLabel = classes.indexOf(1)
+        const numbers = scratch.numbers(firstLabel < 0 ? classes.length : firstLabel)
+        writeRowNumbers(riders[0], plan.firstRows, numbers)
+        const count = packLabels(numbers, groups.count > 1 ? groups.members : undefined, ofGroup)
+        workspace.add('labels', {
+          classes: scratch.classes(count),
+          keys: numbers.subarray(0, count),
+        })
+        matches.labelled += count
+      }
+    }
+    return matches
+  },
+}
+
+/** Cuts only between frames, so that a frame's labels are in one range. */
+export function labelShapeOf(firstRows: Float64Array): StoreShape {
+  const rows = firstRows[firstRows.length - 1]
+  const least = Math.max(LEAST_RANGE_ROWS, (2 * rows) / MAX_CUTS)
+  const cuts: number[] = []
+  for (const first of firstRows)
+    if (first >= (cuts.at(-1) ?? 0) + least && first < rows) cuts.push(first)
+  return { fields: ['keys'], cuts: Float64Array.from(cuts, (row) => row * CODES) }
+}
+
+function unpackLabels(keys: ArrayLike<number>, first: number, into: Int16Array): void {
+  for (let at = 0; at < keys.length; at++) {
+    const row = Math.floor(keys[at] / CODES)
+    into[row - first] = keys[at] - row * CODES
+  }
+}
+
+/** Gives a function from a frame's number to its rows' codes, which are 0 where there is no label. */
+export function labelFinder(
+  disk: Disk,
+  { stored, firstRows }: JoinedLabels,
+): (frame: number) => Int16Array {
+  const starts = [
+    0,
+    ...Array.from(stored.cuts, (cut) => cut / CODES),
+    firstRows[firstRows.length - 1],
+  ]
+  let held = { range: -1, codes: new Int16Array(0) }
+  return (frame) => {
+    const [first, end] = firstRows.subarray(frame)
+    const range = starts.findLastIndex((start, at) => start <= first && at < starts.length - 1)
+    if (range < 0 || end === undefined) return new Int16Array(0)
+    if (range !== held.range) {
+      held = { range, codes: new Int16Array(starts[range + 1] - starts[range]) }
+      for (const { keys } of slicesOf(disk, stored, range))
+        unpackLabels(keys, starts[range], held.codes)
+    }
+    return held.codes.subarray(first - starts[range], end - starts[range])
+  }
+}
+
+/** The scan of either table's ids. A frame of labels has them in place of groups. */
+export const join: Analysis<LabelNames> = {
+  isWanted: ({ joinRanges }) => joinRanges !== undefined,
+  passes: [joining],
+  scanStores: ({ joinRanges = 1 }) => ({
+    ids: { fields: ['keys'], riders: 1, cuts: keyCuts(joinRanges) },
+  }),
+
+  collect(_, workspace) {
+    const [take, marksOf] = [reusable(Uint8Array), rowMarker()]
+    const names: LabelNames = new Map()
+    return {
+      add(frame) {
+        const labels = frame.by?.[0]
+        if (labels) addNames(labels, names)
+        if (names.size > MAX_CLASSES + 1) {
+          const message = `The file of labels has more than ${grouped(MAX_CLASSES)} different ones. Check that --label names its column of classes.`
+          throw new RocsweepError('TOO_MANY_CLASSES', message, { options: ['label'] })
+        }
+        const classes = take(frame.classes.length).fill(+!!labels)
+        workspace.add('ids', {
+          ...(frame.id as Keys),
+          classes,
+          riders: [labels?.keys ?? marksOf(frame)],
+        })
+      },
+      finish: () => names,
+    }
+  },
+
+  conclude() {},
+}

@@ -1,0 +1,154 @@
+// Finds a column by what the user calls it, or by its usual name.
+
+import { RocsweepError } from '../errors.js'
+import { flagOf } from '../options/list.js'
+import { loosely, matcherOf } from '../read/names.js'
+import type { ColumnRef } from '../read/table.js'
+import { counted, listed, printable, quoted } from '../text.js'
+import type { Dataset } from './dataset.js'
+
+export interface Column extends ColumnRef {
+  /** What reports and messages call it. */
+  name: string
+}
+
+/** In tiers: a later one counts only where no name of an earlier one fits. */
+const USUAL_NAMES = {
+  label: [
+    ['label', 'labels', 'ytrue', 'target', 'truth', 'actual'],
+    ['y', 'class', 'outcome'],
+  ],
+  score: [
+    ['score', 'scores', 'yscore', 'probability', 'prob', 'proba', 'yprob', 'yproba', 'ypredproba'],
+    ['prediction', 'pred', 'ypred'],
+  ],
+}
+
+function indicesOf(columns: readonly string[], fits: (name: string) => boolean): number[] {
+  return columns.flatMap((name, index) => (fits(name) ? [index] : []))
+}
+
+export function usualColumns(columns: readonly string[], role: keyof typeof USUAL_NAMES): number[] {
+  const tiers = USUAL_NAMES[role].map((names) =>
+    indicesOf(columns, (name) => names.includes(loosely(name).replace(/[ _.-]/g, ''))),
+  )
+  return tiers.find((indices) => indices.length > 0) ?? []
+}
+
+export class ColumnFinder {
+  private readonly columns: readonly string[]
+
+  constructor(
+    private readonly table: Pick<
+      Dataset,
+      'name' | 'columns' | 'ownColumns' | 'fields' | 'varying' | 'headerDoubt'
+    >,
+    private readonly spelling: Pick<ColumnRef, 'missing' | 'decimal'> = {},
+  ) {
+    this.columns = table.columns
+  }
+
+  has(wanted: string): boolean {
+    const isNamed = matcherOf([wanted])
+    return wanted.trim() !== '' && [...this.columns, ...this.table.fields].some(isNamed)
+  }
+
+  /** Whether any column has a usual name for this role. */
+  hasUsual(role: keyof typeof USUAL_NAMES): boolean {
+    return usualColumns(this.columns, role).length > 0
+  }
+
+  find(wanted: string, option: string): Column {
+    const whole = this.indexOf(wanted, option)
+    if (whole !== undefined) return this.columnAt(whole)
+    const [, vector, element] = /^(.+)\[(\d+)\]$/s.exec(wanted) ?? []
+    const index = vector === undefined ? undefined : this.indexOf(vector, option)
+    if (index === undefined) {
+      const count = /^@\d/.test(wanted)
+        ? `, as @N counts ${counted(this.columns.length, 'column')} from 1`
+        : ''
+      throw this.failure(
+        `there is no column ${quoted(wanted)} for ${flagOf(option)}${count}.`,
+        option,
+        wanted,
+      )
+    }
+    return {
+      ...this.columnAt(index),
+      element: Number(element),
+      name: `${this.columnAt(index).name}[${element}]`,
+    }
+  }
+
+  /** A number in place of a name is a constant, and no column. */
+  findIfNamed(wanted: string | number | undefined, option: string): Column | undefined {
+    return typeof wanted === 'string' ? this.find(wanted, option) : undefined
+  }
+
+  /** The column that the user named, or else the only one with a usual name. */
+  findOrUsual(wanted: string | undefined, role: keyof typeof USUAL_NAMES): Column {
+    if (wanted !== undefined) return this.find(wanted, role)
+    const { ownColumns, varying } = this.table
+    // A folder's name never outranks the file's own column, unless it is a label that divides the parts.
+    const likely = this.columns.map((name, index) =>
+      index < ownColumns.length || (role === 'label' && varying.has(name)) ? name : '',
+    )
+    let fitting = usualColumns(likely, role)
+    if (fitting.length === 0) fitting = usualColumns(this.columns, role)
+    if (fitting.length === 1) return this.columnAt(fitting[0])
+    const cause = fitting.length === 0 ? 'no column has' : 'several columns have'
+    throw this.failure(`${cause} a usual name for the ${role}. Choose one with --${role}.`, role)
+  }
+
+  /** The same, but a file's only column needs no name. An index without a name does not count, nor does `id`. */
+  findOrOnly(wanted: string | undefined, role: keyof typeof USUAL_NAMES, id = ''): Column {
+    const named = indicesOf(
+      this.table.ownColumns,
+      (name) => name !== '' && (id === '' || loosely(name) !== loosely(id)),
+    )
+    return wanted === undefined && named.length === 1
+      ? this.columnAt(named[0])
+      : this.findOrUsual(wanted, role)
+  }
+
+  private columnAt(index: number): Column {
+    const name = this.columns[index] ?? this.table.fields[index - this.columns.length]
+    const isClear = name !== '' && this.columns.lastIndexOf(name) === this.columns.indexOf(name)
+    const { missing, decimal } = this.spelling
+    return { index, missing, decimal, name: isClear ? name : `@${index + 1}` }
+  }
+
+  private indexOf(wanted: string, option: string): number | undefined {
+    if (wanted.trim() === '') return undefined
+    let fitting = indicesOf(this.columns, (name) => name === wanted)
+    const isAlike = (name: string) => loosely(name) === loosely(wanted)
+    if (fitting.length === 0) fitting = indicesOf(this.columns, isAlike)
+    if (fitting.length === 0) {
+      const { fields } = this.table
+      const field = fields.includes(wanted) ? fields.indexOf(wanted) : fields.findIndex(isAlike)
+      if (field >= 0) return this.columns.length + field
+    }
+    if (fitting.length > 1) {
+      const choices = fitting.map((index) => `@${index + 1}`).join(' or ')
+      throw this.failure(
+        `${fitting.length} columns are called ${quoted(wanted)}. Give ${flagOf(option)} ${choices}.`,
+        option,
+        wanted,
+      )
+    }
+    const position = /^@\d+$/.test(wanted) ? Number(wanted.slice(1)) : 0
+    return (
+      fitting[0] ?? (position >= 1 && position <= this.columns.length ? position - 1 : undefined)
+    )
+  }
+
+  private failure(problem: string, option: string, column?: string): RocsweepError {
+    const { name, headerDoubt } = this.table
+    const message = `${printable(name)}: ${problem} The columns are ${listed([...this.columns, ...this.table.fields])}.`
+    return new RocsweepError(
+      'UNKNOWN_COLUMN',
+      headerDoubt ? `${message} ${headerDoubt}` : message,
+      { file: name, column, options: [option] },
+    )
+  }
+}

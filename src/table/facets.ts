@@ -1,0 +1,146 @@
+// The slicings of --by: from the user's text to columns, and from a batch to each row's coded group.
+
+import {
+  bandCode,
+  codedName,
+  type Facet,
+  PERIODS,
+  periodCode,
+  type Slicing,
+} from '../analyses/slicing.js'
+import { parseDecimal } from '../input/decimal.js'
+import { invalidOption } from '../input/options.js'
+import { FIRST_DAY_OF, MS_PER_DAY } from '../input/time.js'
+import { type Batch, type Coded, RowFault } from '../read/table.js'
+import { quoted } from '../text.js'
+import type { Column, ColumnFinder } from './column-finder.js'
+import { numbersIn, timesIn } from './measures.js'
+
+const MAX_FACETS = 8
+const MAX_EDGES = 1000
+/** The years 0 and 10000, in days from 1970. */
+const DAYS = { least: -719_528, most: 2_932_897 }
+
+export interface TableFacet extends Facet {
+  column: Column
+}
+
+export interface TableSlicing extends Slicing {
+  facets: TableFacet[]
+}
+
+/** A plus sign after a colon, a comma or a number's `e` belongs to an edge. */
+const CROSSING = /(?<![:,]|[:,]-?[\d.]+e)\+/i
+
+/** The columns' names, as far as the text alone can tell. */
+export const namesInSlicing = (text: string) =>
+  text.split(CROSSING).map((facet) => facet.replace(/:(?:[a-z]+|[-+\d.,e]+)$/i, ''))
+
+function parseFacet(text: string, finder: ColumnFinder): TableFacet {
+  const [, name, cut] = /^(.+):([^:]*)$/s.exec(text) ?? []
+  if (finder.has(text) || name === undefined) return { column: finder.find(text, 'by') }
+  const column = finder.find(name, 'by')
+  const period = PERIODS.find((each) => each === cut.trim().toLowerCase())
+  if (period) return { column, period }
+  const edges = cut.split(',').map((edge) => parseDecimal(edge) ?? NaN)
+  const ascends = edges.every((edge, at) => Number.isFinite(edge) && !(edge <= edges[at - 1]))
+  if (ascends && edges.length <= MAX_EDGES) return { column, edges }
+  throw invalidOption(
+    `--by ${quoted(text)}: after the colon, give day, week or month, or up to ${MAX_EDGES} ascending edges such as 20,100,500.`,
+    'by',
+  )
+}
+
+export function parseSlicing(text: string, finder: ColumnFinder): TableSlicing {
+  const pieces = finder.has(text) ? [text] : text.split(CROSSING)
+  if (pieces.length > 4 * MAX_FACETS) pieces.splice(0, Infinity, text)
+  const facets: TableFacet[] = []
+  for (let start = 0; start < pieces.length; ) {
+    // A column's own name may hold a plus sign.
+    const joined = (end: number) => pieces.slice(start, end).join('+')
+    let end = pieces.length
+    while (
+      end > start + 1 &&
+      !finder.has(joined(end)) &&
+      !finder.has(joined(end).replace(/:[^:+]*$/, ''))
+    )
+      end--
+    facets.push(parseFacet(joined(end), finder))
+    start = end
+  }
+  if (facets.length > MAX_FACETS)
+    throw invalidOption(
+      `--by can cross at most ${MAX_FACETS} columns. Repeat it for separate slicings.`,
+      'by',
+    )
+  const names = facets.map(({ column, period, edges }) =>
+    [column.name, ...((period ?? edges) ? [period ?? edges] : [])].join(':'),
+  )
+  return { by: names.join('+'), facets }
+}
+
+function bandsIn(batch: Batch, column: Column, edges: number[]): Coded {
+  const [values, asStored] = numbersIn(batch, column)
+  const bounds = edges.map(asStored)
+  const codes = new Int32Array(batch.rows)
+  for (let row = 0; row < codes.length; row++) {
+    let band = Number.isNaN(values[row]) ? bounds.length + 1 : 0
+    while (band < bounds.length && values[row] >= bounds[band]) band++
+    codes[row] = band
+  }
+  return { codes, values: [...[...edges, Infinity].map((_, band) => bandCode(band)), null] }
+}
+
+/** Numbers the distinct values of `valueAt`, and names each from its first row. */
+function coded(
+  rows: number,
+  valueAt: (row: number) => number,
+  nameAt: (row: number) => string | null,
+): Coded {
+  const known = new Map<number, number>()
+  const codes = new Int32Array(rows)
+  const values: (string | null)[] = []
+  for (let row = 0; row < rows; row++) {
+    const value = valueAt(row)
+    let code = known.get(value)
+    if (code === undefined) {
+      code = values.push(nameAt(row)) - 1
+      known.set(value, code)
+    }
+    codes[row] = code
+  }
+  return { codes, values }
+}
+
+/** Each row's coded value. Its codes are its own. May throw a RowFault. */
+export function facetIn(batch: Batch, { column, edges, period }: TableFacet): Coded {
+  if (edges) return bandsIn(batch, column, edges)
+  if (!period) {
+    const { codes, values } = batch.texts(column)
+    return { codes: new Int32Array(codes).subarray(0, batch.rows), values }
+  }
+  const times = timesIn(batch, column)
+  const dayAt = (row: number) => Math.floor(times[row] / MS_PER_DAY)
+  return coded(batch.rows, dayAt, (row) => {
+    const day = dayAt(row)
+    if (day < DAYS.least || day >= DAYS.most)
+      throw new RowFault(
+        'INVALID_INPUT',
+        row,
+        'this time lies outside the years 0 to 9999. Check its unit.',
+      )
+    return Number.isNaN(day) ? null : periodCode(FIRST_DAY_OF[period](day))
+  })
+}
+
+/** The coded name of each row's group. */
+export function crossed(facets: Coded[], rows: number): Coded {
+  const nameAt = (row: number) => codedName(facets.map(({ codes, values }) => values[codes[row]]))
+  return facets.reduce((left, { codes, values }, index) =>
+    coded(
+      rows,
+      (row) => left.codes[row] * values.length + codes[row],
+      index === facets.length - 1 ? nameAt : () => null,
+    ),
+  )
+}

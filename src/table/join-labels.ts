@@ -1,0 +1,104 @@
+// Reads the ids of a table of scores and of a table of labels, and matches them.
+
+import {
+  type JoinedLabels,
+  join,
+  joining,
+  type LabelNames,
+  labelShapeOf,
+} from '../analyses/join.js'
+import { analysesFor } from '../analyses/list.js'
+import { rangesFor } from '../engine/cuts.js'
+import { joinStored } from '../engine/store.js'
+import { runLater } from '../engine/work.js'
+import { RocsweepError } from '../errors.js'
+import { binaryKey } from '../input/labels.js'
+import type { LeftOut } from '../report/report.js'
+import { runJob } from '../study/jobs.js'
+import { printable, quoted } from '../text.js'
+import type { Column } from './column-finder.js'
+import type { Selection } from './columns.js'
+import type { Dataset } from './dataset.js'
+import type { FileHost } from './host.js'
+import { type Ingested, ingest, UNKNOWN_ROWS } from './ingest.js'
+
+export interface Join {
+  scores: Dataset
+  labels: Dataset
+  /** The column of ids in each table, and that of the labels. */
+  scoreIds: Column
+  labelIds: Column
+  label: Column
+  /** What the scored table's own scan reads. Reading the same here gives the same frames. */
+  needed: Column[]
+}
+
+export interface Joined extends Required<Pick<LeftOut, 'unusedLabels'>> {
+  labels: JoinedLabels
+  release(): void
+}
+
+/** Spellings of one label share a code. */
+function codesOf(seen: LabelNames[]): { codes: Map<number, number>; names: (string | null)[] } {
+  const names: (string | null)[] = [null]
+  const codes = new Map<number, number>()
+  const known = new Map([['', 0]])
+  const sorted = seen.flatMap((each) => [...each]).sort(([left], [right]) => left - right)
+  for (const [key, name] of sorted) {
+    const meaning = binaryKey(name ?? '')
+    if (!known.has(meaning)) known.set(meaning, names.push(name) - 1)
+    codes.set(key, known.get(meaning) as number)
+  }
+  return { codes, names }
+}
+
+export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> {
+  const { scores, labels, scoreIds, labelIds, label } = tables
+  const [ofScores, ofLabels] = [scores, labels].map(({ name }) => printable(name))
+  const rows = (scores.expectedRows ?? UNKNOWN_ROWS) + (labels.expectedRows ?? UNKNOWN_ROWS)
+  const setup = { settings: { hasNoLabels: true }, scores: 0, rows, joinRanges: rangesFor(rows) }
+  const scans: Ingested[] = []
+  async function scan(dataset: Dataset, selection: Selection, from: number, needed?: Column[]) {
+    const extraction = { selection, isMulticlass: false, mayLackIds: dataset === scores }
+    const progress = { stage: 'matching' as const, share: [from, from + 0.3] as [number, number] }
+    scans.push(await ingest({ dataset, extraction, setup, host, needed, progress }))
+    return scans[scans.length - 1]
+  }
+
+  try {
+    const by = [{ by: label.name, facets: [{ column: label }] }]
+    const labelled = await scan(labels, { scores: [], id: labelIds, by }, 0)
+    const scored = await scan(scores, { scores: [], id: scoreIds }, 0.3, tables.needed)
+    const { codes, names } = codesOf(
+      labelled.collected[analysesFor(setup).indexOf(join)] as LabelNames[],
+    )
+    const firstRows = Float64Array.from([...scored.log.firstRows.values, scored.log.rows])
+    const stored = joinStored([scored.stores.ids, labelled.stores.ids])
+    const job = {
+      inputs: [{ stored, plan: { codes, firstRows } }],
+      shapes: { labels: labelShapeOf(firstRows) },
+      share: [0.6, 1] as [number, number],
+    }
+    const { summaries, stores, release } = await runLater(
+      runJob(host, joining, job, scored.log.rows),
+    )
+    const [matches] = summaries
+    const conflict = matches.find((each) => each.conflict)?.conflict
+    const details = { file: labels.name, column: labelIds.name, options: ['on'] }
+    if (conflict) {
+      release()
+      const [first, second] = conflict.codes.map((code) => quoted(String(names[code]))).sort()
+      const message = `${ofLabels}: the id ${quoted(String(conflict.id))} has two labels, ${first} and ${second}. Keep one row for each id, such as the latest.`
+      throw new RocsweepError('INVALID_INPUT', message, details)
+    }
+    if (!matches.some(({ labelled }) => labelled > 0) && scored.log.rows > 0) {
+      release()
+      const message = `No id in column ${quoted(scoreIds.name)} of ${ofScores} has a label in ${ofLabels}. Check that --on names the same ids in both, and that they are written alike.`
+      throw new RocsweepError('EMPTY_INPUT', message, details)
+    }
+    const unusedLabels = matches.reduce((sum, each) => sum + each.unusedLabels, 0)
+    return { labels: { stored: stores.labels, firstRows, names }, unusedLabels, release }
+  } finally {
+    for (const each of scans) each.release()
+  }
+}
