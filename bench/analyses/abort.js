@@ -2,14 +2,19 @@
 import { formatCount, formatTime, printHeader } from '../markdown.js'
 import { benchPath } from '../process.js'
 import { capture } from './capture.js'
+import { optionsOf } from './jobs.js'
 import { printMeasured } from './rows.js'
 import { tablePath } from './tables.js'
 
 const PERCENTS = [10, 35, 60, 85]
 const COLUMNS = ['Work', 'Whole call', 'Longest wait', 'Aborted at', 'Rejected']
 
-async function call({ table, options }, rows, abortAt) {
-  const given = JSON.stringify({ path: tablePath(table, rows), options, abortAt })
+async function call(job, rows, abortAt) {
+  const given = JSON.stringify({
+    path: tablePath(job.table, rows),
+    options: optionsOf(job, rows),
+    abortAt,
+  })
   const { ends } = await capture(process.execPath, [benchPath('analyses/time-abort.js'), given])
   return JSON.parse(ends)
 }

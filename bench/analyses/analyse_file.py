@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     Array = NDArray[Any]
 
+SIDES = ("-scores.", "-labels.")
+
 
 def groups_in_duckdb(column: str, path: str) -> float:
     """The groups' mean ROC AUC, weighted by rows, from each one's sum of midranks."""
@@ -107,6 +109,19 @@ def classes_in_numpy(path: str) -> float:
     return float(np.mean(areas))
 
 
+def join_in_duckdb(path: str) -> float:
+    """ROC AUC, once each score has its label from the table beside it."""
+    import duckdb
+    import numpy as np
+
+    scores, labels = (duckdb.read_parquet(path.replace("-scores.", to)) for to in SIDES)
+    table = scores.join(labels, "id").select("label", "a").fetchnumpy()
+    is_positive = np.asarray(table["label"]) == 1
+    joined = np.asarray(table["a"])
+    positives, negatives = (np.sort(joined.compress(side)) for side in (is_positive, ~is_positive))
+    return float(twice_below(negatives, positives).sum() / (2 * len(positives) * len(negatives)))
+
+
 PEERS: dict[tuple[str, str], Callable[[str], float]] = {
     ("segments", "DuckDB"): partial(groups_in_duckdb, "segment"),
     ("segments", "polars"): partial(groups_in_polars, "segment"),
@@ -114,6 +129,7 @@ PEERS: dict[tuple[str, str], Callable[[str], float]] = {
     ("users", "polars"): partial(groups_in_polars, "user"),
     ("paired", "NumPy"): paired_in_numpy,
     ("classes", "NumPy"): classes_in_numpy,
+    ("join", "DuckDB"): join_in_duckdb,
 }
 
 if __name__ == "__main__":

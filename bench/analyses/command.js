@@ -11,7 +11,7 @@ export const jsonFlags = ({ options }) =>
 const argumentsOf = (job, rows, flags) => [
   cli,
   tablePath(job.table, rows),
-  ...flagsOf(job),
+  ...flagsOf(job, rows),
   ...flags,
 ]
 

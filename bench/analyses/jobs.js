@@ -2,6 +2,8 @@
 // `answer` is the key in the JSON, and the key inside it, of the figure that they print.
 // `prints: 'text'` keeps a job from its JSON, and a `commandOnly` job has no call to abort.
 
+import { tablePath } from './tables.js'
+
 const CLASSES = Array.from({ length: 10 }, (_, at) => String(at))
 const BOOTSTRAP = { ci: 'bootstrap', replicates: 100 }
 
@@ -40,6 +42,16 @@ export const jobs = [
     peers: ['NumPy'],
     answer: ['multiclass', 'rocAucOvo'],
   },
+  {
+    name: 'join',
+    title: '`--labels FILE --on id`',
+    table: 'wide-scores.parquet',
+    labels: 'wide-labels.parquet',
+    options: { score: 'a', on: 'id' },
+    peers: ['DuckDB'],
+    answer: ['models', 'rocAuc'],
+  },
+  { name: 'queries', title: '`--query user --at 1,5`', ...onWide({ query: 'user', at: [1, 5] }) },
   { name: 'ids', title: '`--id id`', ...onWide({ id: 'id' }) },
   { name: 'replicates', title: '`--ci bootstrap --replicates 100`', ...onWide(BOOTSTRAP) },
   {
@@ -80,8 +92,13 @@ export const jobs = [
   },
 ]
 
-export function flagsOf({ options }) {
-  return Object.entries(options).flatMap(([name, value]) => {
+/** With the path of the job's table of labels, if it has one. */
+export function optionsOf({ options, labels }, rows) {
+  return labels ? { ...options, labels: tablePath(labels, rows) } : options
+}
+
+export function flagsOf(job, rows) {
+  return Object.entries(optionsOf(job, rows)).flatMap(([name, value]) => {
     const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`
     if (value === true) return [flag]
     if (name === 'score') return [value].flat().flatMap((column) => [flag, column])

@@ -5,7 +5,7 @@ import { assertSameAnswer } from '../statistics.js'
 import { inTurns, medianRatio, medianTime } from '../turns.js'
 import { capture } from './capture.js'
 import { figureOf, timeTextReport } from './command.js'
-import { defaultReport } from './jobs.js'
+import { defaultReport, jobs } from './jobs.js'
 import { printFailure, printMeasured } from './rows.js'
 import { tablePath } from './tables.js'
 
@@ -69,10 +69,23 @@ async function againstFewerRows({ table, options }, rows) {
   ]
 }
 
-const OWN_COMPARISONS = { ids: againstDefaultReport, replicates: againstFewerRows }
+async function againstGroups(job, rows) {
+  const users = jobs.find(({ name }) => name === 'users')
+  const answer = await figureOf(job, rows, ['queries', 'rocAuc'])
+  assertSameAnswer(job.name, [answer], [await figureOf(users, rows, users.answer)])
+  const timers = await inTurns([textTimer(users, rows), textTimer(job, rows)], ROUNDS)
+  const ratio = formatRatio(medianRatio(timers[1], timers[0]))
+  return ['`--by user`', ...timers.map(medianTime).map(formatTime), ratio]
+}
 
-export async function printSpeed(jobs, rows) {
-  const withPeers = jobs.filter(({ peers }) => peers)
+const OWN_COMPARISONS = {
+  queries: againstGroups,
+  ids: againstDefaultReport,
+  replicates: againstFewerRows,
+}
+
+export async function printSpeed(chosen, rows) {
+  const withPeers = chosen.filter(({ peers }) => peers)
   if (withPeers.length > 0) {
     const note = `${formatCount(rows)} rows of Parquet. Whole processes on all cores, in ${ROUNDS} rounds. rocsweep prints its whole text report, and the peer one figure.`
     printHeader('Analyses against peers', note, COLUMNS)
@@ -83,9 +96,9 @@ export async function printSpeed(jobs, rows) {
     )
   }
 
-  const others = jobs.filter(({ name }) => name in OWN_COMPARISONS)
+  const others = chosen.filter(({ name }) => name in OWN_COMPARISONS)
   if (others.length > 0) {
-    const note = `${formatCount(rows)} rows, on all cores. \`--id\` is timed as a whole process. The bootstrap is a warm \`evaluateFile\` call, less one without it, so that starting and reading do not count.`
+    const note = `${formatCount(rows)} rows, on all cores. \`--id\` and \`--query\` are timed as whole processes. The bootstrap is a warm \`evaluateFile\` call, less one without it, so that starting and reading do not count.`
     printHeader('Analyses against rocsweep itself', note, OWN_COLUMNS)
   }
   for (const job of others) {

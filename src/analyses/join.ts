@@ -42,7 +42,7 @@ export interface Matches {
 /** Plain data, from which any thread can find a frame's labels. */
 export interface JoinedLabels extends Pick<JoinPlan, 'firstRows'> {
   stored: Stored
-  /** By code. */
+  /** In the order of their codes. */
   names: (string | null)[]
 }
 
@@ -143,11 +143,11 @@ export function labelShapeOf(firstRows: Float64Array): StoreShape {
 function unpackLabels(keys: ArrayLike<number>, first: number, into: Int16Array): void {
   for (let at = 0; at < keys.length; at++) {
     const row = Math.floor(keys[at] / CODES)
-    into[row - first] = keys[at] - row * CODES
+    into[row - first] = keys[at] - row * CODES - 1
   }
 }
 
-/** Gives a function from a frame's number to its rows' codes, which are 0 where there is no label. */
+/** Gives a function from a frame's number to the place of each row's label in `names`, or -1. */
 export function labelFinder(
   disk: Disk,
   { stored, firstRows }: JoinedLabels,
@@ -163,7 +163,7 @@ export function labelFinder(
     const range = starts.findLastIndex((start, at) => start <= first && at < starts.length - 1)
     if (range < 0 || end === undefined) return new Int16Array(0)
     if (range !== held.range) {
-      held = { range, codes: new Int16Array(starts[range + 1] - starts[range]) }
+      held = { range, codes: new Int16Array(starts[range + 1] - starts[range]).fill(-1) }
       for (const { keys } of slicesOf(disk, stored, range))
         unpackLabels(keys, starts[range], held.codes)
     }

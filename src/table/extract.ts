@@ -109,13 +109,13 @@ export class Extractor {
       batch = pickedBatch(batch, kept ?? new Uint32Array(0))
     }
     const filtered = whole.rows - batch.rows
-    const { codes } = joined ? batch.texts({ index: JOINED }) : {}
+    const codes = joined && (batch.texts({ index: JOINED }).codes as Int16Array)
     const rowsThat = (areLabelled: boolean) =>
       pickedBatch(
         batch,
-        indicesWhere(batch.rows, (row) => (codes?.[row] !== 0) === areLabelled),
+        indicesWhere(batch.rows, (row) => (codes?.[row] !== -1) === areLabelled),
       )
-    const labelled = codes ? rowsThat(true) : batch
+    const labelled = codes?.includes(-1) ? rowsThat(true) : batch
     const summary = this.extractLabelled(labelled, number)
     const unlabelled = batch.rows - labelled.rows
     const others =

@@ -97,7 +97,11 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
       throw new RocsweepError('EMPTY_INPUT', message, details)
     }
     const unusedLabels = matches.reduce((sum, each) => sum + each.unusedLabels, 0)
-    return { labels: { stored: stores.labels, firstRows, names }, unusedLabels, release }
+    return {
+      labels: { stored: stores.labels, firstRows, names: names.slice(1) },
+      unusedLabels,
+      release,
+    }
   } finally {
     for (const each of scans) each.release()
   }
