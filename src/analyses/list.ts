@@ -9,6 +9,7 @@ import { join } from './join.js'
 import { models } from './models.js'
 import { multiclass } from './multiclass.js'
 import { paired } from './paired.js'
+import { queries } from './queries.js'
 import { segments } from './segments.js'
 import { training } from './training.js'
 
@@ -20,6 +21,7 @@ export const ANALYSES: Analysis[] = [
   paired,
   bootstrap,
   segments,
+  queries,
   ids,
   multiclass,
   join,

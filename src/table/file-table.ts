@@ -3,7 +3,9 @@
 import type { Scanned } from '../analyses/analysis.js'
 import { wait } from '../engine/work.js'
 import { invalidOption } from '../input/options.js'
-import { OPTIONS } from '../options/list.js'
+import { checkWithoutLabels } from '../options/conflicts.js'
+import { flagOf, OPTIONS } from '../options/list.js'
+import { checkModelNames } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { isWrongGuess } from '../read/faults.js'
@@ -120,6 +122,12 @@ function scanOnce(
     const { selection } = extraction
     const isJoined = !!labels && on !== undefined
     const settings: Settings = { ...asked, isJoined, hasNoLabels: !selection.label }
+    checkModelNames(
+      settings,
+      selection.scores.map(({ name }) => name),
+      flagOf,
+    )
+    if (settings.hasNoLabels && !asked.hasNoLabels) checkWithoutLabels(asked)
     const setup = {
       settings,
       scores: selection.scores.length,
