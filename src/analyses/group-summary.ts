@@ -35,7 +35,7 @@ export interface SlicingPlan extends GroupPlan {
 export interface Kept {
   name: string | null
   merit: number
-  line: number[]
+  line: readonly number[]
 }
 
 export interface Summary {
