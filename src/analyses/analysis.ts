@@ -61,6 +61,8 @@ export interface Study<Table extends Scanned = Scanned> {
   /** Other rows that the same models have scored. */
   chosenOn?: Study<Table>
   training?: Study<Table>
+  /** The earlier rows that drift is measured from. They are scanned, but not swept as models. */
+  reference?: Table
 }
 
 /** A fold over the frames that one thread is given. */

@@ -2,6 +2,7 @@
 
 import type { Analysis, Setup } from './analysis.js'
 import { bootstrap } from './bootstrap.js'
+import { drift } from './drift.js'
 import { expectedLoss } from './expected-loss.js'
 import { ids } from './ids.js'
 import { intervals } from './intervals.js'
@@ -13,6 +14,7 @@ import { training } from './training.js'
 
 export const ANALYSES: Analysis[] = [
   models,
+  drift,
   expectedLoss,
   training,
   intervals,

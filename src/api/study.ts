@@ -13,6 +13,7 @@ import {
   amountsOf,
   checkList,
   checkNoNaN,
+  checkNotEmpty,
   floatsOf,
   inputOf,
   missingValue,
@@ -28,7 +29,7 @@ import { settingsOf } from '../options/settings.js'
 import { type Arrays, arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
 import { runStudy, type Scannable } from '../study/run.js'
-import { described, quoted } from '../text.js'
+import { described, grouped, quoted } from '../text.js'
 import type { Metric } from './bind.js'
 import type {
   Columns,
@@ -39,6 +40,7 @@ import type {
   Names,
   Numbers,
   OtherRows,
+  ReferenceRows,
   StudyArrayOptions,
 } from './types.js'
 
@@ -109,6 +111,42 @@ function arraysOf({ rows, positiveLabel }: ArrayInput, models: Models, columns: 
   return { frame, positiveLabel, names: models.map(([name]) => name) }
 }
 
+function modelsIn(scores: unknown, names: readonly string[]): Models {
+  return names.map((name) => [name, name ? Object(scores)[name] : scores])
+}
+
+/** Where only the main rows have weights, each of these weighs 1. */
+function referenceArrays(
+  reference: ReferenceRows<unknown>,
+  names: readonly string[],
+  isWeighted: boolean,
+): Arrays {
+  checkOptions(reference, { scores: ANYTHING, weights: LIST })
+  const columns = modelsIn(reference.scores, names).map(([name, values]) => ({
+    title: name ? `scores of ${quoted(name)}` : 'scores',
+    values,
+  }))
+  const all = reference.weights
+    ? [...columns, { title: 'weights', values: reference.weights }]
+    : columns
+  for (const { title, values } of all) {
+    checkList(title, values)
+    if (values.length === all[0].values.length) continue
+    const message = `There are ${grouped(all[0].values.length)} ${all[0].title} but ${grouped(values.length)} ${title}. Each row needs one of each.`
+    throw new RocsweepError('LENGTH_MISMATCH', message)
+  }
+  const { length } = all[0].values
+  checkNotEmpty(length)
+  const scores = columns.map(({ title, values }) => {
+    const floats = floatsOf(title, values, length)
+    checkNoNaN(title, floats)
+    return floats
+  })
+  let weights = reference.weights && amountsOf('weights', reference.weights, length)
+  if (isWeighted) weights ??= new Float64Array(length).fill(1)
+  return { frame: { classes: new Uint8Array(length), scores, weights }, names }
+}
+
 /** The rows of `chooseOn` or `train`, whose scores come in the same form as the main ones. */
 function otherArrays<Scores>(
   option: 'chooseOn' | 'train',
@@ -117,10 +155,7 @@ function otherArrays<Scores>(
   options: StudyArrayOptions<Scores>,
 ): Arrays {
   checkOptions(other, OTHER_RULES)
-  const models: Models = names.map((name) => [
-    name,
-    name ? Object(other.scores)[name] : other.scores,
-  ])
+  const models = modelsIn(other.scores, names)
   const input = inputOf(other.labels, models[0][1], {
     weights: other.weights,
     positive: options.positive,
@@ -139,13 +174,16 @@ function otherArrays<Scores>(
 
 function otherTable<Scores>(
   engine: Engine,
-  option: 'chooseOn' | 'train',
-  names: readonly string[],
+  option: 'chooseOn' | 'train' | 'reference',
+  { names, frame }: Arrays,
   options: StudyArrayOptions<Scores>,
 ): Scannable<Scanned> | undefined {
-  const other = options[option]
   try {
-    return other && arrayTable(engine, otherArrays(option, other, names, options))
+    const arrays =
+      option === 'reference'
+        ? options.reference && referenceArrays(options.reference, names, !!frame.weights)
+        : options[option] && otherArrays(option, options[option], names, options)
+    return arrays && arrayTable(engine, arrays)
   } catch (error) {
     throw error instanceof RocsweepError
       ? new RocsweepError(error.code, `In ${option}: ${error.message}`, error)
@@ -163,11 +201,11 @@ function study<Scores>(
   checkSettings(settings, (name) => `\`${name}\``)
   const host = inProcessHost(backend)
   const arrays = arraysOf(input, models, options)
-  const [chooseOn, train] = (['chooseOn', 'train'] as const).map((option) =>
-    otherTable(host.engine, option, arrays.names, options),
+  const [chooseOn, train, reference] = (['chooseOn', 'train', 'reference'] as const).map((option) =>
+    otherTable(host.engine, option, arrays, options),
   )
   const { report, release } = runNow(
-    runStudy(host, { main: arrayTable(host.engine, arrays), chooseOn, train }, settings),
+    runStudy(host, { main: arrayTable(host.engine, arrays), chooseOn, train, reference }, settings),
   )
   release()
   return report

@@ -49,11 +49,16 @@ export interface OtherRows<Scores> extends Pick<Columns, 'costFp' | 'costFn' | '
   weights?: Numbers
 }
 
+/** Earlier rows that the same models have scored. They need no labels. */
+export type ReferenceRows<Scores> = Pick<OtherRows<Scores>, 'scores' | 'weights'>
+
 export interface StudyArrayOptions<Scores> extends RowOptions, StudyOptions, Columns {
   /** The rows to choose the threshold on. */
   chooseOn?: OtherRows<Scores>
   /** The training rows, to set beside these. */
   train?: OtherRows<Scores>
+  /** Adds `drift`: how far the scores have moved from these. */
+  reference?: ReferenceRows<Scores>
 }
 
 export type EvaluateOptions = StudyArrayOptions<Numbers>

@@ -7,6 +7,7 @@ import { evaluateFiles } from '../hosts/node/evaluate-file.js'
 import { checkOptions, invalidOption } from '../input/options.js'
 import { FILE_RULES, flagOf } from '../options/list.js'
 import type { Flags } from '../options/types.js'
+import { failureOf } from '../report/gates.js'
 import { renderJson } from '../report/json.js'
 import { COLOURED, PLAIN } from '../report/text/layout.js'
 import { renderText } from '../report/text/render.js'
@@ -92,12 +93,7 @@ async function run(worker?: Worker): Promise<number> {
   const { warnings, gates = [] } = findings.report
   for (const warning of warnings) tell(`warning: ${warning}`)
   const failed = gates.filter(({ passed }) => !passed)
-  for (const { metric, score, value, min } of failed) {
-    const figure = printable(score === undefined ? metric : `${metric} of ${score}`)
-    tell(
-      `gate failed: ${figure} is ${Number.isNaN(value) ? 'undefined' : value}, and must be at least ${min}.`,
-    )
-  }
+  for (const gate of failed) tell(`gate failed: ${failureOf(gate)}`)
   return failed.length > 0 ? GATE_FAILED : DONE
 }
 

@@ -57,6 +57,10 @@ const DELIMITER: Rule = [
   'one character, tab or space',
   (value) => typeof value === 'string' && /^(?:tab|space|\\t|[\t -!#-~])$/.test(value),
 ]
+const REFERENCE_ROWS: Rule = [
+  'an object with scores',
+  (value) => typeof value === 'object' && !!value && 'scores' in value,
+]
 const POINT: Rule = ['. or ,', (value) => value === '.' || value === ',']
 const FUNCTION: Rule = ['a function', (value) => typeof value === 'function']
 const SIGNAL: Rule = [
@@ -126,7 +130,7 @@ export const OPTION_GROUPS = {
     deciles: binary(toggle('gain and lift by decile')),
     checks: binary(toggle("missing values, and each class's distribution of scores")),
     train: node({ ...otherRows("the training rows' figures, and the gap"), classes: 'two' }),
-    reference: node({ ...otherRows('drift from these earlier rows; needs no labels'), classes: 'two' }),
+    reference: node({ ...otherRows('drift from these earlier rows; needs no labels'), arrays: REFERENCE_ROWS, classes: 'two' }),
     id: binary(column('rows that repeat, or are also in --train')),
   },
   Multiclass: {

@@ -1,5 +1,6 @@
 // What a study is asked, as plain data that is the same for arrays and files.
 
+import type { StoreShape } from '../engine/store.js'
 import type { ReferenceBins } from '../metrics/psi.js'
 import { OPTIONS } from './list.js'
 import type { StudyOptions } from './types.js'
@@ -25,6 +26,8 @@ export interface Settings
   isJoined?: boolean
   /** With `reference`: for each model, the bins that its drift is measured in. */
   referenceBins?: ReferenceBins[]
+  /** For each model, how the reference's scores are stored. Absent while the reference itself is scanned. */
+  referenceShapes?: StoreShape[]
   /** What plots need besides: the curves' outlines, or also the scores' distributions and calibration. */
   plots?: 'curves' | 'all'
   /** Which groups the report holds; the default is all. `listed` is `largest`, with all offered as a stream. */

@@ -1,15 +1,27 @@
-// Least values that figures must reach, for a build to pass.
+// The limits that figures must keep for a build to pass, and those of them that `min` sets.
 
 import { invalidOption } from '../input/options.js'
 import { SCALARS } from '../metrics/model.js'
 import { isBelow } from '../metrics/rounding.js'
-import { quoted } from '../text.js'
+import { printable, quoted } from '../text.js'
 
 export interface Gate {
   metric: string
-  min: number
-  /** The model. Absent for multiclass. */
+  /** The limit. A gate has one of the two. */
+  min?: number
+  max?: number
+  /** The model. Absent for multiclass, and for a figure that is no model's. */
   score?: string
+  /** The group that was named, or else the worst, with its slicing. */
+  group?: string | null
+  by?: string
+  /** The models of a comparison. */
+  a?: string
+  b?: string
+  /** The stored figure that the limit was taken from. */
+  baseline?: number
+  /** With `groups.*`: the groups that lack the figure, here or in the baseline. */
+  skipped?: number
   value: number
   /** An undefined figure fails. */
   passed: boolean
@@ -17,36 +29,47 @@ export interface Gate {
 
 /** Figures that a model without an operating point lacks, and so fails. */
 const AT_THRESHOLD =
-  'threshold tp fp tn fn accuracy balancedAccuracy precision recall specificity fpr fnr npv f1 f2 f05 fBeta mcc kappa cost costOfNothing valueCaught intervals'.split(
+  'threshold tp fp tn fn accuracy balancedAccuracy precision recall specificity fpr fnr flagRate npv f1 f2 f05 fBeta mcc kappa cost costOfNothing valueCaught intervals'.split(
     ' ',
   )
 
 const LOWER_IS_BETTER = [
-  ...'cost fp fn fpr fnr logLoss brier ece certainMistakes gap'.split(' '),
+  ...'cost fp fn fpr fnr logLoss brier ece certainMistakes gap drift'.split(' '),
   ...Object.entries(SCALARS).flatMap(([name, { isLowerBetter }]) => (isLowerBetter ? name : [])),
 ]
 
-function valueAt(figures: unknown, path: readonly string[]): unknown {
+export function valueAt(figures: unknown, path: readonly string[]): unknown {
   if (path.length === 0 || figures === null) return figures
   return Object.hasOwn(Object(figures), path[0])
     ? valueAt(Object(figures)[path[0]], path.slice(1))
     : undefined
 }
 
-/** A metric is a key of a model or of its operating point, or a path such as `rocAucInterval.lower`. */
-function figureOf(model: { operatingPoint?: object | null }, metric: string): number {
-  const path = metric.split('.')
-  const [own, atThreshold] = [model, model.operatingPoint].map((figures) => valueAt(figures, path))
-  const value =
-    own === undefined && (atThreshold !== null || AT_THRESHOLD.includes(path[0]))
-      ? atThreshold
-      : own
-  if (value === null || typeof value === 'number') return value ?? NaN
-  const known = Object.entries({ ...model, ...model.operatingPoint }).filter(
-    ([, each]) => typeof each === 'number',
+/**
+ * A path starts at a key of a model or of its operating point. Null is a figure that is undefined,
+ * and undefined one that the model does not have.
+ */
+export function modelValueAt(
+  model: { operatingPoint?: object | null },
+  path: readonly string[],
+): unknown {
+  const own = valueAt(model, path)
+  if (own !== undefined) return own
+  const atThreshold = valueAt(model.operatingPoint, path)
+  return atThreshold !== null || AT_THRESHOLD.includes(path[0]) ? atThreshold : undefined
+}
+
+export function figureNames(figures: { operatingPoint?: object | null }): string[] {
+  return Object.entries({ ...figures, ...figures.operatingPoint }).flatMap(([name, each]) =>
+    typeof each === 'number' ? name : [],
   )
+}
+
+function figureOf(model: object, metric: string): number {
+  const value = modelValueAt(model, metric.split('.'))
+  if (value === null || typeof value === 'number') return value ?? NaN
   throw invalidOption(
-    `--min: this report has no figure ${quoted(metric)}. It has ${known.map(([name]) => name).join(', ')}.`,
+    `--min: this report has no figure ${quoted(metric)}. It has ${figureNames(model).join(', ')}.`,
   )
 }
 
@@ -61,7 +84,7 @@ export function gateWarnings(least: Readonly<Record<string, number>> = {}): stri
     .filter((metric) => metric.split('.').some((step) => LOWER_IS_BETTER.includes(step)))
     .map(
       (metric) =>
-        `--min ${metric} sets a floor, but a lower ${metric} is better, so the worst model passes. Gate on a figure that should be high, such as valueCaught, recall or specificity.`,
+        `--min ${metric} sets a floor, but a lower ${metric} is better, so the worst model passes. Set a ceiling with --gate '${metric}<=VALUE'.`,
     )
 }
 
@@ -81,4 +104,21 @@ export function gatesOf(
       }
     }),
   )
+}
+
+/** Why a gate failed, as one sentence. */
+export function failureOf(gate: Gate): string {
+  const { metric, score, group, a, b, value, min, max, baseline } = gate
+  const subject = [
+    metric,
+    score !== undefined && `of ${score}`,
+    a !== undefined && `of ${a} against ${b}`,
+    group !== undefined && `in the group ${group ?? '(missing)'}`,
+  ]
+  const limit = min ?? max
+  const demand = Number.isNaN(limit)
+    ? 'cannot be set against the baseline'
+    : `must be at ${min === undefined ? 'most' : 'least'} ${limit}`
+  const stored = baseline === undefined ? '' : ` The baseline has ${baseline}.`
+  return `${printable(subject.filter(Boolean).join(' '))} is ${Number.isNaN(value) ? 'undefined' : value}, and ${demand}.${stored}`
 }

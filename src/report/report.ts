@@ -70,6 +70,8 @@ export interface Findings {
   plan: ModelPlan
   /** One for each model. */
   details: NamedModel[]
+  /** Drift alone was measured: the report has no `label`, and its models only `score` and `drift`. */
+  hasNoLabels?: true
 }
 
 export interface MulticlassFindings {

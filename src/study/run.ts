@@ -15,6 +15,7 @@ import type { Settings } from '../options/settings.js'
 import { type Concluded, conclude } from './conclude.js'
 import type { Host } from './host.js'
 import { runJob } from './jobs.js'
+import { scanReference } from './reference.js'
 import { scoreStore } from './scan.js'
 import { rowFoldsOf, sweepPass } from './sweep-pass.js'
 
@@ -25,6 +26,7 @@ export interface Tables<Result extends Scanned> {
   main: Scannable<Result>
   chooseOn?: Scannable<Result>
   train?: Scannable<Result>
+  reference?: Scannable<Result>
 }
 
 /** The report, and the rows behind it, which are held until `release`. */
@@ -85,7 +87,7 @@ function* sweepTable<Result extends Scanned>(
 
 export function* runStudy<Result extends Scanned>(
   host: Host,
-  { main, chooseOn, train }: Tables<Result>,
+  { main, chooseOn, train, reference }: Tables<Result>,
   settings: Settings,
 ): Steps<Results<Result>> {
   const held: Pick<Holding, 'release'>[] = []
@@ -101,7 +103,10 @@ export function* runStudy<Result extends Scanned>(
       train && (yield* sweepTable(host, train({ weight, id, isTraining: true }), held))
     // Only the training rows' ids are read again.
     if (!id) release()
-    const study = { ...(yield* sweepTable(host, main(settings), held, chosenOn)), training }
+    const earlier = reference && (yield* scanReference(host, reference, settings, held))
+    const swept = yield* sweepTable(host, main(earlier?.settings ?? settings), held, chosenOn)
+    earlier?.match(swept.table)
+    const study = { ...swept, training, reference: earlier?.table }
     const concluded = yield* conclude(host, study)
     held.push(concluded)
     return { ...concluded, study, release }

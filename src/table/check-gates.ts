@@ -4,17 +4,20 @@ import type { Backend } from '../backend/backend.js'
 import { keysOfNumbers } from '../engine/keys.js'
 import { runNow } from '../engine/work.js'
 import type { Settings } from '../options/settings.js'
+import type { TableOptions } from '../options/types.js'
+import { type GatePlan, planGate } from '../report/gate-plan.js'
+import { parseGates } from '../report/gate-syntax.js'
 import { checkGateNames } from '../report/gates.js'
 import { type Arrays, arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
 import { runStudy } from '../study/run.js'
 
-function madeUp({ multiclass, costFp, costFn }: Settings, hasScores: boolean): Arrays {
+function madeUp({ multiclass, costFp, costFn }: Settings, options: TableOptions): Arrays {
   const labels = Int32Array.of(0, 1, 0, 1)
   const numbers = Float64Array.of(0.2, 0.4, 0.6, 0.8)
   if (multiclass) {
     const classNames = ['a', 'b']
-    const names = hasScores ? classNames : []
+    const names = options.score !== undefined || !options.predicted ? classNames : []
     const frame = {
       classes: new Uint8Array(4),
       labels,
@@ -25,32 +28,54 @@ function madeUp({ multiclass, costFp, costFn }: Settings, hasScores: boolean): A
     return { frame, names, classNames }
   }
   const keys = keysOfNumbers([0, 0, 1, 1], new Float64Array(4))
+  const names = [options.score ?? ''].flat()
   const frame = {
     classes: new Uint8Array(labels),
-    scores: [numbers],
+    scores: names.map(() => numbers),
     costFp: costFp === true ? numbers : undefined,
     costFn: costFn === true ? numbers : undefined,
     by: [keys],
     query: keys,
     cluster: keys,
+    id: keys,
   }
-  return { frame, names: [''] }
+  return { frame, names }
 }
 
-export function checkGates(
-  backend: Backend,
-  least: Readonly<Record<string, number>>,
-  settings: Settings,
-  hasScores: boolean,
-): void {
+/** A report with the keys that the real one will have. */
+function sampleReport(backend: Backend, options: TableOptions, settings: Settings) {
   const host = inProcessHost(backend)
-  const table = arrayTable(host.engine, madeUp(settings, hasScores))
+  const table = arrayTable(host.engine, madeUp(settings, options))
   const tables = {
     main: table,
     chooseOn: settings.chooseOn && table,
     train: settings.train && table,
+    reference: settings.reference && table,
   }
-  const { report, release } = runNow(runStudy(host, tables, { ...settings, replicates: 2 }))
+  const isJoined = options.on !== undefined
+  const referenceGroup = settings.referenceGroup === undefined ? undefined : '0'
+  const { report, release } = runNow(
+    runStudy(host, tables, { ...settings, replicates: 2, isJoined, referenceGroup }),
+  )
   release()
-  checkGateNames(least, report.multiclass ?? report.models[0])
+  return {
+    ...report,
+    dropped: 0,
+    ...(options.where !== undefined && { filtered: 0 }),
+    ...(isJoined && { unlabelled: 0, unusedLabels: 0 }),
+  }
+}
+
+/** Checks `min` and `gate`, and says where each of the latter finds its figure. */
+export function checkGates(
+  backend: Backend,
+  options: TableOptions,
+  settings: Settings,
+  hasBaseline: boolean,
+): GatePlan[] {
+  const rules = parseGates([options.gate ?? []].flat(), hasBaseline)
+  if (!options.min && rules.length === 0) return []
+  const sample = sampleReport(backend, options, settings)
+  checkGateNames(options.min ?? {}, sample.multiclass ?? sample.models[0])
+  return rules.map((rule) => planGate(rule, sample))
 }

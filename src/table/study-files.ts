@@ -6,7 +6,9 @@ import { sweepOf } from '../engine/sweep.js'
 import { runLater } from '../engine/work.js'
 import { type Settings, settingsOf } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
+import { Baseline } from '../report/baseline.js'
 import type { CurveSource } from '../report/csv.js'
+import { type Gating, judgeGates } from '../report/gate-results.js'
 import { gatesOf, gateWarnings } from '../report/gates.js'
 import type { AnyFindings } from '../report/report.js'
 import type { Concluded } from '../study/conclude.js'
@@ -21,57 +23,80 @@ export interface Inputs {
   main: Files
   chooseOn?: Files
   train?: Files
+  reference?: Files
+  /** A stored report. */
+  baseline?: { name: string; bytes(): Promise<Uint8Array> }
 }
 
 /** What a shell needs beyond the report. */
 export type Extras = Pick<Settings, 'plots' | 'groups'>
 
-export function studyFiles(
+async function gatingOf(
+  { baseline: file }: Inputs,
+  options: TableOptions,
+  settings: Settings,
+  { engine }: FileHost,
+): Promise<Gating> {
+  const plans = checkGates(engine.backend, options, settings, !!file)
+  const baseline = file && new Baseline(file.name, await file.bytes())
+  for (const plan of plans) baseline?.check(plan, [options.score ?? []].flat())
+  return { plans, baseline }
+}
+
+export async function studyFiles(
   inputs: Inputs,
   options: TableOptions,
   host: FileHost,
   extras: Extras,
-): Promise<Results<ScannedFiles>> {
+): Promise<Results<ScannedFiles> & { gating: Gating }> {
   const settings = settingsOf(options)
-  if (options.min)
-    checkGates(
-      host.engine.backend,
-      options.min,
-      settings,
-      options.score !== undefined || !options.predicted,
-    )
+  const gating = await gatingOf(inputs, options, settings, host)
   const tableOf = (files: Files) => fileTable(files, options, host)
   const tables = {
     main: tableOf(inputs.main),
     chooseOn: inputs.chooseOn && tableOf(inputs.chooseOn),
     train: inputs.train && tableOf(inputs.train),
+    reference:
+      inputs.reference &&
+      fileTable(inputs.reference, { ...options, where: undefined, on: undefined }, host),
   }
-  return runLater(
+  // A gate looks at every group, however few are shown.
+  const mustList =
+    extras.groups === 'largest' && gating.plans.some(({ scope }) => scope.startsWith('group'))
+  const results = await runLater(
     runStudy(host, tables, {
       ...settings,
       ...extras,
+      ...(mustList && { groups: 'listed' }),
       ...(settings.multiclass && { plots: undefined }),
     }),
   )
+  return { ...results, gating }
 }
 
 /** A study's report, with what only a file has to say. */
 export function findingsOf(
   study: Study<ScannedFiles>,
-  { report: concluded }: Pick<Concluded, 'report'>,
+  { report: concluded, allGroups, gating }: Omit<Concluded, 'release'> & { gating?: Gating },
   options: TableOptions,
   { engine }: FileHost,
 ): AnyFindings {
-  const { table, models: details, plans, chosenOn, training } = study
+  const { table, models: details, plans, chosenOn, training, reference } = study
   const { selection, log } = table
   const { rows, models, comparisons, groups, ids, multiclass, warnings, ...balance } = concluded
-  const isScoreGuessed = !multiclass && options.score === undefined
+  const { hasNoLabels } = table.setup.settings
+  const isScoreGuessed = !multiclass && !hasNoLabels && options.score === undefined
+  const counts = { dropped: log.dropped, ...table.leftOut }
+  const judged = gating && judgeGates(gating, { ...concluded, ...counts }, allGroups)
+  const gates = [
+    ...gatesOf(options.min ?? {}, multiclass ? [multiclass] : models),
+    ...(judged?.gates ?? []),
+  ]
   const report = withoutUndefined({
     rows,
-    dropped: log.dropped,
-    ...table.leftOut,
+    ...counts,
     ...balance,
-    label: selection.label?.name ?? '',
+    label: (hasNoLabels ? undefined : selection.label?.name) as string,
     weight: selection.weights?.name,
     backend: engine.backend.name,
     models,
@@ -80,12 +105,13 @@ export function findingsOf(
     groups,
     ids,
     missing: options.checks ? log.missing : undefined,
-    gates: options.min && gatesOf(options.min, multiclass ? [multiclass] : models),
+    gates: options.min || judged?.gates.length ? gates : undefined,
     warnings: [
       ...warnings,
       ...table.warnings,
       ...(isScoreGuessed ? hardPredictionWarnings(table, selection, details[0].spread) : []),
       ...gateWarnings(options.min),
+      ...(judged?.warnings ?? []),
     ],
   })
   if (multiclass) return { input: table.name, report: { ...report, models: [], multiclass } }
@@ -101,8 +127,16 @@ export function findingsOf(
     cluster: selection.cluster?.name,
     chooseOn: chosenOn?.table.name,
     train: training?.table.name,
+    reference: reference?.name,
   }
-  return { input: table.name, report, assumptions, plan: plans[0], details }
+  return {
+    input: table.name,
+    report,
+    assumptions,
+    plan: plans[0],
+    details,
+    ...(hasNoLabels && { hasNoLabels }),
+  }
 }
 
 export function curveSourcesOf(

@@ -53,15 +53,17 @@ async function* blocksOf(part: Part): AsyncGenerator<Uint8Array> {
   }
 }
 
+export async function bytesOf(part: Part, start = 0, end = part.blob.size): Promise<Uint8Array> {
+  const reading = part.blob.slice(start, end).arrayBuffer()
+  return new Uint8Array(await reading.catch(() => readOnMainThread(part, start, end)))
+}
+
 function open(part: Part): OpenSource {
   const { blob, name } = part
   return {
     ...sourceOfBlocks(name, blocksOf(part)),
     size: blob.size,
-    async slice(start, end) {
-      const reading = blob.slice(start, end).arrayBuffer()
-      return new Uint8Array(await reading.catch(() => readOnMainThread(part, start, end)))
-    },
+    slice: (start, end) => bytesOf(part, start, end),
     close() {},
   }
 }

@@ -9,7 +9,7 @@ import type { FileOptions } from '../../options/types.js'
 export type Blobs = Blob | readonly Blob[] | FileList
 
 /** The options that give further files. */
-export const SECOND_FILES = ['labels', 'chooseOn', 'train'] as const
+export const SECOND_FILES = ['labels', 'chooseOn', 'train', 'reference', 'baseline'] as const
 export type SecondFile = (typeof SECOND_FILES)[number]
 
 /** The options that name a place to write to, each with what to do here. */
@@ -44,10 +44,16 @@ const BLOBS: Rule = [
   },
 ]
 
+const ONE_BLOB: Rule = [
+  'one File or Blob',
+  (value) => BLOBS[1](value) && listOf(value as Blobs).length === 1,
+]
+
 export function checkRequest(files: Blobs, options: BrowserOptions): void {
   checkValue('files', files, BLOBS)
   const rules = { ...FILE_RULES }
   for (const name of SECOND_FILES) rules[name] = BLOBS
+  rules.baseline = ONE_BLOB
   for (const [name, remedy] of Object.entries(PATH_OPTIONS)) {
     if ((options as Record<string, unknown>)?.[name] !== undefined)
       throw invalidOption(`${name} names a path, which a browser cannot write to. ${remedy}`, name)

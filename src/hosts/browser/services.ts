@@ -1,6 +1,7 @@
 // What every worker does: it evaluates one table, and keeps its rows until it is ended.
 
 import type { Study } from '../../analyses/analysis.js'
+import { invalidOption } from '../../input/options.js'
 import { operatingPointOf } from '../../metrics/decision.js'
 import { cutoffOf, flaggedIn, type Vertex } from '../../metrics/vertex.js'
 import type { TableOptions } from '../../options/types.js'
@@ -8,7 +9,7 @@ import type { CurveSource } from '../../report/csv.js'
 import type { ScannedFiles } from '../../table/file-table.js'
 import type { FileHost } from '../../table/host.js'
 import { curveSourcesOf, findingsOf, type Inputs, studyFiles } from '../../table/study-files.js'
-import { inputsOf, inputWarnings } from './files.js'
+import { bytesOf, inputsOf, inputWarnings } from './files.js'
 import { browserHost } from './host.js'
 import { SECOND_FILES } from './options.js'
 import type { Order, TableServices } from './protocol.js'
@@ -27,9 +28,12 @@ export let evaluated: Evaluated
 export function tablesOf({ parts, options }: Order): Inputs {
   const tables: Inputs = { main: { parts: inputsOf(parts) } }
   for (const name of SECOND_FILES) {
-    const inputs = options[name] && inputsOf(options[name])
-    if (name === 'labels') tables.main.labels = inputs
-    else tables[name] = inputs && { parts: inputs }
+    const given = options[name]
+    if (!given) continue
+    if (name === 'labels') tables.main.labels = inputsOf(given)
+    else if (name === 'baseline')
+      tables[name] = { name: given[0].name, bytes: () => bytesOf(given[0]) }
+    else tables[name] = { parts: inputsOf(given) }
   }
   return tables
 }
@@ -53,6 +57,10 @@ export const tableServices: TableServices = {
     return findings
   },
 
-  pointAt: (model, threshold) =>
-    operatingPointOf(vertexAt(model, threshold), evaluated.study.plans[model]),
+  pointAt(model, threshold) {
+    const { table, plans } = evaluated.study
+    if (table.setup.settings.hasNoLabels)
+      throw invalidOption('The figures at a threshold need labels. Name them with label.', 'label')
+    return operatingPointOf(vertexAt(model, threshold), plans[model])
+  },
 }

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Worker } from 'node:worker_threads'
@@ -12,7 +12,13 @@ import type { FileOptions } from '../../options/types.js'
 import { CURVE_FILES, curveCsv } from '../../report/csv.js'
 import type { AnyFindings } from '../../report/report.js'
 import { totalSize } from '../../table/dataset.js'
-import { curveSourcesOf, type Extras, findingsOf, studyFiles } from '../../table/study-files.js'
+import {
+  curveSourcesOf,
+  type Extras,
+  findingsOf,
+  type Inputs,
+  studyFiles,
+} from '../../table/study-files.js'
 import { printable } from '../../text.js'
 import { budgetOf } from './budget.js'
 import { STANDARD_INPUT } from './file-source.js'
@@ -49,6 +55,12 @@ function filesOf(paths: readonly string[]) {
   }
 }
 
+function baselineOf(path: string): Inputs['baseline'] {
+  const name = path === STANDARD_INPUT ? 'standard input' : path
+  const read = () => readFileSync(path === STANDARD_INPUT ? 0 : path)
+  return { name, bytes: async () => attempt('read', name, read) }
+}
+
 export async function evaluateFiles(
   paths: string | readonly string[],
   options: FileOptions,
@@ -57,11 +69,15 @@ export async function evaluateFiles(
   checkValue('paths', paths, TEXTS)
   checkOptions(options, FILE_RULES)
   checkTogether(options)
-  const [labels, chooseOn, train] = [options.labels, options.chooseOn, options.train].map((path) =>
-    path === undefined ? undefined : filesOf([path]),
-  )
+  const [labels, chooseOn, train, reference, stored] = [
+    options.labels,
+    options.chooseOn,
+    options.train,
+    options.reference,
+    options.baseline,
+  ].map((path) => (path === undefined ? undefined : filesOf([path])))
   const main = { ...filesOf([paths].flat()), labels: labels?.parts }
-  const inputPaths = [main, labels, chooseOn, train].flatMap(
+  const inputPaths = [main, labels, chooseOn, train, reference, stored].flatMap(
     (files) => files?.parts.map(({ path }) => path) ?? [],
   )
   if (inputPaths.filter((path) => path === STANDARD_INPUT).length > 1) {
@@ -83,8 +99,18 @@ export async function evaluateFiles(
   try {
     if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()
     const extras: Extras = { groups, plots: html === undefined ? plots : 'all' }
-    const results = await studyFiles({ main, chooseOn, train }, options, host, extras)
+    const baseline = options.baseline === undefined ? undefined : baselineOf(options.baseline)
+    const inputs = { main, chooseOn, train, reference, baseline }
+    const results = await studyFiles(inputs, options, host, extras)
     release = results.release
+    if (curves !== undefined && results.study.table.setup.settings.hasNoLabels) {
+      throw invalidOption(
+        `--curves needs labels, and ${printable(results.study.table.name)} has none. Name them with --label or --labels.`,
+        'curves',
+        'label',
+        'labels',
+      )
+    }
     const findings = findingsOf(results.study, results, options, host)
     findings.report.warnings.push(...inputWarnings(main.parts, chooseOn?.parts))
     const outputs = curveFiles(curves).map(

@@ -1,0 +1,162 @@
+// How far each model's scores have moved from those of earlier rows. Both tables are stored at the
+// same cuts and swept as one, with the earlier rows as negatives and these as positives.
+
+import type { Floats } from '../backend/backend.js'
+import { totalOf } from '../backend/sum.js'
+import { nextAbove, rangesFor } from '../engine/cuts.js'
+import type { Pass } from '../engine/pass.js'
+import { type Engine, walkRanges } from '../engine/ranges.js'
+import { reusable, withoutWeightless } from '../engine/rows.js'
+import { joinStored, type Stored, type StoreShape } from '../engine/store.js'
+import { pointsOf, sweepOf } from '../engine/sweep.js'
+import { PAUSE } from '../engine/work.js'
+import { RocsweepError } from '../errors.js'
+import { type Fold, type Totals, totalsOf } from '../metrics/fold.js'
+import { decileScoresFold, psiByChance, psiOf } from '../metrics/psi.js'
+import { twoSampleFold } from '../metrics/two-samples.js'
+import type { Analysis, Scanned } from './analysis.js'
+import type { Frame } from './frame.js'
+import type { ModelReport } from './report.js'
+
+/** The reference fixes the cuts before the size of the other table is known. */
+const MIN_RANGES = 128
+/** The usual readings of the index. */
+const SHIFTS = [
+  { from: 0.25, words: 'far' },
+  { from: 0.1, words: 'somewhat' },
+]
+
+export const driftStore = (score: number) => `drift ${score}`
+
+function foldingPass<Plan>(name: string, foldOf: (plan: Plan) => Fold<unknown>): Pass<Plan> {
+  return {
+    name,
+    stage: 'sweeping',
+    *run({ stored, span, plan, workspace: { engine } }) {
+      const fold = foldOf(plan)
+      let summary: unknown
+      for (const range of walkRanges(engine, stored, span)) {
+        yield PAUSE
+        if (!range) continue
+        const block = fold.of(pointsOf(engine.backend, range))
+        summary = summary === undefined ? block : fold.join(summary, block)
+      }
+      return summary
+    },
+  }
+}
+
+export const decilesPass = foldingPass('reference', decileScoresFold)
+const gapsPass = foldingPass('drift', (plan: [Totals, boolean]) => twoSampleFold(...plan))
+
+export function totalsOfStore(engine: Engine, stored: Stored): Totals {
+  return totalsOf(sweepOf(engine, stored).total, stored.fields.includes('weights'))
+}
+
+/** One side's weight in each bin. A bin holds its upper edge. */
+export function weightsInBins(
+  engine: Engine,
+  stored: Stored,
+  edges: readonly number[],
+  side: 'tp' | 'fp',
+): number[] {
+  const sweep = sweepOf(engine, stored)
+  const starts = Float64Array.from(
+    edges.filter((edge) => edge < Infinity),
+    nextAbove,
+  )
+  const from = [sweep.total, ...sweep.talliesAt(starts)]
+  const rows = side === 'tp' ? 'positives' : 'negatives'
+  // Rows tell an empty bin, where two sums of the same weights could differ by rounding.
+  return Array.from({ length: edges.length + 1 }, (_, bin) => {
+    const [own, next] = [from[bin], from[bin + 1]]
+    if ((own?.[rows] ?? 0) === (next?.[rows] ?? 0)) return 0
+    return totalOf(own[side]) - (next ? totalOf(next[side]) : 0)
+  })
+}
+
+/** A score that either table holds as float32 is compared as one, so that ties stay ties. */
+export function isNarrow(tables: readonly Scanned[], score: number): boolean {
+  return tables.some(({ scores }) => scores[score].isFloat32)
+}
+
+export function differentScores(problem: string): RocsweepError {
+  const message = `${problem} Drift needs the same score columns in both. Name them with --score.`
+  return new RocsweepError('UNKNOWN_COLUMN', message, { options: ['score', 'reference'] })
+}
+
+function sumOfSquares(weights: Floats): number {
+  let sum = 0
+  for (let row = 0; row < weights.length; row++) sum += weights[row] * weights[row]
+  return sum
+}
+
+/** Kish's effective size: uneven weights vary as fewer rows would. */
+function effectiveRows(weight: number, squares: readonly unknown[]): number {
+  return weight ** 2 / (squares as number[]).reduce((sum, each) => sum + each, 0)
+}
+
+function shiftWarning(psi: number, byChance: number): string | undefined {
+  const shift = SHIFTS.find(({ from }) => psi > Math.max(from, byChance))
+  return (
+    shift &&
+    `The scores have moved ${shift.words} from the reference: PSI is ${psi.toFixed(3)}, above the usual limit of ${shift.from} and more than chance gives. Check the model's inputs and its threshold.`
+  )
+}
+
+/** What it collects is the sum of the squared weights. */
+export const drift: Analysis<number> = {
+  isWanted: ({ settings }) => !!settings.reference,
+  passes: [decilesPass, gapsPass],
+
+  scanStores({ settings: { referenceShapes, weight }, scores, rows }) {
+    const own: StoreShape = {
+      fields: weight ? ['keys', 'weights'] : ['keys'],
+      cuts: Math.max(MIN_RANGES, rangesFor(2 * rows)),
+    }
+    const shapes = referenceShapes ?? Array.from({ length: scores }, () => own)
+    if (shapes.length !== scores)
+      throw differentScores(`The reference has ${shapes.length} scores, and these rows ${scores}.`)
+    return Object.fromEntries(shapes.map((shape, score) => [driftStore(score), shape]))
+  },
+
+  collect({ settings: { referenceShapes } }, workspace) {
+    const [takeClasses, takeOnes] = [reusable(Uint8Array), reusable(Float64Array)]
+    const needsWeights = referenceShapes?.[0].fields.includes('weights')
+    let squares = 0
+    function add(frame: Frame): void {
+      const { length } = frame.classes
+      const classes = takeClasses(length).fill(referenceShapes ? 1 : 0)
+      const weights = frame.weights ?? (needsWeights ? takeOnes(length).fill(1) : undefined)
+      squares += frame.weights ? sumOfSquares(frame.weights) : length
+      for (const [score, keys] of frame.scores.entries())
+        workspace.add(driftStore(score), withoutWeightless({ classes, keys, weights }), frame.isAll)
+    }
+    return { add, addUnlabelled: add, finish: () => squares }
+  },
+
+  *conclude({ study, settings, collected, engine, report, warn, run }) {
+    const { table, stores } = study
+    const reference = study.reference as Scanned
+    const inputs = table.scores.map((_, score) => {
+      const stored = joinStored([stores[driftStore(score)], reference.stores[driftStore(score)]])
+      const plan = [totalsOfStore(engine, stored), isNarrow([table, reference], score)]
+      return { stored, plan: plan as [Totals, boolean] }
+    })
+    const { summaries } = yield* run(gapsPass, { inputs })
+    // Without labels, no other analysis has anything to say of a model.
+    report.models ??= table.scores.map(({ name }) => ({ score: name }) as ModelReport)
+    // No other analysis collects from the reference.
+    const referenceSquares = reference.collected.flat().filter((each) => typeof each === 'number')
+    for (const [score, bins] of (settings.referenceBins ?? []).entries()) {
+      const { stored, plan } = inputs[score]
+      const [{ positive, negative, positiveRows }] = plan
+      const { join, finish } = twoSampleFold(...plan) as Fold<number>
+      const psi = psiOf(bins, weightsInBins(engine, stored, bins.edges, 'tp'), positiveRows)
+      report.models[score].drift = { psi, ks: finish(summaries[score].reduce(join)) }
+      const now = effectiveRows(positive, collected)
+      const then = effectiveRows(negative, referenceSquares)
+      warn(shiftWarning(psi, psiByChance(bins, now, then)), score)
+    }
+  },
+}

@@ -1,0 +1,58 @@
+// Reads the text of a gate, such as `fpr<=0.02` or `rocAuc>=baseline-0.005`.
+
+import { invalidOption } from '../input/options.js'
+import { quoted } from '../text.js'
+
+export interface GateRule {
+  metric: string
+  bound: 'min' | 'max'
+  /** The limit, or with `isRelative` what is added to the baseline's figure to give it. */
+  amount: number
+  isRelative: boolean
+}
+
+/** The last operator counts, since a group's name may hold one. */
+const GATE = /^(.*)([<>])=(.*)$/s
+const AMOUNT = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(%?)$/i
+const RELATIVE = /^baseline\s*(?:([+-])\s*([\d.].*))?$/s
+
+function amountOf(text: string): number {
+  const [, digits, percent] = AMOUNT.exec(text) ?? []
+  return Number(digits) / (percent ? 100 : 1)
+}
+
+function parseGate(text: string): GateRule {
+  const refuse = (remedy: string) => invalidOption(`--gate ${quoted(text)}: ${remedy}`, 'gate')
+  if (!/[<>=]/.test(text)) {
+    throw refuse(
+      "there is no >= or <=. A shell takes an unquoted > or < for a redirection, so quote the gate, as in --gate 'rocAuc>=0.8'.",
+    )
+  }
+  const [, metric, operator, value] = GATE.exec(text)?.map((part) => part.trim()) ?? []
+  if (!metric) throw refuse("write PATH>=VALUE or PATH<=VALUE, as in 'rocAuc>=0.8'.")
+  const relative = RELATIVE.exec(value)
+  const amount = amountOf(relative ? (relative[1] ?? '') + (relative[2] ?? '0') : value)
+  if (!Number.isFinite(amount))
+    throw refuse('the value must be a number, baseline, or such as baseline-0.005.')
+  return { metric, bound: operator === '>' ? 'min' : 'max', amount, isRelative: !!relative }
+}
+
+export function parseGates(texts: readonly string[], hasBaseline: boolean): GateRule[] {
+  const rules = texts.map(parseGate)
+  const relative = rules.findIndex(({ isRelative }) => isRelative)
+  if (relative >= 0 && !hasBaseline) {
+    throw invalidOption(
+      `--gate ${quoted(texts[relative])} needs --baseline, a report stored with --json.`,
+      'gate',
+      'baseline',
+    )
+  }
+  if (relative < 0 && hasBaseline) {
+    throw invalidOption(
+      'No gate uses --baseline. Give one such as "rocAuc>=baseline-0.005".',
+      'baseline',
+      'gate',
+    )
+  }
+  return rules
+}
