@@ -6,6 +6,7 @@ import { drift } from './drift.js'
 import { expectedLoss } from './expected-loss.js'
 import { ids } from './ids.js'
 import { intervals } from './intervals.js'
+import { join } from './join.js'
 import { models } from './models.js'
 import { multiclass } from './multiclass.js'
 import { paired } from './paired.js'
@@ -23,6 +24,7 @@ export const ANALYSES: Analysis[] = [
   segments,
   ids,
   multiclass,
+  join,
 ]
 
 export function analysesFor(setup: Setup): Analysis[] {
