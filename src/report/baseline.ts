@@ -2,6 +2,7 @@
 
 import type { Comparison, GroupReport } from '../analyses/report.js'
 import { RocsweepError } from '../errors.js'
+import { loosely } from '../read/names.js'
 import { listed, printable, quoted } from '../text.js'
 import { figureAt, type Gated, type GatePlan, modelsOf, nameOf, scoreOf } from './gate-plan.js'
 
@@ -70,7 +71,7 @@ export class Baseline {
     const stored = modelsOf(this.report).map((model) => String(scoreOf(model)))
     // A column's true name is not known until its file is open: it may be given by place, or in another case.
     for (const given of scores.filter((name) => !/^@\d+$|\]$/.test(name))) {
-      const isAlike = (name: string) => name.trim().toLowerCase() === given.trim().toLowerCase()
+      const isAlike = (name: string) => loosely(name) === loosely(given)
       const score = stored.includes(given) ? given : (stored.find(isAlike) ?? given)
       if (scope === 'model') this.ofModel(plan, score)
       if (scope === 'groupModel') this.placeOf(score)
