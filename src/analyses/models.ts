@@ -45,7 +45,7 @@ function modelReportOf({ study, settings }: Conclusion, index: number): ModelRep
 }
 
 export const models: Analysis = {
-  isWanted: ({ settings }) => !settings.multiclass,
+  isWanted: ({ settings }) => !settings.multiclass && !settings.hasNoLabels,
 
   conclude(conclusion) {
     const { study, settings, report, warn } = conclusion

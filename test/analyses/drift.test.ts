@@ -119,3 +119,18 @@ test('a reference with another score column is refused', () => {
   expect(refusal(['a.csv', '--reference', 'b.csv'])).toContain('the same score columns')
   expect(refusal(['a.csv', '--score', 'score', '--reference', 'b.csv'])).toMatch(/b\.csv.*"score"/)
 })
+
+test('drift needs no labels, counts rows that a join leaves out, and filters only the main rows', () => {
+  const [earlier, score] = [scoresOf(90, 1, 1, 1), scoresOf(80, 2, 2, 1)]
+  write('then.csv', csvOf({ score: earlier }))
+  write('logged.csv', csvOf({ id: [...score.keys()], score }))
+  write('late.csv', 'id,label\n0,0\n1,1\n')
+  const args = ['logged.csv', '--reference', 'then.csv']
+  const alone = report(args)
+  expect(Object.keys(alone)).toEqual(['rows', 'dropped', 'backend', 'models', 'warnings'])
+  expect(Object.keys(alone.models[0])).toEqual(['score', 'drift'])
+  expectFigures(alone.models[0].drift, plainDrift({ scores: earlier }, { scores: score }))
+  const { models } = report([...args, ...'--labels late.csv --on id --where id<50'.split(' ')])
+  expectFigures(models[0].drift, plainDrift({ scores: earlier }, { scores: score.slice(0, 50) }))
+  expect(refusal([...args, '--curves', 'out'])).toContain('--curves needs labels')
+})

@@ -155,6 +155,20 @@ inBrowser('rocsweep/browser', (browser) => {
     )
   })
 
+  test('a reference and a baseline are blobs too', async () => {
+    const earlier = write('earlier.csv', csvOf(500, 900))
+    await choose(small, earlier, write('stored.json', JSON.stringify(report([small]))))
+    const result = await page.evaluate(() =>
+      rocsweep.evaluateFile(files[0], {
+        reference: files[1],
+        baseline: files[2],
+        gate: 'rocAuc>=baseline-0.01',
+      }),
+    )
+    const flags = '--reference earlier.csv --baseline stored.json --gate rocAuc>=baseline-0.01'
+    expect(asJson(result)).toEqual(report([small, ...flags.split(' ')]))
+  })
+
   test("a file several times `memory` gives the command line's report, and leaves no file", async () => {
     await choose(large)
     const result = await evaluated({ memory: '512K', score: ['score', 'b'], ci: 'delong', by: 'g' })
