@@ -111,6 +111,11 @@ export function findingsOf(
       ...table.warnings,
       ...(isScoreGuessed ? hardPredictionWarnings(table, selection, details[0].spread) : []),
       ...gateWarnings(options.min),
+      ...(reference && selection.where
+        ? [
+            '--where does not filter the rows of --reference, so drift is measured from all of them.',
+          ]
+        : []),
       ...(judged?.warnings ?? []),
     ],
   })
