@@ -23,6 +23,8 @@ export interface Setup {
   rows: number
   /** One for each column of a frame's `by`. */
   slicings?: Slicing[]
+  /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */
+  joinRanges?: number
 }
 
 /** What the scan of a table has found. */
@@ -61,6 +63,8 @@ export interface Study<Table extends Scanned = Scanned> {
   /** Other rows that the same models have scored. */
   chosenOn?: Study<Table>
   training?: Study<Table>
+  /** The earlier rows that drift is measured from. They are scanned, but not swept as models. */
+  reference?: Table
 }
 
 /** A fold over the frames that one thread is given. */

@@ -2,9 +2,11 @@
 
 import type { Analysis, Setup } from './analysis.js'
 import { bootstrap } from './bootstrap.js'
+import { drift } from './drift.js'
 import { expectedLoss } from './expected-loss.js'
 import { ids } from './ids.js'
 import { intervals } from './intervals.js'
+import { join } from './join.js'
 import { models } from './models.js'
 import { multiclass } from './multiclass.js'
 import { paired } from './paired.js'
@@ -14,6 +16,7 @@ import { training } from './training.js'
 
 export const ANALYSES: Analysis[] = [
   models,
+  drift,
   expectedLoss,
   training,
   intervals,
@@ -23,6 +26,7 @@ export const ANALYSES: Analysis[] = [
   queries,
   ids,
   multiclass,
+  join,
 ]
 
 export function analysesFor(setup: Setup): Analysis[] {
