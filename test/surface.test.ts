@@ -51,7 +51,8 @@ test('the flags', () => {
       .stdout.match(/(?<=^ {2}(?:-\w, )?--)[a-z-]+/gm)
       ?.sort(),
   ).toEqual(
-    words(`label score labels positive weight drop-missing missing against at query threshold best at-precision at-fpr
+    words(`label score labels positive weight drop-missing missing against at query
+      where on reference reference-group gate baseline threshold best at-precision at-fpr
       at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins
       binning deciles checks by train id classes predicted top-k json plot-points html curves min

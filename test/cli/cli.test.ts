@@ -91,7 +91,7 @@ test.each([
   [[write('empty.csv', '')], 'empty.csv: the file is empty.'],
   [['--json'], 'Name a file'],
   [['small.csv', '--ci'], 'argument missing. See --help.'],
-  [['small.csv', '--by', 'a', '--by', 'b'], 'The flag can be given only once.'],
+  [['small.csv', '--id', 'a', '--id', 'b'], 'The flag can be given only once.'],
   [['small.csv', '--skip', '9'], 'empty after the lines that --skip passes over'],
   [['small.csv', '--classes', '0,1', '--score', '@2', '--score', '@2'], '"score" is chosen twice'],
   [['small.csv', '--html', '--json'], 'It must be a path to write to.'],

@@ -6,7 +6,8 @@ import { renderHtml } from '../../report/html/render.js'
 import { renderJson } from '../../report/json.js'
 import { type AnyFindings, type Findings, isMulticlass } from '../../report/report.js'
 import { sectionsOf } from '../../report/sections/index.js'
-import { classText, rowsText } from '../../report/sections/wording.js'
+import { warningsOnce } from '../../report/sections/warnings.js'
+import { factsText } from '../../report/sections/wording.js'
 import { byId, kit, make, setText } from './dom.js'
 import { download } from './downloads.js'
 import type { Engine } from './engine.js'
@@ -21,7 +22,7 @@ let resting: number | undefined
 function showTables(findings: AnyFindings): void {
   const { main, further } = sectionsOf(findings)
   byId('tables').replaceChildren(...sectionCards(make, [...main, ...further]))
-  byId('warnings').replaceChildren(warningList(make, findings.report.warnings) ?? '')
+  byId('warnings').replaceChildren(warningList(make, warningsOnce(findings.report)) ?? '')
 }
 
 /** Returns what gives the findings at the thresholds then set. */
@@ -61,7 +62,7 @@ export function showResults(
   setText('file-name', findings.input)
   setText(
     'file-facts',
-    `${rowsText(findings)}. ${classText(findings)}. Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[findings.report.backend]}.`,
+    `${factsText(findings)} Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[findings.report.backend]}.`,
   )
   byId('headline').replaceChildren(headlineOf(make, findings))
   showTables(findings)
