@@ -71,7 +71,8 @@ test('the keys of the JSON report', () => {
     --expected-loss --ci bootstrap --replicates 4 --true-prevalence 0.1 --train-prevalence 0.4 --beta 3
     --max-fpr 0.1 --calibration --deciles --checks --by forest --id forest --plot-points --min ks=0`
   expect(keysIn(report([file, '--train', file, ...flags.split(/\s+/)]))).toEqual(
-    words(`a accuracy acrossGroups averagePrecision averagePrecisionInterval b backend balancedAccuracy
+    words(`by keys slicings standardDeviation standing
+    a accuracy acrossGroups averagePrecision averagePrecisionInterval b backend balancedAccuracy
     best brier calibration certainMistakes choice chosenOn column comparisons conclusion cost
     costOfNothing curves decile deciles difference distinct distribution dropped ece edges equalErrorRate
     expectedLoss f05 f1 f2 fBeta flagsNothing fn fnr fp fpr gain gap gates gini group groups

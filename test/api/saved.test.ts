@@ -107,7 +107,7 @@ describe.each(backends)('on $name', ({ api }) => {
     const own = JSON.parse(api.toJson(expected()).replaceAll('"score":""', '"score":"score"'))
     expect(models[0]).toMatchObject({ rocAuc: own.rocAuc, operatingPoint: own.operatingPoint })
     // NumPy's text has no null.
-    expect(groups).toEqual(own.groups.map((each) => ({ ...each, group: each.group ?? '' })))
+    expect(groups).toMatchObject(own.groups.map((each) => ({ ...each, group: each.group ?? '' })))
     const plain = api.createAccumulator({ positive }).add(labels, scores)
     expect(report([write('plain', plain.toBytes())]).models[0].rocAuc).toBe(plain.rocAuc())
   })

@@ -178,7 +178,7 @@ describe.each(['SIGINT', 'SIGTERM'])('%s', (signal) => {
   onLinux('leaves no half-written output', async () => {
     const curves = emptyFolder(`curves-${signal}`)
     const child = spawn(process.execPath, [CLI, random, '--curves', curves])
-    await vi.waitFor(() => expect(readdirSync(curves)).not.toEqual([]), patiently)
+    await vi.waitFor(() => expect(readdirSync(curves).join()).toContain('.csv'), patiently)
     child.kill(signal)
     expect(await once(child, 'exit')).toEqual([null, signal])
     expect(readdirSync(curves)).toEqual([])

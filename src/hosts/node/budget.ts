@@ -8,8 +8,8 @@ const MEGABYTE = 1 << 20
 /** What a thread needs besides data: its heap and the kernels' scratch. The first two threads' is not counted. */
 const THREAD_BYTES = 48 * MEGABYTE
 const FREE_THREADS = 2
-/** The main thread's heap grows by this much under long work, such as listing groups. */
-const NURSERY_BYTES = 32 * MEGABYTE
+/** Heaps and scratch grow by this much under long work, such as a join or listing groups. */
+const GROWTH_BYTES = 64 * MEGABYTE
 const STORE_SHARE = 0.6
 const READER_SHARE = 0.35
 const MIN_READER_BYTES = 24 * MEGABYTE
@@ -39,7 +39,7 @@ export function budgetOf(options: { memory?: number | string; threads?: number }
   return {
     threads,
     resultBytes: Math.max(MIN_RESULT_BYTES, Math.min(memory * READER_SHARE, MAX_RESULT_BYTES)),
-    storeBytes: Math.max(each / 2, each - NURSERY_BYTES / threads) * STORE_SHARE,
+    storeBytes: Math.max(each / 2, each - GROWTH_BYTES / threads) * STORE_SHARE,
     readerBytes: Math.max(MIN_READER_BYTES, each * READER_SHARE),
   }
 }

@@ -12,6 +12,7 @@ import {
   rmSync,
   type Stats,
   statSync,
+  unlinkSync,
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { invalidOption } from '../../input/options.js'
@@ -48,7 +49,7 @@ export function checkOutputs(outputs: readonly string[], inputs: readonly string
     const probe = join(existingFolderOf(output), `.rocsweep.${crypto.randomUUID()}.part`)
     attempt('write', output, () => {
       closeSync(openSync(probe, 'wx'))
-      rmSync(probe)
+      unlinkSync(probe)
     })
     if (!target) continue
     for (const input of inputs) {
