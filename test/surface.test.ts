@@ -51,7 +51,8 @@ test('the flags', () => {
       .stdout.match(/(?<=^ {2}(?:-\w, )?--)[a-z-]+/gm)
       ?.sort(),
   ).toEqual(
-    words(`label score labels positive weight drop-missing missing threshold best at-precision at-fpr
+    words(`label score labels positive weight drop-missing missing against at query
+      where on reference reference-group gate baseline threshold best at-precision at-fpr
       at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins
       binning deciles checks by train id classes predicted top-k json plot-points html curves min
@@ -70,14 +71,15 @@ test('the keys of the JSON report', () => {
     --expected-loss --ci bootstrap --replicates 4 --true-prevalence 0.1 --train-prevalence 0.4 --beta 3
     --max-fpr 0.1 --calibration --deciles --checks --by forest --id forest --plot-points --min ks=0`
   expect(keysIn(report([file, '--train', file, ...flags.split(/\s+/)]))).toEqual(
-    words(`a accuracy acrossGroups averagePrecision averagePrecisionInterval b backend balancedAccuracy
+    words(`by keys slicings standardDeviation standing
+    a accuracy acrossGroups averagePrecision averagePrecisionInterval b backend balancedAccuracy
     best brier calibration certainMistakes choice chosenOn column comparisons conclusion cost
     costOfNothing curves decile deciles difference distinct distribution dropped ece edges equalErrorRate
     expectedLoss f05 f1 f2 fBeta flagsNothing fn fnr fp fpr gain gap gates gini group groups
     high histogram ids inTraining interval intervals kappa ks label level lift logLoss low lower
     majorityAccuracy max maxFpr mcc meanProbability median method metric min missing models
     negative negativeScale negatives npv observedRate oddsFactor operatingPoint others outliers
-    p p1 p25 p5 p75 p95 p99 partialAuc passed positive positiveLabel positives prAuc precision
+    p p1 p25 p5 p75 p95 p99 pAdjusted partialAuc passed positive positiveLabel positives prAuc precision
     prevalence quantiles rate raw recall reliability repeated repeatedInTraining rocAuc
     rocAucInterval rows score share skipped specificity standardError standardized threshold
     thresholds tn tp tpr training noLabel upper value valueCaught warnings weight z`),

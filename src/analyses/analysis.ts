@@ -13,6 +13,7 @@ import type { Model, ModelPlan } from '../metrics/model.js'
 import type { Settings } from '../options/settings.js'
 import type { Frame } from './frame.js'
 import type { GroupReport, Multiclass, StudyReport } from './report.js'
+import type { Slicing } from './slicing.js'
 
 /** All that is known before a table is scanned, as plain data. */
 export interface Setup {
@@ -20,6 +21,10 @@ export interface Setup {
   /** How many columns of scores there are, and about how many rows. */
   scores: number
   rows: number
+  /** One for each column of a frame's `by`. */
+  slicings?: Slicing[]
+  /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */
+  joinRanges?: number
 }
 
 /** What the scan of a table has found. */
@@ -58,11 +63,15 @@ export interface Study<Table extends Scanned = Scanned> {
   /** Other rows that the same models have scored. */
   chosenOn?: Study<Table>
   training?: Study<Table>
+  /** The earlier rows that drift is measured from. They are scanned, but not swept as models. */
+  reference?: Table
 }
 
 /** A fold over the frames that one thread is given. */
 export interface Collector<Collected> {
   add(frame: Frame): void
+  /** Scored rows that a join found no label for. Their classes are all 0, and no other figure counts them. */
+  addUnlabelled?(frame: Frame): void
   finish?(): Collected
 }
 

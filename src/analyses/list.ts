@@ -2,25 +2,31 @@
 
 import type { Analysis, Setup } from './analysis.js'
 import { bootstrap } from './bootstrap.js'
+import { drift } from './drift.js'
 import { expectedLoss } from './expected-loss.js'
 import { ids } from './ids.js'
 import { intervals } from './intervals.js'
+import { join } from './join.js'
 import { models } from './models.js'
 import { multiclass } from './multiclass.js'
 import { paired } from './paired.js'
+import { queries } from './queries.js'
 import { segments } from './segments.js'
 import { training } from './training.js'
 
 export const ANALYSES: Analysis[] = [
   models,
+  drift,
   expectedLoss,
   training,
   intervals,
   paired,
   bootstrap,
   segments,
+  queries,
   ids,
   multiclass,
+  join,
 ]
 
 export function analysesFor(setup: Setup): Analysis[] {

@@ -34,6 +34,8 @@ export interface Columns {
   costFn?: number | Numbers
   /** Adds each group's figures. */
   by?: Names
+  /** Adds `queries`: the means of ranking within each user or query. */
+  query?: Names
   /** Makes the bootstrap draw whole clusters. */
   cluster?: Names
   /** Adds a count of the rows that repeat, or that are also in `train`. */
@@ -47,11 +49,16 @@ export interface OtherRows<Scores> extends Pick<Columns, 'costFp' | 'costFn' | '
   weights?: Numbers
 }
 
+/** Earlier rows that the same models have scored. They need no labels. */
+export type ReferenceRows<Scores> = Pick<OtherRows<Scores>, 'scores' | 'weights'>
+
 export interface StudyArrayOptions<Scores> extends RowOptions, StudyOptions, Columns {
   /** The rows to choose the threshold on. */
   chooseOn?: OtherRows<Scores>
   /** The training rows, to set beside these. */
   train?: OtherRows<Scores>
+  /** Adds `drift`: how far the scores have moved from these. */
+  reference?: ReferenceRows<Scores>
 }
 
 export type EvaluateOptions = StudyArrayOptions<Numbers>

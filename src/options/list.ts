@@ -19,6 +19,7 @@ import {
   number,
   type Option,
   otherRows,
+  perModel,
   SIZE,
   TEXTS,
   text,
@@ -39,6 +40,14 @@ const WORDS: Rule = [
   'an array of words',
   (value) => Array.isArray(value) && value.every((word) => typeof word === 'string'),
 ]
+const DEPTHS: Rule = [
+  'from 1 to 100 whole numbers, each at least 1',
+  (value) =>
+    Array.isArray(value) &&
+    value.length >= 1 &&
+    value.length <= 100 &&
+    value.every((depth) => Number.isSafeInteger(depth) && depth >= 1),
+]
 const GATES: Rule = [
   'an object of numbers, such as { rocAuc: 0.85 }',
   (value) =>
@@ -48,6 +57,10 @@ const GATES: Rule = [
 const DELIMITER: Rule = [
   'one character, tab or space',
   (value) => typeof value === 'string' && /^(?:tab|space|\\t|[\t -!#-~])$/.test(value),
+]
+const REFERENCE_ROWS: Rule = [
+  'an object with scores',
+  (value) => typeof value === 'object' && !!value && 'scores' in value,
 ]
 const POINT: Rule = ['. or ,', (value) => value === '.' || value === ',']
 const FUNCTION: Rule = ['a function', (value) => typeof value === 'function']
@@ -74,8 +87,16 @@ export const OPTION_GROUPS = {
     dropMissing: reading(toggle('leave out, and count, rows that lack a value')),
     missing: reading({ ...text('A,B', 'the words that mean missing, in place of NA, null and the like', WORDS), parse: 'list' }),
   },
+  'Rows and groups': {
+    where: { ...text('COL=A,B', 'keep the rows that match; also != < <= > >=; repeat for "and"', TEXTS), repeat: 'adds', scope: 'table' },
+    on: { ...text('COL', 'join --labels by this id'), repeat: 'fails', scope: 'table' },
+    by: binary({ ...column("each group's figures; A+B crosses, COL:20,100 bands, COL:day, week or month; repeatable"), rule: TEXTS, repeat: 'adds' }),
+    referenceGroup: binary({ ...text('GROUP', 'compare each group with this one'), repeat: 'fails' }),
+    query: binary(column('rank within each user or query, and report the means')),
+    at: binary({ ...text('K,K', 'with --query: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),
+  },
   Threshold: {
-    threshold: binary(number('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
+    threshold: binary(perModel('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
     best: binary(text('AIM', 'choose it: f1, f2, f0.5, youden, mcc, cost; or, within the limits below, recall, precision, specificity', BEST)),
     atPrecision: binary(number('P', 'limit: precision at least P', SHARE)),
     atFpr: binary(number('RATE', 'limit: a false positive rate of at most RATE', RATE)),
@@ -89,6 +110,7 @@ export const OPTION_GROUPS = {
   },
   'Intervals and paired tests': {
     ci: binary(text('METHOD', 'delong, bootstrap or wilson', choiceRule(['delong', 'bootstrap', 'wilson']))),
+    against: binary({ ...text('MODEL', 'compare each other model with this one alone'), repeat: 'fails' }),
     level: binary(number('SHARE', 'default: 0.95', INNER_SHARE)),
     replicates: binary(number('N', 'for the bootstrap (default: 1000)', wholeRule(2, 1_000_000))),
     seed: binary(number('N', 'for the bootstrap (default: 0)', wholeRule(0))),
@@ -97,8 +119,8 @@ export const OPTION_GROUPS = {
   },
   'Resampled data': {
     truePrevalence: binary(number('P', 'these rows were sampled: reweight them to prevalence P', INNER_SHARE)),
-    trainPrevalence: binary(number('P', 'the model was trained at prevalence P: shift its probabilities back', INNER_SHARE)),
-    trainNegativeRate: binary(number('R', 'the same, where training kept negatives at rate R', FACTOR)),
+    trainPrevalence: binary(perModel('P', 'the model was trained at prevalence P: shift its probabilities back', INNER_SHARE)),
+    trainNegativeRate: binary(perModel('R', 'the same, where training kept negatives at rate R', FACTOR)),
   },
   'More sections': {
     beta: study(number('B', 'F-beta for this beta', RATIO_RULES.beta)),
@@ -109,8 +131,8 @@ export const OPTION_GROUPS = {
     binning: binary(text('KIND', 'quantile (the default) or uniform', choiceRule(['quantile', 'uniform']))),
     deciles: binary(toggle('gain and lift by decile')),
     checks: binary(toggle("missing values, and each class's distribution of scores")),
-    by: binary(column("each group's figures")),
     train: node({ ...otherRows("the training rows' figures, and the gap"), classes: 'two' }),
+    reference: node({ ...otherRows('drift from these earlier rows; needs no labels'), arrays: REFERENCE_ROWS, classes: 'two' }),
     id: binary(column('rows that repeat, or are also in --train')),
   },
   Multiclass: {
@@ -124,6 +146,8 @@ export const OPTION_GROUPS = {
     html: node({ ...text('FILE', 'write the report as one page, to send on'), parse: 'path' }),
     curves: node({ ...text('DIR', 'write the whole curves as CSV'), parse: 'path', classes: 'two' }),
     min: { ...text('METRIC=VALUE', 'exit with 1 unless every model reaches this; repeatable', GATES), parse: 'gate', repeat: 'adds', scope: 'table' },
+    gate: { ...text('PATH>=VALUE', 'exit with 1 unless this holds; also <=, and groups.*.recall; repeatable', TEXTS), repeat: 'adds', scope: 'table' },
+    baseline: node({ ...text('FILE', "a stored JSON report, so that a gate's value can be baseline-0.005"), repeat: 'fails' }),
   },
   'Format (found from the content unless given)': {
     delimiter: reading(text('CHAR', 'one character, tab or space', DELIMITER)),

@@ -10,15 +10,20 @@ import type { FormatOptions } from '../read/table.js'
 
 export const DEFAULT_LEVEL = 0.95
 
+/** One number for all models, or each model's under its name, with `'*'` for the rest. */
+export type PerModel = number | Readonly<Record<string, number>>
+
 export interface StudyOptions extends RatioOptions, ChoiceOptions {
   /** A row is flagged when its score is at least this. The default for probabilities is 0.5. */
-  threshold?: number
+  threshold?: PerModel
   /** Adds `partialAuc`, the area up to this false positive rate. */
   maxFpr?: number
   /** Adds the result of flagging each row where p × miss cost ≥ (1 - p) × false-alarm cost. */
   expectedLoss?: boolean
   /** Adds intervals and, between models, paired tests. */
   ci?: IntervalMethod
+  /** Compares each other model with this one alone, in place of every pair. */
+  against?: string
   /** The default is 0.95. */
   level?: number
   /** For the bootstrap. The defaults are 1000 and 0. */
@@ -29,9 +34,9 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   /** The rows were sampled: reweights their negatives so that the positives have this share. */
   truePrevalence?: number
   /** The model was trained on resampled rows, of which this share were positive. */
-  trainPrevalence?: number
+  trainPrevalence?: PerModel
   /** The same, given as the rate at which negatives were kept, relative to positives. */
-  trainNegativeRate?: number
+  trainNegativeRate?: PerModel
   calibration?: boolean
   /** For the reliability table. The defaults are 10 and `'quantile'`. */
   bins?: number
@@ -39,6 +44,10 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   deciles?: boolean
   /** Adds each class's distribution of scores and, for files, the count of missing values. */
   checks?: boolean
+  /** With `by`: compares each group with this one. */
+  referenceGroup?: string
+  /** With `query`: the depths for precision, recall and NDCG. */
+  at?: readonly number[]
   /** Adds `curves`: a few hundred true points, enough to draw the ROC and PR curves. */
   plotPoints?: boolean
 }
@@ -72,8 +81,14 @@ export interface TableOptions extends ReadingOptions, StudyOptions {
   /** What a false alarm costs, and what a miss does: a number, or a column. */
   costFp?: number | string
   costFn?: number | string
-  /** Adds the figures of each group in this column. */
-  by?: string
+  /** Adds each group's figures: of a column, `a+b` crossed, `amount:20,100` in bands or `ts:week` in periods. */
+  by?: string | readonly string[]
+  /** Adds `queries`: the means of ranking within each value of this column. */
+  query?: string
+  /** Keeps the rows that meet every condition, such as `country=US,CA` or `amount>=50`. */
+  where?: string | readonly string[]
+  /** Joins `labels` by this column of ids, in place of row for row. */
+  on?: string
   /** Makes the bootstrap draw whole clusters of rows that share a value in this column. */
   cluster?: string
   /** Adds a count of the rows whose value in this column repeats, or is also among the training rows. */
@@ -85,6 +100,8 @@ export interface TableOptions extends ReadingOptions, StudyOptions {
   topK?: number
   /** Adds `gates`: for each metric, the least value that passes. */
   min?: Readonly<Record<string, number>>
+  /** Adds `gates`, such as `fpr<=0.02`, `groups.*.recall>=0.6` or `rocAuc>=baseline-0.005`. */
+  gate?: string | readonly string[]
 }
 
 export interface FileOptions extends TableOptions {
@@ -94,6 +111,10 @@ export interface FileOptions extends TableOptions {
   chooseOn?: string
   /** A file or folder of the training rows, to set beside these. */
   train?: string
+  /** A file or folder of earlier rows, to measure the scores' drift from. It needs no labels. */
+  reference?: string
+  /** A stored JSON report, whose figures a gate can name as `baseline`. */
+  baseline?: string
   /** A folder to write the whole curves to, as CSV. */
   curves?: string
   /** A file to write the report to, as one page. */

@@ -71,6 +71,14 @@ export class Scan {
     for (const collector of this.collectors) collector?.add(frame)
   }
 
+  get takesUnlabelled(): boolean {
+    return this.collectors.some((collector) => collector?.addUnlabelled)
+  }
+
+  addUnlabelled(frame: Frame): void {
+    for (const collector of this.collectors) collector?.addUnlabelled?.(frame)
+  }
+
   /** What other threads need before they can join in. Undefined until the first rows have fixed the cuts. */
   get settledShapes(): Shapes | undefined {
     return this.workspace.settled(this.shapes)
