@@ -52,7 +52,7 @@ test('the flags', () => {
       ?.sort(),
   ).toEqual(
     words(`label score labels positive weight drop-missing missing against at query
-      where on reference reference-group gate baseline threshold best at-precision at-fpr
+      lower-is-positive logits net-benefit figures where on reference reference-group gate baseline threshold best at-precision at-fpr
       at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins
       binning deciles checks by train id classes predicted top-k json plot-points html curves min

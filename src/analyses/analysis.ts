@@ -12,7 +12,7 @@ import type { Distribution } from '../metrics/distribution.js'
 import type { Model, ModelPlan } from '../metrics/model.js'
 import type { Settings } from '../options/settings.js'
 import type { Frame } from './frame.js'
-import type { GroupReport, Multiclass, StudyReport } from './report.js'
+import type { GroupReport, Multiclass, NetBenefit, StudyReport } from './report.js'
 import type { Slicing } from './slicing.js'
 
 /** All that is known before a table is scanned, as plain data. */
@@ -45,6 +45,8 @@ export interface Scanned extends Holding {
 export interface NamedModel extends Model {
   score: string
   distribution?: Distribution
+  /** With `netBenefit` and plots: enough points to draw the decision curve. */
+  decisionCurve?: NetBenefit[]
   /** The rule that its threshold was chosen by, where that is not the plan's. */
   choice?: ModelPlan['choice']
 }

@@ -31,6 +31,8 @@ export function rankingFiguresOf(
 export interface Choice extends ChoiceOptions {
   /** Flagging nothing is best, or no threshold is within the limits. */
   flagsNothing: boolean
+  /** From the bootstrap, with the threshold chosen anew in each replicate. Keyed as `operatingPoint.intervals`. */
+  intervals?: OperatingPoint['intervals']
   /** The figures on the other rows that the threshold was chosen on. Null if it was chosen on these. */
   chosenOn: OperatingPoint | null
 }
@@ -64,10 +66,23 @@ export interface Training extends MainFigures {
   gap: MainFigures
 }
 
+/** For each row: true positives, less false ones at the odds of the threshold. */
+export interface NetBenefit {
+  threshold: number
+  netBenefit: number
+  /** The same where every row is flagged. */
+  treatAll: number
+}
+
 export interface ModelReport extends RankingFigures, Scalars {
   /** Null when the scores are not probabilities, and no threshold was given or chosen. */
   operatingPoint: OperatingPoint | null
-  partialAuc?: PartialAuc
+  /** Its interval, from the bootstrap, is that of `raw`. */
+  partialAuc?: PartialAuc & { interval?: Interval }
+  /** Set where the model flags at or below its threshold. */
+  lowerIsPositive?: true
+  /** From the bootstrap: at each false positive rate, the interval of the ROC curve's height. */
+  rocBand?: Record<'fpr' | 'lower' | 'upper', number[]>
   choice?: Choice
   rocAucInterval?: Interval
   averagePrecisionInterval?: Interval
@@ -75,6 +90,7 @@ export interface ModelReport extends RankingFigures, Scalars {
   oddsFactor?: number
   /** Both are null when the scores are not probabilities, or `oddsFactor` is NaN. */
   expectedLoss?: Decision | null
+  netBenefit?: NetBenefit[] | null
   calibration?: Calibration | null
   deciles?: Decile[]
   distribution?: Distribution

@@ -10,6 +10,7 @@ import {
   type Totals,
   together,
 } from './fold.js'
+import type { Interval } from './interval.js'
 import { shifted } from './prior.js'
 import { ROUNDING } from './rounding.js'
 
@@ -31,6 +32,8 @@ export interface ReliabilityBin {
   weight: number
   meanProbability: number
   observedRate: number
+  /** Of the observed rate, for error bars. */
+  interval?: Interval
 }
 
 export interface Calibration {

@@ -48,6 +48,18 @@ const DEPTHS: Rule = [
     value.length <= 100 &&
     value.every((depth) => Number.isSafeInteger(depth) && depth >= 1),
 ]
+const RISKS: Rule = [
+  'from 1 to 1,000 probabilities, each between 0 and 1',
+  (value) =>
+    Array.isArray(value) &&
+    value.length >= 1 &&
+    value.length <= 1000 &&
+    value.every(INNER_SHARE[1]),
+]
+const MODELS: Rule = [
+  "a model's name, an array of names, or true for all",
+  (value) => typeof value === 'boolean' || TEXTS[1](value),
+]
 const GATES: Rule = [
   'an object of numbers, such as { rocAuc: 0.85 }',
   (value) =>
@@ -83,6 +95,8 @@ export const OPTION_GROUPS = {
     score: reading({ ...text('COL', "a model's scores; repeat for each model", TEXTS), repeat: 'adds' }),
     labels: node({ ...text('FILE', 'labels in a file of their own, row for row'), repeat: 'fails' }),
     positive: reading({ ...text('VALUE', 'the positive class, unless 0/1, -1/1, false/true or no/yes', LABEL), repeat: 'fails', classes: 'two' }),
+    lowerIsPositive: binary({ ...text('COL', 'this score flags at <= its threshold; repeatable', MODELS), repeat: 'adds' }),
+    logits: study(toggle('scores are logits: probabilities come by sigmoid, or softmax for classes')),
     weight: reading(column('a weight for each row')),
     dropMissing: reading(toggle('leave out, and count, rows that lack a value')),
     missing: reading({ ...text('A,B', 'the words that mean missing, in place of NA, null and the like', WORDS), parse: 'list' }),
@@ -129,6 +143,7 @@ export const OPTION_GROUPS = {
     calibration: binary(toggle('log loss, Brier score and a reliability table')),
     bins: binary(number('N', 'its number of bins (default: 10)', wholeRule(1, 1000))),
     binning: binary(text('KIND', 'quantile (the default) or uniform', choiceRule(['quantile', 'uniform']))),
+    netBenefit: binary({ ...text('P,P', 'net benefit at these risk thresholds', RISKS), parse: 'numbers' }),
     deciles: binary(toggle('gain and lift by decile')),
     checks: binary(toggle("missing values, and each class's distribution of scores")),
     train: node({ ...otherRows("the training rows' figures, and the gap"), classes: 'two' }),
@@ -145,6 +160,7 @@ export const OPTION_GROUPS = {
     plotPoints: binary(toggle('add to the JSON enough points to draw the curves')),
     html: node({ ...text('FILE', 'write the report as one page, to send on'), parse: 'path' }),
     curves: node({ ...text('DIR', 'write the whole curves as CSV'), parse: 'path', classes: 'two' }),
+    figures: node({ ...text('DIR', 'write each plot as an SVG file'), parse: 'path' }),
     min: { ...text('METRIC=VALUE', 'exit with 1 unless every model reaches this; repeatable', GATES), parse: 'gate', repeat: 'adds', scope: 'table' },
     gate: { ...text('PATH>=VALUE', 'exit with 1 unless this holds; also <=, and groups.*.recall; repeatable', TEXTS), repeat: 'adds', scope: 'table' },
     baseline: node({ ...text('FILE', "a stored JSON report, so that a gate's value can be baseline-0.005"), repeat: 'fails' }),

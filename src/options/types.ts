@@ -41,6 +41,12 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   /** For the reliability table. The defaults are 10 and `'quantile'`. */
   bins?: number
   binning?: 'quantile' | 'uniform'
+  /** Adds `netBenefit` at these thresholds of risk. */
+  netBenefit?: readonly number[]
+  /** The scores are logits. Probabilities come from them by sigmoid, or by softmax for classes. */
+  logits?: boolean
+  /** The models, or with true all of them, for which a lower score means positive. They flag at or below their thresholds. */
+  lowerIsPositive?: boolean | string | readonly string[]
   deciles?: boolean
   /** Adds each class's distribution of scores and, for files, the count of missing values. */
   checks?: boolean
@@ -117,6 +123,8 @@ export interface FileOptions extends TableOptions {
   baseline?: string
   /** A folder to write the whole curves to, as CSV. */
   curves?: string
+  /** A folder to write each plot to, as SVG. */
+  figures?: string
   /** A file to write the report to, as one page. */
   html?: string
   /** The most data to hold, in bytes or as `'512M'`. The default is half of the machine's memory. */

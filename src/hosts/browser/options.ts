@@ -15,6 +15,7 @@ export type SecondFile = (typeof SECOND_FILES)[number]
 /** The options that name a place to write to, each with what to do here. */
 const PATH_OPTIONS = {
   html: 'The command line writes that report.',
+  figures: 'Use rocsweep/plot for SVG text.',
   curves: 'Use plotPoints for points to draw.',
   tempDir: "Rows past memory go to the site's private file system.",
 }
