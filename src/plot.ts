@@ -2,7 +2,7 @@
 
 import * as Plot from '@observablehq/plot'
 import { DOMParser } from 'linkedom'
-import { type Plottable, plotsOf } from './report/plots/standalone.js'
+import { type Plottable, plotsOf, withoutDom } from './report/plots/standalone.js'
 
 export type { Plottable }
 
@@ -14,10 +14,5 @@ export type { Plottable }
  * const { roc } = plots(evaluate(labels, scores, { plotPoints: true }))
  */
 export function plots(result: Plottable): Record<string, string> {
-  const document = new DOMParser().parseFromString('<svg/>', 'image/svg+xml') as unknown as Document
-  function serialize(svg: Element): string {
-    svg.setAttribute('xmlns', String(svg.namespaceURI))
-    return svg.outerHTML
-  }
-  return plotsOf(result, { Plot, document, serialize })
+  return plotsOf(result, withoutDom(Plot, new DOMParser()))
 }

@@ -26,17 +26,17 @@ test('a result gets the plots of what it holds', async () => {
     score: ['logistic', 'forest'],
     plotPoints: true,
   })
-  expect(plots(report).roc).toMatch(/>logistic<.*>forest</s)
+  expect(plots(report).roc).toMatch(/>logistic: AUC 0\.\d{3}<.*>forest: AUC /s)
 })
 
 test('the dot is at the operating point', () => {
   const { roc } = plots(evaluate(labels, scores, { plotPoints: true }))
   const [dot] = /<circle[^>]*>/.exec(roc)
   const at = (name) => Number(new RegExp(`${name}="([\\d.]+)"`).exec(dot)[1])
-  // The frame runs from 46 to 424 across, and from 250 up to 28.
-  expect((at('cx') - 46) / 378).toBeCloseTo(1 / 3)
-  expect((250 - at('cy')) / 222).toBeCloseTo(2 / 3)
-  expect(roc).not.toContain('var(--model')
+  // The frame runs from 56 to 424 across, and from 380 up to 12.
+  expect((at('cx') - 56) / 368).toBeCloseTo(1 / 3)
+  expect((380 - at('cy')) / 368).toBeCloseTo(2 / 3)
+  expect(roc).not.toContain('var(')
 })
 
 test('a stored report draws as the result did', () => {

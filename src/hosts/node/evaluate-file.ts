@@ -21,9 +21,9 @@ import {
 } from '../../table/study-files.js'
 import { printable } from '../../text.js'
 import { budgetOf } from './budget.js'
+import { htmlOf, svgsOf } from './drawing.js'
 import { STANDARD_INPUT } from './file-source.js'
 import { nodeHost } from './host.js'
-import { htmlOf } from './html.js'
 import { inputsOf, inputWarnings } from './inputs.js'
 import { attempt, ioError, isOutOfHandles } from './io-error.js'
 import { checkOutputs, type Output, writeOutputs } from './outputs.js'
@@ -41,6 +41,17 @@ function curveFiles(folder: string | undefined) {
   return folder === undefined
     ? []
     : Object.entries(CURVE_FILES).map(([name, curve]) => ({ path: join(folder, name), curve }))
+}
+
+async function figureFiles(folder: string, findings: AnyFindings): Promise<Output[]> {
+  const svgs = Object.entries(await svgsOf(findings))
+  if (svgs.length === 0) {
+    throw invalidOption(
+      `--figures has nothing to draw for ${printable(findings.input)}: plots need labels of one class a row, or periods from --by. Leave it out.`,
+      'figures',
+    )
+  }
+  return svgs.map(([id, svg]) => ({ path: join(folder, `${id}.svg`), content: [svg, '\n'] }))
 }
 
 function checkTempDir(folder: string): void {
@@ -83,11 +94,13 @@ export async function evaluateFiles(
   if (inputPaths.filter((path) => path === STANDARD_INPUT).length > 1) {
     throw invalidOption('Standard input can be read only once. Put the other input in a file.')
   }
-  const { curves, html } = options
+  const { curves, html, figures } = options
   checkOutputs(
     [...curveFiles(curves).map(({ path }) => path), ...(html === undefined ? [] : [html])],
     inputPaths,
   )
+  // Which plots there are is known only later, so one stands for all.
+  if (figures !== undefined) checkOutputs([join(figures, 'roc.svg')], inputPaths)
   if (options.tempDir !== undefined) checkTempDir(options.tempDir)
 
   const host = nodeHost(
@@ -98,7 +111,7 @@ export async function evaluateFiles(
   let release: (() => void) | undefined
   try {
     if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()
-    const extras: Extras = { groups, plots: html === undefined ? plots : 'all' }
+    const extras: Extras = { groups, plots: (html ?? figures) === undefined ? plots : 'all' }
     const baseline = options.baseline === undefined ? undefined : baselineOf(options.baseline)
     const inputs = { main, chooseOn, train, reference, baseline }
     const results = await studyFiles(inputs, options, host, extras)
@@ -120,6 +133,14 @@ export async function evaluateFiles(
       }),
     )
     if (html !== undefined) outputs.push({ path: html, content: [await htmlOf(findings)] })
+    if (figures !== undefined) {
+      const files = await figureFiles(figures, findings)
+      checkOutputs(
+        files.map(({ path }) => path),
+        inputPaths,
+      )
+      outputs.push(...files)
+    }
     await writeOutputs(outputs, host.pause)
     await show?.(findings, results.allGroups)
     return findings

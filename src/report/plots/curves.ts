@@ -1,8 +1,10 @@
 // The plots that overlay the models, each a line through a model's outline.
 
 import type { PlotOptions } from '@observablehq/plot'
+import type { ModelReport } from '../../analyses/report.js'
 import { costFiguresOf, costOfNothing } from '../../metrics/costs.js'
 import { FLAG_NOTHING, type Vertex } from '../../metrics/vertex.js'
+import { confidence } from '../format.js'
 import { colourOf, type Figure, MAX_PLOTTED_MODELS, MUTED } from './figure.js'
 import type { Plotted } from './plotted.js'
 
@@ -19,10 +21,14 @@ function unitAxis(label: string) {
   return { label, domain: [0, 1], ticks: 5, grid: true }
 }
 
-export function plottedModels({ details }: Plotted) {
-  return details
-    .slice(0, MAX_PLOTTED_MODELS)
-    .map((model, index) => ({ ...model, name: model.score, colour: colourOf(index) }))
+export function plottedModels({ details, report }: Plotted) {
+  return details.slice(0, MAX_PLOTTED_MODELS).map((model, index) => ({
+    ...model,
+    calibration: report.models[index].calibration ?? model.calibration,
+    rocBand: model.rocBand ?? report.models[index].rocBand,
+    name: model.score,
+    colour: colourOf(index),
+  }))
 }
 
 function overlay(
@@ -48,6 +54,15 @@ function overlay(
   }
 }
 
+function aucText({ rocAuc, rocAucInterval: interval }: ModelReport): string {
+  const text = `AUC ${rocAuc.toFixed(3)}`
+  if (!interval || !Number.isFinite(interval.lower)) return text
+  return `${text} (${confidence(interval.level)} CI ${interval.lower.toFixed(3)} to ${interval.upper.toFixed(3)})`
+}
+
+/** These margins leave a frame of 368 each way. */
+const SQUARE = { height: 420, marginTop: 12, marginBottom: 40, marginLeft: 56, marginRight: 16 }
+
 export function rocFigure(plotted: Plotted, axis: 'linear' | 'log'): Figure {
   const { positive, negative } = plotted.plan.totals
   const isLog = axis === 'log'
@@ -56,10 +71,12 @@ export function rocFigure(plotted: Plotted, axis: 'linear' | 'log'): Figure {
   const least = isLog ? 10 ** -decades : 0
   const rates = Array.from({ length: 41 }, (_, step) => (isLog ? least ** (step / 40) : step / 40))
   const powers = Array.from({ length: decades + 1 }, (_, power) => Number(`1e-${power}`))
-  return overlay(plotted, {
+  const models = plottedModels(plotted)
+  const bands = models.flatMap(({ rocBand, colour }) => (rocBand ? { ...rocBand, colour } : []))
+  const figure = overlay(plotted, {
     id: isLog ? 'roc-log' : 'roc',
     title: isLog ? 'ROC curve, log axis' : 'ROC curve',
-    caption: 'Positives caught against negatives flagged. Higher is better.',
+    caption: `Positives caught against negatives flagged. Higher is better.${bands.length > 0 ? ' Pointwise intervals are shaded.' : ''}`,
     x: isLog
       ? {
           label: 'False positive rate',
@@ -74,6 +91,34 @@ export function rocFigure(plotted: Plotted, axis: 'linear' | 'log'): Figure {
     place: ({ tp, fp }) => [Math.max(least, fp / negative), tp / positive],
     baseline: ['chance', rates.map((rate) => [rate, rate])],
   })
+  const options: Figure['options'] = (Plot) => {
+    const { marks = [], ...rest } = figure.options(Plot)
+    const shaded = bands.map(({ fpr, lower, upper, colour }) =>
+      Plot.areaY(
+        // A log axis has no place for 0, and a band drawn from its edge would be made up.
+        [...fpr.keys()].filter((at) => fpr[at] >= least),
+        {
+          x: (at) => fpr[at],
+          y1: (at) => lower[at],
+          y2: (at) => upper[at],
+          fill: colour,
+          fillOpacity: 0.15,
+        },
+      ),
+    )
+    return { ...rest, marks: [shaded, ...marks] }
+  }
+  const print: Figure['print'] = {
+    legend: figure.legend.map((key, index) =>
+      index < models.length ? { ...key, note: aucText(plotted.report.models[index]) } : key,
+    ),
+    options: (Plot) => ({
+      ...SQUARE,
+      x: { ...figure.options(Plot).x, label: '1 - specificity' },
+      y: unitAxis('Sensitivity'),
+    }),
+  }
+  return { ...figure, options, print }
 }
 
 export function prFigure(plotted: Plotted): Figure {
@@ -94,7 +139,7 @@ export function gainFigure(plotted: Plotted): Figure {
   return overlay(plotted, {
     id: 'gain',
     title: 'Gain',
-    caption: 'The positives found by reviewing the highest scores first.',
+    caption: `The positives found by reviewing the ${plotted.report.models.some((model) => model.lowerIsPositive) ? 'likeliest rows' : 'highest scores'} first.`,
     x: unitAxis('Share of rows flagged'),
     y: unitAxis('Share of positives caught'),
     place: ({ tp, fp }) => [(tp + fp) / (positive + negative), tp / positive],

@@ -13,17 +13,32 @@ export interface Kit {
   document: Document
 }
 
+interface Key {
+  name: string
+  colour: string
+  /** Follows the name, and is never shortened. */
+  note?: string
+  dashed?: boolean
+  thin?: boolean
+  /** Stands in place of the line. */
+  symbol?: PlotLibrary.SymbolName
+  /** The same, for bars. */
+  bar?: 'filled' | 'open'
+}
+
 export interface Figure {
   /** Fit for a file's name. */
   id: string
   title: string
   caption: string
-  legend: { name: string; colour: string; dashed?: boolean }[]
+  legend: Key[]
   options(Plot: Plotter): PlotLibrary.PlotOptions
   /** Where a point of the sweep lies in this plot. Without a y, it is a vertical line. */
   place?(vertex: Vertex): [x: number, y?: number]
   /** The one model that it shows, unless it overlays them all. */
   model?: number
+  /** What differs in a file of its own. */
+  print?: Partial<Pick<Figure, 'legend' | 'options'>>
 }
 
 const WIDTH = 440
@@ -40,42 +55,67 @@ export function colourOf(model: number): string {
   return `var(--model-${model + 1})`
 }
 
-function setAll(element: Element, attributes: Record<string, string | number>): Element {
+export function setAll(element: Element, attributes: Record<string, string | number>): Element {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value))
   return element
 }
 
+export function create(
+  { document }: Kit,
+  tag: string,
+  attributes: Record<string, string | number>,
+  text?: string,
+): Element {
+  const element = setAll(document.createElementNS(SVG, tag), attributes)
+  if (text !== undefined) element.textContent = text
+  return element
+}
+
+function sampleOf(kit: Kit, key: Key, x: number, y: number, width: number): Element {
+  const { colour, dashed, thin, symbol, bar } = key
+  if (symbol) {
+    const { Plot, document } = kit
+    const dot = Plot.dot([[0, 0]], { symbol, r: 4 }).plot({ document, axis: null })
+    const d = String(dot.querySelector('path')?.getAttribute('d'))
+    return create(kit, 'path', { d, fill: colour, transform: `translate(${x + width - 6} ${y})` })
+  }
+  if (bar) {
+    const paint: Record<string, string | number> =
+      bar === 'open'
+        ? { fill: 'none', stroke: colour, 'stroke-width': 1.5 }
+        : { fill: colour, 'fill-opacity': 0.35 }
+    return create(kit, 'rect', { x, y: y - 5, width, height: 10, ...paint })
+  }
+  return create(kit, 'line', {
+    x1: x,
+    x2: x + width,
+    y1: y,
+    y2: y,
+    stroke: colour,
+    'stroke-width': thin ? 1 : dashed ? 1.5 : 2.5,
+    'stroke-dasharray': dashed ? '4 3' : 'none',
+    'data-key': '',
+  })
+}
+
 /** Part of the SVG, so that a downloaded plot explains itself. Returns its height. */
-function drawLegend({ document }: Kit, { legend }: Figure, group: Element): number {
+function drawLegend(kit: Kit, { legend }: Figure, group: Element, sample: number): number {
   let [x, y] = [0, 9]
-  for (const { name, colour, dashed } of legend) {
-    const label = shortened(name)
-    const width = 36 + CHARACTER_WIDTH * label.length
+  for (const key of legend) {
+    const label = key.note ? `${shortened(key.name, 24)}: ${key.note}` : shortened(key.name)
+    const width = sample + 20 + CHARACTER_WIDTH * label.length
     if (x > 0 && x + width > WIDTH) [x, y] = [0, y + LEGEND_LINE]
-    const stroke = {
-      stroke: colour,
-      'stroke-width': dashed ? 1.5 : 3,
-      'stroke-dasharray': dashed ? '4 3' : 'none',
-    }
-    const text = setAll(document.createElementNS(SVG, 'text'), {
-      x: x + 22,
-      y,
-      dy: '0.35em',
-      'text-anchor': 'start',
-    })
-    text.textContent = label
-    group.append(
-      setAll(document.createElementNS(SVG, 'line'), { x1: x, x2: x + 16, y1: y, y2: y, ...stroke }),
-      text,
-    )
+    const place = { x: x + sample + 6, y, dy: '0.35em', 'text-anchor': 'start' }
+    group.append(sampleOf(kit, key, x, y, sample), create(kit, 'text', place, label))
     x += width
   }
   return legend.length > 0 ? y + 14 : 0
 }
 
-export function draw(kit: Kit, figure: Figure): Drawn {
+/** `sample` is the length of a line in the legend. */
+export function draw(kit: Kit, figure: Figure, sample = 16): Drawn {
   const legend = kit.document.createElementNS(SVG, 'g')
-  const legendHeight = drawLegend(kit, figure, legend)
+  const legendHeight = drawLegend(kit, figure, legend, sample)
   const { height = HEIGHT, ...options } = figure.options(kit.Plot)
   const svg = kit.Plot.plot({
     document: kit.document,

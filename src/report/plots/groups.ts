@@ -22,6 +22,8 @@ const MAX_DOTTED_PERIODS = 40
 const MAX_DATE_TICKS = 4
 const DASHED = { stroke: MUTED, strokeDasharray: '4 3' }
 
+const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'cross', 'star', 'wye'] as const
+
 const numbered = (id: string, index: number) => (index > 0 ? `${id}-${index + 1}` : id)
 
 /** Groups too small to judge come last, or chance would put them on top. */
@@ -52,6 +54,7 @@ function segmentFigure(plotted: Plotted, slice: Slice, index: number): Figure[] 
         upper: rocAucInterval?.upper ?? NaN,
         y,
         colour,
+        symbol: SYMBOLS[model],
       }
     }),
   )
@@ -74,7 +77,10 @@ function segmentFigure(plotted: Plotted, slice: Slice, index: number): Figure[] 
       id: numbered('segments', index),
       title: `ROC AUC by ${shortened(slice.by)}`,
       caption: `${slice.isOrdered ? 'Groups are in their own order' : 'The worst groups come first'}${ranged.length > 0 ? ', with intervals' : ''}.${which}`,
-      legend: [...models, { name: 'chance', colour: MUTED, dashed: true }],
+      legend: [
+        ...models.map((model, at) => ({ ...model, symbol: SYMBOLS[at] })),
+        { name: 'chance', colour: MUTED, dashed: true },
+      ],
       options: (Plot) => ({
         marginLeft: Math.max(110, 16 + 6.5 * Math.max(...labels.map(({ length }) => length))),
         marginTop: 10,
@@ -88,6 +94,7 @@ function segmentFigure(plotted: Plotted, slice: Slice, index: number): Figure[] 
           tickFormat: (row: number) => labels[row],
         },
         color: { type: 'identity' },
+        symbol: { type: 'identity' },
         marks: [
           Plot.ruleX([0.5], DASHED),
           Plot.ruleY(ranged, {
@@ -97,7 +104,13 @@ function segmentFigure(plotted: Plotted, slice: Slice, index: number): Figure[] 
             stroke: 'colour',
             strokeWidth: 1.5,
           }),
-          Plot.dot(dots, { x: 'rocAuc', y: 'y', fill: 'colour', r: models.length > 1 ? 3 : 5 }),
+          Plot.dot(dots, {
+            x: 'rocAuc',
+            y: 'y',
+            fill: 'colour',
+            symbol: 'symbol',
+            r: models.length > 1 ? 3 : 5,
+          }),
         ],
       }),
     },

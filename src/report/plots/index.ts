@@ -2,6 +2,7 @@ import { hasBothClasses } from '../../metrics/fold.js'
 import { type AnyFindings, isMulticlass } from '../report.js'
 import { lacksLabels } from '../sections/wording.js'
 import { costFigure, gainFigure, prFigure, rocFigure } from './curves.js'
+import { decisionFigure } from './decision-curve.js'
 import type { Figure } from './figure.js'
 import { periodFigures, segmentFigures } from './groups.js'
 import type { Plotted } from './plotted.js'
@@ -32,6 +33,7 @@ export function binaryFigures(plotted: Plotted, rocAxes: RocAxes): Figure[] {
     ...curves,
     ...histogramFigures(plotted),
     calibrationFigure(plotted),
+    decisionFigure(plotted),
     ...segmentFigures(plotted),
     ...periodFigures(plotted, plotted.details),
   ]

@@ -8,14 +8,18 @@ import type { Vertex } from '../../metrics/vertex.js'
 import type { Assumptions } from '../report.js'
 
 export interface Plotted {
-  report: Pick<StudyReport, 'negatives' | 'prevalence' | 'groups' | 'oddsFactor'>
+  report: Pick<StudyReport, 'negatives' | 'prevalence' | 'groups' | 'oddsFactor' | 'models'>
   assumptions: Pick<Assumptions, 'by' | 'slicings'>
   plan: { totals: Pick<Totals, 'positive' | 'negative' | 'positiveCost'>; costs?: Costs }
-  details: Pick<NamedModel, 'score' | 'outline' | 'flagged' | 'distribution' | 'calibration'>[]
+  details: (Pick<
+    NamedModel,
+    'score' | 'outline' | 'flagged' | 'distribution' | 'calibration' | 'decisionCurve'
+  > &
+    Pick<ModelReport, 'rocBand'>)[]
 }
 
 /** A result does not hold the classes' weights, so here they add up to 1. */
-export function plottedOf(report: Plotted['report'], models: readonly ModelReport[]): Plotted {
+export function plottedOf(report: Plotted['report'], models: ModelReport[]): Plotted {
   const [positive, negative] = [report.prevalence, 1 - report.prevalence]
   // A stored report spells Infinity as a string.
   const vertexOf = (threshold: number, tpr: number, fpr: number): Vertex => ({
@@ -26,7 +30,7 @@ export function plottedOf(report: Plotted['report'], models: readonly ModelRepor
     fpCost: 0,
   })
   const details = models.map(
-    ({ score, curves, operatingPoint: point, distribution, calibration }) => ({
+    ({ score, curves, operatingPoint: point, distribution, calibration, netBenefit }) => ({
       score,
       outline: curves?.thresholds.map((threshold, at) =>
         vertexOf(threshold, curves.tpr[at], curves.fpr[at]),
@@ -34,10 +38,11 @@ export function plottedOf(report: Plotted['report'], models: readonly ModelRepor
       flagged: point ? vertexOf(point.threshold, point.recall, point.fpr) : undefined,
       distribution,
       calibration: calibration ?? undefined,
+      decisionCurve: netBenefit ?? undefined,
     }),
   )
   return {
-    report,
+    report: { ...report, models },
     assumptions: {},
     plan: { totals: { positive, negative, positiveCost: 0 } },
     details,

@@ -2,10 +2,12 @@
 
 import type { ModelReport, Multiclass, StudyReport } from '../../analyses/report.js'
 import { RocsweepError } from '../../errors.js'
-import style from '../html/style.css'
-import { draw, type Figure, type Kit, mark } from './figure.js'
-import { binaryFigures } from './index.js'
+import type { AnyFindings } from '../report.js'
+import { lacksLabels } from '../sections/wording.js'
+import type { Figure, Kit } from './figure.js'
+import { binaryFigures, figuresOf } from './index.js'
 import { type Plotted, plottedOf } from './plotted.js'
+import { printed } from './print.js'
 import { matrixFigure } from './summaries.js'
 
 /** What any of the evaluating functions returns, or that parsed from JSON. */
@@ -19,25 +21,34 @@ export interface SvgKit extends Kit {
   serialize(svg: Element): string
 }
 
-/** The style sheet gives each colour first for a light page. */
-function withColours(value: string): string {
-  return value.replace(/var\((--[\w-]+)\)/, (_, name) => style.split(`${name}: `)[1].split(';')[0])
+/** The kit for a host that has linkedom's parser in place of a DOM. */
+export function withoutDom(
+  Plot: Kit['Plot'],
+  parser: { parseFromString(text: string, type: 'image/svg+xml'): unknown },
+): SvgKit {
+  return {
+    Plot,
+    document: parser.parseFromString('<svg/>', 'image/svg+xml') as Document,
+    serialize(svg) {
+      svg.setAttribute('xmlns', String(svg.namespaceURI))
+      return svg.outerHTML
+    },
+  }
 }
 
-function svgOf(kit: SvgKit, figure: Figure, details: Plotted['details'] = []): string {
-  const svg = draw(kit, figure)
-  for (const [model, { flagged }] of details.entries()) mark(svg, figure, model, flagged)
-  for (const element of svg.querySelectorAll('*')) {
-    for (const name of ['fill', 'stroke']) {
-      const colour = element.getAttribute(name)
-      if (colour) element.setAttribute(name, withColours(colour))
-    }
-  }
-  const title = kit.document.createElementNS(svg.namespaceURI, 'title')
-  title.textContent = figure.title
-  svg.prepend(title)
-  svg.setAttribute('style', `color: ${withColours('var(--ink)')}; background: white`)
-  return kit.serialize(svg)
+function svgOf(kit: SvgKit, figure: Figure, details?: Plotted['details']): string {
+  return kit.serialize(printed(kit, figure, details))
+}
+
+/** Every plot of the HTML report, under its name. */
+export function plotsOfFindings(findings: AnyFindings, kit: SvgKit): Record<string, string> {
+  const details = 'details' in findings && !lacksLabels(findings) ? findings.details : []
+  return Object.fromEntries(
+    figuresOf(findings, ['linear', 'log']).map((figure) => [
+      figure.id,
+      svgOf(kit, figure, details),
+    ]),
+  )
 }
 
 export function plotsOf(result: Plottable, kit: SvgKit): Record<string, string> {

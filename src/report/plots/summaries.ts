@@ -1,10 +1,11 @@
 // The plots of counts and rates: histograms, calibration and the multiclass matrix.
 
+import type { RectYOptions } from '@observablehq/plot'
 import type { Multiclass } from '../../analyses/report.js'
 import { shortened } from '../../text.js'
 import { amount } from '../format.js'
 import { plottedModels } from './curves.js'
-import { colourOf, type Figure, MUTED } from './figure.js'
+import { colourOf, type Figure, MUTED, type Plotter } from './figure.js'
 import type { Plotted } from './plotted.js'
 
 const MAX_CLASSES = 30
@@ -32,6 +33,14 @@ export function histogramFigures(plotted: Plotted): Figure[] {
         shares: sharesOf(distribution.positive.histogram),
       },
     ]
+    const bars = (Plot: Plotter, shares: number[], paint: RectYOptions) =>
+      Plot.rectY(shares, {
+        x1: (_, bin) => edges[bin],
+        x2: (_, bin) => edges[bin + 1],
+        y1: 0,
+        y2: (share) => share,
+        ...paint,
+      })
     return {
       id: `scores-${model + 1}`,
       title: `Scores of ${shortened(name)}`,
@@ -43,17 +52,22 @@ export function histogramFigures(plotted: Plotted): Figure[] {
         x: { label: 'Score', domain: [edges[0], edges[edges.length - 1]], ticks: 5 },
         y: { label: 'Share of the class', tickFormat: '~%', ticks: 5, grid: true, nice: true },
         marks: sides.map(({ shares, colour: fill }) =>
-          Plot.rectY(shares, {
-            x1: (_, bin) => edges[bin],
-            x2: (_, bin) => edges[bin + 1],
-            y1: 0,
-            y2: (share) => share,
-            fill,
-            fillOpacity: 0.6,
-            insetRight: 0.5,
-          }),
+          bars(Plot, shares, { fill, fillOpacity: 0.6, insetRight: 0.5 }),
         ),
       }),
+      // Two fills would be one grey.
+      print: {
+        legend: [
+          { ...sides[0], bar: 'filled' },
+          { ...sides[1], bar: 'open' },
+        ],
+        options: (Plot) => ({
+          marks: [
+            bars(Plot, sides[0].shares, { fill: MUTED, fillOpacity: 0.35 }),
+            bars(Plot, sides[1].shares, { stroke: colour, strokeWidth: 1.5 }),
+          ],
+        }),
+      },
     } satisfies Figure
   })
 }
@@ -64,16 +78,21 @@ export function calibrationFigure(plotted: Plotted): Figure | undefined {
       ? {
           ...model,
           places: calibration.reliability.map((bin) => [bin.meanProbability, bin.observedRate]),
+          bars: calibration.reliability.flatMap(({ meanProbability: x, interval }) =>
+            interval && Number.isFinite(interval.lower) ? { x, ...interval } : [],
+          ),
         }
       : [],
   )
   if (models.length === 0) return undefined
-  const most = Math.min(1, 1.1 * Math.max(...models.flatMap(({ places }) => places.flat()))) || 1
+  const tops = models.flatMap(({ bars }) => bars.map(({ upper }) => upper))
+  const most =
+    Math.min(1, 1.1 * Math.max(...tops, ...models.flatMap(({ places }) => places.flat()))) || 1
   const axis = (label: string) => ({ label, domain: [0, most], ticks: 5, grid: true })
   return {
     id: 'calibration',
     title: 'Calibration',
-    caption: `On the dashed line, a score can be read as a probability${plotted.report.oddsFactor ? ', once it is shifted back to the true prior' : ''}.`,
+    caption: `On the dashed line, a score can be read as a probability${plotted.report.oddsFactor ? ', once it is shifted back to the true prior' : ''}.${tops.length > 0 ? ' Bars are intervals of the observed rate.' : ''}`,
     legend: [...models, { name: 'calibrated', colour: MUTED, dashed: true }],
     options: (Plot) => ({
       x: axis('Mean probability'),
@@ -82,6 +101,9 @@ export function calibrationFigure(plotted: Plotted): Figure | undefined {
         Plot.line(
           [0, most].map((rate) => [rate, rate]),
           { stroke: MUTED, strokeDasharray: '4 3', strokeWidth: 1.25 },
+        ),
+        models.map(({ bars, colour }) =>
+          Plot.ruleX(bars, { x: 'x', y1: 'lower', y2: 'upper', stroke: colour }),
         ),
         models.map(({ places, colour }) =>
           Plot.line(places, {
