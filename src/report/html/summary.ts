@@ -21,7 +21,7 @@ const MAX_TESTS_TOLD = 6
 
 function whichModel(
   { report: { models, comparisons = [] } }: Findings,
-  { score, rocAuc }: ModelReport,
+  { score, rocAuc, lowerIsPositive }: ModelReport,
 ): string {
   if (Number.isNaN(rocAuc)) return 'No model can be ranked, because the rows hold only one class.'
   const beaten = comparisons
@@ -33,13 +33,13 @@ function whichModel(
       ? `Of the ${models.length} models, ${quoted(score)} ${lead} on these rows.`
       : `The model is ${quoted(score)}.`,
     beaten.length > 0 && `Its ROC AUC is clearly higher than that of ${listed(beaten)}.`,
-    `Given a positive and a negative, it scores the positive higher ${percent(rocAuc)} of the time (ROC AUC ${metric(rocAuc)}); a coin toss would manage 50%.`,
+    `Given a positive and a negative, it scores the positive ${lowerIsPositive ? 'lower' : 'higher'} ${percent(rocAuc)} of the time (ROC AUC ${metric(rocAuc)}); a coin toss would manage 50%.`,
   )
 }
 
 function whichThreshold(
   { assumptions }: Findings,
-  { operatingPoint: point, choice }: ModelReport,
+  { operatingPoint: point, choice, lowerIsPositive }: ModelReport,
 ): string {
   if (!point) return 'None was given, and the scores are not probabilities, so there is no default.'
   const where = assumptions.chooseOn
@@ -48,7 +48,7 @@ function whichThreshold(
   return sentences(
     choice?.flagsNothing
       ? 'Flag nothing.'
-      : `Flag every row that scores ${point.threshold} or more.`,
+      : `Flag every row that scores ${point.threshold} or ${lowerIsPositive ? 'less' : 'more'}.`,
     choice
       ? `That gives ${ruleText(choice)}, ${where}.`
       : 'It was not chosen by a rule, so another may serve better.',
@@ -89,16 +89,20 @@ function howSure({ report, details, plan }: Findings, model: ModelReport): strin
     interval && !Number.isNaN(interval.lower)
       ? [`${name} is between ${format(interval.lower)} and ${format(interval.upper)}`]
       : []
-  const ranges = [
-    ...range('ROC AUC', auc, metric),
-    ...range('the share caught', intervals.recall, percent),
-    ...range('the cost', intervals.cost, amount),
+  const atThreshold = ({ recall, cost }: typeof intervals) => [
+    ...range('the share caught', recall, percent),
+    ...range('the cost', cost, amount),
   ]
+  const anew = model.choice?.intervals
+  const ranges = [...range('ROC AUC', auc, metric), ...atThreshold(anew ?? intervals)]
+  const fixed = anew ? atThreshold(intervals) : []
   const tests = report.comparisons?.filter(({ a, b }) => a === score || b === score)
   return sentences(
     ranges.length > 0
       ? `With ${confidence(level)} confidence, ${ranges.join('; ')}.`
       : `No interval was computed.${plan.sampled.weighted ? ' Weighted rows need the bootstrap.' : ''}`,
+    !!anew && 'That allows for choosing the threshold, which is done anew in each replicate.',
+    fixed.length > 0 && `With the threshold held fixed, ${fixed.join('; ')}.`,
     ...(tests ?? [])
       .slice(0, MAX_TESTS_TOLD)
       .map(

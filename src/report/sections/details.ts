@@ -2,10 +2,18 @@
 
 import type { Quantiles } from '../../metrics/distribution.js'
 import { quoted } from '../../text.js'
-import { amount, metric, score as scoreText } from '../format.js'
+import { amount, confidence, metric, score as scoreText } from '../format.js'
 import type { Gate } from '../gates.js'
 import type { AnyFindings, Findings } from '../report.js'
-import { type Line, present, rowEach, type Section, shown, sideBySide } from './section.js'
+import {
+  type Line,
+  present,
+  rowEach,
+  type Section,
+  shown,
+  sideBySide,
+  withInterval,
+} from './section.js'
 import { PSI_SCALE, shiftOf } from './wording.js'
 
 export const BARS = ' ▁▂▃▄▅▆▇█'
@@ -26,6 +34,7 @@ export function calibrationSections({ report, plan }: Findings): Section[] {
       ? []
       : `After multiplying ${isShared ? "each probability's odds" : `the odds of ${score}`} by ${scoreText(oddsFactor)}.`,
   )
+  const level = models[0].intervals?.slope?.level
   const summary = sideBySide(
     'Calibration',
     models,
@@ -41,8 +50,25 @@ export function calibrationSections({ report, plan }: Findings): Section[] {
         `always giving the prevalence scores ${metric(share * (1 - share))}`,
       ],
       ['Calibration error', ({ ece }) => metric(ece)],
+      [
+        'Normalised entropy',
+        ({ normalizedEntropy }) => metric(normalizedEntropy),
+        'under 1 beats the prevalence',
+      ],
+      ['Slope', ({ slope, intervals }) => withInterval(slope, intervals?.slope), 'ideally 1'],
+      [
+        'Intercept',
+        ({ intercept, intervals }) => withInterval(intercept, intervals?.intercept),
+        'ideally 0',
+      ],
+      [
+        'Observed / expected',
+        ({ observedOverExpected, intervals }) =>
+          withInterval(observedOverExpected, intervals?.observedOverExpected),
+        'ideally 1',
+      ],
     ],
-    notes,
+    [...notes, ...present(level !== undefined && `In brackets: ${confidence(level)} intervals.`)],
   )
   const tables = models.map(({ score, reliability }) => ({
     head: [`Reliability of ${score}`, sizeHeading(plan), 'Mean probability', 'Observed rate'],
@@ -50,14 +76,14 @@ export function calibrationSections({ report, plan }: Findings): Section[] {
       `${scoreText(bin.lower)} to ${scoreText(bin.upper)}`,
       amount(bin.weight),
       metric(bin.meanProbability),
-      metric(bin.observedRate),
+      withInterval(bin.observedRate, bin.interval),
     ]),
   }))
   return [summary, ...tables]
 }
 
 export function decileSections({ report, plan }: Findings): Section[] {
-  return report.models.flatMap(({ score, deciles }) => {
+  return report.models.flatMap(({ score, deciles, lowerIsPositive }) => {
     if (!deciles) return []
     const rows = deciles.map((each) => [
       String(each.decile),
@@ -69,7 +95,7 @@ export function decileSections({ report, plan }: Findings): Section[] {
     return {
       head: [
         `Deciles of ${score}`,
-        'Scores from',
+        lowerIsPositive ? 'Scores up to' : 'Scores from',
         sizeHeading(plan),
         'Positives',
         'Rate',

@@ -13,9 +13,10 @@ import { coverageSections, groupSections, referenceSections } from './groups.js'
 import { comparisonTable, leaderboard } from './leaderboard.js'
 import {
   comparisonSections,
-  decisionSection,
+  decisionSections,
   expectedLossSections,
   matrixSection,
+  netBenefitSections,
   rankingSection,
   trainingSections,
 } from './models.js'
@@ -48,6 +49,7 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
     coverageSections,
     trainingSections,
     calibrationSections,
+    netBenefitSections,
     decileSections,
     groupSections,
     referenceSections,
@@ -66,7 +68,7 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
   return {
     main: [
       rankingSection(findings),
-      decisionSection(findings),
+      ...decisionSections(findings),
       ...expectedLossSections(findings),
       ...limited(comparisonSections(findings)),
     ],

@@ -7,21 +7,29 @@ import type { Findings } from '../report.js'
 import { thresholdNotes } from './models.js'
 import { type Format, present, rowEach, type Section, shown, withInterval } from './section.js'
 import { allHaveCosts, bestFirst, betterOf } from './standings.js'
-import { intervalText } from './wording.js'
+import { anewNotes, intervalText } from './wording.js'
 
 const MAX_COMPARISONS = 30
 
 /** A row has room for few intervals, so those of the ranking come first. */
 function atThreshold(key: 'precision' | 'recall' | 'fBeta' | 'cost', format?: Format) {
-  return ({ operatingPoint: point, rocAucInterval }: ModelReport) =>
+  return ({ operatingPoint: point, rocAucInterval, choice }: ModelReport) =>
     point?.[key] === undefined
       ? undefined
-      : withInterval(point[key], rocAucInterval ? undefined : point.intervals?.[key], format)
+      : withInterval(
+          point[key],
+          rocAucInterval ? undefined : (choice?.intervals ?? point.intervals)?.[key],
+          format,
+        )
 }
 
-function thresholdOf({ operatingPoint: point, choice }: ModelReport): string | undefined {
+function thresholdOf({
+  operatingPoint: point,
+  choice,
+  lowerIsPositive,
+}: ModelReport): string | undefined {
   if (!point) return undefined
-  return choice?.flagsNothing ? 'flag nothing' : String(point.threshold)
+  return choice?.flagsNothing ? 'flag nothing' : `${lowerIsPositive ? '<= ' : ''}${point.threshold}`
 }
 
 export function leaderboard(findings: Findings): Section {
@@ -47,6 +55,11 @@ export function leaderboard(findings: Findings): Section {
     `Best first, by ${allHaveCosts(models) ? 'cost' : 'ROC AUC'}. The JSON report has each model's other figures.`,
     `Chance scores a ROC AUC of 0.5000, and an average precision of ${metric(prevalence)}.`,
     ...intervalText(interval, findings.assumptions),
+    ...(models[0].rocAucInterval ? [] : anewNotes(models)),
+    ...present(
+      models.some((model) => model.lowerIsPositive && model.operatingPoint) &&
+        'A threshold marked <= flags the scores at or below it.',
+    ),
     ...thresholdNotes(findings),
   ]
   return { ...table, notes, spare: ['KS'] }

@@ -17,7 +17,7 @@ import {
   withInterval,
 } from './section.js'
 import { verdictOf } from './standings.js'
-import { costsText, intervalText, ruleText } from './wording.js'
+import { anewNotes, costsText, intervalText, ruleText } from './wording.js'
 
 type Decided = Decision & Pick<OperatingPoint, 'intervals'> & { score: string }
 
@@ -27,6 +27,9 @@ const DECISION_FIGURES: [key: keyof Decision, name: string, format?: Format][] =
   ['precision', 'Precision'],
   ['recall', 'Recall'],
   ['specificity', 'Specificity'],
+  ['npv', 'NPV'],
+  ['positiveLikelihoodRatio', 'Likelihood ratio +'],
+  ['negativeLikelihoodRatio', 'Likelihood ratio -'],
   ['f1', 'F1'],
   ['f2', 'F2'],
   ['fBeta', 'F-beta'],
@@ -44,9 +47,17 @@ export function rankingSection({ report: { models, prevalence }, assumptions }: 
       'chance scores 0.5000',
     ],
     [
+      'ROC AUC, logit interval',
+      ({ rocAuc, rocAucLogitInterval: interval }) => interval && withInterval(rocAuc, interval),
+    ],
+    [
       'Partial AUC',
       (model) => shown(model.partialAuc?.standardized),
       `standardised, up to FPR ${models[0].partialAuc?.maxFpr}`,
+    ],
+    [
+      'Partial AUC, raw',
+      ({ partialAuc: area }) => area?.interval && withInterval(area.raw, area.interval),
     ],
     ['Gini', (model) => metric(model.gini)],
     [
@@ -95,25 +106,58 @@ export function thresholdNotes({ report: { models }, assumptions }: Findings): s
   )
 }
 
-export function decisionSection(findings: Findings): Section {
+export function decisionSections(findings: Findings): Section[] {
   const { report, assumptions } = findings
-  const points = report.models.flatMap(({ score, operatingPoint, choice }) =>
-    operatingPoint ? { ...operatingPoint, score, choice } : [],
+  const points = report.models.flatMap(({ score, operatingPoint, choice, lowerIsPositive }) =>
+    operatingPoint ? { ...operatingPoint, score, choice, lowerIsPositive } : [],
   )
   const notes = thresholdNotes(findings)
-  if (points.length === 0) return { head: [], rows: [], notes }
+  if (points.length === 0) return [{ head: [], rows: [], notes }]
 
   notes.push(...intervalText(points[0].intervals?.recall, assumptions))
-  const threshold: Line<(typeof points)[0]> = [
-    'Flag scores from',
-    (point) => (point.choice?.flagsNothing ? 'flag nothing' : String(point.threshold)),
+  const threshold = (name: string, isLower: boolean): Line<(typeof points)[0]> => [
+    name,
+    (point) => {
+      if (!!point.lowerIsPositive !== isLower) return undefined
+      return point.choice?.flagsNothing ? 'flag nothing' : String(point.threshold)
+    },
   ]
-  return sideBySide(
+  const lines = decisionLines(findings, points[0])
+  const rechosen = points.filter(({ choice }) => choice?.intervals)
+  const main = sideBySide(
     'At a threshold',
-    points,
-    [threshold, ...decisionLines(findings, points[0])],
-    notes,
+    points.map((point) => ({ ...point, intervals: point.choice?.intervals ?? point.intervals })),
+    [threshold('Flag scores from', false), threshold('Flag scores up to', true), ...lines],
+    [...notes, ...anewNotes(report.models)],
   )
+  if (rechosen.length === 0) return [main]
+  const ranged = lines.flatMap(([name, cell], index): Line<Decided>[] =>
+    rechosen.some(({ intervals }) => intervals?.[DECISION_FIGURES[index][0]]) ? [[name, cell]] : [],
+  )
+  const note =
+    'These intervals treat the threshold as given, and leave out the doubt in choosing it.'
+  return [main, sideBySide('Threshold held fixed', rechosen, ranged, [note])]
+}
+
+export function netBenefitSections({ report }: Findings): Section[] {
+  const models = report.models.flatMap(({ score, netBenefit }) =>
+    netBenefit ? { score, netBenefit } : [],
+  )
+  if (models.length === 0) return []
+  const rows = models[0].netBenefit.map(({ threshold, treatAll }, at) => [
+    `At a risk of ${threshold}`,
+    ...models.map(({ netBenefit }) => metric(netBenefit[at].netBenefit)),
+    metric(treatAll),
+  ])
+  const note =
+    'For each row: true positives, less false ones at the odds of the risk. Treating none scores 0.'
+  return [
+    {
+      head: ['Net benefit', ...models.map(({ score }) => score), 'Treat all'],
+      rows,
+      notes: [note],
+    },
+  ]
 }
 
 export function expectedLossSections(findings: Findings): Section[] {

@@ -1,9 +1,9 @@
 // The sentences that say what was evaluated, and how.
 
-import type { Choice } from '../../analyses/report.js'
+import type { Choice, ModelReport } from '../../analyses/report.js'
 import { aimOf } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
-import { counted, grouped, percent, quoted } from '../../text.js'
+import { counted, grouped, listed, percent, quoted } from '../../text.js'
 import { amount, confidence, rarity } from '../format.js'
 import { type AnyFindings, type Assumptions, isMulticlass } from '../report.js'
 import { present } from './section.js'
@@ -96,6 +96,16 @@ export function intervalText(
   return [
     `In brackets: ${confidence(interval.level)} ${stratified ? 'stratified ' : ''}${METHODS[interval.method]} intervals${clusters}.`,
   ]
+}
+
+/** Says which models' intervals allow for the choice of threshold. */
+export function anewNotes(models: readonly ModelReport[]): string[] {
+  const names = models.flatMap(({ score, choice }) => (choice?.intervals ? score : []))
+  const whose = names.length < models.length ? ` of ${listed(names)}` : ''
+  return present(
+    names.length > 0 &&
+      `For these intervals, the threshold${whose} is chosen anew in each replicate.`,
+  )
 }
 
 /** The opening lines as one paragraph, for a page. */
