@@ -23,6 +23,8 @@ export interface Setup {
   rows: number
   /** One for each column of a frame's `by`. */
   slicings?: Slicing[]
+  /** For each column of scores, whether a lower one means positive. */
+  reversed?: boolean[]
   /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */
   joinRanges?: number
 }
@@ -44,6 +46,8 @@ export interface Scanned extends Holding {
 
 export interface NamedModel extends Model {
   score: string
+  /** Its thresholds are then those of its negated scores. */
+  isReversed?: boolean
   distribution?: Distribution
   /** With `netBenefit` and plots: enough points to draw the decision curve. */
   decisionCurve?: NetBenefit[]

@@ -129,7 +129,7 @@ export const drift: Analysis<number> = {
       const classes = takeClasses(length).fill(referenceShapes ? 1 : 0)
       const weights = frame.weights ?? (needsWeights ? takeOnes(length).fill(1) : undefined)
       squares += frame.weights ? sumOfSquares(frame.weights) : length
-      for (const [score, keys] of frame.scores.entries())
+      for (const [score, keys] of (frame.ownScores ?? frame.scores).entries())
         workspace.add(driftStore(score), withoutWeightless({ classes, keys, weights }), frame.isAll)
     }
     return { add, addUnlabelled: add, finish: () => squares }

@@ -26,6 +26,8 @@ export interface Frame
   classes: Uint8Array
   /** One column for each model, or each class. */
   scores: Floats[]
+  /** The same as they were read, where some have been negated. */
+  ownScores?: Floats[]
   /** With more than two classes: the class that each code of `labels` and `predictions` stands for. */
   classNames?: readonly string[]
 }

@@ -11,6 +11,7 @@ import { models } from './models.js'
 import { multiclass } from './multiclass.js'
 import { paired } from './paired.js'
 import { queries } from './queries.js'
+import { reversed } from './reversed.js'
 import { segments } from './segments.js'
 import { training } from './training.js'
 
@@ -27,6 +28,7 @@ export const ANALYSES: Analysis[] = [
   ids,
   multiclass,
   join,
+  reversed,
 ]
 
 export function analysesFor(setup: Setup): Analysis[] {

@@ -192,12 +192,12 @@ function planOf({ study: { models, plans }, settings }: Conclusion): GroupPlan {
     isJoined: !!settings.isJoined,
     hasRowCosts: fieldsFor(settings).includes('costs'),
     leastForVariance: hasVariance(settings) ? (isEachTested ? 2 : FEW_TO_JUDGE) : Infinity,
-    models: models.map(({ score, flagged, rocAuc, averagePrecision, ks }, model) => ({
+    models: models.map(({ score, flagged, isReversed, rocAuc, averagePrecision, ks }, model) => ({
       score,
       whole: { rocAuc, averagePrecision, ks },
-      threshold: flagged?.threshold,
+      threshold: flagged && (isReversed ? 0 - flagged.threshold : flagged.threshold),
       cutoff: cutoffOf(flagged?.threshold ?? NaN, plans[model].isFloat32),
-      bins: settings.referenceBins?.[model],
+      bins: settings.referenceBins && { ...settings.referenceBins[model], isReversed },
     })),
   }
 }

@@ -15,9 +15,12 @@ export interface ReferenceBins {
   /** The reference's weight in each bin, and how many rows it has in all. */
   weights: number[]
   rows: number
+  /** Whether the scores to be binned have been negated. */
+  isReversed?: boolean
 }
 
-export function binOf({ edges }: ReferenceBins, score: number): number {
+export function binOf({ edges, isReversed }: ReferenceBins, stored: number): number {
+  const score = isReversed ? -stored : stored
   let bin = 0
   while (bin < edges.length && score > edges[bin]) bin++
   return bin

@@ -54,6 +54,10 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       has('weight') && (ci === 'delong' || ci === 'wilson'),
       `{ci} ${ci} cannot take weights. Use {ci} bootstrap.`,
     ],
+    ...(['calibration', 'expectedLoss', 'netBenefit'] as const).map((name): [boolean, string] => [
+      has(name) && has('lowerIsPositive'),
+      `{${name}} reads every score as the probability of the positive class, so it cannot go with {lowerIsPositive}. Evaluate that score in a run of its own.`,
+    ]),
     [has('referenceGroup') && !has('by'), '{referenceGroup} needs {by}.'],
     [has('at') && !has('query'), '{at} needs {query}.'],
     [has('query') && has('weight'), '{query} cannot take {weight}: a depth counts rows.'],

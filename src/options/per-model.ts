@@ -70,11 +70,13 @@ export function checkModelNames(
       .map((model) => [option, model]),
   )
   if (against !== undefined) named.push(['against', against])
+  for (const model of [settings.lowerIsPositive].flat())
+    if (typeof model === 'string') named.push(['lowerIsPositive', model])
   const [option, model] = named.find(([, model]) => !names.includes(model)) ?? []
   if (option === undefined) return
   const remedy =
     names[0] === '' && names.length === 1
-      ? 'These scores have no name, so give a number.'
+      ? `These scores have no name, so give ${option === 'lowerIsPositive' ? 'true' : 'a number'}.`
       : `The ${names.length > 1 ? 'models are' : 'only model is'} ${listed(names)}.`
   throw invalidOption(
     `${spell(option)} names ${quoted(model)}, which is not a model. ${remedy}`,

@@ -23,6 +23,8 @@ export interface CurveSource {
   score: string
   sweep: Sweep
   totals: Totals
+  /** Whether the sweep is of negated scores. */
+  isReversed?: boolean
 }
 
 /** Quoted where needed. An apostrophe keeps a spreadsheet from running the text as a formula. */
@@ -37,7 +39,7 @@ export function* curveCsv(curve: Curve<string>, models: readonly CurveSource[]):
     ...Object.keys(curve.columns).filter((name) => name !== 'thresholds'),
   ]
   yield `${['model', 'threshold', ...names.slice(1)].join()}\n`
-  for (const { score, sweep, totals } of models) {
+  for (const { score, sweep, totals, isReversed } of models) {
     const model = csvText(score)
     for (const traced of curve.trace(sweep, totals)) {
       const stretch = {
@@ -53,7 +55,7 @@ export function* curveCsv(curve: Curve<string>, models: readonly CurveSource[]):
       for (let point = 0; point < stretch.size; point++) {
         // The point that flags nothing has no threshold on a PR curve.
         const isBlank = curve.endsWithoutThreshold && stretch.tp[point] + stretch.fp[point] === 0
-        text += `${model},${isBlank ? '' : columns[0][point]}`
+        text += `${model},${isBlank ? '' : (isReversed ? -1 : 1) * columns[0][point]}`
         for (let column = 1; column < columns.length; column++) text += `,${columns[column][point]}`
         text += '\n'
       }

@@ -2,6 +2,7 @@
 
 import type { Scanned } from '../analyses/analysis.js'
 import type { Frame } from '../analyses/frame.js'
+import { isReversed } from '../analyses/reversed.js'
 import { PLAIN_SLICING } from '../analyses/slicing.js'
 import type { Engine } from '../engine/ranges.js'
 import { wait } from '../engine/work.js'
@@ -40,6 +41,7 @@ function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
   const setup = {
     settings,
     scores: names.length,
+    reversed: names.map((name) => isReversed(settings, name)),
     rows,
     slicings: frame.by?.map(() => PLAIN_SLICING),
   }

@@ -5,6 +5,7 @@
 import type { NamedModel, Scanned, Study } from '../analyses/analysis.js'
 import { analysesFor } from '../analyses/list.js'
 import { choosingSettings, planOf } from '../analyses/plan.js'
+import { reversedPlan, withOwnSpread } from '../analyses/reversed.js'
 import type { Holding } from '../engine/pass.js'
 import { sweepOf } from '../engine/sweep.js'
 import type { Steps } from '../engine/work.js'
@@ -46,10 +47,13 @@ function* sweepTable<Result extends Scanned>(
   const { setup, firstRows, rows } = table
   const stored = table.scores.map((_, score) => table.stores[scoreStore(score)])
   const sweeps = stored.map((each) => sweepOf(host.engine, each))
-  const plans = table.scores.map(
-    ({ name, isFloat32 }, score): ModelPlan => ({
-      ...planOf(setup.settings, sweeps[score].total, name),
-      isFloat32,
+  const asked = table.scores.map(({ name }, score) =>
+    planOf(setup.settings, sweeps[score].total, name),
+  )
+  const plans = asked.map(
+    (plan, score): ModelPlan => ({
+      ...(setup.reversed?.[score] ? reversedPlan(plan, setup.settings) : plan),
+      isFloat32: table.scores[score].isFloat32,
       ...(chosenOn && { choice: undefined, threshold: chosenOn.models[score].flagged?.threshold }),
     }),
   )
@@ -72,7 +76,10 @@ function* sweepTable<Result extends Scanned>(
     const model = finish(spans.map(({ model }) => model).reduce(join))
     const distribution =
       model.quantiles && distributionOf(model.quantiles, sweeps[score], plans[score].totals)
-    return { score: table.scores[score].name, ...model, distribution }
+    const named = { score: table.scores[score].name, ...model, distribution }
+    if (!setup.reversed?.[score]) return named
+    const { threshold, choice } = asked[score]
+    return withOwnSpread(named, threshold !== undefined || !!choice || !!setup.settings.logits)
   })
   return {
     table,
@@ -94,13 +101,15 @@ export function* runStudy<Result extends Scanned>(
   function release(): void {
     for (const holding of held.splice(0)) holding.release()
   }
+  const { weight, id, lowerIsPositive } = settings
   try {
     const chosenOn =
-      chooseOn && (yield* sweepTable(host, chooseOn(choosingSettings(settings)), held))
+      chooseOn &&
+      (yield* sweepTable(host, chooseOn({ ...choosingSettings(settings), lowerIsPositive }), held))
     release()
-    const { weight, id } = settings
     const training =
-      train && (yield* sweepTable(host, train({ weight, id, isTraining: true }), held))
+      train &&
+      (yield* sweepTable(host, train({ weight, id, lowerIsPositive, isTraining: true }), held))
     // Only the training rows' ids are read again.
     if (!id) release()
     const earlier = reference && (yield* scanReference(host, reference, settings, held))

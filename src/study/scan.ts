@@ -35,10 +35,16 @@ function oneVersusRest(labels: Int32Array, label: number, classes: Uint8Array): 
   return classes
 }
 
+function negate(values: Floats, into: Float64Array): Float64Array {
+  for (let row = 0; row < into.length; row++) into[row] = 0 - values[row]
+  return into
+}
+
 export class Scan {
   readonly workspace: Workspace
   private readonly collectors: (Collector<unknown> | undefined)[]
   private readonly riders: ((frame: Frame) => Floats)[]
+  private readonly negatedScores: (((rows: number) => Float64Array) | false)[]
   private readonly costs = reusable(Float64Array)
   private readonly classes = reusable(Uint8Array)
 
@@ -51,10 +57,12 @@ export class Scan {
     const analyses = analysesFor(setup)
     this.workspace = new Workspace(engine, shapes)
     this.collectors = analyses.map(({ collect }) => collect?.(setup, this.workspace))
+    this.negatedScores = setup.reversed?.map((is) => is && reusable(Float64Array)) ?? []
     this.riders = analyses.flatMap(({ rider }) => rider?.(setup) ?? [])
   }
 
-  add(frame: Frame): void {
+  add(given: Frame): void {
+    const frame = this.oriented(given)
     const { labels, weights, isAll } = frame
     const costs = costsOf(frame, this.costs)
     const riders = frame.scores.length > 0 ? this.riders.map((rider) => rider(frame)) : []
@@ -71,11 +79,22 @@ export class Scan {
     for (const collector of this.collectors) collector?.add(frame)
   }
 
+  /** From here on, a higher score always means positive. */
+  private oriented(frame: Frame): Frame {
+    if (!this.negatedScores.some(Boolean)) return frame
+    const scores = frame.scores.map((values, score) => {
+      const take = this.negatedScores[score]
+      return take ? negate(values, take(values.length)) : values
+    })
+    return { ...frame, scores, ownScores: frame.scores }
+  }
+
   get takesUnlabelled(): boolean {
     return this.collectors.some((collector) => collector?.addUnlabelled)
   }
 
-  addUnlabelled(frame: Frame): void {
+  addUnlabelled(given: Frame): void {
+    const frame = this.oriented(given)
     for (const collector of this.collectors) collector?.addUnlabelled?.(frame)
   }
 

@@ -1,6 +1,7 @@
 // A table in files, as a study scans it.
 
 import type { Scanned } from '../analyses/analysis.js'
+import { isReversed } from '../analyses/reversed.js'
 import { wait } from '../engine/work.js'
 import { invalidOption } from '../input/options.js'
 import { checkWithoutLabels } from '../options/conflicts.js'
@@ -133,6 +134,7 @@ function scanOnce(
       scores: selection.scores.length,
       rows: dataset.expectedRows ?? UNKNOWN_ROWS,
       slicings: selection.by,
+      reversed: selection.scores.map(({ name }) => isReversed(settings, name)),
     }
     const labelFile = labels && !isJoined ? new LabelFile(labels.dataset, labels.column) : undefined
     labelFile?.checkIds(dataset, columnsOf(selection), options.id)

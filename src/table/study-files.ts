@@ -2,6 +2,7 @@
 
 import type { Study } from '../analyses/analysis.js'
 import { withoutUndefined } from '../analyses/report.js'
+import { withOwnThresholds } from '../analyses/reversed.js'
 import { sweepOf } from '../engine/sweep.js'
 import { runLater } from '../engine/work.js'
 import { type Settings, settingsOf } from '../options/settings.js'
@@ -139,7 +140,7 @@ export function findingsOf(
     report,
     assumptions,
     plan: plans[0],
-    details,
+    details: details.map(withOwnThresholds),
     ...(hasNoLabels && { hasNoLabels }),
   }
 }
@@ -148,8 +149,9 @@ export function curveSourcesOf(
   { stored, models, plans }: Study,
   { engine }: FileHost,
 ): CurveSource[] {
-  return models.map(({ score }, model) => ({
+  return models.map(({ score, isReversed }, model) => ({
     score,
+    isReversed,
     sweep: sweepOf(engine, stored[model]),
     totals: plans[model].totals,
   }))

@@ -39,8 +39,11 @@ export function tablesOf({ parts, options }: Order): Inputs {
 }
 
 export function vertexAt(model: number, threshold: number): Vertex {
-  const { sweep, totals } = evaluated.curves[model]
-  const cutoff = cutoffOf(threshold, evaluated.study.plans[model].isFloat32)
+  const { sweep, totals, isReversed } = evaluated.curves[model]
+  const cutoff = cutoffOf(
+    isReversed ? -threshold : threshold,
+    evaluated.study.plans[model].isFloat32,
+  )
   const [tally] = sweep.talliesAt(Float64Array.of(cutoff))
   return { threshold, ...flaggedIn(tally, totals) }
 }
