@@ -23,13 +23,14 @@ const failures = []
 let checked = 0
 
 /** Walks `expected`, so a figure that is not computed here fails too. */
-function check(path, actual, expected) {
+function check(path, actual, expected, within) {
   if (typeof expected === 'object') {
-    for (const [key, value] of Object.entries(expected)) check([...path, key], actual?.[key], value)
+    for (const [key, value] of Object.entries(expected))
+      check([...path, key], actual?.[key], value, within)
     return
   }
   checked++
-  const slack = ROUNDING[path.at(-1)] ?? 1e-11 * Math.abs(expected)
+  const slack = within ?? ROUNDING[path.at(-1)] ?? 1e-11 * Math.abs(expected)
   if (!(Math.abs(actual - expected) <= slack))
     failures.push(`${path.join(' ')}: ${actual}, expected ${expected}`)
 }
@@ -122,6 +123,32 @@ function checkBackend(backend) {
   check([backend, 'four classes'], report('public', 'hpc_cv.csv --label obs --classes VF,F,M,L'), {
     multiclass: { rocAucOvo: 0.8288674724037483, rocAucOvr: 0.8692636277122696 },
   })
+
+  const asah = (flags) =>
+    report('public', `asah.csv --label outcome --positive Poor --score s100b ${flags}`)
+  const between = (lower, upper) => ({ lower, upper })
+  const byGender = asah('--ci delong --by gender --reference-group Male')
+  check(
+    [backend, 'aSAH'],
+    byGender.models,
+    [{ rocAuc: 0.7314, rocAucInterval: between(0.6301, 0.8326) }],
+    0.00005,
+  )
+  const [women, men] = byGender.groups.map(({ models }) => models[0])
+  check(
+    [backend, 'aSAH by gender'],
+    [women.rocAucInterval, men.rocAucInterval],
+    [between(0.57, 0.87), between(0.632, 0.914)],
+    0.0005,
+  )
+  // pROC refers the same statistic to Student's t, and we to the normal.
+  check([backend, 'aSAH unpaired p'], women.versusReference.p, 0.617, 0.002)
+  // These two are random in pROC too. One more case caught is 0.024 of recall.
+  const [resampled] = asah(
+    '--ci bootstrap --stratified --replicates 4000 --at-fpr 0.1 --max-fpr 0.1',
+  ).models
+  check([backend, 'aSAH sensitivity'], resampled.choice.intervals.recall, between(0.22, 0.61), 0.03)
+  check([backend, 'aSAH partial AUC'], resampled.partialAuc.interval, between(0.02, 0.05), 0.002)
 }
 
 for (const backend of ['wasm', 'js']) checkBackend(backend)
