@@ -49,7 +49,7 @@ export function printed(kit: Kit, figure: Figure, details: Plotted['details'] = 
   const svg = draw(kit, forPrint(figure), 40)
   for (const [model, { flagged }] of details.entries()) mark(svg, figure, model, flagged)
   svg.querySelector('style')?.remove()
-  dashModels(svg)
+  if (figure.model === undefined) dashModels(svg)
 
   const [left, top, across, down] = String(svg.getAttribute('viewBox')).split(' ').map(Number)
   const [x, y] = [left - PADDING, top - TITLE_HEIGHT - PADDING]
