@@ -5,9 +5,8 @@ import type { Sum } from '../backend/backend.js'
 import { addTo, joinSums, sumOf, totalOf } from '../backend/sum.js'
 import { reusable } from '../engine/rows.js'
 import { decisionOf } from '../metrics/decision.js'
-import { shifted } from '../metrics/prior.js'
+import { givesProbabilities, toProbability } from '../metrics/probability.js'
 import { isBelow } from '../metrics/rounding.js'
-import { areProbabilities } from '../metrics/spread.js'
 import type { Analysis } from './analysis.js'
 
 /** Of the flagged rows: the negatives' and the positives' weight, and then their own costs. */
@@ -30,12 +29,13 @@ export const expectedLoss: Analysis<unknown, Flagged> = {
     }
   },
 
-  foldRows({ plan: { oddsFactor = 1 } }) {
+  foldRows({ plan }) {
+    const probabilityOf = toProbability(plan)
     return {
       of({ classes, keys, weights, costs }, breakEven) {
         const sums = [0, 0, 0, 0].map(sumOf)
         for (let row = 0; row < keys.length; row++) {
-          if (isBelow(shifted(keys[row], oddsFactor), breakEven[row])) continue
+          if (isBelow(probabilityOf(keys[row]), breakEven[row])) continue
           addTo(sums[classes[row]], weights ? weights[row] : 1)
           if (costs) addTo(sums[2 + classes[row]], costs[row])
         }
@@ -49,7 +49,8 @@ export const expectedLoss: Analysis<unknown, Flagged> = {
     for (const [index, plan] of plans.entries()) {
       const [fp, tp, fpCost, tpCost] = folded[index].map(totalOf)
       const scale = plan.totals.negativeScale
-      const isDefined = areProbabilities(models[index].spread) && (plan.oddsFactor ?? 1) > 0
+      const isDefined =
+        givesProbabilities(models[index].spread, plan.logits) && (plan.oddsFactor ?? 1) > 0
       report.models[index].expectedLoss = isDefined
         ? decisionOf({ tp, tpCost, fp: fp * scale, fpCost: fpCost * scale }, plan)
         : null

@@ -2,6 +2,7 @@
 
 import type { Analysis, Setup } from './analysis.js'
 import { bootstrap } from './bootstrap.js'
+import { calibrationFit } from './calibration-fit.js'
 import { drift } from './drift.js'
 import { expectedLoss } from './expected-loss.js'
 import { ids } from './ids.js'
@@ -18,6 +19,7 @@ export const ANALYSES: Analysis[] = [
   models,
   drift,
   expectedLoss,
+  calibrationFit,
   training,
   intervals,
   paired,

@@ -40,6 +40,7 @@ function modelReportOf({ study, settings }: Conclusion, index: number): ModelRep
     },
     oddsFactor: plan.oddsFactor,
     calibration: settings.calibration ? (model.calibration ?? null) : undefined,
+    netBenefit: settings.netBenefit && (model.netBenefit ?? null),
     deciles: settings.deciles ? model.deciles : undefined,
     distribution: settings.checks ? model.distribution : undefined,
     curves: settings.plotPoints ? curvesOf(model.outline ?? [], plan.totals) : undefined,

@@ -5,9 +5,11 @@ import { choiceIn } from '../metrics/choice.js'
 import type { Costs } from '../metrics/costs.js'
 import { hasBothClasses, type Totals, totalsOf } from '../metrics/fold.js'
 import type { ModelPlan } from '../metrics/model.js'
+import { curveThresholds } from '../metrics/net-benefit.js'
 import { oddsOf, reweighted } from '../metrics/prior.js'
 import { resamplingOf, valueFor } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
+import { DEFAULT_LEVEL } from '../options/types.js'
 
 const DEFAULT_BINS = 10
 
@@ -34,6 +36,7 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
     maxFpr,
     best,
     truePrevalence,
+    logits,
     bins = DEFAULT_BINS,
     binning = 'quantile',
   } = options
@@ -44,11 +47,14 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
   const chosenBeta = Number(best?.slice(1))
   const shift = oddsFactorOf(options, totals, model)
   const oddsFactor = shift ?? 1
+  const netBenefit = oddsFactor > 0 ? options.netBenefit : undefined
+  const level = options.cluster ? undefined : (options.level ?? DEFAULT_LEVEL)
   return {
     sampled,
     totals,
     threshold: valueFor(threshold, model),
     oddsFactor: shift,
+    logits,
     choice: choiceIn(options),
     costs: costConstantsOf(options),
     beta: beta ?? ([1, 2, 0.5, NaN].includes(chosenBeta) ? undefined : chosenBeta),
@@ -57,8 +63,10 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
     delong: showsAll ? !options.weight : options.ci === 'delong',
     calibration:
       (options.calibration || showsAll) && oddsFactor > 0
-        ? { bins, binning, oddsFactor, binsOnly: !options.calibration }
+        ? { bins, binning, oddsFactor, logits, level, binsOnly: !options.calibration }
         : undefined,
+    netBenefit,
+    decisionCurve: netBenefit && options.plots ? curveThresholds(netBenefit) : undefined,
     deciles: options.deciles,
     quantiles: options.checks || showsAll,
     outline: options.plotPoints || !!options.plots,

@@ -9,6 +9,7 @@ import type { Decision, OperatingPoint } from '../metrics/decision.js'
 import type { Distribution } from '../metrics/distribution.js'
 import type { Interval } from '../metrics/interval.js'
 import type { Scalars } from '../metrics/model.js'
+import type { NetBenefit } from '../metrics/net-benefit.js'
 import type { Ranking } from '../metrics/ranking.js'
 import { giniOf, type PartialAuc } from '../metrics/roc-auc.js'
 
@@ -66,13 +67,7 @@ export interface Training extends MainFigures {
   gap: MainFigures
 }
 
-/** For each row: true positives, less false ones at the odds of the threshold. */
-export interface NetBenefit {
-  threshold: number
-  netBenefit: number
-  /** The same where every row is flagged. */
-  treatAll: number
-}
+export type { NetBenefit }
 
 export interface ModelReport extends RankingFigures, Scalars {
   /** Null when the scores are not probabilities, and no threshold was given or chosen. */
@@ -85,6 +80,8 @@ export interface ModelReport extends RankingFigures, Scalars {
   rocBand?: Record<'fpr' | 'lower' | 'upper', number[]>
   choice?: Choice
   rocAucInterval?: Interval
+  /** With DeLong's: the same variance on the logit scale, which covers better near 0 and 1. */
+  rocAucLogitInterval?: Interval
   averagePrecisionInterval?: Interval
   /** What the odds of its probabilities were multiplied by, to undo resampling in training. */
   oddsFactor?: number

@@ -1,6 +1,7 @@
 // Says why a figure is undefined or doubtful, and points out results that usually mean a mistake.
 
 import { hasBothClasses, type Totals } from '../metrics/fold.js'
+import { givesProbabilities } from '../metrics/probability.js'
 import { areProbabilities } from '../metrics/spread.js'
 import type { Settings } from '../options/settings.js'
 import { counted, percent } from '../text.js'
@@ -45,10 +46,18 @@ export function shiftWarnings(oddsFactor?: number): Warning[] {
   ]
 }
 
-function scoreWarnings({ rocAuc, spread, missesFloat32 }: NamedModel, rows: number): Warning[] {
+function scoreWarnings(
+  { rocAuc, spread, missesFloat32 }: NamedModel,
+  rows: number,
+  logits?: boolean,
+): Warning[] {
   const { distinct, heavyTie, lowest, highest } = spread
   return [
-    rows >= FEW_FOR_CONFIDENCE &&
+    logits &&
+      areProbabilities(spread) &&
+      'The scores are read as logits, but all lie between 0 and 1. If they are probabilities already, leave out --logits.',
+    !logits &&
+      rows >= FEW_FOR_CONFIDENCE &&
       distinct > 1 &&
       lowest >= 0.5 &&
       highest <= 1 &&
@@ -87,11 +96,26 @@ function sectionWarnings(
   const leftOut = [
     settings.calibration && 'calibration',
     settings.expectedLoss && 'the expected-loss rule',
+    settings.netBenefit && 'net benefit',
   ].filter(Boolean)
+  const { lowest, highest } = spread
+  const { logits } = settings
+  const isUsable = givesProbabilities(spread, logits)
+  const hasCertainty = logits
+    ? lowest === -Infinity || highest === Infinity
+    : lowest <= 0 || highest >= 1
   return [
     leftOut.length > 0 &&
-      !areProbabilities(spread) &&
+      !isUsable &&
       `The scores run from ${spread.lowest} to ${spread.highest}, so they are not probabilities. Left out: ${leftOut.join(' and ')}.`,
+    leftOut.length > 0 &&
+      isUsable &&
+      !logits &&
+      !areProbabilities(spread) &&
+      `The scores run from ${lowest} to ${highest}. They were clipped to [0, 1] for ${leftOut.join(' and ')}.`,
+    calibration &&
+      hasCertainty &&
+      'Some probabilities are 0 or 1. The calibration slope and intercept count their logits as -36.04 and 36.04, and may depend on that.',
     !!calibration?.certainMistakes &&
       'Some rows were given no chance of their true class. Their log loss is infinite, and is counted as 36.04.',
   ]
@@ -104,7 +128,7 @@ export function modelWarnings(
   rows: number,
 ): Warning[] {
   return [
-    ...scoreWarnings(model, rows),
+    ...scoreWarnings(model, rows, settings.logits),
     ...decisionWarnings(report),
     ...sectionWarnings(report, model, settings),
   ]

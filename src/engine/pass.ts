@@ -7,7 +7,14 @@ import type { Shapes, Stores, Workspace } from './workspace.js'
 
 /** What progress is reported for, in the order in which a study does it. */
 export type Stage =
-  'reading' | 'sweeping' | 'pairing' | 'resampling' | 'grouping' | 'matching' | 'listing'
+  | 'reading'
+  | 'sweeping'
+  | 'fitting'
+  | 'pairing'
+  | 'resampling'
+  | 'grouping'
+  | 'matching'
+  | 'listing'
 
 export interface Task<Plan, Given> {
   stored: Stored

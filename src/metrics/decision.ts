@@ -8,11 +8,20 @@ import type { Flagged, Vertex } from './vertex.js'
 
 export interface Decision extends Confusion, Partial<CostFigures> {}
 
-export interface OperatingPoint extends Decision {
+interface Rates {
+  /** The share of all rows that is flagged. */
+  flagRate: number
+  /** Recall over the false positive rate. Infinity where only positives are flagged. */
+  positiveLikelihoodRatio: number
+  /** The false negative rate over specificity. */
+  negativeLikelihoodRatio: number
+}
+
+export interface OperatingPoint extends Decision, Rates {
   /** Infinity where nothing is flagged by choice. */
   threshold: number
   /** With `ci`, under each figure's name. */
-  intervals?: Partial<Record<keyof Decision, Interval>>
+  intervals?: Partial<Record<keyof Decision | keyof Rates, Interval>>
 }
 
 export interface DecisionPlan extends RatioOptions {
@@ -33,9 +42,23 @@ export function decisionOf(flagged: Flagged, plan: DecisionPlan): Decision {
   return costs ? Object.assign(confusion, costFiguresOf(flagged, costs, totals)) : confusion
 }
 
+function ratesOf({ tp, fp, tn, fn }: Confusion, { zeroDivision = NaN }: RatioOptions): Rates {
+  function likelihoodRatio(positives: number, negatives: number): number {
+    const ratio = positives / (tp + fn) / (negatives / (fp + tn))
+    return Number.isNaN(ratio) ? zeroDivision : ratio
+  }
+  return {
+    flagRate: (tp + fp) / (tp + fp + tn + fn),
+    positiveLikelihoodRatio: likelihoodRatio(tp, fp),
+    negativeLikelihoodRatio: likelihoodRatio(fn, tn),
+  }
+}
+
 export function operatingPointOf(vertex: Vertex, plan: DecisionPlan): OperatingPoint {
+  const decision = decisionOf(vertex, plan)
   return {
     threshold: Number.isNaN(vertex.threshold) ? Infinity : vertex.threshold,
-    ...decisionOf(vertex, plan),
+    ...decision,
+    ...ratesOf(decision, plan),
   }
 }

@@ -1,7 +1,8 @@
 import type { Counts } from './confusion.js'
 import { criticalValue } from './normal.js'
+import { logitOf, sigmoid } from './probability.js'
 
-export type IntervalMethod = 'delong' | 'bootstrap' | 'wilson'
+export type IntervalMethod = 'delong' | 'bootstrap' | 'wilson' | 'mover' | 'logit' | 'wald' | 'log'
 
 export interface Interval {
   method: IntervalMethod
@@ -29,8 +30,26 @@ export function delongInterval(
   }
 }
 
+export function waldInterval(estimate: number, standardError: number, level: number): Interval {
+  const reach = criticalValue(level) * standardError
+  return { method: 'wald', level, lower: estimate - reach, upper: estimate + reach, standardError }
+}
+
+/** Symmetric on the log scale, on which `logError` is the standard error. */
+export function logInterval(estimate: number, logError: number, level: number): Interval {
+  const { lower, upper } = waldInterval(Math.log(estimate), logError, level)
+  return { method: 'log', level, lower: Math.exp(lower), upper: Math.exp(upper) }
+}
+
+/** Symmetric on the logit scale, so near 1 it reaches further down than up. NaN at 0 and 1. */
+export function logitInterval(estimate: number, variance: number, level: number): Interval {
+  const logitError = Math.sqrt(variance) / (estimate * (1 - estimate))
+  const { lower, upper } = waldInterval(logitOf(estimate), logitError, level)
+  return { method: 'logit', level, lower: sigmoid(lower), upper: sigmoid(upper) }
+}
+
 /** Wilson's score interval (1927), which holds up near 0 and 1 and for few trials. */
-function wilsonInterval(hits: number, misses: number, level: number): Interval {
+export function wilsonInterval(hits: number, misses: number, level: number): Interval {
   const trials = hits + misses || NaN
   const square = criticalValue(level) ** 2
   const centre = (hits + square / 2) / (trials + square)
@@ -40,6 +59,29 @@ function wilsonInterval(hits: number, misses: number, level: number): Interval {
     level,
     lower: hits === 0 ? 0 * trials : centre - reach,
     upper: misses === 0 ? trials / trials : centre + reach,
+  }
+}
+
+type Split = [hits: number, misses: number]
+
+function leastRatio(top: Split, bottom: Split, level: number): number {
+  const [above, below] = [top, bottom].map(([hits, misses]) => hits / (hits + misses))
+  if (above === 0) return 0 * below
+  const { lower } = wilsonInterval(...top, level)
+  const { upper } = wilsonInterval(...bottom, level)
+  const [product, reach] = [above * below, lower * (2 * above - lower)]
+  return (
+    reach / (product + Math.sqrt(Math.max(0, product ** 2 - reach * upper * (2 * below - upper))))
+  )
+}
+
+/** For a ratio of two proportions, from Wilson's interval of each: MOVER-R, after Donner and Zou. */
+function ratioInterval(top: Split, bottom: Split, level: number): Interval {
+  return {
+    method: 'mover',
+    level,
+    lower: leastRatio(top, bottom, level),
+    upper: 1 / leastRatio(bottom, top, level),
   }
 }
 
@@ -55,11 +97,14 @@ export function wilsonIntervals(
       accuracy: wilsonInterval(tp + tn, fp + fn, level),
       precision: wilsonInterval(tp, fp, level),
       npv: wilsonInterval(tn, fn, level),
+      flagRate: wilsonInterval(tp + fp, tn + fn, level),
     }),
     recall: wilsonInterval(tp, fn, level),
     specificity: wilsonInterval(passes, alarms, level),
     fpr: wilsonInterval(alarms, passes, level),
     fnr: wilsonInterval(fn, tp, level),
+    positiveLikelihoodRatio: ratioInterval([tp, fn], [alarms, passes], level),
+    negativeLikelihoodRatio: ratioInterval([fn, tp], [passes, alarms], level),
   }
 }
 

@@ -7,12 +7,15 @@ import type { DecisionPlan } from './decision.js'
 import { delongFold } from './delong.js'
 import { type ClassQuantiles, quantilesFold } from './distribution.js'
 import { type Fold, mapped, type Totals, together } from './fold.js'
+import { type NetBenefit, netBenefitFold } from './net-benefit.js'
 import { outlineFold } from './outline.js'
 import { reweighting } from './prior.js'
+import { givesProbabilities, type ScoreScale } from './probability.js'
 import { type Ranking, rankingFold } from './ranking.js'
 import { type PartialAuc, partialAucFold } from './roc-auc.js'
 import type { Scalar } from './scalar.js'
 import * as listed from './scalars.js'
+import { separationFold } from './separation.js'
 import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
 import { cutoffOf, presenceFold, thresholdFold, type Vertex } from './vertex.js'
 
@@ -27,7 +30,7 @@ function scalarsFold(totals: Totals): Fold<Scalars> {
 }
 
 /** What to compute, as plain data that another thread can be sent. */
-export interface ModelPlan extends DecisionPlan {
+export interface ModelPlan extends DecisionPlan, ScoreScale {
   /** Of the rows as they are, and after any reweighting to a true prevalence. */
   sampled: Totals
   totals: Totals
@@ -36,10 +39,11 @@ export interface ModelPlan extends DecisionPlan {
   isFloat32?: boolean
   choice?: ChoiceOptions
   maxFpr?: number
-  /** What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown. */
-  oddsFactor?: number
   delong?: boolean
   calibration?: CalibrationPlan
+  /** The thresholds of risk for net benefit: those asked for, and those to draw. */
+  netBenefit?: readonly number[]
+  decisionCurve?: readonly number[]
   deciles?: boolean
   quantiles?: boolean
   outline?: boolean
@@ -55,19 +59,31 @@ export interface Model extends Ranking {
   partialAuc?: PartialAuc
   variance?: number
   calibration?: Calibration
+  /** With calibration: whether a threshold parts the classes. */
+  isSeparated?: boolean
+  netBenefit?: NetBenefit[]
+  decisionCurve?: NetBenefit[]
   deciles?: Decile[]
   quantiles?: ClassQuantiles
   outline?: Vertex[]
 }
 
 export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
-  const { sampled, totals, maxFpr, choice, threshold = DEFAULT_THRESHOLD } = plan
+  const {
+    sampled,
+    totals,
+    maxFpr,
+    choice,
+    logits,
+    threshold = logits ? 0 : DEFAULT_THRESHOLD,
+  } = plan
   // Reweighting a class changes nothing on the ROC curve, so these keep their exact counts.
   const asSampled = together({
     ranking: rankingFold(sampled),
     partialAuc: maxFpr === undefined ? undefined : partialAucFold(sampled, maxFpr),
     variance: plan.delong ? delongFold(sampled) : undefined,
     spread: spreadFold(sampled),
+    isSeparated: plan.calibration && separationFold,
     missesFloat32:
       !plan.isFloat32 && cutoffOf(threshold, true) < threshold
         ? presenceFold(Math.fround(threshold))
@@ -80,6 +96,8 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
       ? choiceFold(choice, totals, plan.costs)
       : thresholdFold(threshold, plan.isFloat32)) as Fold<Vertex>,
     calibration: plan.calibration && calibrationFold(plan.calibration, totals),
+    netBenefit: plan.netBenefit && netBenefitFold(plan.netBenefit, plan, totals),
+    decisionCurve: plan.decisionCurve && netBenefitFold(plan.decisionCurve, plan, totals),
     deciles: plan.deciles ? decilesFold(totals) : undefined,
     quantiles: plan.quantiles ? quantilesFold(totals) : undefined,
     outline: plan.outline ? outlineFold(totals) : undefined,
@@ -91,10 +109,10 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
       averagePrecision,
       prAuc,
     })
-    if (!areProbabilities(model.spread)) {
-      model.calibration = undefined
-      if (!choice && plan.threshold === undefined) model.flagged = undefined
-    }
+    if (!givesProbabilities(model.spread, logits))
+      model.calibration = model.netBenefit = model.decisionCurve = undefined
+    const hasThreshold = choice || plan.threshold !== undefined || logits
+    if (!hasThreshold && !areProbabilities(model.spread)) model.flagged = undefined
     return model
   })
 }

@@ -76,8 +76,8 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       `{${name}} needs {calibration}.`,
     ]),
     ...(['trainPrevalence', 'trainNegativeRate'] as const).map((name): [boolean, string] => [
-      has(name) && !has('calibration') && !has('expectedLoss'),
-      `{${name}} shifts probabilities, which changes no ranking. Use it with {calibration} or {expectedLoss}.`,
+      has(name) && !has('calibration') && !has('expectedLoss') && !has('netBenefit'),
+      `{${name}} shifts probabilities, which changes no ranking. Use it with {calibration}, {expectedLoss} or {netBenefit}.`,
     ]),
   ]
   if (shiftedTwice !== undefined && shiftedTwice !== REST) {

@@ -29,12 +29,14 @@ export interface Gate {
 
 /** Figures that a model without an operating point lacks, and so fails. */
 const AT_THRESHOLD =
-  'threshold tp fp tn fn accuracy balancedAccuracy precision recall specificity fpr fnr flagRate npv f1 f2 f05 fBeta mcc kappa cost costOfNothing valueCaught intervals'.split(
+  'threshold tp fp tn fn accuracy balancedAccuracy precision recall specificity fpr fnr flagRate positiveLikelihoodRatio negativeLikelihoodRatio npv f1 f2 f05 fBeta mcc kappa cost costOfNothing valueCaught intervals'.split(
     ' ',
   )
 
 const LOWER_IS_BETTER = [
-  ...'cost fp fn fpr fnr logLoss brier ece certainMistakes gap drift'.split(' '),
+  ...'cost fp fn fpr fnr logLoss brier ece normalizedEntropy negativeLikelihoodRatio certainMistakes gap drift'.split(
+    ' ',
+  ),
   ...Object.entries(SCALARS).flatMap(([name, { isLowerBetter }]) => (isLowerBetter ? name : [])),
 ]
 

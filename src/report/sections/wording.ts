@@ -11,7 +11,15 @@ import { present } from './section.js'
 export const lacksLabels = (findings: AnyFindings): boolean =>
   'hasNoLabels' in findings && findings.hasNoLabels === true
 
-const METHODS = { delong: 'DeLong', wilson: 'Wilson', bootstrap: 'bootstrap' }
+const METHODS = {
+  delong: 'DeLong',
+  wilson: 'Wilson',
+  bootstrap: 'bootstrap',
+  mover: 'MOVER',
+  logit: 'logit',
+  wald: 'Wald',
+  log: 'log',
+}
 const AIMS: Record<string, string> = {
   cost: 'the lowest cost',
   youden: "the best Youden's J",

@@ -1,0 +1,155 @@
+// The calibration slope and intercept. Each of Newton's steps is one pass over the stored scores.
+
+import type { Pass } from '../engine/pass.js'
+import { walkRanges } from '../engine/ranges.js'
+import { reusable } from '../engine/rows.js'
+import { PAUSE, type Steps } from '../engine/work.js'
+import { type Calibration, entropyOf } from '../metrics/calibration.js'
+import { hasBothClasses } from '../metrics/fold.js'
+import { logInterval, waldInterval } from '../metrics/interval.js'
+import {
+  type Estimate,
+  type Fit,
+  fitOffset,
+  fitSlope,
+  type Line,
+  NO_ESTIMATE,
+  type Sums,
+  sumsOf,
+} from '../metrics/logistic.js'
+import { logitOf, type ScoreScale, toLogit } from '../metrics/probability.js'
+import { DEFAULT_LEVEL } from '../options/types.js'
+import type { Analysis, Conclusion } from './analysis.js'
+
+interface FitPlan extends ScoreScale {
+  line: Line
+  /** Taken from each logit, so that logits far from 0 and close together keep their digits. */
+  centre: number
+  negativeScale: number
+}
+
+const NO_SUMS: Sums = [0, 0, 0, 0, 0, 0]
+
+const added = (left: Sums, right: Sums, scale = 1) =>
+  left.map((sum, index) => sum + scale * right[index]) as Sums
+
+function writeLogits(scores: ArrayLike<number>, plan: FitPlan, logits: Float64Array): void {
+  const logitAt = toLogit(plan)
+  for (let row = 0; row < scores.length; row++) logits[row] = logitAt(scores[row]) - plan.centre
+}
+
+const fitting: Pass<FitPlan, Sums> = {
+  name: 'calibration',
+  stage: 'fitting',
+  *run({ stored, span, plan, workspace }) {
+    const take = reusable(Float64Array)
+    let sums = NO_SUMS
+    for (const range of walkRanges(workspace.engine, stored, span)) {
+      for (const { keys, weights, negatives } of range?.slices() ?? []) {
+        const xs = take(keys.length)
+        writeLogits(keys, plan, xs)
+        sums = added(sums, sumsOf(xs, weights, [0, negatives], 0, plan.line), plan.negativeScale)
+        sums = added(sums, sumsOf(xs, weights, [negatives, keys.length], 1, plan.line))
+        yield PAUSE
+      }
+      yield PAUSE
+    }
+    return sums
+  },
+}
+
+type Estimates = Record<'slope' | 'intercept', Estimate>
+
+function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Estimates> {
+  const { totals, logits, oddsFactor } = study.plans[index]
+  const { spread, isSeparated } = study.models[index]
+  if (!hasBothClasses(totals)) return { slope: NO_ESTIMATE, intercept: NO_ESTIMATE }
+  const [lowest, highest] = [spread.lowest, spread.highest].map(toLogit({ logits, oddsFactor }))
+  const centre = Math.max(lowest, Math.min(highest, 0))
+  const plan = { logits, oddsFactor, centre, negativeScale: totals.negativeScale }
+  let passes = 0
+
+  function* solve<Result>(fit: Fit<Result>): Steps<Result> {
+    let step = fit.next()
+    while (!step.done) {
+      // How many passes a fit takes is not known, so each fills a share of what is left.
+      const progress = (done: number) => (index + 1 - 0.75 ** done) / study.models.length
+      const { summaries, release } = yield* run(fitting, {
+        inputs: [{ stored: study.stored[index], plan: { ...plan, line: step.value } }],
+        share: [progress(passes), progress(++passes)],
+      })
+      release()
+      step = fit.next(summaries[0].reduce((left, right) => added(left, right), NO_SUMS))
+    }
+    return step.value
+  }
+
+  const total = totals.positive + totals.negative
+  const prevalence = totals.positive / total
+  const held = yield* solve(fitOffset(prevalence, [lowest - centre, highest - centre], centre))
+  warn(!held && 'The fit of the calibration intercept did not converge, so it is undefined.', index)
+  const intercept = held ? { ...held.estimate, value: held.estimate.value - centre } : NO_ESTIMATE
+  if (lowest === highest || isSeparated) {
+    const cause =
+      lowest === highest ? 'Every probability is the same' : 'A threshold separates the classes'
+    warn(`${cause}, so the calibration slope is undefined.`, index)
+    return { slope: NO_ESTIMATE, intercept }
+  }
+  // A slope of 1 is the nearer start, unless it fits worse than the prevalence alone.
+  const slope = yield* solve(
+    held && held.sums[0] < total * entropyOf(totals)
+      ? fitSlope(held.line, held.sums)
+      : fitSlope({ offset: logitOf(prevalence), slope: 0 }),
+  )
+  warn(
+    Number.isNaN(slope.value) &&
+      'The fit of the calibration slope did not converge, so it is undefined.',
+    index,
+  )
+  return { slope, intercept }
+}
+
+function intervalsOf(
+  { slope, intercept }: Estimates,
+  { observedOverExpected }: Calibration,
+  { positive, negative }: Record<'positive' | 'negative', number>,
+  level: number,
+): Calibration['intervals'] {
+  // The observed count is binomial, and the expected one is taken as fixed.
+  const logError = Math.sqrt(negative / (positive + negative) / positive) || NaN
+  return {
+    slope: waldInterval(slope.value, slope.standardError, level),
+    intercept: waldInterval(intercept.value, intercept.standardError, level),
+    observedOverExpected: logInterval(observedOverExpected, logError, level),
+  }
+}
+
+export const calibrationFit: Analysis = {
+  isWanted: ({ settings }) => !!settings.calibration && !settings.hasNoLabels,
+  passes: [fitting],
+
+  *conclude(conclusion) {
+    const { study, settings, report, warn } = conclusion
+    const { ci, cluster, level = DEFAULT_LEVEL } = settings
+    const arePlainRows = !cluster && !study.plans[0].totals.weighted
+    for (const [index, { calibration }] of report.models.entries()) {
+      if (!calibration) continue
+      const estimates = yield* estimatesOf(conclusion, index)
+      calibration.slope = estimates.slope.value
+      calibration.intercept = estimates.intercept.value
+      if (ci && arePlainRows)
+        calibration.intervals = intervalsOf(
+          estimates,
+          calibration,
+          study.plans[index].totals,
+          level,
+        )
+    }
+    warn(
+      ci &&
+        !arePlainRows &&
+        report.models.some(({ calibration }) => calibration) &&
+        `Calibration has no intervals: their formulas do not hold for ${cluster ? 'clustered' : 'weighted'} rows.`,
+    )
+  },
+}

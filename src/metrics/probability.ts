@@ -1,0 +1,48 @@
+// From a score to the probability that it stands for.
+
+import { shifted } from './prior.js'
+import type { ScoreSpread } from './spread.js'
+
+/** A score this far outside [0, 1] is taken for a probability with a rounding error. */
+const SLACK = 1e-4
+
+/** The logit that a probability of 1 counts as. As in scikit-learn, it is one epsilon short of 1. */
+export const CERTAIN_LOGIT = -Math.log(Number.EPSILON)
+
+export interface ScoreScale {
+  logits?: boolean
+  /** What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown. */
+  oddsFactor?: number
+}
+
+export function sigmoid(logit: number): number {
+  return 1 / (1 + Math.exp(-logit))
+}
+
+export function logitOf(probability: number): number {
+  return Math.log(probability / (1 - probability))
+}
+
+/** The log loss of a row whose true class was given this logit. It cannot overflow. */
+export function logitLoss(logit: number): number {
+  return Math.max(0, -logit) + Math.log1p(Math.exp(-Math.abs(logit)))
+}
+
+const clipped = (score: number) => (score < 0 ? 0 : score > 1 ? 1 : score)
+
+export function toProbability({ logits, oddsFactor = 1 }: ScoreScale): (score: number) => number {
+  const shift = Math.log(oddsFactor)
+  return logits ? (score) => sigmoid(score + shift) : (score) => shifted(clipped(score), oddsFactor)
+}
+
+/** The logits are finite, and keep the order of the scores unless some are infinite. */
+export function toLogit({ logits, oddsFactor = 1 }: ScoreScale): (score: number) => number {
+  const shift = Math.log(oddsFactor)
+  return logits
+    ? (score) => (Number.isFinite(score) ? score + shift : Math.sign(score) * CERTAIN_LOGIT)
+    : (score) => Math.max(-CERTAIN_LOGIT, Math.min(CERTAIN_LOGIT, logitOf(clipped(score)) + shift))
+}
+
+export function givesProbabilities({ lowest, highest }: ScoreSpread, logits?: boolean): boolean {
+  return !!logits || (lowest >= -SLACK && highest <= 1 + SLACK)
+}
