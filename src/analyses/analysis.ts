@@ -10,6 +10,7 @@ import type { Steps } from '../engine/work.js'
 import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
 import type { Distribution } from '../metrics/distribution.js'
 import type { Model, ModelPlan } from '../metrics/model.js'
+import type { RocBand } from '../metrics/roc-band.js'
 import type { Settings } from '../options/settings.js'
 import type { Frame } from './frame.js'
 import type { GroupReport, Multiclass, NetBenefit, StudyReport } from './report.js'
@@ -47,6 +48,8 @@ export interface NamedModel extends Model {
   distribution?: Distribution
   /** With `netBenefit` and plots: enough points to draw the decision curve. */
   decisionCurve?: NetBenefit[]
+  /** From the bootstrap, with plots. */
+  rocBand?: RocBand
   /** The rule that its threshold was chosen by, where that is not the plan's. */
   choice?: ModelPlan['choice']
 }

@@ -5,26 +5,27 @@ import { MAX_REPLICATES } from '../backend/resampler.js'
 import type { Keys } from '../engine/keys.js'
 import type { Steps } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
-import { type Decision, decisionOf } from '../metrics/decision.js'
+import type { Decision } from '../metrics/decision.js'
 import { hasBothClasses } from '../metrics/fold.js'
 import { percentileInterval, percentileP } from '../metrics/interval.js'
-import type { ModelPlan } from '../metrics/model.js'
+import { bandRatesFor, rocBandOf } from '../metrics/roc-band.js'
 import { cutoffOf } from '../metrics/vertex.js'
 import type { Settings } from '../options/settings.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import { counted } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
 import { comparisonOf, pairsOf, withAdjustedP, zOf } from './comparison.js'
+import { Drawn, sumOfAll } from './drawn.js'
 import { rowMarker } from './frame.js'
-import type { Comparison, Difference, ModelReport } from './report.js'
 import {
-  type Above,
-  COST,
-  type DrawnTotals,
-  FLAGGED,
-  summingAreas,
-  totalling,
-} from './resampling.js'
+  type CurveFigures,
+  type CurveSummary,
+  DRIFT,
+  followingCurves,
+  type Replicate,
+} from './replicate-curves.js'
+import type { Comparison, Difference, ModelReport } from './report.js'
+import { summingAreas, totalling } from './resampling.js'
 import { FEW_FOR_INTERVAL, NO_WIDTH, TOO_SMALL } from './warnings.js'
 
 const DEFAULT_REPLICATES = 1000
@@ -38,91 +39,84 @@ const REPLICATES_PER_SWEEP = 16
 /** Under each figure's name, its value in every replicate. */
 type Replicates = Record<string, Float64Array>
 
-function sumOfAll(lists: readonly Float64Array[]): Float64Array {
-  return lists.reduce((total, list) => total.map((value, replicate) => value + list[replicate]))
+/** In every replicate: the figures at its own threshold, its partial area, and its height at each rate. */
+interface CurveReplicates {
+  figures: CurveFigures
+  chosen: Replicates
+  areas: Float64Array
+  heights: Float64Array[]
 }
 
-/** What one model's replicates have drawn in all, and above each span. */
-class Drawn {
-  readonly above: Above[] = []
-  private readonly sums: Float64Array[]
+/** Undefined where nothing is wanted that needs the replicates' curves. */
+function curveFiguresOf(
+  { study, settings }: Conclusion<number[]>,
+  model: number,
+): CurveFigures | undefined {
+  const { costs, maxFpr, sampled, choice: planned } = study.plans[model]
+  const { choice = planned } = study.models[model]
+  const hasBand = (settings.plotPoints || settings.plots === 'all') && hasBothClasses(sampled)
+  const rates = hasBand ? bandRatesFor(sampled.negativeRows) : []
+  if (!choice && maxFpr === undefined && rates.length === 0) return undefined
+  const isExact = study.stored[model].fields.length === 1
+  return { choice, costs, maxFpr, rates, drift: isExact ? 0 : DRIFT }
+}
 
-  constructor(
-    spans: DrawnTotals[],
-    private readonly plan: ModelPlan,
-    private readonly settings: Settings,
-  ) {
-    let sums = spans[0].sums.map((sum): Float64Array => new Float64Array(sum.length))
-    for (const span of spans) {
-      const [fp, tp] = [0, 1].map((side) => sumOfAll([sums[side], sums[side + FLAGGED]]))
-      this.above.push({ fp, tp })
-      sums = sums.map((sum, index) => sumOfAll([sum, span.sums[index]]))
-    }
-    this.sums = sums
+function record(into: Replicates, figures: object, replicate: number, all: number): void {
+  for (const name in figures) {
+    into[name] ??= new Float64Array(all).fill(NaN)
+    into[name][replicate] = figures[name as keyof typeof figures]
   }
+}
 
-  /** What each replicate's negatives are multiplied by, relative to its positives. */
-  get scales(): Float64Array {
-    return this.sums[0].map((_, replicate) => {
-      const [negative, positive] = this.scalesOf(replicate)
-      return negative / positive
-    })
+function recordCurves(
+  { figures, chosen, areas, heights }: CurveReplicates,
+  drawn: Drawn,
+  each: (Replicate | undefined)[],
+  spans: CurveSummary[],
+  first: number,
+): void {
+  const area = sumOfAll(spans.map(({ areas }) => areas))
+  for (const [at, own] of each.entries()) {
+    if (!own) continue
+    if (hasBothClasses(own.totals)) areas[first + at] = area[at]
+    if (figures.choice)
+      record(chosen, drawn.chosenIn(at, own, figures, spans), first + at, areas.length)
   }
+  for (const { heights: found } of spans)
+    for (let at = 0; at < found.length; at += 3)
+      heights[found[at + 1]][first + found[at]] = found[at + 2]
+}
 
-  figuresOf(replicate: number, lost: number, precise: number, hasThreshold: boolean): object[] {
-    const [negative, positive] = [this.total(0, replicate), this.total(1, replicate)]
-    const ranking = {
-      rocAuc: 1 - lost / (2 * positive * negative),
-      averagePrecision: negative > 0 ? precise / positive : NaN,
-    }
-    const [fpScale, tpScale] = this.scalesOf(replicate)
-    if (!hasThreshold || !Number.isFinite(fpScale + tpScale)) return [ranking]
-    const at = (total: number) => this.sums[total]?.[replicate] ?? 0
-    const flagged = {
-      fp: at(FLAGGED) * fpScale,
-      tp: at(FLAGGED + 1) * tpScale,
-      fpCost: at(COST + FLAGGED) * fpScale,
-      tpCost: at(COST + FLAGGED + 1) * tpScale,
-    }
-    const totals = {
-      positive: positive * tpScale,
-      negative: negative * fpScale,
-      positiveCost: (at(COST + 1) + at(COST + FLAGGED + 1)) * tpScale,
-    }
-    const { costs, beta, zeroDivision } = this.plan
-    // On small samples, merging these objects would cost more than the resampling.
-    return [ranking, decisionOf(flagged, { totals, costs, beta, zeroDivision })]
-  }
-
-  private total(side: number, replicate: number): number {
-    return this.sums[side][replicate] + this.sums[side + FLAGGED][replicate]
-  }
-
-  /** A replicate weighs what the sample does. Stratified and reweighted ones do so in each class. */
-  private scalesOf(replicate: number): [negative: number, positive: number] {
-    const { sampled, totals } = this.plan
-    const { stratified, truePrevalence } = this.settings
-    const [negative, positive] = [this.total(0, replicate), this.total(1, replicate)]
-    if ((stratified || truePrevalence) && hasBothClasses(sampled))
-      return [totals.negative / negative, totals.positive / positive]
-    const scale = (totals.negative + totals.positive) / (negative + positive)
-    return [scale, scale]
-  }
+function intervalsOf(replicates: Replicates, level: number) {
+  return Object.fromEntries(
+    Object.entries(replicates).map(([name, values]) => [name, percentileInterval(values, level)]),
+  )
 }
 
 /** Also gives each model's count of positives caught. */
 function* replicatesOf(
   conclusion: Conclusion<number[]>,
-): Steps<{ results: Replicates[]; caught: number[] }> {
+): Steps<{ results: Replicates[]; caught: number[]; curves: (CurveReplicates | undefined)[] }> {
   const { study, settings, rider, run, resultBytes } = conclusion
   const { replicates: all = DEFAULT_REPLICATES, seed = 0 } = settings
   const { models, plans } = study
-  if (all * models.length * REPLICATE_BYTES > resultBytes) {
+  const wanted = models.map((_, model) => curveFiguresOf(conclusion, model))
+  const bytes = wanted.reduce(
+    (sum, own) => sum + REPLICATE_BYTES * (own?.choice ? 2 : 1) + 8 * (own?.rates.length ?? 0),
+    0,
+  )
+  if (all * bytes > resultBytes) {
     const message = `The figures of ${counted(all, 'replicate')} do not fit in memory. Lower --replicates, or raise --memory.`
     throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['replicates', 'memory'] })
   }
   const firstRows = settings.cluster ? undefined : study.table.firstRows
   const results = models.map((): Replicates => ({}))
+  const unknown = () => new Float64Array(all).fill(NaN)
+  const curves = wanted.map(
+    (figures) =>
+      figures && { figures, chosen: {}, areas: unknown(), heights: figures.rates.map(unknown) },
+  )
+  const followed = curves.flatMap((own, model) => (own ? [{ own, model }] : []))
   let caught: number[] = []
 
   for (let first = 0; first < all; first += MAX_REPLICATES) {
@@ -135,7 +129,8 @@ function* replicatesOf(
     }
     const effort = Math.max(1, draws.replicates / REPLICATES_PER_SWEEP)
     const [start, end] = [first / all, (first + draws.replicates) / all]
-    const middle = (start + end) / 2
+    const middle = start + (end - start) / (followed.length > 0 ? 4 : 2)
+    const late = followed.length > 0 ? (start + end) / 2 : end
     const totals = yield* run(totalling, {
       effort,
       share: [start, middle],
@@ -148,7 +143,7 @@ function* replicatesOf(
     const drawn = totals.summaries.map((spans, model) => new Drawn(spans, plans[model], settings))
     const areas = yield* run(summingAreas, {
       effort,
-      share: [middle, end],
+      share: [middle, late],
       inputs: study.stored.map((stored, model) => ({
         stored,
         plan: { ...draws, scales: drawn[model].scales },
@@ -167,16 +162,21 @@ function* replicatesOf(
           lost[at],
           precise[at],
           !!models[model].flagged,
-        )) {
-          for (const name in figures) {
-            result[name] ??= new Float64Array(all).fill(NaN)
-            result[name][first + at] = figures[name as keyof typeof figures]
-          }
-        }
+        ))
+          record(result, figures, first + at, all)
       }
     }
+    if (followed.length === 0) continue
+    const inputs = followed.map(({ own: { figures }, model }) => ({
+      stored: study.stored[model],
+      plan: { ...draws, figures, each: drawn[model].replicatesFor(figures) },
+      given: drawn[model].sumsAbove,
+    }))
+    const { summaries } = yield* run(followingCurves, { effort, share: [late, end], inputs })
+    for (const [input, { own, model }] of followed.entries())
+      recordCurves(own, drawn[model], inputs[input].plan.each, summaries[input], first)
   }
-  return { results, caught }
+  return { results, caught, curves }
 }
 
 function comparisonsOf(
@@ -207,11 +207,34 @@ function comparisonsOf(
   })
 }
 
+function addCurveIntervals(
+  { study, settings, report, warn }: Conclusion<number[]>,
+  index: number,
+  { figures: { choice, maxFpr, rates }, chosen, areas, heights }: CurveReplicates,
+): void {
+  const { level = DEFAULT_LEVEL } = settings
+  const model = report.models[index]
+  const { positiveRows, negativeRows } = study.plans[index].sampled
+  if (choice && model.choice) model.choice.intervals = intervalsOf(chosen, level)
+  if (model.partialAuc)
+    model.partialAuc = { ...model.partialAuc, interval: percentileInterval(areas, level) }
+  warn(
+    maxFpr !== undefined &&
+      Math.min(positiveRows, maxFpr * negativeRows) < FEW_FOR_RATIO &&
+      'Very few positives, or negatives within the partial area, so its bootstrap interval is too narrow.',
+    index,
+  )
+  if (rates.length === 0) return
+  const band = rocBandOf(rates, heights, level)
+  study.models[index].rocBand = band
+  if (settings.plotPoints) model.rocBand = band
+}
+
 export const bootstrap: Analysis<number[]> = {
   isWanted: ({ settings }) => settings.ci === 'bootstrap' && !settings.hasNoLabels,
   rider: ({ settings }) =>
     settings.cluster ? ({ cluster }) => (cluster as Keys).keys : rowMarker(),
-  passes: [totalling, summingAreas],
+  passes: [totalling, summingAreas, followingCurves],
 
   /** The first few clusters, which is all that the warning needs. */
   collect() {
@@ -228,7 +251,7 @@ export const bootstrap: Analysis<number[]> = {
   *conclude(conclusion) {
     const { study, settings, collected, report, warn } = conclusion
     const { level = DEFAULT_LEVEL } = settings
-    const { results, caught } = yield* replicatesOf(conclusion)
+    const { results, caught, curves } = yield* replicatesOf(conclusion)
     const clusters = new Set(collected.flat()).size
     warn(
       settings.cluster &&
@@ -241,10 +264,10 @@ export const bootstrap: Analysis<number[]> = {
       model.rocAucInterval = percentileInterval(rocAuc, level)
       model.averagePrecisionInterval = percentileInterval(averagePrecision, level)
       warn(model.rocAucInterval.standardError === 0 && NO_WIDTH, index)
+      const own = curves[index]
+      if (own) addCurveIntervals(conclusion, index, own)
       if (!model.operatingPoint) continue
-      model.operatingPoint.intervals = Object.fromEntries(
-        Object.entries(decision).map(([name, values]) => [name, percentileInterval(values, level)]),
-      )
+      model.operatingPoint.intervals = intervalsOf(decision, level)
       const missed = study.plans[index].sampled.positiveRows - caught[index]
       warn(
         Math.min(caught[index], missed) < FEW_FOR_RATIO &&

@@ -5,7 +5,7 @@ import { fBetaOf, mccOf } from './confusion.js'
 import { type Costs, costOfNothing } from './costs.js'
 import type { Fold, Totals } from './fold.js'
 import { isAbove, isBelow, ROUNDING } from './rounding.js'
-import { FLAG_NOTHING, type Vertex, vertexOf } from './vertex.js'
+import { FLAG_NOTHING, type Flagged, type Vertex, vertexOf } from './vertex.js'
 
 export type Best = `f${number}` | 'youden' | 'mcc' | 'cost' | 'recall' | 'precision' | 'specificity'
 
@@ -72,32 +72,75 @@ function meritOf(choice: ChoiceOptions, totals: Totals, costs?: Costs): [Merit, 
 function limitsOf(
   choice: ChoiceOptions,
   { positive, negative }: Totals,
-): (tp: number, fp: number) => boolean {
-  const { atPrecision = 0, atFpr = 1, atRecall = 0, top = Infinity, topShare = 1 } = choice
+  drift: number,
+): (tp: number, fp: number, mostTp?: number) => boolean {
+  const [atPrecision, atRecall] = [choice.atPrecision, choice.atRecall].map(
+    (least = 0) => least * (1 - drift),
+  )
+  const [atFpr, top, topShare] = [
+    choice.atFpr ?? 1,
+    choice.top ?? Infinity,
+    choice.topShare ?? 1,
+  ].map((most) => most * (1 + drift))
   if (Object.keys(choice).every((name) => name === 'best')) return () => true
   // Each is a quotient, so that a limit of 0.3 admits 3 in 10. An undefined one breaks no limit.
-  return (tp, fp) =>
-    !isBelow(tp / (tp + fp), atPrecision) &&
+  // With `mostTp`, it tells whether a point from `tp` up to that could be within the limits.
+  return (tp, fp, mostTp = tp) =>
+    !isBelow(mostTp / (mostTp + fp), atPrecision) &&
     !isAbove(fp / negative, atFpr) &&
-    !isBelow(tp / positive, atRecall) &&
+    !isBelow(mostTp / positive, atRecall) &&
     !isAbove(tp + fp, top) &&
     !isAbove((tp + fp) / (positive + negative), topShare)
 }
 
-interface Candidate {
+/** Merits that are closer than this are tied. */
+function marginOf(
+  choice: ChoiceOptions,
+  { positive, negative }: Totals,
+  scale: number,
+  drift: number,
+): number {
+  const aim = aimOf(choice)
+  const weight =
+    aim === 'recall' ? positive : aim === 'specificity' ? negative : positive + negative
+  return ROUNDING * scale + drift * (scale || weight)
+}
+
+/** Rules out stretches of a curve from their two ends, without a look at the points between. */
+export function choiceScreen(choice: ChoiceOptions, totals: Totals, costs?: Costs, drift = 0) {
+  const [meritAt, scale] = meritOf(choice, totals, costs)
+  const isAllowed = limitsOf(choice, totals, drift)
+  const margin = 4 * marginOf(choice, totals, scale, drift)
+  const gainsByFp = aimOf(choice) === 'alerts'
+  return {
+    meritAt: ({ tp, fp, tpCost, fpCost }: Flagged) =>
+      isAllowed(tp, fp) ? meritAt(tp, fp, tpCost, fpCost) : -Infinity,
+    /** No point between two is better than one with the positives of the lower, and the negatives of the upper. */
+    mayReach: (above: Flagged, through: Flagged, merit: number) =>
+      isAllowed(above.tp, above.fp, through.tp) &&
+      meritAt(through.tp, gainsByFp ? through.fp : above.fp, through.tpCost, above.fpCost) >=
+        merit - margin,
+  }
+}
+
+export interface Candidate {
   merit: number
   vertex: Vertex
 }
 
-/** Gives FLAG_NOTHING where that is best, or where no threshold is within the limits. */
+/**
+ * Gives FLAG_NOTHING where that is best, or where no threshold is within the limits.
+ * `drift` is the share by which the points may be off, where they are plain sums.
+ */
 export function choiceFold(
   choice: ChoiceOptions,
   totals: Totals,
   costs?: Costs,
+  drift = 0,
 ): Fold<Vertex, Candidate> {
   const [meritAt, scale] = meritOf(choice, totals, costs)
-  const isAllowed = limitsOf(choice, totals)
-  const margin = ROUNDING * scale
+  const isAllowed = limitsOf(choice, totals, drift)
+  const margin = marginOf(choice, totals, scale, drift)
   const join = (upper: Candidate, lower: Candidate) =>
     lower.merit > upper.merit + margin ? lower : upper
 

@@ -67,14 +67,18 @@ function definedIn(replicates: Float64Array): Float64Array {
   return replicates.filter((value) => !Number.isNaN(value)).sort()
 }
 
-/** The middle share `level` of the replicates in which the figure is defined. */
+/** The middle share `level` of the replicates in which the figure is defined. An infinite one leaves no standard error. */
 export function percentileInterval(replicates: Float64Array, level: number): Interval {
   const values = definedIn(replicates)
   function quantile(share: number): number {
     // Rounded, or a place that should be whole would take a trace of the next value.
     const place = Number((share * (values.length - 1)).toFixed(9))
     const below = values[Math.floor(place)]
-    return below + (place % 1) * (values[Math.ceil(place)] - below)
+    const above = values[Math.ceil(place)]
+    if (below === -Infinity && above === Infinity) return place % 1 < 0.5 ? below : above
+    // Any share of the way to an infinite value is infinite.
+    if (!Number.isFinite(above - below)) return Number.isFinite(below) ? above : below
+    return below + (place % 1) * (above - below)
   }
   const mean =
     values.reduce((sum, value) => sum + (value - values[0]), 0) / values.length + values[0]
@@ -98,7 +102,9 @@ export function percentileP(replicates: Float64Array, level: number): number {
   const tails = [values, values.map((value) => -value).reverse()].map((sorted) => {
     const last = sorted.findLastIndex((value) => value <= 0)
     if (last < 0 || last === sorted.length - 1) return last < 0 ? 0 : 1
-    return (last + sorted[last] / (sorted[last] - sorted[last + 1])) / (sorted.length - 1)
+    const [below, above] = [sorted[last], sorted[last + 1]]
+    const toZero = below > -Infinity ? below / (below - above) : above < Infinity ? 1 : 0.5
+    return (last + toZero) / (sorted.length - 1)
   })
   // Replicates cannot show a p of 0.
   const least = Math.min(1 / values.length, (1 - level) / 2)

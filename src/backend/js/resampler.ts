@@ -18,6 +18,38 @@ import {
 const POISSON = [24109, 48219, 60273, 64292, 65296, 65491]
 const MIN_NORMAL = 2 ** -1022
 
+let countTable: Uint8Array | undefined
+
+/** The count that each 16 random bits stand for. */
+function countsByBits(): Uint8Array {
+  if (countTable) return countTable
+  countTable = new Uint8Array(1 << 16)
+  for (const [count, least] of POISSON.entries()) countTable.fill(count + 1, least)
+  return countTable
+}
+
+/** 16 random bits for each of a pair of replicates. */
+function bitsOf(unit: number, salt: number): number {
+  let bits = Math.imul(unit ^ salt, 0x7feb352d)
+  bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b)
+  // WebAssembly compares each half with a sign, which flips its top bit.
+  return bits ^ (bits >>> 16) ^ 0x80008000
+}
+
+/** How often one replicate counts each unit. */
+export function drawCounts(
+  units: Int32Array,
+  salts: Int32Array,
+  replicate: number,
+  into: Uint8Array,
+): void {
+  const counts = countsByBits()
+  const salt = salts[replicate >> 1]
+  const shift = 16 * (replicate & 1)
+  for (let row = 0; row < units.length; row++)
+    into[row] = counts[(bitsOf(units[row], salt) >>> shift) & 0xffff]
+}
+
 export function createJsResampler(): Resampler {
   const units = new Int32Array(MAX_RESAMPLED_ROWS)
   const values = new Float64Array(MAX_RESAMPLED_ROWS)
@@ -25,15 +57,11 @@ export function createJsResampler(): Resampler {
   const salts = new Int32Array(MAX_REPLICATES / 2)
   const scales = new Float64Array(MAX_REPLICATES)
   const sums = Array.from({ length: SUM_COUNT }, () => new Float64Array(MAX_REPLICATES))
-  const counts = new Uint8Array(1 << 16)
-  for (const [count, least] of POISSON.entries()) counts.fill(count + 1, least)
+  const counts = countsByBits()
 
   function addDraws(unit: number, value: number, into: Float64Array, replicates: number): void {
     for (let replicate = 0; replicate < replicates; replicate += 2) {
-      let bits = Math.imul(unit ^ salts[replicate >> 1], 0x7feb352d)
-      bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b)
-      // WebAssembly compares each half with a sign, which flips its top bit.
-      bits ^= (bits >>> 16) ^ 0x80008000
+      const bits = bitsOf(unit, salts[replicate >> 1])
       into[replicate] += counts[bits & 0xffff] * value
       into[replicate + 1] += counts[bits >>> 16] * value
     }

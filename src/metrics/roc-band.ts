@@ -1,0 +1,35 @@
+// The ROC curve's height at fixed false positive rates, and the band that replicates of it give.
+
+import type { Points } from '../backend/backend.js'
+import { lastPointWhere } from './fold.js'
+import { percentileInterval } from './interval.js'
+
+export type RocBand = Record<'fpr' | 'lower' | 'upper', number[]>
+
+/** With fewer negatives than this above a rate, replicates say little about the height there. */
+const FEW_NEGATIVES = 3
+const RATES = [
+  ...[0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04],
+  ...Array.from({ length: 38 }, (_, step) => (step + 2) / 40),
+]
+
+export function bandRatesFor(negativeRows: number): number[] {
+  return RATES.filter((rate) => rate * negativeRows >= FEW_NEGATIVES)
+}
+
+/** The curve's `tp` at an `fp` within the block, short of its end. Where it is vertical, the top. */
+export function heightAt(points: Points, at: number): number {
+  const { tp, fp } = points
+  const point = lastPointWhere(points, (index) => fp[index] <= at)
+  return tp[point] + ((tp[point + 1] - tp[point]) * (at - fp[point])) / (fp[point + 1] - fp[point])
+}
+
+/** `heights` has, for each rate, the true positive rate in every replicate. */
+export function rocBandOf(fpr: number[], heights: Float64Array[], level: number): RocBand {
+  const intervals = heights.map((values) => percentileInterval(values, level))
+  return {
+    fpr,
+    lower: intervals.map(({ lower }) => Math.min(1, lower)),
+    upper: intervals.map(({ upper }) => Math.min(1, upper)),
+  }
+}
