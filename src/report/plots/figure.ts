@@ -73,6 +73,8 @@ export function create(
 
 function sampleOf(kit: Kit, key: Key, x: number, y: number, width: number): Element {
   const { colour, dashed, thin, symbol, bar } = key
+  if (symbol === 'circle')
+    return create(kit, 'circle', { cx: x + width - 6, cy: y, r: 4, fill: colour })
   if (symbol) {
     const { Plot, document } = kit
     const dot = Plot.dot([[0, 0]], { symbol, r: 4 }).plot({ document, axis: null })

@@ -109,7 +109,7 @@ function segmentFigure(plotted: Plotted, slice: Slice, index: number): Figure[] 
             y: 'y',
             fill: 'colour',
             symbol: 'symbol',
-            r: models.length > 1 ? 3 : 5,
+            r: models.length > 1 ? 4 : 5,
           }),
         ],
       }),

@@ -17,7 +17,7 @@ import {
   withInterval,
 } from './section.js'
 import { verdictOf } from './standings.js'
-import { anewNotes, costsText, intervalText, ruleText } from './wording.js'
+import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
 
 type Decided = Decision & Pick<OperatingPoint, 'intervals'> & { score: string }
 
@@ -115,6 +115,9 @@ export function decisionSections(findings: Findings): Section[] {
   if (points.length === 0) return [{ head: [], rows: [], notes }]
 
   notes.push(...intervalText(points[0].intervals?.recall, assumptions))
+  const { recall, positiveLikelihoodRatio: ratio } = points[0].intervals ?? {}
+  if (ratio && ratio.method !== recall?.method)
+    notes.push(`The likelihood ratios have ${METHODS[ratio.method]} intervals.`)
   const threshold = (name: string, isLower: boolean): Line<(typeof points)[0]> => [
     name,
     (point) => {

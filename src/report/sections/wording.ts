@@ -11,7 +11,7 @@ import { present } from './section.js'
 export const lacksLabels = (findings: AnyFindings): boolean =>
   'hasNoLabels' in findings && findings.hasNoLabels === true
 
-const METHODS = {
+export const METHODS = {
   delong: 'DeLong',
   wilson: 'Wilson',
   bootstrap: 'bootstrap',
