@@ -19,7 +19,8 @@ import {
 import { BinaryLabels, type Label } from '../input/labels.js'
 import { checkOptions, checkValue, NUMBER, RATIO_RULES } from '../input/options.js'
 import { valuesOf } from '../input/vectors.js'
-import { type Counts, confusionOf } from '../metrics/confusion.js'
+import { type Counts, confusionOf, type RatioOptions } from '../metrics/confusion.js'
+import { type OperatingPoint, ratesOf } from '../metrics/decision.js'
 import { totalsOf } from '../metrics/fold.js'
 import { cutoffOf } from '../metrics/vertex.js'
 import type { Api, HeldRows } from './types.js'
@@ -81,6 +82,10 @@ export function countsOfRows(all: Rows, cutoff: number): Counts {
   return countsAt(classes, keys, cutoff, weights)
 }
 
+function pointOf(threshold: number, counts: Counts, options: RatioOptions): OperatingPoint {
+  return { threshold, ...confusionOf(counts, options), ...ratesOf(counts, options) }
+}
+
 /** `confusionAt` for rows that are already held. `count` takes the least score that is flagged. */
 export function thresholdReader(
   isFloat32: () => boolean,
@@ -89,7 +94,7 @@ export function thresholdReader(
   return (threshold, options = {}) => {
     checkValue('threshold', threshold, NUMBER)
     checkOptions(options, RATIO_RULES)
-    return { threshold, ...confusionOf(count(cutoffOf(threshold, isFloat32())), options) }
+    return pointOf(threshold, count(cutoffOf(threshold, isFloat32())), options)
   }
 }
 
@@ -98,5 +103,5 @@ export const confusionAt: Api['confusionAt'] = (labels, scores, threshold, optio
   checkOptions(options, RULES)
   const { rows } = inputOf(labels, scores, options)
   const counts = countsOfRows(rows, cutoffOf(threshold, rows.keys instanceof Float32Array))
-  return { threshold, ...confusionOf(counts, options) }
+  return pointOf(threshold, counts, options)
 }

@@ -1,6 +1,6 @@
 // What comes of flagging some rows: the confusion matrix, its ratios, and the cost.
 
-import { type Confusion, confusionOf, type RatioOptions } from './confusion.js'
+import { type Confusion, type Counts, confusionOf, type RatioOptions } from './confusion.js'
 import { type CostFigures, type Costs, costFiguresOf } from './costs.js'
 import type { Totals } from './fold.js'
 import type { Interval } from './interval.js'
@@ -8,7 +8,7 @@ import type { Flagged, Vertex } from './vertex.js'
 
 export interface Decision extends Confusion, Partial<CostFigures> {}
 
-interface Rates {
+export interface Rates {
   /** The share of all rows that is flagged. */
   flagRate: number
   /** Recall over the false positive rate. Infinity where only positives are flagged. */
@@ -42,7 +42,10 @@ export function decisionOf(flagged: Flagged, plan: DecisionPlan): Decision {
   return costs ? Object.assign(confusion, costFiguresOf(flagged, costs, totals)) : confusion
 }
 
-function ratesOf({ tp, fp, tn, fn }: Confusion, { zeroDivision = NaN }: RatioOptions): Rates {
+export function ratesOf(
+  { tp, fp, tn, fn }: Counts,
+  { zeroDivision = NaN }: RatioOptions = {},
+): Rates {
   function likelihoodRatio(positives: number, negatives: number): number {
     const ratio = positives / (tp + fn) / (negatives / (fp + tn))
     return Number.isNaN(ratio) ? zeroDivision : ratio

@@ -28,7 +28,7 @@ export function logitLoss(logit: number): number {
   return Math.max(0, -logit) + Math.log1p(Math.exp(-Math.abs(logit)))
 }
 
-const clipped = (score: number) => (score < 0 ? 0 : score > 1 ? 1 : score)
+const clipped = (score: number) => Math.max(0, Math.min(1, score))
 
 export function toProbability({ logits, oddsFactor = 1 }: ScoreScale): (score: number) => number {
   const shift = Math.log(oddsFactor)

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import type { Interval } from '../../src/metrics/interval.js'
-import { backends } from '../support/backends.js'
+import { type Api, backends } from '../support/backends.js'
 import { seededRandom } from '../support/shapes.js'
 
 const sigmoid = (logit: number) => 1 / (1 + Math.exp(-logit))
@@ -9,37 +9,67 @@ const labels = logits.map((x, row) => +(((row * 53) % 97) / 97 < sigmoid(0.7 * x
 const risks = logits.map(sigmoid)
 const weights = logits.map((_, row) => 1 + (row % 3))
 
-// From R's glm(y ~ x) and glm(y ~ offset(x)): plain, weighted, and with both priors corrected.
+// From scikit-learn's unpenalised fit and SciPy's root: plain, weighted, and with both priors corrected.
+const GLM = [
+  {
+    slope: 0.56420782606,
+    intercept: -0.19333907056,
+    observedOverExpected: 0.92379966641,
+    normalizedEntropy: 0.94678217381,
+  },
+  {
+    slope: 0.55366577938,
+    intercept: -0.18197212823,
+    observedOverExpected: 0.92860020139,
+    normalizedEntropy: 0.95174032207,
+  },
+  {
+    slope: 0.55660899203,
+    intercept: -0.74711654629,
+    observedOverExpected: 0.59434520883,
+    normalizedEntropy: 1.03285125526,
+  },
+]
+const WALD = { slope: [0.33942216, 0.78899349], intercept: [-0.53676117, 0.15008303] }
 
 const near = (figures: Record<string, number>, digits = 8) =>
   Object.fromEntries(
     Object.entries(figures).map(([name, value]) => [name, expect.closeTo(value, digits)]),
   )
 
-describe.each(backends)('$name', ({ api: { evaluate } }) => {
+const oneModel =
+  (api: Api) => (classes: number[], score: number[], options: Parameters<Api['evaluate']>[2]) =>
+    api.evaluateModels(classes, { score }, options)
+
+describe.each(backends)('$name', ({ api }) => {
+  const evaluate = oneModel(api)
+
   test.each([
     [0, {}],
     [1, { weights }],
     [2, { truePrevalence: 0.1, trainNegativeRate: 0.25 }],
-  ])('calibration matches glm, from risks and from logits: case %i', (index, options) => {
-    for (const scores of [risks, logits]) {
-      const { models, warnings } = evaluate(labels, scores, {
-        ...options,
-        calibration: true,
-        logits: scores === logits,
-        ci: 'bootstrap',
-        replicates: 100,
-      })
-      const { calibration } = models[0]
-      expect(calibration).toMatchObject(near(GLM[index]))
-      expect(!!calibration?.reliability[0].interval).toBe(index === 0)
-      expect(/Calibration has no intervals/.test(warnings.join())).toBe(index > 0)
-      if (index > 0) expect(calibration?.intervals).toBeUndefined()
-      else
-        for (const [name, [lower, upper]] of Object.entries(WALD))
-          expect(calibration?.intervals).toMatchObject({ [name]: near({ lower, upper }, 5) })
-    }
-  })
+  ])(
+    'calibration matches a logistic fit, from risks and from logits: case %i',
+    (index, options) => {
+      for (const scores of [risks, logits]) {
+        const { models, warnings } = evaluate(labels, scores, {
+          ...options,
+          calibration: true,
+          logits: scores === logits,
+          ci: 'bootstrap',
+          replicates: 100,
+        })
+        const { calibration } = models[0]
+        expect(calibration).toMatchObject(near(GLM[index]))
+        expect(!!calibration?.reliability[0].interval).toBe(index === 0)
+        expect(/Calibration has no intervals/.test(warnings.join())).toBe(index > 0)
+        if (index > 0) expect(calibration?.intervals).toBeUndefined()
+        else
+          for (const [name, [lower, upper]] of Object.entries(WALD))
+            expect(calibration?.intervals).toMatchObject({ [name]: near({ lower, upper }, 5) })
+      }
+    },
+  )
 
   test('the slope is found for logits on any scale', () => {
     for (const scale of [300, -1, 0.001]) {
@@ -114,7 +144,7 @@ describe.each(backends)('$name', ({ api: { evaluate } }) => {
 })
 
 describe('coverage', () => {
-  const { evaluate } = backends[0].api
+  const evaluate = oneModel(backends[0].api)
   const TRIALS = 600
   function expectCoverage(trial: () => Record<string, [Interval | undefined, number]>): void {
     const covered: Record<string, number> = {}

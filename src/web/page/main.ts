@@ -22,6 +22,7 @@ const QUESTIONS: Partial<Record<ErrorCode, string>> = {
 const STAGES: Record<Progress['stage'], string> = {
   reading: 'Read',
   sweeping: 'Sorting',
+  fitting: 'Fitting',
   pairing: 'Comparing',
   resampling: 'Resampling',
   grouping: 'Grouping',
