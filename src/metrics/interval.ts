@@ -71,6 +71,7 @@ function definedIn(replicates: Float64Array): Float64Array {
 export function percentileInterval(replicates: Float64Array, level: number): Interval {
   const values = definedIn(replicates)
   function quantile(share: number): number {
+    if (values.length === 0) return NaN
     // Rounded, or a place that should be whole would take a trace of the next value.
     const place = Number((share * (values.length - 1)).toFixed(9))
     const below = values[Math.floor(place)]
