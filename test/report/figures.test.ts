@@ -59,6 +59,15 @@ test('a score that flags from below is worded so', () => {
   expect(read('low.html')).toMatch(/scores the positive lower.*scores 20 or less/s)
 })
 
+test('likelihood ratios have their intervals, and the method is named', () => {
+  const flags = [...STUDY, '--ci', 'delong']
+  const { positiveLikelihoodRatio: ratio, intervals } = report(flags).models[0].operatingPoint
+  const { lower, upper } = intervals.positiveLikelihoodRatio
+  const { stdout } = run(flags)
+  expect(stdout).toContain(`${ratio.toFixed(4)} (${lower.toFixed(4)} to ${upper.toFixed(4)})`)
+  expect(stdout).toContain('The likelihood ratios have MOVER intervals.')
+})
+
 test("a study's tables and plots show what its report holds", () => {
   const flags = [
     ...STUDY,
@@ -77,7 +86,6 @@ test("a study's tables and plots show what its report holds", () => {
   for (const [name, key] of [
     ['Recall', 'recall'],
     ['NPV', 'npv'],
-    ['Likelihood ratio -', 'negativeLikelihoodRatio'],
   ]) {
     expect(cells(name)).toEqual(
       [choice, point].map(({ intervals }) => ranged(point[key], intervals[key])),

@@ -1,7 +1,7 @@
 // The tables that set the models side by side.
 
 import type { Difference, ModelReport } from '../../analyses/report.js'
-import type { Decision, OperatingPoint } from '../../metrics/decision.js'
+import type { Decision, OperatingPoint, Rates } from '../../metrics/decision.js'
 import { SCALARS, type Scalars } from '../../metrics/model.js'
 import type { Scalar } from '../../metrics/scalar.js'
 import { counted, quoted } from '../../text.js'
@@ -19,9 +19,10 @@ import {
 import { verdictOf } from './standings.js'
 import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
 
-type Decided = Decision & Pick<OperatingPoint, 'intervals'> & { score: string }
+type Key = keyof Decision | keyof Rates
+type Decided = Decision & Partial<Rates> & Pick<OperatingPoint, 'intervals'> & { score: string }
 
-const DECISION_FIGURES: [key: keyof Decision, name: string, format?: Format][] = [
+const DECISION_FIGURES: [key: Key, name: string, format?: Format][] = [
   ['accuracy', 'Accuracy'],
   ['balancedAccuracy', 'Balanced accuracy'],
   ['precision', 'Precision'],
@@ -37,7 +38,7 @@ const DECISION_FIGURES: [key: keyof Decision, name: string, format?: Format][] =
   ['cost', 'Cost', amount],
   ['valueCaught', 'Share of value caught'],
 ]
-const COMPARED: (keyof Decision)[] = ['precision', 'recall', 'f1', 'cost']
+const COMPARED: Key[] = ['precision', 'recall', 'f1', 'cost']
 
 export function rankingSection({ report: { models, prevalence }, assumptions }: Findings): Section {
   const lines: Line<ModelReport>[] = [
@@ -79,7 +80,7 @@ export function rankingSection({ report: { models, prevalence }, assumptions }: 
 }
 
 function decisionLines({ report }: Findings, first: Decided): Line<Decided>[] {
-  const remarks: Partial<Record<keyof Decision, string>> = {
+  const remarks: Partial<Record<Key, string>> = {
     accuracy: `always guessing ${report.prevalence > 0.5 ? 'positive' : 'negative'} scores ${metric(report.majorityAccuracy)}`,
     cost: `doing nothing costs ${amount(first.costOfNothing ?? 0)}`,
   }
@@ -192,7 +193,7 @@ export function comparisonSections({ report }: Findings): Section[] {
       ...DECISION_FIGURES.filter(([key]) => COMPARED.includes(key)).map(
         ([key, name, format]): [string, Difference | undefined, Format?] => [
           name,
-          others[key],
+          others[key as keyof Decision],
           format,
         ],
       ),
