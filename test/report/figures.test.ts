@@ -87,7 +87,8 @@ test("a study's tables and plots show what its report holds", () => {
     ['Recall', 'recall'],
     ['NPV', 'npv'],
   ]) {
-    expect(cells(name)).toEqual(
+    // A third row of that name is the difference between the models.
+    expect(cells(name).slice(0, 2)).toEqual(
       [choice, point].map(({ intervals }) => ranged(point[key], intervals[key])),
     )
   }
