@@ -107,7 +107,7 @@ describe.each(backends)('$name', ({ api }) => {
       (truePrevalence) =>
         api.evaluate(labels, forest, { ci: 'wilson', truePrevalence }).operatingPoint?.intervals,
     )
-    const { recall, specificity, fpr, fnr } = plain ?? {}
-    expect(reweighted).toEqual({ recall, specificity, fpr, fnr })
+    const { accuracy, precision, npv, flagRate, ...withinClass } = plain ?? {}
+    expect(reweighted).toEqual(withinClass)
   })
 })
