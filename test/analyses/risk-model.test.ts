@@ -153,7 +153,6 @@ describe('coverage', () => {
         covered[name] =
           (covered[name] ?? 0) +
           +(!!interval && interval.lower <= truth && truth <= interval.upper) / TRIALS
-    console.log(JSON.stringify(covered))
     for (const [name, share] of Object.entries(covered)) expect(share, name).toBeGreaterThan(0.92)
   }
 
