@@ -225,7 +225,7 @@ function addCurveIntervals(
     index,
   )
   if (rates.length === 0) return
-  const band = rocBandOf(rates, heights, level)
+  const band = rocBandOf(rates, heights, level, positiveRows)
   study.models[index].rocBand = band
   if (settings.plotPoints) model.rocBand = band
 }

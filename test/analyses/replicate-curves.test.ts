@@ -160,3 +160,14 @@ test('infinite replicates give infinite ends, and a p that agrees', () => {
   ).toBe(-Infinity)
   expect(percentileP(Float64Array.of(-Infinity, 1, 2, 3, Infinity), 0.95)).toBe(0.5)
 })
+
+test('the band keeps a width where every positive is caught', () => {
+  const classes = Array.from({ length: 100 }, (_, row) => +(row < 40))
+  const { rocBand } = wasm.evaluate(classes, classes, {
+    ci: 'bootstrap',
+    replicates: 20,
+    plotPoints: true,
+  })
+  // Wilson's lower end for 40 of 40.
+  expect(rocBand?.lower.at(-1)).toBeCloseTo(40 / (40 + 1.959964 ** 2), 6)
+})
