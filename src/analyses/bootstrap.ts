@@ -27,7 +27,7 @@ import {
 } from './resampling.js'
 import { FEW_FOR_INTERVAL, NO_WIDTH, TOO_SMALL } from './warnings.js'
 
-const DEFAULT_REPLICATES = 1000
+export const DEFAULT_REPLICATES = 1000
 /** With fewer positives than this caught, or missed, the intervals at a threshold are too narrow. */
 const FEW_FOR_RATIO = 5
 /** About what one model's figures take in one replicate. */
@@ -208,7 +208,8 @@ function comparisonsOf(
 }
 
 export const bootstrap: Analysis<number[]> = {
-  isWanted: ({ settings }) => settings.ci === 'bootstrap' && !settings.hasNoLabels,
+  isWanted: ({ settings }) =>
+    settings.ci === 'bootstrap' && !settings.hasNoLabels && !settings.multiclass,
   rider: ({ settings }) =>
     settings.cluster ? ({ cluster }) => (cluster as Keys).keys : rowMarker(),
   passes: [totalling, summingAreas],

@@ -1,4 +1,4 @@
-// What each row of a multiclass table adds on its own: the confusion matrix, top-k accuracy and log loss.
+// What each row of a multiclass table adds on its own: the confusion matrix, top-k accuracy and losses.
 
 import type { Floats, Sum } from '../backend/backend.js'
 import { addTo, sumOf } from '../backend/sum.js'
@@ -17,6 +17,7 @@ export interface ClassCounts {
   cells: Map<number, Sum>
   inTop: Sum
   loss: Sum
+  squares: Sum
 }
 
 /** This many rows' standings fit the first-level cache. */
@@ -32,17 +33,19 @@ class Standings {
   readonly highest = new Float64Array(STRETCH_ROWS)
   /** The sum of the scores, or NaN if one is negative. */
   readonly mass = new Float64Array(STRETCH_ROWS)
+  /** The squared errors, summed over the classes. */
+  readonly squares = new Float64Array(STRETCH_ROWS)
 
   read(scores: Floats[], labels: Int32Array, start: number): void {
     for (let row = 0; row < labels.length; row++) this.own[row] = scores[labels[row]][start + row]
     this.highest.fill(-Infinity)
-    for (const zeroed of [this.ahead, this.likeliest, this.mass]) zeroed.fill(0)
+    for (const zeroed of [this.ahead, this.likeliest, this.mass, this.squares]) zeroed.fill(0)
     for (const [index, column] of scores.entries())
       this.addClass(column.subarray(start, start + labels.length), index, labels)
   }
 
   private addClass(scores: Floats, index: number, labels: Int32Array): void {
-    const { own, ahead, likeliest, highest, mass } = this
+    const { own, ahead, likeliest, highest, mass, squares } = this
     for (let row = 0; row < scores.length; row++) {
       const score = scores[row]
       if (score > highest[row]) {
@@ -52,6 +55,8 @@ class Standings {
       ahead[row] += +(score > own[row])
       if (score === own[row] && index < labels[row]) ahead[row]++
       mass[row] += score >= 0 ? score : NaN
+      const error = score - +(index === labels[row])
+      squares[row] += error * error
     }
   }
 }
@@ -72,7 +77,7 @@ function addCells(
 }
 
 function addLosses(
-  { own, ahead, mass }: Standings,
+  { own, ahead, mass, squares }: Standings,
   rows: number,
   weights: Floats | undefined,
   topK: number,
@@ -82,12 +87,22 @@ function addLosses(
     const weight = weights ? weights[row] : 1
     if (weight === 0) continue
     addTo(counts.inTop, weight * +(ahead[row] < topK))
-    addTo(counts.loss, Math.abs(mass[row] - 1) <= SUM_TOLERANCE ? weight * surprise(own[row]) : NaN)
+    const addsUp = Math.abs(mass[row] - 1) <= SUM_TOLERANCE
+    addTo(counts.loss, addsUp ? weight * surprise(own[row]) : NaN)
+    addTo(counts.squares, addsUp ? weight * squares[row] : NaN)
   }
 }
 
-export function classCounter(topK: number): Collector<ClassCounts> {
-  const counts: ClassCounts = { classNames: [], cells: new Map(), inTop: sumOf(0), loss: sumOf(0) }
+export function classCounter(
+  topK: number,
+): Required<Omit<Collector<ClassCounts>, 'addUnlabelled'>> {
+  const counts: ClassCounts = {
+    classNames: [],
+    cells: new Map(),
+    inTop: sumOf(0),
+    loss: sumOf(0),
+    squares: sumOf(0),
+  }
   const standings = new Standings()
   function add(frame: Frame): void {
     const { scores, classes, classNames = [] } = frame
@@ -108,4 +123,13 @@ export function classCounter(topK: number): Collector<ClassCounts> {
     }
   }
   return { add, finish: () => counts }
+}
+
+/** Each row's class with the highest score, which is the first of any that tie. */
+export function likeliestClasses(scores: Floats[]): Int32Array {
+  const likeliest = new Int32Array(scores[0].length)
+  for (let index = 1; index < scores.length; index++)
+    for (let row = 0; row < likeliest.length; row++)
+      if (scores[index][row] > scores[likeliest[row]][row]) likeliest[row] = index
+  return likeliest
 }

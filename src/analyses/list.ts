@@ -2,6 +2,8 @@
 
 import type { Analysis, Setup } from './analysis.js'
 import { bootstrap } from './bootstrap.js'
+import { classBootstrap } from './class-bootstrap.js'
+import { classGroups } from './class-groups.js'
 import { drift } from './drift.js'
 import { expectedLoss } from './expected-loss.js'
 import { ids } from './ids.js'
@@ -26,6 +28,8 @@ export const ANALYSES: Analysis[] = [
   queries,
   ids,
   multiclass,
+  classBootstrap,
+  classGroups,
   join,
 ]
 

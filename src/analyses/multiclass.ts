@@ -1,44 +1,17 @@
 // More than two classes. Each class's scores are swept once against the rest, with every row's true
 // class riding along, which also sets the class against each other one.
 
-import type { Floats, Sum } from '../backend/backend.js'
-import { joinSums, sumOf, totalOf } from '../backend/sum.js'
+import type { Floats } from '../backend/backend.js'
+import { sumOf } from '../backend/sum.js'
 import { reusable } from '../engine/rows.js'
 import { emptyTally } from '../engine/tallies.js'
-import { MAX_CLASSES } from '../input/classes.js'
-import { labelKey } from '../input/labels.js'
-import { confusionOf, type RatioOptions } from '../metrics/confusion.js'
 import { totalsOf } from '../metrics/fold.js'
 import { listed } from '../text.js'
-import type { Analysis, Conclusion } from './analysis.js'
+import type { Analysis } from './analysis.js'
 import { type ClassCounts, classCounter } from './class-counts.js'
-import type { ClassFigures, Multiclass } from './report.js'
-
-const DEFAULT_TOP_K = 2
-
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0)
-
-function meanOf(values: readonly number[], weights = values.map(() => 1)): number {
-  const defined = weights.map((weight, index) => (Number.isNaN(values[index]) ? 0 : weight))
-  return sum(defined.map((weight, index) => weight && weight * values[index])) / sum(defined)
-}
-
-function confusionMatrix(names: readonly string[], collected: readonly ClassCounts[]): number[][] {
-  const places = new Map(names.map((name, index) => [labelKey(name), index]))
-  const matrix = names.map(() => names.map(() => 0))
-  for (const { classNames, cells } of collected) {
-    const placeOf = classNames.map((name) => places.get(labelKey(name)) as number)
-    for (const [cell, weight] of cells)
-      matrix[placeOf[Math.floor(cell / MAX_CLASSES)]][placeOf[cell % MAX_CLASSES]] +=
-        totalOf(weight)
-  }
-  return matrix
-}
-
-function ratiosOf(tp: number, fp: number, fn: number, options: RatioOptions): ClassFigures {
-  const { precision, recall, f1, fBeta } = confusionOf({ tp, fp, fn, tn: 0 }, options)
-  return { precision, recall, f1, ...(fBeta !== undefined && { fBeta }) }
-}
+import { confusionMatrix, DEFAULT_TOP_K, meanOf, multiclassOf, sum } from './class-figures.js'
+import { pooledRocAuc, pooledStores, pooler, sweepingPool } from './class-pool.js'
+import type { Multiclass } from './report.js'
 
 function addByClass(
   placements: Float64Array,
@@ -61,7 +34,7 @@ function oneVersusOne(pairs: readonly Float64Array[], supports: readonly number[
   )
 }
 
-function warningsOf({ perClass, logLoss }: Multiclass): string[] {
+function warningsOf({ perClass, logLoss, mcc, kappa }: Multiclass): string[] {
   const absent = perClass.filter(({ support }) => support === 0).map((each) => each.class)
   const unused = perClass
     .filter(({ precision }) => Number.isNaN(precision))
@@ -72,82 +45,30 @@ function warningsOf({ perClass, logLoss }: Multiclass): string[] {
     unused.length > 0 &&
       `No row is predicted to be ${listed(unused)}, so its precision is undefined, and the averages skip it.`,
     Number.isNaN(logLoss) &&
-      "Log loss is undefined, because some row's scores are not probabilities that add up to 1.",
+      "Log loss is undefined, because some row's scores are not probabilities that add up to 1. So is the Brier score.",
+    Number.isNaN(mcc) &&
+      (Number.isNaN(kappa)
+        ? 'MCC and kappa are undefined, because every row has the same class and is predicted to have it.'
+        : 'MCC is undefined, because every row has the same class, or the same predicted class.'),
   ].filter((warning) => warning !== false)
-}
-
-function multiclassOf({
-  study,
-  settings,
-  collected,
-  folded,
-}: Conclusion<ClassCounts, Float64Array>): Multiclass {
-  const {
-    models,
-    table: { classNames: names },
-  } = study
-  const confusion = confusionMatrix(names, collected)
-  const supports = confusion.map(sum)
-  const total = totalsOf({ ...emptyTally(), tp: sumOf(sum(supports)) }, true).positive
-  const others = (values: number[], index: number) =>
-    sum(values.filter((_, each) => each !== index))
-  const figures = names.map((_, index) => ({
-    ...ratiosOf(
-      confusion[index][index],
-      others(
-        confusion.map((row) => row[index]),
-        index,
-      ),
-      others(confusion[index], index),
-      settings,
-    ),
-    ...(models[index] && {
-      rocAuc: models[index].rocAuc,
-      averagePrecision: models[index].averagePrecision,
-    }),
-  }))
-  const averaged = (weights?: number[]) => {
-    const keys = Object.keys(figures[0]) as (keyof ClassFigures)[]
-    return Object.fromEntries(
-      keys.map((key) => [
-        key,
-        meanOf(
-          figures.map((each) => Number(each[key])),
-          weights,
-        ),
-      ]),
-    ) as unknown as ClassFigures
-  }
-  const right = sum(confusion.map((row, index) => row[index]))
-  const wrong = sum(confusion.map(others))
-  const macro = averaged()
-  const mean = (sums: Sum[]) => totalOf(sums.reduce(joinSums)) / total
-  return {
-    classes: [...names],
-    confusion,
-    accuracy: right / total,
-    majorityAccuracy: Math.max(...supports) / total,
-    perClass: figures.map((each, index) => ({
-      class: names[index],
-      support: supports[index],
-      ...each,
-    })),
-    macro,
-    weighted: averaged(supports),
-    micro: ratiosOf(right, wrong, wrong, settings),
-    ...(models.length > 0 && {
-      rocAucOvr: macro.rocAuc,
-      rocAucOvo: oneVersusOne(folded, supports),
-      topK: settings.topK ?? DEFAULT_TOP_K,
-      topKAccuracy: mean(collected.map(({ inTop }) => inTop)),
-      logLoss: mean(collected.map(({ loss }) => loss)),
-    }),
-  }
 }
 
 export const multiclass: Analysis<ClassCounts, Float64Array> = {
   isWanted: ({ settings }) => !!settings.multiclass,
-  collect: ({ settings }) => classCounter(settings.topK ?? DEFAULT_TOP_K),
+  passes: [sweepingPool],
+  scanStores: pooledStores,
+
+  collect({ settings }, workspace) {
+    const counter = classCounter(settings.topK ?? DEFAULT_TOP_K)
+    const pool = pooler(workspace)
+    return {
+      add(frame) {
+        counter.add(frame)
+        pool(frame)
+      },
+      finish: counter.finish,
+    }
+  },
 
   rider() {
     const take = reusable(Float64Array)
@@ -168,8 +89,21 @@ export const multiclass: Analysis<ClassCounts, Float64Array> = {
     join: (left, right) => left.map((pairs, index) => pairs + right[index]),
   }),
 
-  conclude(conclusion) {
-    const figures = multiclassOf(conclusion)
+  *conclude(conclusion) {
+    const { study, settings, collected, folded } = conclusion
+    const { classNames } = study.table
+    const supports = confusionMatrix(classNames, collected).map(sum)
+    // This refuses weights whose total is 0, or out of range.
+    totalsOf({ ...emptyTally(), tp: sumOf(sum(supports)) }, true)
+    const ranked =
+      study.models.length > 0
+        ? {
+            perClass: study.models,
+            oneVersusOne: oneVersusOne(folded, supports),
+            pooled: yield* pooledRocAuc(conclusion),
+          }
+        : undefined
+    const figures = multiclassOf(classNames, collected, ranked, settings)
     conclusion.report.multiclass = figures
     for (const warning of warningsOf(figures)) conclusion.warn(warning)
   },

@@ -207,12 +207,15 @@ export interface Multiclass {
   confusion: number[][]
   accuracy: number
   majorityAccuracy: number
+  mcc: number
+  /** Cohen's, unweighted. */
+  kappa: number
   /** `support` is the class's weight. */
   perClass: (ClassFigures & { class: string; support: number })[]
   /** Means over the classes for which a figure is defined: plain, and by support. */
   macro: ClassFigures
   weighted: ClassFigures
-  /** From the counts of all classes together. */
+  /** From the counts of all classes together. Its `rocAuc` ranks every pair of a row and a class. */
   micro: ClassFigures
   /** The rest need scores. These two are macro averages; the second is Hand and Till's. */
   rocAucOvr?: number
@@ -221,6 +224,16 @@ export interface Multiclass {
   topKAccuracy?: number
   /** NaN unless each row's scores are probabilities that add up to 1. */
   logLoss?: number
+  /** Summed over the classes, so from 0 to 2. NaN where `logLoss` is. */
+  brier?: number
+  /** From the bootstrap. `rocAucOvr` needs scores. */
+  intervals?: Record<'accuracy' | 'mcc' | 'kappa' | 'macroF1', Interval> & { rocAucOvr?: Interval }
+}
+
+export interface MulticlassGroup
+  extends Pick<GroupReport, 'group' | 'by' | 'keys' | 'rows' | 'unlabelled'> {
+  models: []
+  multiclass: Multiclass
 }
 
 /** A section that was not asked for has no key. */

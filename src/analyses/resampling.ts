@@ -59,7 +59,7 @@ function hashKeys(bits: Int32Array, salt: number, into: Int32Array): void {
 }
 
 /** Feeds one task's rows to the kernel. */
-class Drawer {
+export class Drawer {
   readonly kernel: Resampler
   private readonly salt: number
   private readonly units = reusable(Int32Array)

@@ -235,7 +235,7 @@ function storedFields(settings: Settings): Field[] {
 }
 
 export const segments: Analysis = {
-  isWanted: ({ settings }) => !!settings.by,
+  isWanted: ({ settings }) => !!settings.by && !settings.multiclass,
   passes: [grouping],
 
   scanStores(setup) {

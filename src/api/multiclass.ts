@@ -1,5 +1,6 @@
-import type { Multiclass } from '../analyses/report.js'
+import type { Multiclass, MulticlassGroup } from '../analyses/report.js'
 import type { Backend } from '../backend/backend.js'
+import { keysOfNames } from '../engine/keys.js'
 import { runNow } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
 import {
@@ -21,10 +22,14 @@ import {
 } from '../input/options.js'
 import { columnsOfTensor } from '../input/tensors.js'
 import { valuesOf } from '../input/vectors.js'
+import { checkSettings } from '../options/conflicts.js'
+import { ARRAY_RULES } from '../options/list.js'
+import type { Settings } from '../options/settings.js'
 import { arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
 import { runStudy } from '../study/run.js'
 import { quoted } from '../text.js'
+import { groupsOf } from './row-groups.js'
 import type {
   ClassOutputs,
   EvaluateMulticlassOptions,
@@ -33,7 +38,11 @@ import type {
   Numbers,
 } from './types.js'
 
-const RULES = { ...RATIO_RULES, weights: LIST, classes: CLASSES, topK: wholeRule(1) }
+function rules() {
+  const { by, logits, ci, level, replicates, seed } = ARRAY_RULES
+  const shared = { by, logits, ci, level, replicates, seed }
+  return { ...RATIO_RULES, ...shared, weights: LIST, classes: CLASSES, topK: wholeRule(1) }
+}
 
 function indicesOf(name: string, column: Labels, classes: ClassList): Int32Array {
   const values = valuesOf(column)
@@ -66,7 +75,10 @@ export function evaluateMulticlass(
   outputs: ClassOutputs,
   options: EvaluateMulticlassOptions = {},
 ): MulticlassEvaluation {
-  checkOptions(options, RULES)
+  checkOptions(options, rules())
+  const { weights: _weights, classes: _classes, by, ...plain } = options
+  const settings: Settings = { ...plain, by: by && true, multiclass: true }
+  checkSettings(settings, (name) => `\`${name}\``)
   checkList('labels', labels)
   const { length } = labels
   checkNotEmpty(length)
@@ -87,6 +99,8 @@ export function evaluateMulticlass(
   }
   if (!columns) checkList('predictions', outputs, length)
   if (!columns && options.topK) throw invalidOption('`topK` needs scores, not predictions.')
+  if (!columns && options.logits)
+    throw invalidOption('`logits` needs scores, not predictions.', 'logits')
 
   const classes = new ClassList(given)
   const truths = indicesOf('labels', labels, classes)
@@ -98,7 +112,9 @@ export function evaluateMulticlass(
     return floats
   })
   const weights = options.weights && amountsOf('weights', options.weights, length)
+  const groups = by && groupsOf(by, length)
   const frame = {
+    by: groups && [keysOfNames(groups.codes, groups.names, new Float64Array(length))],
     classes: new Uint8Array(length),
     labels: truths,
     predictions,
@@ -108,10 +124,12 @@ export function evaluateMulticlass(
   }
   const host = inProcessHost(backend)
   const main = arrayTable(host.engine, { frame, names: scores ? names : [], classNames: names })
-  const { beta, zeroDivision, topK } = options
-  const { report, release } = runNow(
-    runStudy(host, { main }, { beta, zeroDivision, topK, multiclass: true }),
-  )
+  const { report, release } = runNow(runStudy(host, { main }, settings))
   release()
-  return { rows: length, ...(report.multiclass as Multiclass), warnings: report.warnings }
+  return {
+    rows: length,
+    ...(report.multiclass as Multiclass),
+    ...(report.groups && { groups: report.groups as unknown as MulticlassGroup[] }),
+    warnings: report.warnings,
+  }
 }

@@ -1,6 +1,12 @@
 // The array API, as users see it. Both backends' entry points have exactly these functions.
 
-import type { ModelReport, Multiclass, MulticlassOptions, StudyReport } from '../analyses/report.js'
+import type {
+  ModelReport,
+  Multiclass,
+  MulticlassGroup,
+  MulticlassOptions,
+  StudyReport,
+} from '../analyses/report.js'
 import type { BackendName } from '../backend/backend.js'
 import type { Labels, Numbers, RowOptions } from '../input/arrays.js'
 import type { Label } from '../input/labels.js'
@@ -67,13 +73,20 @@ export type EvaluateModelsOptions = StudyArrayOptions<ModelScores>
 /** Each class's scores under its name, one array of scores a row, or one predicted class a row. */
 export type ClassOutputs = ModelScores | ArrayLike<Numbers> | Labels
 
-export interface EvaluateMulticlassOptions extends MulticlassOptions, Pick<RowOptions, 'weights'> {
+export interface EvaluateMulticlassOptions
+  extends MulticlassOptions,
+    Pick<RowOptions, 'weights'>,
+    Pick<StudyOptions, 'logits' | 'level' | 'replicates' | 'seed'> {
+  /** Each row's group. */
+  by?: Names
+  ci?: 'bootstrap'
   /** The classes in order. Needed for one array of scores a row. */
   classes?: readonly Label[]
 }
 
 export interface MulticlassEvaluation extends Multiclass {
   rows: number
+  groups?: MulticlassGroup[]
   warnings: string[]
 }
 

@@ -65,6 +65,10 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       has('against') && ci !== 'delong' && ci !== 'bootstrap',
       '{against} needs {ci} delong or {ci} bootstrap.',
     ],
+    [
+      has('multiclass') && !!ci && ci !== 'bootstrap',
+      `{ci} ${ci} is for two classes. Use {ci} bootstrap.`,
+    ],
     [has('level') && !ci, '{level} needs {ci}.'],
     [shiftedTwice === REST, 'Give {trainPrevalence} or {trainNegativeRate}, not both.'],
     ...(['replicates', 'seed', 'stratified', 'cluster'] as const).map((name): [boolean, string] => [

@@ -63,11 +63,11 @@ export function planGate(rule: GateRule, sample: Gated): GatePlan {
     for (let start = 2; start < (steps[1] === '*' ? 3 : steps.length); start++) {
       const [only, path] = [selected(steps.slice(1, start).join('.')), steps.slice(start)]
       if (hasFigure(models, path)) return { ...rule, scope: 'groupModel', path, only }
-      if (path.length === 1 && hasFigure(groups, path))
+      if ((path.length === 1 || path[0] === 'multiclass') && hasFigure(groups, path))
         return { ...rule, scope: 'group', path, only }
     }
     throw refuse(
-      `Write groups.*.FIGURE or groups.NAME.FIGURE, with one of ${namesIn(models[0], groups[0])}.`,
+      `Write groups.*.FIGURE or groups.NAME.FIGURE, with one of ${namesIn(...models.slice(0, 1), groups[0])}.`,
     )
   }
 

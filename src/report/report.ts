@@ -1,7 +1,7 @@
 // The report of a file: one plain object, which every kind of output is made from.
 
 import type { NamedModel } from '../analyses/analysis.js'
-import type { Multiclass, StudyReport } from '../analyses/report.js'
+import type { Multiclass, MulticlassGroup, StudyReport } from '../analyses/report.js'
 import type { Slicing } from '../analyses/slicing.js'
 import type { BackendName } from '../backend/backend.js'
 import type { ModelPlan } from '../metrics/model.js'
@@ -43,6 +43,8 @@ export interface Report extends FileReport, StudyReport {
 export interface MulticlassReport extends FileReport {
   models: []
   multiclass: Multiclass
+  slicings?: StudyReport['slicings']
+  groups?: MulticlassGroup[]
 }
 
 export interface SlicingSummary extends Slicing {

@@ -4,6 +4,7 @@
 import type { Collector, Setup } from '../analyses/analysis.js'
 import { costsOf, type Frame, fieldsFor } from '../analyses/frame.js'
 import { analysesFor } from '../analyses/list.js'
+import { softmaxer } from '../analyses/softmax.js'
 import type { Floats } from '../backend/backend.js'
 import { rangesFor } from '../engine/cuts.js'
 import type { Engine } from '../engine/ranges.js'
@@ -39,6 +40,7 @@ export class Scan {
   readonly workspace: Workspace
   private readonly collectors: (Collector<unknown> | undefined)[]
   private readonly riders: ((frame: Frame) => Floats)[]
+  private readonly softmax?: (frame: Frame) => Frame
   private readonly costs = reusable(Float64Array)
   private readonly classes = reusable(Uint8Array)
 
@@ -49,12 +51,14 @@ export class Scan {
     private readonly shapes = shapesFor(setup),
   ) {
     const analyses = analysesFor(setup)
+    if (setup.settings.multiclass && setup.settings.logits) this.softmax = softmaxer()
     this.workspace = new Workspace(engine, shapes)
     this.collectors = analyses.map(({ collect }) => collect?.(setup, this.workspace))
     this.riders = analyses.flatMap(({ rider }) => rider?.(setup) ?? [])
   }
 
-  add(frame: Frame): void {
+  add(given: Frame): void {
+    const frame = this.softmax?.(given) ?? given
     const { labels, weights, isAll } = frame
     const costs = costsOf(frame, this.costs)
     const riders = frame.scores.length > 0 ? this.riders.map((rider) => rider(frame)) : []

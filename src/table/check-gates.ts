@@ -15,6 +15,7 @@ import { runStudy } from '../study/run.js'
 function madeUp({ multiclass, costFp, costFn }: Settings, options: TableOptions): Arrays {
   const labels = Int32Array.of(0, 1, 0, 1)
   const numbers = Float64Array.of(0.2, 0.4, 0.6, 0.8)
+  const keys = keysOfNumbers([0, 0, 1, 1], new Float64Array(4))
   if (multiclass) {
     const classNames = ['a', 'b']
     const names = options.score !== undefined || !options.predicted ? classNames : []
@@ -23,11 +24,11 @@ function madeUp({ multiclass, costFp, costFn }: Settings, options: TableOptions)
       labels,
       predictions: labels,
       classNames,
+      by: [keys],
       scores: names.map(() => numbers),
     }
     return { frame, names, classNames }
   }
-  const keys = keysOfNumbers([0, 0, 1, 1], new Float64Array(4))
   const names = [options.score ?? ''].flat()
   const frame = {
     classes: new Uint8Array(labels),

@@ -66,6 +66,12 @@ function extractionOf(
     : modelColumns(finder, options, joined)
   if (scores.length === 0 && options.topK)
     throw invalidOption('--top-k needs scores. Give --classes and --score too.', 'classes', 'score')
+  if (isMulticlass && scores.length === 0 && options.logits)
+    throw invalidOption(
+      '--logits needs scores, not --predicted alone. Give --classes and --score too.',
+      'logits',
+      'predicted',
+    )
   return {
     selection: selectColumns(finder, options, label, scores),
     isMulticlass,

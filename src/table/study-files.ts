@@ -1,7 +1,7 @@
 // From files to their findings. The command line, `evaluateFile` and the page are thin shells over this.
 
 import type { Study } from '../analyses/analysis.js'
-import { withoutUndefined } from '../analyses/report.js'
+import { type MulticlassGroup, withoutUndefined } from '../analyses/report.js'
 import { sweepOf } from '../engine/sweep.js'
 import { runLater } from '../engine/work.js'
 import { type Settings, settingsOf } from '../options/settings.js'
@@ -119,7 +119,10 @@ export function findingsOf(
       ...(judged?.warnings ?? []),
     ],
   })
-  if (multiclass) return { input: table.name, report: { ...report, models: [], multiclass } }
+  if (multiclass) {
+    const sliced = report as Omit<typeof report, 'groups'> & { groups?: MulticlassGroup[] }
+    return { input: table.name, report: { ...sliced, models: [], multiclass } }
+  }
   const assumptions = {
     costFp: selection.costFp?.name ?? options.costFp,
     costFn: selection.costFn?.name ?? options.costFn,

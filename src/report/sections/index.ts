@@ -19,7 +19,7 @@ import {
   rankingSection,
   trainingSections,
 } from './models.js'
-import { multiclassSections } from './multiclass.js'
+import { classGroupSections, multiclassSections } from './multiclass.js'
 import type { Section } from './section.js'
 import { hasManyModels } from './standings.js'
 import { lacksLabels } from './wording.js'
@@ -31,7 +31,11 @@ type Sections = Record<'main' | 'matrices' | 'further', Section[]>
 export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
   if (isMulticlass(findings)) {
     const main = multiclassSections(findings.report.multiclass)
-    return { main, matrices: [], further: gateSections(findings) }
+    return {
+      main,
+      matrices: [],
+      further: [...classGroupSections(findings.report), ...gateSections(findings)],
+    }
   }
   if (lacksLabels(findings)) {
     const further = [...coverageSections(findings), ...gateSections(findings)]

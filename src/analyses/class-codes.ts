@@ -1,0 +1,34 @@
+// Classes as riders. Threads may number the classes differently, so a stored row has its class's key.
+
+import type { Floats } from '../backend/backend.js'
+import { keysOfNames } from '../engine/keys.js'
+import { labelKey } from '../input/labels.js'
+
+/** Writes the key of each row's class. */
+export function classKeys(
+  codes: ArrayLike<number>,
+  names: readonly string[],
+  into: Float64Array,
+): Float64Array {
+  return keysOfNames(
+    codes,
+    names.map((name) => String(labelKey(name))),
+    into,
+  ).keys
+}
+
+/** Gives a function that turns keys into places among `names`. */
+export function classPlacer(names: readonly string[]): (keys: Floats) => Int32Array {
+  const known = classKeys([...names.keys()], names, new Float64Array(names.length))
+  const places = new Map(Array.from(known, (key, place) => [key, place]))
+  return (keys) => {
+    const codes = new Int32Array(keys.length)
+    for (let row = 0; row < codes.length; row++) codes[row] = places.get(keys[row]) as number
+    return codes
+  }
+}
+
+export function markClass(labels: Int32Array, label: number, into: Uint8Array): Uint8Array {
+  for (let row = 0; row < into.length; row++) into[row] = +(labels[row] === label)
+  return into
+}
