@@ -4,17 +4,28 @@ import script from '#worker-script'
 import { type FileSweep, openTable } from './hosts/browser/open-table.js'
 import type { Blobs, BrowserOptions } from './hosts/browser/options.js'
 import { invalidOption } from './input/options.js'
-import type { MulticlassReport, Report } from './report/report.js'
+import type { AnyReport, MulticlassReport, MultilabelReport, Report } from './report/report.js'
 
 export type { ModelReport } from './analyses/report.js'
 export { type ErrorCode, RocsweepError } from './errors.js'
 export type { OperatingPoint } from './metrics/decision.js'
 export type { Progress } from './options/types.js'
-export type { Blobs, BrowserOptions, FileSweep, MulticlassReport, Report }
+export type { Blobs, BrowserOptions, FileSweep, MulticlassReport, MultilabelReport, Report }
 
 type MulticlassOptions = BrowserOptions &
   (Required<Pick<BrowserOptions, 'classes'>> | { predicted: string })
 
+/**
+ * Evaluates several labels a row, and resolves to the report that `rocsweep --json` prints.
+ * @example
+ * const options = { multilabel: ['is_cat', 'is_dog'], score: ['cat', 'dog'] }
+ * const report = await evaluateFile(input.files, options)
+ * console.log(report.multilabel.macro.rocAuc)
+ */
+export function evaluateFile(
+  files: Blobs,
+  options: BrowserOptions & { multilabel: readonly string[] },
+): Promise<MultilabelReport>
 /**
  * Reads one or more files in a Web Worker, and resolves to the report that `rocsweep --json` prints.
  *
@@ -31,10 +42,7 @@ export function evaluateFile(files: Blobs, options: MulticlassOptions): Promise<
  * console.log(report.models[0].rocAuc)
  */
 export function evaluateFile(files: Blobs, options?: BrowserOptions): Promise<Report>
-export async function evaluateFile(
-  files: Blobs,
-  options: BrowserOptions = {},
-): Promise<Report | MulticlassReport> {
+export async function evaluateFile(files: Blobs, options: BrowserOptions = {}): Promise<AnyReport> {
   const { report, close } = await openTable(script, files, options)
   await close()
   return report
@@ -50,7 +58,7 @@ export async function evaluateFile(
  * await sweep.close()
  */
 export async function sweepFile(files: Blobs, options: BrowserOptions = {}): Promise<FileSweep> {
-  for (const name of ['classes', 'predicted'] as const) {
+  for (const name of ['classes', 'predicted', 'multilabel'] as const) {
     if (options?.[name] !== undefined)
       throw invalidOption(`sweepFile is for two classes. For ${name}, use evaluateFile.`, name)
   }

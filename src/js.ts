@@ -5,6 +5,7 @@ import { bind, bindMetric } from './api/bind.js'
 import * as curves from './api/curves.js'
 import * as metrics from './api/metrics.js'
 import * as multiclass from './api/multiclass.js'
+import * as multilabel from './api/multilabel.js'
 import * as sorted from './api/sorted.js'
 import * as study from './api/study.js'
 import type { Api } from './api/types.js'
@@ -44,6 +45,10 @@ export const evaluateModels: Api['evaluateModels'] = /* @__PURE__ */ bind(
 export const evaluateMulticlass: Api['evaluateMulticlass'] = /* @__PURE__ */ bind(
   started,
   multiclass.evaluateMulticlass,
+)
+export const evaluateMultilabel: Api['evaluateMultilabel'] = /* @__PURE__ */ bind(
+  started,
+  multilabel.evaluateMultilabel,
 )
 export const sweep: Api['sweep'] = /* @__PURE__ */ bind(started, sorted.sweep)
 export const createAccumulator: Api['createAccumulator'] = /* @__PURE__ */ bind(

@@ -2,7 +2,7 @@
 
 import { evaluateFiles } from './hosts/node/evaluate-file.js'
 import type { FileOptions } from './options/types.js'
-import type { MulticlassReport, Report } from './report/report.js'
+import type { AnyReport, MulticlassReport, MultilabelReport, Report } from './report/report.js'
 
 export type * from './api/result-types.js'
 export { type ErrorCode, RocsweepError } from './errors.js'
@@ -10,12 +10,23 @@ export type { Progress } from './options/types.js'
 export type { Gate } from './report/gates.js'
 export { toJson } from './report/json.js'
 export type { MissingCount } from './report/report.js'
-export type { FileOptions, MulticlassReport, Report }
+export type { FileOptions, MulticlassReport, MultilabelReport, Report }
 
 type Paths = string | readonly string[]
 type MulticlassOptions = FileOptions &
   (Required<Pick<FileOptions, 'classes'>> | { predicted: string })
 
+/**
+ * Evaluates several labels a row, and resolves to the report that `rocsweep --json` prints.
+ * @example
+ * const options = { multilabel: ['is_cat', 'is_dog'], score: ['cat', 'dog'] }
+ * const report = await evaluateFile('tags.csv', options)
+ * report.multilabel.macro.rocAuc // 1
+ */
+export function evaluateFile(
+  paths: Paths,
+  options: FileOptions & { multilabel: readonly string[] },
+): Promise<MultilabelReport>
 /**
  * Streams one or more files of several classes, and resolves to the report that `rocsweep --json` prints.
  * @example
@@ -30,9 +41,6 @@ export function evaluateFile(paths: Paths, options: MulticlassOptions): Promise<
  * report.models[0].rocAuc // 0.75
  */
 export function evaluateFile(paths: Paths, options?: FileOptions): Promise<Report>
-export async function evaluateFile(
-  paths: Paths,
-  options: FileOptions = {},
-): Promise<Report | MulticlassReport> {
+export async function evaluateFile(paths: Paths, options: FileOptions = {}): Promise<AnyReport> {
   return (await evaluateFiles(paths, options)).report
 }

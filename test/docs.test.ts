@@ -99,6 +99,7 @@ test.each([
 ])('every function of %s has an example that gives the values it shows', async (entry, from) => {
   write('scores.csv', 'label,score\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n')
   write('pets.csv', 'label,cat,dog\ncat,0.9,0.1\ndog,0.2,0.8\n')
+  write('tags.csv', 'is_cat,is_dog,cat,dog\n1,0,0.9,0.1\n0,1,0.2,0.8\n')
   const examples = examplesOf(entry)
   const names = Object.keys(await import(resolve(`dist/${entry}.js`))).filter(
     (name) => name !== 'RocsweepError',

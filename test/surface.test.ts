@@ -9,7 +9,7 @@ const { run, report } = workspace()
 const words = (text: string) => text.trim().split(/\s+/).sort()
 
 const ARRAY_VALUES = `RocsweepError averagePrecision backend confusion confusionAt confusionCurve
-  createAccumulator detCurve evaluate evaluateModels evaluateMulticlass gainCurve gini ks partialAuc
+  createAccumulator detCurve evaluate evaluateModels evaluateMulticlass evaluateMultilabel gainCurve gini ks partialAuc
   prAuc prCurve rocAuc rocCurve sweep toJson`
 const RESULT_TYPES = `AcrossGroups BackendName Calibration ClassDistribution ClassFigures Comparison
   Confusion Decile Decision Difference Distribution ErrorCode GroupModel GroupReport IdCounts Interval
@@ -17,7 +17,8 @@ const RESULT_TYPES = `AcrossGroups BackendName Calibration ClassDistribution Cla
   ThresholdChoice TrainingFigures`
 const ARRAY_TYPES = `${RESULT_TYPES} Accumulator AccumulatorOptions ArrowVector BatchOptions
   ConfusionCurve ConfusionOptions CurveOptions
-  DetCurve EvaluateModelsOptions EvaluateMulticlassOptions EvaluateOptions Evaluation
+  DetCurve EvaluateModelsOptions EvaluateMulticlassOptions EvaluateMultilabelOptions MultilabelEvaluation
+  EvaluateOptions Evaluation
   GainCurve Label Labels ModelsEvaluation MulticlassEvaluation Names Numbers PrCurve RatioOptions
   RocCurve RocCurveOptions RowOptions SortedScores`
 
@@ -38,7 +39,7 @@ test.each([
   [
     'node',
     'RocsweepError evaluateFile toJson',
-    `${RESULT_TYPES} FileOptions Gate MissingCount MulticlassReport Progress Report`,
+    `${RESULT_TYPES} FileOptions Gate MissingCount MulticlassReport MultilabelReport Progress Report`,
   ],
 ])('the exports of %s', async (entry, values, types) => {
   expect(Object.keys(await import(resolve(`dist/${entry}.js`))).sort()).toEqual(words(values))
@@ -51,7 +52,7 @@ test('the flags', () => {
       .stdout.match(/(?<=^ {2}(?:-\w, )?--)[a-z-]+/gm)
       ?.sort(),
   ).toEqual(
-    words(`label score labels positive weight drop-missing missing against at query
+    words(`multilabel label score labels positive weight drop-missing missing against at query
       lower-is-positive logits net-benefit figures where on reference reference-group gate baseline threshold best at-precision at-fpr
       at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins

@@ -12,7 +12,7 @@ import type { Distribution } from '../metrics/distribution.js'
 import type { Model, ModelPlan } from '../metrics/model.js'
 import type { Settings } from '../options/settings.js'
 import type { Frame } from './frame.js'
-import type { GroupReport, Multiclass, NetBenefit, StudyReport } from './report.js'
+import type { GroupReport, Multiclass, Multilabel, NetBenefit, StudyReport } from './report.js'
 import type { Slicing } from './slicing.js'
 
 /** All that is known before a table is scanned, as plain data. */
@@ -36,7 +36,7 @@ export interface Scanned extends Holding {
   /** The number of each frame's first row. */
   firstRows: Float64Array
   scores: { name: string; isFloat32: boolean }[]
-  /** With two classes, the positive one and how many of its rows weigh nothing. With more, all of them. */
+  /** With two classes, the positive one and how many of its rows weigh nothing. With more, all of them, or the labels' names. */
   positiveLabel: string
   weightlessPositives: number
   classNames: string[]
@@ -104,7 +104,7 @@ export interface Conclusion<Collected = unknown, Folded = unknown> {
   engine: Engine
   /** The most bytes that a result may take, beside the stores. */
   resultBytes: number
-  report: StudyReport & { multiclass?: Multiclass }
+  report: StudyReport & { multiclass?: Multiclass; multilabel?: Multilabel }
   /** Adds a warning, about one model if `model` is given. A false condition in its place adds nothing. */
   warn(warning: string | false | null | undefined, model?: number): void
   /** Runs a pass on all threads. What it stores lasts as long as the report. */

@@ -24,6 +24,8 @@ export interface Frame
   isAll?: boolean
   /** 1 for a positive row. All 0 where there are more than two classes. */
   classes: Uint8Array
+  /** With several labels a row: in place of `classes`, those of each column of scores. */
+  labelClasses?: Uint8Array[]
   /** One column for each model, or each class. */
   scores: Floats[]
   /** With more than two classes: the class that each code of `labels` and `predictions` stands for. */
@@ -81,9 +83,11 @@ export function writeRowNumbers(
 export function pickFrame(frame: Frame, indices: Uint32Array): Frame {
   const floats = (values: Floats) => gather(values, indices, new Float64Array(indices.length))
   const integers = (values: Int32Array) => gather(values, indices, new Int32Array(indices.length))
+  const bytes = (values: Uint8Array) => gather(values, indices, new Uint8Array(indices.length))
   const picked: Frame = {
     ...frame,
-    classes: gather(frame.classes, indices, new Uint8Array(indices.length)),
+    classes: bytes(frame.classes),
+    labelClasses: frame.labelClasses?.map(bytes),
     scores: frame.scores.map(floats),
   }
   for (const name of AMOUNT_COLUMNS) picked[name] = frame[name] && floats(frame[name])

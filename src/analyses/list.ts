@@ -9,6 +9,7 @@ import { intervals } from './intervals.js'
 import { join } from './join.js'
 import { models } from './models.js'
 import { multiclass } from './multiclass.js'
+import { multilabel } from './multilabel.js'
 import { paired } from './paired.js'
 import { queries } from './queries.js'
 import { segments } from './segments.js'
@@ -26,6 +27,7 @@ export const ANALYSES: Analysis[] = [
   queries,
   ids,
   multiclass,
+  multilabel,
   join,
 ]
 

@@ -47,7 +47,7 @@ function modelReportOf({ study, settings }: Conclusion, index: number): ModelRep
 }
 
 export const models: Analysis = {
-  isWanted: ({ settings }) => !settings.multiclass && !settings.hasNoLabels,
+  isWanted: ({ settings }) => !settings.multiclass && !settings.multilabel && !settings.hasNoLabels,
 
   conclude(conclusion) {
     const { study, settings, report, warn } = conclusion

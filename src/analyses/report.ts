@@ -223,6 +223,28 @@ export interface Multiclass {
   logLoss?: number
 }
 
+export interface LabelFigures {
+  rocAuc: number
+  averagePrecision: number
+  /** The rest are at the threshold. */
+  precision: number
+  recall: number
+  f1: number
+  fBeta?: number
+}
+
+export interface Multilabel {
+  /** NaN when some scores are not probabilities, and none was given. */
+  threshold: number
+  /** `support` is the weight of the rows that have the label. */
+  perLabel: (LabelFigures & { label: string; score: string; support: number })[]
+  /** Means over the labels for which a figure is defined: plain, and by support. */
+  macro: LabelFigures
+  weighted: LabelFigures
+  /** Of every label's rows together. */
+  micro: LabelFigures
+}
+
 /** A section that was not asked for has no key. */
 export function withoutUndefined<Value extends object>(value: Value): Value {
   return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== undefined)) as Value

@@ -1,6 +1,12 @@
 // The array API, as users see it. Both backends' entry points have exactly these functions.
 
-import type { ModelReport, Multiclass, MulticlassOptions, StudyReport } from '../analyses/report.js'
+import type {
+  ModelReport,
+  Multiclass,
+  MulticlassOptions,
+  Multilabel,
+  StudyReport,
+} from '../analyses/report.js'
 import type { BackendName } from '../backend/backend.js'
 import type { Labels, Numbers, RowOptions } from '../input/arrays.js'
 import type { Label } from '../input/labels.js'
@@ -73,6 +79,21 @@ export interface EvaluateMulticlassOptions extends MulticlassOptions, Pick<RowOp
 }
 
 export interface MulticlassEvaluation extends Multiclass {
+  rows: number
+  warnings: string[]
+}
+
+/** A column under each label's name, or one array a row. */
+export type ByLabel<Values> = Readonly<Record<string, Values>> | ArrayLike<Values>
+
+export interface EvaluateMultilabelOptions extends RowOptions, RatioOptions {
+  /** For every label. The default is 0.5 for probabilities. */
+  threshold?: number
+  /** The scores are logits, so the threshold is 0. */
+  logits?: boolean
+}
+
+export interface MultilabelEvaluation extends Multilabel {
   rows: number
   warnings: string[]
 }
@@ -240,6 +261,18 @@ export interface Api extends ScoreMetrics {
     outputs: ClassOutputs,
     options?: EvaluateMulticlassOptions,
   ): MulticlassEvaluation
+  /**
+   * Several labels a row, each with its own score.
+   * @example
+   * const labels = { cat: [1, 0, 1, 0], dog: [0, 0, 1, 1] }
+   * const scores = { cat: [0.9, 0.2, 0.7, 0.4], dog: [0.1, 0.4, 0.35, 0.8] }
+   * evaluateMultilabel(labels, scores).macro.rocAuc // 0.875
+   */
+  evaluateMultilabel(
+    labels: ByLabel<Labels>,
+    scores: ByLabel<Numbers>,
+    options?: EvaluateMultilabelOptions,
+  ): MultilabelEvaluation
   /**
    * Takes batches as they are produced, and gives the same results as one call.
    * @example

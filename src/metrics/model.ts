@@ -16,7 +16,7 @@ import * as listed from './scalars.js'
 import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
 import { cutoffOf, presenceFold, thresholdFold, type Vertex } from './vertex.js'
 
-const DEFAULT_THRESHOLD = 0.5
+export const DEFAULT_THRESHOLD = 0.5
 
 export type Scalars = Record<keyof typeof listed, number>
 export const SCALARS = listed as Record<keyof Scalars, Scalar>

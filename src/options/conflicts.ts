@@ -4,6 +4,7 @@ import { checkValue, invalidOption } from '../input/options.js'
 import { choiceIn } from '../metrics/choice.js'
 import { quoted } from '../text.js'
 import { flagOf, OPTIONS } from './list.js'
+import { checkMultilabel } from './multilabel.js'
 import { byModel, PER_MODEL, REST } from './per-model.js'
 import { type Settings, settingsOf } from './settings.js'
 import type { FileOptions } from './types.js'
@@ -115,6 +116,7 @@ export function checkWithoutLabels(settings: Settings, spell = flagOf): void {
 
 /** Like `checkSettings`, for a file, which may have more than two classes. */
 export function checkTogether(options: FileOptions): void {
+  checkMultilabel(options)
   const settings = settingsOf(options)
   if (options.on !== undefined && options.labels === undefined)
     throw invalidOption('--on needs --labels, the file to join.', 'on', 'labels')

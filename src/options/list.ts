@@ -60,6 +60,10 @@ const MODELS: Rule = [
   "a model's name, an array of names, or true for all",
   (value) => typeof value === 'boolean' || TEXTS[1](value),
 ]
+const LABEL_COLUMNS: Rule = [
+  'the names of two or more columns',
+  (value) => WORDS[1](value) && (value as string[]).length >= 2,
+]
 const GATES: Rule = [
   'an object of numbers, such as { rocAuc: 0.85 }',
   (value) =>
@@ -154,6 +158,9 @@ export const OPTION_GROUPS = {
     classes: multiclass({ ...text('A,B,C', 'score columns named after their classes', CLASSES), parse: 'list' }),
     predicted: multiclass(column('the predicted classes')),
     topK: multiclass(number('K', 'for top-k accuracy (default: 2)', wholeRule(1))),
+  },
+  Multilabel: {
+    multilabel: { ...text('A,B,C', 'label columns, with one --score each', LABEL_COLUMNS), parse: 'list', scope: 'table' },
   },
   Output: {
     json: { ...toggle('print the report as JSON'), scope: 'command' },

@@ -17,6 +17,7 @@ export interface Settings
   costFp?: number | true
   costFn?: number | true
   multiclass?: boolean
+  multilabel?: boolean
   topK?: number
   /** Whether these are the rows of `train`. */
   isTraining?: boolean
@@ -48,6 +49,11 @@ export function settingsOf(options: object): Settings {
     if (value === undefined || !option) continue
     if (option.arrays) settings[name] = typeof value === 'number' ? value : true
     else if (option.scope === 'study' || name === 'topK') settings[name] = value
+  }
+  if ('multilabel' in options && options.multilabel !== undefined) {
+    // No figure of several labels needs probabilities, so logits only move the default threshold.
+    const { logits, ...others } = settings
+    return { ...(logits ? { threshold: 0 } : {}), ...others, multilabel: true }
   }
   return { ...settings, multiclass: asksForMulticlass(options) }
 }

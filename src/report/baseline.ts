@@ -10,11 +10,11 @@ const areObjects = (list: unknown): list is Record<string, unknown>[] =>
   Array.isArray(list) && list.every((each) => typeof each === 'object' && each !== null)
 
 function isReport(value: unknown): value is Gated {
-  const { rows, models, multiclass, groups = [], comparisons = [] } = Object(value)
+  const { rows, models, multiclass, multilabel, groups = [], comparisons = [] } = Object(value)
   return (
     typeof rows === 'number' &&
     areObjects(models) &&
-    (models.length > 0 || areObjects([multiclass])) &&
+    (models.length > 0 || areObjects([multiclass ?? multilabel])) &&
     areObjects(comparisons) &&
     areObjects(groups) &&
     groups.every((group) => areObjects(group.models))

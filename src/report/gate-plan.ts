@@ -10,6 +10,7 @@ import { figureNames, modelValueAt } from './gates.js'
 export interface Gated {
   models: readonly object[]
   multiclass?: object
+  multilabel?: object
   comparisons?: readonly Comparison[]
   groups?: readonly GroupReport[]
 }
@@ -22,7 +23,11 @@ export interface GatePlan extends GateRule {
   only?: string
 }
 
-export const modelsOf = ({ models, multiclass }: Gated) => (multiclass ? [multiclass] : models)
+export function modelsOf({ models, multiclass, multilabel }: Gated): readonly object[] {
+  const whole = multiclass ?? multilabel
+  return whole ? [whole] : models
+}
+
 export const scoreOf = (model: object) => (model as { score?: string }).score
 export const nameOf = ({ group }: Pick<GroupReport, 'group'>) => group ?? '(missing)'
 

@@ -60,6 +60,12 @@ export function modelValueAt(
 }
 
 export function figureNames(figures: { operatingPoint?: object | null }): string[] {
+  if ('perLabel' in figures) {
+    const names = figureNames(Object(figures).macro)
+    return ['macro', 'micro', 'weighted', 'perLabel.0'].flatMap((part) =>
+      names.map((name) => `${part}.${name}`),
+    )
+  }
   return Object.entries({ ...figures, ...figures.operatingPoint }).flatMap(([name, each]) =>
     typeof each === 'number' ? name : [],
   )

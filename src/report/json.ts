@@ -1,7 +1,7 @@
 import type { GroupReport } from '../analyses/report.js'
 import { RocsweepError } from '../errors.js'
 import { described, printable } from '../text.js'
-import type { MulticlassReport, Report } from './report.js'
+import type { AnyReport, Report } from './report.js'
 
 const GROUPS_PER_PIECE = 200
 
@@ -40,7 +40,7 @@ function groupLines(groups: GroupReport[]): string {
  * `allGroups` takes the place of the report's own.
  */
 export function* renderJson(
-  report: Report | MulticlassReport,
+  report: AnyReport,
   allGroups?: Iterable<GroupReport>,
 ): Generator<string> {
   const { groups, ...rest } = report as Report

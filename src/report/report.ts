@@ -1,7 +1,7 @@
 // The report of a file: one plain object, which every kind of output is made from.
 
 import type { NamedModel } from '../analyses/analysis.js'
-import type { Multiclass, StudyReport } from '../analyses/report.js'
+import type { Multiclass, Multilabel, StudyReport } from '../analyses/report.js'
 import type { Slicing } from '../analyses/slicing.js'
 import type { BackendName } from '../backend/backend.js'
 import type { ModelPlan } from '../metrics/model.js'
@@ -45,6 +45,13 @@ export interface MulticlassReport extends FileReport {
   multiclass: Multiclass
 }
 
+export interface MultilabelReport extends Omit<FileReport, 'label'> {
+  models: []
+  multilabel: Multilabel
+}
+
+export type AnyReport = Report | MulticlassReport | MultilabelReport
+
 export interface SlicingSummary extends Slicing {
   /** How many groups it has. The report may hold only some. */
   groups?: number
@@ -79,7 +86,20 @@ export interface MulticlassFindings {
   report: MulticlassReport
 }
 
-export type AnyFindings = Findings | MulticlassFindings
+export interface MultilabelFindings {
+  input: string
+  report: MultilabelReport
+}
+
+export type AnyFindings = Findings | MulticlassFindings | MultilabelFindings
+
+export function isMultilabel(findings: AnyFindings): findings is MultilabelFindings {
+  return 'multilabel' in findings.report
+}
+
+export function isBinary(findings: AnyFindings): findings is Findings {
+  return !isMulticlass(findings) && !isMultilabel(findings)
+}
 
 export function isMulticlass(findings: AnyFindings): findings is MulticlassFindings {
   return 'multiclass' in findings.report

@@ -61,7 +61,7 @@ export class Scan {
     for (const [score, keys] of frame.scores.entries()) {
       const classes = labels
         ? oneVersusRest(labels, score, this.classes(keys.length))
-        : frame.classes
+        : (frame.labelClasses?.[score] ?? frame.classes)
       this.workspace.add(
         scoreStore(score),
         withoutWeightless({ classes, keys, weights, costs, riders }),

@@ -5,7 +5,7 @@ import { keysOfNumbers } from '../engine/keys.js'
 import { runNow } from '../engine/work.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
-import { type GatePlan, planGate } from '../report/gate-plan.js'
+import { type GatePlan, modelsOf, planGate } from '../report/gate-plan.js'
 import { parseGates } from '../report/gate-syntax.js'
 import { checkGateNames } from '../report/gates.js'
 import { type Arrays, arrayTable } from '../study/array-table.js'
@@ -15,6 +15,15 @@ import { runStudy } from '../study/run.js'
 function madeUp({ multiclass, costFp, costFn }: Settings, options: TableOptions): Arrays {
   const labels = Int32Array.of(0, 1, 0, 1)
   const numbers = Float64Array.of(0.2, 0.4, 0.6, 0.8)
+  if (options.multilabel) {
+    const names = [...options.multilabel]
+    const frame = {
+      classes: new Uint8Array(4),
+      labelClasses: names.map(() => new Uint8Array(labels)),
+      scores: names.map(() => numbers),
+    }
+    return { frame, names, classNames: names }
+  }
   if (multiclass) {
     const classNames = ['a', 'b']
     const names = options.score !== undefined || !options.predicted ? classNames : []
@@ -76,6 +85,6 @@ export function checkGates(
   const rules = parseGates([options.gate ?? []].flat(), hasBaseline)
   if (!options.min && rules.length === 0) return []
   const sample = sampleReport(backend, options, settings)
-  checkGateNames(options.min ?? {}, sample.multiclass ?? sample.models[0])
+  checkGateNames(options.min ?? {}, modelsOf(sample)[0])
   return rules.map((rule) => planGate(rule, sample))
 }

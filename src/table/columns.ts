@@ -17,6 +17,8 @@ type Role = 'label' | 'weights' | 'costFp' | 'costFn' | 'cluster' | 'id' | 'quer
 /** The column that has each role in a frame. */
 export interface Selection extends Partial<Record<Role, Column>> {
   scores: Column[]
+  /** In place of `label`: one for each score. */
+  multilabel?: Column[]
   by?: TableSlicing[]
   where?: Condition[]
 }
@@ -62,7 +64,9 @@ export function selectColumns(
   label: Column | undefined,
   scores: Column[],
 ): Selection {
-  checkDistinct(!label || label.index === JOINED ? scores : [label, ...scores])
+  const multilabel = options.multilabel?.map((name) => finder.find(name, 'multilabel'))
+  const labels = multilabel ?? (!label || label.index === JOINED ? [] : [label])
+  checkDistinct([...labels, ...scores])
   function besideLabel(column: Column | undefined, role: string): Column | undefined {
     if (!label || column?.index !== label.index || column.element !== label.element) return column
     throw invalidOption(
@@ -77,6 +81,7 @@ export function selectColumns(
   )
   return {
     label,
+    multilabel,
     scores,
     weights: finder.findIfNamed(options.weight, 'weight'),
     costFp: finder.findIfNamed(options.costFp, 'costFp'),
@@ -131,7 +136,7 @@ export function namedColumns(options: TableOptions): string[] {
     ...listOf(options.by).flatMap(namesInSlicing),
     ...listOf(options.where).map(nameInCondition),
   ]
-  return [ofClasses, parsed, ...others.map(([, column]) => column)]
+  return [ofClasses, options.multilabel, parsed, ...others.map(([, column]) => column)]
     .flat()
     .filter((name) => typeof name === 'string')
 }

@@ -31,6 +31,8 @@ export interface FirstLabel {
   label: string
   offset: number
   isPrediction: boolean
+  /** With several labels a row, which of them this is. */
+  column?: number
 }
 
 /** The rows that were left out before any other check. */
@@ -51,7 +53,8 @@ export interface BatchSummary extends Sieved {
   missing: MissingCount[]
   /** Where each label first appears, in order, as far as the one that is too many. */
   labels: FirstLabel[]
-  droppedWord?: string
+  /** For each column of labels. */
+  droppedWords: (string | undefined)[]
   /** For each column of scores, whether it is stored as float32. */
   isFloat32: boolean[]
   fault?: Fault
@@ -177,10 +180,24 @@ export class Extractor {
     const predictions = read && { ...read, codes: new Int32Array(read.codes) }
     const labels = selection.label && reader.texts(selection.label, 'labels')
 
+    const droppedWords = labels ? [reader.droppedWord] : []
+    const several = selection.multilabel?.map((column) => {
+      reader.droppedWord = undefined
+      const { codes, values } = reader.texts(column, 'labels')
+      droppedWords.push(reader.droppedWord)
+      return { codes: new Int32Array(codes), values }
+    })
+    whole.labelClasses = several?.map((coded) => this.sidesOf(coded, new Uint8Array(batch.rows)))
+
     const { fault, complete, incomplete } = reader
     const firsts = [labels, predictions]
       .flatMap((coded) =>
         coded ? this.firstLabels(batch, coded, coded === predictions, incomplete) : [],
+      )
+      .concat(
+        several?.flatMap((coded, column) =>
+          this.firstLabels(batch, coded, false, incomplete).map((first) => ({ ...first, column })),
+        ) ?? [],
       )
       .sort((left, right) => left.offset - right.offset)
     if (!labels) whole.classes.fill(0)
@@ -194,10 +211,17 @@ export class Extractor {
       weightlessPositives: countWeightlessPositives(frame),
       missing: missingCounts(reader, whole.classes),
       labels: firsts,
-      droppedWord: reader.droppedWord,
+      droppedWords,
       isFloat32: selection.scores.map((column) => batch.rows === 0 || reader.narrow.has(column)),
       fault,
     }
+  }
+
+  private sidesOf({ codes, values }: Coded, into: Uint8Array): Uint8Array {
+    const sides = Uint8Array.from(values, (label) =>
+      label === null ? UNLABELLED : this.binary.classOf(label),
+    )
+    return lookUp(codes, sides, into)
   }
 
   /** Writes each row's class to the frame. Returns false for a class that the log will refuse. */
@@ -207,12 +231,9 @@ export class Extractor {
     labels: Coded,
     predictions?: Coded,
   ): boolean {
-    const { binary, classes } = this
+    const { classes } = this
     if (!classes) {
-      const sides = Uint8Array.from(labels.values, (label) =>
-        label === null ? UNLABELLED : binary.classOf(label),
-      )
-      lookUp(labels.codes, sides, frame.classes)
+      this.sidesOf(labels, frame.classes)
       return true
     }
     try {

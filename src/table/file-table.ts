@@ -60,7 +60,10 @@ function extractionOf(
   const hasNoLabels =
     settings.hasNoLabels ||
     (settings.reference && !joined && options.label === undefined && !finder.hasUsual('label'))
-  const label = hasNoLabels ? undefined : (joined ?? finder.findOrUsual(options.label, 'label'))
+  const label =
+    hasNoLabels || settings.multilabel
+      ? undefined
+      : (joined ?? finder.findOrUsual(options.label, 'label'))
   const scores = isMulticlass
     ? classColumns(dataset, options, !joined, (warning) => warnings.push(warning))
     : modelColumns(finder, options, joined)
@@ -121,7 +124,11 @@ function scanOnce(
     const extraction = extractionOf(opened, options, asked, warnings, otherClass)
     const { selection } = extraction
     const isJoined = !!labels && on !== undefined
-    const settings: Settings = { ...asked, isJoined, hasNoLabels: !selection.label }
+    const settings: Settings = {
+      ...asked,
+      isJoined,
+      hasNoLabels: !selection.label && !selection.multilabel,
+    }
     checkModelNames(
       settings,
       selection.scores.map(({ name }) => name),

@@ -69,8 +69,9 @@ export class ScanLog {
   /** One for each column that is read. */
   readonly missing: MissingCount[]
   isFloat32: boolean[]
-  private readonly droppedWords = new Set<string>()
-  private readonly labels: BinaryLabels
+  /** These two have an entry for each column of labels. */
+  private readonly droppedWords: Set<string>[]
+  private readonly labels: BinaryLabels[]
   private readonly classes: ClassList | undefined
   /** The number of each batch's first row. */
   readonly firstRows = new Growing(Float64Array)
@@ -89,7 +90,11 @@ export class ScanLog {
       negatives: 0,
       noLabel: 0,
     }))
-    this.labels = new BinaryLabels(positive, '--positive', MISSING_REMEDY)
+    this.labels = Array.from(
+      { length: selection.multilabel?.length ?? 1 },
+      () => new BinaryLabels(positive, '--positive', MISSING_REMEDY),
+    )
+    this.droppedWords = this.labels.map(() => new Set())
     this.classes = extraction.isMulticlass ? new ClassList(extraction.classes) : undefined
   }
 
@@ -102,7 +107,8 @@ export class ScanLog {
     if (fault) throw errorOf(fault, position, this.labelFile)
     position.next += summary.span
     this.isFloat32 = this.isFloat32.map((isNarrow, model) => isNarrow && summary.isFloat32[model])
-    if (summary.droppedWord) this.droppedWords.add(summary.droppedWord)
+    for (const [column, word] of summary.droppedWords.entries())
+      if (word) this.droppedWords[column].add(word)
     this.firstRows.append([this.rows])
     this.rows += summary.rows
     this.dropped += summary.dropped
@@ -121,8 +127,11 @@ export class ScanLog {
   /** A word such as `None` that was dropped as missing, though it is the only other label. */
   get droppedClass(): string | undefined {
     const { positive, missing } = this.extraction
-    const isOnly = this.labels.count === 1 && this.droppedWords.size === 1
-    return isOnly && positive !== undefined && !missing ? [...this.droppedWords][0] : undefined
+    const words = new Set(this.droppedWords.flatMap((each) => [...each]))
+    const isOnly =
+      words.size === 1 &&
+      this.labels.every(({ count }, column) => count === 1 || this.droppedWords[column].size === 0)
+    return isOnly && positive !== undefined && !missing ? [...words][0] : undefined
   }
 
   /** Checks the whole input, and returns its classes. */
@@ -134,13 +143,13 @@ export class ScanLog {
     )
     checkHasRows(file, this.rows, this.dropped, empty?.column)
     if (this.classes) return { positiveLabel: '', classNames: this.classes.inOrder() }
-    const column = this.extraction.selection.label?.name
-    if (column === undefined) return { positiveLabel: '', classNames: [] }
-    const place = `${printable(file)}, column ${quoted(column)}`
-    return {
-      positiveLabel: withDetails({ file, column }, () => this.labels.positiveLabel(place)),
-      classNames: [],
-    }
+    const { label, multilabel } = this.extraction.selection
+    const [positiveLabel = ''] = (multilabel ?? (label ? [label] : [])).map(({ name }, index) =>
+      withDetails({ file, column: name }, () =>
+        this.labels[index].positiveLabel(`${printable(file)}, column ${quoted(name)}`),
+      ),
+    )
+    return { positiveLabel, classNames: multilabel?.map(({ name }) => name) ?? [] }
   }
 
   private checkSomeAreKept(file: string): void {
@@ -155,15 +164,21 @@ export class ScanLog {
     throw new RocsweepError('EMPTY_INPUT', message, { file, options: ['where'] })
   }
 
-  private see({ label, offset, isPrediction }: FirstLabel, position: Position): void {
+  private see(
+    { label, offset, isPrediction, column: index = 0 }: FirstLabel,
+    position: Position,
+  ): void {
     const { selection, mayBeClass } = this.extraction
-    const column = (isPrediction && selection.predicted) || (selection.label as Column)
+    const column =
+      (isPrediction && selection.predicted) ||
+      selection.multilabel?.[index] ||
+      (selection.label as Column)
     const labelFile = column.index === JOINED ? this.labelFile : undefined
     const place = () => labelFile?.placeOf(label) ?? placeOf(position, offset, column.name)
     withDetails(labelFile ? {} : detailsOf(position, offset, column.name), () =>
       this.classes
         ? this.classes.indexOf(label, place, isPrediction)
-        : this.labels.see(label, place, mayBeClass),
+        : this.labels[index].see(label, place, mayBeClass),
     )
   }
 }

@@ -8,6 +8,7 @@ import { type Settings, settingsOf } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { Baseline } from '../report/baseline.js'
 import type { CurveSource } from '../report/csv.js'
+import { modelsOf } from '../report/gate-plan.js'
 import { type Gating, judgeGates } from '../report/gate-results.js'
 import { gatesOf, gateWarnings } from '../report/gates.js'
 import type { AnyFindings } from '../report/report.js'
@@ -68,7 +69,7 @@ export async function studyFiles(
       ...settings,
       ...extras,
       ...(mustList && { groups: 'listed' }),
-      ...(settings.multiclass && { plots: undefined }),
+      ...((settings.multiclass || settings.multilabel) && { plots: undefined }),
     }),
   )
   return { ...results, gating }
@@ -83,15 +84,13 @@ export function findingsOf(
 ): AnyFindings {
   const { table, models: details, plans, chosenOn, training, reference } = study
   const { selection, log } = table
-  const { rows, models, comparisons, groups, ids, multiclass, warnings, ...balance } = concluded
+  const { rows, models, comparisons, groups, ids, multiclass, multilabel, warnings, ...balance } =
+    concluded
   const { hasNoLabels } = table.setup.settings
   const isScoreGuessed = !multiclass && !hasNoLabels && options.score === undefined
   const counts = { dropped: log.dropped, ...table.leftOut }
   const judged = gating && judgeGates(gating, { ...concluded, ...counts }, allGroups)
-  const gates = [
-    ...gatesOf(options.min ?? {}, multiclass ? [multiclass] : models),
-    ...(judged?.gates ?? []),
-  ]
+  const gates = [...gatesOf(options.min ?? {}, modelsOf(concluded)), ...(judged?.gates ?? [])]
   const report = withoutUndefined({
     rows,
     ...counts,
@@ -101,6 +100,7 @@ export function findingsOf(
     backend: engine.backend.name,
     models,
     multiclass,
+    multilabel,
     comparisons,
     groups,
     ids,
@@ -120,6 +120,7 @@ export function findingsOf(
     ],
   })
   if (multiclass) return { input: table.name, report: { ...report, models: [], multiclass } }
+  if (multilabel) return { input: table.name, report: { ...report, models: [], multilabel } }
   const assumptions = {
     costFp: selection.costFp?.name ?? options.costFp,
     costFn: selection.costFn?.name ?? options.costFn,

@@ -3,7 +3,7 @@
 import { RocsweepError } from '../../errors.js'
 import { checkValue, choiceRule, NUMBER } from '../../input/options.js'
 import type { OperatingPoint } from '../../metrics/decision.js'
-import type { MulticlassReport, Report } from '../../report/report.js'
+import type { AnyReport, Report } from '../../report/report.js'
 import { Client } from './client.js'
 import { type Blobs, type BrowserOptions, checkRequest } from './options.js'
 import type { TableServices } from './protocol.js'
@@ -20,7 +20,7 @@ export async function openTable(
   script: string,
   files: Blobs,
   options: BrowserOptions,
-): Promise<FileSweep<Report | MulticlassReport>> {
+): Promise<FileSweep<AnyReport>> {
   checkRequest(files, options)
   const { signal, onProgress } = options
   signal?.throwIfAborted()

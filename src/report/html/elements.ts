@@ -3,7 +3,7 @@
 import { shortened } from '../../text.js'
 import { metric } from '../format.js'
 import { colourOf, type Drawn, type Figure, MAX_PLOTTED_MODELS } from '../plots/figure.js'
-import { type AnyFindings, isMulticlass } from '../report.js'
+import { type AnyFindings, isMulticlass, isMultilabel } from '../report.js'
 import type { Section } from '../sections/section.js'
 import { bestFirst, hasManyModels } from '../sections/standings.js'
 import { lacksLabels } from '../sections/wording.js'
@@ -117,6 +117,11 @@ export function headlineOf(make: Maker, findings: AnyFindings): HTMLElement {
       tile('AUC, one-vs-rest', rocAucOvr),
       tile('AUC, one-vs-one', rocAucOvo),
     ]
+    return make('div', { class: 'headline' }, card(undefined, ...tiles))
+  }
+  if (isMultilabel(findings)) {
+    const { macro, micro } = findings.report.multilabel
+    const tiles = [tile('Macro ROC AUC', macro.rocAuc), tile('Micro ROC AUC', micro.rocAuc)]
     return make('div', { class: 'headline' }, card(undefined, ...tiles))
   }
   const { models, prevalence } = findings.report

@@ -3,7 +3,7 @@
 import { fileName } from '../format.js'
 import { draw, type Kit, MAX_PLOTTED_MODELS, mark } from '../plots/figure.js'
 import { figuresOf } from '../plots/index.js'
-import { type AnyFindings, isMulticlass } from '../report.js'
+import { type AnyFindings, isBinary } from '../report.js'
 import { sectionsOf } from '../sections/index.js'
 import { warningsOnce } from '../sections/warnings.js'
 import { factsText, lacksLabels } from '../sections/wording.js'
@@ -34,7 +34,7 @@ function documentOf(title: HTMLElement, page: HTMLElement): string {
 
 export function renderHtml(findings: AnyFindings, kit: Kit): string {
   const make = makerOf(kit.document)
-  const details = isMulticlass(findings) || lacksLabels(findings) ? [] : findings.details
+  const details = !isBinary(findings) || lacksLabels(findings) ? [] : findings.details
   const plots = figuresOf(findings, ['linear', 'log']).map((figure) => {
     const svg = draw(kit, figure)
     for (const [model, { flagged }] of details.entries()) mark(svg, figure, model, flagged)

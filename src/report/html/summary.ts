@@ -9,6 +9,7 @@ import {
   type AnyFindings,
   type Findings,
   isMulticlass,
+  isMultilabel,
   type MulticlassFindings,
 } from '../report.js'
 import { allHaveCosts, bestFirst, betterOf, verdictOf } from '../sections/standings.js'
@@ -153,6 +154,10 @@ function multiclassSummary({ report: { multiclass, rows } }: MulticlassFindings)
 
 export function summaryOf(findings: AnyFindings): Summary {
   if (isMulticlass(findings)) return multiclassSummary(findings)
+  if (isMultilabel(findings)) {
+    const { macro } = findings.report.multilabel
+    return [['How well it ranks', `The labels' mean ROC AUC is ${metric(macro.rocAuc)}.`]]
+  }
   const always: Summary = [
     ['Drift', driftText(findings)],
     ['Gates', gatesText(findings)],

@@ -1,5 +1,5 @@
 import { hasBothClasses } from '../../metrics/fold.js'
-import { type AnyFindings, isMulticlass } from '../report.js'
+import { type AnyFindings, isMulticlass, isMultilabel } from '../report.js'
 import { lacksLabels } from '../sections/wording.js'
 import { costFigure, gainFigure, prFigure, rocFigure } from './curves.js'
 import type { Figure } from './figure.js'
@@ -12,6 +12,7 @@ type RocAxes = ('linear' | 'log')[]
 /** Every plot that the findings allow, with a ROC curve for each of `rocAxes`. */
 export function figuresOf(findings: AnyFindings, rocAxes: RocAxes): Figure[] {
   if (isMulticlass(findings)) return [matrixFigure(findings.report.multiclass)]
+  if (isMultilabel(findings)) return []
   if (lacksLabels(findings)) return periodFigures(findings, findings.report.models)
   // On a page the groups come first, since they show where a model fails.
   const place = ({ id }: Figure) => (/^(segments|periods)/.test(id) ? 0 : 1)

@@ -1,6 +1,6 @@
 // A result's plots as SVG files, which need no style sheet.
 
-import type { ModelReport, Multiclass, StudyReport } from '../../analyses/report.js'
+import type { ModelReport, Multiclass, Multilabel, StudyReport } from '../../analyses/report.js'
 import { RocsweepError } from '../../errors.js'
 import style from '../html/style.css'
 import { draw, type Figure, type Kit, mark } from './figure.js'
@@ -14,6 +14,8 @@ export type Plottable =
   | (Omit<StudyReport, 'models'> & Omit<ModelReport, 'score'>)
   | Multiclass
   | { multiclass: Multiclass }
+  | Multilabel
+  | { multilabel: Multilabel }
 
 export interface SvgKit extends Kit {
   serialize(svg: Element): string
@@ -41,10 +43,13 @@ function svgOf(kit: SvgKit, figure: Figure, details: Plotted['details'] = []): s
 }
 
 export function plotsOf(result: Plottable, kit: SvgKit): Record<string, string> {
-  const given: Partial<StudyReport & ModelReport & Multiclass & { multiclass: Multiclass }> =
-    result ?? {}
+  const given: Partial<StudyReport & ModelReport & Multiclass & { multiclass: Multiclass }> & {
+    perLabel?: object
+    multilabel?: object
+  } = result ?? {}
   const multiclass = given.confusion ? (result as Multiclass) : given.multiclass
   if (multiclass) return { confusion: svgOf(kit, matrixFigure(multiclass)) }
+  if (given.perLabel ?? given.multilabel) return {}
   if (typeof given.prevalence !== 'number') {
     const message =
       'plots takes the result of evaluate, evaluateModels, evaluateMulticlass or evaluateFile, once it has been awaited.'

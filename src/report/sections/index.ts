@@ -1,5 +1,5 @@
 import { counted } from '../../text.js'
-import { type AnyFindings, isMulticlass } from '../report.js'
+import { type AnyFindings, isMulticlass, isMultilabel } from '../report.js'
 import {
   calibrationSections,
   dataSections,
@@ -20,6 +20,7 @@ import {
   trainingSections,
 } from './models.js'
 import { multiclassSections } from './multiclass.js'
+import { multilabelSection } from './multilabel.js'
 import type { Section } from './section.js'
 import { hasManyModels } from './standings.js'
 import { lacksLabels } from './wording.js'
@@ -31,6 +32,10 @@ type Sections = Record<'main' | 'matrices' | 'further', Section[]>
 export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
   if (isMulticlass(findings)) {
     const main = multiclassSections(findings.report.multiclass)
+    return { main, matrices: [], further: gateSections(findings) }
+  }
+  if (isMultilabel(findings)) {
+    const main = [multilabelSection(findings.report.multilabel)]
     return { main, matrices: [], further: gateSections(findings) }
   }
   if (lacksLabels(findings)) {

@@ -5,7 +5,7 @@ import { aimOf } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { amount, confidence, rarity } from '../format.js'
-import { type AnyFindings, type Assumptions, isMulticlass } from '../report.js'
+import { type AnyFindings, type Assumptions, isBinary } from '../report.js'
 import { present } from './section.js'
 
 export const lacksLabels = (findings: AnyFindings): boolean =>
@@ -28,7 +28,7 @@ export function rowsText({ report: { rows, dropped } }: AnyFindings): string {
 /** The rows that a filter or a join left out. */
 export function leftOutText(findings: AnyFindings): string[] {
   const { filtered, unlabelled, unusedLabels } = findings.report
-  const where = isMulticlass(findings) ? undefined : findings.assumptions.where
+  const where = !isBinary(findings) ? undefined : findings.assumptions.where
   const counts = present(
     filtered !== undefined && `${counted(filtered, 'row')} filtered out`,
     unlabelled !== undefined && `${counted(unlabelled, 'row')} with no label`,
@@ -52,6 +52,7 @@ export function shiftOf(psi: number): string {
 export function classText(findings: AnyFindings): string {
   if (lacksLabels(findings)) return 'No labels, so only drift is measured'
   const { report } = findings
+  if ('multilabel' in report) return `Labels: ${report.multilabel.perLabel.length}`
   if ('multiclass' in report)
     return `Classes: ${report.multiclass.classes.length}, in ${report.label}`
   const { rows, positives, label, positiveLabel, prevalence, weight, negativeScale } = report

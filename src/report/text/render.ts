@@ -2,7 +2,7 @@
 
 import { hasBothClasses } from '../../metrics/fold.js'
 import { printable } from '../../text.js'
-import { type AnyFindings, type Findings, isMulticlass } from '../report.js'
+import { type AnyFindings, type Findings, isBinary } from '../report.js'
 import { sectionsOf } from '../sections/index.js'
 import { matrixSection } from '../sections/models.js'
 import { hasManyModels } from '../sections/standings.js'
@@ -69,15 +69,15 @@ function openingLines(findings: AnyFindings, style: Style): string[] {
 }
 
 export function renderText(given: AnyFindings, style: Style): string {
-  const findings = isMulticlass(given)
+  const findings = !isBinary(given)
     ? given
     : withShortNames(given, hasManyModels(given) ? LEADERBOARD_NAME_WIDTH : NAME_WIDTH)
   const { main, further } = sectionsOf(findings)
-  const trends = isMulticlass(findings) ? [] : trendSections(findings)
+  const trends = !isBinary(findings) ? [] : trendSections(findings)
   const blocks = [
     openingLines(findings, style),
     ...main.map((section) => sectionLines(section, style)),
-    ...(isMulticlass(findings) ? [] : modelBlocks(findings, style)),
+    ...(!isBinary(findings) ? [] : modelBlocks(findings, style)),
     ...[...trends, ...further].map((section) => sectionLines(section, style)),
   ]
   return `${blocks

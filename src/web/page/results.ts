@@ -4,7 +4,7 @@ import { BACKEND_NAMES } from '../../report/format.js'
 import { headlineOf, sectionCards, warningList } from '../../report/html/elements.js'
 import { renderHtml } from '../../report/html/render.js'
 import { renderJson } from '../../report/json.js'
-import { type AnyFindings, type Findings, isMulticlass } from '../../report/report.js'
+import { type AnyFindings, type Findings, isBinary } from '../../report/report.js'
 import { sectionsOf } from '../../report/sections/index.js'
 import { warningsOnce } from '../../report/sections/warnings.js'
 import { factsText } from '../../report/sections/wording.js'
@@ -67,10 +67,10 @@ export function showResults(
   byId('headline').replaceChildren(headlineOf(make, findings))
   showTables(findings)
   for (const element of document.querySelectorAll<HTMLElement>('[data-two-classes]'))
-    element.hidden = isMulticlass(findings)
+    element.hidden = !isBinary(findings)
 
   let current: () => Promise<AnyFindings> = async () => findings
-  if (isMulticlass(findings)) new Plots().show(findings)
+  if (!isBinary(findings)) new Plots().show(findings)
   else current = explore(findings, engine, failed)
 
   const files: Record<string, () => Promise<Blob>> = {
