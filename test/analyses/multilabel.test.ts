@@ -45,7 +45,7 @@ describe.each(backends)('$name', ({ name, api: { evaluateMultilabel } }) => {
 
   test('a file of many ranges gives the same figures on threads', () => {
     const start = table.indexOf('\n') + 1
-    const large = write('large.csv', table.slice(0, start) + table.slice(start).repeat(2000))
+    const large = write('large.csv', table.slice(0, start) + table.slice(start).repeat(3300))
     const flags = `--weight w --threshold 0.4 --threads 2 --backend ${name}`.split(' ')
     const { models, multilabel } = report([large, ...FLAGS, ...flags])
     const { macro, micro } = weighted
