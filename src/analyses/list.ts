@@ -12,6 +12,7 @@ import { intervals } from './intervals.js'
 import { join } from './join.js'
 import { models } from './models.js'
 import { multiclass } from './multiclass.js'
+import { multilabel } from './multilabel.js'
 import { paired } from './paired.js'
 import { queries } from './queries.js'
 import { reversed } from './reversed.js'
@@ -33,6 +34,7 @@ export const ANALYSES: Analysis[] = [
   multiclass,
   classBootstrap,
   classGroups,
+  multilabel,
   join,
   reversed,
 ]

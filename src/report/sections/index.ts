@@ -1,5 +1,5 @@
 import { counted } from '../../text.js'
-import { type AnyFindings, isMulticlass } from '../report.js'
+import { type AnyFindings, isMulticlass, isMultilabel } from '../report.js'
 import {
   calibrationSections,
   dataSections,
@@ -21,6 +21,7 @@ import {
   trainingSections,
 } from './models.js'
 import { classGroupSections, multiclassSections } from './multiclass.js'
+import { multilabelSection } from './multilabel.js'
 import type { Section } from './section.js'
 import { hasManyModels } from './standings.js'
 import { lacksLabels } from './wording.js'
@@ -37,6 +38,10 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
       matrices: [],
       further: [...classGroupSections(findings.report), ...gateSections(findings)],
     }
+  }
+  if (isMultilabel(findings)) {
+    const main = [multilabelSection(findings.report.multilabel)]
+    return { main, matrices: [], further: gateSections(findings) }
   }
   if (lacksLabels(findings)) {
     const further = [...coverageSections(findings), ...gateSections(findings)]
