@@ -73,6 +73,8 @@ test('the keys of the JSON report', () => {
   expect(keysIn(report([file, '--train', file, ...flags.split(/\s+/)]))).toEqual(
     words(`by keys slicings standardDeviation standing
     a accuracy acrossGroups averagePrecision averagePrecisionInterval b backend balancedAccuracy
+    flagRate positiveLikelihoodRatio negativeLikelihoodRatio slope intercept observedOverExpected
+    normalizedEntropy
     best brier calibration certainMistakes choice chosenOn column comparisons conclusion cost
     costOfNothing curves decile deciles difference distinct distribution dropped ece edges equalErrorRate
     expectedLoss f05 f1 f2 fBeta flagsNothing fn fnr fp fpr gain gap gates gini group groups
