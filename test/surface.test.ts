@@ -85,7 +85,7 @@ test('the keys of the JSON report', () => {
     thresholds tn tp tpr training noLabel upper value valueCaught warnings weight z`),
   )
   expect(keysIn(report(['-', '--classes', 'a,b'], 'label,a,b\na,1,0\nb,0,1\n'))).toEqual(
-    words(`accuracy averagePrecision backend class classes confusion dropped f1 label logLoss macro
+    words(`accuracy averagePrecision backend brier kappa mcc class classes confusion dropped f1 label logLoss macro
     majorityAccuracy micro models multiclass perClass precision recall rocAuc rocAucOvo
     rocAucOvr rows support topK topKAccuracy warnings weighted`),
   )
