@@ -49,7 +49,7 @@ import type { GroupReport } from './report.js'
 import { isOrdered, PLAIN_SLICING, type Slicing } from './slicing.js'
 
 /** About what a group takes as objects, besides its name, and what each model and its extras add. */
-const GROUP_BYTES = { own: 150, keys: 80, model: 480, intervals: 1400, reference: 350, drift: 60 }
+const GROUP_BYTES = { own: 150, keys: 80, model: 480, intervals: 2000, reference: 350, drift: 60 }
 const GROUPS_PER_PAUSE = 4096
 const EXAMPLES_PER_SLICING = 8
 /** Each small size has a range of its own, since those are the commonest. */
