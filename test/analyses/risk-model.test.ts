@@ -191,6 +191,21 @@ describe('coverage', () => {
     })
   })
 
+  test('with rare positives, the logit interval covers or a warning says that they are too few', () => {
+    const random = seededRandom(3)
+    const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
+    const study = (positives: number) => {
+      const classes = Array.from({ length: 50 * positives }, (_, row) => +(row < positives))
+      return evaluate(
+        classes,
+        classes.map((label) => normal() + 2 * label),
+        { ci: 'delong' },
+      )
+    }
+    expect(study(20).warnings.join()).toMatch(/too small for its intervals/)
+    expectCoverage(() => ({ logit: [study(60).models[0].rocAucLogitInterval, 0.92135] }))
+  })
+
   test("at AUC 0.96 with 40 cases, DeLong's interval draws a warning and the logit one covers", () => {
     const random = seededRandom(7)
     const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { evaluate, prCurve, rocCurve } from '../../src/index.js'
-import { evaluateFile } from '../../src/node.js'
+import { evaluateFile, toJson } from '../../src/node.js'
 import { CLI, workspace } from '../support/cli.js'
 
 const { folder, write, run, report, refusal } = workspace()
@@ -212,9 +212,8 @@ test('--help has examples, and --version the version', () => {
 test('evaluateFile gives what --json prints, reports progress and can be aborted', async () => {
   const path = join(folder, 'small.csv')
   const seen = []
-  expect(await evaluateFile(path, { onProgress: (progress) => seen.push(progress) })).toEqual(
-    report([path]),
-  )
+  const found = await evaluateFile(path, { onProgress: (progress) => seen.push(progress) })
+  expect(JSON.parse(toJson(found))).toEqual(report([path]))
   expect(seen).toContainEqual({ stage: 'reading', rows: 4, fraction: 1 })
   await expect(evaluateFile(path, { signal: AbortSignal.abort() })).rejects.toMatchObject({
     name: 'AbortError',

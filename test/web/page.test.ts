@@ -206,7 +206,12 @@ inBrowser('the page', (browser) => {
     await page.click('#setup [type=submit]')
     await page.locator('#results').waitFor()
     const saved = JSON.parse(await downloaded('[data-download="report.json"]'))
-    expect(saved).toEqual(report([path, '--sheet', 'Test', '--ci', 'delong']))
+    // Browsers may differ from Node in the last bit of a logarithm.
+    const rounded = (json) =>
+      JSON.stringify(json, (_, value) =>
+        typeof value === 'number' ? value.toPrecision(13) : value,
+      )
+    expect(rounded(saved)).toBe(rounded(report([path, '--sheet', 'Test', '--ci', 'delong'])))
   })
 
   test('a message that names a flag points to its field', async () => {

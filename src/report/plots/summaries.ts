@@ -8,6 +8,8 @@ import { plottedModels } from './curves.js'
 import { colourOf, type Figure, MUTED, type Plotter } from './figure.js'
 import type { Plotted } from './plotted.js'
 
+/** More error bars than this would only blot the plot. */
+const MAX_BARS = 50
 const MAX_CLASSES = 30
 /** Past this many classes a cell is too small for its number. */
 const MAX_NUMBERED_CLASSES = 8
@@ -79,7 +81,11 @@ export function calibrationFigure(plotted: Plotted): Figure | undefined {
           ...model,
           places: calibration.reliability.map((bin) => [bin.meanProbability, bin.observedRate]),
           bars: calibration.reliability.flatMap(({ meanProbability: x, interval }) =>
-            interval && Number.isFinite(interval.lower) ? { x, ...interval } : [],
+            interval &&
+            Number.isFinite(interval.lower) &&
+            calibration.reliability.length <= MAX_BARS
+              ? { x, ...interval }
+              : [],
           ),
         }
       : [],
