@@ -9,7 +9,7 @@ const { run, report } = workspace()
 const words = (text: string) => text.trim().split(/\s+/).sort()
 
 const ARRAY_VALUES = `RocsweepError averagePrecision backend confusion confusionAt confusionCurve
-  createAccumulator detCurve evaluate evaluateModels evaluateMulticlass gainCurve gini ks partialAuc
+  createAccumulator detCurve evaluate evaluateModels evaluateMulticlass evaluateMultilabel gainCurve gini ks partialAuc
   prAuc prCurve rocAuc rocCurve sweep toJson`
 const RESULT_TYPES = `AcrossGroups BackendName Calibration ClassDistribution ClassFigures Comparison
   Confusion Decile Decision Difference Distribution ErrorCode GroupModel GroupReport IdCounts Interval
@@ -17,7 +17,8 @@ const RESULT_TYPES = `AcrossGroups BackendName Calibration ClassDistribution Cla
   ThresholdChoice TrainingFigures`
 const ARRAY_TYPES = `${RESULT_TYPES} Accumulator AccumulatorOptions ArrowVector BatchOptions
   ConfusionCurve ConfusionOptions CurveOptions
-  DetCurve EvaluateModelsOptions EvaluateMulticlassOptions EvaluateOptions Evaluation
+  DetCurve EvaluateModelsOptions EvaluateMulticlassOptions EvaluateMultilabelOptions MultilabelEvaluation
+  EvaluateOptions Evaluation
   GainCurve Label Labels ModelsEvaluation MulticlassEvaluation Names Numbers PrCurve RatioOptions
   RocCurve RocCurveOptions RowOptions SortedScores`
 
@@ -38,7 +39,7 @@ test.each([
   [
     'node',
     'RocsweepError evaluateFile toJson',
-    `${RESULT_TYPES} FileOptions Gate MissingCount MulticlassReport Progress Report`,
+    `${RESULT_TYPES} FileOptions Gate MissingCount MulticlassReport MultilabelReport Progress Report`,
   ],
 ])('the exports of %s', async (entry, values, types) => {
   expect(Object.keys(await import(resolve(`dist/${entry}.js`))).sort()).toEqual(words(values))
@@ -51,8 +52,8 @@ test('the flags', () => {
       .stdout.match(/(?<=^ {2}(?:-\w, )?--)[a-z-]+/gm)
       ?.sort(),
   ).toEqual(
-    words(`label score labels positive weight drop-missing missing against at query
-      where on reference reference-group gate baseline threshold best at-precision at-fpr
+    words(`multilabel label score labels positive weight drop-missing missing against at query
+      lower-is-positive logits net-benefit figures where on reference reference-group gate baseline threshold best at-precision at-fpr
       at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins
       binning deciles checks by train id classes predicted top-k json plot-points html curves min
@@ -71,8 +72,10 @@ test('the keys of the JSON report', () => {
     --expected-loss --ci bootstrap --replicates 4 --true-prevalence 0.1 --train-prevalence 0.4 --beta 3
     --max-fpr 0.1 --calibration --deciles --checks --by forest --id forest --plot-points --min ks=0`
   expect(keysIn(report([file, '--train', file, ...flags.split(/\s+/)]))).toEqual(
-    words(`by keys slicings standardDeviation standing
+    words(`rocBand by keys slicings standardDeviation standing
     a accuracy acrossGroups averagePrecision averagePrecisionInterval b backend balancedAccuracy
+    flagRate positiveLikelihoodRatio negativeLikelihoodRatio slope intercept observedOverExpected
+    normalizedEntropy
     best brier calibration certainMistakes choice chosenOn column comparisons conclusion cost
     costOfNothing curves decile deciles difference distinct distribution dropped ece edges equalErrorRate
     expectedLoss f05 f1 f2 fBeta flagsNothing fn fnr fp fpr gain gap gates gini group groups
@@ -85,7 +88,7 @@ test('the keys of the JSON report', () => {
     thresholds tn tp tpr training noLabel upper value valueCaught warnings weight z`),
   )
   expect(keysIn(report(['-', '--classes', 'a,b'], 'label,a,b\na,1,0\nb,0,1\n'))).toEqual(
-    words(`accuracy averagePrecision backend class classes confusion dropped f1 label logLoss macro
+    words(`accuracy averagePrecision backend brier kappa mcc class classes confusion dropped f1 label logLoss macro
     majorityAccuracy micro models multiclass perClass precision recall rocAuc rocAucOvo
     rocAucOvr rows support topK topKAccuracy warnings weighted`),
   )

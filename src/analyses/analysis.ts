@@ -10,9 +10,10 @@ import type { Steps } from '../engine/work.js'
 import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
 import type { Distribution } from '../metrics/distribution.js'
 import type { Model, ModelPlan } from '../metrics/model.js'
+import type { RocBand } from '../metrics/roc-band.js'
 import type { Settings } from '../options/settings.js'
 import type { Frame } from './frame.js'
-import type { GroupReport, Multiclass, StudyReport } from './report.js'
+import type { GroupReport, Multiclass, Multilabel, NetBenefit, StudyReport } from './report.js'
 import type { Slicing } from './slicing.js'
 
 /** All that is known before a table is scanned, as plain data. */
@@ -23,6 +24,8 @@ export interface Setup {
   rows: number
   /** One for each column of a frame's `by`. */
   slicings?: Slicing[]
+  /** For each column of scores, whether a lower one means positive. */
+  reversed?: boolean[]
   /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */
   joinRanges?: number
 }
@@ -36,7 +39,7 @@ export interface Scanned extends Holding {
   /** The number of each frame's first row. */
   firstRows: Float64Array
   scores: { name: string; isFloat32: boolean }[]
-  /** With two classes, the positive one and how many of its rows weigh nothing. With more, all of them. */
+  /** With two classes, the positive one and how many of its rows weigh nothing. With more, all of them, or the labels' names. */
   positiveLabel: string
   weightlessPositives: number
   classNames: string[]
@@ -44,7 +47,13 @@ export interface Scanned extends Holding {
 
 export interface NamedModel extends Model {
   score: string
+  /** Its thresholds are then those of its negated scores. */
+  isReversed?: boolean
   distribution?: Distribution
+  /** With `netBenefit` and plots: enough points to draw the decision curve. */
+  decisionCurve?: NetBenefit[]
+  /** From the bootstrap, with plots. */
+  rocBand?: RocBand
   /** The rule that its threshold was chosen by, where that is not the plan's. */
   choice?: ModelPlan['choice']
 }
@@ -102,7 +111,7 @@ export interface Conclusion<Collected = unknown, Folded = unknown> {
   engine: Engine
   /** The most bytes that a result may take, beside the stores. */
   resultBytes: number
-  report: StudyReport & { multiclass?: Multiclass }
+  report: StudyReport & { multiclass?: Multiclass; multilabel?: Multilabel }
   /** Adds a warning, about one model if `model` is given. A false condition in its place adds nothing. */
   warn(warning: string | false | null | undefined, model?: number): void
   /** Runs a pass on all threads. What it stores lasts as long as the report. */

@@ -2,6 +2,9 @@
 
 import type { Analysis, Setup } from './analysis.js'
 import { bootstrap } from './bootstrap.js'
+import { calibrationFit } from './calibration-fit.js'
+import { classBootstrap } from './class-bootstrap.js'
+import { classGroups } from './class-groups.js'
 import { drift } from './drift.js'
 import { expectedLoss } from './expected-loss.js'
 import { ids } from './ids.js'
@@ -9,8 +12,10 @@ import { intervals } from './intervals.js'
 import { join } from './join.js'
 import { models } from './models.js'
 import { multiclass } from './multiclass.js'
+import { multilabel } from './multilabel.js'
 import { paired } from './paired.js'
 import { queries } from './queries.js'
+import { reversed } from './reversed.js'
 import { segments } from './segments.js'
 import { training } from './training.js'
 
@@ -18,6 +23,7 @@ export const ANALYSES: Analysis[] = [
   models,
   drift,
   expectedLoss,
+  calibrationFit,
   training,
   intervals,
   paired,
@@ -26,7 +32,11 @@ export const ANALYSES: Analysis[] = [
   queries,
   ids,
   multiclass,
+  classBootstrap,
+  classGroups,
+  multilabel,
   join,
+  reversed,
 ]
 
 export function analysesFor(setup: Setup): Analysis[] {

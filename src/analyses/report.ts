@@ -9,6 +9,7 @@ import type { Decision, OperatingPoint } from '../metrics/decision.js'
 import type { Distribution } from '../metrics/distribution.js'
 import type { Interval } from '../metrics/interval.js'
 import type { Scalars } from '../metrics/model.js'
+import type { NetBenefit } from '../metrics/net-benefit.js'
 import type { Ranking } from '../metrics/ranking.js'
 import { giniOf, type PartialAuc } from '../metrics/roc-auc.js'
 
@@ -31,6 +32,8 @@ export function rankingFiguresOf(
 export interface Choice extends ChoiceOptions {
   /** Flagging nothing is best, or no threshold is within the limits. */
   flagsNothing: boolean
+  /** From the bootstrap, with the threshold chosen anew in each replicate. Keyed as `operatingPoint.intervals`. */
+  intervals?: OperatingPoint['intervals']
   /** The figures on the other rows that the threshold was chosen on. Null if it was chosen on these. */
   chosenOn: OperatingPoint | null
 }
@@ -64,17 +67,27 @@ export interface Training extends MainFigures {
   gap: MainFigures
 }
 
+export type { NetBenefit }
+
 export interface ModelReport extends RankingFigures, Scalars {
   /** Null when the scores are not probabilities, and no threshold was given or chosen. */
   operatingPoint: OperatingPoint | null
-  partialAuc?: PartialAuc
+  /** Its interval, from the bootstrap, is that of `raw`. */
+  partialAuc?: PartialAuc & { interval?: Interval }
+  /** Set where the model flags at or below its threshold. */
+  lowerIsPositive?: true
+  /** From the bootstrap: at each false positive rate, the interval of the ROC curve's height. */
+  rocBand?: Record<'fpr' | 'lower' | 'upper', number[]>
   choice?: Choice
   rocAucInterval?: Interval
+  /** With DeLong's: the same variance on the logit scale, which covers better near 0 and 1. */
+  rocAucLogitInterval?: Interval
   averagePrecisionInterval?: Interval
   /** What the odds of its probabilities were multiplied by, to undo resampling in training. */
   oddsFactor?: number
   /** Both are null when the scores are not probabilities, or `oddsFactor` is NaN. */
   expectedLoss?: Decision | null
+  netBenefit?: NetBenefit[] | null
   calibration?: Calibration | null
   deciles?: Decile[]
   distribution?: Distribution
@@ -191,12 +204,15 @@ export interface Multiclass {
   confusion: number[][]
   accuracy: number
   majorityAccuracy: number
+  mcc: number
+  /** Cohen's, unweighted. */
+  kappa: number
   /** `support` is the class's weight. */
   perClass: (ClassFigures & { class: string; support: number })[]
   /** Means over the classes for which a figure is defined: plain, and by support. */
   macro: ClassFigures
   weighted: ClassFigures
-  /** From the counts of all classes together. */
+  /** From the counts of all classes together. Its `rocAuc` ranks every pair of a row and a class. */
   micro: ClassFigures
   /** The rest need scores. These two are macro averages; the second is Hand and Till's. */
   rocAucOvr?: number
@@ -205,6 +221,38 @@ export interface Multiclass {
   topKAccuracy?: number
   /** NaN unless each row's scores are probabilities that add up to 1. */
   logLoss?: number
+  /** Summed over the classes, so from 0 to 2. NaN where `logLoss` is. */
+  brier?: number
+  /** From the bootstrap. `rocAucOvr` needs scores. */
+  intervals?: Record<'accuracy' | 'mcc' | 'kappa' | 'macroF1', Interval> & { rocAucOvr?: Interval }
+}
+
+export interface MulticlassGroup
+  extends Pick<GroupReport, 'group' | 'by' | 'keys' | 'rows' | 'unlabelled'> {
+  models: []
+  multiclass: Multiclass
+}
+
+export interface LabelFigures {
+  rocAuc: number
+  averagePrecision: number
+  /** The rest are at the threshold. */
+  precision: number
+  recall: number
+  f1: number
+  fBeta?: number
+}
+
+export interface Multilabel {
+  /** NaN when some scores are not probabilities, and none was given. */
+  threshold: number
+  /** `support` is the weight of the rows that have the label. */
+  perLabel: (LabelFigures & { label: string; score: string; support: number })[]
+  /** Means over the labels for which a figure is defined: plain, and by support. */
+  macro: LabelFigures
+  weighted: LabelFigures
+  /** Of every label's rows together. */
+  micro: LabelFigures
 }
 
 /** A section that was not asked for has no key. */

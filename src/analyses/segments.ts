@@ -49,7 +49,7 @@ import type { GroupReport } from './report.js'
 import { isOrdered, PLAIN_SLICING, type Slicing } from './slicing.js'
 
 /** About what a group takes as objects, besides its name, and what each model and its extras add. */
-const GROUP_BYTES = { own: 150, keys: 80, model: 480, intervals: 1400, reference: 350, drift: 60 }
+const GROUP_BYTES = { own: 150, keys: 80, model: 480, intervals: 2000, reference: 350, drift: 60 }
 const GROUPS_PER_PAUSE = 4096
 const EXAMPLES_PER_SLICING = 8
 /** Each small size has a range of its own, since those are the commonest. */
@@ -192,12 +192,12 @@ function planOf({ study: { models, plans }, settings }: Conclusion): GroupPlan {
     isJoined: !!settings.isJoined,
     hasRowCosts: fieldsFor(settings).includes('costs'),
     leastForVariance: hasVariance(settings) ? (isEachTested ? 2 : FEW_TO_JUDGE) : Infinity,
-    models: models.map(({ score, flagged, rocAuc, averagePrecision, ks }, model) => ({
+    models: models.map(({ score, flagged, isReversed, rocAuc, averagePrecision, ks }, model) => ({
       score,
       whole: { rocAuc, averagePrecision, ks },
-      threshold: flagged?.threshold,
+      threshold: flagged && (isReversed ? 0 - flagged.threshold : flagged.threshold),
       cutoff: cutoffOf(flagged?.threshold ?? NaN, plans[model].isFloat32),
-      bins: settings.referenceBins?.[model],
+      bins: settings.referenceBins && { ...settings.referenceBins[model], isReversed },
     })),
   }
 }
@@ -235,7 +235,7 @@ function storedFields(settings: Settings): Field[] {
 }
 
 export const segments: Analysis = {
-  isWanted: ({ settings }) => !!settings.by,
+  isWanted: ({ settings }) => !!settings.by && !settings.multiclass,
   passes: [grouping],
 
   scanStores(setup) {

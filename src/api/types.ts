@@ -1,6 +1,13 @@
 // The array API, as users see it. Both backends' entry points have exactly these functions.
 
-import type { ModelReport, Multiclass, MulticlassOptions, StudyReport } from '../analyses/report.js'
+import type {
+  ModelReport,
+  Multiclass,
+  MulticlassGroup,
+  MulticlassOptions,
+  Multilabel,
+  StudyReport,
+} from '../analyses/report.js'
 import type { BackendName } from '../backend/backend.js'
 import type { Labels, Numbers, RowOptions } from '../input/arrays.js'
 import type { Label } from '../input/labels.js'
@@ -67,12 +74,34 @@ export type EvaluateModelsOptions = StudyArrayOptions<ModelScores>
 /** Each class's scores under its name, one array of scores a row, or one predicted class a row. */
 export type ClassOutputs = ModelScores | ArrayLike<Numbers> | Labels
 
-export interface EvaluateMulticlassOptions extends MulticlassOptions, Pick<RowOptions, 'weights'> {
+export interface EvaluateMulticlassOptions
+  extends MulticlassOptions,
+    Pick<RowOptions, 'weights'>,
+    Pick<StudyOptions, 'logits' | 'level' | 'replicates' | 'seed'> {
+  /** Each row's group. */
+  by?: Names
+  ci?: 'bootstrap'
   /** The classes in order. Needed for one array of scores a row. */
   classes?: readonly Label[]
 }
 
 export interface MulticlassEvaluation extends Multiclass {
+  rows: number
+  groups?: MulticlassGroup[]
+  warnings: string[]
+}
+
+/** A column under each label's name, or one array a row. */
+export type ByLabel<Values> = Readonly<Record<string, Values>> | ArrayLike<Values>
+
+export interface EvaluateMultilabelOptions extends RowOptions, RatioOptions {
+  /** For every label. The default is 0.5 for probabilities. */
+  threshold?: number
+  /** The scores are logits, so the threshold is 0. */
+  logits?: boolean
+}
+
+export interface MultilabelEvaluation extends Multilabel {
   rows: number
   warnings: string[]
 }
@@ -240,6 +269,18 @@ export interface Api extends ScoreMetrics {
     outputs: ClassOutputs,
     options?: EvaluateMulticlassOptions,
   ): MulticlassEvaluation
+  /**
+   * Several labels a row, each with its own score.
+   * @example
+   * const labels = { cat: [1, 0, 1, 0], dog: [0, 0, 1, 1] }
+   * const scores = { cat: [0.9, 0.2, 0.7, 0.4], dog: [0.1, 0.4, 0.35, 0.8] }
+   * evaluateMultilabel(labels, scores).macro.rocAuc // 0.875
+   */
+  evaluateMultilabel(
+    labels: ByLabel<Labels>,
+    scores: ByLabel<Numbers>,
+    options?: EvaluateMultilabelOptions,
+  ): MultilabelEvaluation
   /**
    * Takes batches as they are produced, and gives the same results as one call.
    * @example

@@ -4,6 +4,7 @@ import { checkValue, invalidOption } from '../input/options.js'
 import { choiceIn } from '../metrics/choice.js'
 import { quoted } from '../text.js'
 import { flagOf, OPTIONS } from './list.js'
+import { checkMultilabel } from './multilabel.js'
 import { byModel, PER_MODEL, REST } from './per-model.js'
 import { type Settings, settingsOf } from './settings.js'
 import type { FileOptions } from './types.js'
@@ -54,6 +55,10 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       has('weight') && (ci === 'delong' || ci === 'wilson'),
       `{ci} ${ci} cannot take weights. Use {ci} bootstrap.`,
     ],
+    ...(['calibration', 'expectedLoss', 'netBenefit'] as const).map((name): [boolean, string] => [
+      has(name) && has('lowerIsPositive'),
+      `{${name}} reads every score as the probability of the positive class, so it cannot go with {lowerIsPositive}. Evaluate that score in a run of its own.`,
+    ]),
     [has('referenceGroup') && !has('by'), '{referenceGroup} needs {by}.'],
     [has('at') && !has('query'), '{at} needs {query}.'],
     [has('query') && has('weight'), '{query} cannot take {weight}: a depth counts rows.'],
@@ -64,6 +69,10 @@ export function checkSettings(options: Settings, spell: (name: string) => string
     [
       has('against') && ci !== 'delong' && ci !== 'bootstrap',
       '{against} needs {ci} delong or {ci} bootstrap.',
+    ],
+    [
+      has('multiclass') && !!ci && ci !== 'bootstrap',
+      `{ci} ${ci} is for two classes. Use {ci} bootstrap.`,
     ],
     [has('level') && !ci, '{level} needs {ci}.'],
     [shiftedTwice === REST, 'Give {trainPrevalence} or {trainNegativeRate}, not both.'],
@@ -76,8 +85,8 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       `{${name}} needs {calibration}.`,
     ]),
     ...(['trainPrevalence', 'trainNegativeRate'] as const).map((name): [boolean, string] => [
-      has(name) && !has('calibration') && !has('expectedLoss'),
-      `{${name}} shifts probabilities, which changes no ranking. Use it with {calibration} or {expectedLoss}.`,
+      has(name) && !has('calibration') && !has('expectedLoss') && !has('netBenefit'),
+      `{${name}} shifts probabilities, which changes no ranking. Use it with {calibration}, {expectedLoss} or {netBenefit}.`,
     ]),
   ]
   if (shiftedTwice !== undefined && shiftedTwice !== REST) {
@@ -115,6 +124,7 @@ export function checkWithoutLabels(settings: Settings, spell = flagOf): void {
 
 /** Like `checkSettings`, for a file, which may have more than two classes. */
 export function checkTogether(options: FileOptions): void {
+  checkMultilabel(options)
   const settings = settingsOf(options)
   if (options.on !== undefined && options.labels === undefined)
     throw invalidOption('--on needs --labels, the file to join.', 'on', 'labels')

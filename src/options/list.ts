@@ -48,6 +48,22 @@ const DEPTHS: Rule = [
     value.length <= 100 &&
     value.every((depth) => Number.isSafeInteger(depth) && depth >= 1),
 ]
+const RISKS: Rule = [
+  'from 1 to 1,000 probabilities, each between 0 and 1',
+  (value) =>
+    Array.isArray(value) &&
+    value.length >= 1 &&
+    value.length <= 1000 &&
+    value.every(INNER_SHARE[1]),
+]
+const MODELS: Rule = [
+  "a model's name, an array of names, or true for all",
+  (value) => typeof value === 'boolean' || TEXTS[1](value),
+]
+const LABEL_COLUMNS: Rule = [
+  'the names of two or more columns',
+  (value) => WORDS[1](value) && (value as string[]).length >= 2,
+]
 const GATES: Rule = [
   'an object of numbers, such as { rocAuc: 0.85 }',
   (value) =>
@@ -83,6 +99,8 @@ export const OPTION_GROUPS = {
     score: reading({ ...text('COL', "a model's scores; repeat for each model", TEXTS), repeat: 'adds' }),
     labels: node({ ...text('FILE', 'labels in a file of their own, row for row'), repeat: 'fails' }),
     positive: reading({ ...text('VALUE', 'the positive class, unless 0/1, -1/1, false/true or no/yes', LABEL), repeat: 'fails', classes: 'two' }),
+    lowerIsPositive: binary({ ...text('COL', 'this score flags at <= its threshold; repeatable', MODELS), repeat: 'adds' }),
+    logits: study(toggle('scores are logits: probabilities come by sigmoid, or softmax for classes')),
     weight: reading(column('a weight for each row')),
     dropMissing: reading(toggle('leave out, and count, rows that lack a value')),
     missing: reading({ ...text('A,B', 'the words that mean missing, in place of NA, null and the like', WORDS), parse: 'list' }),
@@ -90,7 +108,7 @@ export const OPTION_GROUPS = {
   'Rows and groups': {
     where: { ...text('COL=A,B', 'keep the rows that match; also != < <= > >=; repeat for "and"', TEXTS), repeat: 'adds', scope: 'table' },
     on: { ...text('COL', 'join --labels by this id'), repeat: 'fails', scope: 'table' },
-    by: binary({ ...column("each group's figures; A+B crosses, COL:20,100 bands, COL:day, week or month; repeatable"), rule: TEXTS, repeat: 'adds' }),
+    by: study({ ...column("each group's figures; A+B crosses, COL:20,100 bands, COL:day, week or month; repeatable"), rule: TEXTS, repeat: 'adds' }),
     referenceGroup: binary({ ...text('GROUP', 'compare each group with this one'), repeat: 'fails' }),
     query: binary(column('rank within each user or query, and report the means')),
     at: binary({ ...text('K,K', 'with --query: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),
@@ -109,11 +127,11 @@ export const OPTION_GROUPS = {
     expectedLoss: binary(toggle('also flag where p × miss ≥ (1 - p) × false alarm')),
   },
   'Intervals and paired tests': {
-    ci: binary(text('METHOD', 'delong, bootstrap or wilson', choiceRule(['delong', 'bootstrap', 'wilson']))),
+    ci: study(text('METHOD', 'delong, bootstrap or wilson', choiceRule(['delong', 'bootstrap', 'wilson']))),
     against: binary({ ...text('MODEL', 'compare each other model with this one alone'), repeat: 'fails' }),
-    level: binary(number('SHARE', 'default: 0.95', INNER_SHARE)),
-    replicates: binary(number('N', 'for the bootstrap (default: 1000)', wholeRule(2, 1_000_000))),
-    seed: binary(number('N', 'for the bootstrap (default: 0)', wholeRule(0))),
+    level: study(number('SHARE', 'default: 0.95', INNER_SHARE)),
+    replicates: study(number('N', 'for the bootstrap (default: 1000)', wholeRule(2, 1_000_000))),
+    seed: study(number('N', 'for the bootstrap (default: 0)', wholeRule(0))),
     stratified: binary(toggle("for the bootstrap, where the study fixed each class's size")),
     cluster: binary(column('bootstrap whole clusters of rows that share this id')),
   },
@@ -129,6 +147,7 @@ export const OPTION_GROUPS = {
     calibration: binary(toggle('log loss, Brier score and a reliability table')),
     bins: binary(number('N', 'its number of bins (default: 10)', wholeRule(1, 1000))),
     binning: binary(text('KIND', 'quantile (the default) or uniform', choiceRule(['quantile', 'uniform']))),
+    netBenefit: binary({ ...text('P,P', 'net benefit at these risk thresholds', RISKS), parse: 'numbers' }),
     deciles: binary(toggle('gain and lift by decile')),
     checks: binary(toggle("missing values, and each class's distribution of scores")),
     train: node({ ...otherRows("the training rows' figures, and the gap"), classes: 'two' }),
@@ -140,11 +159,15 @@ export const OPTION_GROUPS = {
     predicted: multiclass(column('the predicted classes')),
     topK: multiclass(number('K', 'for top-k accuracy (default: 2)', wholeRule(1))),
   },
+  Multilabel: {
+    multilabel: { ...text('A,B,C', 'label columns, with one --score each', LABEL_COLUMNS), parse: 'list', scope: 'table' },
+  },
   Output: {
     json: { ...toggle('print the report as JSON'), scope: 'command' },
     plotPoints: binary(toggle('add to the JSON enough points to draw the curves')),
     html: node({ ...text('FILE', 'write the report as one page, to send on'), parse: 'path' }),
     curves: node({ ...text('DIR', 'write the whole curves as CSV'), parse: 'path', classes: 'two' }),
+    figures: node({ ...text('DIR', 'write each plot as an SVG file'), parse: 'path' }),
     min: { ...text('METRIC=VALUE', 'exit with 1 unless every model reaches this; repeatable', GATES), parse: 'gate', repeat: 'adds', scope: 'table' },
     gate: { ...text('PATH>=VALUE', 'exit with 1 unless this holds; also <=, and groups.*.recall; repeatable', TEXTS), repeat: 'adds', scope: 'table' },
     baseline: node({ ...text('FILE', "a stored JSON report, so that a gate's value can be baseline-0.005"), repeat: 'fails' }),

@@ -41,6 +41,12 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   /** For the reliability table. The defaults are 10 and `'quantile'`. */
   bins?: number
   binning?: 'quantile' | 'uniform'
+  /** Adds `netBenefit` at these thresholds of risk. */
+  netBenefit?: readonly number[]
+  /** The scores are logits. Probabilities come from them by sigmoid, or by softmax for classes. */
+  logits?: boolean
+  /** The models, or with true all of them, for which a lower score means positive. They flag at or below their thresholds. */
+  lowerIsPositive?: boolean | string | readonly string[]
   deciles?: boolean
   /** Adds each class's distribution of scores and, for files, the count of missing values. */
   checks?: boolean
@@ -98,6 +104,8 @@ export interface TableOptions extends ReadingOptions, StudyOptions {
   /** Multiclass: the column of predicted classes. */
   predicted?: string
   topK?: number
+  /** Several labels a row: their columns, each with its own `score` in the same order. */
+  multilabel?: readonly string[]
   /** Adds `gates`: for each metric, the least value that passes. */
   min?: Readonly<Record<string, number>>
   /** Adds `gates`, such as `fpr<=0.02`, `groups.*.recall>=0.6` or `rocAuc>=baseline-0.005`. */
@@ -117,6 +125,8 @@ export interface FileOptions extends TableOptions {
   baseline?: string
   /** A folder to write the whole curves to, as CSV. */
   curves?: string
+  /** A folder to write each plot to, as SVG. */
+  figures?: string
   /** A file to write the report to, as one page. */
   html?: string
   /** The most data to hold, in bytes or as `'512M'`. The default is half of the machine's memory. */

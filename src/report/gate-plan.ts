@@ -10,6 +10,7 @@ import { figureNames, modelValueAt } from './gates.js'
 export interface Gated {
   models: readonly object[]
   multiclass?: object
+  multilabel?: object
   comparisons?: readonly Comparison[]
   groups?: readonly GroupReport[]
 }
@@ -22,7 +23,11 @@ export interface GatePlan extends GateRule {
   only?: string
 }
 
-export const modelsOf = ({ models, multiclass }: Gated) => (multiclass ? [multiclass] : models)
+export function modelsOf({ models, multiclass, multilabel }: Gated): readonly object[] {
+  const whole = multiclass ?? multilabel
+  return whole ? [whole] : models
+}
+
 export const scoreOf = (model: object) => (model as { score?: string }).score
 export const nameOf = ({ group }: Pick<GroupReport, 'group'>) => group ?? '(missing)'
 
@@ -63,11 +68,11 @@ export function planGate(rule: GateRule, sample: Gated): GatePlan {
     for (let start = 2; start < (steps[1] === '*' ? 3 : steps.length); start++) {
       const [only, path] = [selected(steps.slice(1, start).join('.')), steps.slice(start)]
       if (hasFigure(models, path)) return { ...rule, scope: 'groupModel', path, only }
-      if (path.length === 1 && hasFigure(groups, path))
+      if ((path.length === 1 || path[0] === 'multiclass') && hasFigure(groups, path))
         return { ...rule, scope: 'group', path, only }
     }
     throw refuse(
-      `Write groups.*.FIGURE or groups.NAME.FIGURE, with one of ${namesIn(models[0], groups[0])}.`,
+      `Write groups.*.FIGURE or groups.NAME.FIGURE, with one of ${namesIn(...models.slice(0, 1), groups[0])}.`,
     )
   }
 

@@ -4,6 +4,7 @@
 import type { Collector, Setup } from '../analyses/analysis.js'
 import { costsOf, type Frame, fieldsFor } from '../analyses/frame.js'
 import { analysesFor } from '../analyses/list.js'
+import { softmaxer } from '../analyses/softmax.js'
 import type { Floats } from '../backend/backend.js'
 import { rangesFor } from '../engine/cuts.js'
 import type { Engine } from '../engine/ranges.js'
@@ -35,10 +36,17 @@ function oneVersusRest(labels: Int32Array, label: number, classes: Uint8Array): 
   return classes
 }
 
+function negate(values: Floats, into: Float64Array): Float64Array {
+  for (let row = 0; row < into.length; row++) into[row] = 0 - values[row]
+  return into
+}
+
 export class Scan {
   readonly workspace: Workspace
   private readonly collectors: (Collector<unknown> | undefined)[]
   private readonly riders: ((frame: Frame) => Floats)[]
+  private readonly negatedScores: (((rows: number) => Float64Array) | false)[]
+  private readonly softmax?: (frame: Frame) => Frame
   private readonly costs = reusable(Float64Array)
   private readonly classes = reusable(Uint8Array)
 
@@ -49,19 +57,22 @@ export class Scan {
     private readonly shapes = shapesFor(setup),
   ) {
     const analyses = analysesFor(setup)
+    if (setup.settings.multiclass && setup.settings.logits) this.softmax = softmaxer()
     this.workspace = new Workspace(engine, shapes)
     this.collectors = analyses.map(({ collect }) => collect?.(setup, this.workspace))
+    this.negatedScores = setup.reversed?.map((is) => is && reusable(Float64Array)) ?? []
     this.riders = analyses.flatMap(({ rider }) => rider?.(setup) ?? [])
   }
 
-  add(frame: Frame): void {
+  add(given: Frame): void {
+    const frame = this.softmax?.(given) ?? this.oriented(given)
     const { labels, weights, isAll } = frame
     const costs = costsOf(frame, this.costs)
     const riders = frame.scores.length > 0 ? this.riders.map((rider) => rider(frame)) : []
     for (const [score, keys] of frame.scores.entries()) {
       const classes = labels
         ? oneVersusRest(labels, score, this.classes(keys.length))
-        : frame.classes
+        : (frame.labelClasses?.[score] ?? frame.classes)
       this.workspace.add(
         scoreStore(score),
         withoutWeightless({ classes, keys, weights, costs, riders }),
@@ -71,11 +82,22 @@ export class Scan {
     for (const collector of this.collectors) collector?.add(frame)
   }
 
+  /** From here on, a higher score always means positive. */
+  private oriented(frame: Frame): Frame {
+    if (!this.negatedScores.some(Boolean)) return frame
+    const scores = frame.scores.map((values, score) => {
+      const take = this.negatedScores[score]
+      return take ? negate(values, take(values.length)) : values
+    })
+    return { ...frame, scores, ownScores: frame.scores }
+  }
+
   get takesUnlabelled(): boolean {
     return this.collectors.some((collector) => collector?.addUnlabelled)
   }
 
-  addUnlabelled(frame: Frame): void {
+  addUnlabelled(given: Frame): void {
+    const frame = this.oriented(given)
     for (const collector of this.collectors) collector?.addUnlabelled?.(frame)
   }
 

@@ -1,6 +1,7 @@
 // A table in files, as a study scans it.
 
 import type { Scanned } from '../analyses/analysis.js'
+import { isReversed } from '../analyses/reversed.js'
 import { wait } from '../engine/work.js'
 import { invalidOption } from '../input/options.js'
 import { checkWithoutLabels } from '../options/conflicts.js'
@@ -60,12 +61,21 @@ function extractionOf(
   const hasNoLabels =
     settings.hasNoLabels ||
     (settings.reference && !joined && options.label === undefined && !finder.hasUsual('label'))
-  const label = hasNoLabels ? undefined : (joined ?? finder.findOrUsual(options.label, 'label'))
+  const label =
+    hasNoLabels || settings.multilabel
+      ? undefined
+      : (joined ?? finder.findOrUsual(options.label, 'label'))
   const scores = isMulticlass
     ? classColumns(dataset, options, !joined, (warning) => warnings.push(warning))
     : modelColumns(finder, options, joined)
   if (scores.length === 0 && options.topK)
     throw invalidOption('--top-k needs scores. Give --classes and --score too.', 'classes', 'score')
+  if (isMulticlass && scores.length === 0 && options.logits)
+    throw invalidOption(
+      '--logits needs scores, not --predicted alone. Give --classes and --score too.',
+      'logits',
+      'predicted',
+    )
   return {
     selection: selectColumns(finder, options, label, scores),
     isMulticlass,
@@ -121,7 +131,11 @@ function scanOnce(
     const extraction = extractionOf(opened, options, asked, warnings, otherClass)
     const { selection } = extraction
     const isJoined = !!labels && on !== undefined
-    const settings: Settings = { ...asked, isJoined, hasNoLabels: !selection.label }
+    const settings: Settings = {
+      ...asked,
+      isJoined,
+      hasNoLabels: !selection.label && !selection.multilabel,
+    }
     checkModelNames(
       settings,
       selection.scores.map(({ name }) => name),
@@ -133,6 +147,7 @@ function scanOnce(
       scores: selection.scores.length,
       rows: dataset.expectedRows ?? UNKNOWN_ROWS,
       slicings: selection.by,
+      reversed: selection.scores.map(({ name }) => isReversed(settings, name)),
     }
     const labelFile = labels && !isJoined ? new LabelFile(labels.dataset, labels.column) : undefined
     labelFile?.checkIds(dataset, columnsOf(selection), options.id)

@@ -1,13 +1,15 @@
 // From files to their findings. The command line, `evaluateFile` and the page are thin shells over this.
 
 import type { Study } from '../analyses/analysis.js'
-import { withoutUndefined } from '../analyses/report.js'
+import { type MulticlassGroup, withoutUndefined } from '../analyses/report.js'
+import { withOwnThresholds } from '../analyses/reversed.js'
 import { sweepOf } from '../engine/sweep.js'
 import { runLater } from '../engine/work.js'
 import { type Settings, settingsOf } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { Baseline } from '../report/baseline.js'
 import type { CurveSource } from '../report/csv.js'
+import { modelsOf } from '../report/gate-plan.js'
 import { type Gating, judgeGates } from '../report/gate-results.js'
 import { gatesOf, gateWarnings } from '../report/gates.js'
 import type { AnyFindings } from '../report/report.js'
@@ -68,7 +70,7 @@ export async function studyFiles(
       ...settings,
       ...extras,
       ...(mustList && { groups: 'listed' }),
-      ...(settings.multiclass && { plots: undefined }),
+      ...((settings.multiclass || settings.multilabel) && { plots: undefined }),
     }),
   )
   return { ...results, gating }
@@ -83,15 +85,13 @@ export function findingsOf(
 ): AnyFindings {
   const { table, models: details, plans, chosenOn, training, reference } = study
   const { selection, log } = table
-  const { rows, models, comparisons, groups, ids, multiclass, warnings, ...balance } = concluded
+  const { rows, models, comparisons, groups, ids, multiclass, multilabel, warnings, ...balance } =
+    concluded
   const { hasNoLabels } = table.setup.settings
   const isScoreGuessed = !multiclass && !hasNoLabels && options.score === undefined
   const counts = { dropped: log.dropped, ...table.leftOut }
   const judged = gating && judgeGates(gating, { ...concluded, ...counts }, allGroups)
-  const gates = [
-    ...gatesOf(options.min ?? {}, multiclass ? [multiclass] : models),
-    ...(judged?.gates ?? []),
-  ]
+  const gates = [...gatesOf(options.min ?? {}, modelsOf(concluded)), ...(judged?.gates ?? [])]
   const report = withoutUndefined({
     rows,
     ...counts,
@@ -101,6 +101,7 @@ export function findingsOf(
     backend: engine.backend.name,
     models,
     multiclass,
+    multilabel,
     comparisons,
     groups,
     ids,
@@ -119,7 +120,11 @@ export function findingsOf(
       ...(judged?.warnings ?? []),
     ],
   })
-  if (multiclass) return { input: table.name, report: { ...report, models: [], multiclass } }
+  if (multiclass) {
+    const sliced = report as Omit<typeof report, 'groups'> & { groups?: MulticlassGroup[] }
+    return { input: table.name, report: { ...sliced, models: [], multiclass } }
+  }
+  if (multilabel) return { input: table.name, report: { ...report, models: [], multilabel } }
   const assumptions = {
     costFp: selection.costFp?.name ?? options.costFp,
     costFn: selection.costFn?.name ?? options.costFn,
@@ -139,7 +144,7 @@ export function findingsOf(
     report,
     assumptions,
     plan: plans[0],
-    details,
+    details: details.map(withOwnThresholds),
     ...(hasNoLabels && { hasNoLabels }),
   }
 }
@@ -148,8 +153,9 @@ export function curveSourcesOf(
   { stored, models, plans }: Study,
   { engine }: FileHost,
 ): CurveSource[] {
-  return models.map(({ score }, model) => ({
+  return models.map(({ score, isReversed }, model) => ({
     score,
+    isReversed,
     sweep: sweepOf(engine, stored[model]),
     totals: plans[model].totals,
   }))

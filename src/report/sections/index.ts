@@ -1,5 +1,5 @@
 import { counted } from '../../text.js'
-import { type AnyFindings, isMulticlass } from '../report.js'
+import { type AnyFindings, isMulticlass, isMultilabel } from '../report.js'
 import {
   calibrationSections,
   dataSections,
@@ -13,13 +13,15 @@ import { coverageSections, groupSections, referenceSections } from './groups.js'
 import { comparisonTable, leaderboard } from './leaderboard.js'
 import {
   comparisonSections,
-  decisionSection,
+  decisionSections,
   expectedLossSections,
   matrixSection,
+  netBenefitSections,
   rankingSection,
   trainingSections,
 } from './models.js'
-import { multiclassSections } from './multiclass.js'
+import { classGroupSections, multiclassSections } from './multiclass.js'
+import { multilabelSection } from './multilabel.js'
 import type { Section } from './section.js'
 import { hasManyModels } from './standings.js'
 import { lacksLabels } from './wording.js'
@@ -31,6 +33,14 @@ type Sections = Record<'main' | 'matrices' | 'further', Section[]>
 export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
   if (isMulticlass(findings)) {
     const main = multiclassSections(findings.report.multiclass)
+    return {
+      main,
+      matrices: [],
+      further: [...classGroupSections(findings.report), ...gateSections(findings)],
+    }
+  }
+  if (isMultilabel(findings)) {
+    const main = [multilabelSection(findings.report.multilabel)]
     return { main, matrices: [], further: gateSections(findings) }
   }
   if (lacksLabels(findings)) {
@@ -48,6 +58,7 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
     coverageSections,
     trainingSections,
     calibrationSections,
+    netBenefitSections,
     decileSections,
     groupSections,
     referenceSections,
@@ -66,7 +77,7 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
   return {
     main: [
       rankingSection(findings),
-      decisionSection(findings),
+      ...decisionSections(findings),
       ...expectedLossSections(findings),
       ...limited(comparisonSections(findings)),
     ],

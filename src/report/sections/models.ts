@@ -1,7 +1,7 @@
 // The tables that set the models side by side.
 
 import type { Difference, ModelReport } from '../../analyses/report.js'
-import type { Decision, OperatingPoint } from '../../metrics/decision.js'
+import type { Decision, OperatingPoint, Rates } from '../../metrics/decision.js'
 import { SCALARS, type Scalars } from '../../metrics/model.js'
 import type { Scalar } from '../../metrics/scalar.js'
 import { counted, quoted } from '../../text.js'
@@ -17,16 +17,20 @@ import {
   withInterval,
 } from './section.js'
 import { verdictOf } from './standings.js'
-import { costsText, intervalText, ruleText } from './wording.js'
+import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
 
-type Decided = Decision & Pick<OperatingPoint, 'intervals'> & { score: string }
+type Key = keyof Decision | keyof Rates
+type Decided = Decision & Partial<Rates> & Pick<OperatingPoint, 'intervals'> & { score: string }
 
-const DECISION_FIGURES: [key: keyof Decision, name: string, format?: Format][] = [
+const DECISION_FIGURES: [key: Key, name: string, format?: Format][] = [
   ['accuracy', 'Accuracy'],
   ['balancedAccuracy', 'Balanced accuracy'],
   ['precision', 'Precision'],
   ['recall', 'Recall'],
   ['specificity', 'Specificity'],
+  ['npv', 'NPV'],
+  ['positiveLikelihoodRatio', 'Likelihood ratio +'],
+  ['negativeLikelihoodRatio', 'Likelihood ratio -'],
   ['f1', 'F1'],
   ['f2', 'F2'],
   ['fBeta', 'F-beta'],
@@ -34,7 +38,7 @@ const DECISION_FIGURES: [key: keyof Decision, name: string, format?: Format][] =
   ['cost', 'Cost', amount],
   ['valueCaught', 'Share of value caught'],
 ]
-const COMPARED: (keyof Decision)[] = ['precision', 'recall', 'f1', 'cost']
+const COMPARED: Key[] = ['precision', 'recall', 'f1', 'cost']
 
 export function rankingSection({ report: { models, prevalence }, assumptions }: Findings): Section {
   const lines: Line<ModelReport>[] = [
@@ -44,9 +48,17 @@ export function rankingSection({ report: { models, prevalence }, assumptions }: 
       'chance scores 0.5000',
     ],
     [
+      'ROC AUC, logit interval',
+      ({ rocAuc, rocAucLogitInterval: interval }) => interval && withInterval(rocAuc, interval),
+    ],
+    [
       'Partial AUC',
       (model) => shown(model.partialAuc?.standardized),
       `standardised, up to FPR ${models[0].partialAuc?.maxFpr}`,
+    ],
+    [
+      'Partial AUC, raw',
+      ({ partialAuc: area }) => area?.interval && withInterval(area.raw, area.interval),
     ],
     ['Gini', (model) => metric(model.gini)],
     [
@@ -68,7 +80,7 @@ export function rankingSection({ report: { models, prevalence }, assumptions }: 
 }
 
 function decisionLines({ report }: Findings, first: Decided): Line<Decided>[] {
-  const remarks: Partial<Record<keyof Decision, string>> = {
+  const remarks: Partial<Record<Key, string>> = {
     accuracy: `always guessing ${report.prevalence > 0.5 ? 'positive' : 'negative'} scores ${metric(report.majorityAccuracy)}`,
     cost: `doing nothing costs ${amount(first.costOfNothing ?? 0)}`,
   }
@@ -95,25 +107,61 @@ export function thresholdNotes({ report: { models }, assumptions }: Findings): s
   )
 }
 
-export function decisionSection(findings: Findings): Section {
+export function decisionSections(findings: Findings): Section[] {
   const { report, assumptions } = findings
-  const points = report.models.flatMap(({ score, operatingPoint, choice }) =>
-    operatingPoint ? { ...operatingPoint, score, choice } : [],
+  const points = report.models.flatMap(({ score, operatingPoint, choice, lowerIsPositive }) =>
+    operatingPoint ? { ...operatingPoint, score, choice, lowerIsPositive } : [],
   )
   const notes = thresholdNotes(findings)
-  if (points.length === 0) return { head: [], rows: [], notes }
+  if (points.length === 0) return [{ head: [], rows: [], notes }]
 
   notes.push(...intervalText(points[0].intervals?.recall, assumptions))
-  const threshold: Line<(typeof points)[0]> = [
-    'Flag scores from',
-    (point) => (point.choice?.flagsNothing ? 'flag nothing' : String(point.threshold)),
+  const { recall, positiveLikelihoodRatio: ratio } = points[0].intervals ?? {}
+  if (ratio && ratio.method !== recall?.method)
+    notes.push(`The likelihood ratios have ${METHODS[ratio.method]} intervals.`)
+  const threshold = (name: string, isLower: boolean): Line<(typeof points)[0]> => [
+    name,
+    (point) => {
+      if (!!point.lowerIsPositive !== isLower) return undefined
+      return point.choice?.flagsNothing ? 'flag nothing' : String(point.threshold)
+    },
   ]
-  return sideBySide(
+  const lines = decisionLines(findings, points[0])
+  const rechosen = points.filter(({ choice }) => choice?.intervals)
+  const main = sideBySide(
     'At a threshold',
-    points,
-    [threshold, ...decisionLines(findings, points[0])],
-    notes,
+    points.map((point) => ({ ...point, intervals: point.choice?.intervals ?? point.intervals })),
+    [threshold('Flag scores from', false), threshold('Flag scores up to', true), ...lines],
+    [...notes, ...anewNotes(report.models)],
   )
+  if (rechosen.length === 0) return [main]
+  const ranged = lines.flatMap(([name, cell], index): Line<Decided>[] =>
+    rechosen.some(({ intervals }) => intervals?.[DECISION_FIGURES[index][0]]) ? [[name, cell]] : [],
+  )
+  const note =
+    'These intervals treat the threshold as given, and leave out the doubt in choosing it.'
+  return [main, sideBySide('Threshold held fixed', rechosen, ranged, [note])]
+}
+
+export function netBenefitSections({ report }: Findings): Section[] {
+  const models = report.models.flatMap(({ score, netBenefit }) =>
+    netBenefit ? { score, netBenefit } : [],
+  )
+  if (models.length === 0) return []
+  const rows = models[0].netBenefit.map(({ threshold, treatAll }, at) => [
+    `At a risk of ${threshold}`,
+    ...models.map(({ netBenefit }) => metric(netBenefit[at].netBenefit)),
+    metric(treatAll),
+  ])
+  const note =
+    'For each row: true positives, less false ones at the odds of the risk. Treating none scores 0.'
+  return [
+    {
+      head: ['Net benefit', ...models.map(({ score }) => score), 'Treat all'],
+      rows,
+      notes: [note],
+    },
+  ]
 }
 
 export function expectedLossSections(findings: Findings): Section[] {
@@ -145,7 +193,7 @@ export function comparisonSections({ report }: Findings): Section[] {
       ...DECISION_FIGURES.filter(([key]) => COMPARED.includes(key)).map(
         ([key, name, format]): [string, Difference | undefined, Format?] => [
           name,
-          others[key],
+          others[key as keyof Decision],
           format,
         ],
       ),

@@ -1,17 +1,25 @@
 // The sentences that say what was evaluated, and how.
 
-import type { Choice } from '../../analyses/report.js'
+import type { Choice, ModelReport } from '../../analyses/report.js'
 import { aimOf } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
-import { counted, grouped, percent, quoted } from '../../text.js'
+import { counted, grouped, listed, percent, quoted } from '../../text.js'
 import { amount, confidence, rarity } from '../format.js'
-import { type AnyFindings, type Assumptions, isMulticlass } from '../report.js'
+import { type AnyFindings, type Assumptions, isBinary } from '../report.js'
 import { present } from './section.js'
 
 export const lacksLabels = (findings: AnyFindings): boolean =>
   'hasNoLabels' in findings && findings.hasNoLabels === true
 
-const METHODS = { delong: 'DeLong', wilson: 'Wilson', bootstrap: 'bootstrap' }
+export const METHODS = {
+  delong: 'DeLong',
+  wilson: 'Wilson',
+  bootstrap: 'bootstrap',
+  mover: 'MOVER',
+  logit: 'logit',
+  wald: 'Wald',
+  log: 'log',
+}
 const AIMS: Record<string, string> = {
   cost: 'the lowest cost',
   youden: "the best Youden's J",
@@ -28,7 +36,7 @@ export function rowsText({ report: { rows, dropped } }: AnyFindings): string {
 /** The rows that a filter or a join left out. */
 export function leftOutText(findings: AnyFindings): string[] {
   const { filtered, unlabelled, unusedLabels } = findings.report
-  const where = isMulticlass(findings) ? undefined : findings.assumptions.where
+  const where = !isBinary(findings) ? undefined : findings.assumptions.where
   const counts = present(
     filtered !== undefined && `${counted(filtered, 'row')} filtered out`,
     unlabelled !== undefined && `${counted(unlabelled, 'row')} with no label`,
@@ -52,6 +60,7 @@ export function shiftOf(psi: number): string {
 export function classText(findings: AnyFindings): string {
   if (lacksLabels(findings)) return 'No labels, so only drift is measured'
   const { report } = findings
+  if ('multilabel' in report) return `Labels: ${report.multilabel.perLabel.length}`
   if ('multiclass' in report)
     return `Classes: ${report.multiclass.classes.length}, in ${report.label}`
   const { rows, positives, label, positiveLabel, prevalence, weight, negativeScale } = report
@@ -96,6 +105,16 @@ export function intervalText(
   return [
     `In brackets: ${confidence(interval.level)} ${stratified ? 'stratified ' : ''}${METHODS[interval.method]} intervals${clusters}.`,
   ]
+}
+
+/** Says which models' intervals allow for the choice of threshold. */
+export function anewNotes(models: readonly ModelReport[]): string[] {
+  const names = models.flatMap(({ score, choice }) => (choice?.intervals ? score : []))
+  const whose = names.length < models.length ? ` of ${listed(names)}` : ''
+  return present(
+    names.length > 0 &&
+      `For these intervals, the threshold${whose} is chosen anew in each replicate.`,
+  )
 }
 
 /** The opening lines as one paragraph, for a page. */
