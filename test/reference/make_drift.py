@@ -13,7 +13,8 @@ for digits, rows, shift in [(1, 200, 1.6), (2, 300, 1.2), (4, 50, 6)]:
     now = random.beta(shift, 4, rows).round(digits)
     edges = np.unique([np.sort(then)[25 * decile - 1] for decile in range(1, 10)])
     a, b = (
-        np.maximum(np.bincount(np.searchsorted(edges, each), minlength=len(edges) + 1), 0.5) / len(each)
+        np.maximum(np.bincount(np.searchsorted(edges, each), minlength=len(edges) + 1), 0.5)
+        / len(each)
         for each in (then, now)
     )
     drift = {"psi": ((a - b) * np.log(a / b)).sum(), "ks": ks_2samp(then, now).statistic}
