@@ -4,17 +4,16 @@
 import type { Floats } from '../backend/backend.js'
 import { totalOf } from '../backend/sum.js'
 import { nextAbove, rangesFor } from '../engine/cuts.js'
-import type { Pass } from '../engine/pass.js'
-import { type Engine, walkRanges } from '../engine/ranges.js'
+import type { Engine } from '../engine/ranges.js'
 import { reusable, withoutWeightless } from '../engine/rows.js'
 import { joinStored, type Stored, type StoreShape } from '../engine/store.js'
-import { pointsOf, sweepOf } from '../engine/sweep.js'
-import { PAUSE } from '../engine/work.js'
+import { sweepOf } from '../engine/sweep.js'
 import { RocsweepError } from '../errors.js'
-import { type Fold, type Totals, totalsOf } from '../metrics/fold.js'
+import { type Totals, totalsOf } from '../metrics/fold.js'
 import { decileScoresFold, psiByChance, psiOf } from '../metrics/psi.js'
 import { twoSampleFold } from '../metrics/two-samples.js'
 import type { Analysis, Scanned } from './analysis.js'
+import { foldingPass } from './folding-pass.js'
 import type { Frame } from './frame.js'
 import type { ModelReport } from './report.js'
 
@@ -27,24 +26,6 @@ const SHIFTS = [
 ]
 
 export const driftStore = (score: number) => `drift ${score}`
-
-function foldingPass<Plan>(name: string, foldOf: (plan: Plan) => Fold<unknown>): Pass<Plan> {
-  return {
-    name,
-    stage: 'sweeping',
-    *run({ stored, span, plan, workspace: { engine } }) {
-      const fold = foldOf(plan)
-      let summary: unknown
-      for (const range of walkRanges(engine, stored, span)) {
-        yield PAUSE
-        if (!range) continue
-        const block = fold.of(pointsOf(engine.backend, range))
-        summary = summary === undefined ? block : fold.join(summary, block)
-      }
-      return summary
-    },
-  }
-}
 
 export const decilesPass = foldingPass('reference', decileScoresFold)
 const gapsPass = foldingPass('drift', (plan: [Totals, boolean]) => twoSampleFold(...plan))
@@ -151,7 +132,7 @@ export const drift: Analysis<number> = {
     for (const [score, bins] of (settings.referenceBins ?? []).entries()) {
       const { stored, plan } = inputs[score]
       const [{ positive, negative, positiveRows }] = plan
-      const { join, finish } = twoSampleFold(...plan) as Fold<number>
+      const { join, finish } = twoSampleFold(...plan)
       const psi = psiOf(bins, weightsInBins(engine, stored, bins.edges, 'tp'), positiveRows)
       report.models[score].drift = { psi, ks: finish(summaries[score].reduce(join)) }
       const now = effectiveRows(positive, collected)

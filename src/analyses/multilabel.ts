@@ -3,17 +3,16 @@
 
 import type { Floats } from '../backend/backend.js'
 import { rangesFor } from '../engine/cuts.js'
-import type { Pass } from '../engine/pass.js'
-import { walkRanges } from '../engine/ranges.js'
 import { reusable, withoutWeightless } from '../engine/rows.js'
-import { pointsOf, SINGLE_RANGE_ROWS, sweepOf } from '../engine/sweep.js'
-import { PAUSE, type Steps } from '../engine/work.js'
+import { SINGLE_RANGE_ROWS, sweepOf } from '../engine/sweep.js'
+import type { Steps } from '../engine/work.js'
 import { confusionOf, type RatioOptions } from '../metrics/confusion.js'
 import { hasBothClasses, type Totals, totalsOf } from '../metrics/fold.js'
 import { DEFAULT_THRESHOLD } from '../metrics/model.js'
 import { type Ranking, rankingFold } from '../metrics/ranking.js'
 import { listed } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
+import { foldingPass } from './folding-pass.js'
 import { fieldsFor } from './frame.js'
 import type { LabelFigures, Multilabel } from './report.js'
 
@@ -21,7 +20,6 @@ const POOLED = 'pooled labels'
 
 type Counts = Record<'tp' | 'fp' | 'fn', number>
 type Areas = Pick<Ranking, 'rocAuc' | 'averagePrecision'>
-type Summary = Parameters<ReturnType<typeof rankingFold>['finish']>[0]
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0)
 
@@ -33,21 +31,7 @@ function concatenate<Values extends Floats | Uint8Array>(
   return into
 }
 
-const pooling: Pass<Totals, Summary | undefined> = {
-  name: 'pooled labels',
-  stage: 'sweeping',
-  *run({ stored, span, plan, workspace: { engine } }) {
-    const fold = rankingFold(plan)
-    let summary: Summary | undefined
-    for (const range of walkRanges(engine, stored, span)) {
-      yield PAUSE
-      if (!range) continue
-      const block = fold.of(pointsOf(engine.backend, range))
-      summary = summary === undefined ? block : fold.join(summary, block)
-    }
-    return summary
-  },
-}
+const pooling = foldingPass(POOLED, (totals: Totals) => rankingFold(totals))
 
 function* pooledAreas({ study, settings, engine, run }: Conclusion): Steps<Areas> {
   const stored = study.stores[POOLED]
@@ -56,7 +40,7 @@ function* pooledAreas({ study, settings, engine, run }: Conclusion): Steps<Areas
   const job = { inputs: [{ stored, plan: totals }], effort: study.models.length }
   const { summaries } = yield* run(pooling, job)
   const { join, finish } = rankingFold(totals)
-  return finish(summaries[0].filter((each) => each !== undefined).reduce(join))
+  return finish(summaries[0].reduce(join))
 }
 
 /** Without `counts` there is no threshold, and `zeroDivision` must not stand in for the ratios. */

@@ -1,12 +1,12 @@
 // The rows of one sheet, as a stream.
 
+import { MS_PER_DAY } from '../../input/time.js'
 import { timestampText, timeText } from '../spelling.js'
 import type { Member } from '../zip.js'
 import type { Workbook } from './workbook.js'
 import { scan } from './xml.js'
 
 const MAX_COLUMNS = 16_384
-const MS_PER_DAY = 86_400_000
 /** 1970-01-01 in each of Excel's date systems. */
 const EPOCH_1900 = 25_569
 const EPOCH_1904 = 24_107

@@ -1,0 +1,29 @@
+// A pass that sweeps a store through one fold. Its caller joins the spans' summaries.
+
+import type { Pass } from '../engine/pass.js'
+import { walkRanges } from '../engine/ranges.js'
+import { pointsOf } from '../engine/sweep.js'
+import { PAUSE } from '../engine/work.js'
+import type { Fold } from '../metrics/fold.js'
+
+export function foldingPass<Plan, Summary>(
+  name: string,
+  foldOf: (plan: Plan) => Fold<unknown, Summary>,
+): Pass<Plan, Summary> {
+  return {
+    name,
+    stage: 'sweeping',
+    *run({ stored, span, plan, workspace: { engine } }) {
+      const fold = foldOf(plan)
+      let summary: Summary | undefined
+      for (const range of walkRanges(engine, stored, span)) {
+        yield PAUSE
+        if (!range) continue
+        const block = fold.of(pointsOf(engine.backend, range))
+        summary = summary === undefined ? block : fold.join(summary, block)
+      }
+      // Every span has rows.
+      return summary as Summary
+    },
+  }
+}
