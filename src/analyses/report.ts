@@ -12,6 +12,7 @@ import type { Scalars } from '../metrics/model.js'
 import type { NetBenefit } from '../metrics/net-benefit.js'
 import type { Ranking } from '../metrics/ranking.js'
 import { giniOf, type PartialAuc } from '../metrics/roc-auc.js'
+import type { Covariates } from './features/report.js'
 
 export type MainFigures = Record<'rocAuc' | 'averagePrecision' | 'ks', number>
 
@@ -169,7 +170,7 @@ export interface IdCounts {
   inTraining?: number
 }
 
-export interface StudyReport extends Balance {
+export interface StudyReport extends Balance, Partial<Covariates> {
   /** What each negative's weight was multiplied by, to reach `truePrevalence`. */
   negativeScale?: number
   /** The models' `oddsFactor`, where all have the same. */

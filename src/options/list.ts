@@ -4,6 +4,7 @@
 import { CLASSES } from '../input/classes.js'
 import {
   choiceRule,
+  isList,
   LABEL,
   NUMBER,
   numberRule,
@@ -78,6 +79,11 @@ const REFERENCE_ROWS: Rule = [
   'an object with scores',
   (value) => typeof value === 'object' && !!value && 'scores' in value,
 ]
+const NAMED_COLUMNS: Rule = [
+  'an object of arrays, such as { amount: [...] }',
+  (value) =>
+    typeof value === 'object' && !!value && !isList(value) && Object.keys(value).length > 0,
+]
 const POINT: Rule = ['. or ,', (value) => value === '.' || value === ',']
 const FUNCTION: Rule = ['a function', (value) => typeof value === 'function']
 const SIGNAL: Rule = [
@@ -150,6 +156,7 @@ export const OPTION_GROUPS = {
     netBenefit: binary({ ...text('P,P', 'net benefit at these risk thresholds', RISKS), parse: 'numbers' }),
     deciles: binary(toggle('gain and lift by decile')),
     checks: binary(toggle("missing values, and each class's distribution of scores")),
+    features: study({ ...text('A,B,C', 'check these covariates, or all; needs neither scores nor labels', TEXTS), arrays: NAMED_COLUMNS, parse: 'list' }),
     train: node({ ...otherRows("the training rows' figures, and the gap"), classes: 'two' }),
     reference: node({ ...otherRows('drift from these earlier rows; needs no labels'), arrays: REFERENCE_ROWS, classes: 'two' }),
     id: binary(column('rows that repeat, or are also in --train')),

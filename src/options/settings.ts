@@ -10,7 +10,15 @@ export interface Settings
   extends StudyOptions,
     Partial<
       Record<
-        'weight' | 'by' | 'cluster' | 'id' | 'query' | 'chooseOn' | 'train' | 'reference',
+        | 'weight'
+        | 'by'
+        | 'cluster'
+        | 'id'
+        | 'query'
+        | 'chooseOn'
+        | 'train'
+        | 'reference'
+        | 'features',
         true
       >
     > {

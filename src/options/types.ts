@@ -99,6 +99,8 @@ export interface TableOptions extends ReadingOptions, StudyOptions {
   cluster?: string
   /** Adds a count of the rows whose value in this column repeats, or is also among the training rows. */
   id?: string
+  /** Checks these covariates, or with `'all'` every column without another role. It needs neither scores nor labels. */
+  features?: string | readonly string[]
   /** Multiclass: the classes, whose names the score columns have unless `score` says otherwise. */
   classes?: readonly Label[]
   /** Multiclass: the column of predicted classes. */

@@ -1,9 +1,11 @@
 // The report of a file: one plain object, which every kind of output is made from.
 
 import type { NamedModel } from '../analyses/analysis.js'
+import type { Covariates } from '../analyses/features/report.js'
 import type { Multiclass, MulticlassGroup, Multilabel, StudyReport } from '../analyses/report.js'
 import type { Slicing } from '../analyses/slicing.js'
 import type { BackendName } from '../backend/backend.js'
+import type { Balance } from '../metrics/balance.js'
 import type { ModelPlan } from '../metrics/model.js'
 import type { Gate } from './gates.js'
 
@@ -40,7 +42,7 @@ export interface Report extends FileReport, StudyReport {
   missing?: MissingCount[]
 }
 
-export interface MulticlassReport extends FileReport {
+export interface MulticlassReport extends FileReport, Partial<Covariates> {
   models: []
   multiclass: Multiclass
   slicings?: StudyReport['slicings']
@@ -52,7 +54,16 @@ export interface MultilabelReport extends Omit<FileReport, 'label'> {
   multilabel: Multilabel
 }
 
-export type AnyReport = Report | MulticlassReport | MultilabelReport
+/** Of covariates alone, with no scores. The label, and the keys of its balance, need labels. */
+export interface CovariatesReport
+  extends Omit<FileReport, 'label'>,
+    Partial<Omit<Balance, 'rows'>>,
+    Covariates {
+  label?: string
+  models: []
+}
+
+export type AnyReport = Report | MulticlassReport | MultilabelReport | CovariatesReport
 
 export interface SlicingSummary extends Slicing {
   /** How many groups it has. The report may hold only some. */
@@ -93,14 +104,25 @@ export interface MultilabelFindings {
   report: MultilabelReport
 }
 
-export type AnyFindings = Findings | MulticlassFindings | MultilabelFindings
+export interface CovariatesFindings {
+  input: string
+  report: CovariatesReport
+  assumptions: Pick<Assumptions, 'where' | 'train' | 'reference'>
+  hasNoScores: true
+}
+
+export type AnyFindings = Findings | MulticlassFindings | MultilabelFindings | CovariatesFindings
+
+export function hasNoScores(findings: AnyFindings): findings is CovariatesFindings {
+  return 'hasNoScores' in findings
+}
 
 export function isMultilabel(findings: AnyFindings): findings is MultilabelFindings {
   return 'multilabel' in findings.report
 }
 
 export function isBinary(findings: AnyFindings): findings is Findings {
-  return !isMulticlass(findings) && !isMultilabel(findings)
+  return !isMulticlass(findings) && !isMultilabel(findings) && !hasNoScores(findings)
 }
 
 export function isMulticlass(findings: AnyFindings): findings is MulticlassFindings {
