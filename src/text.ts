@@ -52,3 +52,8 @@ export function percent(share: number): string {
   const isTiny = value !== 0 && Math.abs(value) < 0.1
   return `${isTiny ? Number(value.toPrecision(2)) : value.toFixed(value < 10 || (value > 99 && value < 100) ? 2 : 1)}%`
 }
+
+/** The same for names that differ only in case, in the spaces around them, or in Unicode form. */
+export function loosely(name: string): string {
+  return name.trim().normalize().toLowerCase()
+}

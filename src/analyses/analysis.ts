@@ -26,6 +26,9 @@ export interface Setup {
   slicings?: Slicing[]
   /** For each column of scores, whether a lower one means positive. */
   reversed?: boolean[]
+  /** The covariates' names, and those of columns that were passed over for holding lists. */
+  features?: string[]
+  compoundFeatures?: string[]
   /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */
   joinRanges?: number
 }

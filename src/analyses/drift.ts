@@ -28,7 +28,7 @@ const SHIFTS = [
 export const driftStore = (score: number) => `drift ${score}`
 
 export const decilesPass = foldingPass('reference', decileScoresFold)
-const gapsPass = foldingPass('drift', (plan: [Totals, boolean]) => twoSampleFold(...plan))
+export const gapsPass = foldingPass('drift', (plan: [Totals, boolean]) => twoSampleFold(...plan))
 
 export function totalsOfStore(engine: Engine, stored: Stored): Totals {
   return totalsOf(sweepOf(engine, stored).total, stored.fields.includes('weights'))
@@ -77,8 +77,12 @@ function effectiveRows(weight: number, squares: readonly unknown[]): number {
   return weight ** 2 / (squares as number[]).reduce((sum, each) => sum + each, 0)
 }
 
+export function shiftFrom(psi: number, byChance: number): (typeof SHIFTS)[0] | undefined {
+  return SHIFTS.find(({ from }) => psi > Math.max(from, byChance))
+}
+
 function shiftWarning(psi: number, byChance: number): string | undefined {
-  const shift = SHIFTS.find(({ from }) => psi > Math.max(from, byChance))
+  const shift = shiftFrom(psi, byChance)
   return (
     shift &&
     `The scores have moved ${shift.words} from the reference: PSI is ${psi.toFixed(3)}, above the usual limit of ${shift.from} and more than chance gives. Check the model's inputs and its threshold.`
@@ -87,7 +91,7 @@ function shiftWarning(psi: number, byChance: number): string | undefined {
 
 /** What it collects is the sum of the squared weights. */
 export const drift: Analysis<number> = {
-  isWanted: ({ settings }) => !!settings.reference,
+  isWanted: ({ settings, scores }) => !!settings.reference && scores > 0,
   passes: [decilesPass, gapsPass],
 
   scanStores({ settings: { referenceShapes, weight }, scores, rows }) {
@@ -127,7 +131,7 @@ export const drift: Analysis<number> = {
     const { summaries } = yield* run(gapsPass, { inputs })
     // Without labels, no other analysis has anything to say of a model.
     report.models ??= table.scores.map(({ name }) => ({ score: name }) as ModelReport)
-    // No other analysis collects from the reference.
+    // No other analysis collects a number from the reference.
     const referenceSquares = reference.collected.flat().filter((each) => typeof each === 'number')
     for (const [score, bins] of (settings.referenceBins ?? []).entries()) {
       const { stored, plan } = inputs[score]
@@ -137,7 +141,7 @@ export const drift: Analysis<number> = {
       report.models[score].drift = { psi, ks: finish(summaries[score].reduce(join)) }
       const now = effectiveRows(positive, collected)
       const then = effectiveRows(negative, referenceSquares)
-      warn(shiftWarning(psi, psiByChance(bins, now, then)), score)
+      warn(shiftWarning(psi, psiByChance(bins.edges.length, now, then)), score)
     }
   },
 }

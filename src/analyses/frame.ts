@@ -3,7 +3,10 @@
 import type { Field, Floats } from '../backend/backend.js'
 import type { Keys } from '../engine/keys.js'
 import { gather, reusable } from '../engine/rows.js'
+import type { Covariate } from '../input/covariates.js'
 import type { Settings } from '../options/settings.js'
+
+export type { Covariate }
 
 export const AMOUNT_COLUMNS = ['weights', 'costFp', 'costFn'] as const
 export const NAME_COLUMNS = ['cluster', 'id', 'query'] as const
@@ -20,6 +23,7 @@ export interface Frame
   number: number
   /** For each slicing, the coded name of each row's group. */
   by?: Keys[]
+  features?: Covariate[]
   /** Whether it holds the whole table. */
   isAll?: boolean
   /** 1 for a positive row. All 0 where there are more than two classes. */
@@ -100,5 +104,10 @@ export function pickFrame(frame: Frame, indices: Uint32Array): Frame {
   })
   for (const name of NAME_COLUMNS) picked[name] = frame[name] && names(frame[name])
   picked.by = frame.by?.map(names)
+  picked.features = frame.features?.map(({ numbers, words, ...rest }) => ({
+    ...rest,
+    numbers: floats(numbers),
+    words: words && { ...words, codes: integers(words.codes) },
+  }))
   return picked
 }

@@ -7,6 +7,7 @@ import { classBootstrap } from './class-bootstrap.js'
 import { classGroups } from './class-groups.js'
 import { drift } from './drift.js'
 import { expectedLoss } from './expected-loss.js'
+import { features } from './features/index.js'
 import { ids } from './ids.js'
 import { intervals } from './intervals.js'
 import { join } from './join.js'
@@ -31,6 +32,7 @@ export const ANALYSES: Analysis[] = [
   segments,
   queries,
   ids,
+  features,
   multiclass,
   classBootstrap,
   classGroups,

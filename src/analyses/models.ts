@@ -48,7 +48,8 @@ function modelReportOf({ study, settings }: Conclusion, index: number): ModelRep
 }
 
 export const models: Analysis = {
-  isWanted: ({ settings }) => !settings.multiclass && !settings.multilabel && !settings.hasNoLabels,
+  isWanted: ({ settings, scores }) =>
+    scores > 0 && !settings.multiclass && !settings.multilabel && !settings.hasNoLabels,
 
   conclude(conclusion) {
     const { study, settings, report, warn } = conclusion

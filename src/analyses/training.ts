@@ -3,7 +3,8 @@
 import type { Analysis, Study } from './analysis.js'
 
 export const training: Analysis = {
-  isWanted: ({ settings }) => !!settings.train && !settings.hasNoLabels,
+  isWanted: ({ settings, scores }) =>
+    !!settings.train && !settings.hasNoLabels && scores > 0 && !settings.hasUnscoredTraining,
 
   conclude({ study, report, warn }) {
     const { table, models, plans } = study.training as Study

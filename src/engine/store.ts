@@ -5,11 +5,17 @@ import { RocsweepError } from '../errors.js'
 import type { Arena, Run } from './arena.js'
 import { cutsFor, cutsFromSample } from './cuts.js'
 import { allocateRows, copyRows, type Layout, type Rows, sliceRows, widthOf } from './rows.js'
-import { addPartition, addTallies, emptyTallies, type Tallies } from './tallies.js'
+import {
+  addPartition,
+  addTallies,
+  emptyTallies,
+  type Tallies,
+  talliesAsOneClass,
+} from './tallies.js'
 import { placeTexts, TextBuffer } from './texts.js'
 
 /** Exactly this many first rows fix the cuts, so that they do not depend on the size of a batch. */
-const SAMPLE_ROWS = 1 << 14
+export const SAMPLE_ROWS = 1 << 14
 const MIN_RUN_ROWS = 1 << 8
 /** Each run lists where its slots start, which must stay small beside its rows. */
 const ROWS_PER_RANGE = 32
@@ -76,6 +82,12 @@ export class Store {
     }
   }
 
+  /** Fixes the cuts from the rows so far, however few they are. */
+  settle(): void {
+    const keys = this.waiting?.keys.subarray(0, this.waitingRows) ?? new Float64Array(0)
+    this.beginWith({ keys })
+  }
+
   finish(): Stored {
     this.flush()
     this.waiting = undefined
@@ -106,7 +118,7 @@ export class Store {
     this.waitingRows = 0
   }
 
-  private beginWith({ keys }: Rows): Stored {
+  private beginWith({ keys }: Pick<Rows, 'keys'>): Stored {
     return this.begin((ranges) =>
       cutsFromSample(new Float64Array(keys.subarray(0, SAMPLE_ROWS)), ranges),
     )
@@ -156,5 +168,21 @@ export function joinStored(stores: readonly Stored[]): Stored {
     tallies,
     runs: stores.flatMap(({ runs }) => runs),
     textRuns: stores.flatMap(({ textRuns }) => textRuns),
+  }
+}
+
+/** The same rows, all in one class. A range's two classes lie side by side, so no row moves. */
+export function asOneClass(stored: Stored, side: 0 | 1): Stored {
+  const regrouped = (run: Run) => {
+    const offsets = run.offsets.slice()
+    for (let slot = 1; slot < offsets.length; slot += 2)
+      offsets[slot] = offsets[slot + 1 - 2 * side]
+    return { ...run, offsets } as Run
+  }
+  return {
+    ...stored,
+    tallies: talliesAsOneClass(stored.tallies, side),
+    runs: stored.runs.map(regrouped),
+    textRuns: stored.textRuns.map(regrouped),
   }
 }

@@ -74,6 +74,15 @@ export function talliesFrom(tallies: Tallies, top?: Tallies): Tallies {
   return addTallies(totals, totals, WIDTH)
 }
 
+export function talliesAsOneClass(tallies: Tallies, side: 0 | 1): Tallies {
+  const joined = new Float64Array(tallies.length)
+  for (let at = 0; at < tallies.length; at += CLASS_WIDTH) {
+    const place = at - (at % WIDTH) + side * CLASS_WIDTH
+    addTallies(joined.subarray(place, place + CLASS_WIDTH), tallies.subarray(at))
+  }
+  return joined
+}
+
 /** Adds the rows that `partition` just left in the backend's columns. */
 export function addPartition(
   tallies: Tallies,

@@ -38,6 +38,11 @@ export class Workspace {
     this.stores[name].add(rows, isAll)
   }
 
+  /** Fixes a store's cuts from the rows that it has so far. */
+  settle(name: string): void {
+    this.stores[name].settle()
+  }
+
   /** What `make` gives, made once for all of this thread's tasks: dropped buffers are slow to be freed. */
   shared<Value>(make: (engine: Engine) => Value): Value {
     if (!this.made.has(make)) this.made.set(make, make(this.engine))

@@ -14,7 +14,7 @@ export interface Balance {
 
 export function balanceOf(
   { rows, positives, positiveLabel }: Pick<Balance, 'rows' | 'positives' | 'positiveLabel'>,
-  { positive, negative }: Totals,
+  { positive, negative }: Pick<Totals, 'positive' | 'negative'>,
 ): Balance {
   return {
     rows,

@@ -3,7 +3,7 @@
 
 import { nextAbove } from '../engine/cuts.js'
 import type { Sweep } from '../engine/sweep.js'
-import { type Fold, mapped, type Totals } from './fold.js'
+import { type Fold, mapped, type Totals, together } from './fold.js'
 import { isAbove } from './rounding.js'
 import { areProbabilities } from './spread.js'
 import { crossingsFold, type Flagged, flaggedIn } from './vertex.js'
@@ -30,24 +30,34 @@ export interface Distribution {
   negative: ClassDistribution
 }
 
-export function quantilesFold({ positive, negative }: Totals): Fold<ClassQuantiles> {
-  const percents = Object.values(PERCENTS)
-  const passes = (flagged: number, total: number, percent: number) =>
-    total > 0 && (flagged >= total || isAbove(flagged / total, (100 - percent) / 100))
-  const tests = [
-    ...percents.map((percent) => (tp: number) => passes(tp, positive, percent)),
-    ...percents.map((percent) => (_: number, fp: number) => passes(fp, negative, percent)),
-  ]
-  return mapped(crossingsFold(tests), (vertices) => {
-    const from = (start: number) =>
-      Object.fromEntries(
-        Object.keys(PERCENTS).map((name, index) => [
-          name,
-          vertices[start + index]?.threshold ?? NaN,
-        ]),
-      ) as Quantiles
-    return { positive: from(0), negative: from(percents.length) }
+/** `weightOf` picks the rows to describe, who weigh `total`. */
+function quantilesAmong(
+  weightOf: (tp: number, fp: number) => number,
+  total: number,
+): Fold<Quantiles> {
+  const tests = Object.values(PERCENTS).map((percent) => (tp: number, fp: number) => {
+    const flagged = weightOf(tp, fp)
+    return total > 0 && (flagged >= total || isAbove(flagged / total, (100 - percent) / 100))
   })
+  return mapped(
+    crossingsFold(tests),
+    (vertices) =>
+      Object.fromEntries(
+        Object.keys(PERCENTS).map((name, index) => [name, vertices[index]?.threshold ?? NaN]),
+      ) as Quantiles,
+  )
+}
+
+export function quantilesFold({ positive, negative }: Totals): Fold<ClassQuantiles> {
+  return together({
+    positive: quantilesAmong((tp) => tp, positive),
+    negative: quantilesAmong((_, fp) => fp, negative),
+  })
+}
+
+/** Of both classes together. */
+export function pooledQuantilesFold({ positive, negative }: Totals): Fold<Quantiles> {
+  return quantilesAmong((tp, fp) => tp + fp, positive + negative)
 }
 
 function edgesOf(quantiles: ClassQuantiles): number[] {
@@ -90,4 +100,19 @@ export function distributionOf(
     }
   }
   return { edges, positive: ofClass('positive', 'tp'), negative: ofClass('negative', 'fp') }
+}
+
+/** Of both classes together, with the outliers of both sides in one count. */
+export function pooledDistributionOf(quantiles: Quantiles, sweep: Sweep, totals: Totals) {
+  const both = { positive: quantiles, negative: quantiles }
+  const { edges, positive, negative } = distributionOf(both, sweep, totals)
+  return {
+    quantiles,
+    histogram: positive.histogram.map((weight, bin) => weight + negative.histogram[bin]),
+    edges,
+    outliers: [positive, negative].reduce(
+      (sum, { outliers }) => sum + outliers.low + outliers.high,
+      0,
+    ),
+  }
 }

@@ -7,6 +7,7 @@ import { crossingsFold } from './vertex.js'
 
 /** The 99th percentiles of chi-squared, by degrees of freedom from 0 to 9. */
 const CHI_SQUARED_99 = [0, 6.635, 9.21, 11.345, 13.277, 15.086, 16.812, 18.475, 20.09, 21.666]
+const Z_99 = 2.326
 
 /** Plain data, so that other threads can bin by it. */
 export interface ReferenceBins {
@@ -33,7 +34,11 @@ function sharesOf(weights: readonly number[], rows: number): number[] {
 }
 
 /** `weights` are those of `rows` later rows in each bin. */
-export function psiOf(reference: ReferenceBins, weights: readonly number[], rows: number): number {
+export function psiOf(
+  reference: Pick<ReferenceBins, 'weights' | 'rows'>,
+  weights: readonly number[],
+  rows: number,
+): number {
   if (rows === 0) return NaN
   const before = sharesOf(reference.weights, reference.rows)
   return sharesOf(weights, rows).reduce(
@@ -68,8 +73,12 @@ export function edgesAt(deciles: readonly number[], isNarrow: boolean): number[]
 
 /**
  * The index that two samples of one population pass once in 100 times. It is about chi-squared
- * times 1/n + 1/m, as it is the symmetric form of a likelihood ratio.
+ * times 1/n + 1/m, as it is the symmetric form of a likelihood ratio. `freedom` is the bins less one.
  */
-export function psiByChance({ edges }: ReferenceBins, rows: number, otherRows: number): number {
-  return CHI_SQUARED_99[edges.length] * (1 / rows + 1 / otherRows)
+export function psiByChance(freedom: number, rows: number, otherRows: number): number {
+  // Past the table, by Wilson and Hilferty's cube root.
+  const variance = 2 / (9 * freedom)
+  const limit =
+    CHI_SQUARED_99[freedom] ?? freedom * (1 - variance + Z_99 * Math.sqrt(variance)) ** 3
+  return limit * (1 / rows + 1 / otherRows)
 }

@@ -59,6 +59,10 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       has(name) && has('lowerIsPositive'),
       `{${name}} reads every score as the probability of the positive class, so it cannot go with {lowerIsPositive}. Evaluate that score in a run of its own.`,
     ]),
+    [
+      has('features') && has('weight'),
+      '{features} cannot take {weight}: it describes the rows as they are. Check the covariates in a run of their own.',
+    ],
     [has('referenceGroup') && !has('by'), '{referenceGroup} needs {by}.'],
     [has('at') && !has('query'), '{at} needs {query}.'],
     [has('query') && has('weight'), '{query} cannot take {weight}: a depth counts rows.'],
@@ -106,18 +110,43 @@ export function checkSettings(options: Settings, spell: (name: string) => string
   )
 }
 
-const WITHOUT_LABELS = ['by', 'weight', 'id', 'reference']
+const WITHOUT_LABELS = ['by', 'weight', 'id', 'reference', 'features']
 
 /** Refuses every option that needs labels, for rows that have none. */
 export function checkWithoutLabels(settings: Settings, spell = flagOf): void {
   const wrong = Object.entries(OPTIONS)
-    .filter(([name, { scope }]) => scope === 'study' || name === 'chooseOn' || name === 'train')
+    .filter(
+      ([name, { scope }]) =>
+        scope === 'study' || name === 'chooseOn' || (name === 'train' && !settings.features),
+    )
     .map(([name]) => name as keyof Settings)
     .filter((name) => !WITHOUT_LABELS.includes(name) && (settings[name] ?? false) !== false)
   if (wrong.length === 0) return
   const [needs, them] = wrong.length > 1 ? ['need', 'them'] : ['needs', 'it']
   throw invalidOption(
     `${wrong.map((name) => spell(name)).join(', ')} ${needs} labels, and these rows have none. Give ${spell('label')} or ${spell('labels')}, or leave ${them} out.`,
+    ...wrong,
+  )
+}
+
+const WITHOUT_SCORES = ['features', 'id']
+
+/** Refuses every option that needs scores, where there are only covariates. */
+export function checkWithoutScores(options: FileOptions, { hasNoLabels }: Settings): void {
+  const others = ['chooseOn', 'curves', 'min', ...(hasNoLabels ? ['positive'] : [])]
+  const wrong = Object.entries(OPTIONS)
+    .filter(([name, { scope }]) =>
+      scope === 'study' ? !WITHOUT_SCORES.includes(name) : others.includes(name),
+    )
+    .map(([name]) => name as keyof FileOptions)
+    .filter((name) => (options[name] ?? false) !== false)
+  if (wrong.length === 0) return
+  const [needs, them] = wrong.length > 1 ? ['need', 'them'] : ['needs', 'it']
+  const [what, give] = hasNoLabels
+    ? ['labels and scores', '--label and --score']
+    : ['scores', '--score']
+  throw invalidOption(
+    `${wrong.map((name) => flagOf(name)).join(', ')} ${needs} ${what}, and these rows have none. Give ${give}, or leave ${them} out.`,
     ...wrong,
   )
 }

@@ -27,8 +27,14 @@ export interface Settings
   multiclass?: boolean
   multilabel?: boolean
   topK?: number
-  /** Whether these are the rows of `train`. */
+  /** Whether these are the rows of `train`, or of `reference`. */
   isTraining?: boolean
+  isReference?: boolean
+  /** With `features`: those that the training rows have, and whether they lack the models' scores. */
+  trainingFeatures?: string[]
+  hasUnscoredTraining?: boolean
+  /** The same of the reference, with the cuts of each one's store. */
+  referenceFeatures?: { names: string[]; cuts: Float64Array[] }
   /** Whether the table has no labels, as for drift alone. Every row's class is then 0. */
   hasNoLabels?: boolean
   /** Whether labels are joined by id, so that some rows may have none. */

@@ -16,6 +16,7 @@ import {
   dictionariesIn,
   elementTypeOf,
   type Field,
+  isScalar,
   leafOf,
   type Path,
   pathsIn,
@@ -129,6 +130,7 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
   return {
     columns: columns.map(({ name }) => name),
     fields: inner.map(({ name }) => name),
+    compound: paths.filter(({ field }) => !isScalar(field.type)).map(({ name }) => name),
     unit: 'row',
     first: 1,
     rows: source.slice && (await countRows(file, contents)),

@@ -321,8 +321,7 @@ export function columnarBatch(
       return numbersOf(scalarsOf(column), rows, { ...(element === undefined && notation), missing })
     },
     texts(column) {
-      const point = notations[column.index]?.point
-      return { ...textsOf(scalarsOf(column), rows), point, hasNulls: true }
+      return { ...textsOf(scalarsOf(column), rows), ...notations[column.index], hasNulls: true }
     },
     wholeNumbers(column) {
       try {

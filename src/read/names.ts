@@ -1,9 +1,6 @@
 // How a name that the user gives is matched with one in a file.
 
-/** The same for names that differ only in case, in the spaces around them, or in Unicode form. */
-export function loosely(name: string): string {
-  return name.trim().normalize().toLowerCase()
-}
+import { loosely } from '../text.js'
 
 /** The names that must stand in the file: `probability` for `probability[1]`, and none for `@2`. */
 export function writtenNames(named: readonly string[]): string[] {

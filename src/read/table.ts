@@ -21,6 +21,8 @@ export interface Coded {
   values: readonly (string | null)[]
   /** What starts a fraction, in values that are numbers. The default is a full stop. */
   point?: string
+  /** Whether the other mark is known to group thousands. */
+  isGrouped?: boolean
   /** Whether the format has a null of its own, so that `None` may be a word like any other. */
   hasNulls?: boolean
 }
@@ -82,6 +84,8 @@ export interface Table {
   columns: string[]
   /** The fields of nested records, such as `a.b`. They are chosen by name, and numbered after the columns. */
   fields?: string[]
+  /** Those of both whose type is a list, a record or one that cannot be read, where the format says. */
+  compound?: string[]
   /** Whether a column may be absent only because all its values are missing, as in JSON from Spark. */
   omitsNulls?: boolean
   /** Where the names may have been taken from the wrong row: what to tell a user who misses a column. */

@@ -2,8 +2,7 @@
 
 import type { Comparison, GroupReport } from '../analyses/report.js'
 import { RocsweepError } from '../errors.js'
-import { loosely } from '../read/names.js'
-import { listed, printable, quoted } from '../text.js'
+import { listed, loosely, printable, quoted } from '../text.js'
 import { figureAt, type Gated, type GatePlan, modelsOf, nameOf, scoreOf } from './gate-plan.js'
 
 const areObjects = (list: unknown): list is Record<string, unknown>[] =>

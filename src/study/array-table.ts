@@ -14,6 +14,8 @@ export interface Arrays extends Partial<Pick<Scanned, 'positiveLabel' | 'classNa
   frame: Omit<Frame, 'number'>
   /** One for each column of scores. */
   names: readonly string[]
+  /** One for each covariate. */
+  featureNames?: string[]
   /** The costs, where they are not the study's. */
   costs?: Pick<Settings, 'costFp' | 'costFn'>
 }
@@ -42,6 +44,7 @@ function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
     settings,
     scores: names.length,
     reversed: names.map((name) => isReversed(settings, name)),
+    features: arrays.featureNames,
     rows,
     slicings: frame.by?.map(() => PLAIN_SLICING),
   }

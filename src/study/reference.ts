@@ -9,6 +9,7 @@ import {
   totalsOfStore,
   weightsInBins,
 } from '../analyses/drift.js'
+import { valueStore } from '../analyses/features/values.js'
 import type { Holding } from '../engine/pass.js'
 import type { Steps } from '../engine/work.js'
 import { decileScoresFold, edgesAt, type ReferenceBins } from '../metrics/psi.js'
@@ -32,8 +33,22 @@ export function* scanReference<Table extends Scanned>(
   settings: Settings,
   held: Pick<Holding, 'release'>[],
 ): Steps<Reference<Table>> {
-  const table = yield* scan({ weight: settings.weight, reference: true, hasNoLabels: true })
+  const { weight, features } = settings
+  const table = yield* scan({
+    weight,
+    features,
+    reference: true,
+    isReference: true,
+    hasNoLabels: true,
+  })
   held.push(table)
+  const names = table.setup.features
+  const referenceFeatures = names && {
+    names,
+    cuts: names.map((_, feature) => table.stores[valueStore(feature)].cuts),
+  }
+  if (table.scores.length === 0)
+    return { table, settings: { ...settings, referenceFeatures, reference: undefined }, match() {} }
   const stores = table.scores.map((_, score) => table.stores[driftStore(score)])
   const totals = stores.map((stored) => totalsOfStore(host.engine, stored))
   const inputs = stores.map((stored, score) => ({ stored, plan: totals[score].negative }))
@@ -51,7 +66,7 @@ export function* scanReference<Table extends Scanned>(
   const referenceShapes = stores.map(({ fields, cuts }) => ({ fields, cuts }))
   return {
     table,
-    settings: { ...settings, referenceBins, referenceShapes },
+    settings: { ...settings, referenceBins, referenceShapes, referenceFeatures },
     match(main) {
       main.setup.settings.referenceBins = main.scores.map(({ name, isFloat32 }, score) => {
         const earlier = table.scores[score]

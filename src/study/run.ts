@@ -101,7 +101,7 @@ export function* runStudy<Result extends Scanned>(
   function release(): void {
     for (const holding of held.splice(0)) holding.release()
   }
-  const { weight, id, lowerIsPositive } = settings
+  const { weight, id, features, lowerIsPositive } = settings
   try {
     const chosenOn =
       chooseOn &&
@@ -109,11 +109,20 @@ export function* runStudy<Result extends Scanned>(
     release()
     const training =
       train &&
-      (yield* sweepTable(host, train({ weight, id, lowerIsPositive, isTraining: true }), held))
-    // Only the training rows' ids are read again.
-    if (!id) release()
+      (yield* sweepTable(
+        host,
+        train({ weight, id, features, lowerIsPositive, isTraining: true }),
+        held,
+      ))
+    // Only the training rows' ids and fingerprints are read again.
+    if (!id && !features) release()
     const earlier = reference && (yield* scanReference(host, reference, settings, held))
-    const swept = yield* sweepTable(host, main(earlier?.settings ?? settings), held, chosenOn)
+    const known: Settings = {
+      ...(earlier?.settings ?? settings),
+      trainingFeatures: training?.table.setup.features,
+      hasUnscoredTraining: training?.models.length === 0,
+    }
+    const swept = yield* sweepTable(host, main(known), held, chosenOn)
     earlier?.match(swept.table)
     const study = { ...swept, training, reference: earlier?.table }
     const concluded = yield* conclude(host, study)

@@ -2,8 +2,7 @@
 
 import { invalidOption } from '../input/options.js'
 import type { TableOptions } from '../options/types.js'
-import { loosely } from '../read/names.js'
-import { listed, quoted } from '../text.js'
+import { listed, loosely, quoted } from '../text.js'
 import { type Column, ColumnFinder } from './column-finder.js'
 import type { Dataset } from './dataset.js'
 

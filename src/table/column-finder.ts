@@ -2,9 +2,9 @@
 
 import { RocsweepError } from '../errors.js'
 import { flagOf } from '../options/list.js'
-import { loosely, matcherOf } from '../read/names.js'
+import { matcherOf } from '../read/names.js'
 import type { ColumnRef } from '../read/table.js'
-import { counted, listed, printable, quoted } from '../text.js'
+import { counted, listed, loosely, printable, quoted } from '../text.js'
 import type { Dataset } from './dataset.js'
 
 export interface Column extends ColumnRef {
@@ -53,9 +53,9 @@ export class ColumnFinder {
     return wanted.trim() !== '' && [...this.columns, ...this.table.fields].some(isNamed)
   }
 
-  /** Whether any column has a usual name for this role. */
-  hasUsual(role: keyof typeof USUAL_NAMES): boolean {
-    return usualColumns(this.columns, role).length > 0
+  /** The columns that have a usual name for this role. */
+  usualNames(role: keyof typeof USUAL_NAMES): string[] {
+    return usualColumns(this.columns, role).map((index) => this.columns[index])
   }
 
   find(wanted: string, option: string): Column {
@@ -111,7 +111,7 @@ export class ColumnFinder {
       : this.findOrUsual(wanted, role)
   }
 
-  private columnAt(index: number): Column {
+  columnAt(index: number): Column {
     const name = this.columns[index] ?? this.table.fields[index - this.columns.length]
     const isClear = name !== '' && this.columns.lastIndexOf(name) === this.columns.indexOf(name)
     const { missing, decimal } = this.spelling

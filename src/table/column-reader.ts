@@ -5,12 +5,14 @@ import { type Keys, keysOfNames, keysOfNumbers } from '../engine/keys.js'
 import { indicesWhere, nextNaN, reusable } from '../engine/rows.js'
 import type { ErrorCode } from '../errors.js'
 import { allPositive } from '../input/arrays.js'
+import type { Covariate } from '../input/covariates.js'
 import { isMissing, parseDecimal } from '../input/decimal.js'
 import { idKey } from '../input/dictionary.js'
 import { type Label, labelKey } from '../input/labels.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
 import type { Column } from './column-finder.js'
+import { covariateIn, type FeatureColumn } from './covariates.js'
 import { crossed, facetIn, type TableSlicing } from './facets.js'
 
 export interface Fault {
@@ -119,6 +121,11 @@ export class ColumnReader {
     const problem = `found ${values[row]}, but the values here must be finite and not negative.`
     if (row >= 0) this.note(new RowFault('INVALID_WEIGHT', row, problem), column)
     return values
+  }
+
+  covariate(column: FeatureColumn): Covariate {
+    const numbers = this.buffer()
+    return this.attempt(column, () => covariateIn(this.batch, column, numbers)) ?? { numbers }
   }
 
   groups({ facets }: TableSlicing): Keys {

@@ -9,6 +9,7 @@ import { listed, quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
 import { JOINED } from './column-map.js'
 import { type Condition, nameInCondition, parseCondition } from './conditions.js'
+import { type FeatureColumn, featureNamesIn, mayMeanAll } from './covariates.js'
 import type { Dataset } from './dataset.js'
 import { namesInSlicing, parseSlicing, type TableSlicing } from './facets.js'
 
@@ -19,6 +20,7 @@ export interface Selection extends Partial<Record<Role, Column>> {
   scores: Column[]
   /** In place of `label`: one for each score. */
   multilabel?: Column[]
+  features?: FeatureColumn[]
   by?: TableSlicing[]
   where?: Condition[]
 }
@@ -133,6 +135,7 @@ export function namedColumns(options: TableOptions): string[] {
     ([name]) => name !== 'by' && OPTIONS[name as keyof TableOptions]?.value?.endsWith('COL'),
   )
   const parsed = [
+    ...(mayMeanAll(options) ? [] : featureNamesIn(options)),
     ...listOf(options.by).flatMap(namesInSlicing),
     ...listOf(options.where).map(nameInCondition),
   ]

@@ -1,10 +1,10 @@
 // One table that may lie in many files.
 
 import { RocsweepError } from '../errors.js'
-import { loosely, matcherOf, writtenNames } from '../read/names.js'
+import { matcherOf, writtenNames } from '../read/names.js'
 import { openTable } from '../read/open.js'
 import type { ColumnRef, Piece, ReadContext, Table } from '../read/table.js'
-import { counted, listed, printable } from '../text.js'
+import { counted, listed, loosely, printable } from '../text.js'
 import { type ColumnMap, ownColumns } from './column-map.js'
 import type { Input } from './input.js'
 
@@ -68,6 +68,8 @@ export class Dataset {
   ownColumns: string[] = []
   /** Fields of nested records, which are numbered after the columns. */
   fields: string[] = []
+  /** The columns and fields that are known not to hold one plain value a row. */
+  compound: string[] = []
   /** The columns from paths whose value differs between parts. */
   readonly varying = new Set<string>()
   headerDoubt: Table['headerDoubt']
@@ -113,6 +115,7 @@ export class Dataset {
     const isOwn = matcherOf(own)
     dataset.firstFile = part.input.name
     dataset.ownColumns = own
+    dataset.compound = part.table.compound ?? []
     dataset.headerDoubt = part.table.headerDoubt
     dataset.columns = [...own, ...[...inPaths].filter((column) => !isOwn(column))]
     return dataset

@@ -18,6 +18,8 @@ import { pickedBatch } from './picked-batch.js'
 
 export interface Extraction extends MissingRule {
   selection: Selection
+  /** Columns that `--features all` passed over for holding lists. */
+  compoundFeatures?: string[]
   positive?: Label
   /** If so, `classes` lists them all, where the user has. */
   isMulticlass: boolean
@@ -159,6 +161,7 @@ export class Extractor {
     for (const name of NAME_COLUMNS)
       frame[name] = selection[name] && reader.keys(selection[name], ids)
     frame.by = selection.by?.map((slicing) => reader.groups(slicing))
+    frame.features = selection.features?.map((column) => reader.covariate(column))
     return frame
   }
 

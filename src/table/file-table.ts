@@ -4,7 +4,7 @@ import type { Scanned } from '../analyses/analysis.js'
 import { isReversed } from '../analyses/reversed.js'
 import { wait } from '../engine/work.js'
 import { invalidOption } from '../input/options.js'
-import { checkWithoutLabels } from '../options/conflicts.js'
+import { checkWithoutLabels, checkWithoutScores } from '../options/conflicts.js'
 import { flagOf, OPTIONS } from '../options/list.js'
 import { checkModelNames } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
@@ -13,13 +13,12 @@ import { isWrongGuess } from '../read/faults.js'
 import type { LeftOut } from '../report/report.js'
 import type { Scannable } from '../study/run.js'
 import { percent, printable, quoted } from '../text.js'
-import { classColumns } from './class-columns.js'
 import { type Column, ColumnFinder } from './column-finder.js'
 import { JOINED } from './column-map.js'
-import { columnsOf, modelColumns, type Selection, selectColumns } from './columns.js'
+import { columnsOf, type Selection } from './columns.js'
 import { unmatchedWarnings } from './conditions.js'
 import { totalSize } from './dataset.js'
-import type { Extraction } from './extract.js'
+import { extractionOf } from './extraction.js'
 import type { FileHost } from './host.js'
 import { ingest, UNKNOWN_ROWS } from './ingest.js'
 import type { Files } from './input.js'
@@ -44,47 +43,6 @@ interface Attempt {
   mayGuess?: boolean
   /** A word such as `None` that has proved to be the negative class. */
   otherClass?: string
-}
-
-function extractionOf(
-  { dataset, labels }: Opened,
-  options: TableOptions,
-  settings: Settings,
-  warnings: string[],
-  otherClass?: string,
-): Extraction {
-  const { positive, dropMissing, missing } = options
-  const isMulticlass = !!settings.multiclass
-  const finder = new ColumnFinder(dataset, options)
-  const joined = labels && { index: JOINED, name: labels.column.name }
-  // Drift alone needs no labels.
-  const hasNoLabels =
-    settings.hasNoLabels ||
-    (settings.reference && !joined && options.label === undefined && !finder.hasUsual('label'))
-  const label =
-    hasNoLabels || settings.multilabel
-      ? undefined
-      : (joined ?? finder.findOrUsual(options.label, 'label'))
-  const scores = isMulticlass
-    ? classColumns(dataset, options, !joined, (warning) => warnings.push(warning))
-    : modelColumns(finder, options, joined)
-  if (scores.length === 0 && options.topK)
-    throw invalidOption('--top-k needs scores. Give --classes and --score too.', 'classes', 'score')
-  if (isMulticlass && scores.length === 0 && options.logits)
-    throw invalidOption(
-      '--logits needs scores, not --predicted alone. Give --classes and --score too.',
-      'logits',
-      'predicted',
-    )
-  return {
-    selection: selectColumns(finder, options, label, scores),
-    isMulticlass,
-    positive,
-    dropMissing,
-    missing,
-    classes: isMulticlass ? options.classes : [positive ?? [], otherClass ?? []].flat(),
-    mayBeClass: positive !== undefined && !dropMissing && !missing,
-  }
 }
 
 /** Reads the scored table a first time, for its ids. */
@@ -128,7 +86,12 @@ function scanOnce(
     const { dataset, labels } = opened
     const { on } = options
     const warnings: string[] = []
-    const extraction = extractionOf(opened, options, asked, warnings, otherClass)
+    const extraction = extractionOf(dataset, options, asked, {
+      joined: labels && { index: JOINED, name: labels.column.name },
+      otherClass,
+      mayLackFeatures: files.mayLackFeatures,
+      warn: (warning) => warnings.push(warning),
+    })
     const { selection } = extraction
     const isJoined = !!labels && on !== undefined
     const settings: Settings = {
@@ -141,12 +104,17 @@ function scanOnce(
       selection.scores.map(({ name }) => name),
       flagOf,
     )
-    if (settings.hasNoLabels && !asked.hasNoLabels) checkWithoutLabels(asked)
+    const isMain = !asked.isReference && !asked.isTraining
+    if (isMain && settings.hasNoLabels) checkWithoutLabels(asked)
+    if (isMain && !settings.multiclass && selection.scores.length === 0)
+      checkWithoutScores(options, settings)
     const setup = {
       settings,
       scores: selection.scores.length,
       rows: dataset.expectedRows ?? UNKNOWN_ROWS,
       slicings: selection.by,
+      features: selection.features?.map(({ name }) => name),
+      compoundFeatures: extraction.compoundFeatures,
       reversed: selection.scores.map(({ name }) => isReversed(settings, name)),
     }
     const labelFile = labels && !isJoined ? new LabelFile(labels.dataset, labels.column) : undefined
@@ -252,4 +220,24 @@ export function fileTable(
   host: FileHost,
 ): Scannable<ScannedFiles> {
   return (settings) => wait(scanFiles(files, optionsFor(options, settings), settings, host))
+}
+
+/** What `--features all` stands for. The training rows are read first, and must be compared on the same columns. */
+export function allFeaturesOf(
+  files: Files,
+  options: TableOptions,
+  settings: Settings,
+  host: FileHost,
+): Promise<string[]> {
+  if (totalSize(files.parts) === undefined)
+    throw invalidOption(
+      '--features all with --train opens the main table twice, so that cannot be a pipe. Name the columns, or save it to a file.',
+      'features',
+      'train',
+    )
+  const joined = files.labels && { index: JOINED, name: '' }
+  return withOpened({ ...files, labels: undefined }, options, host, async ({ dataset }) => {
+    const { features = [] } = extractionOf(dataset, options, settings, { joined }).selection
+    return features.map(({ name }) => name)
+  })
 }

@@ -21,4 +21,6 @@ export interface Files {
   name?: string
   parts: readonly Input[]
   labels?: readonly Input[]
+  /** Whether it need have only some of the covariates that are named. */
+  mayLackFeatures?: boolean
 }

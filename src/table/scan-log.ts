@@ -83,7 +83,9 @@ export class ScanLog {
     const { selection, positive } = extraction
     this.isFloat32 = selection.scores.map(() => true)
     this.found = selection.where?.map(() => new Set()) ?? []
-    const columns = new Set(columnsOf({ ...selection, where: undefined }).map(({ name }) => name))
+    const columns = new Set(
+      columnsOf({ ...selection, where: undefined, features: undefined }).map(({ name }) => name),
+    )
     this.missing = Array.from(columns, (column) => ({
       column,
       positives: 0,

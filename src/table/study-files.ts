@@ -12,12 +12,13 @@ import type { CurveSource } from '../report/csv.js'
 import { modelsOf } from '../report/gate-plan.js'
 import { type Gating, judgeGates } from '../report/gate-results.js'
 import { gatesOf, gateWarnings } from '../report/gates.js'
-import type { AnyFindings } from '../report/report.js'
+import type { AnyFindings, CovariatesReport } from '../report/report.js'
 import type { Concluded } from '../study/conclude.js'
 import { type Results, runStudy } from '../study/run.js'
 import { checkGates } from './check-gates.js'
 import { hardPredictionWarnings } from './columns.js'
-import { fileTable, type ScannedFiles } from './file-table.js'
+import { mayMeanAll } from './covariates.js'
+import { allFeaturesOf, fileTable, type ScannedFiles } from './file-table.js'
 import type { FileHost } from './host.js'
 import type { Files } from './input.js'
 
@@ -54,10 +55,15 @@ export async function studyFiles(
   const settings = settingsOf(options)
   const gating = await gatingOf(inputs, options, settings, host)
   const tableOf = (files: Files) => fileTable(files, options, host)
+  async function trainingTable(files: Files) {
+    if (!mayMeanAll(options)) return tableOf(files)
+    const features = await allFeaturesOf(inputs.main, options, settings, host)
+    return fileTable({ ...files, mayLackFeatures: true }, { ...options, features }, host)
+  }
   const tables = {
     main: tableOf(inputs.main),
     chooseOn: inputs.chooseOn && tableOf(inputs.chooseOn),
-    train: inputs.train && tableOf(inputs.train),
+    train: inputs.train && (await trainingTable(inputs.train)),
     reference:
       inputs.reference &&
       fileTable(inputs.reference, { ...options, where: undefined, on: undefined }, host),
@@ -85,10 +91,12 @@ export function findingsOf(
 ): AnyFindings {
   const { table, models: details, plans, chosenOn, training, reference } = study
   const { selection, log } = table
-  const { rows, models, comparisons, groups, ids, multiclass, multilabel, warnings, ...balance } =
+  const { rows, models, comparisons, groups, ids, multiclass, multilabel, warnings, ...rest } =
     concluded
+  const { featureFindings, features, correlations, missingPatterns, duplicates, ...balance } = rest
+  const hasScores = selection.scores.length > 0
   const { hasNoLabels } = table.setup.settings
-  const isScoreGuessed = !multiclass && !hasNoLabels && options.score === undefined
+  const isScoreGuessed = hasScores && !multiclass && !hasNoLabels && options.score === undefined
   const counts = { dropped: log.dropped, ...table.leftOut }
   const judged = gating && judgeGates(gating, { ...concluded, ...counts }, allGroups)
   const gates = [...gatesOf(options.min ?? {}, modelsOf(concluded)), ...(judged?.gates ?? [])]
@@ -105,12 +113,25 @@ export function findingsOf(
     comparisons,
     groups,
     ids,
+    featureFindings,
+    features,
+    correlations,
+    missingPatterns,
+    duplicates,
     missing: options.checks ? log.missing : undefined,
     gates: options.min || judged?.gates.length ? gates : undefined,
     warnings: [
       ...warnings,
       ...table.warnings,
       ...(isScoreGuessed ? hardPredictionWarnings(table, selection, details[0].spread) : []),
+      ...(hasScores && !hasNoLabels && training?.models.length === 0
+        ? [
+            'The training rows lack the labels or the scores, so the fit of the models is not judged.',
+          ]
+        : []),
+      ...(hasScores && reference?.scores.length === 0
+        ? ['The reference lacks the scores, so only the drift of the covariates is measured.']
+        : []),
       ...gateWarnings(options.min),
       ...(reference && selection.where
         ? [
@@ -139,6 +160,13 @@ export function findingsOf(
     train: training?.table.name,
     reference: reference?.name,
   }
+  if (!hasScores)
+    return {
+      input: table.name,
+      report: { ...report, models: [] } as CovariatesReport,
+      assumptions,
+      hasNoScores: true,
+    }
   return {
     input: table.name,
     report,

@@ -70,7 +70,7 @@ export function elementTypeOf(type: DataType): ElementType | undefined {
   }
 }
 
-function isScalar(type: DataType): boolean {
+export function isScalar(type: DataType): boolean {
   if (type.typeId === TYPE.Dictionary) return isScalar(type.dictionary)
   const element = elementTypeOf(type)
   if (element) return isReadable(element)

@@ -159,7 +159,12 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
       const { codes, firsts } = scanner.readCodes(column.index)
       const values: (string | null)[] = []
       for (const row of firsts) if (row < rows) values.push(elementAt(column, row) || null)
-      return { codes: codes.subarray(0, rows), values, point }
+      return {
+        codes: codes.subarray(0, rows),
+        values,
+        point,
+        isGrouped: job.grouped?.includes(column.index),
+      }
     },
 
     wholeNumbers(column) {

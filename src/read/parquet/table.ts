@@ -46,6 +46,9 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
   return {
     columns: fields.map(({ name }) => name),
     fields: nested.map(({ name }) => name),
+    compound: [...fields, ...nested]
+      .filter(({ leaves }) => leaves?.length !== 1 || leaves[0].itemLevel)
+      .map(({ name }) => name),
     unit: 'row',
     first: 1,
     rows,

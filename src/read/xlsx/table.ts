@@ -1,11 +1,11 @@
 // Finds the table in an Excel workbook, from the first rows of its sheets.
 
-import { listed, quoted } from '../../text.js'
+import { listed, loosely, quoted } from '../../text.js'
 import { isValue, notationsByIndex } from '../cells.js'
 import { columnarBatch } from '../columnar.js'
 import { fileError } from '../faults.js'
 import { findLayout } from '../header.js'
-import { loosely, writtenNames } from '../names.js'
+import { writtenNames } from '../names.js'
 import type { ReadContext, Table } from '../table.js'
 import type { Member } from '../zip.js'
 import { type Row, rowsOf } from './rows.js'

@@ -1,0 +1,150 @@
+// What the scan keeps of the covariates: stores of their numbers, words and rows, and some sums.
+
+import { rangesFor } from '../../engine/cuts.js'
+import { keyCuts } from '../../engine/keys.js'
+import { countOnes, gather, indicesWhere } from '../../engine/rows.js'
+import { SAMPLE_ROWS } from '../../engine/store.js'
+import { SINGLE_RANGE_ROWS } from '../../engine/sweep.js'
+import type { Shapes, Workspace } from '../../engine/workspace.js'
+import { addMoments, emptyMoments, joinMoments, type Moments } from '../../metrics/moments.js'
+import { loosely } from '../../text.js'
+import type { Collector, Setup } from '../analysis.js'
+import type { Covariate, Frame } from '../frame.js'
+import { rowCollector } from './duplicates.js'
+import { countCodes, levelsShape, storeCounts } from './levels.js'
+import { PATTERN_TAG, patternCollector } from './patterns.js'
+import type { ByClass } from './report.js'
+import { valueCollector, valueStore } from './values.js'
+
+/** A table that is read first fixes the cuts before the size of the other is known. */
+const SHARED_RANGES = 512
+
+export interface Census extends Pick<Covariate, 'isFloat32' | 'isCompound'> {
+  numbers: ByClass
+  words: ByClass
+  missingWords: Set<string>
+}
+
+export interface Collected {
+  rows: ByClass
+  /** One for each covariate. */
+  censuses: Census[]
+  moments: Moments
+}
+
+export const sizeOf = ({ positive, negative }: ByClass) => positive + negative
+
+function addTo(total: ByClass, { positive, negative }: ByClass): void {
+  total.positive += positive
+  total.negative += negative
+}
+
+/** Where another table has this covariate, or -1. */
+export function placeAmong(names: readonly string[] = [], name: string): number {
+  const place = names.indexOf(name)
+  return place >= 0 ? place : names.findIndex((each) => loosely(each) === loosely(name))
+}
+
+/** A covariate has the same tag in both tables, so that its levels meet. */
+export function tagsOf({ features = [], settings: { referenceFeatures } }: Setup): number[] {
+  const earlier = referenceFeatures?.names ?? []
+  return features.map((name, feature) => {
+    const place = placeAmong(earlier, name)
+    return PATTERN_TAG + 1 + (place >= 0 ? place : earlier.length + feature)
+  })
+}
+
+/** The covariates that rows are compared on, in the order of the training table's. */
+export function comparedOf({ features = [], settings }: Setup): number[] {
+  return (settings.trainingFeatures ?? features).map((name) => placeAmong(features, name))
+}
+
+export function featureStores({ settings, features = [], rows }: Setup): Shapes {
+  const { isTraining, isReference, train, referenceFeatures } = settings
+  const ranges = train || isTraining ? SHARED_RANGES : rangesFor(rows)
+  const shapes: Shapes = isReference
+    ? {}
+    : { rows: { fields: ['keys'], riders: 1, cuts: keyCuts(ranges) } }
+  if (isTraining) return shapes
+  const own = isReference ? SHARED_RANGES : rows <= SINGLE_RANGE_ROWS ? 1 : rangesFor(rows)
+  for (const [feature, name] of features.entries()) {
+    const cuts = referenceFeatures?.cuts[placeAmong(referenceFeatures.names, name)] ?? own
+    shapes[valueStore(feature)] = { fields: ['keys'], cuts }
+  }
+  return { ...shapes, levels: levelsShape() }
+}
+
+export function featureCollector(setup: Setup, workspace: Workspace): Collector<Collected> {
+  const { features: names = [], settings } = setup
+  const { isTraining, isReference } = settings
+  const isMain = !isTraining && !isReference
+  const none = () => ({ positive: 0, negative: 0 })
+  const collected: Collected = {
+    rows: none(),
+    censuses: names.map(() => ({ numbers: none(), words: none(), missingWords: new Set() })),
+    moments: emptyMoments(isMain ? names.length : 0),
+  }
+  const tags = tagsOf(setup)
+  const addValues = valueCollector(workspace)
+  const addPatterns = patternCollector(workspace)
+  const addRows = rowCollector(workspace, comparedOf(setup), isTraining)
+
+  function addWords(feature: number, { words }: Covariate, { classes }: Frame): ByClass {
+    if (!words) return none()
+    const counts = countCodes(words.codes, classes, words.values.length)
+    const used = indicesWhere(words.values.length, (code) => counts[0][code] + counts[1][code] > 0)
+    const [negatives, positives] = counts.map((all) =>
+      gather(all, used, new Float64Array(used.length)),
+    )
+    const levels = Array.from(used, (code) => words.values[code])
+    storeCounts(workspace, { tag: tags[feature], isReference }, levels, negatives, positives)
+    const sum = (values: Float64Array) => values.reduce((total, rows) => total + rows, 0)
+    return { positive: sum(positives), negative: sum(negatives) }
+  }
+
+  function add(frame: Frame): void {
+    const { classes, features = [] } = frame
+    const positive = countOnes(classes)
+    addTo(collected.rows, { positive, negative: classes.length - positive })
+    if (!isReference) addRows(frame)
+    const incomplete: number[] = []
+    const numeric = features.map((covariate, feature) => {
+      const census = collected.censuses[feature]
+      census.isFloat32 ||= covariate.isFloat32
+      census.isCompound ||= covariate.isCompound
+      for (const word of covariate.missingWords ?? []) census.missingWords.add(word)
+      if (isTraining || covariate.isCompound) return undefined
+      const numbers = addValues(feature, covariate.numbers, frame)
+      const words = addWords(feature, covariate, frame)
+      addTo(census.numbers, numbers)
+      addTo(census.words, words)
+      if (sizeOf(numbers) + sizeOf(words) < classes.length) incomplete.push(feature)
+      return sizeOf(numbers) > 0 ? covariate.numbers : undefined
+    })
+    // Other threads wait for every store's cuts, and a column may have few numbers, or none.
+    if (!isTraining && sizeOf(collected.rows) >= SAMPLE_ROWS)
+      for (const feature of names.keys()) workspace.settle(valueStore(feature))
+    if (!isMain || classes.length === 0) return
+    addMoments(collected.moments, numeric)
+    addPatterns(frame, incomplete)
+  }
+  return { add, finish: () => collected }
+}
+
+/** Joins what several threads have collected. They are not changed. */
+export function joinCollected([first, ...others]: readonly Collected[]): Collected {
+  const joined = structuredClone(first)
+  for (const { rows, censuses, moments } of others) {
+    addTo(joined.rows, rows)
+    joinMoments(joined.moments, moments)
+    for (const [feature, census] of joined.censuses.entries()) {
+      const { numbers, words, missingWords, isFloat32, isCompound } = censuses[feature]
+      addTo(census.numbers, numbers)
+      addTo(census.words, words)
+      for (const word of missingWords) census.missingWords.add(word)
+      census.isFloat32 ||= isFloat32
+      census.isCompound ||= isCompound
+    }
+  }
+  return joined
+}

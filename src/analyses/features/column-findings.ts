@@ -1,0 +1,203 @@
+// Findings about one column, or a pair, that need no labels.
+
+import { parseTime } from '../../input/time.js'
+import { independenceP } from '../../metrics/association.js'
+import { counted, grouped, listed, percent, quoted } from '../../text.js'
+import { shiftFrom } from '../drift.js'
+import { sizeOf } from './collect.js'
+import { type Evidence, FALSE_ALARMS } from './evidence.js'
+import type { Profile } from './profile.js'
+import type { FeatureFinding, NumericFeature } from './report.js'
+
+const NEAR_COPY = 0.95
+/** With fewer rows, a strong correlation or a column of distinct values is no surprise. */
+const MIN_ROWS = 20
+/** With fewer, the 99th percentile is little more than the maximum. */
+const MIN_TAIL_ROWS = 200
+/** In interquartile ranges from the median, where a normal has 1.7 and an exponential 3.6. */
+const TAIL_REACH = { percentile: 5, extreme: 50 }
+const DISTINCT_SHARE = 0.95
+const MISSING_SHIFT = 0.05
+const MAX_SHOWN = 5
+const ID_NAME = /(?:^|[\s_.-])(?:id|ID|Id|uuid|key|index)$|[a-z](?:Id|ID)$/
+
+const short = (value: number) => grouped(Number(value.toPrecision(4)))
+
+function finding(
+  kind: FeatureFinding['kind'],
+  columns: string[],
+  problem: string,
+  remedy: string,
+  serious = false,
+): FeatureFinding {
+  return { kind, serious, columns, problem, remedy }
+}
+
+function some(texts: string[], total: number): string {
+  const more = total > MAX_SHOWN ? ` and ${grouped(total - MAX_SHOWN)} more` : ''
+  return texts.slice(0, MAX_SHOWN).join(', ') + more
+}
+
+function isConstant({ feature }: Profile): boolean {
+  return feature.kind === 'numeric' ? feature.distinct === 1 && !feature.words : feature.levels <= 1
+}
+
+function isTime({ feature }: Profile): boolean {
+  return (
+    feature.kind === 'categorical' &&
+    feature.levels > 1 &&
+    feature.commonest.every(({ level }) => parseTime(level) !== undefined)
+  )
+}
+
+/** Amounts can be whole and distinct too, so numbers must also be dense, very long or named as ids. */
+function isId({ feature, ties }: Profile, rows: number): boolean {
+  const present = rows - feature.missing
+  const distinct = feature.kind === 'numeric' ? feature.distinct : feature.levels
+  if (distinct < MIN_ROWS || (ties && !ties.areWhole)) return false
+  if (ID_NAME.test(feature.column)) return true
+  if (distinct < DISTINCT_SHARE * present) return false
+  if (feature.kind === 'categorical') return true
+  const { min, max } = feature.quantiles
+  return max - min < 2 * distinct || min >= 1e9
+}
+
+function tailOf({ column, quantiles }: NumericFeature, rows: number): FeatureFinding[] {
+  const { min, p1, p25, median, p75, p99, max } = quantiles
+  const beyond = (reach: number, ...values: number[]) =>
+    p75 > p25 && values.some((value) => Math.abs(value - median) > reach * (p75 - p25))
+  const isHeavy =
+    (rows >= MIN_TAIL_ROWS && beyond(TAIL_REACH.percentile, p1, p99)) ||
+    (rows >= MIN_ROWS && beyond(TAIL_REACH.extreme, min, max))
+  const problem = `${quoted(column)} has a heavy tail: half of its values lie from ${short(p25)} to ${short(p75)}, but they run from ${short(min)} to ${short(max)}.`
+  const remedy =
+    'Check that the extremes are no errors or codes for missing. For a linear model, take logarithms or clip them.'
+  return isHeavy ? [finding('heavyTail', [column], problem, remedy)] : []
+}
+
+function wordsOf({ feature, levels }: Profile): FeatureFinding[] {
+  if (feature.kind !== 'numeric' || !feature.words) return []
+  const { rows, commonest } = feature.words
+  const words = commonest.map((word) => `${quoted(word.level)} (${grouped(word.rows)})`)
+  const problem = `${quoted(feature.column)} is mostly numbers, but has words in ${counted(rows, 'row')}: ${some(words, levels.levels)}. Its figures leave those rows out.`
+  const remedy = 'Correct them or, if they mean missing, list them with --missing.'
+  return [finding('words', [feature.column], problem, remedy)]
+}
+
+function rareOf({ feature }: Profile, rows: number): FeatureFinding[] {
+  if (feature.kind !== 'categorical' || feature.rare.levels === 0) return []
+  const { column, rare, rareLevels } = feature
+  const problem = `${quoted(column)} has ${counted(rare.levels, 'rare level')}, under 1% of the rows each and ${percent(rare.rows / rows)} in all: ${some(rareLevels.map(quoted), rare.levels)}.`
+  const remedy =
+    rare.rows > rows / 2
+      ? 'Merge them into broader groups, or encode them by frequency.'
+      : 'Merge rare levels into one, unless they have enough positives to learn from.'
+  return [finding('rareLevels', [column], problem, remedy)]
+}
+
+function driftOf({ feature, shift }: Profile, { table, reference, profiles }: Evidence) {
+  const { column, drift, missing } = feature
+  if (!drift || !reference) return []
+  const remedy = 'Check how it is collected, and how the model does on recent rows.'
+  const found: FeatureFinding[] = []
+  const moved = shift && shiftFrom(shift.psi, shift.byChance)
+  if (moved) {
+    const problem = `${quoted(column)} has drifted ${moved.words} from the reference: PSI is ${drift.psi.toFixed(3)}, above the usual limit of ${moved.from} and more than chance gives.`
+    found.push(finding('drift', [column], problem, remedy, moved.words === 'far'))
+  }
+  const [now, then] = [sizeOf(table.rows), sizeOf(reference.rows)]
+  const groups = [
+    { positive: missing, negative: now - missing },
+    { positive: drift.missingRate * then, negative: (1 - drift.missingRate) * then },
+  ]
+  const isMaterial = Math.abs(missing / now - drift.missingRate) >= MISSING_SHIFT
+  if (isMaterial && independenceP(groups) < FALSE_ALARMS / profiles.length) {
+    const problem = `${quoted(column)} is missing in ${percent(missing / now)} of these rows, and in ${percent(drift.missingRate)} of the reference's.`
+    found.push(finding('drift', [column], problem, remedy, true))
+  }
+  return found
+}
+
+export function columnFindings(evidence: Evidence): FeatureFinding[] {
+  const { table, reference, profiles, pairs } = evidence
+  const rows = sizeOf(table.rows)
+  const names = (list: Profile[]) => list.map(({ feature }) => feature.column)
+  /** One finding for all the columns that it holds for. */
+  const shared = (kind: FeatureFinding['kind'], columns: string[], lead: string, remedy: string) =>
+    columns.length > 0 ? [finding(kind, columns, `${lead} ${listed(columns)}.`, remedy)] : []
+
+  const empty = profiles.filter(({ feature }) => feature.missing === rows)
+  const constant = profiles.filter((each) => isConstant(each) && !empty.includes(each))
+  const times = profiles.filter(isTime)
+  const ids = profiles.filter((each) => !times.includes(each) && isId(each, rows))
+  const ordinary = profiles.filter((each) => !times.includes(each) && !ids.includes(each))
+  const spelt = profiles.filter(
+    ({ feature, census }) => feature.kind === 'categorical' && census.missingWords.size > 0,
+  )
+  const missingWords = [...new Set(spelt.flatMap(({ census }) => [...census.missingWords]))].sort()
+  const { features = [], compoundFeatures = [] } = table.scanned.setup
+  const compound = features.filter((_, index) => table.censuses[index].isCompound)
+
+  return [
+    ...ordinary.flatMap((profile) => driftOf(profile, evidence)),
+    ...profiles.flatMap(wordsOf),
+    ...shared(
+      'words',
+      names(spelt),
+      `${listed(missingWords)} ${missingWords.length > 1 ? 'count' : 'counts'} as missing in`,
+      'If that is a level, list the words that do mean missing with --missing.',
+    ),
+    ...pairs
+      .filter((pair) => Math.abs(pair.r) > NEAR_COPY && pair.rows >= MIN_ROWS)
+      .map(({ a, b, r }) =>
+        finding(
+          'nearCopy',
+          [a, b],
+          `${quoted(a)} and ${quoted(b)} are near copies: their correlation is ${r.toFixed(4)}.`,
+          "Keep one. Together they add little, and make a linear model's coefficients unstable.",
+        ),
+      ),
+    ...shared(
+      'constant',
+      names(empty),
+      'No row has a value in',
+      'Check the export, or leave such columns out.',
+    ),
+    ...shared(
+      'constant',
+      names(constant),
+      'The value is constant in',
+      'Leave such columns out, unless a missing value there tells something.',
+    ),
+    ...shared(
+      'id',
+      names(ids),
+      'The values look like ids in',
+      'A model can only memorise ids, and they hide repeated rows. Leave them out, or give one to --id.',
+    ),
+    ...shared(
+      'time',
+      names(times),
+      'The values are dates or times in',
+      'Train on the hour, the weekday or an age instead. To see figures over time, use --by COL:week.',
+    ),
+    ...ordinary.flatMap((profile) => rareOf(profile, rows)),
+    ...ordinary.flatMap(({ feature, census }) =>
+      feature.kind === 'numeric' ? tailOf(feature, sizeOf(census.numbers)) : [],
+    ),
+    ...shared(
+      'unchecked',
+      reference
+        ? names(profiles.filter(({ feature }) => Number.isNaN(feature.drift?.psi ?? NaN)))
+        : [],
+      'One of the two tables has no values to compare, so drift is not measured in',
+      'Check that the reference has the same columns, with the same kind of values.',
+    ),
+    ...shared(
+      'unchecked',
+      [...compoundFeatures, ...compound],
+      'Lists and other compound values are not checked, as in',
+      'Name an element, such as COL[0], to check it.',
+    ),
+  ]
+}

@@ -1,0 +1,69 @@
+// How far each covariate has moved from the reference's rows.
+
+import { asOneClass, joinStored, type Stored } from '../../engine/store.js'
+import type { Steps } from '../../engine/work.js'
+import type { Totals } from '../../metrics/fold.js'
+import { decileScoresFold, edgesAt, psiByChance, psiOf } from '../../metrics/psi.js'
+import { twoSampleFold } from '../../metrics/two-samples.js'
+import type { Conclusion } from '../analysis.js'
+import { decilesPass, gapsPass, totalsOfStore, weightsInBins } from '../drift.js'
+import { type LevelSummary, rowsOf } from './levels.js'
+
+export interface Shift {
+  psi: number
+  ks?: number
+  /** The index that two samples of one population seldom pass. */
+  byChance: number
+}
+
+export interface Pair {
+  now: Stored
+  earlier: Stored
+  isNarrow: boolean
+}
+
+/** As for a score: both tables are swept as one, with the earlier rows as the negatives. */
+export function* shiftsOfNumbers({ engine, run }: Conclusion, pairs: Pair[]): Steps<Shift[]> {
+  const inputs = pairs.map(({ now, earlier, isNarrow }) => {
+    const stored = joinStored([asOneClass(now, 1), earlier])
+    return { stored, plan: [totalsOfStore(engine, stored), isNarrow] as [Totals, boolean] }
+  })
+  const gaps = yield* run(gapsPass, { inputs })
+  const deciles = yield* run(decilesPass, {
+    inputs: pairs.map(({ earlier }, pair) => ({
+      stored: earlier,
+      plan: inputs[pair].plan[0].negative,
+    })),
+  })
+  return inputs.map(({ stored, plan }, pair) => {
+    const [{ positive, negative }, isNarrow] = plan
+    const [ofDeciles, ofGaps] = [decileScoresFold(negative), twoSampleFold(...plan)]
+    const edges = edgesAt(
+      ofDeciles.finish(deciles.summaries[pair].reduce(ofDeciles.join)),
+      isNarrow,
+    )
+    const bins = { weights: weightsInBins(engine, stored, edges, 'fp'), rows: negative }
+    return {
+      psi: psiOf(bins, weightsInBins(engine, stored, edges, 'tp'), positive),
+      ks: ofGaps.finish(gaps.summaries[pair].reduce(ofGaps.join)),
+      byChance: psiByChance(edges.length, positive, negative),
+    }
+  })
+}
+
+/** The commonest levels are the bins, and any others share one more. */
+export function shiftOfLevels({ commonestInBoth }: LevelSummary, now: number, then: number): Shift {
+  const [later, earlier] = [
+    commonestInBoth.map(rowsOf),
+    commonestInBoth.map((each) => each.earlier),
+  ]
+  const rest = (counts: number[], all: number) => counts.reduce((left, rows) => left - rows, all)
+  if (rest(later, now) + rest(earlier, then) > 0) {
+    later.push(rest(later, now))
+    earlier.push(rest(earlier, then))
+  }
+  return {
+    psi: psiOf({ weights: earlier, rows: then }, later, now),
+    byChance: psiByChance(later.length - 1, now, then),
+  }
+}

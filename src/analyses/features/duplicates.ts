@@ -1,0 +1,182 @@
+// Rows that are equal in every covariate. A row is known by a fingerprint of 96 bits, of which 53
+// make its key and the rest ride along. Among a billion rows, two different ones share a fingerprint
+// about once in 10^11 runs. The training rows are stored as the positive class.
+
+import { type Groups, walkGroups } from '../../engine/groups.js'
+import { bitsOf, keysOfNames, keysOfNumbers, mix } from '../../engine/keys.js'
+import type { Pass } from '../../engine/pass.js'
+import { gather, reusable } from '../../engine/rows.js'
+import { PAUSE } from '../../engine/work.js'
+import type { Workspace } from '../../engine/workspace.js'
+import type { Covariate, Frame } from '../frame.js'
+import type { ByClass, Duplicates } from './report.js'
+
+const LANES = 3
+/** The fingerprints of this many rows stay in the cache while each column is stirred in. */
+const BLOCK_ROWS = 2048
+
+/** For any one value, this maps the three lanes one to one, so it loses nothing that came before. */
+function stir(lanes: Int32Array, bits: Int32Array): void {
+  for (let row = 0; 2 * row < bits.length; row++) {
+    const first = mix(lanes[LANES * row] ^ bits[2 * row])
+    const second = mix((lanes[LANES * row + 1] ^ bits[2 * row + 1]) + first)
+    const third = mix((lanes[LANES * row + 2] + second) ^ (first << 1))
+    lanes[LANES * row] = first + third
+    lanes[LANES * row + 1] = second
+    lanes[LANES * row + 2] = third
+  }
+}
+
+/** Equal values get equal bits: one zero, and one pattern for a missing value. */
+function normalise(numbers: Float64Array, into: Float64Array): Int32Array {
+  for (let row = 0; row < into.length; row++)
+    into[row] = Number.isNaN(numbers[row]) ? Infinity : numbers[row] + 0
+  return bitsOf(into)
+}
+
+/** Each row's word as a key, and 0 where it has none. */
+function wordKeys({ codes, values }: NonNullable<Covariate['words']>): Float64Array {
+  const keys = new Float64Array(values.length + 1)
+  keysOfNames([...values.keys()], values, keys.subarray(1))
+  return gather(
+    keys,
+    codes.map((code) => code + 1),
+    new Float64Array(codes.length),
+  )
+}
+
+/** A word's key takes the place of the number. Negated, it reads as a float that no data holds but by chance. */
+function overlay(bits: Int32Array, keys: Int32Array): void {
+  for (let at = 0; at < bits.length; at += 2) {
+    if (keys[at + 1] === 0) continue
+    bits[at] = keys[at]
+    bits[at + 1] = keys[at + 1] | 0xc0000000
+  }
+}
+
+/** The rider's sign is the row's class. */
+function unpack(
+  lanes: Int32Array,
+  classes: Uint8Array,
+  wholes: Float64Array,
+  riders: Float64Array,
+) {
+  for (let row = 0; row < classes.length; row++) {
+    const shared = lanes[LANES * row + 1]
+    wholes[row] = (shared >>> 11) * 2 ** 32 + (lanes[LANES * row] >>> 0)
+    const rest = (shared & 0x7ff) * 2 ** 32 + (lanes[LANES * row + 2] >>> 0) + 1
+    riders[row] = rest * (2 * classes[row] - 1)
+  }
+}
+
+/** Gives a function that stores the fingerprints of a frame's rows. */
+export function rowCollector(workspace: Workspace, compared: number[], isTraining = false) {
+  const lanes = new Int32Array(LANES * BLOCK_ROWS)
+  const [values, wholes, keys, riders] = [0, 1, 2, 3].map(() => new Float64Array(BLOCK_ROWS))
+  const tables = new Uint8Array(BLOCK_ROWS).fill(+isTraining)
+  return ({ classes, features = [] }: Frame): void => {
+    const columns = compared.map((feature) => features[feature])
+    const words = columns.map(({ words }) => words && wordKeys(words))
+    for (let start = 0; start < classes.length; start += BLOCK_ROWS) {
+      const rows = Math.min(BLOCK_ROWS, classes.length - start)
+      lanes.fill(0)
+      for (const [column, { numbers }] of columns.entries()) {
+        const bits = normalise(numbers.subarray(start), values.subarray(0, rows))
+        if (words[column]) overlay(bits, bitsOf(words[column].subarray(start)))
+        stir(lanes, bits)
+      }
+      unpack(lanes, classes.subarray(start, start + rows), wholes, riders)
+      workspace.add('rows', {
+        ...keysOfNumbers(wholes, keys.subarray(0, rows)),
+        classes: tables.subarray(0, rows),
+        riders: [riders.subarray(0, rows)],
+      })
+    }
+  }
+}
+
+/** In this table and in the training table: the negatives, and the positives. */
+const KINDS = 4
+const TRAINING = 2
+
+type Counts = Record<'repeated' | 'inTraining' | 'repeatedInTraining', ByClass & { all: number }>
+
+const emptyCounts = (): Counts => ({
+  repeated: { positive: 0, negative: 0, all: 0 },
+  inTraining: { positive: 0, negative: 0, all: 0 },
+  repeatedInTraining: { positive: 0, negative: 0, all: 0 },
+})
+
+/** For each fingerprint, its rows of each kind. Two that share only a key are told apart here. */
+function copiesIn({ count, members, slices }: Groups, take: (length: number) => Float64Array) {
+  const room = take((KINDS + 1) * count).fill(0)
+  const [copies, rests] = [room.subarray(count), room.subarray(0, count)]
+  const others = new Map<string, Float64Array>()
+  for (const { classes, riders: [riders] = [] } of slices()) {
+    for (let row = 0; row < classes.length; row++) {
+      const group = count > 1 && members ? members[row] : 0
+      const kind = TRAINING * classes[row] + +(riders[row] > 0)
+      const rest = Math.abs(riders[row])
+      rests[group] ||= rest
+      if (rests[group] === rest) copies[KINDS * group + kind]++
+      else {
+        const own = others.get(`${group} ${rest}`) ?? new Float64Array(KINDS)
+        others.set(`${group} ${rest}`, own)
+        own[kind]++
+      }
+    }
+  }
+  return [copies, ...others.values()]
+}
+
+function addRepeats(counts: Counts['repeated'], negatives: number, positives: number): void {
+  if (negatives + positives < 2) return
+  counts.all += negatives + positives - 1
+  counts.negative += Math.max(0, negatives - 1)
+  counts.positive += Math.max(0, positives - 1)
+}
+
+function addCopies({ repeated, inTraining, repeatedInTraining }: Counts, copies: Float64Array) {
+  for (let at = 0; at < copies.length; at += KINDS) {
+    addRepeats(repeated, copies[at], copies[at + 1])
+    if (copies[at + TRAINING] + copies[at + TRAINING + 1] === 0) continue
+    addRepeats(repeatedInTraining, copies[at + TRAINING], copies[at + TRAINING + 1])
+    inTraining.negative += copies[at]
+    inTraining.positive += copies[at + 1]
+    inTraining.all += copies[at] + copies[at + 1]
+  }
+}
+
+const newRoom = () => reusable(Float64Array)
+
+export const duplicatesPass: Pass<undefined, Counts> = {
+  name: 'duplicates',
+  stage: 'matching',
+  *run({ stored, span, workspace }) {
+    const counts = emptyCounts()
+    for (const groups of walkGroups(workspace, stored, span)) {
+      for (const copies of groups ? copiesIn(groups, workspace.shared(newRoom)) : [])
+        addCopies(counts, copies)
+      yield PAUSE
+    }
+    return counts
+  },
+}
+
+/** `hasClasses` has an entry for this table, and one for the training table if there is one. */
+export function duplicatesOf(summaries: Counts[], columns: string[], hasClasses: boolean[]) {
+  const duplicates: Duplicates = { columns, repeated: 0 }
+  function enter(name: keyof Counts, table: number): void {
+    const sum = (side: keyof Counts['repeated']) =>
+      summaries.reduce((total, counts) => total + counts[name][side], 0)
+    duplicates[name] = sum('all')
+    if (hasClasses[table])
+      duplicates[`${name}ByClass`] = { positive: sum('positive'), negative: sum('negative') }
+  }
+  enter('repeated', 0)
+  if (hasClasses.length > 1) {
+    enter('inTraining', 0)
+    enter('repeatedInTraining', 1)
+  }
+  return duplicates
+}

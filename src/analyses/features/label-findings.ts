@@ -1,0 +1,80 @@
+// Findings about how a covariate goes with the label: leaks, and values that are not missing at random.
+
+import { independenceP, rocAucOfGroups } from '../../metrics/association.js'
+import { upperTail } from '../../metrics/normal.js'
+import { percent, quoted } from '../../text.js'
+import { sizeOf } from './collect.js'
+import { type Evidence, FALSE_ALARMS } from './evidence.js'
+import { RARE_SHARE } from './levels.js'
+import type { Profile } from './profile.js'
+import type { ByClass, FeatureFinding } from './report.js'
+
+const LEAK_AUC = 0.95
+/** Missing rates that differ by less than both of these are worth knowing, but change little. */
+const MATERIAL = { gap: 0.02, ratio: 1.5 }
+
+const less = (all: ByClass, parts: ByClass[]) =>
+  parts.reduce(
+    (left, part) => ({
+      positive: left.positive - part.positive,
+      negative: left.negative - part.negative,
+    }),
+    all,
+  )
+
+/** How well the values alone rank the rows that have one, and how often chance does as well. */
+function strengthOf({ feature, census, levels, missing }: Profile, rows: ByClass) {
+  if (feature.kind === 'numeric') {
+    const { positive, negative } = census.numbers
+    const rocAuc = feature.rocAuc ?? NaN
+    // Mann and Whitney's variance. Ties only make it smaller.
+    const deviation = Math.sqrt((positive + negative + 1) / (12 * positive * negative))
+    return { rocAuc: Math.max(rocAuc, 1 - rocAuc), p: 2 * upperTail((rocAuc - 0.5) / deviation) }
+  }
+  // Small levels would each fit their own rows, so they count as one.
+  const common = levels.commonest.filter((level) => sizeOf(level) / sizeOf(rows) >= RARE_SHARE / 10)
+  const groups = [...common, less(rows, [missing, ...common])]
+  return { rocAuc: rocAucOfGroups(groups), p: independenceP(groups) }
+}
+
+export function labelFindings({ table, profiles }: Evidence): FeatureFinding[] {
+  const { rows, hasClasses } = table
+  if (!hasClasses || rows.positive === 0 || rows.negative === 0) return []
+  const limit = FALSE_ALARMS / profiles.length
+  const leaks: FeatureFinding[] = []
+  const gaps: FeatureFinding[] = []
+  for (const profile of profiles) {
+    const { feature, missing } = profile
+    const [name, columns] = [quoted(feature.column), [feature.column]]
+    const leak = (problem: string) =>
+      leaks.push({
+        kind: 'leak',
+        serious: true,
+        columns,
+        problem: `${problem}, which is a likely leak.`,
+        remedy:
+          "Check that it is known before the outcome is, and is no model's score. If it is not, train without it.",
+      })
+    const { rocAuc, p } = strengthOf(profile, rows)
+    if (rocAuc >= LEAK_AUC && p < limit)
+      leak(`${name} alone predicts the label almost perfectly (ROC AUC ${rocAuc.toFixed(3)})`)
+
+    const groups = [missing, less(rows, [missing])]
+    if (!(independenceP(groups) < limit)) continue
+    const { positive, negative } = feature.missingRate as ByClass
+    const rates = `${name} is missing in ${percent(positive)} of positives and ${percent(negative)} of negatives`
+    if (rocAucOfGroups(groups) >= LEAK_AUC) leak(`${rates}. That alone gives the label away`)
+    else {
+      const [low, high] = [Math.min(positive, negative), Math.max(positive, negative)]
+      gaps.push({
+        kind: 'notAtRandom',
+        serious: high - low >= MATERIAL.gap && high >= MATERIAL.ratio * low,
+        columns,
+        problem: `${rates}. Chance does not explain that, so it is not missing at random.`,
+        remedy:
+          'Find out why. Keep these rows, and give the model a flag for the missing value, unless the outcome is its cause.',
+      })
+    }
+  }
+  return [...leaks, ...gaps]
+}

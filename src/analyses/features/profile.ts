@@ -1,0 +1,170 @@
+// Each covariate's figures. One that holds more numbers than words is numeric.
+
+import { joinStored } from '../../engine/store.js'
+import type { Steps } from '../../engine/work.js'
+import { meanAndDeviation } from '../../metrics/moments.js'
+import type { Conclusion, Scanned } from '../analysis.js'
+import { totalsOfStore } from '../drift.js'
+import { withoutUndefined } from '../report.js'
+import { type Census, type Collected, placeAmong, sizeOf, tagsOf } from './collect.js'
+import { type Shift, shiftOfLevels, shiftsOfNumbers } from './drift.js'
+import {
+  type Counted,
+  joinLevels,
+  type LevelSummary,
+  levelsPass,
+  levelsShape,
+  MAX_RARE_LISTED,
+  RARE_SHARE,
+  rowsOf,
+  spellingPass,
+} from './levels.js'
+import { PATTERN_TAG } from './patterns.js'
+import type { ByClass, Feature, Level } from './report.js'
+import { figuresOfValues, type Ties, valueStore, valuesPass } from './values.js'
+
+const MAX_COMMONEST = 20
+
+export interface Table extends Collected {
+  scanned: Scanned
+  hasClasses: boolean
+}
+
+/** A covariate's figures, with what its findings need besides. */
+export interface Profile {
+  /** Its place among the covariates. */
+  index: number
+  feature: Feature
+  census: Census
+  missing: ByClass
+  levels: LevelSummary
+  ties?: Ties
+  shift?: Shift
+}
+
+const isNumeric = ({ numbers, words }: Census) => sizeOf(numbers) > sizeOf(words)
+const presentIn = ({ numbers, words }: Census) => sizeOf(numbers) + sizeOf(words)
+
+function columnsOf({ scanned, censuses }: Table, reference?: Table) {
+  const tags = tagsOf(scanned.setup)
+  return (scanned.setup.features ?? []).flatMap((name, index) => {
+    if (censuses[index].isCompound) return []
+    const place = placeAmong(reference?.scanned.setup.features, name)
+    const earlier =
+      reference && place >= 0
+        ? { census: reference.censuses[place], stored: reference.scanned.stores[valueStore(place)] }
+        : undefined
+    const stored = scanned.stores[valueStore(index)]
+    return { name, index, tag: tags[index], census: censuses[index], stored, earlier }
+  })
+}
+
+type Column = ReturnType<typeof columnsOf>[number]
+
+/** Gives a function that finds the levels under a tag. */
+function* countLevels({ run }: Conclusion, columns: Column[], table: Table, reference?: Table) {
+  const inputs = columns
+    .filter(({ census }) => !isNumeric(census))
+    .flatMap(({ tag, stored, earlier }) => [
+      { stored, plan: { tag } },
+      ...(earlier ? [{ stored: earlier.stored, plan: { tag, isReference: true } }] : []),
+    ])
+  const spelt = yield* run(spellingPass, { inputs, shapes: { levels: levelsShape() } })
+  const stored = joinStored(
+    [spelt, table.scanned, reference?.scanned].flatMap((each) => each?.stores.levels ?? []),
+  )
+  const plan = { rows: sizeOf(table.rows), hasReference: !!reference }
+  const { summaries } = yield* run(levelsPass, { inputs: [{ stored, plan }] })
+  return (tag: number) => joinLevels(summaries[0].flatMap((span) => span.get(tag) ?? []))
+}
+
+function* shiftsOf(conclusion: Conclusion, numeric: Column[]): Steps<Map<Column, Shift>> {
+  const pairs = numeric.flatMap((column) => {
+    const { stored, census, earlier } = column
+    if (!earlier || sizeOf(earlier.census.numbers) === 0) return []
+    const isNarrow = !!(census.isFloat32 || earlier.census.isFloat32)
+    return { column, now: stored, earlier: earlier.stored, isNarrow }
+  })
+  const shifts = yield* shiftsOfNumbers(conclusion, pairs)
+  return new Map(pairs.map(({ column }, pair) => [column, shifts[pair]]))
+}
+
+export function* profilesOf(conclusion: Conclusion, table: Table, reference?: Table) {
+  const { engine, run, pause } = conclusion
+  const { rows, hasClasses, moments } = table
+  const columns = columnsOf(table, reference)
+  const numeric = columns.filter(({ census }) => isNumeric(census))
+  const inputs = numeric.map(({ stored }) => ({ stored, plan: totalsOfStore(engine, stored) }))
+  const swept = yield* run(valuesPass, { inputs })
+  const shifts = yield* shiftsOf(conclusion, numeric)
+  const levelsAt = yield* countLevels(conclusion, columns, table, reference)
+
+  const levelOf = (counted: Counted): Level => ({
+    level: counted.level,
+    rows: rowsOf(counted),
+    ...(hasClasses && { positiveRate: counted.positive / rowsOf(counted) }),
+  })
+
+  function ofNumbers(column: Column, commonest: Level[]) {
+    const at = numeric.indexOf(column)
+    const { ties, rocAuc, ...spread } = figuresOfValues(engine, inputs[at], swept.summaries[at])
+    const words = sizeOf(column.census.words)
+    const figures = {
+      kind: 'numeric' as const,
+      distinct: ties.distinct,
+      ...meanAndDeviation(moments, column.index),
+      ...spread,
+      rocAuc: hasClasses ? rocAuc : undefined,
+      words: words > 0 ? { rows: words, commonest } : undefined,
+    }
+    return { figures, ties, shift: shifts.get(column) }
+  }
+
+  function ofLevels({ census, earlier }: Column, commonest: Level[], summary: LevelSummary) {
+    const rareLevels = summary.commonest
+      .filter((counted) => rowsOf(counted) / sizeOf(rows) < RARE_SHARE)
+      .slice(0, MAX_RARE_LISTED)
+      .map(({ level }) => level)
+    const { levels, rare } = summary
+    const [now, then] = [presentIn(census), earlier ? presentIn(earlier.census) : 0]
+    return {
+      figures: { kind: 'categorical' as const, levels, commonest, rareLevels, rare },
+      shift: now > 0 && then > 0 ? shiftOfLevels(summary, now, then) : undefined,
+    }
+  }
+
+  const profiles: Profile[] = []
+  for (const column of columns) {
+    const { name, index, tag, census, earlier } = column
+    const levels = levelsAt(tag)
+    const commonest = levels.commonest.slice(0, MAX_COMMONEST).map(levelOf)
+    const { figures, ...details } = (isNumeric(census) ? ofNumbers : ofLevels)(
+      column,
+      commonest,
+      levels,
+    )
+    const lacking = (side: keyof ByClass) => rows[side] - census.numbers[side] - census.words[side]
+    const missing = { positive: lacking('positive'), negative: lacking('negative') }
+    const feature = withoutUndefined({
+      column: name,
+      ...{ kind: figures.kind },
+      missing: sizeOf(missing),
+      missingRate: hasClasses
+        ? { positive: missing.positive / rows.positive, negative: missing.negative / rows.negative }
+        : undefined,
+      ...figures,
+      drift:
+        reference &&
+        earlier &&
+        withoutUndefined({
+          psi: details.shift?.psi ?? NaN,
+          ks: figures.kind === 'numeric' ? (details.shift?.ks ?? NaN) : undefined,
+          missingRate:
+            (sizeOf(reference.rows) - presentIn(earlier.census)) / sizeOf(reference.rows),
+        }),
+    })
+    profiles.push({ index, feature, census, missing, levels, ...details })
+    yield* pause('grouping', profiles.length / columns.length)
+  }
+  return { profiles, patterns: levelsAt(PATTERN_TAG) }
+}

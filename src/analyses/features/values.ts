@@ -1,0 +1,93 @@
+// A covariate's numbers. They are stored and swept as a score is.
+
+import type { Points } from '../../backend/backend.js'
+import type { Engine } from '../../engine/ranges.js'
+import { countOnes, nextNaN, reusable } from '../../engine/rows.js'
+import type { Stored } from '../../engine/store.js'
+import { sweepOf } from '../../engine/sweep.js'
+import type { Workspace } from '../../engine/workspace.js'
+import { pooledDistributionOf, pooledQuantilesFold } from '../../metrics/distribution.js'
+import { type Fold, type Totals, together } from '../../metrics/fold.js'
+import { rankingFold } from '../../metrics/ranking.js'
+import { foldingPass } from '../folding-pass.js'
+import type { Frame } from '../frame.js'
+import type { ByClass } from './report.js'
+
+export const valueStore = (feature: number) => `feature ${feature}`
+
+function keepNumbers(
+  numbers: Float64Array,
+  classes: Uint8Array,
+  keptNumbers: Float64Array,
+  keptClasses: Uint8Array,
+): number {
+  let kept = 0
+  for (let row = 0; row < numbers.length; row++) {
+    keptNumbers[kept] = numbers[row]
+    keptClasses[kept] = classes[row]
+    kept += +!Number.isNaN(numbers[row])
+  }
+  return kept
+}
+
+/** Gives a function that stores a column's numbers, and counts them. */
+export function valueCollector(workspace: Workspace) {
+  const [takeKeys, takeClasses] = [reusable(Float64Array), reusable(Uint8Array)]
+  return (feature: number, numbers: Float64Array, frame: Frame): ByClass => {
+    let rows = { keys: numbers, classes: frame.classes }
+    if (nextNaN(numbers) < numbers.length) {
+      const [keys, classes] = [takeKeys(numbers.length), takeClasses(numbers.length)]
+      const kept = keepNumbers(numbers, frame.classes, keys, classes)
+      rows = { keys: keys.subarray(0, kept), classes: classes.subarray(0, kept) }
+    }
+    workspace.add(valueStore(feature), rows, frame.isAll)
+    const positive = countOnes(rows.classes)
+    return { positive, negative: rows.classes.length - positive }
+  }
+}
+
+export interface Ties {
+  distinct: number
+  /** The sum, over the distinct values, of the square of their rows. */
+  squares: number
+  areWhole: boolean
+}
+
+function tiesIn({ size, thresholds, tp, fp }: Points): Ties {
+  let squares = 0
+  for (let point = 1; point <= size; point++) {
+    const rows = tp[point] + fp[point] - (tp[point - 1] + fp[point - 1])
+    squares += rows * rows
+  }
+  return {
+    distinct: size,
+    squares,
+    areWhole: thresholds.subarray(1, size + 1).every(Number.isInteger),
+  }
+}
+
+const tiesFold: Fold<Ties, Ties> = {
+  of: tiesIn,
+  join: (upper, lower) => ({
+    distinct: upper.distinct + lower.distinct,
+    squares: upper.squares + lower.squares,
+    areWhole: upper.areWhole && lower.areWhole,
+  }),
+  finish: (ties) => ties,
+}
+
+const valuesFold = (totals: Totals) =>
+  together({ ranking: rankingFold(totals), quantiles: pooledQuantilesFold(totals), ties: tiesFold })
+
+export const valuesPass = foldingPass('values', valuesFold)
+
+export function figuresOfValues(
+  engine: Engine,
+  { stored, plan }: { stored: Stored; plan: Totals },
+  summaries: unknown[][],
+) {
+  const { join, finish } = valuesFold(plan)
+  const { ranking, quantiles, ties } = finish(summaries.reduce(join))
+  const distribution = pooledDistributionOf(quantiles, sweepOf(engine, stored), plan)
+  return { ...distribution, rocAuc: ranking.rocAuc, ties }
+}

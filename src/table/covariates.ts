@@ -1,0 +1,111 @@
+// The columns of --features: which they are, and their values in a batch.
+
+import { RocsweepError } from '../errors.js'
+import { areOrdinary, type Covariate, covariateOfTexts, MAX_FEATURES } from '../input/covariates.js'
+import { invalidOption } from '../input/options.js'
+import type { TableOptions } from '../options/types.js'
+import { type Batch, RowFault } from '../read/table.js'
+import { grouped, printable, quoted } from '../text.js'
+import type { Column, ColumnFinder } from './column-finder.js'
+import type { Dataset } from './dataset.js'
+import { numbersIn } from './measures.js'
+
+/** What pandas and R call the row numbers that they write. */
+const ROW_INDEX = /^(?:|Unnamed: 0|__index_level_\d+__)$/
+
+export interface FeatureColumn extends Column {
+  /** Set where the user did not name it, so that it must not stop the run. */
+  isOptional?: boolean
+}
+
+export const featureNamesIn = ({ features = [] }: TableOptions) => [features].flat()
+
+export const mayMeanAll = (options: TableOptions) => featureNamesIn(options).join() === 'all'
+
+function everyOther(dataset: Dataset, finder: ColumnFinder, taken: Column[]) {
+  const { columns, fields, compound } = dataset
+  const free = [...columns, ...fields].flatMap((name, index) => {
+    const isRecord = fields.some((field) => field.startsWith(`${name}.`))
+    const isTaken = taken.some((column) => column.index === index)
+    return isRecord || isTaken || ROW_INDEX.test(name) ? [] : finder.columnAt(index)
+  })
+  return {
+    features: free
+      .filter(({ name }) => !compound.includes(name))
+      .map((column) => ({ ...column, isOptional: true })),
+    compound: free.map(({ name }) => name).filter((name) => compound.includes(name)),
+  }
+}
+
+/** `taken` have other roles. With `mayLack`, a name that the table does not have is passed over. */
+export function featureColumns(
+  dataset: Dataset,
+  finder: ColumnFinder,
+  options: TableOptions,
+  taken: Column[],
+  mayLack = false,
+): { features: FeatureColumn[]; compound?: string[] } {
+  const given = featureNamesIn(options)
+  const names = finder.has(given.join()) ? [given.join()] : given
+  const chosen =
+    mayMeanAll(options) && !finder.has('all')
+      ? everyOther(dataset, finder, taken)
+      : {
+          features: names
+            .filter((name) => !mayLack || finder.has(name))
+            .map((name) => ({ ...finder.find(name, 'features'), isOptional: mayLack })),
+        }
+  const { length } = chosen.features
+  const file = printable(dataset.name)
+  if (length > MAX_FEATURES) {
+    const message = `${file}: --features takes at most ${grouped(MAX_FEATURES)} columns, and these are ${grouped(length)}. Name some of them at a time.`
+    throw new RocsweepError('LIMIT_EXCEEDED', message, {
+      file: dataset.name,
+      options: ['features'],
+    })
+  }
+  if (length === 0) {
+    const cause = mayLack ? "none of the main table's covariates" : 'no column without another role'
+    throw invalidOption(`${file} has ${cause}. Name the columns with --features.`, 'features')
+  }
+  const seen = new Set<string>()
+  const repeated = chosen.features.find(({ name }) => seen.size === seen.add(name).size)
+  if (repeated)
+    throw invalidOption(`--features names ${quoted(repeated.name)} twice. Remove one.`, 'features')
+  return chosen
+}
+
+function areFlags(numbers: Float64Array): boolean {
+  for (let row = 0; row < numbers.length; row++)
+    if (numbers[row] * (1 - numbers[row]) !== 0 && !Number.isNaN(numbers[row])) return false
+  return true
+}
+
+function unlessFaulty<Result>(read: () => Result): Result | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof RowFault) return undefined
+    throw error
+  }
+}
+
+/** It overwrites `numbers`. Throws a RowFault at a list or a record, in a column that the user named. */
+export function covariateIn(batch: Batch, column: FeatureColumn, numbers: Float64Array): Covariate {
+  const read = batch.times?.(column) ? undefined : unlessFaulty(() => numbersIn(batch, column)[0])
+  const isFloat32 = read instanceof Float32Array
+  if (read) numbers.set(read)
+  // Booleans read as 0 and 1, but are levels, as they are in text.
+  if (read && areOrdinary(numbers) && (isFloat32 || !areFlags(numbers)))
+    return { numbers, isFloat32 }
+  const texts = () => batch.texts(column)
+  const coded = column.isOptional ? unlessFaulty(texts) : texts()
+  if (!coded) return { numbers: numbers.fill(NaN), isCompound: true }
+  const { codes, values, ...spelling } = coded
+  const areFloats = !!read && spelling.hasNulls
+  const { missing } = column
+  return {
+    ...covariateOfTexts(codes, values, numbers, { ...spelling, missing, areFloats }),
+    isFloat32,
+  }
+}
