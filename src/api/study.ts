@@ -32,6 +32,7 @@ import { inProcessHost } from '../study/host.js'
 import { runStudy, type Scannable } from '../study/run.js'
 import { described, grouped, quoted } from '../text.js'
 import type { Metric } from './bind.js'
+import { covariatesOf } from './covariates.js'
 import type {
   Columns,
   EvaluateOptions,
@@ -53,6 +54,7 @@ const OTHER_RULES = {
   costFp: COSTS,
   costFn: COSTS,
   id: LIST,
+  features: ARRAY_RULES.features,
 }
 
 type Models = [name: string, scores: Numbers][]
@@ -85,7 +87,12 @@ function keysOf(name: string, column: Names, length: number): Keys {
 }
 
 /** The first model's rows, with those of the other models and the other columns added. */
-function arraysOf({ rows, positiveLabel }: ArrayInput, models: Models, columns: Columns): Arrays {
+function arraysOf(
+  { rows, positiveLabel }: ArrayInput,
+  models: Models,
+  columns: Columns,
+  wanted?: string[],
+): Arrays {
   const { classes, weights } = rows
   const { length } = classes
   const costs = (name: 'costFp' | 'costFn') =>
@@ -101,15 +108,17 @@ function arraysOf({ rows, positiveLabel }: ArrayInput, models: Models, columns: 
   })
   const by = keys('by')
   const names = { by: by && [by], cluster: keys('cluster'), id: keys('id'), query: keys('query') }
+  const { features, featureNames } = covariatesOf(columns.features, length, wanted)
   const frame = {
     classes,
+    features,
     scores,
     weights,
     costFp: costs('costFp'),
     costFn: costs('costFn'),
     ...names,
   }
-  return { frame, positiveLabel, names: models.map(([name]) => name) }
+  return { frame, positiveLabel, featureNames, names: models.map(([name]) => name) }
 }
 
 function modelsIn(scores: unknown, names: readonly string[]): Models {
@@ -119,10 +128,9 @@ function modelsIn(scores: unknown, names: readonly string[]): Models {
 /** Where only the main rows have weights, each of these weighs 1. */
 function referenceArrays(
   reference: ReferenceRows<unknown>,
-  names: readonly string[],
-  isWeighted: boolean,
+  { names, frame, featureNames }: Arrays,
 ): Arrays {
-  checkOptions(reference, { scores: ANYTHING, weights: LIST })
+  checkOptions(reference, { scores: ANYTHING, weights: LIST, features: ARRAY_RULES.features })
   const columns = modelsIn(reference.scores, names).map(([name, values]) => ({
     title: name ? `scores of ${quoted(name)}` : 'scores',
     values,
@@ -144,15 +152,20 @@ function referenceArrays(
     return floats
   })
   let weights = reference.weights && amountsOf('weights', reference.weights, length)
-  if (isWeighted) weights ??= new Float64Array(length).fill(1)
-  return { frame: { classes: new Uint8Array(length), scores, weights }, names }
+  if (frame.weights) weights ??= new Float64Array(length).fill(1)
+  const { features } = covariatesOf(reference.features, length, featureNames)
+  return {
+    frame: { classes: new Uint8Array(length), scores, weights, features },
+    names,
+    featureNames,
+  }
 }
 
 /** The rows of `chooseOn` or `train`, whose scores come in the same form as the main ones. */
 function otherArrays<Scores>(
   option: 'chooseOn' | 'train',
   other: OtherRows<unknown>,
-  names: readonly string[],
+  { names, featureNames }: Arrays,
   options: StudyArrayOptions<Scores>,
 ): Arrays {
   checkOptions(other, OTHER_RULES)
@@ -161,7 +174,10 @@ function otherArrays<Scores>(
     weights: other.weights,
     positive: options.positive,
   })
-  if (option === 'train') return arraysOf(input, models, { id: other.id })
+  if (option === 'train')
+    return arraysOf(input, models, { id: other.id, features: other.features }, featureNames)
+  if (other.features)
+    throw invalidOption('features has no use in choosing a threshold.', 'features')
   const [costFp, costFn] = (['costFp', 'costFn'] as const).map((name) => {
     if (other[name] === undefined && isList(options[name]))
       throw invalidOption(`these rows need a ${name} of their own.`, name)
@@ -176,14 +192,14 @@ function otherArrays<Scores>(
 function otherTable<Scores>(
   engine: Engine,
   option: 'chooseOn' | 'train' | 'reference',
-  { names, frame }: Arrays,
+  main: Arrays,
   options: StudyArrayOptions<Scores>,
 ): Scannable<Scanned> | undefined {
   try {
     const arrays =
       option === 'reference'
-        ? options.reference && referenceArrays(options.reference, names, !!frame.weights)
-        : options[option] && otherArrays(option, options[option], names, options)
+        ? options.reference && referenceArrays(options.reference, main)
+        : options[option] && otherArrays(option, options[option], main, options)
     return arrays && arrayTable(engine, arrays)
   } catch (error) {
     throw error instanceof RocsweepError
@@ -207,7 +223,7 @@ function study<Scores>(
     spell,
   )
   const host = inProcessHost(backend)
-  const arrays = arraysOf(input, models, options)
+  const arrays = arraysOf(input, models, options, options.features && Object.keys(options.features))
   const [chooseOn, train, reference] = (['chooseOn', 'train', 'reference'] as const).map((option) =>
     otherTable(host.engine, option, arrays, options),
   )

@@ -35,6 +35,9 @@ export type Names = ArrayLike<Label | null> | ArrowVector
 /** Each model's scores, under its name. */
 export type ModelScores = Readonly<Record<string, Numbers>>
 
+/** Each covariate's values, under its name. null and NaN are missing. */
+export type Features = Readonly<Record<string, Names>>
+
 export interface Columns {
   /** What a false alarm costs, and what a miss does: one number, or one for each row. */
   costFp?: number | Numbers
@@ -47,17 +50,19 @@ export interface Columns {
   cluster?: Names
   /** Adds a count of the rows that repeat, or that are also in `train`. */
   id?: Names
+  /** Adds the checks of these covariates. `train` and `reference` then need them too. */
+  features?: Features
 }
 
 /** Other rows that the same models have scored. */
-export interface OtherRows<Scores> extends Pick<Columns, 'costFp' | 'costFn' | 'id'> {
+export interface OtherRows<Scores> extends Pick<Columns, 'costFp' | 'costFn' | 'id' | 'features'> {
   labels: Labels
   scores: Scores
   weights?: Numbers
 }
 
 /** Earlier rows that the same models have scored. They need no labels. */
-export type ReferenceRows<Scores> = Pick<OtherRows<Scores>, 'scores' | 'weights'>
+export type ReferenceRows<Scores> = Pick<OtherRows<Scores>, 'scores' | 'weights' | 'features'>
 
 export interface StudyArrayOptions<Scores> extends RowOptions, StudyOptions, Columns {
   /** The rows to choose the threshold on. */

@@ -17,12 +17,16 @@ export function independenceP(all: readonly Counts[]): number {
     const share = (positive + negative) / (positives + negatives)
     g += 2 * (term(positive, share * positives) + term(negative, share * negatives))
   }
-  const freedom = groups.length - 1
-  if (freedom < 1 || !(g > 0)) return 1
-  if (freedom === 1) return 2 * upperTail(Math.sqrt(g))
+  return chiSquaredP(g, groups.length - 1)
+}
+
+/** Exact for one degree of freedom, and otherwise close. */
+export function chiSquaredP(statistic: number, freedom: number): number {
+  if (freedom < 1 || !(statistic > 0)) return 1
+  if (freedom === 1) return 2 * upperTail(Math.sqrt(statistic))
   // Wilson and Hilferty: the cube root of chi-squared is close to normal.
   const variance = 2 / (9 * freedom)
-  const z = (Math.cbrt(g / freedom) - 1 + variance) / Math.sqrt(variance)
+  const z = (Math.cbrt(statistic / freedom) - 1 + variance) / Math.sqrt(variance)
   return z > 0 ? upperTail(z) : 1 - upperTail(z)
 }
 

@@ -7,7 +7,6 @@ import { crossingsFold } from './vertex.js'
 
 /** The 99th percentiles of chi-squared, by degrees of freedom from 0 to 9. */
 const CHI_SQUARED_99 = [0, 6.635, 9.21, 11.345, 13.277, 15.086, 16.812, 18.475, 20.09, 21.666]
-const Z_99 = 2.326
 
 /** Plain data, so that other threads can bin by it. */
 export interface ReferenceBins {
@@ -76,9 +75,5 @@ export function edgesAt(deciles: readonly number[], isNarrow: boolean): number[]
  * times 1/n + 1/m, as it is the symmetric form of a likelihood ratio. `freedom` is the bins less one.
  */
 export function psiByChance(freedom: number, rows: number, otherRows: number): number {
-  // Past the table, by Wilson and Hilferty's cube root.
-  const variance = 2 / (9 * freedom)
-  const limit =
-    CHI_SQUARED_99[freedom] ?? freedom * (1 - variance + Z_99 * Math.sqrt(variance)) ** 3
-  return limit * (1 / rows + 1 / otherRows)
+  return CHI_SQUARED_99[freedom] * (1 / rows + 1 / otherRows)
 }

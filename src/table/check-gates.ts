@@ -12,7 +12,7 @@ import { type Arrays, arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
 import { runStudy } from '../study/run.js'
 
-function madeUp({ multiclass, costFp, costFn }: Settings, options: TableOptions): Arrays {
+function madeUp({ multiclass, costFp, costFn, features }: Settings, options: TableOptions): Arrays {
   const labels = Int32Array.of(0, 1, 0, 1)
   const numbers = Float64Array.of(0.2, 0.4, 0.6, 0.8)
   const keys = keysOfNumbers([0, 0, 1, 1], new Float64Array(4))
@@ -48,8 +48,9 @@ function madeUp({ multiclass, costFp, costFn }: Settings, options: TableOptions)
     query: keys,
     cluster: keys,
     id: keys,
+    features: features && [{ numbers }, { numbers }],
   }
-  return { frame, names }
+  return { frame, names, featureNames: features && ['a', 'b'] }
 }
 
 /** A report with the keys that the real one will have. */

@@ -5,6 +5,7 @@ import { type MulticlassGroup, withoutUndefined } from '../analyses/report.js'
 import { withOwnThresholds } from '../analyses/reversed.js'
 import { sweepOf } from '../engine/sweep.js'
 import { runLater } from '../engine/work.js'
+import { invalidOption } from '../input/options.js'
 import { type Settings, settingsOf } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { Baseline } from '../report/baseline.js'
@@ -15,6 +16,7 @@ import { gatesOf, gateWarnings } from '../report/gates.js'
 import type { AnyFindings, CovariatesReport } from '../report/report.js'
 import type { Concluded } from '../study/conclude.js'
 import { type Results, runStudy } from '../study/run.js'
+import { quoted } from '../text.js'
 import { checkGates } from './check-gates.js'
 import { hardPredictionWarnings } from './columns.js'
 import { mayMeanAll } from './covariates.js'
@@ -79,6 +81,13 @@ export async function studyFiles(
       ...((settings.multiclass || settings.multilabel) && { plots: undefined }),
     }),
   )
+  const { scores, setup } = results.study.table
+  const ofModels = gating.plans.find(({ scope }) => scope !== 'report')
+  if (ofModels && scores.length === 0 && !setup.settings.multiclass) {
+    results.release()
+    const message = `--gate ${quoted(ofModels.metric)} needs scores. Give --score, or leave it out.`
+    throw invalidOption(message, 'gate', 'score')
+  }
   return { ...results, gating }
 }
 

@@ -71,7 +71,10 @@ export function featureStores({ settings, features = [], rows }: Setup): Shapes 
     const cuts = referenceFeatures?.cuts[placeAmong(referenceFeatures.names, name)] ?? own
     shapes[valueStore(feature)] = { fields: ['keys'], cuts }
   }
-  return { ...shapes, levels: levelsShape() }
+  const levels = levelsShape(
+    keyCuts(isReference || referenceFeatures ? SHARED_RANGES : rangesFor(rows)),
+  )
+  return { ...shapes, levels }
 }
 
 export function featureCollector(setup: Setup, workspace: Workspace): Collector<Collected> {

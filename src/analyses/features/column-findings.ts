@@ -19,7 +19,8 @@ const TAIL_REACH = { percentile: 5, extreme: 50 }
 const DISTINCT_SHARE = 0.95
 const MISSING_SHIFT = 0.05
 const MAX_SHOWN = 5
-const ID_NAME = /(?:^|[\s_.-])(?:id|ID|Id|uuid|key|index)$|[a-z](?:Id|ID)$/
+const ID_NAME =
+  /(?:^|[\s_.-])(?:id|ID|Id|uuid|key|index)$|[a-z](?:Id|ID)$|^(?:user|customer|account|patient)$/
 
 const short = (value: number) => grouped(Number(value.toPrecision(4)))
 
@@ -72,7 +73,8 @@ function tailOf({ column, quantiles }: NumericFeature, rows: number): FeatureFin
   const problem = `${quoted(column)} has a heavy tail: half of its values lie from ${short(p25)} to ${short(p75)}, but they run from ${short(min)} to ${short(max)}.`
   const remedy =
     'Check that the extremes are no errors or codes for missing. For a linear model, take logarithms or clip them.'
-  return isHeavy ? [finding('heavyTail', [column], problem, remedy)] : []
+  // Shares and probabilities are bounded, however skewed.
+  return isHeavy && (min < 0 || max > 1) ? [finding('heavyTail', [column], problem, remedy)] : []
 }
 
 function wordsOf({ feature, levels }: Profile): FeatureFinding[] {
@@ -99,8 +101,9 @@ function driftOf({ feature, shift }: Profile, { table, reference, profiles }: Ev
   const { column, drift, missing } = feature
   if (!drift || !reference) return []
   const remedy = 'Check how it is collected, and how the model does on recent rows.'
+  const limit = FALSE_ALARMS / profiles.length
   const found: FeatureFinding[] = []
-  const moved = shift && shiftFrom(shift.psi, shift.byChance)
+  const moved = shift && shift.p < limit && shiftFrom(shift.psi, 0)
   if (moved) {
     const problem = `${quoted(column)} has drifted ${moved.words} from the reference: PSI is ${drift.psi.toFixed(3)}, above the usual limit of ${moved.from} and more than chance gives.`
     found.push(finding('drift', [column], problem, remedy, moved.words === 'far'))
@@ -111,7 +114,7 @@ function driftOf({ feature, shift }: Profile, { table, reference, profiles }: Ev
     { positive: drift.missingRate * then, negative: (1 - drift.missingRate) * then },
   ]
   const isMaterial = Math.abs(missing / now - drift.missingRate) >= MISSING_SHIFT
-  if (isMaterial && independenceP(groups) < FALSE_ALARMS / profiles.length) {
+  if (isMaterial && independenceP(groups) < limit) {
     const problem = `${quoted(column)} is missing in ${percent(missing / now)} of these rows, and in ${percent(drift.missingRate)} of the reference's.`
     found.push(finding('drift', [column], problem, remedy, true))
   }
@@ -190,7 +193,7 @@ export function columnFindings(evidence: Evidence): FeatureFinding[] {
       reference
         ? names(profiles.filter(({ feature }) => Number.isNaN(feature.drift?.psi ?? NaN)))
         : [],
-      'One of the two tables has no values to compare, so drift is not measured in',
+      'The reference, or this table, lacks the values to measure drift in',
       'Check that the reference has the same columns, with the same kind of values.',
     ),
     ...shared(

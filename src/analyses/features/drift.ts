@@ -2,8 +2,9 @@
 
 import { asOneClass, joinStored, type Stored } from '../../engine/store.js'
 import type { Steps } from '../../engine/work.js'
+import { chiSquaredP } from '../../metrics/association.js'
 import type { Totals } from '../../metrics/fold.js'
-import { decileScoresFold, edgesAt, psiByChance, psiOf } from '../../metrics/psi.js'
+import { decileScoresFold, edgesAt, psiOf } from '../../metrics/psi.js'
 import { twoSampleFold } from '../../metrics/two-samples.js'
 import type { Conclusion } from '../analysis.js'
 import { decilesPass, gapsPass, totalsOfStore, weightsInBins } from '../drift.js'
@@ -12,8 +13,13 @@ import { type LevelSummary, rowsOf } from './levels.js'
 export interface Shift {
   psi: number
   ks?: number
-  /** The index that two samples of one population seldom pass. */
-  byChance: number
+  /** How often two samples of one population give as high an index. */
+  p: number
+}
+
+/** The index is about chi-squared times 1/n + 1/m. */
+function tested(psi: number, bins: number, now: number, then: number): Shift {
+  return { psi, p: chiSquaredP(psi / (1 / now + 1 / then), bins - 1) }
 }
 
 export interface Pair {
@@ -43,10 +49,10 @@ export function* shiftsOfNumbers({ engine, run }: Conclusion, pairs: Pair[]): St
       isNarrow,
     )
     const bins = { weights: weightsInBins(engine, stored, edges, 'fp'), rows: negative }
+    const psi = psiOf(bins, weightsInBins(engine, stored, edges, 'tp'), positive)
     return {
-      psi: psiOf(bins, weightsInBins(engine, stored, edges, 'tp'), positive),
+      ...tested(psi, edges.length + 1, positive, negative),
       ks: ofGaps.finish(gaps.summaries[pair].reduce(ofGaps.join)),
-      byChance: psiByChance(edges.length, positive, negative),
     }
   })
 }
@@ -62,8 +68,5 @@ export function shiftOfLevels({ commonestInBoth }: LevelSummary, now: number, th
     later.push(rest(later, now))
     earlier.push(rest(earlier, then))
   }
-  return {
-    psi: psiOf({ weights: earlier, rows: then }, later, now),
-    byChance: psiByChance(later.length - 1, now, then),
-  }
+  return tested(psiOf({ weights: earlier, rows: then }, later, now), later.length, now, then)
 }

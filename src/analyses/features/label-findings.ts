@@ -52,8 +52,7 @@ export function labelFindings({ table, profiles }: Evidence): FeatureFinding[] {
         serious: true,
         columns,
         problem: `${problem}, which is a likely leak.`,
-        remedy:
-          "Check that it is known before the outcome is, and is no model's score. If it is not, train without it.",
+        remedy: 'Unless it is known before the outcome is, train without it.',
       })
     const { rocAuc, p } = strengthOf(profile, rows)
     if (rocAuc >= LEAK_AUC && p < limit)

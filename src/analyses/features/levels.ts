@@ -3,7 +3,7 @@
 
 import type { Groups } from '../../engine/groups.js'
 import { walkGroups } from '../../engine/groups.js'
-import { keyCuts, keysOfNames, nameAt } from '../../engine/keys.js'
+import { keysOfNames, nameAt } from '../../engine/keys.js'
 import type { Pass } from '../../engine/pass.js'
 import { walkRanges } from '../../engine/ranges.js'
 import type { StoreShape } from '../../engine/store.js'
@@ -18,8 +18,11 @@ export const MAX_RARE_LISTED = 1000
 const MAX_KEPT = 1 / RARE_SHARE + MAX_RARE_LISTED
 const MAX_DRIFT_BINS = 100
 
-/** The reference must be cut alike, and is read before the size of the other table is known. */
-export const levelsShape = (): StoreShape => ({ fields: ['keys'], riders: 3, cuts: keyCuts(256) })
+export const levelsShape = (cuts: Float64Array): StoreShape => ({
+  fields: ['keys'],
+  riders: 3,
+  cuts,
+})
 
 export interface Counted {
   level: string

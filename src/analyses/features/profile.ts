@@ -69,7 +69,10 @@ function* countLevels({ run }: Conclusion, columns: Column[], table: Table, refe
       { stored, plan: { tag } },
       ...(earlier ? [{ stored: earlier.stored, plan: { tag, isReference: true } }] : []),
     ])
-  const spelt = yield* run(spellingPass, { inputs, shapes: { levels: levelsShape() } })
+  const spelt = yield* run(spellingPass, {
+    inputs,
+    shapes: { levels: levelsShape(table.scanned.stores.levels.cuts) },
+  })
   const stored = joinStored(
     [spelt, table.scanned, reference?.scanned].flatMap((each) => each?.stores.levels ?? []),
   )
