@@ -26,6 +26,16 @@ export function score(value: number): string {
   return Number.isNaN(value) ? 'undefined' : String(Number(value.toPrecision(4)))
 }
 
+/** A covariate's value, of any magnitude, in at most 10 characters. */
+export function quantity(value: number): string {
+  if (!Number.isFinite(value))
+    return value === Infinity || value === -Infinity ? String(value) : 'undefined'
+  const size = Math.abs(value)
+  if (size >= 1e7 || (size > 0 && size < 1e-3))
+    return value.toExponential(2).replace(/\.?0*e\+?/, 'e')
+  return size >= 1000 ? grouped(Math.round(value)) : score(value)
+}
+
 /** An interval's level, such as "95%" or "99.9%". */
 export function confidence(level: number): string {
   return `${Number((100 * level).toPrecision(12))}%`

@@ -3,8 +3,8 @@
 import { shortened } from '../../text.js'
 import { metric } from '../format.js'
 import { colourOf, type Drawn, type Figure, MAX_PLOTTED_MODELS } from '../plots/figure.js'
-import { type AnyFindings, isMulticlass, isMultilabel } from '../report.js'
-import type { Section } from '../sections/section.js'
+import { type AnyFindings, hasNoScores, isMulticlass, isMultilabel } from '../report.js'
+import type { Histogram, Section } from '../sections/section.js'
 import { bestFirst, hasManyModels } from '../sections/standings.js'
 import { lacksLabels } from '../sections/wording.js'
 
@@ -33,7 +33,28 @@ export function makerOf(document: Document): Maker {
   }
 }
 
-export function tableOf(make: Maker, { head, rows, hasRemarks, marked }: Section): HTMLElement {
+const BAR_HEIGHT = 24
+
+/** A bin with any rows is at least one unit tall, so that a thin tail shows. */
+function histogramOf(make: Maker, { counts, ends }: Histogram): HTMLElement {
+  const cell = make('td', { class: 'histogram' })
+  const tallest = Math.max(...counts)
+  if (!(tallest > 0)) return cell
+  const steps = counts.map((rows) => `V${BAR_HEIGHT - Math.ceil((BAR_HEIGHT * rows) / tallest)}h1`)
+  // Only numbers enter this markup.
+  cell.innerHTML = `<svg viewBox="0 0 ${counts.length} ${BAR_HEIGHT}" preserveAspectRatio="none" aria-hidden="true"><path d="M0 ${BAR_HEIGHT}${steps.join('')}V${BAR_HEIGHT}"></path></svg>`
+  cell.append(
+    make(
+      'small',
+      {},
+      ends.map((end) => make('span', {}, end)),
+    ),
+  )
+  return cell
+}
+
+export function tableOf(make: Maker, section: Section): HTMLElement {
+  const { head, rows, hasRemarks, marked, histograms } = section
   const kind = (column: number): Record<string, string> =>
     hasRemarks && column === head.length - 1 ? { class: 'remark' } : {}
   // On a narrow screen an interval may wrap, but not between "to" and its upper end.
@@ -44,11 +65,13 @@ export function tableOf(make: Maker, { head, rows, hasRemarks, marked }: Section
       cells.map((cell, column) =>
         column === 0
           ? make('th', { scope: 'row' }, cell)
-          : make(
-              'td',
-              kind(column),
-              cell.replace(/\(\S+ to /, (start) => `${start.slice(0, -1)}\u00a0`),
-            ),
+          : column === 1 && histograms
+            ? histogramOf(make, histograms[row])
+            : make(
+                'td',
+                kind(column),
+                cell.replace(/\(\S+ to /, (start) => `${start.slice(0, -1)}\u00a0`),
+              ),
       ),
     )
   const titles = head.map((title, column) =>
@@ -109,6 +132,7 @@ export function headlineOf(make: Maker, findings: AnyFindings): HTMLElement {
   const card = (title: Child, ...tiles: Child[]) =>
     make('section', { class: 'card' }, title, make('dl', { class: 'tiles' }, tiles))
 
+  if (hasNoScores(findings)) return make('div')
   if (isMulticlass(findings)) {
     const { accuracy, majorityAccuracy, macro, rocAucOvr, rocAucOvo } = findings.report.multiclass
     const tiles = [

@@ -2,11 +2,13 @@
 
 import { fileName } from '../format.js'
 import { draw, type Kit, MAX_PLOTTED_MODELS, mark } from '../plots/figure.js'
-import { figuresOf } from '../plots/index.js'
-import { type AnyFindings, isBinary } from '../report.js'
+import { modelFigures } from '../plots/index.js'
+import { type AnyFindings, hasNoScores, isBinary } from '../report.js'
+import { covariatesOf, otherWarnings } from '../sections/feature-findings.js'
 import { sectionsOf } from '../sections/index.js'
 import { warningsOnce } from '../sections/warnings.js'
 import { factsText, lacksLabels } from '../sections/wording.js'
+import { covariateParts, dataRow } from './covariates.js'
 import { figureCard, headlineOf, makerOf, sectionCards, warningList } from './elements.js'
 import { bytesOf, cutSection, fitted } from './fit.js'
 import style from './style.css'
@@ -15,16 +17,18 @@ import { summaryOf } from './summary.js'
 const MAX_PAGE_BYTES = 990_000
 /** For the warnings, and again for the headline figures. The tables get what the plots leave. */
 const MAX_LIST_BYTES = 40_000
+/** Of the room that the plots leave, the most that covariates take from the models' tables. */
+const COVARIATES_SHARE = 0.6
 const MAX_TABLES_OF_A_KIND = 12
 
-function documentOf(title: HTMLElement, page: HTMLElement): string {
+function documentOf(subject: string, title: HTMLElement, page: HTMLElement): string {
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Model evaluation: ${title.innerHTML}</title>
+<title>${subject}: ${title.innerHTML}</title>
 <style>${style}</style>
 </head>
 <body>${page.outerHTML}</body>
@@ -35,13 +39,17 @@ function documentOf(title: HTMLElement, page: HTMLElement): string {
 export function renderHtml(findings: AnyFindings, kit: Kit): string {
   const make = makerOf(kit.document)
   const details = !isBinary(findings) || lacksLabels(findings) ? [] : findings.details
-  const plots = figuresOf(findings, ['linear', 'log']).map((figure) => {
+  const plots = modelFigures(findings, ['linear', 'log']).map((figure) => {
     const svg = draw(kit, figure)
     for (const [model, { flagged }] of details.entries()) mark(svg, figure, model, flagged)
     return figureCard(make, figure, svg)
   })
   const { main, matrices, further } = sectionsOf(findings, MAX_TABLES_OF_A_KIND)
-  const warnings = warningList(make, warningsOnce(findings.report))
+  const covariates = covariatesOf(findings)
+  const hasModels = !hasNoScores(findings)
+  const subject = hasModels ? 'Model evaluation' : 'Data check'
+  const warnings = warningList(make, otherWarnings(warningsOnce(findings.report), covariates))
+  const data = make('section', { id: 'covariates' }, hasModels && make('h2', {}, 'Covariates'))
   const title = make('h1', {}, fileName(findings.input))
   const tables = make('div', { class: 'tables' })
   const summary = summaryOf(findings).map(([question, answer]) =>
@@ -51,26 +59,31 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
   const page = make(
     'main',
     { class: 'report' },
-    make('p', { class: 'eyebrow' }, 'Model evaluation'),
+    make('p', { class: 'eyebrow' }, subject),
     title,
     make('p', { class: 'note' }, factsText(findings)),
-    make('dl', { class: 'card summary' }, summary),
+    hasModels &&
+      make('dl', { class: 'card summary' }, covariates && dataRow(make, covariates), summary),
     warnings && fitted(make, warnings, MAX_LIST_BYTES),
     fitted(make, headlineOf(make, findings), MAX_LIST_BYTES),
     plots.length > 0 && make('h2', {}, 'Plots'),
     details.length > MAX_PLOTTED_MODELS &&
       make('p', { class: 'note' }, `The plots show the first ${MAX_PLOTTED_MODELS} models.`),
-    make('div', { class: 'plots' }, plots),
-    make('h2', {}, 'Tables'),
+    hasModels && make('div', { class: 'plots' }, plots),
+    hasModels && make('h2', {}, 'Tables'),
     tables,
+    covariates && data,
     make(
       'footer',
       { class: 'note' },
-      'Made with rocsweep. Figures are exact; a dot on a curve marks the threshold.',
+      `Made with rocsweep.${hasModels ? ' Figures are exact; a dot on a curve marks the threshold.' : ''}`,
     ),
   )
-  const room = MAX_PAGE_BYTES - bytesOf(documentOf(title, page))
+  const roomLeft = () => MAX_PAGE_BYTES - bytesOf(documentOf(subject, title, page))
+  if (covariates)
+    data.append(...covariateParts(kit, covariates, roomLeft() * (hasModels ? COVARIATES_SHARE : 1)))
+  const room = roomLeft()
   tables.append(...sectionCards(make, [...main, ...matrices, ...further].map(cutSection)))
   fitted(make, tables, room)
-  return documentOf(title, page)
+  return documentOf(subject, title, page)
 }

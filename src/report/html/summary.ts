@@ -8,6 +8,7 @@ import { amount, confidence, fileName, metric } from '../format.js'
 import {
   type AnyFindings,
   type Findings,
+  hasNoScores,
   isMulticlass,
   isMultilabel,
   type MulticlassFindings,
@@ -157,6 +158,7 @@ function multiclassSummary({ report: { multiclass, rows } }: MulticlassFindings)
 }
 
 export function summaryOf(findings: AnyFindings): Summary {
+  if (hasNoScores(findings)) return []
   if (isMulticlass(findings)) return multiclassSummary(findings)
   if (isMultilabel(findings)) {
     const { macro } = findings.report.multilabel

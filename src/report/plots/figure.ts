@@ -24,6 +24,8 @@ interface Key {
   symbol?: PlotLibrary.SymbolName
   /** The same, for bars. */
   bar?: 'filled' | 'open'
+  /** The same, for a heat map's cell of this opacity. */
+  opacity?: number
 }
 
 export interface Figure {
@@ -41,7 +43,7 @@ export interface Figure {
   print?: Partial<Pick<Figure, 'legend' | 'options'>>
 }
 
-const WIDTH = 440
+export const WIDTH = 440
 const HEIGHT = 290
 const LEGEND_LINE = 18
 const CHARACTER_WIDTH = 6.8
@@ -72,7 +74,11 @@ export function create(
 }
 
 function sampleOf(kit: Kit, key: Key, x: number, y: number, width: number): Element {
-  const { colour, dashed, thin, symbol, bar } = key
+  const { colour, dashed, thin, symbol, bar, opacity } = key
+  if (opacity !== undefined) {
+    const paint = { fill: colour, 'fill-opacity': opacity, stroke: 'var(--line)' }
+    return create(kit, 'rect', { x: x + width - 16, y: y - 7, width: 16, height: 14, ...paint })
+  }
   if (symbol === 'circle')
     return create(kit, 'circle', { cx: x + width - 6, cy: y, r: 4, fill: colour })
   if (symbol) {

@@ -1,6 +1,8 @@
 import { hasBothClasses } from '../../metrics/fold.js'
-import { type AnyFindings, isMulticlass, isMultilabel } from '../report.js'
+import { type AnyFindings, hasNoScores, isMulticlass, isMultilabel } from '../report.js'
+import { covariatesOf } from '../sections/feature-findings.js'
 import { lacksLabels } from '../sections/wording.js'
+import { correlationFigures } from './correlations.js'
 import { costFigure, gainFigure, prFigure, rocFigure } from './curves.js'
 import { decisionFigure } from './decision-curve.js'
 import type { Figure } from './figure.js'
@@ -12,8 +14,12 @@ type RocAxes = ('linear' | 'log')[]
 
 /** Every plot that the findings allow, with a ROC curve for each of `rocAxes`. */
 export function figuresOf(findings: AnyFindings, rocAxes: RocAxes): Figure[] {
+  return [...modelFigures(findings, rocAxes), ...correlationFigures(covariatesOf(findings) ?? {})]
+}
+
+export function modelFigures(findings: AnyFindings, rocAxes: RocAxes): Figure[] {
   if (isMulticlass(findings)) return [matrixFigure(findings.report.multiclass)]
-  if (isMultilabel(findings)) return []
+  if (isMultilabel(findings) || hasNoScores(findings)) return []
   if (lacksLabels(findings)) return periodFigures(findings, findings.report.models)
   // On a page the groups come first, since they show where a model fails.
   const place = ({ id }: Figure) => (/^(segments|periods)/.test(id) ? 0 : 1)

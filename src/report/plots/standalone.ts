@@ -1,9 +1,11 @@
 // A result's plots as SVG files, which need no style sheet.
 
+import type { Covariates } from '../../analyses/features/report.js'
 import type { ModelReport, Multiclass, Multilabel, StudyReport } from '../../analyses/report.js'
 import { RocsweepError } from '../../errors.js'
 import type { AnyFindings } from '../report.js'
 import { lacksLabels } from '../sections/wording.js'
+import { correlationFigures } from './correlations.js'
 import type { Figure, Kit } from './figure.js'
 import { binaryFigures, figuresOf } from './index.js'
 import { type Plotted, plottedOf } from './plotted.js'
@@ -14,6 +16,7 @@ import { matrixFigure } from './summaries.js'
 export type Plottable =
   | StudyReport
   | (Omit<StudyReport, 'models'> & Omit<ModelReport, 'score'>)
+  | Covariates
   | Multiclass
   | { multiclass: Multiclass }
   | Multilabel
@@ -58,9 +61,14 @@ export function plotsOf(result: Plottable, kit: SvgKit): Record<string, string> 
     perLabel?: object
     multilabel?: object
   } = result ?? {}
+  const heatMap = Object.fromEntries(
+    correlationFigures(given).map((figure) => [figure.id, svgOf(kit, figure)]),
+  )
   const multiclass = given.confusion ? (result as Multiclass) : given.multiclass
-  if (multiclass) return { confusion: svgOf(kit, matrixFigure(multiclass)) }
+  if (multiclass) return { confusion: svgOf(kit, matrixFigure(multiclass)), ...heatMap }
   if (given.perLabel ?? given.multilabel) return {}
+  if (given.features && (given.models?.length === 0 || given.prevalence === undefined))
+    return heatMap
   if (typeof given.prevalence !== 'number') {
     const message =
       'plots takes the result of evaluate, evaluateModels, evaluateMulticlass or evaluateFile, once it has been awaited.'
@@ -71,13 +79,12 @@ export function plotsOf(result: Plottable, kit: SvgKit): Record<string, string> 
     given.models ?? [{ ...(given as ModelReport), score: 'score' }],
   )
   const figures = binaryFigures(plotted, ['linear', 'log'])
-  if (figures.length === 0) {
+  if (figures.length === 0 && !heatMap.correlations) {
     const message = plotted.details[0].outline
       ? 'This result has only one class, so it has no curves to draw.'
       : 'This result has no points to draw. Evaluate with plotPoints: true.'
     throw new RocsweepError('INVALID_INPUT', message, { options: ['plotPoints'] })
   }
-  return Object.fromEntries(
-    figures.map((figure) => [figure.id, svgOf(kit, figure, plotted.details)]),
-  )
+  const plots = figures.map((figure) => [figure.id, svgOf(kit, figure, plotted.details)])
+  return { ...Object.fromEntries(plots), ...heatMap }
 }

@@ -107,7 +107,7 @@ export function decileSections({ report, plan }: Findings): Section[] {
   })
 }
 
-function barsOf(histogram: readonly number[]): string {
+export function barsOf(histogram: readonly number[]): string {
   const tallest = Math.max(...histogram) || 1
   return histogram.map((weight) => BARS[Math.ceil(((BARS.length - 1) * weight) / tallest)]).join('')
 }

@@ -1,5 +1,5 @@
 import { counted } from '../../text.js'
-import { type AnyFindings, isMulticlass, isMultilabel } from '../report.js'
+import { type AnyFindings, hasNoScores, isMulticlass, isMultilabel } from '../report.js'
 import {
   calibrationSections,
   dataSections,
@@ -31,6 +31,7 @@ type Sections = Record<'main' | 'matrices' | 'further', Section[]>
 
 /** `most` limits the tables of one kind, of which each model or pair of models has its own. */
 export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
+  if (hasNoScores(findings)) return { main: [], matrices: [], further: gateSections(findings) }
   if (isMulticlass(findings)) {
     const main = multiclassSections(findings.report.multiclass)
     return {

@@ -15,6 +15,14 @@ export interface Section {
   spare?: string[]
   /** Indices of the rows to draw the eye to. */
   marked?: number[]
+  /** One for each row. A page draws it in place of the second cell, which has it as text. */
+  histograms?: Histogram[]
+}
+
+export interface Histogram {
+  counts: number[]
+  /** The first and last edges. */
+  ends: [string, string]
 }
 
 /** With more models than this, each gets a row and not a column. */

@@ -5,7 +5,7 @@ import { aimOf } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
 import { counted, grouped, listed, percent, quoted } from '../../text.js'
 import { amount, confidence, rarity } from '../format.js'
-import { type AnyFindings, type Assumptions, isBinary } from '../report.js'
+import type { AnyFindings, Assumptions } from '../report.js'
 import { present } from './section.js'
 
 export const lacksLabels = (findings: AnyFindings): boolean =>
@@ -36,7 +36,7 @@ export function rowsText({ report: { rows, dropped } }: AnyFindings): string {
 /** The rows that a filter or a join left out. */
 export function leftOutText(findings: AnyFindings): string[] {
   const { filtered, unlabelled, unusedLabels } = findings.report
-  const where = !isBinary(findings) ? undefined : findings.assumptions.where
+  const where = 'assumptions' in findings ? findings.assumptions.where : undefined
   const counts = present(
     filtered !== undefined && `${counted(filtered, 'row')} filtered out`,
     unlabelled !== undefined && `${counted(unlabelled, 'row')} with no label`,
@@ -58,12 +58,17 @@ export function shiftOf(psi: number): string {
 }
 
 export function classText(findings: AnyFindings): string {
-  if (lacksLabels(findings)) return 'No labels, so only drift is measured'
   const { report } = findings
+  if (lacksLabels(findings))
+    return 'features' in report
+      ? 'No labels, so the scores are measured only for drift'
+      : 'No labels, so only drift is measured'
   if ('multilabel' in report) return `Labels: ${report.multilabel.perLabel.length}`
   if ('multiclass' in report)
     return `Classes: ${report.multiclass.classes.length}, in ${report.label}`
-  const { rows, positives, label, positiveLabel, prevalence, weight, negativeScale } = report
+  const { rows, positives, label, positiveLabel, prevalence = NaN, weight } = report
+  if (positives === undefined || positiveLabel === undefined) return 'No labels and no scores'
+  const negativeScale = 'negativeScale' in report ? report.negativeScale : undefined
   const how =
     negativeScale === undefined
       ? `weighted by ${quoted(weight ?? '')}`

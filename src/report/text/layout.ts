@@ -20,12 +20,12 @@ const PAGE_WIDTH = 100
 const MAX_NAME_WIDTH = 48
 const [WIDE_GAP, NARROW_GAP] = [3, 2]
 
-/** Breaks at spaces, and inside a word that is longer than a line. */
-export function wrapped(text: string): string[] {
+/** Breaks at spaces, and inside a word that is longer than a line. Leaves room for `indent`. */
+export function wrapped(text: string, indent = 0): string[] {
   const lines: string[] = []
   let rest = [...printable(text)]
   for (;;) {
-    const { length } = fitting(rest, PAGE_WIDTH)
+    const { length } = fitting(rest, PAGE_WIDTH - indent)
     if (length === rest.length) return [...lines, rest.join('')]
     const space = rest.lastIndexOf(' ', length)
     lines.push(rest.slice(0, space > 0 ? space : length).join(''))
@@ -105,7 +105,7 @@ function narrowedLines([first, ...rest]: Column[], spare: string[], style: Style
 
 export function sectionLines(section: Section, style: Style): string[] {
   const { head, rows, hasRemarks, spare = [], notes = [] } = section
-  const noteLines = (texts: string[]) => texts.flatMap(wrapped).map(style.dim)
+  const noteLines = (texts: string[]) => texts.flatMap((text) => wrapped(text)).map(style.dim)
   if (rows.length === 0) return noteLines(notes)
   const columns = head.map((_, column) =>
     [head, ...rows].map((cells) => printable(cells[column] ?? '')),

@@ -3,10 +3,12 @@
 import { hasBothClasses } from '../../metrics/fold.js'
 import { printable } from '../../text.js'
 import { type AnyFindings, type Findings, isBinary } from '../report.js'
+import { covariatesOf } from '../sections/feature-findings.js'
 import { sectionsOf } from '../sections/index.js'
 import { matrixSection } from '../sections/models.js'
 import { hasManyModels } from '../sections/standings.js'
 import { classText, lacksLabels, leftOutText, rowsText } from '../sections/wording.js'
+import { covariateBlocks } from './covariates.js'
 import { type Style, sectionLines, wrapped } from './layout.js'
 import { withShortNames } from './names.js'
 import { type Place, plotLines } from './plot.js'
@@ -64,7 +66,7 @@ function openingLines(findings: AnyFindings, style: Style): string[] {
     `${input}: ${rowsText(findings)}`,
     ...leftOutText(findings),
     classText(findings),
-  ].flatMap(wrapped)
+  ].flatMap((text) => wrapped(text))
   return [style.bold(first.slice(0, input.length)) + first.slice(input.length), ...rest]
 }
 
@@ -74,11 +76,13 @@ export function renderText(given: AnyFindings, style: Style): string {
     : withShortNames(given, hasManyModels(given) ? LEADERBOARD_NAME_WIDTH : NAME_WIDTH)
   const { main, further } = sectionsOf(findings)
   const trends = !isBinary(findings) ? [] : trendSections(findings)
+  const covariates = covariatesOf(findings)
   const blocks = [
     openingLines(findings, style),
     ...main.map((section) => sectionLines(section, style)),
     ...(!isBinary(findings) ? [] : modelBlocks(findings, style)),
     ...[...trends, ...further].map((section) => sectionLines(section, style)),
+    ...(covariates ? covariateBlocks(covariates, style) : []),
   ]
   return `${blocks
     .filter((lines) => lines.length > 0)

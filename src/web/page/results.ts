@@ -5,6 +5,8 @@ import { headlineOf, sectionCards, warningList } from '../../report/html/element
 import { renderHtml } from '../../report/html/render.js'
 import { renderJson } from '../../report/json.js'
 import { type AnyFindings, type Findings, isBinary } from '../../report/report.js'
+import { covariateSections } from '../../report/sections/covariates.js'
+import { covariatesOf } from '../../report/sections/feature-findings.js'
 import { sectionsOf } from '../../report/sections/index.js'
 import { warningsOnce } from '../../report/sections/warnings.js'
 import { factsText } from '../../report/sections/wording.js'
@@ -21,7 +23,9 @@ let resting: number | undefined
 
 function showTables(findings: AnyFindings): void {
   const { main, further } = sectionsOf(findings)
-  byId('tables').replaceChildren(...sectionCards(make, [...main, ...further]))
+  const covariates = covariatesOf(findings)
+  const data = covariates ? covariateSections(covariates) : []
+  byId('tables').replaceChildren(...sectionCards(make, [...main, ...further, ...data]))
   byId('warnings').replaceChildren(warningList(make, warningsOnce(findings.report)) ?? '')
 }
 

@@ -1,0 +1,70 @@
+// The covariates' part of the HTML report: the findings, the tables and the heat map.
+
+import type { Covariates } from '../../analyses/features/report.js'
+import { correlationFigures } from '../plots/correlations.js'
+import { draw, type Kit } from '../plots/figure.js'
+import { type CheckedRows, covariateSections } from '../sections/covariates.js'
+import { checksText, severityOf, tallyText } from '../sections/feature-findings.js'
+import { figureCard, type Maker, makerOf, sectionCards } from './elements.js'
+import { bytesOf, fitted } from './fit.js'
+
+const MAX_FINDINGS_BYTES = 60_000
+const MAX_TOLD = 4
+
+/** Opens the summary of a run with models, whose figures a serious finding puts in doubt. */
+export function dataRow(make: Maker, covariates: Covariates): HTMLElement {
+  const { featureFindings } = covariates
+  const serious = featureFindings.filter((each) => each.serious)
+  const problems = serious.slice(0, MAX_TOLD).map(({ problem }) => make('li', {}, problem))
+  const link =
+    featureFindings.length === 0
+      ? 'See what was checked.'
+      : `See ${serious.length > MAX_TOLD ? 'the rest, and ' : ''}what to do.`
+  const answer = make(
+    'dd',
+    {},
+    featureFindings.length === 0
+      ? 'The checks of the covariates found nothing.'
+      : tallyText(covariates),
+    problems.length > 0 ? make('ul', {}, problems) : ' ',
+    make('a', { href: '#covariates' }, link),
+  )
+  return make(
+    'div',
+    serious.length > 0 ? { class: 'serious' } : {},
+    make('dt', {}, 'The data'),
+    answer,
+  )
+}
+
+function findingList(make: Maker, { featureFindings }: Covariates): HTMLElement | false {
+  const items = featureFindings.map((finding) =>
+    make(
+      'li',
+      finding.serious ? { class: 'serious' } : {},
+      make('strong', {}, severityOf(finding)),
+      make('div', {}, make('p', {}, finding.problem), make('p', {}, finding.remedy)),
+    ),
+  )
+  const list = make('ul', { class: 'card findings', 'aria-label': 'Findings' }, items)
+  return items.length > 0 && fitted(make, list, MAX_FINDINGS_BYTES)
+}
+
+/** The tables get what the findings and the heat map leave of `bytes`. */
+export function covariateParts(kit: Kit, covariates: CheckedRows, bytes: number): HTMLElement[] {
+  const make = makerOf(kit.document)
+  const tables = make('div', { class: 'tables' })
+  const plots = correlationFigures(covariates).map((figure) =>
+    figureCard(make, figure, draw(kit, figure)),
+  )
+  const parts = [
+    make('p', { class: 'lead' }, checksText(covariates), ' ', tallyText(covariates)),
+    findingList(make, covariates),
+    tables,
+    plots.length > 0 && make('div', { class: 'plots' }, plots),
+  ].filter((part) => part !== false)
+  const room = parts.reduce((left, part) => left - bytesOf(part.outerHTML), bytes)
+  tables.append(...sectionCards(make, covariateSections(covariates)))
+  fitted(make, tables, room)
+  return parts
+}

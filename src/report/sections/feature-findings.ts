@@ -1,0 +1,57 @@
+// What the checks of the covariates came to, in words.
+
+import type { Covariates, FeatureFinding } from '../../analyses/features/report.js'
+import { counted, grouped } from '../../text.js'
+import type { AnyFindings } from '../report.js'
+import type { CheckedRows } from './covariates.js'
+import { present } from './section.js'
+
+export function covariatesOf({ report }: AnyFindings): CheckedRows | undefined {
+  return 'features' in report && report.features ? (report as CheckedRows) : undefined
+}
+
+export const severityOf = ({ serious }: FeatureFinding) => (serious ? 'Serious' : 'Advice')
+
+/** Such as "9 columns (6 numeric, 3 categorical)". */
+function columnsText({ features }: Covariates): string {
+  const kinds = (['numeric', 'categorical'] as const).flatMap((kind) => {
+    const { length } = features.filter((each) => each.kind === kind)
+    return length > 0 ? `${grouped(length)} ${kind}` : []
+  })
+  return `${counted(features.length, 'column')} (${kinds.join(', ')})`
+}
+
+/** Names only the checks that these columns, labels and files allowed. */
+export function checksText(covariates: Covariates): string {
+  const { features, correlations, duplicates } = covariates
+  const numeric = features.filter((each) => each.kind === 'numeric')
+  const checks = present(
+    numeric.some(({ rocAuc }) => Number.isFinite(rocAuc)) &&
+      'a number that alone gives the label away',
+    features.some(
+      ({ missingRate: rate }) => rate && Number.isFinite(rate.positive + rate.negative),
+    ) && 'missing values that differ by class',
+    features.some(({ drift }) => drift) && 'drift',
+    duplicates.inTraining !== undefined && 'rows that are also in training',
+    duplicates.columns.length > 0 && 'repeated rows',
+    correlations.length > 0 && 'near copies',
+    numeric.length > 0 && 'heavy tails',
+    numeric.length < features.length && 'rare levels',
+    'ids',
+  )
+  return `Checked ${columnsText(covariates)} for ${checks.join(', ')} and constant columns.`
+}
+
+export function tallyText({ featureFindings }: Covariates): string {
+  const { length } = featureFindings
+  if (length === 0) return 'These checks found nothing.'
+  const serious = featureFindings.filter((each) => each.serious).length
+  if (length === 1) return `There is 1 finding, which is ${serious ? '' : 'not '}serious.`
+  return `There are ${grouped(length)} findings, of which ${serious ? grouped(serious) : 'none'} ${serious > 1 ? 'are' : 'is'} serious.`
+}
+
+/** The warnings that do not repeat a finding. */
+export function otherWarnings(warnings: string[], covariates: Covariates | undefined): string[] {
+  const told = new Set(covariates?.featureFindings.map((each) => `${each.problem} ${each.remedy}`))
+  return warnings.filter((warning) => !told.has(warning))
+}
