@@ -23,9 +23,7 @@ export function dataRow(make: Maker, covariates: Covariates): HTMLElement {
   const answer = make(
     'dd',
     {},
-    featureFindings.length === 0
-      ? 'The checks of the covariates found nothing.'
-      : tallyText(covariates),
+    tallyText(covariates),
     problems.length > 0 ? make('ul', {}, problems) : ' ',
     make('a', { href: '#covariates' }, link),
   )
@@ -58,7 +56,8 @@ export function covariateParts(kit: Kit, covariates: CheckedRows, bytes: number)
     figureCard(make, figure, draw(kit, figure)),
   )
   const parts = [
-    make('p', { class: 'lead' }, checksText(covariates), ' ', tallyText(covariates)),
+    make('p', { class: 'lead' }, tallyText(covariates)),
+    make('p', { class: 'note' }, checksText(covariates)),
     findingList(make, covariates),
     tables,
     plots.length > 0 && make('div', { class: 'plots' }, plots),

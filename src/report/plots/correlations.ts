@@ -24,6 +24,7 @@ const cellText = (r: number) =>
     .toFixed(2)
     .replace(/^-(?=0\.00)/, '')
     .replace('0.', '.')
+    .replace('1.00', '1.0')
     .replace('-', '−')
 
 export function correlationFigures({ features, correlations }: Partial<Covariates>): Figure[] {
@@ -47,7 +48,7 @@ export function correlationFigures({ features, correlations }: Partial<Covariate
   const numeric = features.filter(({ kind }) => kind === 'numeric').length
   const places = [...columns.keys()]
   const ticks = { tickFormat: (place: number) => names[place], tickSize: 0, label: null, fontSize }
-  const band = { type: 'band', padding: 0.06, label: null } as const
+  const band = { type: 'band', padding: 0.06, round: false, label: null } as const
   const caption = [
     "Pearson's r, over the rows that have both columns.",
     paired.length > MAX_COLUMNS &&

@@ -44,7 +44,7 @@ export function checksText(covariates: Covariates): string {
 
 export function tallyText({ featureFindings }: Covariates): string {
   const { length } = featureFindings
-  if (length === 0) return 'These checks found nothing.'
+  if (length === 0) return 'The checks of the covariates found nothing.'
   const serious = featureFindings.filter((each) => each.serious).length
   if (length === 1) return `There is 1 finding, which is ${serious ? '' : 'not '}serious.`
   return `There are ${grouped(length)} findings, of which ${serious ? grouped(serious) : 'none'} ${serious > 1 ? 'are' : 'is'} serious.`

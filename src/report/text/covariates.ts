@@ -23,7 +23,11 @@ export function covariateBlocks(covariates: CheckedRows, style: Style): string[]
   const { featureFindings } = covariates
   const more = featureFindings.length - MAX_FINDINGS
   return [
-    [style.bold('Covariates'), ...wrapped(`${checksText(covariates)} ${tallyText(covariates)}`)],
+    [
+      style.bold('Covariates'),
+      tallyText(covariates),
+      ...wrapped(checksText(covariates)).map(style.dim),
+    ],
     ...featureFindings.slice(0, MAX_FINDINGS).map((finding) => findingLines(finding, style)),
     more > 0 ? [style.dim(`The warnings and the JSON report have ${grouped(more)} more.`)] : [],
     ...covariateSections(covariates, NAME_WIDTH).map((section) => sectionLines(section, style)),
