@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import * as Plot from '@observablehq/plot'
 import { parseHTML } from 'linkedom'
 import { describe, expect, test } from 'vitest'
@@ -15,6 +17,7 @@ import type { CovariatesFindings, MulticlassFindings } from '../../src/report/re
 import { PLAIN } from '../../src/report/text/layout.js'
 import { widthOf } from '../../src/report/text/names.js'
 import { renderText } from '../../src/report/text/render.js'
+import { workspace } from '../support/cli.js'
 
 const numeric = (column: string, more: Partial<NumericFeature> = {}): NumericFeature => ({
   column,
@@ -155,6 +158,24 @@ test('plots draws the heat map of covariates, alone or beside the curves', () =>
   expect(Object.keys(plots({ ...result, features, correlations }))).toEqual(
     expect.arrayContaining(['roc', 'correlations']),
   )
+})
+
+const { folder, write, run } = workspace()
+
+test.each([
+  ['alone', []],
+  ['with labels', ['--label', 'y']],
+  ['with a model', ['--label', 'y', '--score', 's']],
+  ['with drift and no labels', ['--score', 's', '--reference', 'rows.csv']],
+])('the command writes the covariates %s as text, a page and a figure', (name, flags) => {
+  write('rows.csv', 'y,s,a,b\n0,0.1,1,4\n1,0.8,2,3\n0,0.3,3,2\n1,0.6,4,\n')
+  const outputs = ['--html', 'report.html', '--figures', name]
+  const { status, stdout, stderr } = run(['rows.csv', '--features', 'a,b', ...flags, ...outputs])
+  expect(status, stderr).toBe(0)
+  expect(stdout).toMatch(/^b +1 +25\.0%/m)
+  expect(stdout).toMatch(/^a +b +-1\.0000$/m)
+  expect(readFileSync(join(folder, 'report.html'), 'utf8')).toContain('>−1.0<')
+  expect(readdirSync(join(folder, name))).toContain('correlations.svg')
 })
 
 test.each([

@@ -47,7 +47,7 @@ async function figureFiles(folder: string, findings: AnyFindings): Promise<Outpu
   const svgs = Object.entries(await svgsOf(findings))
   if (svgs.length === 0) {
     throw invalidOption(
-      `--figures has nothing to draw for ${printable(findings.input)}: plots need labels of one class a row, or periods from --by. Leave it out.`,
+      `--figures has nothing to draw for ${printable(findings.input)}: plots need labels of one class a row, periods from --by, or two numeric --features. Leave it out.`,
       'figures',
     )
   }

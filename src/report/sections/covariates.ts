@@ -122,7 +122,8 @@ function categoricalSection(subject: Subject): Section {
   const hasRates = all.some(({ commonest }) => commonest[0]?.positiveRate !== undefined)
   const levelHead = ['Commonest', 'Share', ...(hasRates ? ['Positive rate'] : [])]
   const lines = features.flatMap((feature, index) => {
-    const levels = feature.commonest.slice(0, MAX_LEVELS)
+    // Where every level is rare, as with ids, one example says enough.
+    const levels = feature.commonest.slice(0, feature.rare.levels < feature.levels ? MAX_LEVELS : 1)
     const names = shortNames(
       levels.map(({ level }) => printable(level)),
       MAX_LEVEL_WIDTH,
