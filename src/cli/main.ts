@@ -9,6 +9,7 @@ import { FILE_RULES, flagOf } from '../options/list.js'
 import type { Flags } from '../options/types.js'
 import { failureOf } from '../report/gates.js'
 import { renderJson } from '../report/json.js'
+import { covariatesOf, otherWarnings } from '../report/sections/feature-findings.js'
 import { warningsOnce } from '../report/sections/warnings.js'
 import { COLOURED, PLAIN } from '../report/text/layout.js'
 import { renderText } from '../report/text/render.js'
@@ -92,7 +93,10 @@ async function run(worker?: Worker): Promise<number> {
   ).finally(bar.clear)
 
   const { gates = [] } = findings.report
-  for (const warning of warningsOnce(findings.report)) tell(`warning: ${warning}`)
+  // The text report has just put the covariates' findings on the same screen.
+  const shown = !json && process.stdout.isTTY ? covariatesOf(findings) : undefined
+  for (const warning of otherWarnings(warningsOnce(findings.report), shown))
+    tell(`warning: ${warning}`)
   const failed = gates.filter(({ passed }) => !passed)
   for (const gate of failed) tell(`gate failed: ${failureOf(gate)}`)
   return failed.length > 0 ? GATE_FAILED : DONE
