@@ -85,7 +85,7 @@ test('the keys of the JSON report', () => {
     p p1 p25 p5 p75 p95 p99 pAdjusted partialAuc passed positive positiveLabel positives prAuc precision
     prevalence quantiles rate raw recall reliability repeated repeatedInTraining rocAuc
     rocAucInterval rows score share skipped specificity standardError standardized threshold
-    thresholds tn tp tpr training noLabel upper value valueCaught warnings weight z`),
+    thresholds tn tp tpr training verdict grounds noLabel upper value valueCaught warnings weight z`),
   )
   expect(keysIn(report(['-', '--classes', 'a,b'], 'label,a,b\na,1,0\nb,0,1\n'))).toEqual(
     words(`accuracy averagePrecision backend brier kappa mcc class classes confusion dropped f1 label logLoss macro

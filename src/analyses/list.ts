@@ -6,6 +6,7 @@ import { calibrationFit } from './calibration-fit.js'
 import { classBootstrap } from './class-bootstrap.js'
 import { classGroups } from './class-groups.js'
 import { drift } from './drift.js'
+import { effectiveRows } from './effective-rows.js'
 import { expectedLoss } from './expected-loss.js'
 import { ids } from './ids.js'
 import { intervals } from './intervals.js'
@@ -24,6 +25,7 @@ export const ANALYSES: Analysis[] = [
   drift,
   expectedLoss,
   calibrationFit,
+  effectiveRows,
   training,
   intervals,
   paired,

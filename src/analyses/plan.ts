@@ -43,6 +43,7 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
   const sampled = totalsOf(tally, !!options.weight)
   // A page shows these unasked. The report still holds only what was asked for.
   const showsAll = options.plots === 'all'
+  const judgesFit = options.train || options.isTraining
   const totals = truePrevalence ? reweighted(sampled, truePrevalence) : sampled
   const chosenBeta = Number(best?.slice(1))
   const shift = oddsFactorOf(options, totals, model)
@@ -60,7 +61,7 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
     beta: beta ?? ([1, 2, 0.5, NaN].includes(chosenBeta) ? undefined : chosenBeta),
     zeroDivision,
     maxFpr,
-    delong: showsAll ? !options.weight : options.ci === 'delong',
+    delong: showsAll || judgesFit ? !options.weight : options.ci === 'delong',
     calibration:
       (options.calibration || showsAll) && oddsFactor > 0
         ? { bins, binning, oddsFactor, logits, level, binsOnly: !options.calibration }

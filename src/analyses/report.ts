@@ -66,6 +66,10 @@ export interface Training extends MainFigures {
   prevalence: number
   /** Each figure on the training rows, less the same on these. */
   gap: MainFigures
+  /** From ROC AUC. It is also `neither` where the rows are too few to tell. */
+  verdict: 'overfitted' | 'underfitted' | 'neither'
+  /** Why, in words and figures. */
+  grounds: string
 }
 
 export type { NetBenefit }

@@ -1,6 +1,30 @@
 // Each model's figures on the rows that it was trained on, beside those on these rows.
 
+import { withoutOverSampling } from '../metrics/fit.js'
 import type { Analysis, Study } from './analysis.js'
+import { effectiveRowsOf } from './effective-rows.js'
+import { fitVerdict, REMEDIES } from './fit-verdict.js'
+
+function oddsOfPositiveRow({ plans: [{ sampled }] }: Study): number {
+  return sampled.positiveRows / sampled.negativeRows
+}
+
+function verdictOn(study: Study, model: number) {
+  const tables = [study.training as Study, study]
+  const [trained, held] = tables.map((each) => {
+    const { rocAuc, variance } = each.models[model]
+    return { rocAuc, variance, ...effectiveRowsOf(each) }
+  })
+  const [trainingOdds, heldOdds] = tables.map(oddsOfPositiveRow)
+  const { verdict, grounds } = fitVerdict(
+    withoutOverSampling(trained, held, trainingOdds, heldOdds),
+    held,
+  )
+  const caveat = study.table.setup.settings.cluster
+    ? ' This takes no account of clusters, so chance may give more.'
+    : ''
+  return { verdict, grounds: grounds + caveat }
+}
 
 export const training: Analysis = {
   isWanted: ({ settings }) => !!settings.train && !settings.hasNoLabels,
@@ -16,7 +40,21 @@ export const training: Analysis = {
         averagePrecision: averagePrecision - held.averagePrecision,
         ks: ks - held.ks,
       }
-      held.training = { rows: table.rows, prevalence, rocAuc, averagePrecision, ks, gap }
+      const { verdict, grounds } = verdictOn(study, index)
+      held.training = {
+        rows: table.rows,
+        prevalence,
+        rocAuc,
+        averagePrecision,
+        ks,
+        gap,
+        verdict,
+        grounds,
+      }
+      warn(
+        verdict !== 'neither' && `The model is ${verdict}. ${grounds} ${REMEDIES[verdict]}`,
+        index,
+      )
       warn(
         Math.abs(Math.log2(prevalence / report.prevalence)) > 0.5 &&
           'The training rows have another prevalence, so their average precision is not comparable. Compare ROC AUC.',

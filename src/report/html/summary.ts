@@ -15,6 +15,7 @@ import {
 import { allHaveCosts, bestFirst, betterOf, verdictOf } from '../sections/standings.js'
 import { costsText, lacksLabels, ruleText } from '../sections/wording.js'
 import { driftText, gatesText, labelsText, sentences, weakGroupsText } from './monitoring.js'
+import { fitText } from './training.js'
 
 type Summary = [question: string, answer: string][]
 
@@ -170,6 +171,7 @@ export function summaryOf(findings: AnyFindings): Summary {
   const [leader] = bestFirst(findings)
   const summary: Summary = [
     ['Which model', whichModel(findings, leader)],
+    ['How it fits', fitText(findings, leader)],
     ['Where it fails', weakGroupsText(findings)],
     ...always,
     ['Missing labels', labelsText(findings)],

@@ -233,8 +233,11 @@ export function trainingSections({ report, assumptions }: Findings): Section[] {
       names[key],
       ...[training[key], model[key], training.gap[key]].map(metric),
     ])
-    const note = `Training: ${counted(training.rows, 'row')} of ${quoted(assumptions.train ?? '')}. A wide gap means overfitting; two low figures, underfitting.`
-    return { head: [`Fit of ${model.score}`, 'Training', 'These rows', 'Gap'], rows, notes: [note] }
+    const notes = [
+      `Training: ${counted(training.rows, 'row')} of ${quoted(assumptions.train ?? '')}.`,
+      `Verdict: ${training.verdict}. ${training.grounds}`,
+    ]
+    return { head: [`Fit of ${model.score}`, 'Training', 'These rows', 'Gap'], rows, notes }
   })
 }
 
