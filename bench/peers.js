@@ -1,7 +1,7 @@
 // Times rocsweep against outside peers, and prints Markdown. Run it on an idle machine.
 import { parseArgs } from 'node:util'
 import { analysisJobs, analysisNames, analysisTables, printAnalyses } from './analyses/choose.js'
-import { tablesDirectory } from './analyses/tables.js'
+import { tablesDirectories } from './analyses/tables.js'
 import { cacheDirectory } from './cache.js'
 import {
   describeMachine,
@@ -32,7 +32,7 @@ Their tables, to print only some: ${analysisTables.join(', ')}
 Workloads need ${PYTHON_PACKAGES.join(', ')} in $PYTHON (default python3).
 Analyses need ${ANALYSIS_PACKAGES.join(', ')} there.
 delong needs Rscript with pROC.
-Data is cached in ${cacheDirectory} and ${tablesDirectory}.`
+Data is cached in ${[cacheDirectory, ...tablesDirectories].join(', ')}.`
 
 function describePython(packages) {
   const script = `import importlib.metadata as m, platform, sys

@@ -122,7 +122,34 @@ def join_in_duckdb(path: str) -> float:
     return float(twice_below(negatives, positives).sum() / (2 * len(positives) * len(negatives)))
 
 
-PEERS: dict[tuple[str, str], Callable[[str], float]] = {
+def features_in_duckdb(path: str) -> list[float]:
+    """Each column's nine quantiles, mean and standard deviation, then each pair's correlation.
+
+    One query finishes its quantiles on one core, so a query for each column, run side by side, is
+    quicker. `corr` is quicker than sums of products that allow for missing values.
+    """
+    import os
+    from concurrent.futures import ThreadPoolExecutor
+    from itertools import combinations
+
+    import duckdb
+
+    database = duckdb.connect()
+    columns = [name for name in database.read_parquet(path).columns if name != "label"]
+    shares = [0, 0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99, 1]
+
+    def select(figures: str) -> tuple[Any, ...]:
+        return database.cursor().read_parquet(path).aggregate(figures).fetchall()[0]
+
+    of_pairs = ", ".join(f"corr({a}, {b})" for a, b in combinations(columns, 2))
+    of_columns = [f"quantile_disc({x}, {shares}), avg({x}), stddev_samp({x})" for x in columns]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        *summaries, correlations = pool.map(select, [*of_columns, of_pairs])
+    figures = [each for quantiles, *moments in summaries for each in (*quantiles, *moments)]
+    return [*figures, *correlations]
+
+
+PEERS: dict[tuple[str, str], Callable[[str], float | list[float]]] = {
     ("segments", "DuckDB"): partial(groups_in_duckdb, "segment"),
     ("segments", "polars"): partial(groups_in_polars, "segment"),
     ("users", "DuckDB"): partial(groups_in_duckdb, "user"),
@@ -130,6 +157,7 @@ PEERS: dict[tuple[str, str], Callable[[str], float]] = {
     ("paired", "NumPy"): paired_in_numpy,
     ("classes", "NumPy"): classes_in_numpy,
     ("join", "DuckDB"): join_in_duckdb,
+    ("features", "DuckDB"): features_in_duckdb,
 }
 
 if __name__ == "__main__":

@@ -23,6 +23,6 @@ export async function printAnalyses(names, rows) {
   }
   const chosen = jobs.filter(({ name }) => named(analysisJobs).includes(name))
   // Written ahead, so that a generator that fails does so once, and not in every row.
-  tablePath('wide.parquet', rows)
+  for (const { table } of chosen) tablePath(table, rows)
   for (const table of named(analysisTables)) await printers[table](chosen, rows)
 }

@@ -6,7 +6,7 @@ import { tablePath } from './tables.js'
 
 /** With the points of the plots, the JSON has all that the text report computes. */
 export const jsonFlags = ({ options }) =>
-  options.classes ? ['--json'] : ['--json', '--plot-points']
+  options.classes || options.features ? ['--json'] : ['--json', '--plot-points']
 
 const argumentsOf = (job, rows, flags) => [
   cli,
@@ -15,8 +15,10 @@ const argumentsOf = (job, rows, flags) => [
   ...flags,
 ]
 
+const memoryFlags = ({ memory }) => (memory ? ['--memory', memory] : [])
+
 export async function timeTextReport(job, rows) {
-  return (await capture(process.execPath, argumentsOf(job, rows, []))).milliseconds
+  return (await capture(process.execPath, argumentsOf(job, rows, memoryFlags(job)))).milliseconds
 }
 
 const measured = new Map()
@@ -36,4 +38,11 @@ export async function figureOf(job, rows, [outer, inner]) {
   const found = new RegExp(`"${outer}":.*?"${inner}":\\s*([^\\s,}]+)`, 's').exec(ends)
   if (!found) throw new Error(`The report has no ${inner} in ${outer}.`)
   return Number(found[1])
+}
+
+/** The figures that the job's peers must print. */
+export async function answerOf(job, rows) {
+  if (Array.isArray(job.answer)) return [await figureOf(job, rows, job.answer)]
+  const { ends } = await measure(job, rows, [...jsonFlags(job), ...memoryFlags(job)])
+  return job.answer(JSON.parse(ends))
 }

@@ -1,7 +1,10 @@
 // A job is a table and the options of `evaluateFile`, from which its flags follow. With `peers`,
 // `answer` is the key in the JSON, and the key inside it, of the figure that they print.
 // `prints: 'text'` keeps a job from its JSON, and a `commandOnly` job has no call to abort.
+// `answer` may instead be a function that lists figures of the parsed JSON. A job with `memory` is
+// timed within it.
 
+import { FEATURES, figuresOfFeatures } from './features.js'
 import { tablePath } from './tables.js'
 
 const CLASSES = Array.from({ length: 10 }, (_, at) => String(at))
@@ -50,6 +53,15 @@ export const jobs = [
     options: { score: 'a', on: 'id' },
     peers: ['DuckDB'],
     answer: ['models', 'rocAuc'],
+  },
+  {
+    name: 'features',
+    title: '`--features`, 10 numeric columns, `--memory 256M`',
+    table: 'features.parquet',
+    options: { label: 'label', features: FEATURES },
+    memory: '256M',
+    peers: ['DuckDB'],
+    answer: figuresOfFeatures,
   },
   { name: 'queries', title: '`--query user --at 1,5`', ...onWide({ query: 'user', at: [1, 5] }) },
   { name: 'ids', title: '`--id id`', ...onWide({ id: 'id' }) },

@@ -30,7 +30,7 @@ const costs = ({ milliseconds, peakBytes }) => [formatTime(milliseconds), format
 
 async function compare(job, rows) {
   const flags = job.prints === 'text' ? [] : jsonFlags(job)
-  const bounded = await measure(job, rows, [...flags, '--memory', MEMORY])
+  const bounded = await measure(job, rows, [...flags, '--memory', job.memory ?? MEMORY])
   const roomy = await measure(job, rows, flags).catch((error) => {
     throw new Error(`With the default memory: ${error.message}`)
   })
@@ -38,7 +38,7 @@ async function compare(job, rows) {
 }
 
 export async function printMemory(jobs, rows) {
-  const note = `${formatCount(rows)} rows. One whole process with \`--memory ${MEMORY}\`, and one with the default. They print JSON into a pipe, so that every digit is compared; plain \`--by user\` and \`--by id\` print text.`
+  const note = `${formatCount(rows)} rows. One whole process with \`--memory ${MEMORY}\` unless the row gives another, and one with the default. They print JSON into a pipe, so that every digit is compared; plain \`--by user\` and \`--by id\` print text.`
   printHeader('Analyses in little memory', note, COLUMNS)
   for (const job of jobs) await printMeasured(job.title, COLUMNS, () => compare(job, rows))
 }

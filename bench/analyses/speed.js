@@ -4,7 +4,7 @@ import { benchPath, python, startTimer } from '../process.js'
 import { assertSameAnswer } from '../statistics.js'
 import { inTurns, medianRatio, medianTime } from '../turns.js'
 import { capture } from './capture.js'
-import { figureOf, timeTextReport } from './command.js'
+import { answerOf, figureOf, timeTextReport } from './command.js'
 import { defaultReport, jobs } from './jobs.js'
 import { printFailure, printMeasured } from './rows.js'
 import { tablePath } from './tables.js'
@@ -19,13 +19,13 @@ const textTimer = (job, rows) => () => ({ time: () => timeTextReport(job, rows) 
 
 /** The peers that agree with rocsweep. These untimed runs also fill the page cache. */
 async function checkedPeers(job, rows) {
-  const expected = await figureOf(job, rows, job.answer)
+  const expected = await answerOf(job, rows)
   const script = benchPath('analyses/analyse_file.py')
   const peers = []
   for (const name of job.peers) {
     const start = () => capture(python, [script, job.name, name, tablePath(job.table, rows)])
     try {
-      assertSameAnswer(name, [Number((await start()).ends)], [expected])
+      assertSameAnswer(name, [JSON.parse((await start()).ends)].flat(), expected)
       peers.push(() => ({ name, time: async () => (await start()).milliseconds }))
     } catch (error) {
       printFailure([job.title, name], error, COLUMNS)
@@ -87,7 +87,7 @@ const OWN_COMPARISONS = {
 export async function printSpeed(chosen, rows) {
   const withPeers = chosen.filter(({ peers }) => peers)
   if (withPeers.length > 0) {
-    const note = `${formatCount(rows)} rows of Parquet. Whole processes on all cores, in ${ROUNDS} rounds. rocsweep prints its whole text report, and the peer one figure.`
+    const note = `${formatCount(rows)} rows of Parquet. Whole processes on all cores, in ${ROUNDS} rounds. rocsweep prints its whole text report, and the peer only the figures that are compared.`
     printHeader('Analyses against peers', note, COLUMNS)
   }
   for (const job of withPeers) {

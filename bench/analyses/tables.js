@@ -4,17 +4,19 @@ import { cacheDirectoryOf } from '../cache.js'
 import { benchPath, python, run } from '../process.js'
 
 const GENERATOR = 'analyses/write_tables.py'
+const OWN_GENERATORS = { 'features.parquet': 'analyses/write_features.py' }
 
-export const tablesDirectory = cacheDirectoryOf(GENERATOR)
+export const tablesDirectories = [GENERATOR, ...Object.values(OWN_GENERATORS)].map(cacheDirectoryOf)
 
-/** The path of a table. All of one size are written together, on first use. */
+/** The path of a table. All of one generator and size are written together, on first use. */
 export function tablePath(name, rows) {
-  const directory = join(tablesDirectory, String(rows))
+  const generator = OWN_GENERATORS[name] ?? GENERATOR
+  const directory = join(cacheDirectoryOf(generator), String(rows))
   if (!existsSync(directory)) {
     const unfinished = `${directory}.part`
     rmSync(unfinished, { recursive: true, force: true })
     mkdirSync(unfinished, { recursive: true })
-    run(python, [benchPath(GENERATOR), unfinished, String(rows)])
+    run(python, [benchPath(generator), unfinished, String(rows)])
     renameSync(unfinished, directory)
   }
   return join(directory, name)
