@@ -8,6 +8,7 @@ import { classGroups } from './class-groups.js'
 import { drift } from './drift.js'
 import { effectiveRows } from './effective-rows.js'
 import { expectedLoss } from './expected-loss.js'
+import { features } from './features/index.js'
 import { ids } from './ids.js'
 import { intervals } from './intervals.js'
 import { join } from './join.js'
@@ -33,6 +34,7 @@ export const ANALYSES: Analysis[] = [
   segments,
   queries,
   ids,
+  features,
   multiclass,
   classBootstrap,
   classGroups,

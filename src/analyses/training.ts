@@ -27,7 +27,8 @@ function verdictOn(study: Study, model: number) {
 }
 
 export const training: Analysis = {
-  isWanted: ({ settings }) => !!settings.train && !settings.hasNoLabels,
+  isWanted: ({ settings, scores }) =>
+    !!settings.train && !settings.hasNoLabels && scores > 0 && !settings.hasUnscoredTraining,
 
   conclude({ study, report, warn }) {
     const { table, models, plans } = study.training as Study
