@@ -6,6 +6,7 @@ import { calibrationFit } from './calibration-fit.js'
 import { classBootstrap } from './class-bootstrap.js'
 import { classGroups } from './class-groups.js'
 import { drift } from './drift.js'
+import { effectiveRows } from './effective-rows.js'
 import { expectedLoss } from './expected-loss.js'
 import { features } from './features/index.js'
 import { ids } from './ids.js'
@@ -25,6 +26,7 @@ export const ANALYSES: Analysis[] = [
   drift,
   expectedLoss,
   calibrationFit,
+  effectiveRows,
   training,
   intervals,
   paired,
