@@ -52,7 +52,7 @@ test('the flags', () => {
       .stdout.match(/(?<=^ {2}(?:-\w, )?--)[a-z-]+/gm)
       ?.sort(),
   ).toEqual(
-    words(`multilabel label score labels positive weight drop-missing missing against at query
+    words(`features multilabel label score labels positive weight drop-missing missing against at query
       lower-is-positive logits net-benefit figures where on reference reference-group gate baseline threshold best at-precision at-fpr
       at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins

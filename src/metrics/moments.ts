@@ -1,8 +1,6 @@
 // Means, variances and Pearson's correlations of many columns, each pair over the rows that have both.
 // Blocks of rows are joined by the update of Chan, Golub and LeVeque (1979).
 
-import { nextNaN } from '../engine/rows.js'
-
 /** Six numbers for each pair of columns, a column and itself included. Plain data. */
 export type Moments = Float64Array
 
@@ -10,6 +8,8 @@ const [ROWS, MEAN_X, MEAN_Y, SQUARES_X, SQUARES_Y, PRODUCTS] = [0, 1, 2, 3, 4, 5
 const WIDTH = 6
 /** Every column's block stays in the cache, and plain sums over it stay accurate. */
 const BLOCK_ROWS = 2048
+/** A difference keeps 13 digits if this share of the whole is left. */
+const LEAST_LEFT = 1e-3
 
 /** `x` must not be above `y`. */
 const placeOf = (x: number, y: number) => WIDTH * ((y * (y + 1)) / 2 + x)
@@ -69,50 +69,118 @@ function pairMoments(xs: Float64Array, ys: Float64Array, into: Moments): Moments
   return into
 }
 
-function productsAbout(xs: Float64Array, meanX: number, ys: Float64Array, meanY: number): number {
-  // Two sums, so that neither waits for the other's last addition.
-  let even = 0
-  let odd = 0
-  let row = 0
-  for (; row + 1 < xs.length; row += 2) {
-    even += (xs[row] - meanX) * (ys[row] - meanY)
-    odd += (xs[row + 1] - meanX) * (ys[row + 1] - meanY)
-  }
-  return even + odd + (row < xs.length ? (xs[row] - meanX) * (ys[row] - meanY) : 0)
-}
-
+/** Some rows of one column. */
 interface Block {
   column: number
   values: Float64Array
-  /** The column's moments with itself, if no row lacks a value. */
-  whole?: Moments
+  mean: number
+  /** Each value less the mean, and 0 where it is missing. The sums below are of these. */
+  centred: Float64Array
+  sum: number
+  squares: number
+  /** The rows that lack a value. */
+  gaps: Int32Array
 }
 
-/** Where no row is missing, only the products are new. */
+/** Adds up the distances from one of the values, so that the mean of a constant is exact. */
+function meanOf(values: Float64Array): number {
+  const first = values.find((value) => !Number.isNaN(value)) ?? NaN
+  let rows = 0
+  let sum = 0
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) continue
+    rows++
+    sum += values[row] - first
+  }
+  return first + sum / rows
+}
+
+function blockOf(
+  column: number,
+  values: Float64Array,
+  centred: Float64Array,
+  gaps: Int32Array,
+): Block {
+  const mean = meanOf(values)
+  let missing = 0
+  let sum = 0
+  let squares = 0
+  for (let row = 0; row < values.length; row++) {
+    let value = values[row] - mean
+    if (Number.isNaN(value)) {
+      gaps[missing++] = row
+      value = 0
+    }
+    centred[row] = value
+    sum += value
+    squares += value * value
+  }
+  return { column, values, centred, mean, sum, squares, gaps: gaps.subarray(0, missing) }
+}
+
+/** Four rows a step, into four sums, takes little more than half the time of one. */
+function dot(xs: Float64Array, ys: Float64Array): number {
+  const fours = xs.length & ~3
+  let first = 0
+  let second = 0
+  let third = 0
+  let fourth = 0
+  for (let row = 0; row < fours; row += 4) {
+    first += xs[row] * ys[row]
+    second += xs[row | 1] * ys[row | 1]
+    third += xs[row | 2] * ys[row | 2]
+    fourth += xs[row | 3] * ys[row | 3]
+  }
+  for (let row = fours; row < xs.length; row++) first += xs[row] * ys[row]
+  return first + second + third + fourth
+}
+
+/** Writes the block's rows, mean and squares without the rows that another lacks. Returns the sum that is left. */
+function without(block: Block, gaps: Int32Array, into: Moments, side: number): number {
+  const { values, centred } = block
+  let rows = values.length - block.gaps.length
+  let left = block.sum
+  let { squares } = block
+  for (let gap = 0; gap < gaps.length; gap++) {
+    const value = centred[gaps[gap]]
+    rows -= +!Number.isNaN(values[gaps[gap]])
+    left -= value
+    squares -= value * value
+  }
+  into[ROWS] = rows
+  into[MEAN_X + side] = block.mean + left / rows
+  into[SQUARES_X + side] = squares - (left * left) / rows
+  return left
+}
+
+/** Only the products take a pass over the rows, unless taking the gaps away would cancel too many digits. */
 function blockMoments(x: Block, y: Block, into: Moments): Moments {
-  if (!x.whole || !y.whole) return pairMoments(x.values, y.values, into)
-  into.set(x.whole)
-  into[MEAN_Y] = y.whole[MEAN_Y]
-  into[SQUARES_Y] = y.whole[SQUARES_Y]
-  if (x !== y) into[PRODUCTS] = productsAbout(x.values, into[MEAN_X], y.values, into[MEAN_Y])
+  const sums = without(x, y.gaps, into, 0) * without(y, x.gaps, into, 1)
+  const isAccurate =
+    into[SQUARES_X] >= LEAST_LEFT * x.squares && into[SQUARES_Y] >= LEAST_LEFT * y.squares
+  if (!isAccurate) return pairMoments(x.values, y.values, into)
+  into[PRODUCTS] = (x === y ? x.squares : dot(x.centred, y.centred)) - sums / into[ROWS]
   return into
 }
 
-/** NaN is a missing value. A column without any number may be undefined. */
-export function addMoments(total: Moments, columns: (Float64Array | undefined)[]): void {
+/** Gives a function that adds rows to `total`. NaN is a missing value, and a column without any number may be undefined. */
+export function momentsAdder(total: Moments): (columns: (Float64Array | undefined)[]) => void {
   const pair = emptyMoments(1)
-  const rows = columns.find(Boolean)?.length ?? 0
-  for (let start = 0; start < rows; start += BLOCK_ROWS) {
-    const blocks: Block[] = []
-    for (const [column, all] of columns.entries()) {
-      if (!all) continue
-      const values = all.subarray(start, start + BLOCK_ROWS)
-      const isWhole = nextNaN(values) === values.length
-      const whole = isWhole ? pairMoments(values, values, emptyMoments(1)) : undefined
-      const y = { column, values, whole }
-      blocks.push(y)
-      for (const x of blocks)
-        joinPair(total, placeOf(x.column, column), blockMoments(x, y, pair), 0)
+  const scratch: [Float64Array, Int32Array][] = []
+  return (columns) => {
+    const rows = columns.find(Boolean)?.length ?? 0
+    for (let start = 0; start < rows; start += BLOCK_ROWS) {
+      const blocks: Block[] = []
+      for (const [column, all] of columns.entries()) {
+        if (!all) continue
+        const values = all.subarray(start, start + BLOCK_ROWS)
+        scratch[column] ??= [new Float64Array(BLOCK_ROWS), new Int32Array(BLOCK_ROWS)]
+        const [centred, gaps] = scratch[column]
+        const y = blockOf(column, values, centred.subarray(0, values.length), gaps)
+        blocks.push(y)
+        for (const x of blocks)
+          joinPair(total, placeOf(x.column, column), blockMoments(x, y, pair), 0)
+      }
     }
   }
 }

@@ -6,7 +6,7 @@ import { countOnes, gather, indicesWhere } from '../../engine/rows.js'
 import { SAMPLE_ROWS } from '../../engine/store.js'
 import { SINGLE_RANGE_ROWS } from '../../engine/sweep.js'
 import type { Shapes, Workspace } from '../../engine/workspace.js'
-import { addMoments, emptyMoments, joinMoments, type Moments } from '../../metrics/moments.js'
+import { emptyMoments, joinMoments, type Moments, momentsAdder } from '../../metrics/moments.js'
 import { loosely } from '../../text.js'
 import type { Collector, Setup } from '../analysis.js'
 import type { Covariate, Frame } from '../frame.js'
@@ -89,6 +89,7 @@ export function featureCollector(setup: Setup, workspace: Workspace): Collector<
   }
   const tags = tagsOf(setup)
   const addValues = valueCollector(workspace)
+  const addMoments = momentsAdder(collected.moments)
   const addPatterns = patternCollector(workspace)
   const addRows = rowCollector(workspace, comparedOf(setup), isTraining)
 
@@ -128,7 +129,7 @@ export function featureCollector(setup: Setup, workspace: Workspace): Collector<
     if (!isTraining && sizeOf(collected.rows) >= SAMPLE_ROWS)
       for (const feature of names.keys()) workspace.settle(valueStore(feature))
     if (!isMain || classes.length === 0) return
-    addMoments(collected.moments, numeric)
+    addMoments(numeric)
     addPatterns(frame, incomplete)
   }
   return { add, finish: () => collected }

@@ -8,8 +8,8 @@ const MEGABYTE = 1 << 20
 /** What a thread needs besides data: its heap and the kernels' scratch. The first two threads' is not counted. */
 const THREAD_BYTES = 48 * MEGABYTE
 const FREE_THREADS = 2
-/** Heaps and scratch grow by this much under long work, such as a join or listing groups. */
-const GROWTH_BYTES = 64 * MEGABYTE
+/** Heaps and scratch grow by this much under long work, such as a join, listing groups or decoding many columns. */
+const GROWTH_BYTES = 128 * MEGABYTE
 const STORE_SHARE = 0.6
 const READER_SHARE = 0.35
 const MIN_READER_BYTES = 24 * MEGABYTE

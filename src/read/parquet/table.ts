@@ -14,10 +14,13 @@ import { listPages } from './page-list.js'
 const MAX_WHOLE_COST = 128 << 20
 const MAX_PART_COST = 16 << 20
 
-const planCost = ({ columns }: GroupPlan) =>
-  columns
-    .flatMap(({ chunks }) => chunks.flatMap(({ pages }) => pages))
-    .reduce((sum, { cost }) => sum + cost, 0)
+/** The most that a whole group takes. Its chunks are decoded in turn, so only one's bytes are held at a time. */
+function planCost({ columns }: GroupPlan): number {
+  const chunks = columns.flatMap((column) => column.chunks)
+  const costs = (kind: 'cost' | 'keptCost') =>
+    chunks.map(({ pages }) => pages.reduce((sum, page) => sum + page[kind], 0))
+  return costs('keptCost').reduce((sum, cost) => sum + cost, Math.max(...costs('cost')))
+}
 
 export async function openParquet(input: Source, context: ReadContext): Promise<Table> {
   const source = await seekable(input, context, 'Parquet from a pipe or an archive')
@@ -27,8 +30,8 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
   const nested = fields.flatMap((field) => field.nested)
 
   async function* piecesOf(plan: GroupPlan): AsyncGenerator<Piece> {
-    // Half, as a page's cost is only an estimate.
-    if (planCost(plan) <= Math.min(memory / 2, MAX_WHOLE_COST)) {
+    // Not all of it, as a page's cost is only an estimate.
+    if (planCost(plan) <= Math.min(0.75 * memory, MAX_WHOLE_COST)) {
       const job: ParquetJob | undefined = plain && {
         format: 'parquet',
         path: plain.path,
