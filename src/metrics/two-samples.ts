@@ -3,7 +3,7 @@
 import type { Points } from '../backend/backend.js'
 import type { Fold, Totals } from './fold.js'
 
-interface Gaps {
+export interface Gaps {
   /** The block's highest and lowest score, as they are compared. */
   highest: number
   lowest: number
