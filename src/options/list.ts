@@ -173,6 +173,7 @@ export const OPTION_GROUPS = {
     json: { ...toggle('print the report as JSON'), scope: 'command' },
     plotPoints: binary(toggle('add to the JSON enough points to draw the curves')),
     html: node({ ...text('FILE', 'write the report as one page, to send on'), parse: 'path' }),
+    title: { ...text('TEXT', "the report's heading, in place of the file's name"), scope: 'table' },
     curves: node({ ...text('DIR', 'write the whole curves as CSV'), parse: 'path', classes: 'two' }),
     figures: node({ ...text('DIR', 'write each plot as an SVG file'), parse: 'path' }),
     min: { ...text('METRIC=VALUE', 'exit with 1 unless every model reaches this; repeatable', GATES), parse: 'gate', repeat: 'adds', scope: 'table' },

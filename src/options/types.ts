@@ -108,6 +108,8 @@ export interface TableOptions extends ReadingOptions, StudyOptions {
   topK?: number
   /** Several labels a row: their columns, each with its own `score` in the same order. */
   multilabel?: readonly string[]
+  /** The heading of the text and HTML reports, and the JSON's `title`. */
+  title?: string
   /** Adds `gates`: for each metric, the least value that passes. */
   min?: Readonly<Record<string, number>>
   /** Adds `gates`, such as `fpr<=0.02`, `groups.*.recall>=0.6` or `rocAuc>=baseline-0.005`. */

@@ -1,0 +1,63 @@
+// All that the visitor has chosen, as one value. The screen, every download and the equivalent
+// command are drawn from it, and only `update` changes it.
+
+import { RocsweepError } from '../../errors.js'
+import type { SecondFile } from '../../hosts/browser/options.js'
+import { checkValue } from '../../input/options.js'
+import { OPTIONS } from '../../options/list.js'
+import { parserOf } from '../../options/parse.js'
+import type { TableOptions } from '../../options/types.js'
+
+export type Name = Exclude<keyof TableOptions, 'onProgress' | 'signal'>
+
+/** Each option as it was typed, valid or not: a text for each use of its flag, or a switch's position. */
+export type Entries = Readonly<Partial<Record<Name, readonly string[] | boolean>>>
+
+export interface State {
+  readonly files: Readonly<Partial<Record<'main' | SecondFile, readonly File[]>>>
+  readonly entries: Entries
+}
+
+let state: State = { files: {}, entries: {} }
+const listeners = new Set<(state: State) => void>()
+
+export const currentState = (): State => state
+
+export function update(next: State): void {
+  state = next
+  for (const listener of listeners) listener(state)
+}
+
+/** An undefined entry is removed. */
+export function enter(entries: Entries): void {
+  const all = Object.entries({ ...state.entries, ...entries })
+  update({ ...state, entries: Object.fromEntries(all.filter(([, entry]) => entry !== undefined)) })
+}
+
+/** Returns what ends the listening. */
+export function listen(listener: (state: State) => void): () => void {
+  listeners.add(listener)
+  return () => listeners.delete(listener)
+}
+
+/** The entries as the command line would read them. An invalid one gives a problem, and no option. */
+export function readEntries(entries: Entries) {
+  const options: Record<string, unknown> = {}
+  const problems: Partial<Record<Name, string>> = {}
+  for (const [name, entry] of Object.entries(entries) as [Name, readonly string[] | boolean][]) {
+    const parser = parserOf(OPTIONS[name]) ?? ((text: string) => text)
+    try {
+      const value =
+        typeof entry === 'boolean'
+          ? entry
+          : entry.reduce((earlier: unknown, text) => parser(text, earlier as never), undefined)
+      if (value === undefined) continue
+      checkValue(name, value, OPTIONS[name].rule, 'It')
+      options[name] = value
+    } catch (error) {
+      if (!(error instanceof RocsweepError)) throw error
+      problems[name] = error.message
+    }
+  }
+  return { options: options as TableOptions, problems }
+}
