@@ -1,6 +1,6 @@
 // What an option's declaration says, and the kinds of value that several share.
 
-import { BOOLEAN, isList, LIST, numberRule, type Rule } from '../input/options.js'
+import { BOOLEAN, choiceRule, isList, LIST, numberRule, type Rule } from '../input/options.js'
 import { perModelRule } from './per-model.js'
 
 export interface Option {
@@ -14,6 +14,8 @@ export interface Option {
   /** How the flag's text becomes the value. A flag given twice keeps the last, unless `repeat` says. */
   parse?: 'number' | 'perModel' | 'numbers' | 'numberOrColumn' | 'list' | 'path' | 'gate'
   repeat?: 'adds' | 'fails'
+  /** Every value that it can have, where those are few. */
+  choices?: readonly string[]
   /** The help of the flag that sets it to false. */
   negation?: string
   /**
@@ -62,6 +64,10 @@ export const SIZE: Rule = [
 
 export const toggle = (help?: string): Kind => ({ rule: BOOLEAN, help })
 export const text = (value: string, help: string, rule = TEXT): Kind => ({ value, help, rule })
+export const choice = (value: string, help: string, choices: readonly string[]): Kind => ({
+  ...text(value, help, choiceRule(choices)),
+  choices,
+})
 export const number = (value: string, help: string, rule: Rule): Kind => ({
   value,
   help,

@@ -3,7 +3,6 @@
 
 import { CLASSES } from '../input/classes.js'
 import {
-  choiceRule,
   isList,
   LABEL,
   NUMBER,
@@ -15,6 +14,7 @@ import {
   wholeRule,
 } from '../input/options.js'
 import {
+  choice,
   column,
   cost,
   number,
@@ -133,7 +133,7 @@ export const OPTION_GROUPS = {
     expectedLoss: binary(toggle('also flag where p × miss ≥ (1 - p) × false alarm')),
   },
   'Intervals and paired tests': {
-    ci: study(text('METHOD', 'delong, bootstrap or wilson', choiceRule(['delong', 'bootstrap', 'wilson']))),
+    ci: study(choice('METHOD', 'delong, bootstrap or wilson', ['delong', 'bootstrap', 'wilson'])),
     against: binary({ ...text('MODEL', 'compare each other model with this one alone'), repeat: 'fails' }),
     level: study(number('SHARE', 'default: 0.95', INNER_SHARE)),
     replicates: study(number('N', 'for the bootstrap (default: 1000)', wholeRule(2, 1_000_000))),
@@ -152,7 +152,7 @@ export const OPTION_GROUPS = {
     maxFpr: binary(number('RATE', 'the partial AUC up to this false positive rate', SHARE)),
     calibration: binary(toggle('log loss, Brier score and a reliability table')),
     bins: binary(number('N', 'its number of bins (default: 10)', wholeRule(1, 1000))),
-    binning: binary(text('KIND', 'quantile (the default) or uniform', choiceRule(['quantile', 'uniform']))),
+    binning: binary(choice('KIND', 'quantile (the default) or uniform', ['quantile', 'uniform'])),
     netBenefit: binary({ ...text('P,P', 'net benefit at these risk thresholds', RISKS), parse: 'numbers' }),
     deciles: binary(toggle('gain and lift by decile')),
     checks: binary(toggle("missing values, and each class's distribution of scores")),
@@ -182,7 +182,7 @@ export const OPTION_GROUPS = {
   },
   'Format (found from the content unless given)': {
     delimiter: reading(text('CHAR', 'one character, tab or space', DELIMITER)),
-    decimal: reading(text('CHAR', 'what starts a fraction: . or ,', POINT)),
+    decimal: reading({ ...text('CHAR', 'what starts a fraction: . or ,', POINT), choices: ['.', ','] }),
     header: reading({ ...toggle("the first row holds the columns' names"), negation: 'the first row is data' }),
     skip: reading(number('N', 'pass over N lines before the table', wholeRule(0))),
     sheet: reading(text('NAME', "a workbook's sheet")),
@@ -191,7 +191,7 @@ export const OPTION_GROUPS = {
     memory: node(text('SIZE', "the most data to hold, such as 512M (default: half the machine's)", SIZE)),
     tempDir: node(text('DIR', 'where rows past --memory go')),
     threads: node(number('N', 'default: one for each core', wholeRule(1, 1024))),
-    backend: reading(text('NAME', 'wasm or js (default: wasm where it can start)', choiceRule(['wasm', 'js']))),
+    backend: reading(choice('NAME', 'wasm or js (default: wasm where it can start)', ['wasm', 'js'])),
     web: { ...toggle('open the page that evaluates files in a browser'), scope: 'command' },
     onProgress: reading({ rule: FUNCTION }),
     signal: reading({ rule: SIGNAL }),

@@ -34,7 +34,7 @@ function namedAfterClasses(dataset: Dataset, classes: string[], warn: (warning: 
 }
 
 /** The longest class that a column's name ends with, as a word of its own. */
-function classNamedBy(column: string, classes: readonly string[]): string | undefined {
+export function classNamedBy(column: string, classes: readonly string[]): string | undefined {
   const name = loosely(column).replace(/[\])]$/, '')
   return classes
     .filter((each) => name.endsWith(loosely(each)))

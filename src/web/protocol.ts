@@ -5,22 +5,16 @@ import type { Order, TableServices } from '../hosts/browser/protocol.js'
 import type { Best } from '../metrics/choice.js'
 import type { Vertex } from '../metrics/vertex.js'
 import type { TableOptions } from '../options/types.js'
-import type { FormatOptions } from '../read/table.js'
 import type { Findings } from '../report/report.js'
 
-export interface Job {
-  /** The parts of one table. */
-  files: File[]
-  labels?: File
-  options: TableOptions
-}
-
 export interface Preview {
-  /** How the file was read. */
-  format: FormatOptions
   columns: string[]
+  /** Of nested records. */
+  fields: string[]
+  /** For each column and then each field: its length if it holds vectors, and otherwise 0. */
+  lengths: number[]
   rows: string[][]
-  /** For each column, its first few distinct values. */
+  /** For each column and then each field, its first few distinct values. */
   values: string[][]
   /** The columns that have usual names. */
   usual: Record<'label' | 'score', number[]>

@@ -2,23 +2,36 @@
 
 import script from '#worker-script'
 import { Client } from '../../hosts/browser/client.js'
-import { checkRequest } from '../../hosts/browser/options.js'
+import { type BrowserOptions, checkRequest } from '../../hosts/browser/options.js'
 import type { Progress } from '../../options/types.js'
+import type { FormatOptions } from '../../read/table.js'
 import type { AnyFindings } from '../../report/report.js'
-import type { Job, Preview, Services } from '../protocol.js'
+import type { Preview, Services } from '../protocol.js'
+import { readEntries, type State } from './state.js'
+
+export interface Job {
+  /** The parts of one table. */
+  files: readonly File[]
+  options: BrowserOptions
+}
+
+/** Throws if the options cannot go together. */
+export function jobOf({ files: { main = [], ...secondFiles }, entries }: State): Job {
+  const options = { ...readEntries(entries).options, ...secondFiles }
+  checkRequest(main, options)
+  return { files: main, options }
+}
 
 export class Engine extends Client<Services> {
   constructor(onProgress?: (progress: Progress) => void) {
     super(script, onProgress)
   }
 
-  preview({ files, options }: Job): Promise<Preview> {
-    return this.ask('preview', this.orderOf(files, options))
+  preview(files: readonly File[], format: FormatOptions): Promise<Preview> {
+    return this.ask('preview', this.orderOf(files, format))
   }
 
-  async evaluate({ files, labels, options }: Job): Promise<AnyFindings> {
-    const all = { ...options, labels }
-    checkRequest(files, all)
-    return this.ask('evaluate', this.orderOf(files, all), { plots: 'all' })
+  evaluate({ files, options }: Job): Promise<AnyFindings> {
+    return this.ask('evaluate', this.orderOf(files, options), { plots: 'all' })
   }
 }

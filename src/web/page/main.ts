@@ -1,151 +1,135 @@
-// The page's entry point: it moves between choosing a file, choosing columns, working and results.
+// The page's entry point: it moves between choosing files, the form, working and the results.
 
 import example from '../../../examples/breast-cancer.csv'
-import type { ErrorCode, RocsweepError } from '../../errors.js'
-import type { Progress, TableOptions } from '../../options/types.js'
-import { counted } from '../../text.js'
-import type { Job } from '../protocol.js'
-import { byId, input, setText } from './dom.js'
-import { Engine } from './engine.js'
-import { concernsFormat, formatOfForm, pointToFields } from './format.js'
+import type { RocsweepError } from '../../errors.js'
+import { onFilesChosen } from './choose-files.js'
+import { setUpCommand } from './command.js'
+import { byId } from './dom.js'
+import { Engine, jobOf } from './engine.js'
+import { readPreviews } from './form/previews.js'
+import { currentView, followHistory, isTravelling, pushStep, replaceView } from './history.js'
+import { explainIntervals, useBootstrap, withIntervals, withoutIntervals } from './intervals.js'
 import { setUpRace } from './race.js'
 import { showResults } from './results.js'
-import { askForColumns } from './setup.js'
+import { askForRoles, withLikelyRoles } from './roles.js'
+import { hasInvalidEntry, setUpForm, showForm } from './setup.js'
+import { currentState, isSame, listen, type State, update } from './state.js'
+import { show, showError, showProgress, showWorking } from './views.js'
 
-const VIEWS = ['start', 'setup', 'working', 'results'] as const
-/** Errors that other columns or another positive class may mend, with what to ask on a first try. */
-const QUESTIONS: Partial<Record<ErrorCode, string>> = {
-  UNKNOWN_COLUMN: 'The names do not say which columns to use.',
-  POSITIVE_REQUIRED: 'Say which class is the positive one.',
-}
-
-const STAGES: Record<Progress['stage'], string> = {
-  reading: 'Read',
-  sweeping: 'Sorting',
-  fitting: 'Fitting',
-  pairing: 'Comparing',
-  resampling: 'Resampling',
-  grouping: 'Grouping',
-  matching: 'Matching',
-  listing: 'Listing the groups of',
-}
-
+/** Only one table is held at a time. Earlier results are evaluated again from their state. */
 let engine: Engine | undefined
-let lastJob: Job | undefined
+/** The state that the results view stands for, while `engine` holds its rows. */
+let evaluated: State | undefined
+/** Counts the visitor's moves, so that a slow answer to an earlier one is dropped. */
+let moves = 0
 
-function show(view: (typeof VIEWS)[number]): void {
-  for (const id of VIEWS) byId(id).hidden = id !== view
-  byId('error').hidden = true
-  byId('another').hidden = view === 'start' || view === 'working'
-  byId(view).querySelector<HTMLElement>('[tabindex="-1"]')?.focus({ preventScroll: true })
-}
+const isEvaluated = () => !!evaluated && isSame(evaluated, currentState())
 
-function showError(error: Error): void {
-  setText('error-message', error.message)
-  setText('error-hint', byId('setup').hidden ? '' : pointToFields(error as RocsweepError))
-  byId('error-remedy').hidden = (error as RocsweepError).code !== 'LIMIT_EXCEEDED'
-  byId('error').hidden = false
-  byId('error').scrollIntoView({ block: 'nearest' })
-}
-
-function showProgress({ stage, rows, fraction = 0 }: Progress): void {
-  // Reading takes about twice as long as sweeping. Any later stage shows its own progress.
-  const shares = { reading: (2 * fraction) / 3, sweeping: (2 + fraction) / 3 }
-  byId<HTMLProgressElement>('progress').value = shares[stage as keyof typeof shares] ?? fraction
-  setText('progress-text', `${STAGES[stage]} ${counted(rows, 'row')}`)
-}
-
-function freshEngine(): Engine {
+function stopEngine(): void {
   engine?.stop()
-  engine = new Engine(showProgress)
-  return engine
+  evaluated = undefined
 }
 
-function withIntervals({ options }: Job): TableOptions {
-  return (options.weight ?? options.classes ?? options.predicted)
-    ? options
-    : { ...options, ci: 'delong' }
+async function openForm(error?: RocsweepError): Promise<void> {
+  const move = ++moves
+  await readPreviews()
+  if (move !== moves) return
+  const isFirstTry = currentView() === 'start'
+  replaceView('setup')
+  byId('setup-back').hidden = !evaluated
+  showForm(error, isFirstTry)
 }
 
-/** While they are hidden, the form cannot be submitted with the columns of another format. */
-function showColumnFields(areShown: boolean): void {
-  for (const id of ['setup-note', 'setup-preview', 'setup-columns']) byId(id).hidden = !areShown
-  if (!areShown) byId('setup').onsubmit = (event) => event.preventDefault()
+function openResults(): void {
+  if (currentView() === 'setup') pushStep('results')
+  else replaceView('results')
+  evaluated = currentState()
+  show('results')
 }
 
-/** Another format may give other columns, so none of the choices is kept. */
-function readAgain(job: Job): void {
-  showColumnFields(false)
-  offerColumns({ ...job, options: formatOfForm() })
-}
-
-async function offerColumns(job: Job, error?: RocsweepError): Promise<void> {
-  const preview = await freshEngine()
-    .preview(job)
-    .catch((failure: Error) => failure)
-  byId('setup-format').onchange = () => readAgain(job)
-  byId('setup-reread').onclick = () => readAgain(job)
-  showColumnFields(!(preview instanceof Error))
-  if (preview instanceof Error) {
-    show(concernsFormat(preview as RocsweepError) ? 'setup' : 'start')
-    return showError(error ?? preview)
-  }
-  const question =
-    error && Object.keys(job.options).length === 0 ? QUESTIONS[error.code] : undefined
-  askForColumns(job, preview, evaluate)
-  setText('setup-note', `${question ?? ''} These are the first rows of ${job.files[0].name}.`)
-  show('setup')
-  if (error && !question) showError(error)
-}
-
-async function evaluate(job: Job): Promise<void> {
-  lastJob = job
-  const worker = freshEngine()
+async function evaluate(): Promise<void> {
+  moves++
+  if (isEvaluated()) return openResults()
+  if (hasInvalidEntry()) return openForm()
+  const state = currentState()
   const start = performance.now()
-  setText(
-    'working-name',
-    job.files.length > 1 ? counted(job.files.length, 'file') : job.files[0].name,
-  )
-  showProgress({ stage: 'reading', rows: 0 })
-  show('working')
   try {
-    const findings = await worker.evaluate({ ...job, options: withIntervals(job) })
-    showResults(findings, worker, (performance.now() - start) / 1000, showError)
-    show('results')
-  } catch (error) {
-    await offerColumns(job, error as RocsweepError)
+    const job = jobOf(state)
+    stopEngine()
+    showWorking(job.files)
+    engine = new Engine(showProgress)
+    const findings = await engine.evaluate(job)
+    showResults(findings, engine, (performance.now() - start) / 1000, (error) => {
+      if (!byId('results').hidden) showError(error)
+    })
+    openResults()
+  } catch (thrown) {
+    const error = thrown as RocsweepError
+    // Only the engine knows whether the rows have the labels and scores that intervals need.
+    const isOurs = !state.hasOwnCi && state.entries.ci && error.options?.join() === 'ci'
+    if (!isOurs) return openForm(error)
+    update(withoutIntervals(state))
+    return evaluate()
   }
 }
 
-function open(files: File[], options: TableOptions = {}): void {
-  // Spark's markers and checksums come along when all of a folder's files are chosen.
-  const parts = files.length > 1 ? files.filter(({ name }) => !/^[._]/.test(name)) : files
-  if (parts.length === 0) return
-  byId<HTMLFormElement>('setup').reset()
-  evaluate({ files: parts, options })
+/** Draws the current step of the history. */
+function showStep(): void {
+  moves++
+  if (!evaluated) stopEngine()
+  const view = currentView()
+  if (view === 'results') evaluate()
+  else if (view === 'setup') openForm()
+  else {
+    if (view === 'roles') askForRoles(() => begin(currentState()))
+    show(view)
+  }
 }
 
-function startOver(): void {
-  engine?.stop()
-  show('start')
+function goTo(...step: Parameters<typeof pushStep>): void {
+  pushStep(...step)
+  showStep()
 }
 
-input('file').onchange = () => {
-  open([...(input('file').files ?? [])])
-  input('file').value = ''
+/** The new step becomes the results, or else the form. */
+function begin(state: State): void {
+  stopEngine()
+  pushStep('start', withIntervals(state))
+  evaluate()
 }
-byId('example').onclick = () =>
-  open([new File([example], 'breast-cancer.csv')], { score: ['logistic', 'forest'] })
-byId('cancel').onclick = startOver
-byId('another').onclick = startOver
-byId('columns').onclick = () => lastJob && offerColumns(lastJob)
 
-for (const type of ['dragover', 'dragleave', 'drop'] as const) {
-  addEventListener(type, (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return
-    event.preventDefault()
-    document.body.classList.toggle('dropping', type === 'dragover')
-    if (type === 'drop') open([...event.dataTransfer.files])
-  })
+function open(files: File[]): void {
+  stopEngine()
+  if (files.length > 1) goTo('roles', withLikelyRoles(files))
+  else begin({ files: { main: files }, entries: {} })
 }
+
+followHistory(showStep)
+listen((state) => {
+  // The results follow the thresholds and costs that are set in them.
+  if (evaluated && currentView() === 'results' && !isTravelling()) evaluated = state
+  explainIntervals(state)
+})
+onFilesChosen(open, showError)
+setUpForm(evaluate)
+setUpCommand()
 setUpRace()
+
+byId('example').onclick = () =>
+  begin({
+    files: { main: [new File([example], 'breast-cancer.csv')] },
+    entries: { score: ['logistic', 'forest'] },
+  })
+byId('cancel').onclick = () => {
+  if (currentView() === 'results') replaceView('setup')
+  showStep()
+}
+byId('another').onclick = () => goTo('start')
+byId('columns').onclick = () => goTo('setup')
+byId('setup-back').onclick = () => goTo('results', evaluated)
+byId('intervals-bootstrap').onclick = () => {
+  if (currentView() === 'setup') return useBootstrap()
+  pushStep('setup')
+  useBootstrap()
+  evaluate()
+}

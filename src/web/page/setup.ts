@@ -1,101 +1,113 @@
-// The form that asks which columns to use.
+// The form of columns and options, generated from their declarations.
 
-import type { TableOptions } from '../../options/types.js'
-import { tableOf } from '../../report/html/elements.js'
-import { shortened } from '../../text.js'
-import type { Job, Preview } from '../protocol.js'
-import { byId, input, make, select, setOptions } from './dom.js'
+import type { ErrorCode, RocsweepError } from '../../errors.js'
+import { OPTION_GROUPS } from '../../options/list.js'
+import { listed } from '../../text.js'
+import { byId, make, setText } from './dom.js'
+import { setUpClasses } from './form/classes.js'
+import { choicesOf, likelyColumns } from './form/columns.js'
+import { edit } from './form/edit.js'
+import { fieldOf } from './form/fields.js'
+import {
+  onPreviews,
+  previewFailure,
+  previewOf,
+  previewTable,
+  readPreviews,
+} from './form/previews.js'
+import { pointTo, problemsOf, showProblems } from './form/problems.js'
+import { setUpScores } from './form/scores.js'
+import { type FieldName, hasField, headingOf, inFormWords, labelOf } from './form/wording.js'
+import { pathsOf } from './paths.js'
+import { currentState, listen, type State } from './state.js'
+import { show, showError } from './views.js'
 
-const OPTIONAL = ['weight', 'by', 'costFp', 'costFn'] as const
-
-/** Columns are given by number, since a name may be empty or repeated. */
-const referenceTo = (index: number) => `@${index + 1}`
-
-function optionsOfForm({ columns }: Preview, hasLabelFile: boolean): TableOptions {
-  const ticked = [...byId('setup-scores').querySelectorAll<HTMLInputElement>('input:checked')].map(
-    ({ value }) => Number(value),
-  )
-  const element = input('setup-element').value
-  const score = ticked.map((index) => referenceTo(index) + (element && `[${element}]`))
-  const [weight, by, costFp, costFn] = OPTIONAL.map(
-    (name) => select(`setup-${name}`).value || undefined,
-  )
-  const label = hasLabelFile ? undefined : select('setup-label').value
-  const reading = { label, weight, dropMissing: input('setup-drop').checked }
-  if (input('setup-multiclass').checked) {
-    return {
-      ...reading,
-      ...(score.length === 1
-        ? { predicted: score[0] }
-        : { score, classes: ticked.map((index) => columns[index]) }),
-    }
-  }
-  const costs = (costFp ?? costFn) && { costFp: costFp ?? 1, costFn: costFn ?? 1 }
-  return { ...reading, score, by, positive: input('setup-positive').value || undefined, ...costs }
+/** The fields that are not folded away under their group's heading, by the element that holds them. */
+const UNFOLDED: Record<string, FieldName[]> = {
+  'setup-first': ['label', 'positive'],
+  'setup-many': Object.keys(OPTION_GROUPS.Multiclass) as FieldName[],
 }
 
-/** Fills the form in from `job`, and calls `submit` with the job that the visitor makes of it. */
-export function askForColumns(job: Job, preview: Preview, submit: (job: Job) => void): void {
-  const { columns, rows, values, usual } = preview
-  const { options } = job
-  const names = columns.map((name, index) => shortened(name || referenceTo(index), 40))
-  const choices = names.map((name, index): [string, string] => [referenceTo(index), name])
-  const indexOf = (wanted: unknown) =>
-    columns.findIndex(
-      (name, index) => wanted === name || String(wanted).split('[')[0] === referenceTo(index),
-    )
-  byId('setup-preview').replaceChildren(
-    tableOf(make, {
-      head: names.slice(0, rows[0]?.length),
-      rows: rows.map((row) => row.map((cell) => shortened(cell, 14))),
-    }),
+/** On a first try, these errors are only questions. */
+const QUESTIONS: Partial<Record<ErrorCode, string>> = {
+  UNKNOWN_COLUMN: 'The names do not say which columns to use.',
+  POSITIVE_REQUIRED: 'Say which class is the positive one.',
+}
+
+/** Its heading names the fields that are set, so that nothing folded away acts unseen. */
+function foldedGroup(group: string, names: FieldName[]): HTMLElement {
+  const setFields = make('small')
+  listen(({ files, entries }) => {
+    const given: Partial<Record<FieldName, unknown>> = { ...files, ...entries }
+    const set = names.filter((name) => given[name] !== undefined)
+    setFields.textContent = set.map(labelOf).join(', ')
+  })
+  return make(
+    'details',
+    {},
+    make('summary', {}, headingOf(group), setFields),
+    make('div', { class: 'fields' }, names.map(fieldOf)),
   )
+}
 
-  const label = select('setup-label')
-  setOptions(label, choices)
-  const likelyLabel = [
-    indexOf(options.label),
-    ...usual.label,
-    values.findIndex(({ length }) => length === 2),
-    0,
-  ]
-  label.selectedIndex = likelyLabel.find((index) => index >= 0) ?? 0
-  label.onchange = () =>
-    setOptions(
-      byId('setup-values'),
-      (values[label.selectedIndex] ?? []).map((value) => [value, value]),
-    )
-  label.dispatchEvent(new Event('change'))
-
-  const given = [options.score ?? options.predicted ?? []].flat().map(indexOf)
-  const boxes = names.map((_, index) => make('input', { type: 'checkbox', value: String(index) }))
-  for (const index of given.length > 0 ? given : usual.score.slice(0, 1))
-    boxes[index]?.toggleAttribute('checked')
-  byId('setup-scores').replaceChildren(
-    ...boxes.map((box, index) => make('label', { class: 'chip' }, box, names[index])),
-  )
-  for (const name of OPTIONAL) {
-    setOptions(select(`setup-${name}`), [['', 'None'], ...choices])
-    select(`setup-${name}`).selectedIndex =
-      1 + (typeof options[name] === 'string' ? indexOf(options[name]) : -1)
+function addFields(): void {
+  for (const [id, names] of Object.entries(UNFOLDED))
+    byId(id).append(make('div', { class: 'fields' }, names.map(fieldOf)))
+  const placed = ['score', ...Object.values(UNFOLDED).flat()]
+  for (const [group, options] of Object.entries(OPTION_GROUPS)) {
+    const names = Object.keys(options)
+      .filter(hasField)
+      .filter((name) => !placed.includes(name))
+    if (names.length > 0) byId('setup-groups').append(foldedGroup(group, names))
   }
+}
 
-  const form = byId<HTMLFormElement>('setup')
-  form.onchange = () => {
-    boxes[0].setCustomValidity('')
-    label.disabled = !!input('setup-labels').files?.length
+function filesText(state: State): string {
+  const leftOut = state.leftOut?.map(({ name }) => name) ?? []
+  const rows = `These are the first rows of ${listed(pathsOf(state, 'main'))}.`
+  return leftOut.length > 0 ? `${rows} Left out: ${listed(leftOut)}.` : rows
+}
+
+function showFailure(error: RocsweepError): void {
+  showError(error)
+  pointTo(error.options ?? [], inFormWords(error.message, error.file))
+}
+
+export const hasInvalidEntry = () => Object.keys(problemsOf(currentState())).length > 0
+
+function questionOf({ code, column }: RocsweepError): string | undefined {
+  const isVector = choicesOf('main').some(({ name, length }) => name === column && length > 0)
+  return isVector ? 'The scores are vectors. Check which element to use.' : QUESTIONS[code]
+}
+
+/** The previews must have been read. */
+export function showForm(error: RocsweepError | undefined, isFirstTry: boolean): void {
+  const question = error && isFirstTry ? questionOf(error) : undefined
+  if (error && isFirstTry) edit(likelyColumns())
+  const files = previewOf('main') ? filesText(currentState()) : ''
+  setText('setup-note', `${question ?? ''} ${files}`.trim())
+  show('setup')
+  const failure = question ? previewFailure() : (error ?? previewFailure())
+  if (failure) showFailure(failure)
+  else if (error?.code === 'POSITIVE_REQUIRED') pointTo(['positive'])
+  else pointTo(Object.keys(problemsOf(currentState())))
+}
+
+export function setUpForm(submit: () => void): void {
+  addFields()
+  setUpScores()
+  setUpClasses()
+  listen(showProblems)
+  onPreviews(() => byId('setup-preview').replaceChildren(...previewTable('main')))
+  byId('setup').onchange = async () => {
+    if (!(await readPreviews()) || byId('setup').hidden) return
+    const failure = previewFailure()
+    byId('error').hidden = true
+    if (failure) showFailure(failure)
+    else setText('setup-note', filesText(currentState()))
   }
-  form.dispatchEvent(new Event('change'))
-  form.onsubmit = (event) => {
+  byId('setup').onsubmit = (event) => {
     event.preventDefault()
-    if (!boxes.some(({ checked }) => checked))
-      boxes[0].setCustomValidity('Tick at least one column of scores.')
-    const labels = input('setup-labels').files?.[0]
-    if (form.reportValidity())
-      submit({
-        ...job,
-        labels,
-        options: { ...preview.format, ...optionsOfForm(preview, !!labels) },
-      })
+    submit()
   }
 }

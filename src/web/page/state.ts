@@ -8,14 +8,19 @@ import { OPTIONS } from '../../options/list.js'
 import { parserOf } from '../../options/parse.js'
 import type { TableOptions } from '../../options/types.js'
 
-export type Name = Exclude<keyof TableOptions, 'onProgress' | 'signal'>
+export type Name = Exclude<keyof TableOptions, 'onProgress' | 'signal'> | 'memory'
+export type Role = 'main' | SecondFile
 
 /** Each option as it was typed, valid or not: a text for each use of its flag, or a switch's position. */
 export type Entries = Readonly<Partial<Record<Name, readonly string[] | boolean>>>
 
 export interface State {
-  readonly files: Readonly<Partial<Record<'main' | SecondFile, readonly File[]>>>
+  readonly files: Readonly<Partial<Record<Role, readonly File[]>>>
   readonly entries: Entries
+  /** Files that came with the others, and are not read. */
+  readonly leftOut?: readonly File[]
+  /** Until the visitor has chosen the intervals, the page enters DeLong's wherever they are valid. */
+  readonly hasOwnCi?: boolean
 }
 
 let state: State = { files: {}, entries: {} }
@@ -32,6 +37,25 @@ export function update(next: State): void {
 export function enter(entries: Entries): void {
   const all = Object.entries({ ...state.entries, ...entries })
   update({ ...state, entries: Object.fromEntries(all.filter(([, entry]) => entry !== undefined)) })
+}
+
+/** The texts of an entry. A switch has none. */
+export function textsOf(entry: Entries[Name]): readonly string[] {
+  return typeof entry === 'object' ? entry : []
+}
+
+function sameItems(left: readonly unknown[] = [], right: readonly unknown[] = []): boolean {
+  return left.length === right.length && left.every((item, index) => item === right[index])
+}
+
+/** Whether two states give the same report. */
+export function isSame(left: State, right: State): boolean {
+  const roles = Object.keys({ ...left.files, ...right.files }) as Role[]
+  const names = Object.keys({ ...left.entries, ...right.entries }) as Name[]
+  return (
+    roles.every((role) => sameItems(left.files[role], right.files[role])) &&
+    names.every((name) => sameItems([left.entries[name]].flat(), [right.entries[name]].flat()))
+  )
 }
 
 /** Returns what ends the listening. */

@@ -1,5 +1,5 @@
 import { RocsweepError } from '../../errors.js'
-import { type Coded, type FormatOptions, RowFault } from '../../read/table.js'
+import { type Batch, type FormatOptions, RowFault } from '../../read/table.js'
 import { usualColumns } from '../../table/column-finder.js'
 import { mapped } from '../../table/column-map.js'
 import type { Dataset } from '../../table/dataset.js'
@@ -9,37 +9,60 @@ import { withOpened } from '../../table/opening.js'
 import type { Preview } from '../protocol.js'
 
 const SHOWN_ROWS = 6
-const SHOWN_VALUES = 30
-const SHOWN_COLUMNS = 200
+const SHOWN_VALUES = 100
+const SHOWN_COLUMNS = 500
+const MAX_ELEMENTS = 100
 
-/** The start of each column. One that has no text form, such as a vector, is left blank. */
-async function firstValues(
-  dataset: Dataset,
-  indices: number[],
-): Promise<{ cells: string[]; values: string[] }[]> {
-  for await (const { piece, map } of dataset.pieces(indices.map((index) => ({ index })))) {
-    const batch = mapped(await piece.load(), map)
-    if (batch.rows === 0) continue
-    return indices.map((index) => {
-      const { codes, values } = textsOrBlank(() => batch.texts({ index }))
-      const cells = Array.from(
-        { length: Math.min(SHOWN_ROWS, batch.rows) },
-        (_, row) => values[codes[row]] ?? '',
-      )
-      return { cells, values: values.slice(0, SHOWN_VALUES).filter((value) => value !== null) }
-    })
-  }
-  return []
+interface ColumnStart {
+  cells: string[]
+  values: string[]
+  length: number
 }
 
-function textsOrBlank(read: () => Coded): Coded {
+function unlessUnreadable<Result>(read: () => Result): Result | undefined {
   try {
     return read()
   } catch (error) {
-    if (error instanceof RowFault || error instanceof RocsweepError)
-      return { codes: [], values: [] }
+    if (error instanceof RowFault || error instanceof RocsweepError) return undefined
     throw error
   }
+}
+
+/** No reader tells a vector's length, so its elements are read until one is refused. */
+function vectorRows(batch: Batch, index: number): number[][] {
+  const elements: number[][] = []
+  for (let element = 0; element < MAX_ELEMENTS; element++) {
+    const numbers = unlessUnreadable(() => batch.numbers({ index, element }))
+    if (!numbers?.some((number) => !Number.isNaN(number))) break
+    elements.push([...numbers.subarray(0, Math.min(SHOWN_ROWS, batch.rows))])
+  }
+  return elements[0]?.map((_, row) => elements.map((numbers) => numbers[row])) ?? []
+}
+
+function startOf(batch: Batch, index: number): ColumnStart {
+  const { codes = [], values = [] } = unlessUnreadable(() => batch.texts({ index })) ?? {}
+  const cells = Array.from(
+    { length: Math.min(SHOWN_ROWS, batch.rows) },
+    (_, row) => values[codes[row]] ?? '',
+  )
+  const distinct = values.slice(0, SHOWN_VALUES).filter((value) => value !== null)
+  const vectors = cells.every((cell) => /^($|[[({])/.test(cell)) ? vectorRows(batch, index) : []
+  if (vectors.length === 0) return { cells, values: distinct, length: 0 }
+  const rounded = (number: number) => Number(number.toPrecision(3))
+  return {
+    cells: vectors.map((vector) => `[${vector.map(rounded).join(', ')}]`),
+    values: [],
+    length: vectors[0].length,
+  }
+}
+
+async function startsOf(dataset: Dataset, count: number): Promise<ColumnStart[]> {
+  const wanted = Array.from({ length: Math.min(count, SHOWN_COLUMNS) }, (_, index) => ({ index }))
+  for await (const { piece, map } of dataset.pieces(wanted)) {
+    const batch = mapped(await piece.load(), map)
+    if (batch.rows > 0) return wanted.map(({ index }) => startOf(batch, index))
+  }
+  return []
 }
 
 export function previewOf(
@@ -50,15 +73,15 @@ export function previewOf(
   const { sheet, header, skip, delimiter, decimal } = options
   const format = { sheet, header, skip, delimiter, decimal }
   return withOpened({ parts }, format, host, async ({ dataset }) => {
-    const { columns } = dataset
+    const { columns, fields } = dataset
     // Reading every column can fail where reading the chosen ones would not.
-    const starts = await firstValues(dataset, [...columns.keys()].slice(0, SHOWN_COLUMNS)).catch(
-      () => [],
-    )
+    const starts = await startsOf(dataset, columns.length + fields.length).catch(() => [])
+    const shown = starts.slice(0, columns.length)
     return {
-      format,
       columns,
-      rows: starts[0]?.cells.map((_, row) => starts.map(({ cells }) => cells[row])) ?? [],
+      fields,
+      lengths: starts.map(({ length }) => length),
+      rows: shown[0]?.cells.map((_, row) => shown.map(({ cells }) => cells[row])) ?? [],
       values: starts.map(({ values }) => values),
       usual: { label: usualColumns(columns, 'label'), score: usualColumns(columns, 'score') },
     }

@@ -1,0 +1,63 @@
+// Files and folders, dropped or chosen. A file from a folder gets its relative path as its name.
+
+import { byId, input } from './dom.js'
+
+const atPath = (file: File, path: string) => (path.includes('/') ? new File([file], path) : file)
+const byName = (left: File, right: File) => (left.name < right.name ? -1 : 1)
+
+async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
+  const reader = folder.createReader()
+  const children: FileSystemEntry[] = []
+  // Each call gives only some of them.
+  for (;;) {
+    const more = await new Promise<FileSystemEntry[]>((done, fail) =>
+      reader.readEntries(done, fail),
+    )
+    if (more.length === 0) return children
+    children.push(...more)
+  }
+}
+
+async function filesIn(entry: FileSystemEntry): Promise<File[]> {
+  if (entry.isDirectory) {
+    const children = await childrenOf(entry as FileSystemDirectoryEntry)
+    return (await Promise.all(children.map(filesIn))).flat().sort(byName)
+  }
+  const file = await new Promise<File>((done, fail) =>
+    (entry as FileSystemFileEntry).file(done, fail),
+  )
+  return [atPath(file, entry.fullPath.slice(1))]
+}
+
+async function filesOfDrop({ items }: DataTransfer): Promise<File[]> {
+  const dropped = [...items].map((item) => {
+    const entry = item.webkitGetAsEntry()
+    return entry?.isDirectory ? filesIn(entry) : (item.getAsFile() ?? [])
+  })
+  const files = await Promise.all(dropped).catch((cause) => {
+    throw new Error('This browser could not read the dropped folder. Use “Choose a folder”.', {
+      cause,
+    })
+  })
+  if (files.flat().length === 0) throw new Error('The folder holds no files.')
+  return files.flat()
+}
+
+export function onFilesChosen(open: (files: File[]) => void, failed: (error: Error) => void): void {
+  for (const field of [input('file'), input('folder')]) {
+    field.onchange = () => {
+      const files = Array.from(field.files ?? [], (file) => atPath(file, file.webkitRelativePath))
+      field.value = ''
+      if (files.length > 0) open(field.webkitdirectory ? files.sort(byName) : files)
+    }
+  }
+  byId('choose-folder').onclick = () => input('folder').click()
+  for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes('Files')) return
+      event.preventDefault()
+      document.body.classList.toggle('dropping', type === 'dragover')
+      if (type === 'drop') filesOfDrop(event.dataTransfer).then(open, failed)
+    })
+  }
+}

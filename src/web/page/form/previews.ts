@@ -1,0 +1,72 @@
+// The first rows of each table, read again whenever the files or their format change.
+
+import type { RocsweepError } from '../../../errors.js'
+import { tableOf } from '../../../report/html/elements.js'
+import type { Preview } from '../../protocol.js'
+import { make } from '../dom.js'
+import { Engine } from '../engine.js'
+import { currentState, isSame, type Role, readEntries, type State } from '../state.js'
+
+const MAX_CELL = 32
+
+let previews: Partial<Record<Role, Preview>> = {}
+let failure: RocsweepError | undefined
+let latest: { source: State; done: Promise<void> } | undefined
+const listeners: (() => void)[] = []
+
+export const previewOf = (role: Role) => previews[role]
+export const previewFailure = () => failure
+
+export function onPreviews(listener: () => void): void {
+  listeners.push(listener)
+}
+
+/** In a worker of its own, so that the results keep their rows. */
+async function readOne(files: readonly File[], { entries }: State): Promise<Preview> {
+  const engine = new Engine()
+  return engine.preview(files, readEntries(entries).options).finally(() => engine.stop())
+}
+
+async function readAll(source: State): Promise<void> {
+  const tables = Object.entries(source.files)
+  const results = await Promise.allSettled(tables.map(([, files]) => readOne(files, source)))
+  if (latest?.source !== source) return
+  failure = results.find((result) => result.status === 'rejected')?.reason
+  previews = Object.fromEntries(
+    results.flatMap((result, at) =>
+      result.status === 'fulfilled' ? [[tables[at][0], result.value]] : [],
+    ),
+  )
+  for (const listener of listeners) listener()
+}
+
+/** Resolves to whether anything had to be read. */
+export async function readPreviews(): Promise<boolean> {
+  const { baseline, ...files } = currentState().files
+  const { sheet, header, skip, delimiter, decimal } = currentState().entries
+  const format = Object.entries({ sheet, header, skip, delimiter, decimal })
+  const source = {
+    files,
+    entries: Object.fromEntries(format.filter(([, entry]) => entry !== undefined)),
+  }
+  const isNew = !latest || !isSame(latest.source, source)
+  if (isNew) latest = { source, done: readAll(source) }
+  await latest?.done
+  return isNew
+}
+
+/** It loses its middle, since a number's exponent is at its end. */
+function shortCell(cell: string): string {
+  return cell.length > MAX_CELL ? `${cell.slice(0, MAX_CELL - 9)}…${cell.slice(-8)}` : cell
+}
+
+/** Empty where there is no preview. */
+export function previewTable(role: Role, rowCount?: number): HTMLElement[] {
+  const preview = previews[role]
+  if (!preview) return []
+  const head = preview.columns
+    .slice(0, preview.rows[0]?.length)
+    .map((name, index) => name || `@${index + 1}`)
+  const rows = preview.rows.slice(0, rowCount).map((row) => row.map(shortCell))
+  return head.length > 0 ? [make('div', { class: 'previewed' }, tableOf(make, { head, rows }))] : []
+}

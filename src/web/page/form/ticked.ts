@@ -1,0 +1,18 @@
+// The columns that are read as scores.
+
+import { currentState, textsOf } from '../state.js'
+import { type ColumnChoice, choicesOf, usualColumn } from './columns.js'
+
+/** Those entered, in their order, or else the one that is taken for its name. */
+export function tickedScores(): ColumnChoice[] {
+  const { score, classes, predicted, multilabel } = currentState().entries
+  if (score === undefined) {
+    const usual = classes || predicted || multilabel ? undefined : usualColumn('score')
+    return usual ? [usual] : []
+  }
+  const choices = choicesOf('main')
+  return textsOf(score).map(
+    (text) =>
+      choices.find((choice) => choice.text === text) ?? { name: text, text, length: 0, values: [] },
+  )
+}

@@ -1,0 +1,102 @@
+// Which options the form has a field for, and what it calls them.
+
+import { SECOND_FILES, type SecondFile } from '../../../hosts/browser/options.js'
+import { flagOf, OPTIONS } from '../../../options/list.js'
+import type { Name } from '../state.js'
+
+export type FieldName = Name | SecondFile
+
+/** Any other field is called by its flag's words. */
+const LABELS: Partial<Record<FieldName, string>> = {
+  score: 'Scores',
+  labels: 'Labels file',
+  positive: 'Positive class',
+  dropMissing: 'Leave out rows that lack a value',
+  missing: 'Words for missing',
+  where: 'Filter',
+  on: 'Join labels on',
+  by: 'Segments',
+  at: 'Depths',
+  best: 'Best threshold for',
+  atPrecision: 'Least precision',
+  atFpr: 'Highest false positive rate',
+  atRecall: 'Least recall',
+  top: 'Most rows flagged',
+  topShare: 'Largest share flagged',
+  costFp: 'Cost of a false alarm',
+  costFn: 'Cost of a miss',
+  chooseOn: 'File to choose on',
+  ci: 'Intervals',
+  against: 'Compare against',
+  level: 'Confidence level',
+  trainPrevalence: 'Training prevalence',
+  trainNegativeRate: 'Training rate of negatives',
+  maxFpr: 'Partial AUC',
+  features: 'Covariates',
+  train: 'Training file',
+  reference: 'Reference file',
+  id: 'Row id',
+  predicted: 'Predicted classes',
+  topK: 'Top k',
+  min: 'Minimum',
+  baseline: 'Baseline report',
+  decimal: 'Decimal mark',
+  header: 'First row',
+  skip: 'Lines to skip',
+}
+
+const HEADINGS: Record<string, string> = {
+  Columns: 'Weights, missing values and a labels file',
+  'Rows and groups': 'Filters, segments and joining labels',
+  Threshold: 'Threshold and costs',
+  'More sections': 'Calibration, covariates, drift and more',
+  Output: 'Title and gates',
+  'Format (found from the content unless given)': 'File format',
+}
+
+export const headingOf = (group: string): string => HEADINGS[group] ?? group
+
+export function isSecondFile(name: string): name is SecondFile {
+  return SECOND_FILES.some((each) => each === name)
+}
+
+/** A browser has one thread, and no paths to write to. */
+export function hasField(name: string): name is FieldName {
+  const { help, scope } = OPTIONS[name as FieldName]
+  if (scope === 'node') return isSecondFile(name) || name === 'memory'
+  return help !== undefined && scope !== 'command'
+}
+
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1)
+
+export function labelOf(name: FieldName): string {
+  return LABELS[name] ?? capitalised(flagOf(name).slice(2).replaceAll('-', ' '))
+}
+
+const FIELDS_BY_FLAG = new Map([
+  ...Object.keys(OPTIONS)
+    .filter(hasField)
+    .map((name) => [flagOf(name), `“${labelOf(name)}”`] as const),
+  ['--header', '“First row: Names”'],
+  ['--no-header', '“First row: Data”'],
+])
+
+/** With each flag replaced by its field's name. Quoted text and the file's name are the user's own. */
+export function inFormWords(text: string, file = ''): string {
+  const start = text.startsWith(file) ? file.length : 0
+  const reworded = text
+    .slice(start)
+    .replace(/"[^"]*"|(?<![\w-])--[a-z][a-z-]*/g, (found) => FIELDS_BY_FLAG.get(found) ?? found)
+  return text.slice(0, start) + reworded
+}
+
+const HELP: Partial<Record<FieldName, string>> = {
+  dropMissing: 'the report counts them',
+  header: 'found from the content unless given',
+  memory: "the most data to hold, such as 512M (default: 3/8 of the device's, up to 3G)",
+}
+
+export function helpOf(name: FieldName): string {
+  const help = HELP[name] ?? OPTIONS[name].help ?? ''
+  return inFormWords(help.replace('; repeatable', ''))
+}

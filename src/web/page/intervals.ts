@@ -1,0 +1,50 @@
+// The one option that the page enters by itself: DeLong's intervals, wherever they are valid.
+
+import { byId, setText } from './dom.js'
+import { currentState, type Entries, type State, update } from './state.js'
+
+interface Obstacle {
+  reason: string
+  allowsBootstrap?: boolean
+}
+
+/** Only reading the file shows this one. */
+const UNSCORED: Obstacle = { reason: 'There are no intervals, since they need labels and scores.' }
+
+function obstacleIn({ multilabel, classes, predicted, weight }: Entries): Obstacle | undefined {
+  if (multilabel) return { reason: 'There are no intervals with several labels a row.' }
+  if (classes || predicted)
+    return {
+      reason: 'There are no intervals, since DeLong’s are for two classes.',
+      allowsBootstrap: true,
+    }
+  if (!weight) return undefined
+  return {
+    reason: 'There are no intervals and no paired test, since DeLong’s method cannot take weights.',
+    allowsBootstrap: true,
+  }
+}
+
+export function withoutIntervals(state: State): State {
+  const { ci, ...entries } = state.entries
+  return { ...state, entries }
+}
+
+export function withIntervals(state: State): State {
+  if (state.hasOwnCi) return state
+  if (obstacleIn(state.entries)) return withoutIntervals(state)
+  return { ...state, entries: { ...state.entries, ci: ['delong'] } }
+}
+
+export function useBootstrap(): void {
+  const state = currentState()
+  update({ ...state, entries: { ...state.entries, ci: ['bootstrap'] }, hasOwnCi: true })
+}
+
+/** Says why the page has entered none. */
+export function explainIntervals({ entries, hasOwnCi }: State): void {
+  const obstacle = entries.ci || hasOwnCi ? undefined : (obstacleIn(entries) ?? UNSCORED)
+  byId('intervals').hidden = !obstacle
+  byId('intervals-bootstrap').hidden = !obstacle?.allowsBootstrap
+  setText('intervals-reason', obstacle?.reason ?? '')
+}
