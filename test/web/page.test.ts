@@ -127,53 +127,6 @@ inBrowser('the page', (browser) => {
     })
   })
 
-  test('it asks for unclear columns, and their names stay text', async () => {
-    await upload(
-      write(
-        'unclear.csv',
-        `state,${MARKUP},g\nwell,0.1,${MARKUP}\nwell,0.4,a\nill,0.35,${MARKUP}\nill,0.8,a\n`,
-      ),
-      '#setup',
-    )
-    expect(await textOf('#setup-preview')).toContain('0.35')
-    await page.check('#setup-scores input[value="1"]')
-    await page.fill('#setup-positive', 'ill')
-    await page.click('#setup-columns summary')
-    await page.selectOption('#setup-by', '@3')
-    await page.locator('#setup-positive').press('Enter')
-    await page.locator('#plot-segments').waitFor()
-    expect(await textOf('#headline')).toMatch(/<img src=x.*0\.7500/s)
-    expect(await page.locator('img').count()).toBe(0)
-  })
-
-  test('several classes get a heat map', async () => {
-    await upload(
-      write('classes.csv', 'label,a,b,c\na,.8,.1,.1\nb,.2,.7,.1\nc,.5,.2,.3\n'),
-      '#setup',
-    )
-    for (const column of [1, 2, 3]) await page.check(`#setup-scores input[value="${column}"]`)
-    await page.check('#setup-multiclass')
-    await page.click('#setup [type=submit]')
-    await page.locator('#plot-confusion svg').waitFor()
-    expect(await textOf('#headline')).toContain('0.6667')
-  })
-
-  test('a bad file shows its line', async () => {
-    await upload(write('bad.csv', 'label,score\n0,0.1\n1,oops\n'), '#error')
-    expect(await textOf('#error')).toContain(
-      'bad.csv, line 3, column "score": "oops" is not a number.',
-    )
-  })
-
-  test('a run can be cancelled, and the example then loads', async () => {
-    const parts = Array.from({ length: 300 }, () => scores)
-    await upload(parts, '#working')
-    await page.click('#cancel')
-    await page.click('#example')
-    await page.locator('#results').waitFor()
-    expect(await textOf('#file-facts')).toContain('569 rows')
-  })
-
   test('a file too large for the device points to the command line', async () => {
     await page.evaluate(() => Object.defineProperty(navigator, 'deviceMemory', { value: 0.002 }))
     await upload(scores, '#error')
@@ -186,37 +139,6 @@ inBrowser('the page', (browser) => {
       await upload(path)
       expect(await textOf('#headline'), path).toContain(report([path]).models[0].rocAuc.toFixed(4))
     }
-  })
-
-  test('it reads a workbook', async () => {
-    await upload(resolve('test/fixtures/text/titled.xlsx'), '#setup')
-    await page.click('#setup [type=submit]')
-    await expect.poll(() => textOf('#headline'), patiently).toContain('0.7500')
-  })
-
-  test('it asks for the sheet where two fit', async () => {
-    const path = resolve('test/fixtures/text/two-sheets.xlsx')
-    await upload(path, '#error')
-    expect(await textOf('#error')).toMatch(/"Train", "Test".*--sheet is “Sheet”/s)
-    await page.fill('#setup-sheet', 'Train')
-    await page.click('#setup-reread')
-    await page.locator('#setup-columns').waitFor()
-    await page.fill('#setup-sheet', 'Test')
-    await page.press('#setup-sheet', 'Enter')
-    await page.click('#setup [type=submit]')
-    await page.locator('#results').waitFor()
-    const saved = JSON.parse(await downloaded('[data-download="report.json"]'))
-    // Browsers may differ from Node in the last bit of a logarithm.
-    const rounded = (json) =>
-      JSON.stringify(json, (_, value) =>
-        typeof value === 'number' ? value.toPrecision(13) : value,
-      )
-    expect(rounded(saved)).toBe(rounded(report([path, '--sheet', 'Test', '--ci', 'delong'])))
-  })
-
-  test('a message that names a flag points to its field', async () => {
-    await upload(write('gap.csv', 'label,score\n0,0.1\n1,\n1,0.9\n'), '#error')
-    expect(await textOf('#error')).toContain('--drop-missing is “Leave out rows that lack a value”')
   })
 
   test('the backends race, and agree', async () => {

@@ -29,12 +29,26 @@ async function filesIn(entry: FileSystemEntry): Promise<File[]> {
   return [atPath(file, entry.fullPath.slice(1))]
 }
 
+async function filesBehind(handle: FileSystemHandle, path = handle.name): Promise<File[]> {
+  if (handle.kind === 'file')
+    return [atPath(await (handle as FileSystemFileHandle).getFile(), path)]
+  const files: File[][] = []
+  for await (const [name, child] of handle as unknown as AsyncIterable<[string, FileSystemHandle]>)
+    files.push(await filesBehind(child, `${path}/${name}`))
+  return files.flat().sort(byName)
+}
+
+/** In a page opened from disk, Chromium lists a folder only through a handle, which other browsers lack. */
+function filesOfItem(
+  item: DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle> },
+) {
+  const entry = item.webkitGetAsEntry()
+  if (!entry?.isDirectory) return item.getAsFile() ?? []
+  return item.getAsFileSystemHandle?.().then(filesBehind) ?? filesIn(entry)
+}
+
 async function filesOfDrop({ items }: DataTransfer): Promise<File[]> {
-  const dropped = [...items].map((item) => {
-    const entry = item.webkitGetAsEntry()
-    return entry?.isDirectory ? filesIn(entry) : (item.getAsFile() ?? [])
-  })
-  const files = await Promise.all(dropped).catch((cause) => {
+  const files = await Promise.all([...items].map(filesOfItem)).catch((cause) => {
     throw new Error('This browser could not read the dropped folder. Use “Choose a folder”.', {
       cause,
     })

@@ -8,7 +8,7 @@ interface Obstacle {
   allowsBootstrap?: boolean
 }
 
-/** Only reading the file shows this one. */
+/** The entries alone do not show this one. */
 const UNSCORED: Obstacle = { reason: 'There are no intervals, since they need labels and scores.' }
 
 function obstacleIn({ multilabel, classes, predicted, weight }: Entries): Obstacle | undefined {
@@ -30,9 +30,10 @@ export function withoutIntervals(state: State): State {
   return { ...state, entries }
 }
 
-export function withIntervals(state: State): State {
+/** `isUnscored` says that the rows are known to lack labels or scores. */
+export function withIntervals(state: State, isUnscored = false): State {
   if (state.hasOwnCi) return state
-  if (obstacleIn(state.entries)) return withoutIntervals(state)
+  if (isUnscored || obstacleIn(state.entries)) return withoutIntervals(state)
   return { ...state, entries: { ...state.entries, ci: ['delong'] } }
 }
 

@@ -33,10 +33,14 @@ export function update(next: State): void {
   for (const listener of listeners) listener(state)
 }
 
+export function defined<Values extends object>(values: Values): Values {
+  const all = Object.entries(values)
+  return Object.fromEntries(all.filter(([, value]) => value !== undefined)) as Values
+}
+
 /** An undefined entry is removed. */
 export function enter(entries: Entries): void {
-  const all = Object.entries({ ...state.entries, ...entries })
-  update({ ...state, entries: Object.fromEntries(all.filter(([, entry]) => entry !== undefined)) })
+  update({ ...state, entries: defined({ ...state.entries, ...entries }) })
 }
 
 /** The texts of an entry. A switch has none. */

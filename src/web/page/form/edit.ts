@@ -2,22 +2,27 @@
 
 import type { SecondFile } from '../../../hosts/browser/options.js'
 import { withIntervals } from '../intervals.js'
-import { currentState, type Entries, update } from '../state.js'
+import { currentState, defined, type Entries, type State, textsOf, update } from '../state.js'
+import { usualColumn } from './columns.js'
 
-function defined<Values extends object>(values: Values): Values {
-  return Object.fromEntries(
-    Object.entries(values).filter(([, value]) => value !== undefined),
-  ) as Values
+/** Covariates need neither labels nor scores, and drift needs no labels. */
+function isUnscored({ files, entries: { features, label, score } }: State): boolean {
+  const hasLabels = label || files.labels || usualColumn('label')
+  const hasScores = textsOf(score).length > 0 || usualColumn('score')
+  return !!(features || files.reference) && !(hasLabels && hasScores)
+}
+
+function change(changes: Partial<State>): void {
+  const state = { ...currentState(), ...changes }
+  update(withIntervals(state, isUnscored(state)))
 }
 
 /** An undefined entry is removed. */
 export function edit(changes: Entries): void {
-  const state = currentState()
-  const entries = defined({ ...state.entries, ...changes })
-  update(withIntervals({ ...state, entries, hasOwnCi: state.hasOwnCi || 'ci' in changes }))
+  const { entries, hasOwnCi } = currentState()
+  change({ entries: defined({ ...entries, ...changes }), hasOwnCi: hasOwnCi || 'ci' in changes })
 }
 
 export function setSecondFile(role: SecondFile, files: File[] | undefined): void {
-  const state = currentState()
-  update(withIntervals({ ...state, files: defined({ ...state.files, [role]: files }) }))
+  change({ files: defined({ ...currentState().files, [role]: files }) })
 }

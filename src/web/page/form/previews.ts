@@ -5,7 +5,7 @@ import { tableOf } from '../../../report/html/elements.js'
 import type { Preview } from '../../protocol.js'
 import { make } from '../dom.js'
 import { Engine } from '../engine.js'
-import { currentState, isSame, type Role, readEntries, type State } from '../state.js'
+import { currentState, defined, isSame, type Role, readEntries, type State } from '../state.js'
 
 const MAX_CELL = 32
 
@@ -44,11 +44,7 @@ async function readAll(source: State): Promise<void> {
 export async function readPreviews(): Promise<boolean> {
   const { baseline, ...files } = currentState().files
   const { sheet, header, skip, delimiter, decimal } = currentState().entries
-  const format = Object.entries({ sheet, header, skip, delimiter, decimal })
-  const source = {
-    files,
-    entries: Object.fromEntries(format.filter(([, entry]) => entry !== undefined)),
-  }
+  const source = { files, entries: defined({ sheet, header, skip, delimiter, decimal }) }
   const isNew = !latest || !isSame(latest.source, source)
   if (isNew) latest = { source, done: readAll(source) }
   await latest?.done

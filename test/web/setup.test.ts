@@ -1,0 +1,353 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Page } from 'playwright-core'
+import { afterEach, beforeEach, expect, test } from 'vitest'
+import { flagOf, OPTIONS } from '../../src/options/list.js'
+import { inBrowser } from '../support/browser.js'
+import { CLI, workspace } from '../support/cli.js'
+import { noise } from '../support/noise.js'
+
+const { folder, write } = workspace()
+const PAGE = pathToFileURL(resolve('dist/web/index.html')).href
+const MARKUP = '<img src=x onerror=alert(1)></title></script>'
+
+const linesOf = (count: number, line: (row: number) => unknown[]) =>
+  Array.from({ length: count }, (_, row) => `${line(row).join()}\n`).join('')
+const labelOf = (row: number) => +(row % 4 === 0)
+const scoreOf = (row: number, seed = 0) =>
+  (noise(row + seed) ** (labelOf(row) ? 0.5 : 2)).toFixed(4)
+const rowsOf = (seed: number) =>
+  linesOf(80, (row) => [
+    labelOf(row),
+    scoreOf(row, seed),
+    scoreOf(row, 500),
+    1 + (row % 3),
+    'ab'[(row % 7) & 1],
+  ])
+const HEAD = 'label,score,other,w,g\n'
+const scores = write('scores.csv', HEAD + rowsOf(0))
+
+/** Browsers may differ from Node in the last bit of a logarithm. */
+const rounded = (json: string) =>
+  JSON.parse(json, (_, value) =>
+    typeof value === 'number' ? Number(value.toPrecision(12)) : value,
+  )
+
+inBrowser("the page's form", (browser) => {
+  let page: Page
+  let surprises: string[]
+  const textOf = (selector: string) => page.locator(selector).innerText()
+  const command = async () => (await page.locator('#command-text').textContent()) as string
+  const shown = (selector: string) => page.locator(selector).waitFor()
+  const focused = () => page.evaluate(() => document.activeElement?.id)
+  const tick = (name: string) =>
+    page.locator('#setup-scores').getByLabel(name, { exact: true }).check()
+
+  async function click(selector: string, view: string) {
+    await page.click(selector)
+    await shown(view)
+  }
+  const evaluate = (view = '#results') => click('#setup [type=submit]', view)
+  async function upload(paths: string | string[], view = '#results') {
+    await page.setInputFiles('#file', paths)
+    await shown(view)
+  }
+  async function openForm(path = scores) {
+    await upload(path)
+    await click('#columns', '#setup')
+  }
+  async function field(name: string) {
+    const control = page.locator(`#setup-${name}`)
+    await control.evaluate((each) => each.closest('details')?.toggleAttribute('open', true))
+    return control
+  }
+  async function fill(texts: Record<string, string>) {
+    for (const [name, text] of Object.entries(texts)) {
+      const control = await field(name)
+      await control.fill(text)
+      await control.blur()
+    }
+  }
+  /** Runs the command that the page shows in a real shell, and returns the report that both give. */
+  async function agreedReport() {
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.locator('[data-download="report.json"]').dispatchEvent('click'),
+    ])
+    const saved = rounded(readFileSync(await download.path(), 'utf8'))
+    const script = `rocsweep() { "$NODE" "$CLI" "$@"; }\n${await command()} --json`
+    const env = { ...process.env, NODE: process.execPath, CLI }
+    expect(saved).toEqual(
+      rounded(
+        execFileSync('sh', ['-c', script], { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' }),
+      ),
+    )
+    return saved
+  }
+
+  beforeEach(async () => {
+    page = await browser().newPage({
+      viewport: { width: 1280, height: 1000 },
+      reducedMotion: 'reduce',
+    })
+    page.setDefaultTimeout(20_000)
+    surprises = []
+    page.on('pageerror', (error) => surprises.push(error.message))
+    page.on('console', (message) => message.type() === 'error' && surprises.push(message.text()))
+    page.on('dialog', (dialog) => surprises.push(dialog.message()))
+    await page.goto(PAGE)
+  })
+  afterEach(async () => {
+    await page.close()
+    expect(surprises).toEqual([])
+  })
+
+  test('every flag has a field, but for those that a browser cannot take', async () => {
+    const fields = await page.$$eval('[data-option]', (all) =>
+      all.map((each) => each.dataset.option),
+    )
+    const without = Object.entries(OPTIONS).filter(
+      ([name, { help }]) => help && !fields.includes(name),
+    )
+    expect(without.map(([name]) => flagOf(name)).join(' ')).toBe(
+      '--json --html --curves --figures --temp-dir --threads --web',
+    )
+    expect(await page.locator('#setup').textContent()).not.toMatch(/--[a-z]/)
+  })
+
+  test('odd names stay text, and survive the shell in the command', async () => {
+    const head = `state,${MARKUP},"-it's $HOME \`x\`","two\nlines"\n`
+    const rows = linesOf(40, (row) => [
+      labelOf(row) ? '-ill' : 'well',
+      scoreOf(row),
+      scoreOf(row, 99),
+      row % 3,
+    ])
+    await upload(write("-a 'b'\n$c.csv", head + rows), '#setup')
+    await tick(MARKUP)
+    await tick("-it's $HOME `x`")
+    await fill({ positive: '-ill', by: 'lines' })
+    await page.press('#setup-by', 'ArrowDown')
+    await page.getByRole('option', { name: /lines/ }).click()
+    await page.press('#setup-positive', 'Enter')
+    await shown('#plot-segments')
+    const { models } = await agreedReport()
+    expect(models.map(({ score }) => score)).toEqual([MARKUP, "-it's $HOME `x`"])
+    expect(await command()).toContain('--by @4 --ci delong')
+    expect(await page.locator('img').count()).toBe(0)
+  })
+
+  test('an invalid entry stays as typed and blocks, and a new format keeps the other fields', async () => {
+    await openForm()
+    await fill({ weight: 'w', costFp: '-5', costFn: '3', delimiter: ',' })
+    await evaluate('#setup-costFp:focus')
+    expect(await textOf('#setup-costFp-problem')).toMatch(/must be a number from 0.*-5/)
+    expect(await command()).toBe(
+      'rocsweep scores.csv --weight w --cost-fp=-5 --cost-fn 3 --delimiter ,',
+    )
+    expect(await page.inputValue('#setup-weight')).toBe('w')
+  })
+
+  test('with weights it says why there is no paired test, and offers the bootstrap', async () => {
+    await openForm()
+    await tick('other')
+    await fill({ weight: 'w' })
+    await evaluate()
+    expect(await textOf('#intervals')).toMatch(/no paired test.*weights/)
+    await click('#intervals-bootstrap', '#results')
+    expect(await command()).toContain('--score score --score other --weight w --ci bootstrap')
+    expect(await page.isVisible('#intervals')).toBe(false)
+    await agreedReport()
+  })
+
+  test('covariates alone go without intervals, and say so', async () => {
+    await upload(write('plain.csv', `a,b\n${linesOf(30, (row) => [row, row % 5])}`), '#setup')
+    await fill({ features: 'all' })
+    expect(await command()).toBe('rocsweep plain.csv --features all')
+    await evaluate()
+    expect(await textOf('#intervals')).toContain('need labels and scores')
+    await agreedReport()
+  })
+
+  test('Back and Forward lose nothing, even across files', async () => {
+    await openForm()
+    await fill({ threshold: '0.3', costFp: '2', costFn: 'w' })
+    await evaluate()
+    const [tuned, facts] = [await command(), await textOf('#file-facts')]
+    await click('#columns', '#setup')
+    await evaluate()
+    expect([await command(), await textOf('#file-facts')]).toEqual([tuned, facts])
+
+    await click('#columns', '#setup')
+    await fill({ where: 'g=a' })
+    await click('#setup-back', '#results')
+    expect(await command()).toBe(tuned)
+    await page.goBack()
+    await shown('#setup')
+    expect(await page.inputValue('#setup-where')).toBe('g=a')
+    await page.goForward()
+
+    await click('#another', '#start')
+    await upload(write('next.csv', HEAD + rowsOf(7)))
+    expect(await command()).toBe('rocsweep next.csv --ci delong')
+    await page.goBack()
+    await page.goBack()
+    await shown('#results')
+    expect(await command()).toBe(tuned)
+    expect((await agreedReport()).models[0].operatingPoint.threshold).toBe(0.3)
+  })
+
+  test('several files are named and given roles, and a marker is shown as left out', async () => {
+    const others = ['train.csv', 'valid.csv'].map((name, index) =>
+      write(name, HEAD + rowsOf(90 * (index + 1))),
+    )
+    await upload([scores, ...others, write('_notes.csv', 'x')], '#roles')
+    const answers = await page.$$eval('#roles label', (all) =>
+      all.map((each) => `${each.firstChild?.textContent} ${each.querySelector('select')?.value}`),
+    )
+    expect(answers).toEqual([
+      'scores.csv main',
+      'train.csv train',
+      'valid.csv chooseOn',
+      '_notes.csv leftOut',
+    ])
+    await click('#roles [type=submit]', '#error')
+    expect(await textOf('#error')).toContain(
+      '“File to choose on” needs a rule to choose by, such as “Best threshold for”',
+    )
+    expect(await textOf('#setup-note')).toContain('Left out: "_notes.csv"')
+    await fill({ best: 'f1' })
+    await evaluate()
+    expect(await command()).toContain('--choose-on valid.csv --train train.csv')
+    await agreedReport()
+  })
+
+  test('a folder, chosen or dropped, is walked and named in the command', async () => {
+    write('parts/_SUCCESS', '')
+    for (const part of [1, 2]) write(`parts/deep/part-${part}.csv`, HEAD + rowsOf(part))
+    await page.setInputFiles('#folder', `${folder}/parts`)
+    await click('#roles [type=submit]', '#results')
+    expect(await command()).toBe('rocsweep parts --ci delong')
+    await agreedReport()
+
+    const session = await page.context().newCDPSession(page)
+    const data = { items: [], files: [`${folder}/parts`], dragOperationsMask: 1 }
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+      await session.send('Input.dispatchDragEvent', { type, x: 300, y: 20, data })
+    await shown('#roles')
+    expect(await textOf('#roles-list')).toMatch(/parts\/deep\/part-2\.csv.*parts\/_SUCCESS/s)
+  })
+
+  test('a labels file with several columns can be added, joined and removed', async () => {
+    const truth = write(
+      'late.csv',
+      `id,note,fraud\n${linesOf(40, (row) => [39 - row, 'x', labelOf(39 - row)])}`,
+    )
+    await upload(
+      write('scored.csv', `id,score\n${linesOf(40, (row) => [row, scoreOf(row)])}`),
+      '#setup',
+    )
+    await (await field('labels')).setInputFiles(truth)
+    await shown('[data-option=labels] table')
+    await page.click('#setup-label')
+    await page.getByRole('option', { name: 'fraud' }).click()
+    await fill({ on: 'id' })
+    await evaluate()
+    await agreedReport()
+    await click('#columns', '#setup')
+    await page.getByLabel('Remove: Labels file').click()
+    expect(await command()).not.toContain('late.csv')
+  })
+
+  test('prefixed columns are matched to classes, with segments but not with costs', async () => {
+    const rows = 'VF,.1,.8,.1,a\nF,.7,.2,.1,a\nM,.2,.5,.3,b\n'
+    await upload(write('classes.csv', `truth,.pred_F,.pred_VF,.pred_M,g\n${rows}`), '#setup')
+    await page.check('#setup-multiclass')
+    expect(await page.getByLabel('Class of .pred_VF').inputValue()).toBe('VF')
+    expect(await textOf('#intervals')).toContain('for two classes')
+    await fill({ by: 'g', costFp: '1' })
+    await evaluate('#error')
+    expect(await textOf('#error')).toContain('“Cost of a false alarm” is for two classes')
+    await fill({ costFp: '' })
+    await evaluate('#plot-confusion svg')
+    expect((await agreedReport()).multiclass.accuracy).toBeCloseTo(2 / 3)
+  })
+
+  test('a vector column and a bare matrix are matched to classes by position', async () => {
+    const vectors = ['0.7,0.2,0.1', '0.1,0.8,0.1', '0.2,0.2,0.6']
+    const records = vectors.map((vector, row) => `{"label":${row},"probability":[${vector}]}`)
+    await upload(write('vectors.jsonl', records.join('\n')), '#setup')
+    await page.check('#setup-multiclass')
+    await evaluate()
+    expect((await agreedReport()).multiclass.accuracy).toBe(1)
+
+    await upload(
+      [write('proba.csv', vectors.join('\n')), write('y_true.csv', 'y\nb\na\nc\n')],
+      '#roles',
+    )
+    await click('#roles [type=submit]', '#setup')
+    await page.check('#setup-multiclass')
+    expect(await command()).toContain('--classes a,b,c')
+    await fill({ 'class-0': 'b', 'class-1': 'a' })
+    await evaluate()
+    expect((await agreedReport()).multiclass.accuracy).toBe(1)
+  })
+
+  test('400 long names can be searched by keyboard on a phone, and a small number shows whole', async () => {
+    await page.setViewportSize({ width: 390, height: 800 })
+    const names = Array.from(
+      { length: 400 },
+      (_, at) => `gradient_boosting_with_calibration_and_all_features_v${at}`,
+    )
+    const rows = linesOf(8, (row) => [
+      labelOf(row),
+      ...names.map(() => (row ? row : '1.99122500572e-05')),
+    ])
+    await upload(write('wide.csv', `label,${names}\n${rows}`), '#setup')
+    expect(await textOf('#setup-preview td >> nth=0')).toBe('1.99122500572e-05')
+    await page.fill('#setup-search', 'boost v399')
+    for (const key of ['Tab', 'Space']) await page.keyboard.press(key)
+    await (await field('by')).fill('v398')
+    for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key)
+    await page.getByLabel('Add another: Segments').press('Enter')
+    await page.keyboard.type('x')
+    expect(await command()).toContain(`--score ${names[399]} --by ${names[398]} --by x`)
+    await page.getByLabel('Remove: Segments').first().press('Enter')
+    expect(await command()).toContain(`--score ${names[399]} --by x --ci`)
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390)
+  })
+
+  test('an error names its line, and focuses the field that mends it in place of a flag', async () => {
+    await upload(write('gap.csv', 'label,score\n0,0.1\n1,\n1,0.9\n'), '#error')
+    expect(await textOf('#error')).toMatch(/gap\.csv, line 3.*“Leave out rows that lack a value”/)
+    expect(await textOf('#error')).not.toContain('--')
+    expect(await focused()).toBe('setup-dropMissing')
+  })
+
+  test('it asks for the sheet where two fit', async () => {
+    await upload(write('book.xlsx', readFileSync('test/fixtures/text/two-sheets.xlsx')), '#error')
+    expect(await textOf('#error')).toMatch(/“Sheet”.*"Train", "Test"/)
+    await fill({ sheet: 'Test' })
+    await shown('#setup-preview table')
+    await evaluate()
+    await agreedReport()
+
+    await upload(resolve('test/fixtures/text/titled.xlsx'), '#setup')
+    await evaluate()
+    expect(await textOf('#headline')).toContain('0.7500')
+  })
+
+  test('a run can be cancelled, and the example then loads', async () => {
+    const part = write('long.csv', HEAD + rowsOf(0).repeat(2000))
+    await upload(
+      Array.from({ length: 300 }, () => part),
+      '#roles',
+    )
+    await click('#roles [type=submit]', '#working')
+    await page.click('#cancel')
+    await click('#example', '#results')
+    expect(await textOf('#file-facts')).toContain('569 rows')
+  })
+})
