@@ -52,6 +52,9 @@ export interface NamedModel extends Model {
   score: string
   /** Its thresholds are then those of its negated scores. */
   isReversed?: boolean
+  /** In findings: whether its scores are float32, and whether the options hold a threshold for it. */
+  isFloat32?: boolean
+  isThresholdGiven?: boolean
   distribution?: Distribution
   /** With `netBenefit` and plots: enough points to draw the decision curve. */
   decisionCurve?: NetBenefit[]

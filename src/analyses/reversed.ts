@@ -4,6 +4,7 @@
 import type { ClassDistribution, Distribution, Quantiles } from '../metrics/distribution.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { areProbabilities } from '../metrics/spread.js'
+import type { Vertex } from '../metrics/vertex.js'
 import type { Settings } from '../options/settings.js'
 import type { Analysis, NamedModel } from './analysis.js'
 
@@ -64,13 +65,18 @@ function turned<Point extends { threshold: number }>(point: Point): Point {
   return { ...point, threshold: negated(point.threshold) }
 }
 
+function turnedVertex(vertex: Vertex): Vertex {
+  const { below } = vertex
+  return { ...turned(vertex), ...(below !== undefined && { below: negated(below) }) }
+}
+
 /** The model with the thresholds that its plots show. */
 export function withOwnThresholds(model: NamedModel): NamedModel {
   if (!model.isReversed) return model
   return {
     ...model,
-    flagged: model.flagged && turned(model.flagged),
-    outline: model.outline?.map(turned),
+    flagged: model.flagged && turnedVertex(model.flagged),
+    outline: model.outline?.map(turnedVertex),
   }
 }
 

@@ -5,7 +5,7 @@ import { fBetaOf, mccOf } from './confusion.js'
 import { type Costs, costOfNothing } from './costs.js'
 import type { Fold, Totals } from './fold.js'
 import { isAbove, isBelow, ROUNDING } from './rounding.js'
-import { FLAG_NOTHING, type Flagged, type Vertex, vertexOf } from './vertex.js'
+import { FLAG_NOTHING, type Flagged, type Vertex, vertexWithBelow } from './vertex.js'
 
 export type Best = `f${number}` | 'youden' | 'mcc' | 'cost' | 'recall' | 'precision' | 'specificity'
 
@@ -126,6 +126,8 @@ export function choiceScreen(choice: ChoiceOptions, totals: Totals, costs?: Cost
 export interface Candidate {
   merit: number
   vertex: Vertex
+  /** The first score of the stretch that it is the best of. */
+  highest?: number
 }
 
 /**
@@ -141,8 +143,12 @@ export function choiceFold(
   const [meritAt, scale] = meritOf(choice, totals, costs)
   const isAllowed = limitsOf(choice, totals, drift)
   const margin = marginOf(choice, totals, scale, drift)
-  const join = (upper: Candidate, lower: Candidate) =>
-    lower.merit > upper.merit + margin ? lower : upper
+
+  function join(upper: Candidate, lower: Candidate): Candidate {
+    if (lower.merit > upper.merit + margin) return { ...lower, highest: upper.highest }
+    if (upper.vertex.below !== undefined) return upper
+    return { ...upper, vertex: { ...upper.vertex, below: lower.highest } }
+  }
 
   function bestIn(points: Points): Candidate {
     const { size, tp, fp, costs: own = points } = points
@@ -155,9 +161,15 @@ export function choiceFold(
         bestMerit = merit
       }
     }
-    return { merit: bestMerit, vertex: vertexOf(points, best) }
+    return {
+      merit: bestMerit,
+      vertex: vertexWithBelow(points, best),
+      highest: points.thresholds[1],
+    }
   }
 
   const nothing = { merit: isAllowed(0, 0) ? meritAt(0, 0, 0, 0) : -Infinity, vertex: FLAG_NOTHING }
-  return { of: bestIn, join, finish: (best) => join(nothing, best).vertex }
+  const finish = ({ merit, vertex }: Candidate) =>
+    merit > nothing.merit + margin ? { ...vertex, below: vertex.below ?? -Infinity } : FLAG_NOTHING
+  return { of: bestIn, join, finish }
 }

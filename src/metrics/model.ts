@@ -17,7 +17,7 @@ import type { Scalar } from './scalar.js'
 import * as listed from './scalars.js'
 import { separationFold } from './separation.js'
 import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
-import { cutoffOf, presenceFold, thresholdFold, type Vertex } from './vertex.js'
+import { belowFold, cutoffOf, presenceFold, thresholdFold, type Vertex } from './vertex.js'
 
 export const DEFAULT_THRESHOLD = 0.5
 
@@ -54,6 +54,8 @@ export interface Model extends Ranking {
   spread: ScoreSpread
   /** Undefined where the scores are not probabilities, and no threshold was given or chosen. */
   flagged?: Vertex
+  /** Where the plan has a threshold: the highest score that it does not flag. */
+  highestUnflagged?: number
   /** Whether a score that is the threshold, rounded to float32, went unflagged. */
   missesFloat32?: boolean
   partialAuc?: PartialAuc
@@ -84,6 +86,8 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
     variance: plan.delong ? delongFold(sampled) : undefined,
     spread: spreadFold(sampled),
     isSeparated: plan.calibration && separationFold,
+    highestUnflagged:
+      plan.threshold === undefined ? undefined : belowFold(cutoffOf(threshold, plan.isFloat32)),
     missesFloat32:
       !plan.isFloat32 && cutoffOf(threshold, true) < threshold
         ? presenceFold(Math.fround(threshold))

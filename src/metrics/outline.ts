@@ -3,7 +3,7 @@
 // The lines crowd together near zero, where models of rare events are used.
 
 import { type Fold, lastPointWhere, type Totals } from './fold.js'
-import { type Vertex, vertexOf } from './vertex.js'
+import { type Vertex, vertexWithBelow } from './vertex.js'
 
 const EVEN_LINES = 100
 const LINES_PER_DECADE = 12
@@ -30,6 +30,13 @@ function nextLine(flagged: number, total: number): number {
   return low < LINES.length ? LINES[low] * total : Infinity
 }
 
+/** An outline always ends on the last point of its stretch, so `score` is the next one down. */
+function endAbove(vertices: Vertex[], score: number | undefined): Vertex[] {
+  const last = vertices.at(-1)
+  if (last) last.below = score
+  return vertices
+}
+
 export function outlineFold({ positive, negative }: Totals): Fold<Vertex[], Vertex[]> {
   const sameCell = (upper?: Vertex, lower?: Vertex) =>
     upper &&
@@ -44,13 +51,14 @@ export function outlineFold({ positive, negative }: Totals): Fold<Vertex[], Vert
         const tpEnd = nextLine(tp[first], positive)
         const fpEnd = nextLine(fp[first], negative)
         const last = lastPointWhere(points, (point) => tp[point] < tpEnd && fp[point] < fpEnd)
-        vertices.push(vertexOf(points, first))
-        if (last > first) vertices.push(vertexOf(points, last))
+        vertices.push(vertexWithBelow(points, first))
+        if (last > first) vertices.push(vertexWithBelow(points, last))
         first = last + 1
       }
       return vertices
     },
     join(upper, lower) {
+      endAbove(upper, lower[0]?.threshold)
       // A cell that runs over the seam keeps only its two ends, so seams leave no trace.
       if (sameCell(upper.at(-1), lower[0])) {
         if (sameCell(upper.at(-2), lower[0])) upper.pop()
@@ -59,6 +67,6 @@ export function outlineFold({ positive, negative }: Totals): Fold<Vertex[], Vert
       upper.push(...lower)
       return upper
     },
-    finish: (vertices) => vertices,
+    finish: (vertices) => endAbove(vertices, -Infinity),
   }
 }

@@ -14,6 +14,11 @@ export interface Flagged {
 
 export interface Vertex extends Flagged {
   threshold: number
+  /**
+   * The nearest score that is not flagged, where it is known, or -Infinity if all are flagged.
+   * On the own scale of a model whose lower scores are positive, it lies above the threshold.
+   */
+  below?: number
 }
 
 /** No score is at or above NaN, not even Infinity. */
@@ -27,6 +32,13 @@ export function vertexOf({ thresholds, tp, fp, costs }: Points, point: number): 
     tpCost: costs?.tp[point] ?? 0,
     fpCost: costs?.fp[point] ?? 0,
   }
+}
+
+/** The last point of a block lacks `below`, which is the first score of the next block. */
+export function vertexWithBelow(points: Points, point: number): Vertex {
+  const vertex = vertexOf(points, point)
+  if (point < points.size) vertex.below = points.thresholds[point + 1]
+  return vertex
 }
 
 export function flaggedIn(tally: Tally, { negativeScale }: Totals): Flagged {
@@ -59,6 +71,18 @@ export function thresholdFold(threshold: number, isFloat32?: boolean): Fold<Vert
     },
     join: (upper, lower) => lower ?? upper,
     finish: (vertex) => ({ ...(vertex ?? FLAG_NOTHING), threshold }),
+  }
+}
+
+/** The highest score under `cutoff`, or -Infinity. */
+export function belowFold(cutoff: number): Fold<number, number> {
+  return {
+    of(points) {
+      const point = lastPointWhere(points, (index) => points.thresholds[index] >= cutoff)
+      return point < points.size ? points.thresholds[point + 1] : -Infinity
+    },
+    join: (upper, lower) => Math.max(upper, lower),
+    finish: (score) => score,
   }
 }
 

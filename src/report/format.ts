@@ -1,6 +1,9 @@
 // How figures are shown to people, in the terminal and on pages alike.
 
+import { cutoffOf, type Vertex } from '../metrics/vertex.js'
 import { grouped, percent } from '../text.js'
+
+const FLOAT64_DIGITS = 17
 
 export const BACKEND_NAMES = { wasm: 'WebAssembly', js: 'JavaScript' }
 
@@ -24,6 +27,33 @@ export function rarity(share: number): string {
 /** A score where it describes the data, and is no threshold to paste. */
 export function score(value: number): string {
   return Number.isNaN(value) ? 'undefined' : String(Number(value.toPrecision(4)))
+}
+
+/**
+ * The shortest decimal that flags the same rows as the vertex's threshold, which is left as it is
+ * where `below` is not known. It also serves a model whose lower scores are positive.
+ */
+export function shortestThreshold(
+  { threshold, below }: Pick<Vertex, 'threshold' | 'below'>,
+  isFloat32 = false,
+): number {
+  if (below === undefined || !Number.isFinite(threshold)) return threshold
+  if (below > threshold)
+    return 0 - shortestThreshold({ threshold: 0 - threshold, below: 0 - below }, isFloat32)
+  // Other programs round a threshold to float32 before they compare, so that must be safe too.
+  const flagsSame = (decimal: number) =>
+    Number.isFinite(decimal) &&
+    cutoffOf(decimal, isFloat32) <= threshold &&
+    (isFloat32 ? Math.min(decimal, Math.fround(decimal)) : decimal) > below
+  for (let places = 0; places < FLOAT64_DIGITS - 2; places++) {
+    const [mantissa, exponent] = threshold.toExponential(places).split('e')
+    const nearest = Number(mantissa.replace('.', ''))
+    const found = [nearest, nearest - 1]
+      .map((digits) => Number(`${digits}e${Number(exponent) - places}`))
+      .find(flagsSame)
+    if (found !== undefined) return found
+  }
+  return threshold
 }
 
 /** A covariate's value, of any magnitude, in at most 10 characters. */

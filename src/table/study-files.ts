@@ -1,11 +1,12 @@
 // From files to their findings. The command line, `evaluateFile` and the page are thin shells over this.
 
-import type { Study } from '../analyses/analysis.js'
+import type { NamedModel, Study } from '../analyses/analysis.js'
 import { type MulticlassGroup, withoutUndefined } from '../analyses/report.js'
 import { withOwnThresholds } from '../analyses/reversed.js'
 import { sweepOf } from '../engine/sweep.js'
 import { runLater } from '../engine/work.js'
 import { invalidOption } from '../input/options.js'
+import { valueFor } from '../options/per-model.js'
 import { type Settings, settingsOf } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { Baseline } from '../report/baseline.js'
@@ -89,6 +90,24 @@ export async function studyFiles(
     throw invalidOption(message, 'gate', 'score')
   }
   return { ...results, gating }
+}
+
+/** A model, with what it takes to show its threshold and to say how that was set. */
+function detailsOf(
+  { models, plans, chosenOn }: Study,
+  index: number,
+  { threshold }: TableOptions,
+): NamedModel {
+  const { isFloat32 } = plans[index]
+  const isThresholdGiven = valueFor(threshold, models[index].score) !== undefined
+  const model = { ...models[index], isFloat32, isThresholdGiven }
+  const { flagged, highestUnflagged } = model
+  const there = chosenOn?.models[index].flagged?.below
+  // A shorter threshold must flag the same rows in both tables, which must then read it alike.
+  const isAlike = !chosenOn?.plans[index].isFloat32 === !isFloat32
+  if (flagged && there !== undefined && highestUnflagged !== undefined && isAlike)
+    model.flagged = { ...flagged, below: Math.max(there, highestUnflagged) }
+  return withOwnThresholds(model)
 }
 
 /** A study's report, with what only a file has to say. */
@@ -181,7 +200,7 @@ export function findingsOf(
     report,
     assumptions,
     plan: plans[0],
-    details: details.map(withOwnThresholds),
+    details: details.map((_, index) => detailsOf(study, index, options)),
     ...(hasNoLabels && { hasNoLabels }),
   }
 }

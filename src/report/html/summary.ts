@@ -14,6 +14,7 @@ import {
   type MulticlassFindings,
 } from '../report.js'
 import { allHaveCosts, bestFirst, betterOf, verdictOf } from '../sections/standings.js'
+import { shownThreshold } from '../sections/thresholds.js'
 import { costsText, lacksLabels, ruleText } from '../sections/wording.js'
 import { driftText, gatesText, labelsText, sentences, weakGroupsText } from './monitoring.js'
 import { fitText } from './training.js'
@@ -40,10 +41,9 @@ function whichModel(
   )
 }
 
-function whichThreshold(
-  { assumptions }: Findings,
-  { operatingPoint: point, choice, lowerIsPositive }: ModelReport,
-): string {
+function whichThreshold(findings: Findings, model: ModelReport): string {
+  const { assumptions } = findings
+  const { operatingPoint: point, choice, lowerIsPositive } = model
   if (!point) return 'None was given, and the scores are not probabilities, so there is no default.'
   const where = assumptions.chooseOn
     ? `on the rows of ${fileName(assumptions.chooseOn)}`
@@ -51,7 +51,7 @@ function whichThreshold(
   return sentences(
     choice?.flagsNothing
       ? 'Flag nothing.'
-      : `Flag every row that scores ${point.threshold} or ${lowerIsPositive ? 'less' : 'more'}.`,
+      : `Flag every row that scores ${shownThreshold(findings, model)} or ${lowerIsPositive ? 'less' : 'more'}.`,
     choice
       ? `That gives ${ruleText(choice)}, ${where}.`
       : 'It was not chosen by a rule, so another may serve better.',

@@ -7,6 +7,7 @@ import type { Findings } from '../report.js'
 import { thresholdNotes } from './models.js'
 import { type Format, present, rowEach, type Section, shown, withInterval } from './section.js'
 import { allHaveCosts, bestFirst, betterOf } from './standings.js'
+import { shownThreshold } from './thresholds.js'
 import { anewNotes, intervalText } from './wording.js'
 
 const MAX_COMPARISONS = 30
@@ -23,13 +24,10 @@ function atThreshold(key: 'precision' | 'recall' | 'fBeta' | 'cost', format?: Fo
         )
 }
 
-function thresholdOf({
-  operatingPoint: point,
-  choice,
-  lowerIsPositive,
-}: ModelReport): string | undefined {
-  if (!point) return undefined
-  return choice?.flagsNothing ? 'flag nothing' : `${lowerIsPositive ? '<= ' : ''}${point.threshold}`
+function thresholdOf(findings: Findings, model: ModelReport): string | undefined {
+  if (!model.operatingPoint) return undefined
+  if (model.choice?.flagsNothing) return 'flag nothing'
+  return `${model.lowerIsPositive ? '<= ' : ''}${shownThreshold(findings, model)}`
 }
 
 export function leaderboard(findings: Findings): Section {
@@ -42,7 +40,7 @@ export function leaderboard(findings: Findings): Section {
       (model) => withInterval(model.averagePrecision, model.averagePrecisionInterval),
     ],
     ['KS', (model) => metric(model.ks)],
-    ['Threshold', thresholdOf],
+    ['Threshold', (model) => thresholdOf(findings, model)],
     ['Precision', atThreshold('precision')],
     ['Recall', atThreshold('recall')],
     ['F-beta', atThreshold('fBeta')],

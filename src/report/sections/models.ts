@@ -17,6 +17,7 @@ import {
   withInterval,
 } from './section.js'
 import { verdictOf } from './standings.js'
+import { shownThreshold } from './thresholds.js'
 import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
 
 type Key = keyof Decision | keyof Rates
@@ -109,9 +110,11 @@ export function thresholdNotes({ report: { models }, assumptions }: Findings): s
 
 export function decisionSections(findings: Findings): Section[] {
   const { report, assumptions } = findings
-  const points = report.models.flatMap(({ score, operatingPoint, choice, lowerIsPositive }) =>
-    operatingPoint ? { ...operatingPoint, score, choice, lowerIsPositive } : [],
-  )
+  const points = report.models.flatMap((model) => {
+    const { score, operatingPoint, choice, lowerIsPositive } = model
+    const threshold = shownThreshold(findings, model)
+    return operatingPoint ? { ...operatingPoint, threshold, score, choice, lowerIsPositive } : []
+  })
   const notes = thresholdNotes(findings)
   if (points.length === 0) return [{ head: [], rows: [], notes }]
 
