@@ -15,7 +15,7 @@ export interface Concluded extends Pick<Holding, 'release'> {
   allGroups?: () => Iterable<GroupReport>
 }
 
-/** The study is not changed, so it can be concluded again at other thresholds. */
+/** What the scan has found is not changed, so the table can be swept and concluded again. */
 export function* conclude(host: Host, study: Study): Steps<Concluded> {
   const { setup, rows, collected } = study.table
   const held: Holding[] = []

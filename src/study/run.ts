@@ -33,17 +33,34 @@ export interface Tables<Result extends Scanned> {
 /** The report, and the rows behind it, which are held until `release`. */
 export interface Results<Result extends Scanned> extends Concluded {
   study: Study<Result>
+  /**
+   * Sweeps the same rows with settings that the scan has not used, such as other thresholds. It
+   * first lets go of the earlier sweep and report. One `release` serves for all.
+   */
+  sweepAgain(host: Host, changes: Settings): Steps<Study<Result>>
+  /** Takes what `sweepAgain` last gave. */
+  concludeAgain(host: Host, study: Study<Result>): Steps<Concluded>
 }
 
-/** Scans and sweeps a table. What it stores is added to `held`. */
+type Held = Pick<Holding, 'release'>[]
+
+function releaseAll(held: Held): void {
+  for (const holding of held.splice(0)) holding.release()
+}
+
+function* holding<Result extends Held[number]>(steps: Steps<Result>, held: Held): Steps<Result> {
+  const result = yield* steps
+  held.push(result)
+  return result
+}
+
+/** What it stores is added to `held`. */
 function* sweepTable<Result extends Scanned>(
   host: Host,
-  scan: Steps<Result>,
-  held: Pick<Holding, 'release'>[],
+  table: Result,
+  held: Held,
   chosenOn?: Study<Result>,
 ): Steps<Study<Result>> {
-  const table = yield* scan
-  held.push(table)
   const { setup, firstRows, rows } = table
   const stored = table.scores.map((_, score) => table.stores[scoreStore(score)])
   const sweeps = stored.map((each) => sweepOf(host.engine, each))
@@ -97,23 +114,25 @@ export function* runStudy<Result extends Scanned>(
   { main, chooseOn, train, reference }: Tables<Result>,
   settings: Settings,
 ): Steps<Results<Result>> {
-  const held: Pick<Holding, 'release'>[] = []
+  const held: Held = []
+  /** The main table's sweep and report, which can be made again from what is `held`. */
+  const derived: Held = []
   function release(): void {
-    for (const holding of held.splice(0)) holding.release()
+    releaseAll(held)
+    releaseAll(derived)
+  }
+  function* scanAndSweep(scan: Steps<Result>): Steps<Study<Result>> {
+    return yield* sweepTable(host, yield* holding(scan, held), held)
   }
   const { weight, id, features, lowerIsPositive } = settings
   try {
     const chosenOn =
       chooseOn &&
-      (yield* sweepTable(host, chooseOn({ ...choosingSettings(settings), lowerIsPositive }), held))
+      (yield* scanAndSweep(chooseOn({ ...choosingSettings(settings), lowerIsPositive })))
     release()
     const training =
       train &&
-      (yield* sweepTable(
-        host,
-        train({ weight, id, features, lowerIsPositive, isTraining: true }),
-        held,
-      ))
+      (yield* scanAndSweep(train({ weight, id, features, lowerIsPositive, isTraining: true })))
     // Only the training rows' ids and fingerprints are read again.
     if (!id && !features) release()
     const earlier = reference && (yield* scanReference(host, reference, settings, held))
@@ -122,12 +141,18 @@ export function* runStudy<Result extends Scanned>(
       trainingFeatures: training?.table.setup.features,
       hasUnscoredTraining: training?.models.length === 0,
     }
-    const swept = yield* sweepTable(host, main(known), held, chosenOn)
-    earlier?.match(swept.table)
-    const study = { ...swept, training, reference: earlier?.table }
-    const concluded = yield* conclude(host, study)
-    held.push(concluded)
-    return { ...concluded, study, release }
+    const table = yield* holding(main(known), held)
+    const others = { training, reference: earlier?.table }
+    const study = { ...(yield* sweepTable(host, table, derived, chosenOn)), ...others }
+    earlier?.match(table)
+
+    function* sweepAgain(on: Host, changes: Settings): Steps<Study<Result>> {
+      releaseAll(derived)
+      const setup = { ...table.setup, settings: { ...table.setup.settings, ...changes } }
+      return { ...(yield* sweepTable(on, { ...table, setup }, derived, chosenOn)), ...others }
+    }
+    const concludeAgain = (on: Host, swept: Study) => holding(conclude(on, swept), derived)
+    return { ...(yield* concludeAgain(host, study)), study, release, sweepAgain, concludeAgain }
   } catch (error) {
     release()
     throw error

@@ -37,7 +37,7 @@ export interface Inputs {
 /** What a shell needs beyond the report. */
 export type Extras = Pick<Settings, 'plots' | 'groups'>
 
-async function gatingOf(
+export async function gatingOf(
   { baseline: file }: Inputs,
   options: TableOptions,
   settings: Settings,

@@ -2,11 +2,10 @@
 
 import type { BackendName } from '../backend/backend.js'
 import type { Order, TableServices } from '../hosts/browser/protocol.js'
-import type { Best } from '../metrics/choice.js'
 import type { Vertex } from '../metrics/vertex.js'
 import type { TableOptions } from '../options/types.js'
 import type { FormatOptions } from '../read/table.js'
-import type { Findings } from '../report/report.js'
+import type { AnyFindings } from '../report/report.js'
 
 export interface Job {
   /** The parts of one table. */
@@ -26,11 +25,12 @@ export interface Preview {
   usual: Record<'label' | 'score', number[]>
 }
 
-/** What the visitor can change without the file being read again. */
-export interface Tuning extends Pick<TableOptions, 'beta' | 'costFp' | 'costFn'> {
-  /** For each model, its threshold's point, and the aim that it was chosen for, if any. */
-  points: { vertex?: Vertex; best?: Best }[]
-}
+/** The options that choose a threshold by a rule. */
+export const CHOOSING = ['best', 'atPrecision', 'atFpr', 'atRecall', 'top', 'topShare'] as const
+/** The options that the results follow as they change. */
+export const TUNED = ['threshold', ...CHOOSING, 'beta', 'costFp', 'costFn'] as const
+
+export type Tuning = Pick<TableOptions, (typeof TUNED)[number]>
 
 export interface Lap {
   backend: BackendName
@@ -40,10 +40,10 @@ export interface Lap {
 
 export interface Services extends TableServices {
   preview(order: Order): Promise<Preview>
-  /** The rest are about the table last evaluated. */
-  vertexAt(model: number, threshold: number): Vertex
-  bestVertex(model: number, best: Best, tuning: Tuning): Vertex
-  revise(tuning: Tuning): Promise<Findings>
+  /** Each model's point, sooner than `revise` has it. Undefined if only that can tell, or a later request has come. */
+  verticesFor(tuning: Tuning): Promise<(Vertex | undefined)[] | undefined>
+  /** The table last evaluated, with this tuning in place of its own. Undefined if a later request has come. */
+  revise(tuning: Tuning): Promise<AnyFindings | undefined>
   curve(name: string): Blob
   /** One lap for each backend that starts here. */
   race(rows: number): Lap[]

@@ -104,6 +104,7 @@ inBrowser('the page', (browser) => {
 
   test('costs can be edited, and the best threshold is the one that the command line chooses', async () => {
     await upload(scores)
+    await page.fill('#costFp', '1')
     await page.fill('#costFn', '40')
     await page.selectOption('#aim', 'cost')
     await page.click('#best')
@@ -116,10 +117,12 @@ inBrowser('the page', (browser) => {
       '--cost-fn',
       '40',
     ]).models
-    await expect
-      .poll(() => page.inputValue('#threshold'), patiently)
-      .toBe(String(operatingPoint.threshold))
-    expect(await textOf('#cost')).toBe(operatingPoint.cost.toLocaleString('en-US'))
+    const { tp, fp, tn, fn, cost, threshold } = operatingPoint
+    await expect.poll(matrix, patiently).toEqual({ tp, fp, tn, fn })
+    const shown = await page.inputValue('#threshold')
+    expect(shown.length).toBeLessThan(String(threshold).length - 5)
+    expect(matrixOfCli('--threshold', shown)).toEqual({ tp, fp, tn, fn })
+    expect(await textOf('#cost')).toBe(cost.toLocaleString('en-US'))
     const saved = JSON.parse(await downloaded('[data-download="report.json"]'))
     expect(saved.models[0]).toMatchObject({
       operatingPoint,

@@ -1,14 +1,20 @@
 // What every worker does: it evaluates one table, and keeps its rows until it is ended.
 
-import type { Study } from '../../analyses/analysis.js'
 import { invalidOption } from '../../input/options.js'
 import { operatingPointOf } from '../../metrics/decision.js'
 import { cutoffOf, flaggedIn, type Vertex } from '../../metrics/vertex.js'
-import type { TableOptions } from '../../options/types.js'
 import type { CurveSource } from '../../report/csv.js'
+import type { AnyFindings } from '../../report/report.js'
+import type { Results } from '../../study/run.js'
 import type { ScannedFiles } from '../../table/file-table.js'
 import type { FileHost } from '../../table/host.js'
-import { curveSourcesOf, findingsOf, type Inputs, studyFiles } from '../../table/study-files.js'
+import {
+  curveSourcesOf,
+  type Extras,
+  findingsOf,
+  type Inputs,
+  studyFiles,
+} from '../../table/study-files.js'
 import { bytesOf, inputsOf, inputWarnings } from './files.js'
 import { browserHost } from './host.js'
 import { SECOND_FILES } from './options.js'
@@ -17,8 +23,9 @@ import { openSpillFile } from './spill-files.js'
 
 interface Evaluated {
   host: FileHost
-  options: TableOptions
-  study: Study<ScannedFiles>
+  order: Order
+  extras: Extras
+  results: Results<ScannedFiles>
   curves: CurveSource[]
 }
 
@@ -42,26 +49,34 @@ export function vertexAt(model: number, threshold: number): Vertex {
   const { sweep, totals, isReversed } = evaluated.curves[model]
   const cutoff = cutoffOf(
     isReversed ? -threshold : threshold,
-    evaluated.study.plans[model].isFloat32,
+    evaluated.results.study.plans[model].isFloat32,
   )
   const [tally] = sweep.talliesAt(Float64Array.of(cutoff))
   return { threshold, ...flaggedIn(tally, totals) }
 }
 
+/** Adds what only the files' names show. */
+export function withInputWarnings(findings: AnyFindings, { parts, options }: Order): AnyFindings {
+  findings.report.warnings.push(...inputWarnings(parts, options.chooseOn))
+  return findings
+}
+
+export async function evaluateOn(
+  host: FileHost,
+  order: Order,
+  extras: Extras,
+): Promise<AnyFindings> {
+  const results = await studyFiles(tablesOf(order), order.options, host, extras)
+  evaluated = { host, order, extras, results, curves: curveSourcesOf(results.study, host) }
+  return withInputWarnings(findingsOf(results.study, results, order.options, host), order)
+}
+
 export const tableServices: TableServices = {
-  async evaluate(order, extras) {
-    const { parts, options } = order
-    const host = browserHost(order, await openSpillFile(order.spillName))
-    const results = await studyFiles(tablesOf(order), options, host, extras)
-    const { study } = results
-    evaluated = { host, options, study, curves: curveSourcesOf(study, host) }
-    const findings = findingsOf(study, results, options, host)
-    findings.report.warnings.push(...inputWarnings(parts, options.chooseOn))
-    return findings
-  },
+  evaluate: async (order, extras) =>
+    evaluateOn(browserHost(order, await openSpillFile(order.spillName)), order, extras),
 
   pointAt(model, threshold) {
-    const { table, plans } = evaluated.study
+    const { table, plans } = evaluated.results.study
     if (table.setup.settings.hasNoLabels)
       throw invalidOption('The figures at a threshold need labels. Name them with label.', 'label')
     return operatingPointOf(vertexAt(model, threshold), plans[model])

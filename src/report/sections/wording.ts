@@ -1,7 +1,7 @@
 // The sentences that say what was evaluated, and how.
 
 import type { Choice, ModelReport } from '../../analyses/report.js'
-import { aimOf } from '../../metrics/choice.js'
+import { aimOf, type ChoiceOptions } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
 import { counted, grouped, listed, percent, quoted } from '../../text.js'
 import { amount, confidence, rarity } from '../format.js'
@@ -79,7 +79,14 @@ export function classText(findings: AnyFindings): string {
 }
 
 /** Such as "the best recall, with precision at least 0.5". */
-export function ruleText({ best, atPrecision, atFpr, atRecall, top, topShare }: Choice): string {
+export function ruleText({
+  best,
+  atPrecision,
+  atFpr,
+  atRecall,
+  top,
+  topShare,
+}: ChoiceOptions): string {
   const limits = [
     atPrecision !== undefined && `precision at least ${atPrecision}`,
     atFpr !== undefined && `a false positive rate of at most ${atFpr}`,

@@ -11,6 +11,7 @@ import { concernsFormat, formatOfForm, pointToFields } from './format.js'
 import { setUpRace } from './race.js'
 import { showResults } from './results.js'
 import { askForColumns } from './setup.js'
+import { update } from './state.js'
 
 const VIEWS = ['start', 'setup', 'working', 'results'] as const
 /** Errors that other columns or another positive class may mend, with what to ask on a first try. */
@@ -110,6 +111,11 @@ async function evaluate(job: Job): Promise<void> {
   show('working')
   try {
     const findings = await worker.evaluate({ ...job, options: withIntervals(job) })
+    const { costFp, costFn } = job.options
+    update({
+      files: {},
+      entries: costFp === undefined ? {} : { costFp: [`${costFp}`], costFn: [`${costFn}`] },
+    })
     showResults(findings, worker, (performance.now() - start) / 1000, showError)
     show('results')
   } catch (error) {

@@ -1,18 +1,19 @@
-// The grid of plots, on which a threshold can be dragged.
+// The grid of plots, with each model's threshold marked.
 
 import type { Vertex } from '../../metrics/vertex.js'
 import { figureCard } from '../../report/html/elements.js'
-import { type Drawn, draw, type Figure, mark, pointOn } from '../../report/plots/figure.js'
-import { figuresOf } from '../../report/plots/index.js'
-import type { AnyFindings } from '../../report/report.js'
-import { byId, kit, make } from './dom.js'
-import { download, svgFile } from './downloads.js'
-
-export interface Dragging {
-  /** The model that a drag moves, and the points that it can stop at. */
-  target(figure: Figure): { model: number; stops: readonly Vertex[] }
-  moveTo(model: number, vertex: Vertex): void
-}
+import {
+  type Drawn,
+  draw,
+  type Figure,
+  MAX_PLOTTED_MODELS,
+  mark,
+} from '../../report/plots/figure.js'
+import { modelFigures } from '../../report/plots/index.js'
+import { type AnyFindings, isBinary } from '../../report/report.js'
+import { byId, kit, make, setText } from './dom.js'
+import { svgButton } from './downloads.js'
+import { type Dragging, makeDraggable } from './drag.js'
 
 export class Plots {
   private shown: { figure: Figure; svg: Drawn }[] = []
@@ -26,11 +27,15 @@ export class Plots {
       this.show(findings)
       this.logAxis.focus()
     }
-    this.shown = figuresOf(findings, [this.logAxis.checked ? 'log' : 'linear']).map((figure) => ({
-      figure,
-      svg: draw(kit, figure),
-    }))
+    this.shown = modelFigures(findings, [this.logAxis.checked ? 'log' : 'linear']).map(
+      (figure) => ({
+        figure,
+        svg: draw(kit, figure),
+      }),
+    )
     byId('plots').replaceChildren(...this.shown.map(({ figure, svg }) => this.cardOf(figure, svg)))
+    const hasMore = isBinary(findings) && findings.details.length > MAX_PLOTTED_MODELS
+    setText('plots-note', hasMore ? `The plots show the first ${MAX_PLOTTED_MODELS} models.` : '')
     this.mark(this.vertices)
   }
 
@@ -43,34 +48,10 @@ export class Plots {
   }
 
   private cardOf(figure: Figure, svg: Drawn): HTMLElement {
-    const save = make(
-      'button',
-      { type: 'button', class: 'quiet', 'aria-label': `Download ${figure.title} as SVG` },
-      'SVG',
-    )
-    save.onclick = () => download(`${figure.id}.svg`, svgFile(svg))
     if (figure.place && this.dragging) makeDraggable(svg, figure, this.dragging)
     const tools = figure.id.startsWith('roc')
-      ? [make('label', { class: 'note' }, this.logAxis, ' Log axis'), save]
-      : [save]
-    return figureCard(make, figure, svg, tools)
-  }
-}
-
-function makeDraggable(svg: Drawn, figure: Figure, { target, moveTo }: Dragging): void {
-  svg.classList.add('draggable')
-  svg.onpointerdown = (press) => {
-    const { model, stops } = target(figure)
-    const places = stops.map((vertex) => pointOn(svg, figure, vertex))
-    const follow = ({ clientX, clientY }: PointerEvent) => {
-      const pointer = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM()?.inverse())
-      const distances = places.map((place) =>
-        place ? Math.hypot(place[0] - pointer.x, (place[1] ?? pointer.y) - pointer.y) : Infinity,
-      )
-      moveTo(model, stops[distances.indexOf(Math.min(...distances))])
-    }
-    svg.setPointerCapture(press.pointerId)
-    svg.onpointermove = (move) => svg.hasPointerCapture(move.pointerId) && follow(move)
-    follow(press)
+      ? [make('label', { class: 'note' }, this.logAxis, ' Log axis')]
+      : []
+    return figureCard(make, figure, svg, [...tools, svgButton(figure)])
   }
 }

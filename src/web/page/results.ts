@@ -1,59 +1,32 @@
-// Shows the findings, and keeps the plots, tables and downloads in step with the threshold.
+// The results view: it draws the tuner, the plots and the tables whenever their session changes.
 
 import { BACKEND_NAMES } from '../../report/format.js'
-import { headlineOf, sectionCards, warningList } from '../../report/html/elements.js'
-import { renderHtml } from '../../report/html/render.js'
-import { renderJson } from '../../report/json.js'
-import { type AnyFindings, type Findings, isBinary } from '../../report/report.js'
-import { covariateSections } from '../../report/sections/covariates.js'
-import { covariatesOf } from '../../report/sections/feature-findings.js'
-import { sectionsOf } from '../../report/sections/index.js'
-import { warningsOnce } from '../../report/sections/warnings.js'
-import { factsText } from '../../report/sections/wording.js'
-import { byId, kit, make, setText } from './dom.js'
-import { download } from './downloads.js'
+import { type AnyFindings, isBinary } from '../../report/report.js'
+import { factsText, lacksLabels } from '../../report/sections/wording.js'
+import { byId, setText } from './dom.js'
+import { blockDownloads, offerDownloads } from './downloads.js'
 import type { Engine } from './engine.js'
+import { showCovariates, showFindings } from './findings.js'
 import { Plots } from './plots.js'
+import { Session } from './session.js'
 import { Tuner } from './tuner.js'
 
-/** The tables wait until the threshold has rested this long. */
-const REST_MS = 200
+let latest: Session | undefined
 
-let resting: number | undefined
-
-function showTables(findings: AnyFindings): void {
-  const { main, further } = sectionsOf(findings)
-  const covariates = covariatesOf(findings)
-  const data = covariates ? covariateSections(covariates) : []
-  byId('tables').replaceChildren(...sectionCards(make, [...main, ...further, ...data]))
-  byId('warnings').replaceChildren(warningList(make, warningsOnce(findings.report)) ?? '')
+/** Replacing a status with the same words would have it read out again. */
+function announce(id: string, text: string): void {
+  if (byId(id).textContent !== text) setText(id, text)
 }
 
-/** Returns what gives the findings at the thresholds then set. */
-function explore(
-  findings: Findings,
-  engine: Engine,
-  failed: (error: Error) => void,
-): () => Promise<Findings> {
-  const revised = () => engine.ask('revise', tuner.tuning)
-  function showPlots(redraw: boolean): void {
-    if (redraw) plots.show({ ...findings, plan: tuner.plan })
-    plots.mark(tuner.tuning.points.map(({ vertex }) => vertex))
-  }
-  const tuner = new Tuner(findings, engine, {
-    failed,
-    changed(repriced) {
-      showPlots(repriced)
-      clearTimeout(resting)
-      resting = window.setTimeout(() => revised().then(showTables, failed), REST_MS)
-    },
-  })
-  const plots = new Plots({
-    target: ({ model = tuner.model }) => ({ model, stops: tuner.stopsOf(model) }),
-    moveTo: (model, vertex) => tuner.moveTo(model, vertex),
-  })
-  showPlots(true)
-  return revised
+function showStatus({ problems, hasProblems, isBehind }: Session): void {
+  const [problem] = Object.values(problems)
+  announce(
+    'tuning-problem',
+    hasProblems ? `Nothing can be downloaded while an entry is not valid. ${problem}` : '',
+  )
+  announce('behind', isBehind && !hasProblems ? 'Updating the summary and tables…' : '')
+  byId('results').toggleAttribute('data-behind', isBehind || hasProblems)
+  blockDownloads(hasProblems)
 }
 
 export function showResults(
@@ -62,37 +35,44 @@ export function showResults(
   seconds: number,
   failed: (error: Error) => void,
 ): void {
-  clearTimeout(resting)
+  latest?.end()
   setText('file-name', findings.input)
   setText(
     'file-facts',
     `${factsText(findings)} Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[findings.report.backend]}.`,
   )
-  byId('headline').replaceChildren(headlineOf(make, findings))
-  showTables(findings)
+  const hasThresholds = isBinary(findings) && !lacksLabels(findings)
   for (const element of document.querySelectorAll<HTMLElement>('[data-two-classes]'))
-    element.hidden = !isBinary(findings)
+    element.hidden = !hasThresholds
 
-  let current: () => Promise<AnyFindings> = async () => findings
-  if (!isBinary(findings)) new Plots().show(findings)
-  else current = explore(findings, engine, failed)
+  const session = new Session(findings, engine, { changed: render, failed })
+  latest = session
+  const tuner = hasThresholds ? new Tuner(session) : undefined
+  const plots = new Plots(tuner && { tuner, vertices: () => session.vertices, setDragging })
+  let drawn: AnyFindings | undefined
 
-  const files: Record<string, () => Promise<Blob>> = {
-    'report.html': async () => new Blob([renderHtml(await current(), kit)], { type: 'text/html' }),
-    'report.json': async () =>
-      new Blob([...renderJson((await current()).report)], { type: 'application/json' }),
+  function setDragging(isDragging: boolean): void {
+    byId('results').toggleAttribute('data-dragging', isDragging)
+    render()
   }
-  for (const button of document.querySelectorAll<HTMLButtonElement>('[data-download]')) {
-    const name = button.dataset.download as string
-    button.removeAttribute('aria-busy')
-    button.onclick = async () => {
-      if (button.hasAttribute('aria-busy')) return
-      button.setAttribute('aria-busy', 'true')
-      await (files[name]?.() ?? engine.ask('curve', name)).then(
-        (content) => download(name, content),
-        failed,
-      )
-      button.removeAttribute('aria-busy')
+
+  function render(): void {
+    // Drawing anew would take the plot from under the pointer.
+    if (drawn !== session.findings && !byId('results').hasAttribute('data-dragging')) {
+      drawn = session.findings
+      const focused = document.activeElement?.closest('#plots [aria-label]')?.ariaLabel
+      showFindings(drawn)
+      plots.show(drawn)
+      for (const button of byId('plots').querySelectorAll('button'))
+        if (button.ariaLabel === focused) button.focus()
     }
+    tuner?.render()
+    if (tuner) plots.mark(session.vertices)
+    showStatus(session)
   }
+
+  byId('results').removeAttribute('data-dragging')
+  showCovariates(findings)
+  offerDownloads(session, engine, failed)
+  render()
 }

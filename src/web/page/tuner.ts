@@ -1,161 +1,149 @@
-// The threshold's controls and what they show. The slider and the curves stop at the points of the
-// model's outline, whose exact counts the page already has, so they answer at once. Any other
-// threshold is counted by the worker.
+// The threshold's controls: a view of the state, to which they write. The slider and the curves stop
+// at the points of a model's outline, whose exact counts the page already has.
 
-import { costConstantsOf } from '../../analyses/plan.js'
-import { parseDecimal } from '../../input/decimal.js'
-import type { Best } from '../../metrics/choice.js'
-import { operatingPointOf } from '../../metrics/decision.js'
-import type { ModelPlan } from '../../metrics/model.js'
-import { FLAG_NOTHING, type Vertex } from '../../metrics/vertex.js'
-import { amount, metric } from '../../report/format.js'
+import { choiceIn } from '../../metrics/choice.js'
+import type { Vertex } from '../../metrics/vertex.js'
+import { shortestThreshold } from '../../report/format.js'
 import type { Findings } from '../../report/report.js'
-import { shortened } from '../../text.js'
-import type { Tuning } from '../protocol.js'
-import { byId, input, select, setOptions, setText } from './dom.js'
-import type { Engine } from './engine.js'
+import { ruleText } from '../../report/sections/wording.js'
+import { showCounts } from './counts.js'
+import { byId, input, make, select, setOptions, setText } from './dom.js'
+import type { Session } from './session.js'
+import { enter } from './state.js'
+import { enterText, enterThresholds, fAimOf, type Tuned, textsOf, thresholdText } from './tuning.js'
 
-const COST_FIELDS = ['costFp', 'costFn'] as const
+const PRICING = { beta: 'Beta', costFp: 'Alarm costs', costFn: 'Miss costs' } as const
+const PRICING_NAMES = Object.keys(PRICING) as (keyof typeof PRICING)[]
 
-export interface TunerEvents {
-  /** `repriced` is true when the costs have changed, and not only a threshold. */
-  changed(repriced: boolean): void
-  failed(error: Error): void
+/** Setting a field to the text that it has would move its caret. */
+function showField(name: Tuned, text: string, problem?: string): void {
+  if (input(name).value !== text) input(name).value = text
+  input(name).setAttribute('aria-invalid', String(!!problem))
 }
 
 export class Tuner {
-  private readonly points: Tuning['points']
-  /** Until then, costs are only the form's starting values, and stay out of downloads. */
-  private hasOwnCosts: boolean
-  private latestRequest = 0
+  /** The rule that a move by hand has ended, which may have had limits that were typed. */
+  private endedRule?: string
+  private shownAim?: string
 
-  constructor(
-    private readonly findings: Findings,
-    private readonly engine: Engine,
-    private readonly events: TunerEvents,
-  ) {
-    const { details, assumptions } = findings
-    this.points = details.map(({ flagged }) => ({ vertex: flagged }))
-    this.hasOwnCosts = assumptions.costFp !== undefined
-    byId<HTMLFormElement>('tuner').reset()
+  constructor(private readonly session: Session) {
     setOptions(
       select('model'),
-      details.map(({ score }, model) => [String(model), shortened(score, 40)]),
+      session.models.map((score, model) => [String(model), score]),
     )
-    byId('model-field').hidden = details.length < 2
-    for (const name of COST_FIELDS) {
-      const isColumn = typeof assumptions[name] === 'string'
-      Object.assign(input(name), {
-        disabled: isColumn,
-        type: isColumn ? 'text' : 'number',
-        value: assumptions[name] ?? 1,
-      })
+    byId('model-field').hidden = session.models.length < 2
+    byId('tuner').onsubmit = (event) => event.preventDefault()
+    select('model').onchange = () => this.render()
+    input('slider').oninput = () =>
+      this.moveTo(this.model, this.stopsOf(this.model)[input('slider').valueAsNumber])
+    input('threshold').oninput = () => this.setByHand(this.model, input('threshold').value)
+    for (const name of PRICING_NAMES) input(name).oninput = () => enterText(name, input(name).value)
+    byId('best').onclick = () => {
+      const { value } = select('aim')
+      const best = value === 'f' ? fAimOf(textsOf('beta')) : value
+      if (best) enter({ best: [best], threshold: undefined })
     }
-    this.listen()
-    this.render()
   }
 
   get model(): number {
     return select('model').selectedIndex
   }
 
-  /** With the costs in the form, whether or not the visitor has set them. */
-  get plan(): ModelPlan {
-    const priced = this.priced()
-    return { ...this.findings.plan, beta: priced.beta, costs: costConstantsOf(priced) }
+  /** The other models keep the points that a rule gives them, so those must be known first. */
+  get canMove(): boolean {
+    const { session } = this
+    const isChoosing = !!choiceIn(session.tuning) && !session.hasProblems && !session.hasPoint(0)
+    return !isChoosing && !this.findings.assumptions.chooseOn
   }
 
-  get tuning(): Tuning {
-    const { beta, ...costs } = this.priced()
-    return {
-      points: this.points,
-      beta: beta === 1 ? undefined : beta,
-      ...(this.hasOwnCosts && costs),
-    }
+  private get findings(): Findings {
+    return this.session.findings as Findings
   }
 
-  /** From the lowest threshold up. */
+  /** From the most rows flagged to the fewest. */
   stopsOf(model: number): Vertex[] {
     return (this.findings.details[model].outline ?? []).toReversed()
   }
 
-  moveTo(model: number, vertex: Vertex, best?: Best): void {
-    this.latestRequest++
-    this.points[model] = { vertex, best }
+  moveTo(model: number, vertex: Vertex): void {
     select('model').selectedIndex = model
-    this.render()
-    this.events.changed(false)
+    this.setByHand(model, this.spelling(model, vertex), vertex)
   }
 
-  private priced() {
-    const valid = (id: string) => (input(id).validity.valid ? input(id).valueAsNumber : 1)
-    const cost = (name: 'costFp' | 'costFn') =>
-      input(name).disabled ? this.findings.assumptions[name] : valid(name)
-    return { beta: valid('beta'), costFp: cost('costFp'), costFn: cost('costFn') }
+  /** A threshold beyond every score flags nothing. */
+  private spelling(model: number, vertex: Vertex): string {
+    const { isReversed, isFloat32 } = this.findings.details[model]
+    if (Number.isNaN(vertex.threshold)) return isReversed ? '-Infinity' : 'Infinity'
+    return String(shortestThreshold(vertex, isFloat32))
   }
 
-  /** Only the answer to the latest request counts. */
-  private async moveToAnswer(ask: (model: number) => Promise<Vertex>, best?: Best): Promise<void> {
-    const { model } = this
-    const request = ++this.latestRequest
-    const vertex = await ask(model).catch(this.events.failed)
-    if (vertex && request === this.latestRequest) this.moveTo(model, vertex, best)
+  private setByHand(moved: number, text: string, point?: Vertex): void {
+    const { session } = this
+    const rule = choiceIn(session.tuning)
+    if (rule) this.endedRule = ruleText(rule)
+    const vertices = session.vertices.map((vertex, model) =>
+      model === moved ? point : rule && vertex,
+    )
+    const texts = vertices.map((vertex, model) =>
+      model === moved ? text : vertex && this.spelling(model, vertex),
+    )
+    session.withPoints(vertices, () => enterThresholds(session.models, texts))
   }
 
-  private listen(): void {
-    byId('tuner').onsubmit = (event) => event.preventDefault()
-    select('model').onchange = () => this.render()
-    input('slider').oninput = () =>
-      this.moveTo(this.model, this.stopsOf(this.model)[input('slider').valueAsNumber])
-    input('threshold').oninput = () => {
-      const threshold = parseDecimal(input('threshold').value) ?? NaN
-      input('threshold').setCustomValidity(Number.isNaN(threshold) ? 'Type a number.' : '')
-      if (!Number.isNaN(threshold))
-        this.moveToAnswer((model) => this.engine.ask('vertexAt', model, threshold))
+  private howSet(typed?: string): string {
+    const { tuning, models, vertices } = this.session
+    const { chooseOn } = this.findings.assumptions
+    const rule = choiceIn(tuning)
+    if (rule) {
+      const place = chooseOn ? ` on ${chooseOn}. To set it by hand, remove that file` : ''
+      return `${models.length > 1 ? 'Each model’s is chosen' : 'Chosen'} for ${ruleText(rule)}${place}.`
     }
-    input('threshold').onblur = () => this.render()
-    for (const id of ['beta', ...COST_FIELDS]) {
-      input(id).oninput = () => {
-        this.hasOwnCosts ||= id !== 'beta'
-        // A threshold that was best for the old figures may no longer be.
-        for (const point of this.points) point.best = undefined
-        this.render()
-        this.events.changed(id !== 'beta')
-      }
-    }
-    byId('best').onclick = () => {
-      const aim = select('aim').value
-      const best = (aim === 'f' ? `f${this.priced().beta}` : aim) as Best
-      this.hasOwnCosts ||= best === 'cost'
-      this.moveToAnswer((model) => this.engine.ask('bestVertex', model, best, this.tuning), best)
-    }
+    if (typed === undefined) return vertices[this.model] ? 'The default threshold.' : ''
+    return this.endedRule ? `Now set by hand, and no longer for ${this.endedRule}.` : 'Set by hand.'
   }
 
-  private render(): void {
-    const { vertex } = this.points[this.model]
-    const point = operatingPointOf(vertex ?? FLAG_NOTHING, this.plan)
-    const stops = this.stopsOf(this.model)
-    const spelling = vertex
-      ? Number.isNaN(vertex.threshold)
-        ? 'flag nothing'
-        : String(point.threshold)
-      : ''
-    const place = stops.findIndex(({ threshold }) => threshold >= point.threshold)
+  /** The list follows the state's aim, and gains one that was set in the form. */
+  private showAim(): void {
+    const { best } = this.session.tuning
+    if (best === this.shownAim) return
+    this.shownAim = best
+    if (!best) return
+    const value = best === fAimOf(textsOf('beta')) ? 'f' : best
+    if (![...select('aim').options].some((option) => option.value === value))
+      select('aim').append(make('option', { value }, best))
+    select('aim').value = value
+  }
+
+  render(): void {
+    const { model, session } = this
+    const { problems, models } = session
+    const vertex = session.vertices[model]
+    const typed = thresholdText(models[model], models)
+    const found =
+      vertex && (Number.isNaN(vertex.threshold) ? 'flag nothing' : this.spelling(model, vertex))
+    const text = typed ?? found ?? ''
+    setText(
+      'direction',
+      this.findings.details[model].isReversed ? 'Flag scores up to' : 'Flag scores from',
+    )
+    showField('threshold', text, problems.threshold)
+    const whose = models.length > 1 ? 'A model’s threshold is not valid. ' : ''
+    setText('threshold-problem', problems.threshold ? whose + problems.threshold : '')
+    setText('how-set', this.howSet(typed))
+
+    const stops = this.stopsOf(model)
+    const place = stops.findIndex(({ tp, fp }) => !!vertex && tp <= vertex.tp && fp <= vertex.fp)
     Object.assign(input('slider'), {
       max: stops.length - 1,
       value: place < 0 ? stops.length - 1 : place,
     })
-    input('slider').setAttribute('aria-valuetext', spelling || 'none yet')
-    // What is being typed stays as it is, if it means this threshold.
-    if (parseDecimal(input('threshold').value) !== point.threshold || !vertex)
-      input('threshold').value = spelling
-    input('threshold').setCustomValidity('')
+    input('slider').setAttribute('aria-valuetext', text || 'none yet')
+    input('slider').disabled = input('threshold').disabled = !this.canMove
 
-    const show = (id: string, text: string) => setText(id, vertex ? text : '–')
-    for (const name of ['tp', 'fp', 'tn', 'fn', 'cost'] as const)
-      show(name, amount(point[name] ?? NaN))
-    for (const name of ['precision', 'recall', 'fBeta'] as const) show(name, metric(point[name]))
-    setText('fBeta-name', `F${this.plan.beta}`)
-    setText('cost-remark', `doing nothing: ${amount(point.costOfNothing ?? NaN)}`)
+    for (const name of PRICING_NAMES) showField(name, textsOf(name).at(-1) ?? '', problems[name])
+    const wrong = PRICING_NAMES.find((name) => problems[name])
+    setText('pricing-problem', wrong ? `${PRICING[wrong]}: ${problems[wrong]}` : '')
+    this.showAim()
+    showCounts(session, model, text)
   }
 }

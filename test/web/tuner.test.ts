@@ -1,0 +1,259 @@
+import { readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { BrowserContextOptions, Page } from 'playwright-core'
+import { afterEach, expect, test } from 'vitest'
+import { inBrowser } from '../support/browser.js'
+import { workspace } from '../support/cli.js'
+import { noise } from '../support/noise.js'
+
+const { folder, write, report } = workspace()
+const PAGE = pathToFileURL(resolve('dist/web/index.html')).href
+const EXAMPLE = [
+  resolve('examples/breast-cancer.csv'),
+  '--score',
+  'logistic',
+  '--score',
+  'forest',
+  '--ci',
+  'delong',
+]
+const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true }
+const patiently = { timeout: 20_000 }
+
+function scoresFile(name: string, rows: number): string {
+  const lines = Array.from({ length: rows }, (_, row) => {
+    const label = +(noise(row + 0.5) < 0.1)
+    return `${label},${noise(row) ** (label ? 0.4 : 3)},${1 + (row % 50)}\n`
+  })
+  return write(name, `label,score,amount\n${lines.join('')}`)
+}
+
+/** Browsers may differ from Node in the last bit of a logarithm. */
+const rounded = (json: unknown) =>
+  JSON.parse(
+    JSON.stringify(json, (_, value) =>
+      typeof value === 'number' ? Number(value.toPrecision(12)) : value,
+    ),
+  )
+
+inBrowser('the results in the page', (browser) => {
+  let page: Page
+  let errors: string[]
+  const textOf = (selector: string) => page.locator(selector).innerText()
+  const threshold = () => page.inputValue('#threshold')
+
+  async function start(options: BrowserContextOptions = {}) {
+    page = await browser().newPage({ viewport: { width: 1280, height: 1400 }, ...options })
+    errors = []
+    page.on('pageerror', (error) => errors.push(error.message))
+  }
+  async function open(file?: string) {
+    await page.goto(PAGE)
+    await (file ? page.setInputFiles('#file', file) : page.click('#example'))
+    await page.locator('#results').waitFor()
+  }
+  async function downloaded(name: string) {
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.click(`[data-download="${name}"]`),
+    ])
+    return readFileSync(await download.path(), 'utf8')
+  }
+  async function expectJsonOf(flags: string[]) {
+    const saved = JSON.parse(await downloaded('report.json'))
+    expect(rounded(saved)).toEqual(rounded(report(flags)))
+  }
+  async function dotOf(model: number) {
+    await page.locator('#plot-pr svg').scrollIntoViewIfNeeded()
+    const { x, y, width, height } = (await page
+      .locator(`#plot-pr [data-marks="${model}"]`)
+      .boundingBox()) as DOMRect
+    return { x: x + width / 2, y: y + height / 2 }
+  }
+  async function thresholds() {
+    const flags: string[] = []
+    for (const label of ['logistic', 'forest']) {
+      await page.selectOption('#model', { label })
+      flags.push('--threshold', `${label}=${await threshold()}`)
+    }
+    return flags
+  }
+  async function jumpToLowestCost(costFp: string, costFn: string) {
+    await page.fill('#costFp', costFp)
+    await page.fill('#costFn', costFn)
+    await page.selectOption('#aim', 'cost')
+    await page.click('#best')
+  }
+  const lowestCost = (costFp: string, costFn: string) => [
+    '--best',
+    'cost',
+    '--cost-fp',
+    costFp,
+    '--cost-fn',
+    costFn,
+  ]
+
+  afterEach(async () => {
+    await page.close()
+    expect(errors).toEqual([])
+  })
+
+  test("after one of two models is tuned, the downloads are the command line's", async () => {
+    await start()
+    await open()
+    await page.selectOption('#model', { label: 'forest' })
+    await page.fill('#threshold', '0.3')
+    await expectJsonOf([...EXAMPLE, '--threshold', 'forest=0.3'])
+    report([...EXAMPLE, '--threshold', 'forest=0.3', '--html', 'two.html', '--figures', 'figures'])
+    const words = (markup: string) =>
+      markup.replace(/<style.*?<\/style>|<[^>]*>|&nbsp;|&#160;|\s/gs, '')
+    const written = (name: string) => words(readFileSync(`${folder}/${name}`, 'utf8'))
+    expect(words(await downloaded('report.html'))).toBe(written('two.html'))
+    expect(words(await downloaded('roc.svg'))).toBe(written('figures/roc.svg'))
+    expect(written('two.html')).toContain(words(await textOf('#summary')))
+  })
+
+  test('a jump chooses for every model, follows the costs, and ends when one model is moved', async () => {
+    await start()
+    await open()
+    expect(await page.inputValue('#costFp')).toBe('')
+    await jumpToLowestCost('1', '3')
+    await page.fill('#costFn', '30')
+    await expectJsonOf([...EXAMPLE, ...lowestCost('1', '30')])
+    const chosen = await thresholds()
+    await page.locator('#slider').press('PageUp')
+    const moved = await thresholds()
+    expect([moved[1] === chosen[1], moved[3] === chosen[3]]).toEqual([true, false])
+    await expectJsonOf([...EXAMPLE, ...moved, '--cost-fp', '1', '--cost-fn', '30'])
+  })
+
+  test('a model that flags nothing still does when another is moved', async () => {
+    await start()
+    await open()
+    await jumpToLowestCost('1', '0')
+    await expect.poll(threshold, patiently).toBe('flag nothing')
+    await page.fill('#threshold', '0.4')
+    const flags = ['--threshold', 'logistic=0.4', '--threshold', 'forest=Infinity']
+    await expectJsonOf([...EXAMPLE, ...flags, '--cost-fp', '1', '--cost-fn', '0'])
+  })
+
+  test('a download at once after a jump is of that jump, with a column of costs too', async () => {
+    const file = scoresFile('large.csv', 200_000)
+    await start()
+    await open(file)
+    await jumpToLowestCost('5', 'amount')
+    await expectJsonOf([file, '--ci', 'delong', ...lowestCost('5', 'amount')])
+  })
+
+  test('an invalid entry stays as typed, says so, and blocks the downloads', async () => {
+    await start()
+    await open()
+    const button = page.locator('[data-download="report.html"]')
+    await page.fill('#costFp', '1')
+    await page.fill('#costFn', '9')
+    for (const [field, typed, valid, message] of [
+      ['#threshold', '0,3', '0.3', /no comma/],
+      ['#costFp', '', '1', /Alarm costs: Enter a cost/],
+      ['#costFn', '-5', '9', /Miss costs: It must/],
+      ['#costFn', 'nosuch', '9', /Miss costs: .*nosuch/],
+    ] as const) {
+      await page.fill(field, typed)
+      await page.focus('#aim')
+      await expect.poll(() => textOf('#tuner'), patiently).toMatch(message)
+      expect(await page.inputValue(field)).toBe(typed)
+      expect(await button.isDisabled()).toBe(true)
+      await page.fill(field, valid)
+      expect(await button.isDisabled()).toBe(false)
+    }
+    await expectJsonOf([
+      ...EXAMPLE,
+      '--threshold',
+      'logistic=0.3',
+      '--cost-fp',
+      '1',
+      '--cost-fn',
+      '9',
+    ])
+  })
+
+  test("a click moves nothing, and a drag of a dot moves that dot's model", async () => {
+    await start()
+    await open()
+    await page.fill('#threshold', '0.99')
+    await page.locator('#behind').waitFor({ state: 'hidden' })
+    const before = await thresholds()
+    await page.selectOption('#model', { label: 'logistic' })
+    const { x, y } = await dotOf(1)
+    await page.mouse.click(x - 150, y + 40)
+    for (const button of ['right', 'left'] as const) {
+      expect(await threshold()).toBe('0.99')
+      await page.mouse.move(x, y)
+      await page.mouse.down({ button })
+      await page.mouse.move(x - 150, y, { steps: 3 })
+      await page.mouse.up({ button })
+    }
+    const after = await thresholds()
+    expect([after[1] === before[1], after[3] === before[3]]).toEqual([true, false])
+  })
+
+  test('on a phone, a touch on a plot scrolls, and a dot is dragged with the counts in sight', async () => {
+    await start(PHONE)
+    await open()
+    const device = await page.context().newCDPSession(page)
+    const lift = () =>
+      device.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] })
+    async function slide(x: number, y: number, across: number, down: number) {
+      for (let step = 0; step <= 6; step++) {
+        const touchPoints = [{ x: x + (across * step) / 6, y: y + (down * step) / 6 }]
+        await device.send('Input.dispatchTouchEvent', {
+          type: step ? 'touchMove' : 'touchStart',
+          touchPoints,
+        })
+      }
+    }
+    const scrolled = () => page.evaluate(() => scrollY)
+    const { x, y } = await dotOf(0)
+    const top = await scrolled()
+    await page.touchscreen.tap(x, y)
+    await page.touchscreen.tap(x - 150, y + 80)
+    expect(await threshold()).toBe('0.5')
+
+    await slide(x, y, -100, -60)
+    const counts = page.locator('#readout')
+    expect(await counts.innerText()).toContain(`${await textOf('#tp')} caught`)
+    expect((await counts.boundingBox())?.y).toBe(0)
+    await lift()
+    const dragged = await threshold()
+    expect(dragged).not.toBe('0.5')
+    expect(await scrolled()).toBe(top)
+
+    await page.locator('#behind').waitFor({ state: 'hidden' })
+    const dot = await dotOf(0)
+    const rest = await scrolled()
+    await slide(120, dot.y + 100, 10, -120)
+    await lift()
+    await expect.poll(scrolled, patiently).toBeGreaterThan(rest + 50)
+    expect(await threshold()).toBe(dragged)
+  })
+
+  test('it tunes without WebAssembly', async () => {
+    await start()
+    // The worker's script is a blob.
+    await page.addInitScript(() => {
+      const create = URL.createObjectURL
+      URL.createObjectURL = (blob) => {
+        const { type } = blob as Blob
+        return create(
+          type === 'text/javascript'
+            ? new Blob(['delete self.WebAssembly;', blob as Blob], { type })
+            : blob,
+        )
+      }
+    })
+    await open()
+    expect(await textOf('#file-facts')).toContain('with JavaScript')
+    await page.click('#best')
+    await expectJsonOf([...EXAMPLE, '--best', 'f1', '--backend', 'js'])
+  })
+})
