@@ -1,6 +1,6 @@
 // The sentences that say what was evaluated, and how.
 
-import type { Choice, ModelReport } from '../../analyses/report.js'
+import type { ModelReport } from '../../analyses/report.js'
 import { aimOf, type ChoiceOptions } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
 import { counted, grouped, listed, percent, quoted } from '../../text.js'
