@@ -52,7 +52,7 @@ test('the flags', () => {
       .stdout.match(/(?<=^ {2}(?:-\w, )?--)[a-z-]+/gm)
       ?.sort(),
   ).toEqual(
-    words(`features multilabel label score labels positive weight drop-missing missing against at query
+    words(`title features multilabel label score labels positive weight drop-missing missing against at query
       lower-is-positive logits net-benefit figures where on reference reference-group gate baseline threshold best at-precision at-fpr
       at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins
@@ -70,9 +70,9 @@ test('the keys of the JSON report', () => {
   const file = resolve('examples/breast-cancer.csv')
   const flags = `--score logistic --score forest --weight logistic --best cost --cost-fp 1 --cost-fn 2
     --expected-loss --ci bootstrap --replicates 4 --true-prevalence 0.1 --train-prevalence 0.4 --beta 3
-    --max-fpr 0.1 --calibration --deciles --checks --by forest --id forest --plot-points --min ks=0`
+    --max-fpr 0.1 --calibration --deciles --checks --by forest --id forest --plot-points --min ks=0 --title T`
   expect(keysIn(report([file, '--train', file, ...flags.split(/\s+/)]))).toEqual(
-    words(`rocBand by keys slicings standardDeviation standing
+    words(`title costs falseAlarm miss rocBand by keys slicings standardDeviation standing
     a accuracy acrossGroups averagePrecision averagePrecisionInterval b backend balancedAccuracy
     flagRate positiveLikelihoodRatio negativeLikelihoodRatio slope intercept observedOverExpected
     normalizedEntropy

@@ -8,7 +8,7 @@ import type { Slice } from '../engine/slices.js'
 import type { Stored } from '../engine/store.js'
 import type { Steps } from '../engine/work.js'
 import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
-import type { Distribution } from '../metrics/distribution.js'
+import type { PlottedDistribution } from '../metrics/distribution.js'
 import type { Model, ModelPlan } from '../metrics/model.js'
 import type { RocBand } from '../metrics/roc-band.js'
 import type { Settings } from '../options/settings.js'
@@ -55,7 +55,7 @@ export interface NamedModel extends Model {
   /** In findings: whether its scores are float32, and whether the options hold a threshold for it. */
   isFloat32?: boolean
   isThresholdGiven?: boolean
-  distribution?: Distribution
+  distribution?: PlottedDistribution
   /** With `netBenefit` and plots: enough points to draw the decision curve. */
   decisionCurve?: NetBenefit[]
   /** From the bootstrap, with plots. */

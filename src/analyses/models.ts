@@ -3,6 +3,7 @@
 import { balanceOf } from '../metrics/balance.js'
 import { choiceIn } from '../metrics/choice.js'
 import { operatingPointOf } from '../metrics/decision.js'
+import type { Distribution } from '../metrics/distribution.js'
 import type { Totals } from '../metrics/fold.js'
 import type { Vertex } from '../metrics/vertex.js'
 import { flagOf } from '../options/list.js'
@@ -21,6 +22,10 @@ function curvesOf(
     tpr: outline.map(({ tp }) => tp / positive),
     precision: outline.map(({ tp, fp }) => tp / (tp + fp)),
   }
+}
+
+function evenBinsOf({ edges, positive, negative }: Distribution): Distribution {
+  return { edges, positive, negative }
 }
 
 function modelReportOf({ study, settings }: Conclusion, index: number): ModelReport {
@@ -42,7 +47,8 @@ function modelReportOf({ study, settings }: Conclusion, index: number): ModelRep
     calibration: settings.calibration ? (model.calibration ?? null) : undefined,
     netBenefit: settings.netBenefit && (model.netBenefit ?? null),
     deciles: settings.deciles ? model.deciles : undefined,
-    distribution: settings.checks ? model.distribution : undefined,
+    distribution:
+      settings.checks && model.distribution ? evenBinsOf(model.distribution) : undefined,
     curves: settings.plotPoints ? curvesOf(model.outline ?? [], plan.totals) : undefined,
   })
 }

@@ -12,6 +12,9 @@ const PERCENTS = { min: 0, p1: 1, p5: 5, p25: 25, median: 50, p75: 75, p95: 95, 
 const BINS = 40
 /** Tukey's rule: an outlier lies this many interquartile ranges outside the quartiles. */
 const FENCE_REACH = 1.5
+/** Scores are crowded when three quarters of a class lie within this share of the axis. */
+const CROWDED = 0.15
+const MAX_DECADES = 8
 
 /** Each is the lowest score with at least that share of the class at or below it. */
 export type Quantiles = Record<keyof typeof PERCENTS, number>
@@ -28,6 +31,17 @@ export interface Distribution {
   edges: number[]
   positive: ClassDistribution
   negative: ClassDistribution
+}
+
+export interface Histograms {
+  edges: number[]
+  positive: Pick<ClassDistribution, 'histogram'>
+  negative: Pick<ClassDistribution, 'histogram'>
+}
+
+export interface PlottedDistribution extends Distribution {
+  /** For the plot alone, where most scores would fall in the first few even bins. */
+  onLogAxis?: Histograms
 }
 
 /** `weightOf` picks the rows to describe, who weigh `total`. */
@@ -77,12 +91,43 @@ function fencesOf({ p25, p75 }: Quantiles): number[] {
   return Number.isFinite(p75 + reach) ? [p25 - reach, nextAbove(p75 + reach)] : [-Infinity, NaN]
 }
 
+/** Undefined where even bins serve, or a log axis cannot. */
+function logEdgesOf(quantiles: ClassQuantiles): number[] | undefined {
+  const classes = Object.values(quantiles).filter(({ min }) => !Number.isNaN(min))
+  const top = edgesOf(quantiles)[BINS]
+  const isCrowded = classes.some(({ p75 }) => p75 > 0 && p75 < CROWDED * top)
+  if (!isCrowded || classes.some(({ min, max }) => min < 0 || max === Infinity)) return undefined
+  const bulk = classes
+    .flatMap(({ min, ...rest }) => Object.values(rest))
+    .filter((score) => score > 0)
+  const high = Math.ceil(Math.log10(Math.max(...bulk)))
+  const low = Math.max(
+    high - MAX_DECADES,
+    Math.min(high - 1, Math.floor(Math.log10(Math.min(...bulk)))),
+  )
+  const edges = Array.from(
+    { length: BINS + 1 },
+    (_, edge) => 10 ** (low + ((high - low) * edge) / BINS),
+  )
+  return edges[0] > 0 && edges[BINS] < Infinity ? edges : undefined
+}
+
 export function distributionOf(
   quantiles: ClassQuantiles,
   sweep: Sweep,
   totals: Totals,
+): PlottedDistribution {
+  const even = binned(edgesOf(quantiles), quantiles, sweep, totals)
+  const edges = logEdgesOf(quantiles)
+  return edges ? { ...even, onLogAxis: binned(edges, quantiles, sweep, totals) } : even
+}
+
+function binned(
+  edges: number[],
+  quantiles: ClassQuantiles,
+  sweep: Sweep,
+  totals: Totals,
 ): Distribution {
-  const edges = edgesOf(quantiles)
   const wanted = [...edges, ...Object.values(quantiles).flatMap(fencesOf)]
   const scores = Float64Array.from(new Set(wanted.filter((score) => !Number.isNaN(score)))).sort()
   const flagged = new Map<number, Flagged>(
@@ -105,7 +150,7 @@ export function distributionOf(
 /** Of both classes together, with the outliers of both sides in one count. */
 export function pooledDistributionOf(quantiles: Quantiles, sweep: Sweep, totals: Totals) {
   const both = { positive: quantiles, negative: quantiles }
-  const { edges, positive, negative } = distributionOf(both, sweep, totals)
+  const { edges, positive, negative } = binned(edgesOf(both), both, sweep, totals)
   return {
     quantiles,
     histogram: positive.histogram.map((weight, bin) => weight + negative.histogram[bin]),

@@ -27,6 +27,7 @@ export interface LeftOut {
 }
 
 interface FileReport extends LeftOut {
+  title?: string
   rows: number
   /** Rows left out for a missing value. They are not among `rows`. */
   dropped: number
@@ -39,6 +40,8 @@ interface FileReport extends LeftOut {
 }
 
 export interface Report extends FileReport, StudyReport {
+  /** As they were entered: each a number, or the name of a column. */
+  costs?: Record<'falseAlarm' | 'miss', number | string>
   missing?: MissingCount[]
 }
 

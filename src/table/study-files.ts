@@ -128,12 +128,19 @@ export function findingsOf(
   const counts = { dropped: log.dropped, ...table.leftOut }
   const judged = gating && judgeGates(gating, { ...concluded, ...counts }, allGroups)
   const gates = [...gatesOf(options.min ?? {}, modelsOf(concluded)), ...(judged?.gates ?? [])]
+  const costFp = selection.costFp?.name ?? options.costFp
+  const costFn = selection.costFn?.name ?? options.costFn
   const report = withoutUndefined({
+    title: options.title,
     rows,
     ...counts,
     ...balance,
     label: (hasNoLabels ? undefined : selection.label?.name) as string,
     weight: selection.weights?.name,
+    costs:
+      costFp === undefined || costFn === undefined
+        ? undefined
+        : { falseAlarm: costFp, miss: costFn },
     backend: engine.backend.name,
     models,
     multiclass,
@@ -175,8 +182,8 @@ export function findingsOf(
   }
   if (multilabel) return { input: table.name, report: { ...report, models: [], multilabel } }
   const assumptions = {
-    costFp: selection.costFp?.name ?? options.costFp,
-    costFn: selection.costFn?.name ?? options.costFn,
+    costFp,
+    costFn,
     stratified: options.stratified,
     by: table.setup.slicings?.[0].by,
     slicings: table.setup.slicings,

@@ -13,9 +13,9 @@ import type {
 import { evaluate, evaluateMulticlass } from '../../src/index.js'
 import { quantity } from '../../src/report/format.js'
 import { renderHtml } from '../../src/report/html/render.js'
+import { widthOf } from '../../src/report/names.js'
 import type { CovariatesFindings, MulticlassFindings } from '../../src/report/report.js'
 import { PLAIN } from '../../src/report/text/layout.js'
-import { widthOf } from '../../src/report/text/names.js'
 import { renderText } from '../../src/report/text/render.js'
 import { workspace } from '../support/cli.js'
 

@@ -1,11 +1,14 @@
 // The parts that the page and the HTML report share. Text only ever enters as a text node.
 
 import { shortened } from '../../text.js'
-import { metric } from '../format.js'
-import { colourOf, type Drawn, type Figure, MAX_PLOTTED_MODELS } from '../plots/figure.js'
+import { amount, metric } from '../format.js'
+import { shortNames } from '../names.js'
+import { colourOf, type Drawn, type Figure } from '../plots/figure.js'
+import { plottedIndices } from '../plots/shown.js'
 import { type AnyFindings, hasNoScores, isMulticlass, isMultilabel } from '../report.js'
-import type { Histogram, Section } from '../sections/section.js'
+import type { Format, Histogram, Section } from '../sections/section.js'
 import { bestFirst, hasManyModels } from '../sections/standings.js'
+import { originOf, shownThreshold } from '../sections/thresholds.js'
 import { lacksLabels } from '../sections/wording.js'
 
 /** No sentence of ours is this long, but a name in a file can be. */
@@ -53,10 +56,15 @@ function histogramOf(make: Maker, { counts, ends }: Histogram): HTMLElement {
   return cell
 }
 
+/** Too long for one line, or with a word that is too long for a phone's column. */
+const isLong = (text: string) => text.length > 28 || /\S{15}/.test(text)
+
 export function tableOf(make: Maker, section: Section): HTMLElement {
   const { head, rows, hasRemarks, marked, histograms } = section
   const kind = (column: number): Record<string, string> =>
     hasRemarks && column === head.length - 1 ? { class: 'remark' } : {}
+  const heading = (scope: string, text: string) =>
+    make('th', { scope, ...(isLong(text) && { class: 'long' }) }, text)
   // On a narrow screen an interval may wrap, but not between "to" and its upper end.
   const line = (cells: string[], row: number) =>
     make(
@@ -64,7 +72,7 @@ export function tableOf(make: Maker, section: Section): HTMLElement {
       marked?.includes(row) ? { class: 'marked' } : {},
       cells.map((cell, column) =>
         column === 0
-          ? make('th', { scope: 'row' }, cell)
+          ? heading('row', cell)
           : column === 1 && histograms
             ? histogramOf(make, histograms[row])
             : make(
@@ -75,7 +83,7 @@ export function tableOf(make: Maker, section: Section): HTMLElement {
       ),
     )
   const titles = head.map((title, column) =>
-    title ? make('th', { scope: 'col' }, title) : make('td', kind(column)),
+    title ? heading('col', title) : make('td', kind(column)),
   )
   const table = make(
     'table',
@@ -121,13 +129,13 @@ export function figureCard(
 }
 
 export function headlineOf(make: Maker, findings: AnyFindings): HTMLElement {
-  const tile = (name: string, value: number | undefined, remark = '') =>
+  const tile = (name: string, value: number | undefined, remark = '', format: Format = metric) =>
     value !== undefined &&
     make(
       'div',
       {},
       make('dt', {}, name),
-      make('dd', {}, make('strong', {}, metric(value)), make('small', {}, remark)),
+      make('dd', {}, make('strong', {}, format(value)), make('small', {}, remark)),
     )
   const card = (title: Child, ...tiles: Child[]) =>
     make('section', { class: 'card' }, title, make('dl', { class: 'tiles' }, tiles))
@@ -151,18 +159,32 @@ export function headlineOf(make: Maker, findings: AnyFindings): HTMLElement {
   const { models, prevalence } = findings.report
   const leaders =
     hasManyModels(findings) && !lacksLabels(findings) ? bestFirst(findings).slice(0, 2) : models
+  const names = shortNames(
+    models.map(({ score }) => score),
+    MAX_NAME,
+  )
+  const plotted = plottedIndices(findings)
   const cards = leaders.map((each) => {
-    const { score, rocAuc, averagePrecision, gini, ks, drift } = each
+    const { rocAuc, averagePrecision, gini, ks, drift, operatingPoint, choice } = each
     const model = models.indexOf(each)
     const swatch =
-      model < MAX_PLOTTED_MODELS &&
-      make('span', { class: 'swatch', style: `background: ${colourOf(model)}` })
+      plotted.includes(model) &&
+      make('span', { class: 'swatch', style: `background: ${colourOf(plotted.indexOf(model))}` })
     return card(
-      make('h3', {}, swatch, shortened(score, MAX_NAME)),
+      make('h3', {}, swatch, names[model]),
       tile('ROC AUC', rocAuc, 'chance 0.5000'),
       tile('Avg. precision', averagePrecision, `chance ${metric(prevalence)}`),
       tile('Gini', gini),
       tile('KS', ks),
+      operatingPoint?.cost !== undefined &&
+        tile(
+          'Cost',
+          operatingPoint.cost,
+          choice?.flagsNothing
+            ? 'flagging nothing'
+            : `at ${shownThreshold(findings, each)} (${originOf(findings, each)})`,
+          amount,
+        ),
       lacksLabels(findings) && tile('PSI', drift?.psi, 'from the reference'),
     )
   })

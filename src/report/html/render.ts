@@ -1,7 +1,7 @@
 // The report as one page that needs no script and no other file.
 
 import { fileName } from '../format.js'
-import { draw, type Kit, MAX_PLOTTED_MODELS, mark } from '../plots/figure.js'
+import { draw, type Kit, mark } from '../plots/figure.js'
 import { modelFigures } from '../plots/index.js'
 import { type AnyFindings, hasNoScores, isBinary } from '../report.js'
 import { covariatesOf, otherWarnings } from '../sections/feature-findings.js'
@@ -21,14 +21,14 @@ const MAX_LIST_BYTES = 40_000
 const COVARIATES_SHARE = 0.6
 const MAX_TABLES_OF_A_KIND = 12
 
-function documentOf(subject: string, title: HTMLElement, page: HTMLElement): string {
+function documentOf(title: HTMLElement, page: HTMLElement): string {
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${subject}: ${title.innerHTML}</title>
+<title>${title.innerHTML}</title>
 <style>${style}</style>
 </head>
 <body>${page.outerHTML}</body>
@@ -50,7 +50,9 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
   const subject = hasModels ? 'Model evaluation' : 'Data check'
   const warnings = warningList(make, otherWarnings(warningsOnce(findings.report), covariates))
   const data = make('section', { id: 'covariates' }, hasModels && make('h2', {}, 'Covariates'))
-  const title = make('h1', {}, fileName(findings.input))
+  const [input, given] = [fileName(findings.input), findings.report.title]
+  // Markup is escaped in a span, as it must be in the head. Not every DOM does that in a title.
+  const title = make('span', {}, given || `${subject}: ${input}`)
   const tables = make('div', { class: 'tables' })
   const summary = summaryOf(findings).map(([question, answer]) =>
     make('div', {}, make('dt', {}, question), make('dd', {}, answer)),
@@ -60,15 +62,13 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
     'main',
     { class: 'report' },
     make('p', { class: 'eyebrow' }, subject),
-    title,
-    make('p', { class: 'note' }, factsText(findings)),
+    make('h1', {}, given || input),
+    make('p', { class: 'note' }, `${given ? `${input}: ` : ''}${factsText(findings)}`),
     hasModels &&
       make('dl', { class: 'card summary' }, covariates && dataRow(make, covariates), summary),
     warnings && fitted(make, warnings, MAX_LIST_BYTES),
     fitted(make, headlineOf(make, findings), MAX_LIST_BYTES),
     plots.length > 0 && make('h2', {}, 'Plots'),
-    details.length > MAX_PLOTTED_MODELS &&
-      make('p', { class: 'note' }, `The plots show the first ${MAX_PLOTTED_MODELS} models.`),
     hasModels && make('div', { class: 'plots' }, plots),
     hasModels && make('h2', {}, 'Tables'),
     tables,
@@ -79,11 +79,11 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
       `Made with rocsweep.${hasModels ? ' Figures are exact; a dot on a curve marks the threshold.' : ''}`,
     ),
   )
-  const roomLeft = () => MAX_PAGE_BYTES - bytesOf(documentOf(subject, title, page))
+  const roomLeft = () => MAX_PAGE_BYTES - bytesOf(documentOf(title, page))
   if (covariates)
     data.append(...covariateParts(kit, covariates, roomLeft() * (hasModels ? COVARIATES_SHARE : 1)))
   const room = roomLeft()
   tables.append(...sectionCards(make, [...main, ...matrices, ...further].map(cutSection)))
   fitted(make, tables, room)
-  return documentOf(subject, title, page)
+  return documentOf(title, page)
 }

@@ -4,7 +4,8 @@ import type { ModelReport } from '../../analyses/report.js'
 import { delongInterval, type Interval, wilsonIntervals } from '../../metrics/interval.js'
 import { DEFAULT_LEVEL } from '../../options/types.js'
 import { counted, listed, percent, quoted } from '../../text.js'
-import { amount, confidence, fileName, metric } from '../format.js'
+import { amount, confidence, metric } from '../format.js'
+import { QUOTED_WIDTH, withShortNames } from '../names.js'
 import {
   type AnyFindings,
   type Findings,
@@ -13,57 +14,79 @@ import {
   isMultilabel,
   type MulticlassFindings,
 } from '../report.js'
-import { allHaveCosts, bestFirst, betterOf, verdictOf } from '../sections/standings.js'
-import { shownThreshold } from '../sections/thresholds.js'
-import { costsText, lacksLabels, ruleText } from '../sections/wording.js'
+import { bestFirst } from '../sections/standings.js'
+import { areSetAlike, originOf, originText, shownThreshold } from '../sections/thresholds.js'
+import { costsText, lacksLabels } from '../sections/wording.js'
 import { driftText, gatesText, labelsText, sentences, weakGroupsText } from './monitoring.js'
 import { fitText } from './training.js'
+import { expectedLossText, leadText, whichModel } from './verdict.js'
 
 type Summary = [question: string, answer: string][]
 
-const MAX_TESTS_TOLD = 6
+const MAX_THRESHOLDS_TOLD = 12
+const MAX_OUTCOMES_TOLD = 3
 
-function whichModel(
-  { report: { models, comparisons = [] } }: Findings,
-  { score, rocAuc, lowerIsPositive }: ModelReport,
-): string {
-  if (Number.isNaN(rocAuc)) return 'No model can be ranked, because the rows hold only one class.'
-  const beaten = comparisons
-    .filter((each) => betterOf(each) === score)
-    .map(({ a, b }) => (a === score ? b : a))
-  const lead = allHaveCosts(models) ? 'costs least' : 'ranks best'
+function flagText(findings: Findings, model: ModelReport): string {
+  return model.choice?.flagsNothing
+    ? 'flag nothing'
+    : `flag every row that scores ${shownThreshold(findings, model)} or ${model.lowerIsPositive ? 'less' : 'more'}`
+}
+
+/** The leader, and then the models whose thresholds the user set, before the rest. */
+function toldFirst(findings: Findings): ModelReport[] {
+  const [leader, ...rivals] = bestFirst(findings)
+  const isDefault = (model: ModelReport) => Number(originOf(findings, model) === 'default')
+  return [leader, ...rivals.sort((left, right) => isDefault(left) - isDefault(right))]
+}
+
+function whichThreshold(findings: Findings): string {
+  const models = toldFirst(findings)
+  const flagging = models.filter(({ operatingPoint }) => operatingPoint)
+  if (flagging.length === 0)
+    return 'None was given, and the scores are not probabilities, so there is no default.'
+  const lacking = models.flatMap(({ score, operatingPoint }) => (operatingPoint ? [] : score))
+  const isAlike = areSetAlike(findings)
+  const namesByRule = new Map<string, string[]>()
+  for (const model of flagging) {
+    const rule = flagText(findings, model) + (isAlike ? '' : ` (${originText(findings, model)})`)
+    namesByRule.set(rule, [...(namesByRule.get(rule) ?? []), model.score])
+  }
+  const rules = [...namesByRule].map(([rule, names]) =>
+    models.length > 1 ? `For ${listed(names)}, ${rule}.` : `F${rule.slice(1)}.`,
+  )
+  const origin = originText(findings, flagging[0])
+  const verb = originOf(findings, flagging[0]) === 'default' ? 'is' : 'was'
   return sentences(
-    models.length > 1
-      ? `Of the ${models.length} models, ${quoted(score)} ${lead} on these rows.`
-      : `The model is ${quoted(score)}.`,
-    beaten.length > 0 && `Its ROC AUC is clearly higher than that of ${listed(beaten)}.`,
-    `Given a positive and a negative, it scores the positive ${lowerIsPositive ? 'lower' : 'higher'} ${percent(rocAuc)} of the time (ROC AUC ${metric(rocAuc)}); a coin toss would manage 50%.`,
+    ...rules.slice(0, MAX_THRESHOLDS_TOLD),
+    rules.length > MAX_THRESHOLDS_TOLD && 'The tables have the others.',
+    isAlike && `${rules.length > 1 ? 'Each' : 'That'} threshold ${verb} ${origin}.`,
+    flagging.some(({ choice }) => choice?.chosenOn === null) &&
+      'Figures at a threshold chosen on the same rows are optimistic.',
+    flagging.every(({ choice }) => !choice) && 'No rule chose it, so another may serve better.',
+    lacking.length > 0 &&
+      `There is none for ${listed(lacking)}, whose scores are not probabilities.`,
   )
 }
 
-function whichThreshold(findings: Findings, model: ModelReport): string {
-  const { assumptions } = findings
-  const { operatingPoint: point, choice, lowerIsPositive } = model
-  if (!point) return 'None was given, and the scores are not probabilities, so there is no default.'
-  const where = assumptions.chooseOn
-    ? `on the rows of ${fileName(assumptions.chooseOn)}`
-    : 'on these same rows, so the figures below are optimistic'
+/** Of the leader, and of the models that were given a threshold or chose one unlike the leader's. */
+function whatTheyDo(findings: Findings): string {
+  const [leader, ...rivals] = toldFirst(findings)
+  if (rivals.length === 0) return whatItDoes(leader, 'It')
+  const isAlike = areSetAlike(findings) && !!leader.operatingPoint
+  const tuned = isAlike ? [] : rivals.filter((model) => originOf(findings, model) !== 'default')
   return sentences(
-    choice?.flagsNothing
-      ? 'Flag nothing.'
-      : `Flag every row that scores ${shownThreshold(findings, model)} or ${lowerIsPositive ? 'less' : 'more'}.`,
-    choice
-      ? `That gives ${ruleText(choice)}, ${where}.`
-      : 'It was not chosen by a rule, so another may serve better.',
+    ...[leader, ...tuned]
+      .slice(0, MAX_OUTCOMES_TOLD)
+      .map((model) => whatItDoes(model, quoted(model.score))),
   )
 }
 
-function whatItDoes({ operatingPoint: point }: ModelReport): string {
+function whatItDoes({ operatingPoint: point }: ModelReport, name: string): string {
   if (!point) return ''
   const { tp, fp, fn, recall, precision, cost, costOfNothing = 0, valueCaught = NaN } = point
   return sentences(
     tp + fn > 0 &&
-      `It catches ${amount(tp)} of ${amount(tp + fn)} positives (${percent(recall)}) and misses ${amount(fn)}.`,
+      `${name} catches ${amount(tp)} of ${amount(tp + fn)} positives (${percent(recall)}) and misses ${amount(fn)}.`,
     tp + fp > 0
       ? `It raises ${amount(tp + fp)} alerts, of which ${percent(precision)} are right and ${amount(fp)} are false alarms.`
       : 'It raises no alerts.',
@@ -72,7 +95,8 @@ function whatItDoes({ operatingPoint: point }: ModelReport): string {
   )
 }
 
-function howSure({ report, details, plan }: Findings, model: ModelReport): string {
+function howSure(findings: Findings, model: ModelReport): string {
+  const { report, details, plan } = findings
   const { operatingPoint: point, score } = model
   const { variance } = details[report.models.indexOf(model)]
   const level = (model.rocAucInterval ?? point?.intervals?.recall)?.level ?? DEFAULT_LEVEL
@@ -99,23 +123,14 @@ function howSure({ report, details, plan }: Findings, model: ModelReport): strin
   const anew = model.choice?.intervals
   const ranges = [...range('ROC AUC', auc, metric), ...atThreshold(anew ?? intervals)]
   const fixed = anew ? atThreshold(intervals) : []
-  const tests = report.comparisons?.filter(({ a, b }) => a === score || b === score)
+  const whose = report.models.length > 1 ? ` for ${quoted(score)}` : ''
   return sentences(
+    leadText(findings, model),
     ranges.length > 0
-      ? `With ${confidence(level)} confidence, ${ranges.join('; ')}.`
+      ? `With ${confidence(level)} confidence${whose}, ${ranges.join('; ')}.`
       : `No interval was computed.${plan.sampled.weighted ? ' Weighted rows need the bootstrap.' : ''}`,
     !!anew && 'That allows for choosing the threshold, which is done anew in each replicate.',
     fixed.length > 0 && `With the threshold held fixed, ${fixed.join('; ')}.`,
-    ...(tests ?? [])
-      .slice(0, MAX_TESTS_TOLD)
-      .map(
-        (test) =>
-          `In ROC AUC against ${quoted(test.a === score ? test.b : test.a)}: ${verdictOf(test)}.`,
-      ),
-    tests && tests.length > MAX_TESTS_TOLD && 'The JSON report has the other comparisons.',
-    !tests &&
-      report.models.length > 1 &&
-      'The gap between the models was not tested, and may be chance.',
   )
 }
 
@@ -158,6 +173,27 @@ function multiclassSummary({ report: { multiclass, rows } }: MulticlassFindings)
   ]
 }
 
+function binarySummary(findings: Findings): Summary {
+  const always: Summary = [
+    ['Drift', driftText(findings)],
+    ['Gates', gatesText(findings)],
+  ]
+  if (lacksLabels(findings)) return always
+  const [leader] = bestFirst(findings)
+  return [
+    ['Which model', whichModel(findings, leader)],
+    ['By expected loss', expectedLossText(findings)],
+    ['How it fits', fitText(findings, leader)],
+    ['Where it fails', weakGroupsText(findings)],
+    ...always,
+    ['Missing labels', labelsText(findings)],
+    ['Which threshold', whichThreshold(findings)],
+    ['What it catches', whatTheyDo(findings)],
+    ['How sure that is', howSure(findings, leader)],
+    ['What was assumed', whatWasAssumed(findings)],
+  ]
+}
+
 export function summaryOf(findings: AnyFindings): Summary {
   if (hasNoScores(findings)) return []
   if (isMulticlass(findings)) return multiclassSummary(findings)
@@ -165,22 +201,5 @@ export function summaryOf(findings: AnyFindings): Summary {
     const { macro } = findings.report.multilabel
     return [['How well it ranks', `The labels' mean ROC AUC is ${metric(macro.rocAuc)}.`]]
   }
-  const always: Summary = [
-    ['Drift', driftText(findings)],
-    ['Gates', gatesText(findings)],
-  ]
-  if (lacksLabels(findings)) return always.filter(([, answer]) => answer)
-  const [leader] = bestFirst(findings)
-  const summary: Summary = [
-    ['Which model', whichModel(findings, leader)],
-    ['How it fits', fitText(findings, leader)],
-    ['Where it fails', weakGroupsText(findings)],
-    ...always,
-    ['Missing labels', labelsText(findings)],
-    ['Which threshold', whichThreshold(findings, leader)],
-    ['What it catches', whatItDoes(leader)],
-    ['How sure that is', howSure(findings, leader)],
-    ['What was assumed', whatWasAssumed(findings)],
-  ]
-  return summary.filter(([, answer]) => answer)
+  return binarySummary(withShortNames(findings, QUOTED_WIDTH)).filter(([, answer]) => answer)
 }

@@ -2,7 +2,7 @@
 
 import type { Covariates } from '../../analyses/features/report.js'
 import { grouped, printable } from '../../text.js'
-import { shortNames, widthOf } from '../text/names.js'
+import { shortNames, widthOf } from '../names.js'
 import { colourOf, type Figure, WIDTH } from './figure.js'
 
 const MAX_COLUMNS = 30

@@ -5,7 +5,7 @@ import type { ModelReport } from '../../analyses/report.js'
 import { costFiguresOf, costOfNothing } from '../../metrics/costs.js'
 import { FLAG_NOTHING, type Vertex } from '../../metrics/vertex.js'
 import { confidence } from '../format.js'
-import { colourOf, type Figure, MAX_PLOTTED_MODELS, MUTED } from './figure.js'
+import { colourOf, type Figure, MUTED } from './figure.js'
 import type { Plotted } from './plotted.js'
 
 type Place = [x: number, y: number]
@@ -14,6 +14,8 @@ interface Overlay extends Pick<Figure, 'id' | 'title' | 'caption'>, Pick<PlotOpt
   place(vertex: Vertex): Place
   /** What the dashed line is, and its points. */
   baseline: [name: string, Place[]]
+  /** A log axis has no place for 0, so a line runs along this edge there. */
+  leftEdge?: number
   curve?: 'step-before' | 'step-after'
 }
 
@@ -22,7 +24,7 @@ function unitAxis(label: string) {
 }
 
 export function plottedModels({ details, report }: Plotted) {
-  return details.slice(0, MAX_PLOTTED_MODELS).map((model, index) => ({
+  return details.map((model, index) => ({
     ...model,
     calibration: report.models[index].calibration ?? model.calibration,
     rocBand: model.rocBand ?? report.models[index].rocBand,
@@ -33,11 +35,14 @@ export function plottedModels({ details, report }: Plotted) {
 
 function overlay(
   plotted: Plotted,
-  { x, y, baseline: [name, baseline], curve, ...figure }: Overlay,
+  { x, y, baseline: [name, baseline], curve, leftEdge = -Infinity, ...figure }: Overlay,
 ): Figure {
   const models = plottedModels(plotted)
   const placesOf = (outline: Vertex[] = []) =>
-    [FLAG_NOTHING, ...outline].map(figure.place).filter((place) => place.every(Number.isFinite))
+    [FLAG_NOTHING, ...outline]
+      .map(figure.place)
+      .filter((place) => place.every(Number.isFinite))
+      .map(([across, up]) => [Math.max(leftEdge, across), up])
   return {
     ...figure,
     legend: [...models, { name, colour: MUTED, dashed: true }],
@@ -88,7 +93,8 @@ export function rocFigure(plotted: Plotted, axis: 'linear' | 'log'): Figure {
         }
       : unitAxis('False positive rate'),
     y: unitAxis('Recall'),
-    place: ({ tp, fp }) => [Math.max(least, fp / negative), tp / positive],
+    place: ({ tp, fp }) => [fp / negative, tp / positive],
+    leftEdge: least,
     baseline: ['chance', rates.map((rate) => [rate, rate])],
   })
   const options: Figure['options'] = (Plot) => {

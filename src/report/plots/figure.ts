@@ -1,8 +1,10 @@
 // A figure describes a plot once, for the page, the HTML report and SVG downloads alike.
 
 import type * as PlotLibrary from '@observablehq/plot'
+import { isAbove } from '../../metrics/rounding.js'
 import type { Vertex } from '../../metrics/vertex.js'
 import { shortened } from '../../text.js'
+import { amount, score } from '../format.js'
 
 export type Plotter = typeof PlotLibrary
 export type Drawn = SVGSVGElement & PlotLibrary.Plot
@@ -39,6 +41,10 @@ export interface Figure {
   place?(vertex: Vertex): [x: number, y?: number]
   /** The one model that it shows, unless it overlays them all. */
   model?: number
+  /** The models that have colours, in the order of those. */
+  models?: number[]
+  /** Says which models are shown, where some are not. The caption ends with it. */
+  scope?: string
   /** What differs in a file of its own. */
   print?: Partial<Pick<Figure, 'legend' | 'options'>>
 }
@@ -49,8 +55,10 @@ const LEGEND_LINE = 18
 const CHARACTER_WIDTH = 6.8
 const SVG = 'http://www.w3.org/2000/svg'
 
-/** The style sheet has this many colours, from Okabe and Ito's set for colour-blind readers. */
-export const MAX_PLOTTED_MODELS = 7
+/** The style sheet has this many colours, most from Okabe and Ito's set for colour-blind readers. */
+export const MAX_PLOTTED_MODELS = 8
+/** The longest name in a legend. */
+export const KEY_WIDTH = 24
 export const MUTED = 'var(--muted)'
 
 export function colourOf(model: number): string {
@@ -110,7 +118,9 @@ function sampleOf(kit: Kit, key: Key, x: number, y: number, width: number): Elem
 function drawLegend(kit: Kit, { legend }: Figure, group: Element, sample: number): number {
   let [x, y] = [0, 9]
   for (const key of legend) {
-    const label = key.note ? `${shortened(key.name, 24)}: ${key.note}` : shortened(key.name)
+    const label = key.note
+      ? `${shortened(key.name, KEY_WIDTH)}: ${key.note}`
+      : shortened(key.name, KEY_WIDTH)
     const width = sample + 20 + CHARACTER_WIDTH * label.length
     if (x > 0 && x + width > WIDTH) [x, y] = [0, y + LEGEND_LINE]
     const place = { x: x + sample + 6, y, dy: '0.35em', 'text-anchor': 'start' }
@@ -169,16 +179,58 @@ export function pointOn(
     : [onAxis('x', place[0]), onAxis('y', place[1])]
 }
 
+const LABEL_LINE = 15
+
+/** An arrow at the frame's edge with the true value, or undefined for a place within the frame. */
+function offScaleMark(
+  svg: Drawn,
+  place: [number, number?],
+  [x, y]: number[],
+  colour: string,
+): Element | undefined {
+  const [across, up] = (['x', 'y'] as const).map((axis, at) => {
+    const [low, high] = (svg.scale(axis) as PlotLibrary.Scale).domain as number[]
+    const value = place[at] ?? low
+    // Weighted sums may pass a rate of 1 by a rounding error.
+    return isAbove(value, high) ? 1 : value < low ? -1 : 0
+  })
+  if (!across && !up) return undefined
+  const make = (tag: string, attributes: Record<string, string | number>) =>
+    setAll(svg.ownerDocument.createElementNS(SVG, tag), attributes)
+  const rows = [...svg.querySelectorAll('[data-row]')].map((each) => each.getAttribute('data-row'))
+  let row = 0
+  while (rows.includes(String(row))) row++
+  const isLeft = x < WIDTH / 2
+  const label = make('text', {
+    x: x + (isLeft ? 11 : -11),
+    y: y + (y < HEIGHT / 2 ? 1 : -1) * (10 + LABEL_LINE * row),
+    dy: '0.35em',
+    'text-anchor': isLeft ? 'start' : 'end',
+    fill: colour,
+    stroke: 'var(--card)',
+    'stroke-width': 3,
+    'paint-order': 'stroke',
+  })
+  label.textContent = `off the scale: ${up ? amount(Number(place[1])) : score(place[0])}`
+  const transform = `translate(${x} ${y}) rotate(${up ? 90 - 90 * up : 90 * across})`
+  const group = make('g', { 'data-row': row })
+  group.append(make('path', { d: 'M0 -8L7 5H-7Z', transform, fill: colour }), label)
+  return group
+}
+
 /** Shows, or moves, a model's threshold. */
 export function mark(svg: Drawn, figure: Figure, model: number, vertex: Vertex | undefined): void {
   svg.querySelector(`[data-marks="${model}"]`)?.remove()
-  const isShown = (figure.model ?? model) === model && model < MAX_PLOTTED_MODELS
-  const point = isShown && vertex && pointOn(svg, figure, vertex)
+  const slot = figure.models?.indexOf(model) ?? model
+  const isShown = (figure.model ?? model) === model && slot >= 0
+  const place = isShown && vertex && figure.place?.(vertex)
+  const point = place && place[0] !== Infinity && pointOn(svg, figure, vertex)
   if (!point) return
   const [x, y] = point
   const [y1, y2] = (svg.scale('y') as PlotLibrary.Scale).range as number[]
   const marker =
-    y === undefined
+    offScaleMark(svg, place, [x, y ?? y2], colourOf(slot)) ??
+    (y === undefined
       ? setAll(svg.ownerDocument.createElementNS(SVG, 'line'), {
           x1: x,
           x2: x,
@@ -191,9 +243,9 @@ export function mark(svg: Drawn, figure: Figure, model: number, vertex: Vertex |
           cx: x,
           cy: y,
           r: 5.5,
-          fill: colourOf(model),
+          fill: colourOf(slot),
           stroke: 'var(--card)',
           'stroke-width': 2,
-        })
+        }))
   svg.append(setAll(marker, { 'data-marks': model }))
 }

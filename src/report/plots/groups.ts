@@ -14,7 +14,7 @@ import {
 } from '../sections/slices.js'
 import { MODERATE_PSI } from '../sections/wording.js'
 import { plottedModels } from './curves.js'
-import { colourOf, type Figure, MAX_PLOTTED_MODELS, MUTED } from './figure.js'
+import { colourOf, type Figure, MUTED } from './figure.js'
 import type { Plotted } from './plotted.js'
 
 const MAX_GROUPS = 12
@@ -22,7 +22,16 @@ const MAX_DOTTED_PERIODS = 40
 const MAX_DATE_TICKS = 4
 const DASHED = { stroke: MUTED, strokeDasharray: '4 3' }
 
-const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'cross', 'star', 'wye'] as const
+const SYMBOLS = [
+  'circle',
+  'square',
+  'triangle',
+  'diamond',
+  'cross',
+  'star',
+  'wye',
+  'hexagon',
+] as const
 
 const numbered = (id: string, index: number) => (index > 0 ? `${id}-${index + 1}` : id)
 
@@ -189,7 +198,7 @@ function trendFigure(
 }
 
 export function periodFigures(sliced: Sliced, models: readonly { score: string }[]): Figure[] {
-  const names = models.slice(0, MAX_PLOTTED_MODELS).map(({ score }) => score)
+  const names = models.map(({ score }) => score)
   return slicesOf(sliced)
     .filter(({ isTime }) => isTime)
     .flatMap((slice, index) =>

@@ -8,6 +8,7 @@ import { decisionFigure } from './decision-curve.js'
 import type { Figure } from './figure.js'
 import { periodFigures, segmentFigures } from './groups.js'
 import type { Plotted } from './plotted.js'
+import { ofPlottedModels } from './shown.js'
 import { calibrationFigure, histogramFigures, matrixFigure } from './summaries.js'
 
 type RocAxes = ('linear' | 'log')[]
@@ -20,13 +21,18 @@ export function figuresOf(findings: AnyFindings, rocAxes: RocAxes): Figure[] {
 export function modelFigures(findings: AnyFindings, rocAxes: RocAxes): Figure[] {
   if (isMulticlass(findings)) return [matrixFigure(findings.report.multiclass)]
   if (isMultilabel(findings) || hasNoScores(findings)) return []
-  if (lacksLabels(findings)) return periodFigures(findings, findings.report.models)
+  if (lacksLabels(findings))
+    return ofPlottedModels(findings, (shown) => periodFigures(shown, shown.report.models))
   // On a page the groups come first, since they show where a model fails.
   const place = ({ id }: Figure) => (/^(segments|periods)/.test(id) ? 0 : 1)
   return binaryFigures(findings, rocAxes).sort((left, right) => place(left) - place(right))
 }
 
 export function binaryFigures(plotted: Plotted, rocAxes: RocAxes): Figure[] {
+  return ofPlottedModels(plotted, (shown) => figuresOfShown(shown, rocAxes))
+}
+
+function figuresOfShown(plotted: Plotted, rocAxes: RocAxes): Figure[] {
   const curves =
     plotted.details[0].outline && hasBothClasses(plotted.plan.totals)
       ? [

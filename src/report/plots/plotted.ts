@@ -13,7 +13,15 @@ export interface Plotted {
   plan: { totals: Pick<Totals, 'positive' | 'negative' | 'positiveCost'>; costs?: Costs }
   details: (Pick<
     NamedModel,
-    'score' | 'outline' | 'flagged' | 'distribution' | 'calibration' | 'decisionCurve'
+    | 'score'
+    | 'rocAuc'
+    | 'isFloat32'
+    | 'isReversed'
+    | 'outline'
+    | 'flagged'
+    | 'distribution'
+    | 'calibration'
+    | 'decisionCurve'
   > &
     Pick<ModelReport, 'rocBand'>)[]
 }
@@ -30,8 +38,19 @@ export function plottedOf(report: Plotted['report'], models: ModelReport[]): Plo
     fpCost: 0,
   })
   const details = models.map(
-    ({ score, curves, operatingPoint: point, distribution, calibration, netBenefit }) => ({
+    ({
       score,
+      rocAuc,
+      lowerIsPositive,
+      curves,
+      operatingPoint: point,
+      distribution,
+      calibration,
+      netBenefit,
+    }) => ({
+      score,
+      rocAuc,
+      isReversed: lowerIsPositive,
       outline: curves?.thresholds.map((threshold, at) =>
         vertexOf(threshold, curves.tpr[at], curves.fpr[at]),
       ),

@@ -1,9 +1,9 @@
 // The plots of counts and rates: histograms, calibration and the multiclass matrix.
 
-import type { RectYOptions } from '@observablehq/plot'
+import type { RectYOptions, ScaleOptions } from '@observablehq/plot'
 import type { Multiclass } from '../../analyses/report.js'
 import { shortened } from '../../text.js'
-import { amount } from '../format.js'
+import { amount, quantity } from '../format.js'
 import { plottedModels } from './curves.js'
 import { colourOf, type Figure, MUTED, type Plotter } from './figure.js'
 import type { Plotted } from './plotted.js'
@@ -19,9 +19,23 @@ function sharesOf(weights: number[]): number[] {
   return weights.map((weight) => weight / total || 0)
 }
 
+function logAxis(edges: number[]): ScaleOptions {
+  const [low, high] = [edges[0], edges[edges.length - 1]].map((edge) =>
+    Math.round(Math.log10(edge)),
+  )
+  return {
+    label: 'Score, log axis',
+    type: 'log',
+    ticks: Array.from({ length: high - low + 1 }, (_, step) => Number(`1e${low + step}`)),
+    tickFormat: (score: number) => quantity(score),
+  }
+}
+
 export function histogramFigures(plotted: Plotted): Figure[] {
-  return plottedModels(plotted).flatMap(({ distribution, name, colour }, model) => {
-    if (!distribution) return []
+  return plottedModels(plotted).flatMap(({ distribution: even, name, colour }, model) => {
+    if (!even) return []
+    const isLog = !!even.onLogAxis
+    const distribution = even.onLogAxis ?? even
     const { edges } = distribution
     const sides = [
       {
@@ -46,12 +60,17 @@ export function histogramFigures(plotted: Plotted): Figure[] {
     return {
       id: `scores-${model + 1}`,
       title: `Scores of ${shortened(name)}`,
-      caption: 'Each class is scaled to its own size, so that a rare one shows.',
+      caption: `Each class is scaled to its own size, so that a rare one shows.${isLog ? ' The first bar also holds all lower scores.' : ''}`,
       legend: sides,
       model,
       place: ({ threshold }) => [threshold],
       options: (Plot) => ({
-        x: { label: 'Score', domain: [edges[0], edges[edges.length - 1]], ticks: 5 },
+        x: {
+          label: 'Score',
+          domain: [edges[0], edges[edges.length - 1]],
+          ticks: 5,
+          ...(isLog && logAxis(edges)),
+        },
         y: { label: 'Share of the class', tickFormat: '~%', ticks: 5, grid: true, nice: true },
         marks: sides.map(({ shares, colour: fill }) =>
           bars(Plot, shares, { fill, fillOpacity: 0.6, insetRight: 0.5 }),

@@ -9,7 +9,7 @@ import type {
 } from '../../analyses/features/report.js'
 import { counted, grouped, percent, printable } from '../../text.js'
 import { metric, quantity } from '../format.js'
-import { shortNames } from '../text/names.js'
+import { shortNames } from '../names.js'
 import { barsOf } from './details.js'
 import { type Line, present, rowEach, type Section, shown } from './section.js'
 import { PSI_SCALE } from './wording.js'

@@ -10,7 +10,7 @@ import {
   querySections,
 } from './details.js'
 import { coverageSections, groupSections, referenceSections } from './groups.js'
-import { comparisonTable, leaderboard } from './leaderboard.js'
+import { comparisonTable, leaderboard, savingsTable } from './leaderboard.js'
 import {
   comparisonSections,
   decisionSections,
@@ -70,6 +70,7 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
   if (hasManyModels(findings)) {
     const main = [
       leaderboard(findings),
+      ...savingsTable(findings),
       ...expectedLossSections(findings),
       ...comparisonTable(findings),
     ]

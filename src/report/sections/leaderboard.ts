@@ -6,7 +6,7 @@ import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
 import { thresholdNotes } from './models.js'
 import { type Format, present, rowEach, type Section, shown, withInterval } from './section.js'
-import { allHaveCosts, bestFirst, betterOf } from './standings.js'
+import { bestFirst, betterOf, isRankedByCost, leadsOf } from './standings.js'
 import { shownThreshold } from './thresholds.js'
 import { anewNotes, intervalText } from './wording.js'
 
@@ -50,7 +50,12 @@ export function leaderboard(findings: Findings): Section {
     models[0].rocAucInterval ??
     models.find(({ operatingPoint }) => operatingPoint)?.operatingPoint?.intervals?.recall
   const notes = [
-    `Best first, by ${allHaveCosts(models) ? 'cost' : 'ROC AUC'}. The JSON report has each model's other figures.`,
+    `Best first, by ${isRankedByCost(findings) ? 'cost' : 'ROC AUC'}. The JSON report has each model's other figures.`,
+    ...present(
+      isRankedByCost(findings) &&
+        leadsOf(findings).length === 0 &&
+        'The gaps in cost were not tested, and may be chance. The bootstrap tests them.',
+    ),
     `Chance scores a ROC AUC of 0.5000, and an average precision of ${metric(prevalence)}.`,
     ...intervalText(interval, findings.assumptions),
     ...(models[0].rocAucInterval ? [] : anewNotes(models)),
@@ -61,6 +66,23 @@ export function leaderboard(findings: Findings): Section {
     ...thresholdNotes(findings),
   ]
   return { ...table, notes, spare: ['KS'] }
+}
+
+/** The certainty of the figure that ordered the leaderboard, where that is cost. */
+export function savingsTable(findings: Findings): Section[] {
+  const leads = isRankedByCost(findings) ? leadsOf(findings) : []
+  if (leads.length === 0) return []
+  const table = rowEach(
+    `Saved by ${bestFirst(findings)[0].score}`,
+    leads,
+    ({ rival }) => `against ${rival}`,
+    [
+      ['Cost saved', ({ size, interval }) => withInterval(size, interval, amount)],
+      ['Saving is', ({ isClear }) => (isClear ? 'clear' : 'unclear')],
+    ],
+  )
+  const note = 'The thresholds are held fixed. Verdicts allow for the number of comparisons (Holm).'
+  return [{ ...table, notes: [note] }]
 }
 
 function verdictFor(comparison: Comparison): string {

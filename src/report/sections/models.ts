@@ -17,7 +17,7 @@ import {
   withInterval,
 } from './section.js'
 import { verdictOf } from './standings.js'
-import { shownThreshold } from './thresholds.js'
+import { originText, shownThreshold, unlikeText } from './thresholds.js'
 import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
 
 type Key = keyof Decision | keyof Rates
@@ -96,14 +96,18 @@ function decisionLines({ report }: Findings, first: Decided): Line<Decided>[] {
 }
 
 /** How the thresholds were set, and what mistakes cost. */
-export function thresholdNotes({ report: { models }, assumptions }: Findings): string[] {
+export function thresholdNotes(findings: Findings): string[] {
+  const {
+    report: { models },
+    assumptions,
+  } = findings
   const lacking = models.flatMap(({ score, operatingPoint }) => (operatingPoint ? [] : score))
   const where = assumptions.chooseOn ?? 'these same rows, so the figures are optimistic'
-  const rules = new Set(models.flatMap(({ choice }) => (choice ? ruleText(choice) : [])))
+  const rule = models.find(({ choice }) => choice)?.choice
   return present(
     lacking.length > 0 &&
       `${lacking.join(', ')} ${lacking.length > 1 ? 'are not probabilities, so they have' : 'is not a probability, so it has'} no default threshold. On the command line, give --threshold or --best.`,
-    rules.size > 0 && `Chosen for ${[...rules].join(' or ')}, on ${where}.`,
+    unlikeText(findings) ?? (rule && `Chosen for ${ruleText(rule)}, on ${where}.`),
     lacking.length < models.length && costsText(assumptions),
   )
 }
@@ -186,8 +190,8 @@ export function expectedLossSections(findings: Findings): Section[] {
   ]
 }
 
-export function comparisonSections({ report }: Findings): Section[] {
-  const { comparisons = [] } = report
+export function comparisonSections(findings: Findings): Section[] {
+  const { models, comparisons = [] } = findings.report
   return comparisons.map((auc) => {
     const { a, b, pAdjusted, others = {} } = auc
     const figures: [string, Difference | undefined, Format?][] = [
@@ -219,7 +223,13 @@ export function comparisonSections({ report }: Findings): Section[] {
         ],
       ]
     })
+    const origins = models.flatMap((model) =>
+      model.score === a || model.score === b ? originText(findings, model) : [],
+    )
     const notes = present(
+      others.recall &&
+        origins[0] !== origins[1] &&
+        'The two thresholds were set in unlike ways, so differences at them are not those of the models alone.',
       comparisons.length > 1 &&
         pAdjusted !== undefined &&
         `Adjusted for ${comparisons.length} comparisons (Holm), the p of ROC AUC is ${pValue(pAdjusted)}.`,

@@ -1,4 +1,6 @@
 import { listed, printable } from '../../text.js'
+import { QUOTED_WIDTH, shortNames } from '../names.js'
+import { MAX_SIDE_BY_SIDE } from './section.js'
 
 interface Warned {
   warnings: readonly string[]
@@ -20,7 +22,9 @@ export function warningsOnce({ warnings, models }: Warned): string[] {
     if (model) entry.names.push(model.score)
     found.set(key, entry)
   }
-  return [...found.values()].map(({ warning, text, names }) =>
-    names.length > 1 ? `${listed(names)}: ${text}` : warning,
-  )
+  return [...found.values()].map(({ warning, text, names }) => {
+    if (names.length === models.length && names.length > MAX_SIDE_BY_SIDE)
+      return `All ${names.length} models: ${text}`
+    return names.length > 1 ? `${listed(shortNames(names, QUOTED_WIDTH))}: ${text}` : warning
+  })
 }

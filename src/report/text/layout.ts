@@ -1,8 +1,8 @@
 // Lines and tables for a terminal.
 
 import { printable } from '../../text.js'
+import { fitting, shortNames, widthOf } from '../names.js'
 import type { Section } from '../sections/section.js'
-import { fitting, shortNames, widthOf } from './names.js'
 
 export interface Style {
   bold(text: string): string

@@ -2,6 +2,7 @@
 
 import { hasBothClasses } from '../../metrics/fold.js'
 import { printable } from '../../text.js'
+import { withShortNames } from '../names.js'
 import { type AnyFindings, type Findings, isBinary } from '../report.js'
 import { covariatesOf } from '../sections/feature-findings.js'
 import { sectionsOf } from '../sections/index.js'
@@ -10,7 +11,6 @@ import { hasManyModels } from '../sections/standings.js'
 import { classText, lacksLabels, leftOutText, rowsText } from '../sections/wording.js'
 import { covariateBlocks } from './covariates.js'
 import { type Style, sectionLines, wrapped } from './layout.js'
-import { withShortNames } from './names.js'
 import { type Place, plotLines } from './plot.js'
 import { trendSections } from './trend.js'
 
@@ -67,6 +67,8 @@ function openingLines(findings: AnyFindings, style: Style): string[] {
     ...leftOutText(findings),
     classText(findings),
   ].flatMap((text) => wrapped(text))
+  const { title } = findings.report
+  if (title) return [style.bold(printable(title)), first, ...rest]
   return [style.bold(first.slice(0, input.length)) + first.slice(input.length), ...rest]
 }
 

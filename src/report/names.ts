@@ -1,7 +1,10 @@
-// Long names, cut to fit a terminal while they can still be told apart.
+// Long names, cut to fit while they can still be told apart.
 
-import { printable } from '../../text.js'
-import type { Findings } from '../report.js'
+import { printable } from '../text.js'
+import type { Findings } from './report.js'
+
+/** The longest name that `quoted` leaves whole. */
+export const QUOTED_WIDTH = 60
 
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g
 const COMBINING = /[\u0300-\u036f]/g
