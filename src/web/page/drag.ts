@@ -2,7 +2,7 @@
 // any other touch scrolls. A press alone moves nothing.
 
 import type { Vertex } from '../../metrics/vertex.js'
-import { type Drawn, type Figure, MAX_PLOTTED_MODELS, pointOn } from '../../report/plots/figure.js'
+import { type Drawn, type Figure, pointOn } from '../../report/plots/figure.js'
 import type { Tuner } from './tuner.js'
 
 /** In pixels: how near a dot a press must be to take it, and how far it must go to be a drag. */
@@ -17,6 +17,8 @@ export interface Dragging {
 
 export function makeDraggable(svg: Drawn, figure: Figure, dragging: Dragging): void {
   const { tuner, setDragging } = dragging
+  const isPlotted = (model: number) => figure.models?.includes(model) ?? true
+
   /** In pixels. Without a y, a place is a vertical line. */
   function distance(
     place: ReturnType<typeof pointOn>,
@@ -32,9 +34,8 @@ export function makeDraggable(svg: Drawn, figure: Figure, dragging: Dragging): v
   function dotAt(press: PointerEvent, reach: number): number | undefined {
     const distances = dragging
       .vertices()
-      .slice(0, MAX_PLOTTED_MODELS)
-      .map((vertex) => {
-        const place = vertex && pointOn(svg, figure, vertex)
+      .map((vertex, model) => {
+const place = vertex && isPlotted(model) ? pointOn(svg, figure, vertex) : undefined
         return place?.[1] === undefined
           ? Infinity
           : distance(place, press, svg.getScreenCTM() as DOMMatrix)
@@ -53,8 +54,8 @@ export function makeDraggable(svg: Drawn, figure: Figure, dragging: Dragging): v
     if (!press.isPrimary || press.button !== 0 || press.ctrlKey || !tuner.canMove) return
     const kind = press.pointerType === 'mouse' ? 'mouse' : 'touch'
     const selected = figure.model ?? tuner.model
-    const model = dotAt(press, REACH[kind]) ?? (kind === 'mouse' ? selected : MAX_PLOTTED_MODELS)
-    if (model >= MAX_PLOTTED_MODELS) return
+    const model = dotAt(press, REACH[kind]) ?? (kind === 'mouse' ? selected : undefined)
+    if (model === undefined || !isPlotted(model)) return
     const stops = tuner.stopsOf(model)
     const places = stops.map((vertex) => pointOn(svg, figure, vertex))
     let hasMoved = false

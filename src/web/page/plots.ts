@@ -6,12 +6,11 @@ import {
   type Drawn,
   draw,
   type Figure,
-  MAX_PLOTTED_MODELS,
   mark,
 } from '../../report/plots/figure.js'
 import { modelFigures } from '../../report/plots/index.js'
-import { type AnyFindings, isBinary } from '../../report/report.js'
-import { byId, kit, make, setText } from './dom.js'
+import type { AnyFindings } from '../../report/report.js'
+import { byId, kit, make } from './dom.js'
 import { svgButton } from './downloads.js'
 import { type Dragging, makeDraggable } from './drag.js'
 
@@ -34,8 +33,6 @@ export class Plots {
       }),
     )
     byId('plots').replaceChildren(...this.shown.map(({ figure, svg }) => this.cardOf(figure, svg)))
-    const hasMore = isBinary(findings) && findings.details.length > MAX_PLOTTED_MODELS
-    setText('plots-note', hasMore ? `The plots show the first ${MAX_PLOTTED_MODELS} models.` : '')
     this.mark(this.vertices)
   }
 

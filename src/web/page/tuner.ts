@@ -10,7 +10,7 @@ import { showCounts } from './counts.js'
 import { byId, input, make, select, setOptions, setText } from './dom.js'
 import type { Session } from './session.js'
 import { enter } from './state.js'
-import { enterText, enterThresholds, fAimOf, type Tuned, textsOf, thresholdText } from './tuning.js'
+import { enterText, enterThresholds, fAimOf, type Tuned, typedFor, thresholdText } from './tuning.js'
 
 const PRICING = { beta: 'Beta', costFp: 'Alarm costs', costFn: 'Miss costs' } as const
 const PRICING_NAMES = Object.keys(PRICING) as (keyof typeof PRICING)[]
@@ -40,7 +40,7 @@ export class Tuner {
     for (const name of PRICING_NAMES) input(name).oninput = () => enterText(name, input(name).value)
     byId('best').onclick = () => {
       const { value } = select('aim')
-      const best = value === 'f' ? fAimOf(textsOf('beta')) : value
+      const best = value === 'f' ? fAimOf(typedFor('beta')) : value
       if (best) enter({ best: [best], threshold: undefined })
     }
   }
@@ -108,7 +108,7 @@ export class Tuner {
     if (best === this.shownAim) return
     this.shownAim = best
     if (!best) return
-    const value = best === fAimOf(textsOf('beta')) ? 'f' : best
+    const value = best === fAimOf(typedFor('beta')) ? 'f' : best
     if (![...select('aim').options].some((option) => option.value === value))
       select('aim').append(make('option', { value }, best))
     select('aim').value = value
@@ -140,7 +140,7 @@ export class Tuner {
     input('slider').setAttribute('aria-valuetext', text || 'none yet')
     input('slider').disabled = input('threshold').disabled = !this.canMove
 
-    for (const name of PRICING_NAMES) showField(name, textsOf(name).at(-1) ?? '', problems[name])
+    for (const name of PRICING_NAMES) showField(name, typedFor(name).at(-1) ?? '', problems[name])
     const wrong = PRICING_NAMES.find((name) => problems[name])
     setText('pricing-problem', wrong ? `${PRICING[wrong]}: ${problems[wrong]}` : '')
     this.showAim()

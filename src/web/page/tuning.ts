@@ -3,7 +3,7 @@
 import { splitModel } from '../../options/parse.js'
 import { REST } from '../../options/per-model.js'
 import { CHOOSING, TUNED, type Tuning } from '../protocol.js'
-import { currentState, type Entries, enter, readEntries } from './state.js'
+import { currentState, type Entries, enter, readEntries, textsOf } from './state.js'
 
 export type Tuned = (typeof TUNED)[number]
 export type Problems = Partial<Record<Tuned, string>>
@@ -11,18 +11,18 @@ export type Problems = Partial<Record<Tuned, string>>
 const COSTS = ['costFp', 'costFn'] as const
 const DECIMAL_COMMA = /(?:^|=)\s*[+-]?\d*,\d+\s*$/
 
-export const textsOf = (name: Tuned) => (currentState().entries[name] ?? []) as readonly string[]
+export const typedFor = (name: Tuned) => textsOf(currentState().entries[name])
 
 export function readTuning(): { tuning: Tuning; problems: Problems } {
   const { options: tuning, problems } = readEntries(
-    Object.fromEntries(TUNED.map((name) => [name, textsOf(name)])),
+    Object.fromEntries(TUNED.map((name) => [name, typedFor(name)])),
   )
   // A cost that is no number would be taken for the name of a column.
   for (const name of TUNED) {
-    if (textsOf(name).some((text) => DECIMAL_COMMA.test(text)))
+    if (typedFor(name).some((text) => DECIMAL_COMMA.test(text)))
       problems[name] = 'Write it with no comma, such as 0.3 or 1500.'
   }
-  const lacking = COSTS.filter((name) => textsOf(name).length === 0)
+  const lacking = COSTS.filter((name) => typedFor(name).length === 0)
   if (lacking.length === 1 || tuning.best === 'cost')
     for (const name of lacking)
       problems[name] = 'Enter a cost, since an alarm and a miss each need one.'
@@ -43,7 +43,7 @@ function ownerOf(entry: string, models: string[]): string {
 /** A model's threshold as it was typed, under its name or for the rest. */
 export function thresholdText(model: string, models: string[]): string | undefined {
   for (const owner of [model, REST]) {
-    const entry = textsOf('threshold').findLast((each) => ownerOf(each, models) === owner)
+    const entry = typedFor('threshold').findLast((each) => ownerOf(each, models) === owner)
     if (entry !== undefined)
       return entry.startsWith(`${owner}=`) ? entry.slice(owner.length + 1) : entry
   }
@@ -51,7 +51,7 @@ export function thresholdText(model: string, models: string[]): string | undefin
 
 /** Sets the thresholds that have a text, and ends any rule that chose them. */
 export function enterThresholds(models: string[], texts: (string | undefined)[]): void {
-  const entries = new Map(textsOf('threshold').map((entry) => [ownerOf(entry, models), entry]))
+  const entries = new Map(typedFor('threshold').map((entry) => [ownerOf(entry, models), entry]))
   for (const [index, model] of models.entries())
     if (texts[index] !== undefined)
       entries.set(model, models.length > 1 ? `${model}=${texts[index]}` : texts[index])
@@ -69,6 +69,6 @@ export function fAimOf(beta: readonly string[]): string | undefined {
 /** An empty field gives no option. A choice of the best F-beta follows beta. */
 export function enterText(name: 'beta' | 'costFp' | 'costFn', text: string): void {
   const texts = text.trim() ? [text] : undefined
-  const aim = name === 'beta' && textsOf('best').at(-1)?.startsWith('f') && fAimOf(texts ?? [])
+  const aim = name === 'beta' && typedFor('best').at(-1)?.startsWith('f') && fAimOf(texts ?? [])
   enter({ [name]: texts, ...(aim && { best: [aim] }) })
 }
