@@ -8,6 +8,8 @@ export default defineConfig({
     // The default leaves a core idle, which on two is half of them.
     maxWorkers: '100%',
     include: ['test/**/*.test.ts'],
+    // These need more programs, so `npm run test:browsers` runs them.
+    exclude: ['test/browsers/**'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

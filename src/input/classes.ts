@@ -52,10 +52,21 @@ export class ClassList {
     )
   }
 
+  /** A fraction that has been predicted, but is no row's label. */
+  get strayScore(): string | undefined {
+    if (this.given) return undefined
+    // A comma is a decimal mark, unless the labels have commas too.
+    const hasCommas = [...this.actual].some((index) => this.names[index].includes(','))
+    return this.names.find(
+      (name, index) =>
+        !this.actual.has(index) && Number(hasCommas ? name : name.replace(',', '.')) % 1,
+    )
+  }
+
   /** The classes as the report lists them: as they were given, or else sorted. */
   inOrder(): string[] {
     if (this.given) return this.names
-    const score = this.names.find((name, index) => Number(name) % 1 && !this.actual.has(index))
+    const score = this.strayScore
     if (score !== undefined) {
       const message = `The predictions hold ${score}, which is a score and not one of the classes. Give each row's predicted class, or the scores of every class.`
       throw new RocsweepError('INVALID_INPUT', message)

@@ -126,6 +126,8 @@ export function checkWithoutLabels(settings: Settings, spell = flagOf): void {
   throw invalidOption(
     `${wrong.map((name) => spell(name)).join(', ')} ${needs} labels, and these rows have none. Give ${spell('label')} or ${spell('labels')}, or leave ${them} out.`,
     ...wrong,
+    'label',
+    'labels',
   )
 }
 
@@ -148,6 +150,7 @@ export function checkWithoutScores(options: FileOptions, { hasNoLabels }: Settin
   throw invalidOption(
     `${wrong.map((name) => flagOf(name)).join(', ')} ${needs} ${what}, and these rows have none. Give ${give}, or leave ${them} out.`,
     ...wrong,
+    ...(hasNoLabels ? ['label', 'score'] : ['score']),
   )
 }
 
@@ -172,11 +175,14 @@ export function checkTogether(options: FileOptions): void {
       '--top-k needs --classes. For an alert budget, use --top.',
       'classes',
       'top',
+      'topK',
     )
   if (wrong)
     throw invalidOption(
       `${flagOf(wrong)} is for two classes, so it cannot go with --classes or --predicted.`,
       wrong,
+      'classes',
+      'predicted',
     )
   checkSettings(settings, flagOf)
 }

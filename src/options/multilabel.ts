@@ -34,8 +34,7 @@ export function checkMultilabel(options: FileOptions): void {
   if (wrong)
     throw invalidOption(
       `${flagOf(wrong)} cannot go with --multilabel. Leave it out, or evaluate one label at a time with --label.`,
-      wrong,
-      'multilabel',
+      ...new Set([wrong, 'multilabel', 'label']),
     )
   const scores = [score].flat().length
   if (scores !== multilabel.length)

@@ -25,6 +25,7 @@ function namedAfterClasses(dataset: Dataset, classes: string[], warn: (warning: 
     throw invalidOption(
       `Several sets of columns are named after the classes. They start with ${listed(prefixes)}. Give --score once for each class, in the order of --classes.`,
       'score',
+      'classes',
     )
   }
   const names = classes.map((name) => prefixes[0] + name)

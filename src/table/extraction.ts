@@ -57,12 +57,19 @@ export function extractionOf(
       ? modelColumns(finder, options, joined)
       : []
   if (scores.length === 0 && options.topK)
-    throw invalidOption('--top-k needs scores. Give --classes and --score too.', 'classes', 'score')
+    throw invalidOption(
+      '--top-k needs scores. Give --classes and --score too.',
+      'classes',
+      'score',
+      'topK',
+    )
   if (isMulticlass && scores.length === 0 && options.logits)
     throw invalidOption(
       '--logits needs scores, not --predicted alone. Give --classes and --score too.',
       'logits',
       'predicted',
+      'classes',
+      'score',
     )
   const selection = selectColumns(finder, options, label, scores)
   const taken = [

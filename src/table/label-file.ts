@@ -73,11 +73,10 @@ export class LabelFile {
           if (ours === theirs || idKey(ours) === idKey(theirs)) continue
           const place = placeOf(position, batch.offsetOf(filled + row), this.idColumns[index].name)
           const message = `${place}: the id is ${quoted(theirs)}, but that row of ${printable(this.dataset.name)} has ${quoted(ours)}. Labels are paired by position unless you join them by id, with --on ${quoted(this.idColumns[index].name)}. If the rows do match, remove the column from one file.`
-          throw new RocsweepError(
-            'LENGTH_MISMATCH',
-            message,
-            detailsOf(position, batch.offsetOf(filled + row), this.idColumns[index].name),
-          )
+          throw new RocsweepError('LENGTH_MISMATCH', message, {
+            ...detailsOf(position, batch.offsetOf(filled + row), this.idColumns[index].name),
+            options: ['on'],
+          })
         }
       }
       filled += taken.length

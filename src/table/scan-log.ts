@@ -2,8 +2,8 @@
 // here faults become errors, and the first in the file wins whichever thread found it first.
 
 import { Growing } from '../engine/growing.js'
-import { type ErrorDetails, RocsweepError, withDetails } from '../errors.js'
-import { ClassList } from '../input/classes.js'
+import { type ErrorCode, type ErrorDetails, RocsweepError, withDetails } from '../errors.js'
+import { ClassList, MAX_CLASSES } from '../input/classes.js'
 import { BinaryLabels } from '../input/labels.js'
 import type { MissingCount } from '../report/report.js'
 import { counted, printable, quoted } from '../text.js'
@@ -144,6 +144,8 @@ export class ScanLog {
         this.dropped > 0 && positives + negatives + noLabel === this.dropped,
     )
     checkHasRows(file, this.rows, this.dropped, empty?.column)
+    const score = this.classes?.strayScore
+    if (score !== undefined) throw this.scoreForClass('INVALID_INPUT', file, score)
     if (this.classes) return { positiveLabel: '', classNames: this.classes.inOrder() }
     const { label, multilabel } = this.extraction.selection
     const [positiveLabel = ''] = (multilabel ?? (label ? [label] : [])).map(({ name }, index) =>
@@ -152,6 +154,16 @@ export class ScanLog {
       ),
     )
     return { positiveLabel, classNames: multilabel?.map(({ name }) => name) ?? [] }
+  }
+
+  private scoreForClass(code: ErrorCode, file: string, score: string): RocsweepError {
+    const { name: column } = this.extraction.selection.predicted as Column
+    const message = `${printable(file)}, column ${quoted(column)}: the predictions hold ${printable(score)}, which is a score and not one of the classes. Give --predicted a column of classes. For two classes, give this column as --score instead; for more, give --classes and a --score for each.`
+    return new RocsweepError(code, message, {
+      file,
+      column,
+      options: ['predicted', 'score', 'classes'],
+    })
   }
 
   private checkSomeAreKept(file: string): void {
@@ -175,6 +187,9 @@ export class ScanLog {
       (isPrediction && selection.predicted) ||
       selection.multilabel?.[index] ||
       (selection.label as Column)
+    const isOneTooMany = this.classes?.names.length === MAX_CLASSES && !this.classes.has(label)
+    const score = isOneTooMany ? this.classes?.strayScore : undefined
+    if (score !== undefined) throw this.scoreForClass('TOO_MANY_CLASSES', position.file, score)
     const labelFile = column.index === JOINED ? this.labelFile : undefined
     const place = () => labelFile?.placeOf(label) ?? placeOf(position, offset, column.name)
     withDetails(labelFile ? {} : detailsOf(position, offset, column.name), () =>

@@ -12,6 +12,7 @@ import { diskIn } from '../../src/hosts/browser/disk.js'
 import { confusionAt } from '../../src/index.js'
 import { inBrowser } from '../support/browser.js'
 import { workspace } from '../support/cli.js'
+import { BAD_GZIPS } from '../support/gzips.js'
 import { noise } from '../support/noise.js'
 
 // The page's globals, for the functions that run in it.
@@ -33,7 +34,7 @@ const APP = `
     return sizes
   }`
 
-const { folder, write, report } = workspace()
+const { folder, write, report, refusal } = workspace()
 const labels = Array.from({ length: 200_000 }, (_, row) => +(noise(row + 0.5) < 0.1))
 const scoresOf = (seed: number) =>
   labels.map((label, row) => +(noise(row + seed) ** (label ? 0.5 : 2)).toFixed(6))
@@ -123,6 +124,86 @@ inBrowser('rocsweep/browser', (browser) => {
     await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`)
   })
   afterEach(expectFreed)
+
+  test.each(BAD_GZIPS)('%s is refused in our own words', async (file, bytes, words) => {
+    await choose(write(file, bytes))
+    expect(await page.evaluate(() => failure(rocsweep.evaluateFile(files)))).toMatchObject({
+      code: 'MALFORMED_FILE',
+      file,
+      message: expect.stringContaining(words),
+    })
+  })
+
+  /** Writes the files, and gives the page the same under names that hold their paths. */
+  async function drop(tree: Record<string, string>) {
+    for (const [path, text] of Object.entries(tree)) write(path, text)
+    await page.evaluate((tree) => {
+      Object.assign(window, {
+        files: Object.entries(tree).map(([path, text]) => new File([text], path)),
+      })
+    }, tree)
+  }
+
+  test("a folder, chosen or dropped, gives the command line's figures", async () => {
+    await drop({
+      '_out/label=1/g=a%2F%C3%A9/part-10.csv': 'score\n0.9\n0.3\n',
+      '_out/label=1/g=a%2F%C3%A9/part-9.csv': 'score\n0.7\n',
+      '_out/label=0/g=a%2F%C3%A9/part-0.csv': 'score\n0.4\n0.1\n',
+      '_out/label=0/g=__HIVE_DEFAULT_PARTITION__/part-0.csv': 'score\n0.8\n',
+      '_out/label=0/.part-0.csv.crc': 'crc',
+      '_out/_temporary/0/part-1.csv': 'score\n1\n',
+      '_out/_SUCCESS': '',
+    })
+    const expected = report(['_out', '--by', 'g'])
+    expect(expected.rows).toBe(6)
+    expect(await evaluated({ by: 'g' })).toEqual(expected)
+    await page.locator('input').evaluate((input) => input.setAttribute('webkitdirectory', ''))
+    await choose(join(folder, '_out'))
+    expect(await evaluated({ by: 'g' })).toEqual(expected)
+  })
+
+  test("a folder's parts are paired with labels in their numbers' order", async () => {
+    await drop({ 'n/part-10.csv': 'score\n0.9\n', 'n/part-9.csv': 'score\n0.1\n' })
+    const { models } = await page.evaluate(() =>
+      rocsweep.evaluateFile(files, { labels: new Blob(['label\n0\n1\n']) }),
+    )
+    expect(models[0].rocAuc).toBe(1)
+  })
+
+  test('a file that is given by name is read, whatever its name', async () => {
+    await drop({ '_a.csv': csvOf(0, 100), '.b.csv': csvOf(100, 300) })
+    expect((await evaluated()).rows).toBe(300)
+    await drop({ 'alone/_c.csv': csvOf(0, 100) })
+    expect((await evaluated()).rows).toBe(100)
+  })
+
+  const tableWith = (name: string, log: Record<string, string>) =>
+    Object.fromEntries(
+      Object.entries({ 'a.csv': csvOf(0, 100), 'b.csv': csvOf(100, 300), ...log }).map(
+        ([path, text]) => [`${name}/${path}`, text],
+      ),
+    )
+
+  test.each([
+    ['delta', { '_delta_log/000.json': '{"add":{}}', '_delta_log/001.json': '{"remove":{}}' }],
+    ['iceberg', { 'metadata/v2.metadata.json': '{"operation":"overwrite"}' }],
+    ['hudi', { '.hoodie/hoodie.properties': '' }],
+    ['unlisted', { '_spark_metadata/0': '{"path":"file:/t/c.csv"}' }],
+  ])('the table %s is refused as on the command line', async (name, log) => {
+    await drop(tableWith(name, log))
+    const { message } = await page.evaluate(() => failure(rocsweep.evaluateFile(files)))
+    expect(refusal([name]).replace(/^\S*\//, '')).toBe(message)
+  })
+
+  test.each([
+    ['appended', { '_delta_log/000.json': '{"add":{}}' }, 300, true],
+    ['snapshots', { 'metadata/v1.metadata.json': '{"operation":"append"}' }, 300, true],
+    ['streamed', { '_spark_metadata/0': '{"path":"file:/t/b.csv"}' }, 200, false],
+  ])('the table %s is read as its log allows', async (name, log, rows, isWarned) => {
+    await drop(tableWith(name, log))
+    const result = await evaluated()
+    expect([result.rows, /read as they lie/.test(result.warnings)]).toEqual([rows, isWarned])
+  })
 
   test.each([
     'binary/exports/duckdb_f32.parquet',

@@ -5,6 +5,7 @@ import { parseSize } from '../../options/declare.js'
 import type { Progress } from '../../options/types.js'
 import { Channel, serve } from '../channel.js'
 import { type Blobs, type BrowserOptions, listOf, SECOND_FILES } from './options.js'
+import { pathOf, tableParts } from './parts.js'
 import type { FromWorker, MainServices, Order, Part, ToWorker } from './protocol.js'
 import { newSpillName, removeSpillFile } from './spill-files.js'
 
@@ -44,6 +45,7 @@ function plain(value: unknown): unknown {
 export class Client<Services> extends Channel<Services> {
   private readonly worker: Worker
   private readonly blobs: Blob[] = []
+  private readonly ids = new Map<Blob, number>()
   private readonly spillName = newSpillName()
   private stopping: Promise<void> | undefined
 
@@ -75,17 +77,19 @@ export class Client<Services> extends Channel<Services> {
   }
 
   /** The files and options in a form that can be posted. */
-  orderOf(
+  async orderOf(
     files: Blobs,
     { onProgress, signal, memory, threads, ...options }: BrowserOptions,
-  ): Order {
-    const posted = Object.entries(options).map(([name, value]) => {
+  ): Promise<Order> {
+    // All is copied before anything is awaited, since the caller may then clear its file input.
+    const posted = Object.entries(options).map(async ([name, value]) => {
       const isFile = value !== undefined && SECOND_FILES.some((each) => each === name)
-      return [name, isFile ? this.partsOf(value as Blobs, `${name} blob`) : plain(value)]
+      return [name, isFile ? await this.partsOf(value as Blobs, `${name} blob`) : plain(value)]
     })
+    const [parts, entries] = await Promise.all([this.partsOf(files, 'blob'), Promise.all(posted)])
     return {
-      parts: this.partsOf(files, 'blob'),
-      options: Object.fromEntries(posted),
+      parts,
+      options: Object.fromEntries(entries),
       memory: memory === undefined ? defaultMemory() : parseSize(memory),
       spillName: this.spillName,
     }
@@ -99,11 +103,12 @@ export class Client<Services> extends Channel<Services> {
     return this.stopping
   }
 
-  private partsOf(blobs: Blobs, unnamed: string): Part[] {
-    return listOf(blobs).map((blob, index, { length }) => {
-      if (!this.blobs.includes(blob)) this.blobs.push(blob)
-      const name = (blob as File).name || (length > 1 ? `${unnamed} ${index + 1}` : unnamed)
-      return { blob, name, id: this.blobs.indexOf(blob) }
+  private partsOf(blobs: Blobs, unnamed: string): Promise<Part[]> {
+    const parts = listOf(blobs).map((blob, index, { length }) => {
+      const id = this.ids.get(blob) ?? this.blobs.push(blob) - 1
+      this.ids.set(blob, id)
+      return { blob, id, name: pathOf(blob) || (length > 1 ? `${unnamed} ${index + 1}` : unnamed) }
     })
+    return tableParts(parts)
   }
 }

@@ -1,11 +1,11 @@
 // Reads blobs in a worker. In WebKit, a worker started from a page on disk cannot, so the main
 // thread reads whatever the worker fails to.
 
-import { RocsweepError } from '../../errors.js'
 import { sourceOfBlocks } from '../../read/stream.js'
 import type { Input, OpenSource } from '../../table/input.js'
-import { printable } from '../../text.js'
+import { partitionsOf, warningsOf } from '../folders.js'
 import { mainThread } from './main-thread.js'
+import { unreadable } from './parts.js'
 import type { Part } from './protocol.js'
 
 const BLOCK_BYTES = 1 << 21
@@ -31,8 +31,7 @@ async function readOnMainThread({ id, name }: Part, start: number, end: number) 
   try {
     return await mainThread.ask('read', id, start, end)
   } catch (cause) {
-    const message = `Cannot read ${printable(name)}. If it is a folder, choose the files in it; if it has changed, choose it again.`
-    throw new RocsweepError('IO_ERROR', message, { cause, file: name })
+    throw unreadable(name, cause)
   }
 }
 
@@ -69,18 +68,14 @@ function open(part: Part): OpenSource {
 }
 
 export function inputsOf(parts: readonly Part[]): Input[] {
-  return parts.map((part) => ({ name: part.name, size: part.blob.size, open: () => open(part) }))
+  return parts.map((part) => ({
+    name: part.name,
+    size: part.blob.size,
+    partitions: partitionsOf(part.name),
+    open: () => open(part),
+  }))
 }
 
-/** Warns of a file that is read twice. */
 export function inputWarnings(main: readonly Part[], chooseOn: readonly Part[] = []): string[] {
-  const ids = new Set<number>()
-  const repeated = main.filter(({ id }) => ids.size === ids.add(id).size).at(0)
-  const shared = chooseOn.find(({ id }) => ids.has(id))
-  return [
-    repeated &&
-      `${printable(repeated.name)} is named more than once, and its rows count each time.`,
-    shared &&
-      `The threshold was chosen on ${printable(shared.name)}, which is also evaluated, so the figures at it are optimistic.`,
-  ].filter((warning) => warning !== undefined)
+  return warningsOf(main, chooseOn, ({ id }) => id)
 }

@@ -35,7 +35,7 @@ export async function openTable(
   signal?.addEventListener('abort', abort)
 
   try {
-    const { report } = await client.ask('evaluate', client.orderOf(files, options), {})
+    const { report } = await client.ask('evaluate', await client.orderOf(files, options), {})
     const scores = report.models.map(({ score }) => score)
     return {
       report,

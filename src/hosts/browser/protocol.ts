@@ -5,11 +5,12 @@ import type { Progress, TableOptions } from '../../options/types.js'
 import type { AnyFindings } from '../../report/report.js'
 import type { Extras } from '../../table/study-files.js'
 import type { Reply, Request } from '../channel.js'
+import type { Logged } from '../folders.js'
 import type { SecondFile } from './options.js'
 
-export interface Part {
+/** Its name is its path, where it has one. */
+export interface Part extends Logged {
   blob: Blob
-  name: string
   /** What the main thread knows the blob by. A blob that is given twice has one id. */
   id: number
 }

@@ -4,6 +4,7 @@
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Disk, HeldRun, SpillFile } from '../../engine/arena.js'
+import { withDetails } from '../../errors.js'
 import { bytesOf } from '../../read/binary/cursor.js'
 import { attempt } from './io-error.js'
 
@@ -28,7 +29,9 @@ function forEachStretch(runs: readonly HeldRun[], visit: (values: Float64Array) 
 
 function createSpillFile(folder: string): SpillFile {
   const guarded = <Result>(action: () => Result) =>
-    attempt('write temporary data to', folder, action, REMEDY)
+    withDetails({ options: ['tempDir', 'memory'] }, () =>
+      attempt('write temporary data to', folder, action, REMEDY),
+    )
   const path = join(folder, `rocsweep-${crypto.randomUUID()}.spill`)
   const file = guarded(() => openSync(path, 'wx+', 0o600))
   guarded(() => unlinkSync(path))

@@ -49,6 +49,8 @@ async function figureFiles(folder: string, findings: AnyFindings): Promise<Outpu
     throw invalidOption(
       `--figures has nothing to draw for ${printable(findings.input)}: plots need labels of one class a row, periods from --by, or two numeric --features. Leave it out.`,
       'figures',
+      'by',
+      'features',
     )
   }
   return svgs.map(([id, svg]) => ({ path: join(folder, `${id}.svg`), content: [svg, '\n'] }))
@@ -56,7 +58,7 @@ async function figureFiles(folder: string, findings: AnyFindings): Promise<Outpu
 
 function checkTempDir(folder: string): void {
   if (attempt('use the temporary folder', folder, () => statSync(folder)).isDirectory()) return
-  throw invalidOption(`${printable(folder)} is not a folder. Give --temp-dir one.`)
+  throw invalidOption(`${printable(folder)} is not a folder. Give --temp-dir one.`, 'tempDir')
 }
 
 function filesOf(paths: readonly string[]) {

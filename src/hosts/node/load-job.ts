@@ -37,7 +37,8 @@ export function loadJob(job: { format: string }, scanner: () => Scanner): Batch 
   }
   if (job.format === 'parquet') {
     const source = sameFile(job as ParquetJob)
-    if (!source) throw fileError('IO_ERROR', (job as ParquetJob).path, REPLACED)
+    if (!source)
+      throw fileError('IO_ERROR', (job as ParquetJob).path, REPLACED, { options: ['threads'] })
     return loadParquetJob(job as ParquetJob, source)
   }
   return loadTextJob(job, scanner)

@@ -12,13 +12,13 @@ export class Engine extends Client<Services> {
     super(script, onProgress)
   }
 
-  preview({ files, options }: Job): Promise<Preview> {
-    return this.ask('preview', this.orderOf(files, options))
+  async preview({ files, options }: Job): Promise<Preview> {
+    return this.ask('preview', await this.orderOf(files, options))
   }
 
   async evaluate({ files, labels, options }: Job): Promise<AnyFindings> {
     const all = { ...options, labels }
     checkRequest(files, all)
-    return this.ask('evaluate', this.orderOf(files, all), { plots: 'all' })
+    return this.ask('evaluate', await this.orderOf(files, all), { plots: 'all' })
   }
 }
