@@ -167,7 +167,7 @@ function* allOf(
   for (const group of list) {
     if (bytes > resultBytes) {
       const message = `The figures of ${counted(count, 'group')} do not fit in memory as one result. Allow more memory, or use the command line, whose --json writes them as they come.`
-      throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['memory'] })
+      throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['memory', 'json'] })
     }
     if (group) groups.push(group)
     bytes += 2 * (group?.group?.length ?? 0)

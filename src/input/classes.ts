@@ -55,12 +55,7 @@ export class ClassList {
   /** A fraction that has been predicted, but is no row's label. */
   get strayScore(): string | undefined {
     if (this.given) return undefined
-    // A comma is a decimal mark, unless the labels have commas too.
-    const hasCommas = [...this.actual].some((index) => this.names[index].includes(','))
-    return this.names.find(
-      (name, index) =>
-        !this.actual.has(index) && Number(hasCommas ? name : name.replace(',', '.')) % 1,
-    )
+    return this.names.find((name, index) => Number(name) % 1 && !this.actual.has(index))
   }
 
   /** The classes as the report lists them: as they were given, or else sorted. */

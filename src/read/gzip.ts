@@ -52,6 +52,16 @@ async function nodeInflater(format: Format, output: Uint8Array[]): Promise<Infla
   }
 }
 
+/** Browsers do not read a second member, and only their wording tells that from damage. */
+function problemOf({ message }: Error): string {
+  if (/Junk found|after the end of stream/.test(message))
+    return 'more follows the first gzip member. Decompress the file, or use the command line.'
+  // WebKit says this of both.
+  if (/Extra bytes/.test(message))
+    return 'the compressed data is damaged or cut short, or more follows the first gzip member. Copy the file again, decompress it, or use the command line.'
+  return 'the compressed data is damaged or cut short. Copy or write the file again.'
+}
+
 /** Feeds a block at a time. Node's web streams count blocks, not bytes, and would queue far more. */
 async function* inflated(source: Source, format: Format): AsyncGenerator<Uint8Array> {
   const output: Uint8Array[] = []
@@ -67,11 +77,7 @@ async function* inflated(source: Source, format: Format): AsyncGenerator<Uint8Ar
     yield* ready
     const error = await failure
     if (!error) continue
-    // Chromium's and Firefox's words for a second member, which browsers do not read.
-    const problem = /Junk found|after the end of stream/.test(error.message)
-      ? 'more follows the first gzip member. Decompress the file, or use the command line.'
-      : 'the compressed data is damaged or cut short. Copy or write the file again.'
-    throw fileError('MALFORMED_FILE', source.name, problem, {
+    throw fileError('MALFORMED_FILE', source.name, problemOf(error), {
       place: `by byte ${grouped(position)}`,
     })
   }

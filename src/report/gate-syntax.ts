@@ -45,6 +45,7 @@ export function parseGates(texts: readonly string[], hasBaseline: boolean): Gate
       `--gate ${quoted(texts[relative])} needs --baseline, a report stored with --json.`,
       'gate',
       'baseline',
+      'json',
     )
   }
   if (relative < 0 && hasBaseline) {

@@ -78,6 +78,7 @@ function figureOf(model: object, metric: string): number {
   if (value === null || typeof value === 'number') return value ?? NaN
   throw invalidOption(
     `--min: this report has no figure ${quoted(metric)}. It has ${figureNames(model).join(', ')}.`,
+    'min',
   )
 }
 

@@ -58,9 +58,10 @@ const SPECIAL: Record<string, unknown[]> = {
       [OTHER, TABLES[3]],
     ]),
   ),
-  ...Object.fromEntries(
-    ['html', 'figures', 'curves', 'tempDir'].map((name) => [name, [join(folder, name)]]),
-  ),
+  html: [],
+  figures: [],
+  curves: [join(folder, 'curves')],
+  tempDir: [OTHER],
   by: ['w', 'label', 'w:year', ['w', 'w']],
   where: ['w', 'w=99', 'absent=1'],
   gate: ['rocAuc', 'absent>=1', 'rocAuc>=baseline', 'rocAuc>=0.5'],

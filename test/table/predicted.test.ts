@@ -28,7 +28,6 @@ test.each([
 
 test.each([
   ['labels', '0.5;1.5\n1;1\n1.5;0.5\n1;1\n', undefined],
-  ['labels with commas', '1,2;1,3\n1;1\n2,3;1\n1;1\n', undefined],
   ['given', '1;0.5\n1;1\n2;1\n2;2\n', [0.5, 1, 2]],
 ])('fractions are classes where they are %s', async (_, rows, classes) => {
   const file = write('grades.csv', `label;p\n${rows}`)
