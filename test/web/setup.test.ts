@@ -173,8 +173,14 @@ inBrowser("the page's form", (browser) => {
 
   test('Back and Forward lose nothing, even across files', async () => {
     await openForm()
-    await fill({ threshold: '0.3', costFp: '2', costFn: 'w' })
+    await fill({ threshold: '0.6', costFp: '2', costFn: 'w' })
     await evaluate()
+    await page.fill('#threshold', '0.3')
+    await page.goBack()
+    await shown('#setup')
+    expect(await page.inputValue('#setup-threshold')).toBe('0.3')
+    await page.goForward()
+    await shown('#results')
     const [tuned, facts] = [await command(), await textOf('#file-facts')]
     await click('#columns', '#setup')
     await evaluate()
@@ -222,14 +228,22 @@ inBrowser("the page's form", (browser) => {
     await evaluate()
     expect(await command()).toContain('--choose-on valid.csv --train train.csv')
     await agreedReport()
+
+    await upload([scores, write('_more.csv', HEAD + rowsOf(5))], '#roles')
+    await page.getByLabel('_more.csv').selectOption('main')
+    await click('#roles [type=submit]', '#results')
+    expect((await agreedReport()).rows).toBe(160)
   })
 
   test('a folder, chosen or dropped, is walked and named in the command', async () => {
     write('parts/_SUCCESS', '')
-    for (const part of [1, 2]) write(`parts/deep/part-${part}.csv`, HEAD + rowsOf(part))
+    for (const part of [1, 2]) write(`parts/site=${part}/part.csv`, HEAD + rowsOf(part))
     await page.setInputFiles('#folder', `${folder}/parts`)
     await click('#roles [type=submit]', '#results')
-    expect(await command()).toBe('rocsweep parts --ci delong')
+    await click('#columns', '#setup')
+    await fill({ by: 'site' })
+    await evaluate()
+    expect(await command()).toBe('rocsweep parts --by site --ci delong')
     await agreedReport()
 
     const session = await page.context().newCDPSession(page)
@@ -237,7 +251,7 @@ inBrowser("the page's form", (browser) => {
     for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
       await session.send('Input.dispatchDragEvent', { type, x: 300, y: 20, data })
     await shown('#roles')
-    expect(await textOf('#roles-list')).toMatch(/parts\/deep\/part-2\.csv.*parts\/_SUCCESS/s)
+    expect(await textOf('#roles-list')).toMatch(/parts\/site=2\/part\.csv.*parts\/_SUCCESS/s)
   })
 
   test('a labels file with several columns can be added, joined and removed', async () => {
@@ -295,7 +309,7 @@ inBrowser("the page's form", (browser) => {
     expect((await agreedReport()).multiclass.accuracy).toBe(1)
   })
 
-  test('400 long names can be searched by keyboard on a phone, and a small number shows whole', async () => {
+  test('400 long names can be searched by keyboard on a phone, and a small number keeps its exponent', async () => {
     await page.setViewportSize({ width: 390, height: 800 })
     const names = Array.from(
       { length: 400 },
@@ -306,7 +320,7 @@ inBrowser("the page's form", (browser) => {
       ...names.map(() => (row ? row : '1.99122500572e-05')),
     ])
     await upload(write('wide.csv', `label,${names}\n${rows}`), '#setup')
-    expect(await textOf('#setup-preview td >> nth=0')).toBe('1.99122500572e-05')
+    expect(await textOf('#setup-preview td >> nth=0')).toBe('1.99e-5')
     await page.fill('#setup-search', 'boost v399')
     for (const key of ['Tab', 'Space']) await page.keyboard.press(key)
     await (await field('by')).fill('v398')

@@ -65,6 +65,7 @@ async function evaluate(): Promise<void> {
     openResults()
   } catch (thrown) {
     const error = thrown as RocsweepError
+    if (!evaluated) stopEngine()
     // Only the engine knows whether the rows have the labels and scores that intervals need.
     const isOurs = !state.hasOwnCi && state.entries.ci && error.options?.join() === 'ci'
     if (!isOurs) return openForm(error)
