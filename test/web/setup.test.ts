@@ -254,6 +254,15 @@ inBrowser("the page's form", (browser) => {
     expect(await textOf('#roles-list')).toMatch(/parts\/site=2\/part\.csv.*parts\/_SUCCESS/s)
   })
 
+  test("a folder's log is left out, and still decides which parts count", async () => {
+    for (const part of [1, 2]) write(`stream/part-${part}.csv`, HEAD + rowsOf(part))
+    const added = { path: `file://${folder}/stream/part-1.csv`, action: 'add' }
+    write('stream/_spark_metadata/0', `v1\n${JSON.stringify(added)}`)
+    await page.setInputFiles('#folder', `${folder}/stream`)
+    await click('#roles [type=submit]', '#results')
+    expect((await agreedReport()).rows).toBe(80)
+  })
+
   test('a labels file with several columns can be added, joined and removed', async () => {
     const truth = write(
       'late.csv',

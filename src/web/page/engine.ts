@@ -7,6 +7,7 @@ import type { Progress } from '../../options/types.js'
 import type { FormatOptions } from '../../read/table.js'
 import type { AnyFindings } from '../../report/report.js'
 import type { Preview, Services } from '../protocol.js'
+import { withMarkers } from './paths.js'
 import { readEntries, type State } from './state.js'
 
 export interface Job {
@@ -16,8 +17,9 @@ export interface Job {
 }
 
 /** Throws if the options cannot go together. */
-export function jobOf({ files: { main = [], ...secondFiles }, entries }: State): Job {
-  const options = { ...readEntries(entries).options, ...secondFiles }
+export function jobOf(state: State): Job {
+  const { main = [], ...secondFiles } = withMarkers(state)
+  const options = { ...readEntries(state.entries).options, ...secondFiles }
   checkRequest(main, options)
   return { files: main, options }
 }

@@ -56,7 +56,7 @@ async function evaluate(): Promise<void> {
   try {
     const job = jobOf(state)
     stopEngine()
-    showWorking(job.files)
+    showWorking(state.files.main ?? [])
     engine = new Engine(showProgress)
     const findings = await engine.evaluate(job)
     showResults(findings, engine, (performance.now() - start) / 1000, (error) => {

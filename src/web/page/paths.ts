@@ -1,11 +1,12 @@
 // The paths that stand for the visitor's files. A file from a folder has its relative path as its name.
 
+import { isData } from '../../hosts/folders.js'
 import type { Role, State } from './state.js'
 
 /** As on the command line: a marker, a checksum, or a file in a folder of those. */
 export function isMarker({ name }: File): boolean {
   const segments = name.split('/')
-  return segments.slice(segments.length > 1 ? 1 : 0).some((each) => /^(\.|_[^=]*$)/.test(each))
+  return !segments.slice(segments.length > 1 ? 1 : 0).every(isData)
 }
 
 function foldersOf({ name }: File): string[] {
@@ -26,4 +27,14 @@ export function pathsOf({ files, leftOut = [] }: State, role: Role): string[] {
     named.add(folder)
     return folder
   })
+}
+
+/** Each table with its folder's markers, among which may be a log that says which parts count. */
+export function withMarkers({ files, leftOut = [] }: State): State['files'] {
+  const tables = Object.entries(files).map(([role, parts]) => {
+    const folders = new Set(role === 'baseline' ? [] : parts.flatMap(foldersOf))
+    const markers = leftOut.filter((file) => isMarker(file) && folders.has(foldersOf(file)[0]))
+    return [role, [...parts, ...markers]]
+  })
+  return Object.fromEntries(tables)
 }

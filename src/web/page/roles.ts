@@ -68,6 +68,8 @@ export function askForRoles(done: () => void): void {
       const list = make('select')
       setOptions(list, Object.entries(ANSWERS))
       list.value = answer
+      // As on the command line, a folder's markers are never read as rows.
+      list.disabled = isMarker(file) && file.name.includes('/')
       return { file, list }
     }),
   )

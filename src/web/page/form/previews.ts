@@ -6,6 +6,7 @@ import { shortened } from '../../../text.js'
 import type { Preview } from '../../protocol.js'
 import { make } from '../dom.js'
 import { Engine } from '../engine.js'
+import { withMarkers } from '../paths.js'
 import { currentState, defined, isSame, type Role, readEntries, type State } from '../state.js'
 
 const MAX_CELL = 32
@@ -43,7 +44,7 @@ async function readAll(source: State): Promise<void> {
 
 /** Resolves to whether anything had to be read. */
 export async function readPreviews(): Promise<boolean> {
-  const { baseline, ...files } = currentState().files
+  const { baseline, ...files } = withMarkers(currentState())
   const { sheet, header, skip, delimiter, decimal } = currentState().entries
   const source = { files, entries: defined({ sheet, header, skip, delimiter, decimal }) }
   const isNew = !latest || !isSame(latest.source, source)
