@@ -45,6 +45,7 @@ inBrowser('the results in the page', (browser) => {
 
   async function start(options: BrowserContextOptions = {}) {
     page = await browser().newPage({ viewport: { width: 1280, height: 1400 }, ...options })
+    page.setDefaultTimeout(patiently.timeout)
     errors = []
     page.on('pageerror', (error) => errors.push(error.message))
   }
@@ -65,9 +66,9 @@ inBrowser('the results in the page', (browser) => {
     expect(rounded(saved)).toEqual(rounded(report(flags)))
   }
   async function dotOf(model: number) {
-    await page.locator('#plot-pr svg').scrollIntoViewIfNeeded()
+    await page.locator('#plot-precision-recall svg').scrollIntoViewIfNeeded()
     const { x, y, width, height } = (await page
-      .locator(`#plot-pr [data-marks="${model}"]`)
+      .locator(`#plot-precision-recall [data-marks="${model}"]`)
       .boundingBox()) as DOMRect
     return { x: x + width / 2, y: y + height / 2 }
   }
@@ -146,6 +147,51 @@ inBrowser('the results in the page', (browser) => {
     await expectJsonOf([file, '--ci', 'delong', ...lowestCost('5', 'amount')])
   })
 
+  /** Opens a file, and evaluates it with more options from the form. */
+  async function openWith(file: string, fill: () => Promise<unknown>) {
+    await start()
+    await open(file)
+    await page.click('#columns')
+    await page.locator('#setup').waitFor()
+    await page.evaluate(() => {
+      for (const group of document.querySelectorAll('details')) group.open = true
+    })
+    await fill()
+    await page.locator('#setup').evaluate((form: HTMLFormElement) => form.requestSubmit())
+    await page.locator('#results').waitFor()
+  }
+
+  test('the bootstrap, slices and covariates are concluded again from the stored rows', async () => {
+    const file = scoresFile('sliced.csv', 2000)
+    const options = { replicates: '200', by: 'amount', features: 'amount', truePrevalence: '0.01' }
+    await openWith(file, async () => {
+      await page.selectOption('#setup-ci', 'bootstrap')
+      for (const [name, text] of Object.entries(options)) await page.fill(`#setup-${name}`, text)
+    })
+    expect(await textOf('#covariates')).toContain('amount')
+    const flags = [
+      file,
+      ...'--ci bootstrap --replicates 200 --by amount --features amount --true-prevalence 0.01'.split(
+        ' ',
+      ),
+    ]
+    await jumpToLowestCost('1', '50')
+    await expectJsonOf([...flags, ...lowestCost('1', '50')])
+    await page.fill('#threshold', '0.7')
+    await expectJsonOf([...flags, '--threshold', '0.7', '--cost-fp', '1', '--cost-fn', '50'])
+  })
+
+  test('a threshold that is chosen on another file follows the costs, and cannot be moved', async () => {
+    const [file, other] = [scoresFile('test.csv', 2000), scoresFile('valid.csv', 700)]
+    await openWith(file, async () => {
+      await page.setInputFiles('#setup-chooseOn', other)
+      await page.fill('#setup-best', 'f1')
+    })
+    await jumpToLowestCost('1', '20')
+    await expectJsonOf([file, '--ci', 'delong', '--choose-on', other, ...lowestCost('1', '20')])
+    expect(await page.isDisabled('#slider')).toBe(true)
+  })
+
   test('an invalid entry stays as typed, says so, and blocks the downloads', async () => {
     await start()
     await open()
@@ -214,7 +260,8 @@ inBrowser('the results in the page', (browser) => {
     }
     const scrolled = () => page.evaluate(() => scrollY)
     const { x, y } = await dotOf(0)
-    const top = await scrolled()
+    const plotTop = async () => (await page.locator('#plots').boundingBox())?.y as number
+    const top = await plotTop()
     await page.touchscreen.tap(x, y)
     await page.touchscreen.tap(x - 150, y + 80)
     expect(await threshold()).toBe('0.5')
@@ -226,9 +273,9 @@ inBrowser('the results in the page', (browser) => {
     await lift()
     const dragged = await threshold()
     expect(dragged).not.toBe('0.5')
-    expect(await scrolled()).toBe(top)
-
     await page.locator('#behind').waitFor({ state: 'hidden' })
+    expect(Math.abs((await plotTop()) - top)).toBeLessThan(2)
+
     const dot = await dotOf(0)
     const rest = await scrolled()
     await slide(120, dot.y + 100, 10, -120)

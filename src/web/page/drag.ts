@@ -32,14 +32,12 @@ export function makeDraggable(svg: Drawn, figure: Figure, dragging: Dragging): v
 
   /** The model of the nearest dot in reach. Of dots that coincide, the selected model's. */
   function dotAt(press: PointerEvent, reach: number): number | undefined {
-    const distances = dragging
-      .vertices()
-      .map((vertex, model) => {
-const place = vertex && isPlotted(model) ? pointOn(svg, figure, vertex) : undefined
-        return place?.[1] === undefined
-          ? Infinity
-          : distance(place, press, svg.getScreenCTM() as DOMMatrix)
-      })
+    const distances = dragging.vertices().map((vertex, model) => {
+      const place = vertex && isPlotted(model) ? pointOn(svg, figure, vertex) : undefined
+      return place?.[1] === undefined
+        ? Infinity
+        : distance(place, press, svg.getScreenCTM() as DOMMatrix)
+    })
     const least = Math.min(...distances)
     if (least > reach) return undefined
     return distances[tuner.model] <= least + 1 ? tuner.model : distances.indexOf(least)

@@ -2,12 +2,7 @@
 
 import type { Vertex } from '../../metrics/vertex.js'
 import { figureCard } from '../../report/html/elements.js'
-import {
-  type Drawn,
-  draw,
-  type Figure,
-  mark,
-} from '../../report/plots/figure.js'
+import { type Drawn, draw, type Figure, mark } from '../../report/plots/figure.js'
 import { modelFigures } from '../../report/plots/index.js'
 import type { AnyFindings } from '../../report/report.js'
 import { byId, kit, make } from './dom.js'

@@ -18,6 +18,14 @@ function announce(id: string, text: string): void {
   if (byId(id).textContent !== text) setText(id, text)
 }
 
+/** The words above an element grow and shrink, which must not move it once they are out of sight. */
+function keepingPlace(element: HTMLElement, change: () => void): void {
+  const { top } = element.getBoundingClientRect()
+  change()
+  const shift = element.getBoundingClientRect().top - top
+  if (top < 0 && shift !== 0) scrollBy(0, shift)
+}
+
 function showStatus({ problems, hasProblems, isBehind }: Session): void {
   const [problem] = Object.values(problems)
   announce(
@@ -57,6 +65,10 @@ export function showResults(
   }
 
   function render(): void {
+    keepingPlace(byId('plots'), draw)
+  }
+
+  function draw(): void {
     // Drawing anew would take the plot from under the pointer.
     if (drawn !== session.findings && !byId('results').hasAttribute('data-dragging')) {
       drawn = session.findings

@@ -10,7 +10,14 @@ import { showCounts } from './counts.js'
 import { byId, input, make, select, setOptions, setText } from './dom.js'
 import type { Session } from './session.js'
 import { enter } from './state.js'
-import { enterText, enterThresholds, fAimOf, type Tuned, typedFor, thresholdText } from './tuning.js'
+import {
+  enterText,
+  enterThresholds,
+  fAimOf,
+  type Tuned,
+  thresholdText,
+  typedFor,
+} from './tuning.js'
 
 const PRICING = { beta: 'Beta', costFp: 'Alarm costs', costFn: 'Miss costs' } as const
 const PRICING_NAMES = Object.keys(PRICING) as (keyof typeof PRICING)[]
