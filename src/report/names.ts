@@ -3,8 +3,8 @@
 import { printable } from '../text.js'
 import type { Findings } from './report.js'
 
-/** The longest name that `quoted` leaves whole. */
-export const QUOTED_WIDTH = 60
+/** The longest name in a sentence, or in a page's table. */
+export const PAGE_NAME_WIDTH = 40
 
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g
 const COMBINING = /[\u0300-\u036f]/g

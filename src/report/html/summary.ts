@@ -5,7 +5,7 @@ import { delongInterval, type Interval, wilsonIntervals } from '../../metrics/in
 import { DEFAULT_LEVEL } from '../../options/types.js'
 import { counted, listed, percent, quoted } from '../../text.js'
 import { amount, confidence, metric } from '../format.js'
-import { QUOTED_WIDTH, withShortNames } from '../names.js'
+import { PAGE_NAME_WIDTH, withShortNames } from '../names.js'
 import {
   type AnyFindings,
   type Findings,
@@ -23,8 +23,9 @@ import { expectedLossText, leadText, whichModel } from './verdict.js'
 
 type Summary = [question: string, answer: string][]
 
-const MAX_THRESHOLDS_TOLD = 12
-const MAX_OUTCOMES_TOLD = 3
+/** Thresholds that the user gave are told up to this many, and others up to the next. */
+const MAX_GIVEN_TOLD = 12
+const MAX_MODELS_TOLD = 3
 
 function flagText(findings: Findings, model: ModelReport): string {
   return model.choice?.flagsNothing
@@ -55,14 +56,18 @@ function whichThreshold(findings: Findings): string {
     models.length > 1 ? `For ${listed(names)}, ${rule}.` : `F${rule.slice(1)}.`,
   )
   const origin = originText(findings, flagging[0])
+  const most = flagging.every(({ choice }) => choice) ? MAX_MODELS_TOLD : MAX_GIVEN_TOLD
   const verb = originOf(findings, flagging[0]) === 'default' ? 'is' : 'was'
   return sentences(
-    ...rules.slice(0, MAX_THRESHOLDS_TOLD),
-    rules.length > MAX_THRESHOLDS_TOLD && 'The tables have the others.',
+    ...rules.slice(0, most),
+    rules.length > most && 'The tables have the others.',
     isAlike && `${rules.length > 1 ? 'Each' : 'That'} threshold ${verb} ${origin}.`,
     flagging.some(({ choice }) => choice?.chosenOn === null) &&
       'Figures at a threshold chosen on the same rows are optimistic.',
-    flagging.every(({ choice }) => !choice) && 'No rule chose it, so another may serve better.',
+    flagging.every(({ choice }) => !choice) &&
+      (rules.length > 1
+        ? 'No rule chose them here, so others may serve better.'
+        : 'No rule chose it here, so another may serve better.'),
     lacking.length > 0 &&
       `There is none for ${listed(lacking)}, whose scores are not probabilities.`,
   )
@@ -76,7 +81,7 @@ function whatTheyDo(findings: Findings): string {
   const tuned = isAlike ? [] : rivals.filter((model) => originOf(findings, model) !== 'default')
   return sentences(
     ...[leader, ...tuned]
-      .slice(0, MAX_OUTCOMES_TOLD)
+      .slice(0, MAX_MODELS_TOLD)
       .map((model) => whatItDoes(model, quoted(model.score))),
   )
 }
@@ -201,5 +206,5 @@ export function summaryOf(findings: AnyFindings): Summary {
     const { macro } = findings.report.multilabel
     return [['How well it ranks', `The labels' mean ROC AUC is ${metric(macro.rocAuc)}.`]]
   }
-  return binarySummary(withShortNames(findings, QUOTED_WIDTH)).filter(([, answer]) => answer)
+  return binarySummary(withShortNames(findings, PAGE_NAME_WIDTH)).filter(([, answer]) => answer)
 }

@@ -87,8 +87,8 @@ export function leadText(findings: Findings, leader: ModelReport): string {
     ...leads
       .slice(0, MAX_LEADS_TOLD)
       .map(
-        ({ rival, size, interval: { level, lower, upper }, isClear }) =>
-          `Against ${quoted(rival)}, ${quoted(leader.score)} ${byCost ? `saves ${format(size)}` : `gains ${format(size)} in ROC AUC`} (${confidence(level)} interval ${format(lower)} to ${format(upper)}): ${isClear ? 'a clear lead' : 'no clear difference'}.`,
+        ({ rival, size, interval: { level, lower, upper }, isClear }, at) =>
+          `Against ${quoted(rival)}, ${at > 0 ? 'it' : quoted(leader.score)} ${byCost ? `saves ${format(size)}` : `gains ${format(size)} in ROC AUC`} (${confidence(level)} interval ${format(lower)} to ${format(upper)}): ${isClear ? 'a clear lead' : 'no clear difference'}.`,
       ),
     leads.length > MAX_LEADS_TOLD && 'The tables have the other comparisons.',
     Number(report.comparisons?.length) > 1 && 'The verdicts allow for the number of comparisons.',

@@ -1,5 +1,12 @@
 import { counted } from '../../text.js'
-import { type AnyFindings, hasNoScores, isMulticlass, isMultilabel } from '../report.js'
+import { PAGE_NAME_WIDTH, withShortNames } from '../names.js'
+import {
+  type AnyFindings,
+  type Findings,
+  hasNoScores,
+  isMulticlass,
+  isMultilabel,
+} from '../report.js'
 import {
   calibrationSections,
   dataSections,
@@ -44,6 +51,10 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
     const main = [multilabelSection(findings.report.multilabel)]
     return { main, matrices: [], further: gateSections(findings) }
   }
+  return binarySections(withShortNames(findings, PAGE_NAME_WIDTH), most)
+}
+
+function binarySections(findings: Findings, most: number): Sections {
   if (lacksLabels(findings)) {
     const further = [...coverageSections(findings), ...gateSections(findings)]
     return { main: driftSections(findings), matrices: [], further }

@@ -1,5 +1,5 @@
 import { listed, printable } from '../../text.js'
-import { QUOTED_WIDTH, shortNames } from '../names.js'
+import { PAGE_NAME_WIDTH, shortNames } from '../names.js'
 import { MAX_SIDE_BY_SIDE } from './section.js'
 
 interface Warned {
@@ -25,6 +25,6 @@ export function warningsOnce({ warnings, models }: Warned): string[] {
   return [...found.values()].map(({ warning, text, names }) => {
     if (names.length === models.length && names.length > MAX_SIDE_BY_SIDE)
       return `All ${names.length} models: ${text}`
-    return names.length > 1 ? `${listed(shortNames(names, QUOTED_WIDTH))}: ${text}` : warning
+    return names.length > 1 ? `${listed(shortNames(names, PAGE_NAME_WIDTH))}: ${text}` : warning
   })
 }
