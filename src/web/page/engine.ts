@@ -27,11 +27,11 @@ export class Engine extends Client<Services> {
     super(script, onProgress)
   }
 
-  preview(files: readonly File[], format: FormatOptions): Promise<Preview> {
-    return this.ask('preview', this.orderOf(files, format))
+  async preview(files: readonly File[], format: FormatOptions): Promise<Preview> {
+    return this.ask('preview', await this.orderOf(files, format))
   }
 
-  evaluate({ files, options }: Job): Promise<AnyFindings> {
-    return this.ask('evaluate', this.orderOf(files, options), { plots: 'all' })
+  async evaluate({ files, options }: Job): Promise<AnyFindings> {
+    return this.ask('evaluate', await this.orderOf(files, options), { plots: 'all' })
   }
 }
