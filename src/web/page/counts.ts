@@ -4,9 +4,9 @@ import { costConstantsOf } from '../../analyses/plan.js'
 import { operatingPointOf } from '../../metrics/decision.js'
 import { FLAG_NOTHING } from '../../metrics/vertex.js'
 import { amount, metric } from '../../report/format.js'
+import { shortNames } from '../../report/names.js'
 import type { Findings } from '../../report/report.js'
-import { shortened } from '../../text.js'
-import { byId, setText } from './dom.js'
+import { byId, make, setText } from './dom.js'
 import type { Session } from './session.js'
 
 /** The state's costs, unless they are invalid, or are columns whose sums the findings lack. */
@@ -38,8 +38,13 @@ export function showCounts(session: Session, model: number, threshold: string): 
   const lack = tuning.costFp === undefined ? 'enter both costs below' : ''
   setText('cost-remark', costs ? `doing nothing: ${amount(point.costOfNothing ?? NaN)}` : lack)
   const [caught, missed, alarms] = [point.tp, point.fn, point.fp].map(amount)
-  setText(
-    'readout',
-    `${shortened(models[model], 24)} at ${threshold}${cost ? `, cost ${cost}` : ''}\n${caught} caught, ${missed} missed, ${alarms} false alarms`,
+  byId('readout').replaceChildren(
+    make(
+      'span',
+      {},
+      `${shortNames(models, 24)[model]} at ${threshold}${cost ? `, cost ${cost}` : ''}`,
+    ),
+    make('br'),
+    `${caught} caught, ${missed} missed, ${alarms} false alarms`,
   )
 }

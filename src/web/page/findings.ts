@@ -16,20 +16,17 @@ export function showFindings(findings: AnyFindings): void {
   const answers = summaryOf(findings).map(([question, answer]) =>
     make('div', {}, make('dt', {}, question), make('dd', {}, answer)),
   )
-  const summary = make(
-    'dl',
-    { class: 'card summary' },
-    covariates && dataRow(make, covariates),
-    answers,
-  )
+  const card = (...rows: HTMLElement[]) => make('dl', { class: 'card summary' }, rows)
+  const data = covariates && !hasNoScores(findings) ? card(dataRow(make, covariates)) : undefined
   // Following the link would add a step to the browser's history.
-  summary.querySelector('a')?.addEventListener('click', (click) => {
+  data?.querySelector('a')?.addEventListener('click', (click) => {
     click.preventDefault()
     byId('covariates').scrollIntoView()
   })
   const warnings = warningList(make, otherWarnings(warningsOnce(findings.report), covariates))
   byId('headline').replaceChildren(headlineOf(make, findings))
-  byId('summary').replaceChildren(answers.length > 0 ? summary : '')
+  byId('summary').replaceChildren(answers.length > 0 ? card(...answers) : '')
+  byId('data-summary').replaceChildren(data ?? '')
   byId('warnings').replaceChildren(warnings ?? '')
   byId('tables').replaceChildren(...sectionCards(make, [...main, ...further]))
 }

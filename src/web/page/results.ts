@@ -30,7 +30,7 @@ function showStatus({ problems, hasProblems, isBehind }: Session): void {
   const [problem] = Object.values(problems)
   announce(
     'tuning-problem',
-    hasProblems ? `Nothing can be downloaded while an entry is not valid. ${problem}` : '',
+    hasProblems ? `No downloads until this entry is valid. ${problem}` : '',
   )
   announce('behind', isBehind && !hasProblems ? 'Updating the summary and tables…' : '')
   byId('results').toggleAttribute('data-behind', isBehind || hasProblems)
@@ -44,10 +44,11 @@ export function showResults(
   failed: (error: Error) => void,
 ): void {
   latest?.end()
-  setText('file-name', findings.input)
+  const { title } = findings.report
+  setText('file-name', title || findings.input)
   setText(
     'file-facts',
-    `${factsText(findings)} Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[findings.report.backend]}.`,
+    `${title ? `${findings.input}: ` : ''}${factsText(findings)} Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[findings.report.backend]}.`,
   )
   const hasThresholds = isBinary(findings) && !lacksLabels(findings)
   for (const element of document.querySelectorAll<HTMLElement>('[data-two-classes]'))

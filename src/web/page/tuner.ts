@@ -4,6 +4,7 @@
 import { choiceIn } from '../../metrics/choice.js'
 import type { Vertex } from '../../metrics/vertex.js'
 import { shortestThreshold } from '../../report/format.js'
+import { shortNames } from '../../report/names.js'
 import type { Findings } from '../../report/report.js'
 import { ruleText } from '../../report/sections/wording.js'
 import { showCounts } from './counts.js'
@@ -19,6 +20,8 @@ import {
   typedFor,
 } from './tuning.js'
 
+/** What fits the list of models when it is closed. */
+const MAX_NAME = 30
 const PRICING = { beta: 'Beta', costFp: 'Alarm costs', costFn: 'Miss costs' } as const
 const PRICING_NAMES = Object.keys(PRICING) as (keyof typeof PRICING)[]
 
@@ -36,7 +39,7 @@ export class Tuner {
   constructor(private readonly session: Session) {
     setOptions(
       select('model'),
-      session.models.map((score, model) => [String(model), score]),
+      shortNames(session.models, MAX_NAME).map((score, model) => [String(model), score]),
     )
     byId('model-field').hidden = session.models.length < 2
     byId('tuner').onsubmit = (event) => event.preventDefault()
