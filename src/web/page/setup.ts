@@ -2,7 +2,7 @@
 
 import type { ErrorCode, RocsweepError } from '../../errors.js'
 import { OPTION_GROUPS } from '../../options/list.js'
-import { listed } from '../../text.js'
+import { counted, listed } from '../../text.js'
 import { byId, make, setText } from './dom.js'
 import { setUpClasses } from './form/classes.js'
 import { choicesOf, likelyColumns } from './form/columns.js'
@@ -65,7 +65,8 @@ function addFields(): void {
 function filesText(state: State): string {
   const leftOut = state.leftOut?.map(({ name }) => name) ?? []
   const rows = `These are the first rows of ${listed(pathsOf(state, 'main'))}.`
-  return leftOut.length > 0 ? `${rows} Left out: ${listed(leftOut)}.` : rows
+  if (leftOut.length === 0) return rows
+  return `${rows} Left out: ${leftOut.length > 2 ? counted(leftOut.length, 'file') : listed(leftOut)}.`
 }
 
 function showFailure(error: RocsweepError): void {

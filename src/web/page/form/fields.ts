@@ -53,7 +53,7 @@ function selectOf(
 
 /** A row for each use of the flag. An empty row is no entry. */
 function textRows(name: Name): HTMLElement[] {
-  const { repeat, parse } = OPTIONS[name]
+  const { repeat, parse, value = '' } = OPTIONS[name]
   const isRepeatable = repeat === 'adds' || parse === 'perModel'
   const suggest = suggesterOf(name)
   const rows = make('div')
@@ -74,7 +74,9 @@ function textRows(name: Name): HTMLElement[] {
       ...describedBy(name),
     })
     for (const [key, value] of Object.entries(naming)) field.setAttribute(key, value)
-    Object.assign(field, { value: text, oninput: write })
+    // Only a value of several parts needs its form shown.
+    const placeholder = /[=,]/.test(value) ? value : ''
+    Object.assign(field, { value: text, placeholder, oninput: write })
     const remove = () => {
       draw(
         fields()

@@ -2,6 +2,7 @@
 
 import type { RocsweepError } from '../../../errors.js'
 import { tableOf } from '../../../report/html/elements.js'
+import { shortened } from '../../../text.js'
 import type { Preview } from '../../protocol.js'
 import { make } from '../dom.js'
 import { Engine } from '../engine.js'
@@ -51,9 +52,12 @@ export async function readPreviews(): Promise<boolean> {
   return isNew
 }
 
-/** It loses its middle, since a number's exponent is at its end. */
+/** A long fraction is rounded, since cutting it would lose its exponent. */
 function shortCell(cell: string): string {
-  return cell.length > MAX_CELL ? `${cell.slice(0, MAX_CELL - 9)}…${cell.slice(-8)}` : cell
+  if (!/^-?\d+\.\d{7,}(e[+-]?\d+)?$/i.test(cell)) return shortened(cell, MAX_CELL)
+  const number = Number(cell)
+  const isSmall = number !== 0 && Math.abs(number) < 1e-4
+  return isSmall ? number.toExponential(2) : String(Number(number.toPrecision(6)))
 }
 
 /** Empty where there is no preview. */
