@@ -33,7 +33,7 @@ test('five models get a leaderboard, one table of comparisons, and a shared warn
   expect(lines.filter((line) => /^\w less \w /.test(line))).toHaveLength(10)
   expect(lines.find((line) => line.startsWith('a less e'))).toMatch(/worse$/)
   expect(stderr.match(/.*No row is flagged/g)).toEqual([
-    'rocsweep: warning: "a", "b", "c", "d", "e": No row is flagged',
+    'rocsweep: warning: All 5 models: No row is flagged',
   ])
 })
 
