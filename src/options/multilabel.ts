@@ -8,7 +8,7 @@ import type { FileOptions } from './types.js'
 
 /** Besides the options for reading. A new option is refused until it is listed here. */
 const TAKEN =
-  'multilabel where threshold logits beta zeroDivision html min gate baseline memory tempDir threads json'.split(
+  'multilabel where threshold logits beta zeroDivision title html min gate baseline memory tempDir threads json'.split(
     ' ',
   )
 
