@@ -78,7 +78,7 @@ inBrowser('the page', (browser) => {
     )
     expect(await downloaded('[data-download="report.html"]')).toContain('Which threshold')
     const svg = await downloaded('#plot-roc button')
-    expect(svg).toMatch(/^<svg[^>]*xmlns=.*False positive rate/s)
+    expect(svg).toMatch(/^<svg[^>]*xmlns=.*<title>ROC curve.*AUC/s)
     expect(svg).not.toContain('var(--model')
   })
 
@@ -155,9 +155,8 @@ inBrowser('the page', (browser) => {
     const { models } = report([input, '--score', '@2', '--best', 'f2', '--html', 'report.html'])
     const plain = await browser().newPage({ javaScriptEnabled: false })
     await plain.goto(pathToFileURL(`${folder}/report.html`).href)
-    expect(await plain.locator('.summary').innerText()).toContain(
-      `scores ${models[0].operatingPoint.threshold} or more`,
-    )
+    const shown = /scores (\S+) or more/.exec(await plain.locator('.summary').innerText())?.[1]
+    expect(models[0].operatingPoint).toMatchObject(matrixOfCli('--threshold', shown))
     expect(await plain.locator('.headline h3').innerText()).toBe(MARKUP)
     expect(await plain.locator('script, img').count()).toBe(0)
     expect(await plain.locator('figure > svg').count()).toBe(6)
