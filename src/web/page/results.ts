@@ -18,11 +18,19 @@ function announce(id: string, text: string): void {
   if (byId(id).textContent !== text) setText(id, text)
 }
 
+/** The words above an element grow and shrink, which must not move it once they are out of sight. */
+function keepingPlace(element: HTMLElement, change: () => void): void {
+  const { top } = element.getBoundingClientRect()
+  change()
+  const shift = element.getBoundingClientRect().top - top
+  if (top < 0 && shift !== 0) scrollBy(0, shift)
+}
+
 function showStatus({ problems, hasProblems, isBehind }: Session): void {
   const [problem] = Object.values(problems)
   announce(
     'tuning-problem',
-    hasProblems ? `Nothing can be downloaded while an entry is not valid. ${problem}` : '',
+    hasProblems ? `No downloads until this entry is valid. ${problem}` : '',
   )
   announce('behind', isBehind && !hasProblems ? 'Updating the summary and tables…' : '')
   byId('results').toggleAttribute('data-behind', isBehind || hasProblems)
@@ -36,10 +44,11 @@ export function showResults(
   failed: (error: Error) => void,
 ): void {
   latest?.end()
-  setText('file-name', findings.input)
+  const { title } = findings.report
+  setText('file-name', title || findings.input)
   setText(
     'file-facts',
-    `${factsText(findings)} Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[findings.report.backend]}.`,
+    `${title ? `${findings.input}: ` : ''}${factsText(findings)} Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[findings.report.backend]}.`,
   )
   const hasThresholds = isBinary(findings) && !lacksLabels(findings)
   for (const element of document.querySelectorAll<HTMLElement>('[data-two-classes]'))
@@ -57,6 +66,10 @@ export function showResults(
   }
 
   function render(): void {
+    keepingPlace(byId('plots'), draw)
+  }
+
+  function draw(): void {
     // Drawing anew would take the plot from under the pointer.
     if (drawn !== session.findings && !byId('results').hasAttribute('data-dragging')) {
       drawn = session.findings
