@@ -77,7 +77,11 @@ test('the title heads each kind of report, as text, and the JSON has the costs',
   expect(html).toContain('<h1>&lt;/title&gt;&amp;</h1>')
   expect(text).toMatch(/^<\/title>& rows.csv/)
   write('kinds.csv', 'label,a,b,x,y\na,0.9,0.1,1,0\nb,0.2,0.8,0,1\n')
-  for (const flags of ['--classes a,b', '--multilabel x,y --score a --score b', '--features x']) {
+  for (const flags of [
+    '--classes a,b',
+    '--multilabel x,y --score a --score b',
+    '--features x --positive a',
+  ]) {
     const args = ['kinds.csv', ...flags.split(' '), '--title', 'June']
     expect(report(args).title).toBe('June')
     expect(run(args).stdout).toMatch(/^June\n/)
