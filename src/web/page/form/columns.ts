@@ -1,6 +1,7 @@
 // The columns that the form can offer, each spelt as the command line takes it.
 
 import { parseDecimal } from '../../../input/decimal.js'
+import { binaryKey } from '../../../input/labels.js'
 import { currentState, type Entries, type Role, textsOf } from '../state.js'
 import { previewOf } from './previews.js'
 
@@ -57,6 +58,11 @@ export function usualColumn(kind: 'label' | 'score'): ColumnChoice | undefined {
   return rival === undefined ? choicesOf(role)[index] : undefined
 }
 
+/** Two other words, such as app and web, are as likely to be segments. */
+const readAsLabels = (values: string[]) =>
+  values.length === 2 &&
+  values.every((value) => ['-1', '0', '1', 'no', 'yes'].includes(binaryKey(value)))
+
 /** The classes in the label's first rows. */
 export function labelValues(): string[] {
   const [label] = textsOf(currentState().entries.label)
@@ -71,7 +77,7 @@ export function likelyColumns(): Entries {
   const label = usualColumn('label')
     ? undefined
     : (labels[previewOf(labelsRole())?.usual.label[0] ?? -1] ??
-      labels.find(({ values }) => values.length === 2))
+      labels.find(({ values }) => readAsLabels(values)))
   const usual = choicesOf('main')[previewOf('main')?.usual.score[0] ?? -1]
   const score = usual?.length ? elementsOf(usual).at(-1) : usualColumn('score') ? undefined : usual
   const { entries } = currentState()
