@@ -20,13 +20,6 @@ export default defineConfig([
   { ...common, entry: ['src/plot.ts', 'src/plot-browser.ts'], format: 'esm', platform: 'neutral' },
   { ...library, entry: ['src/node.ts'], shims: true, banner: { js: notice } },
   {
-    ...common,
-    entry: { engine: 'src/hosts/spark/main.ts' },
-    format: 'cjs',
-    outDir: 'spark/rocsweep_engine',
-    banner: { js: notice },
-  },
-  {
     ...library,
     entry: ['src/index.ts', 'src/js.ts', 'src/node.ts', 'src/browser.ts', 'src/plot.ts'],
     dts: { only: true },

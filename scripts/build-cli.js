@@ -77,9 +77,5 @@ const builds = await Promise.all([
   buildMain(),
 ])
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
-// The Spark package is installed without dist, and its engine holds some of the same libraries.
-for (const folder of ['dist', 'spark/rocsweep_engine']) {
-  mkdirSync(folder, { recursive: true })
-  writeFileSync(`${folder}/NOTICES.txt`, noticesOf(inputs))
-}
+writeFileSync('dist/NOTICES.txt', noticesOf(inputs))
 chmodSync('dist/cli.cjs', 0o755)

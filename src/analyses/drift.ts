@@ -1,13 +1,13 @@
 // How far each model's scores have moved from those of earlier rows. Both tables are stored at the
 // same cuts and swept as one, with the earlier rows as negatives and these as positives.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats, Tally } from '../backend/backend.js'
 import { totalOf } from '../backend/sum.js'
 import { nextAbove, rangesFor } from '../engine/cuts.js'
-import type { Engine } from '../engine/ranges.js'
+import { runningTotalsOf } from '../engine/ranges.js'
 import { reusable, withoutWeightless } from '../engine/rows.js'
 import { joinStored, type Stored, type StoreShape } from '../engine/store.js'
-import { sweepOf } from '../engine/sweep.js'
+import { tallyAt } from '../engine/tallies.js'
 import { RocsweepError } from '../errors.js'
 import { type Totals, totalsOf } from '../metrics/fold.js'
 import { decileScoresFold, psiByChance, psiOf } from '../metrics/psi.js'
@@ -16,6 +16,7 @@ import type { Analysis, Scanned } from './analysis.js'
 import { foldingPass } from './folding-pass.js'
 import type { Frame } from './frame.js'
 import type { ModelReport } from './report.js'
+import { countAll } from './tallying.js'
 
 /** The reference fixes the cuts before the size of the other table is known. */
 const MIN_RANGES = 128
@@ -30,30 +31,28 @@ export const driftStore = (score: number) => `drift ${score}`
 export const decilesPass = foldingPass('reference', decileScoresFold)
 export const gapsPass = foldingPass('drift', (plan: [Totals, boolean]) => twoSampleFold(...plan))
 
-export function totalsOfStore(engine: Engine, stored: Stored): Totals {
-  return totalsOf(sweepOf(engine, stored).total, stored.fields.includes('weights'))
+export function totalsOfStore(stored: Stored): Totals {
+  return totalsOf(tallyAt(runningTotalsOf(stored), 0), stored.fields.includes('weights'))
 }
 
-/** One side's weight in each bin. A bin holds its upper edge. */
-export function weightsInBins(
-  engine: Engine,
-  stored: Stored,
-  edges: readonly number[],
-  side: 'tp' | 'fp',
-): number[] {
-  const sweep = sweepOf(engine, stored)
-  const starts = Float64Array.from(
+/** Each side's weight in each bin. A bin holds its upper edge. */
+export function weightsInBins(stored: Stored, edges: readonly number[]) {
+  const scores = Float64Array.from(
     edges.filter((edge) => edge < Infinity),
     nextAbove,
   )
-  const from = [sweep.total, ...sweep.talliesAt(starts)]
-  const rows = side === 'tp' ? 'positives' : 'negatives'
-  // Rows tell an empty bin, where two sums of the same weights could differ by rounding.
-  return Array.from({ length: edges.length + 1 }, (_, bin) => {
-    const [own, next] = [from[bin], from[bin + 1]]
-    if ((own?.[rows] ?? 0) === (next?.[rows] ?? 0)) return 0
-    return totalOf(own[side]) - (next ? totalOf(next[side]) : 0)
-  })
+  function finish(tallies: Tally[]): Record<'tp' | 'fp', number[]> {
+    const from = [tallyAt(runningTotalsOf(stored), 0), ...tallies]
+    // Rows tell an empty bin, where two sums of the same weights could differ by rounding.
+    const weightsOf = (side: 'tp' | 'fp', rows: 'positives' | 'negatives') =>
+      Array.from({ length: edges.length + 1 }, (_, bin) => {
+        const [own, next] = [from[bin], from[bin + 1]]
+        if ((own?.[rows] ?? 0) === (next?.[rows] ?? 0)) return 0
+        return totalOf(own[side]) - (next ? totalOf(next[side]) : 0)
+      })
+    return { tp: weightsOf('tp', 'positives'), fp: weightsOf('fp', 'negatives') }
+  }
+  return { stored, scores, finish }
 }
 
 /** A score that either table holds as float32 is compared as one, so that ties stay ties. */
@@ -120,12 +119,12 @@ export const drift: Analysis<number> = {
     return { add, addUnlabelled: add, finish: () => squares }
   },
 
-  *conclude({ study, settings, collected, engine, report, warn, run }) {
+  *conclude({ study, settings, collected, report, warn, run }) {
     const { table, stores } = study
     const reference = study.reference as Scanned
     const inputs = table.scores.map((_, score) => {
       const stored = joinStored([stores[driftStore(score)], reference.stores[driftStore(score)]])
-      const plan = [totalsOfStore(engine, stored), isNarrow([table, reference], score)]
+      const plan = [totalsOfStore(stored), isNarrow([table, reference], score)]
       return { stored, plan: plan as [Totals, boolean] }
     })
     const { summaries } = yield* run(gapsPass, { inputs })
@@ -133,11 +132,16 @@ export const drift: Analysis<number> = {
     report.models ??= table.scores.map(({ name }) => ({ score: name }) as ModelReport)
     // No other analysis collects a number from the reference.
     const referenceSquares = reference.collected.flat().filter((each) => typeof each === 'number')
-    for (const [score, bins] of (settings.referenceBins ?? []).entries()) {
-      const { stored, plan } = inputs[score]
+    const { referenceBins = [] } = settings
+    const binned = yield* countAll(
+      run,
+      referenceBins.map(({ edges }, score) => weightsInBins(inputs[score].stored, edges)),
+    )
+    for (const [score, bins] of referenceBins.entries()) {
+      const { plan } = inputs[score]
       const [{ positive, negative, positiveRows }] = plan
       const { join, finish } = twoSampleFold(...plan)
-      const psi = psiOf(bins, weightsInBins(engine, stored, bins.edges, 'tp'), positiveRows)
+      const psi = psiOf(bins, binned[score].tp, positiveRows)
       report.models[score].drift = { psi, ks: finish(summaries[score].reduce(join)) }
       const now = effectiveRows(positive, collected)
       const then = effectiveRows(negative, referenceSquares)

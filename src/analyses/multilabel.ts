@@ -4,14 +4,15 @@
 import type { Floats } from '../backend/backend.js'
 import { rangesFor } from '../engine/cuts.js'
 import { reusable, withoutWeightless } from '../engine/rows.js'
-import { SINGLE_RANGE_ROWS, sweepOf } from '../engine/sweep.js'
+import { SINGLE_RANGE_ROWS } from '../engine/sweep.js'
 import type { Steps } from '../engine/work.js'
 import { confusionOf, type RatioOptions } from '../metrics/confusion.js'
-import { hasBothClasses, type Totals, totalsOf } from '../metrics/fold.js'
+import { hasBothClasses, type Totals } from '../metrics/fold.js'
 import { DEFAULT_THRESHOLD } from '../metrics/model.js'
 import { type Ranking, rankingFold } from '../metrics/ranking.js'
 import { listed } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
+import { totalsOfStore } from './drift.js'
 import { foldingPass } from './folding-pass.js'
 import { fieldsFor } from './frame.js'
 import type { LabelFigures, Multilabel } from './report.js'
@@ -33,9 +34,9 @@ function concatenate<Values extends Floats | Uint8Array>(
 
 const pooling = foldingPass(POOLED, (totals: Totals) => rankingFold(totals))
 
-function* pooledAreas({ study, settings, engine, run }: Conclusion): Steps<Areas> {
+function* pooledAreas({ study, run }: Conclusion): Steps<Areas> {
   const stored = study.stores[POOLED]
-  const totals = totalsOf(sweepOf(engine, stored).total, !!settings.weight)
+  const totals = totalsOfStore(stored)
   if (!hasBothClasses(totals)) return { rocAuc: NaN, averagePrecision: NaN }
   const job = { inputs: [{ stored, plan: totals }], effort: study.models.length }
   const { summaries } = yield* run(pooling, job)

@@ -301,6 +301,7 @@ export const segments: Analysis = {
       riders: usedColumns(plan).length,
       namedBy: 1 + KEY,
       cuts: SIZE_CUTS,
+      isResult: true,
     }
     const outcome = yield* run(grouping, {
       inputs: slicings.map((slicing, index) => ({

@@ -2,6 +2,7 @@
 // the ranges that the scores fall in are read.
 
 import type { Backend, Field, Tally } from '../backend/backend.js'
+import { onlyKeyOf } from './cuts.js'
 import { type Engine, runningTotalsOf } from './ranges.js'
 import type { Rows } from './rows.js'
 import { slicesOf } from './slices.js'
@@ -42,6 +43,11 @@ export function talliesInStore(
     let end = found.length
     while (end < scores.length && !(scores[end] >= cuts[range])) end++
     if (end === found.length) continue
+    if (onlyKeyOf(cuts, range) !== undefined) {
+      // Only one score can fall in such a range, and all its rows have that score.
+      found.push(tallyAt(totals, range))
+      continue
+    }
     const slices = slicesOf(space.disk, stored, range)
     const above = rangeIn(totals, range + 1)
     found.push(...talliesInRows(backend, fields, slices, scores.slice(found.length, end), above))

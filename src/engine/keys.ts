@@ -21,6 +21,8 @@ export interface Texts {
   words: Int32Array
   /** For each row, where its text starts, or -1 if its key needs none. */
   starts: Int32Array
+  /** For rows read back from a store: how many 8-byte values their texts take. */
+  used?: number
 }
 
 /** A column of names. */

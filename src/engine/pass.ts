@@ -33,8 +33,11 @@ export interface Pass<Plan = never, Summary = unknown, Given = undefined> {
 }
 
 export interface Job<Plan, Given = undefined> {
-  /** `given` has a value for each span, in the order of an earlier job's summaries. */
-  inputs: { stored: Stored; plan: Plan; given?: Given[] }[]
+  /**
+   * `spans` picks some ranges, where not all are needed. `given` has a value for each span, in
+   * their order or that of an earlier job's summaries.
+   */
+  inputs: { stored: Stored; plan: Plan; spans?: Span[]; given?: Given[] }[]
   /** The stores that the pass fills. Their cuts must be given. */
   shapes?: Shapes
   /** About how many times as long as a sweep it takes. */

@@ -14,6 +14,8 @@ export interface Layout {
   riders?: number
   /** The column whose keys `texts` belong to, where that is not the first. Riders follow the fields. */
   namedBy?: number
+  /** Set for figures that the report lists. A cluster's driver may read those, and no rows. */
+  isResult?: boolean
 }
 
 export function fieldsOf(rows: Columns): Field[] {

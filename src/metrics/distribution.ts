@@ -2,8 +2,7 @@
 // for the histogram and the outliers.
 
 import { nextAbove } from '../engine/cuts.js'
-import type { Sweep } from '../engine/sweep.js'
-import { type Fold, mapped, type Totals, together } from './fold.js'
+import { type Counting, type Fold, mapped, type Totals, together } from './fold.js'
 import { isAbove } from './rounding.js'
 import { areProbabilities } from './spread.js'
 import { crossingsFold, type Flagged, flaggedIn } from './vertex.js'
@@ -112,28 +111,38 @@ function logEdgesOf(quantiles: ClassQuantiles): number[] | undefined {
   return edges[0] > 0 && edges[BINS] < Infinity ? edges : undefined
 }
 
+function counting<Result>(
+  edges: number[],
+  quantiles: ClassQuantiles,
+  totals: Totals,
+  finish: (flagged: Map<number, Flagged>) => Result,
+): Counting<Result> {
+  const wanted = [...edges, ...Object.values(quantiles).flatMap(fencesOf)]
+  const scores = Float64Array.from(new Set(wanted.filter((score) => !Number.isNaN(score)))).sort()
+  return {
+    scores,
+    finish: (tallies) =>
+      finish(new Map(tallies.map((tally, index) => [scores[index], flaggedIn(tally, totals)]))),
+  }
+}
+
 export function distributionOf(
   quantiles: ClassQuantiles,
-  sweep: Sweep,
   totals: Totals,
-): PlottedDistribution {
-  const even = binned(edgesOf(quantiles), quantiles, sweep, totals)
-  const edges = logEdgesOf(quantiles)
-  return edges ? { ...even, onLogAxis: binned(edges, quantiles, sweep, totals) } : even
+): Counting<PlottedDistribution> {
+  const [edges, logEdges] = [edgesOf(quantiles), logEdgesOf(quantiles)]
+  return counting([...edges, ...(logEdges ?? [])], quantiles, totals, (flagged) => ({
+    ...binned(edges, quantiles, flagged, totals),
+    ...(logEdges && { onLogAxis: binned(logEdges, quantiles, flagged, totals) }),
+  }))
 }
 
 function binned(
   edges: number[],
   quantiles: ClassQuantiles,
-  sweep: Sweep,
+  flagged: Map<number, Flagged>,
   totals: Totals,
 ): Distribution {
-  const wanted = [...edges, ...Object.values(quantiles).flatMap(fencesOf)]
-  const scores = Float64Array.from(new Set(wanted.filter((score) => !Number.isNaN(score)))).sort()
-  const flagged = new Map<number, Flagged>(
-    sweep.talliesAt(scores).map((tally, index) => [scores[index], flaggedIn(tally, totals)]),
-  )
-
   function ofClass(name: 'positive' | 'negative', side: 'tp' | 'fp'): ClassDistribution {
     const from = (score: number) => flagged.get(score)?.[side] ?? 0
     const above = [totals[name], ...edges.slice(1, -1).map(from), 0]
@@ -148,16 +157,19 @@ function binned(
 }
 
 /** Of both classes together, with the outliers of both sides in one count. */
-export function pooledDistributionOf(quantiles: Quantiles, sweep: Sweep, totals: Totals) {
+export function pooledDistributionOf(quantiles: Quantiles, totals: Totals) {
   const both = { positive: quantiles, negative: quantiles }
-  const { edges, positive, negative } = binned(edgesOf(both), both, sweep, totals)
-  return {
-    quantiles,
-    histogram: positive.histogram.map((weight, bin) => weight + negative.histogram[bin]),
-    edges,
-    outliers: [positive, negative].reduce(
-      (sum, { outliers }) => sum + outliers.low + outliers.high,
-      0,
-    ),
-  }
+  const edges = edgesOf(both)
+  return counting(edges, both, totals, (flagged) => {
+    const { positive, negative } = binned(edges, both, flagged, totals)
+    return {
+      quantiles,
+      histogram: positive.histogram.map((weight, bin) => weight + negative.histogram[bin]),
+      edges,
+      outliers: [positive, negative].reduce(
+        (sum, { outliers }) => sum + outliers.low + outliers.high,
+        0,
+      ),
+    }
+  })
 }

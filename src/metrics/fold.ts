@@ -13,6 +13,12 @@ export interface Fold<Result, Summary = unknown> {
   finish(summary: Summary): Result
 }
 
+/** Some figures, which need to know what lies at or above each of these ascending, distinct scores. */
+export interface Counting<Result> {
+  scores: Float64Array
+  finish(tallies: Tally[]): Result
+}
+
 /** Each class's whole weight, which is its number of rows unless `weighted`. */
 export interface Totals {
   positive: number

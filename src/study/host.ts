@@ -1,7 +1,7 @@
 // What a study needs from the platform that it runs on. A host only runs tasks and spills.
 
 import type { Backend } from '../backend/backend.js'
-import type { Job } from '../engine/pass.js'
+import type { Job, Outcome, Pass } from '../engine/pass.js'
 import type { Engine, Span } from '../engine/ranges.js'
 import { scratchSpace } from '../engine/space.js'
 import type { Stores } from '../engine/workspace.js'
@@ -32,6 +32,11 @@ export interface Host {
   resultBytes: number
   /** The other threads. The first call starts them. */
   helpers(): readonly Helper[]
+  /** Set where the tasks run on a cluster, and not on this machine's threads. */
+  runJob?<Plan, Summary, Given>(
+    pass: Pass<Plan, Summary, Given>,
+    job: Job<Plan, Given>,
+  ): Promise<Outcome<Summary>>
   /** Lets messages and signals in, and then reports progress. It rejects if the study is to stop. */
   checkpoint(progress: () => Progress): Promise<void> | undefined
 }

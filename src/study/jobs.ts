@@ -1,6 +1,7 @@
 // Runs a pass: cuts each store into spans, and gives each to whichever thread is free. This thread
 // takes its turn too.
 
+import type { Conclusion } from '../analyses/analysis.js'
 import type { Job, Outcome, Pass, Stage } from '../engine/pass.js'
 import { runningTotalsOf, type Span } from '../engine/ranges.js'
 import type { Stored } from '../engine/store.js'
@@ -21,26 +22,32 @@ const PAUSE_MS = 15
 /** One task may wait behind the one in hand. */
 const backlogLimit = ({ hasStarted }: Pick<Helper, 'hasStarted'>) => (hasStarted ? 1 : -1)
 
-const rowsIn = (stored: Stored) => rowsAt(runningTotalsOf(stored), 0)
-
 let lastId = 0
 
 /** Names a job or a scan, so that other threads can be told to let go of its stores. */
 export const nextId = () => ++lastId
 
 /** From the highest keys down, each with its rows. They do not depend on the threads. */
-function* spansOf(stored: Stored): Generator<[Span, rows: number]> {
+export function spansOf(
+  { stored, spans: picked }: { stored: Stored; spans?: Span[] },
+  fullTasks = MAX_FULL_TASKS,
+): [Span, rows: number][] {
+  const totals = runningTotalsOf(stored)
+  if (picked)
+    return picked.map((span) => [span, rowsAt(totals, span.start) - rowsAt(totals, span.end)])
   const { least, shareOfRest } = TASK_ROWS
-  let rest = rowsIn(stored)
-  const most = Math.max(TASK_ROWS.most, rest / MAX_FULL_TASKS)
+  const spans: [Span, rows: number][] = []
+  let rest = rowsAt(totals, 0)
+  const most = Math.max(TASK_ROWS.most, rest / fullTasks)
   for (let end = stored.cuts.length + 1; rest > 0; ) {
     const before = rest
     const after = Math.max(0, rest - Math.min(most, Math.max(least, rest * shareOfRest)))
     let start = end
     while (rest > after) rest -= rowsAt(stored.tallies, --start)
-    yield [{ start, end }, before - rest]
+    spans.push([{ start, end }, before - rest])
     end = start
   }
+  return spans
 }
 
 /** Does work on this thread, with a checkpoint whenever it has run for a while. */
@@ -69,9 +76,11 @@ export function* runJob<Plan, Summary, Given>(
   job: Job<Plan, Given>,
   tableRows: number,
 ): Steps<Outcome<Summary>> {
+  if (host.runJob) return yield* wait(host.runJob(pass, job))
   const { inputs, shapes = {}, effort = 1, share: [from, to] = [0, 1] } = job
   const id = nextId()
-  const total = inputs.reduce((sum, { stored }) => sum + rowsIn(stored), 0)
+  const spans = inputs.map((input) => spansOf(input))
+  const total = spans.flat().reduce((sum, [, rows]) => sum + rows, 0)
   const helpers = total * effort >= MIN_THREADED_ROWS ? host.helpers() : []
   const begun = new Set<Helper>()
   const backlogs = new Backlogs()
@@ -82,12 +91,12 @@ export function* runJob<Plan, Summary, Given>(
   }
   let handedOut = 0
   const pause = () =>
-    checkpoint(host, pass.stage, tableRows, from + (to - from) * (handedOut / total))
+    checkpoint(host, pass.stage, tableRows, from + (to - from) * (handedOut / total || 0))
 
   try {
     const answers: (Summary | Promise<Summary>)[][] = inputs.map(() => [])
     for (const [input, { stored, plan, given }] of inputs.entries()) {
-      for (const [span, rows] of spansOf(stored)) {
+      for (const [span, rows] of spans[input]) {
         const own = given?.[answers[input].length] as Given
         const helper = backlogs.leastBusy(helpers, backlogLimit)
         if (helper) {
@@ -119,5 +128,14 @@ export function* runJob<Plan, Summary, Given>(
   } catch (error) {
     release()
     throw error
+  }
+}
+
+/** Runs passes that store nothing. */
+export function runnerOf(host: Host, tableRows: number): Conclusion['run'] {
+  return function* run(pass, job) {
+    const outcome = yield* runJob(host, pass, job, tableRows)
+    outcome.release()
+    return outcome
   }
 }

@@ -6,6 +6,7 @@ import type { NamedModel, Scanned, Study } from '../analyses/analysis.js'
 import { analysesFor } from '../analyses/list.js'
 import { choosingSettings, planOf } from '../analyses/plan.js'
 import { reversedPlan, withOwnSpread } from '../analyses/reversed.js'
+import { countAll } from '../analyses/tallying.js'
 import type { Holding } from '../engine/pass.js'
 import { sweepOf } from '../engine/sweep.js'
 import type { Steps } from '../engine/work.js'
@@ -15,7 +16,7 @@ import { type ModelPlan, modelFold } from '../metrics/model.js'
 import type { Settings } from '../options/settings.js'
 import { type Concluded, conclude } from './conclude.js'
 import type { Host } from './host.js'
-import { runJob } from './jobs.js'
+import { runJob, runnerOf } from './jobs.js'
 import { scanReference } from './reference.js'
 import { scoreStore } from './scan.js'
 import { rowFoldsOf, sweepPass } from './sweep-pass.js'
@@ -86,14 +87,20 @@ function* sweepTable<Result extends Scanned>(
   const folded = analyses.map((): unknown[] => [])
   // Joining summaries stores nothing.
   const workspace = new Workspace(host.engine, {})
-  const models = swept.summaries.map((spans, score): NamedModel => {
+  const finished = swept.summaries.map((spans, score) => {
     for (const [analysis, fold] of rowFoldsOf({ ...inputs[score].plan, workspace }).entries())
       folded[analysis].push(fold && spans.map(({ rows }) => rows[analysis]).reduce(fold.join))
     const { join, finish } = modelFold(plans[score])
-    const model = finish(spans.map(({ model }) => model).reduce(join))
-    const distribution =
-      model.quantiles && distributionOf(model.quantiles, sweeps[score], plans[score].totals)
-    const named = { score: table.scores[score].name, ...model, distribution }
+    return finish(spans.map(({ model }) => model).reduce(join))
+  })
+  const distributions = yield* countAll(
+    runnerOf(host, rows),
+    finished.flatMap(({ quantiles }, score) =>
+      quantiles ? { stored: stored[score], ...distributionOf(quantiles, plans[score].totals) } : [],
+    ),
+  )
+  const models = finished.map((model, score): NamedModel => {
+    const named = { score: table.scores[score].name, ...model, distribution: distributions[score] }
     if (!setup.reversed?.[score]) return named
     const { threshold, choice } = asked[score]
     return withOwnSpread(named, threshold !== undefined || !!choice || !!setup.settings.logits)
@@ -144,7 +151,7 @@ export function* runStudy<Result extends Scanned>(
     const table = yield* holding(main(known), held)
     const others = { training, reference: earlier?.table }
     const study = { ...(yield* sweepTable(host, table, derived, chosenOn)), ...others }
-    earlier?.match(table)
+    if (earlier?.match) yield* earlier.match(table)
 
     function* sweepAgain(on: Host, changes: Settings): Steps<Study<Result>> {
       releaseAll(derived)

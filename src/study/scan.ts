@@ -106,6 +106,12 @@ export class Scan {
     return this.workspace.settled(this.shapes)
   }
 
+  /** Fixes every store's cuts from the rows so far. */
+  settle(): Shapes {
+    for (const name of Object.keys(this.shapes)) this.workspace.settle(name)
+    return this.settledShapes as Shapes
+  }
+
   finish(): ScanResult {
     return {
       stores: this.workspace.finish(),

@@ -1,6 +1,7 @@
 // A helper thread's side of jobs.ts.
 
 import { ANALYSES } from '../analyses/list.js'
+import { tallyingPass } from '../analyses/tallying.js'
 import type { Job, Pass } from '../engine/pass.js'
 import type { Engine } from '../engine/ranges.js'
 import { runNow } from '../engine/work.js'
@@ -8,20 +9,22 @@ import { Workspace } from '../engine/workspace.js'
 import type { JobServices } from './host.js'
 import { sweepPass } from './sweep-pass.js'
 
+type AnyPass = Pass<unknown, unknown, unknown>
+
+export function passNamed(name: string): AnyPass {
+  const passes = [sweepPass, tallyingPass, ...ANALYSES.flatMap(({ passes = [] }) => passes)]
+  return passes.find((pass) => pass.name === name) as AnyPass
+}
+
 /** `workspaces` holds, by id, what this thread has stored. Scans put theirs there too. */
 export function jobServices(engine: Engine, workspaces: Map<number, Workspace>): JobServices {
-  const passes = [sweepPass, ...ANALYSES.flatMap(({ passes = [] }) => passes)] as Pass<
-    unknown,
-    unknown,
-    unknown
-  >[]
-  let current: { pass: (typeof passes)[0]; job: Job<unknown, unknown>; workspace: Workspace }
+  let current: { pass: AnyPass; job: Job<unknown, unknown>; workspace: Workspace }
   return {
     beginJob(id, name, job) {
       const workspace = new Workspace(engine, job.shapes ?? {}, true)
       workspaces.set(id, workspace)
       current = {
-        pass: passes.find((pass) => pass.name === name) as (typeof passes)[0],
+        pass: passNamed(name),
         job,
         workspace,
       }

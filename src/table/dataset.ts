@@ -124,6 +124,7 @@ export class Dataset {
   /** About how many rows there are, judged from the file now open. */
   get expectedRows(): number | undefined {
     const { input, table } = this.part ?? {}
+    if (input?.rows !== undefined) return input.rows
     return table?.rows && this.size && input?.size
       ? (table.rows * this.size) / input.size
       : table?.rows

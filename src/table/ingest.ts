@@ -25,7 +25,8 @@ export interface Ingestion {
   dataset: Dataset
   extraction: Extraction
   setup: Setup
-  host: FileHost
+  /** A cluster's host scans by itself. */
+  host: FileHost & { ingest?(ingestion: Ingestion): Promise<Ingested> }
   /** Labels that are paired row for row. */
   labelFile?: LabelFile
   /** Where the labels are, if they are in another file. */
@@ -52,6 +53,7 @@ interface Scanning {
 /** Scans a table on all threads. */
 export async function ingest(ingestion: Ingestion): Promise<Ingested> {
   const { extraction, setup, host, labelPlaces } = ingestion
+  if (host.ingest) return host.ingest(ingestion)
   const [id, scan, begun] = [nextId(), new Scan(host.engine, setup), new Set<FileHelper>()]
   const log = new ScanLog(extraction, labelPlaces)
   function release(): void {

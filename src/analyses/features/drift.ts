@@ -8,6 +8,7 @@ import { decileScoresFold, edgesAt, psiOf } from '../../metrics/psi.js'
 import { twoSampleFold } from '../../metrics/two-samples.js'
 import type { Conclusion } from '../analysis.js'
 import { decilesPass, gapsPass, totalsOfStore, weightsInBins } from '../drift.js'
+import { countAll } from '../tallying.js'
 import { type LevelSummary, rowsOf } from './levels.js'
 
 export interface Shift {
@@ -29,10 +30,10 @@ export interface Pair {
 }
 
 /** As for a score: both tables are swept as one, with the earlier rows as the negatives. */
-export function* shiftsOfNumbers({ engine, run }: Conclusion, pairs: Pair[]): Steps<Shift[]> {
+export function* shiftsOfNumbers({ run }: Conclusion, pairs: Pair[]): Steps<Shift[]> {
   const inputs = pairs.map(({ now, earlier, isNarrow }) => {
     const stored = joinStored([asOneClass(now, 1), earlier])
-    return { stored, plan: [totalsOfStore(engine, stored), isNarrow] as [Totals, boolean] }
+    return { stored, plan: [totalsOfStore(stored), isNarrow] as [Totals, boolean] }
   })
   const gaps = yield* run(gapsPass, { inputs })
   const deciles = yield* run(decilesPass, {
@@ -41,18 +42,17 @@ export function* shiftsOfNumbers({ engine, run }: Conclusion, pairs: Pair[]): St
       plan: inputs[pair].plan[0].negative,
     })),
   })
-  return inputs.map(({ stored, plan }, pair) => {
-    const [{ positive, negative }, isNarrow] = plan
-    const [ofDeciles, ofGaps] = [decileScoresFold(negative), twoSampleFold(...plan)]
-    const edges = edgesAt(
-      ofDeciles.finish(deciles.summaries[pair].reduce(ofDeciles.join)),
-      isNarrow,
-    )
-    const bins = { weights: weightsInBins(engine, stored, edges, 'fp'), rows: negative }
-    const psi = psiOf(bins, weightsInBins(engine, stored, edges, 'tp'), positive)
+  const binnings = inputs.map(({ stored, plan: [{ negative }, isNarrow] }, pair) => {
+    const { join, finish } = decileScoresFold(negative)
+    return weightsInBins(stored, edgesAt(finish(deciles.summaries[pair].reduce(join)), isNarrow))
+  })
+  return (yield* countAll(run, binnings)).map(({ tp, fp }, pair) => {
+    const [{ positive, negative }] = inputs[pair].plan
+    const { join, finish } = twoSampleFold(...inputs[pair].plan)
+    const psi = psiOf({ weights: fp, rows: negative }, tp, positive)
     return {
-      ...tested(psi, edges.length + 1, positive, negative),
-      ks: ofGaps.finish(gaps.summaries[pair].reduce(ofGaps.join)),
+      ...tested(psi, tp.length, positive, negative),
+      ks: finish(gaps.summaries[pair].reduce(join)),
     }
   })
 }

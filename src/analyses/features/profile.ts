@@ -4,7 +4,6 @@ import { joinStored } from '../../engine/store.js'
 import type { Steps } from '../../engine/work.js'
 import { meanAndDeviation } from '../../metrics/moments.js'
 import type { Conclusion, Scanned } from '../analysis.js'
-import { totalsOfStore } from '../drift.js'
 import { withoutUndefined } from '../report.js'
 import { type Census, type Collected, placeAmong, sizeOf, tagsOf } from './collect.js'
 import { type Shift, shiftOfLevels, shiftsOfNumbers } from './drift.js'
@@ -21,7 +20,7 @@ import {
 } from './levels.js'
 import { PATTERN_TAG } from './patterns.js'
 import type { ByClass, Feature, Level } from './report.js'
-import { figuresOfValues, type Ties, valueStore, valuesPass } from './values.js'
+import { figuresOfValues, type Ties, valueStore } from './values.js'
 
 const MAX_COMMONEST = 20
 
@@ -93,12 +92,13 @@ function* shiftsOf(conclusion: Conclusion, numeric: Column[]): Steps<Map<Column,
 }
 
 export function* profilesOf(conclusion: Conclusion, table: Table, reference?: Table) {
-  const { engine, run, pause } = conclusion
   const { rows, hasClasses, moments } = table
   const columns = columnsOf(table, reference)
   const numeric = columns.filter(({ census }) => isNumeric(census))
-  const inputs = numeric.map(({ stored }) => ({ stored, plan: totalsOfStore(engine, stored) }))
-  const swept = yield* run(valuesPass, { inputs })
+  const swept = yield* figuresOfValues(
+    conclusion,
+    numeric.map(({ stored }) => stored),
+  )
   const shifts = yield* shiftsOf(conclusion, numeric)
   const levelsAt = yield* countLevels(conclusion, columns, table, reference)
 
@@ -109,8 +109,7 @@ export function* profilesOf(conclusion: Conclusion, table: Table, reference?: Ta
   })
 
   function ofNumbers(column: Column, commonest: Level[]) {
-    const at = numeric.indexOf(column)
-    const { ties, rocAuc, ...spread } = figuresOfValues(engine, inputs[at], swept.summaries[at])
+    const { ties, rocAuc, ...spread } = swept[numeric.indexOf(column)]
     const words = sizeOf(column.census.words)
     const figures = {
       kind: 'numeric' as const,
@@ -167,7 +166,7 @@ export function* profilesOf(conclusion: Conclusion, table: Table, reference?: Ta
         }),
     })
     profiles.push({ index, feature, census, missing, levels, ...details })
-    yield* pause('grouping', profiles.length / columns.length)
+    yield* conclusion.pause('grouping', profiles.length / columns.length)
   }
   return { profiles, patterns: levelsAt(PATTERN_TAG) }
 }

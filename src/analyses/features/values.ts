@@ -1,16 +1,17 @@
 // A covariate's numbers. They are stored and swept as a score is.
 
 import type { Points } from '../../backend/backend.js'
-import type { Engine } from '../../engine/ranges.js'
 import { countOnes, nextNaN, reusable } from '../../engine/rows.js'
 import type { Stored } from '../../engine/store.js'
-import { sweepOf } from '../../engine/sweep.js'
 import type { Workspace } from '../../engine/workspace.js'
 import { pooledDistributionOf, pooledQuantilesFold } from '../../metrics/distribution.js'
 import { type Fold, type Totals, together } from '../../metrics/fold.js'
 import { rankingFold } from '../../metrics/ranking.js'
+import type { Conclusion } from '../analysis.js'
+import { totalsOfStore } from '../drift.js'
 import { foldingPass } from '../folding-pass.js'
 import type { Frame } from '../frame.js'
+import { countAll } from '../tallying.js'
 import type { ByClass } from './report.js'
 
 export const valueStore = (feature: number) => `feature ${feature}`
@@ -81,13 +82,23 @@ const valuesFold = (totals: Totals) =>
 
 export const valuesPass = foldingPass('values', valuesFold)
 
-export function figuresOfValues(
-  engine: Engine,
-  { stored, plan }: { stored: Stored; plan: Totals },
-  summaries: unknown[][],
-) {
-  const { join, finish } = valuesFold(plan)
-  const { ranking, quantiles, ties } = finish(summaries.reduce(join))
-  const distribution = pooledDistributionOf(quantiles, sweepOf(engine, stored), plan)
-  return { ...distribution, rocAuc: ranking.rocAuc, ties }
+export function* figuresOfValues({ run }: Conclusion, stores: Stored[]) {
+  const inputs = stores.map((stored) => ({ stored, plan: totalsOfStore(stored) }))
+  const { summaries } = yield* run(valuesPass, { inputs })
+  const swept = inputs.map(({ plan }, input) => {
+    const { join, finish } = valuesFold(plan)
+    return finish(summaries[input].reduce(join))
+  })
+  const distributions = yield* countAll(
+    run,
+    inputs.map(({ stored, plan }, input) => ({
+      stored,
+      ...pooledDistributionOf(swept[input].quantiles, plan),
+    })),
+  )
+  return swept.map(({ ranking, ties }, input) => ({
+    ...distributions[input],
+    rocAuc: ranking.rocAuc,
+    ties,
+  }))
 }

@@ -12,6 +12,7 @@ import type { FileOptions } from '../../options/types.js'
 import { CURVE_FILES, curveCsv } from '../../report/csv.js'
 import type { AnyFindings } from '../../report/report.js'
 import { totalSize } from '../../table/dataset.js'
+import type { Input } from '../../table/input.js'
 import {
   curveSourcesOf,
   type Extras,
@@ -23,16 +24,20 @@ import { printable } from '../../text.js'
 import { budgetOf } from './budget.js'
 import { htmlOf, svgsOf } from './drawing.js'
 import { STANDARD_INPUT } from './file-source.js'
-import { nodeHost } from './host.js'
+import { type NodeHost, nodeHost } from './host.js'
 import { inputsOf, inputWarnings } from './inputs.js'
 import { attempt, ioError, isOutOfHandles } from './io-error.js'
 import { checkOutputs, type Output, writeOutputs } from './outputs.js'
 import { EARLY_START_BYTES } from './spawn.js'
 
-/** How the command line differs from `evaluateFile`. */
+/** How the command line, or Python, differs from `evaluateFile`. */
 interface Shell extends Extras {
   /** A thread that has been started ahead of need. */
   worker?: Worker
+  /** Tables that are no files, under the names that stand for them in place of paths. */
+  offered?: ReadonlyMap<string, Input>
+  /** In place of this machine's threads. */
+  host?: NodeHost
   /** Called while the groups can still be listed. The process is taken to end soon after. */
   show?(findings: AnyFindings, allGroups?: () => Iterable<GroupReport>): Promise<void>
 }
@@ -61,7 +66,9 @@ function checkTempDir(folder: string): void {
   throw invalidOption(`${printable(folder)} is not a folder. Give --temp-dir one.`, 'tempDir')
 }
 
-function filesOf(paths: readonly string[]) {
+function filesOf(paths: readonly string[], offered?: Shell['offered']) {
+  const table = offered?.get(paths[0])
+  if (table) return { name: table.name, parts: [{ ...table, path: paths[0] }] }
   return {
     name: paths.length === 1 && paths[0] !== STANDARD_INPUT ? paths[0] : undefined,
     parts: inputsOf(paths),
@@ -77,7 +84,7 @@ function baselineOf(path: string): Inputs['baseline'] {
 export async function evaluateFiles(
   paths: string | readonly string[],
   options: FileOptions,
-  { plots, groups, worker, show }: Shell = {},
+  { plots, groups, worker, offered, host: given, show }: Shell = {},
 ): Promise<AnyFindings> {
   checkValue('paths', paths, TEXTS)
   checkOptions(options, FILE_RULES)
@@ -88,8 +95,8 @@ export async function evaluateFiles(
     options.train,
     options.reference,
     options.baseline,
-  ].map((path) => (path === undefined ? undefined : filesOf([path])))
-  const main = { ...filesOf([paths].flat()), labels: labels?.parts }
+  ].map((path) => (path === undefined ? undefined : filesOf([path], offered)))
+  const main = { ...filesOf([paths].flat(), offered), labels: labels?.parts }
   const inputPaths = [main, labels, chooseOn, train, reference, stored].flatMap(
     (files) => files?.parts.map(({ path }) => path) ?? [],
   )
@@ -105,11 +112,9 @@ export async function evaluateFiles(
   if (figures !== undefined) checkOutputs([join(figures, 'roc.svg')], inputPaths)
   if (options.tempDir !== undefined) checkTempDir(options.tempDir)
 
-  const host = nodeHost(
-    budgetOf(options),
-    { ...options, tempDir: options.tempDir ?? tmpdir() },
-    worker,
-  )
+  const host =
+    given ??
+    nodeHost(budgetOf(options), { ...options, tempDir: options.tempDir ?? tmpdir() }, worker)
   let release: (() => void) | undefined
   try {
     if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()

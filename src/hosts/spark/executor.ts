@@ -1,128 +1,130 @@
-// The steps that run in Spark's tasks. Each reads all of its input before it writes, so that
-// neither side of the pipe waits on the other.
+// What Spark's tasks run: the scan of a partition, or some spans of a job. Each reads all of its
+// input before it writes, so that neither side of the pipe waits on the other.
 
-import type { Field, Tally } from '../../backend/backend.js'
+import { tmpdir } from 'node:os'
+import { deserialize, serialize } from 'node:v8'
+import { lazyScanner } from '../../backend/choose-scanner.js'
 import { Arena } from '../../engine/arena.js'
-import { onlyKeyOf, rangesFor } from '../../engine/cuts.js'
 import type { Engine } from '../../engine/ranges.js'
-import { allocateRows, copyRows, countOnes, type Rows, sliceRows } from '../../engine/rows.js'
-import { slicesOf } from '../../engine/slices.js'
-import { Store } from '../../engine/store.js'
-import { blocksOf, sweepOf } from '../../engine/sweep.js'
-import {
-  addTallies,
-  emptyTallies,
-  emptyTally,
-  packTally,
-  rowsOf,
-  type Tallies,
-  tallyAt,
-} from '../../engine/tallies.js'
+import { sizeOf } from '../../engine/slices.js'
+import { rowsAt } from '../../engine/tallies.js'
+import { runNow } from '../../engine/work.js'
+import { type Stores, Workspace } from '../../engine/workspace.js'
 import { RocsweepError } from '../../errors.js'
-import { weightyRows } from '../../input/arrays.js'
-import { foldBlocks } from '../../metrics/fold.js'
-import { modelFold } from '../../metrics/model.js'
-import { ALL_ROWS, type Assignment, cutsOf, type Job } from './driver.js'
-import { bodyOf, type Packet, rowsIn, type Sealed, seal, send, unseal } from './packets.js'
+import { checkValue } from '../../input/options.js'
+import { parseSize, SIZE } from '../../options/declare.js'
+import { openArrow } from '../../read/arrow.js'
+import { MAX_BYTES } from '../../read/limits.js'
+import { Scan } from '../../study/scan.js'
+import { passNamed } from '../../study/services.js'
+import { joinBatchSummaries } from '../../table/batch-summary.js'
+import { mapped, ownColumns } from '../../table/column-map.js'
+import { columnsOf } from '../../table/columns.js'
+import { type BatchSummary, Extractor } from '../../table/extract.js'
+import { engineOf } from '../node/thread.js'
+import { receive, receiveAny, send, standardInput } from '../python/packets.js'
+import { type Blocks, blockAt, keepBlock, NO_RANGE, needsRows, sendBlocks } from './blocks.js'
+import type { JobOrder, Receipt, ScanOrder, SpanOrder } from './protocol.js'
 
-/** Spark shuffles blocks of rows, not single rows, which is most of what makes this quick. */
-const BLOCK_ROWS = 1 << 16
+const DEFAULT_MEMORY = '512M'
 
-type Packets = AsyncIterable<Packet<{ range: number; text: string }>>
+type Done = Omit<Receipt, 'tallies'> & { stores?: Stores }
 
-function fieldsOf({ columns }: Job): Field[] {
-  return columns.weight === null ? ['keys'] : ['keys', 'weights']
+/** The partition's rows follow the order, as an Arrow stream. */
+async function scanPartition(order: ScanOrder, partition: number, engine: Engine): Promise<Done> {
+  const { extraction, setup, shapes, sent, columns, fields, backend } = order
+  const table = await openArrow(
+    { ...standardInput(), name: `partition ${partition}` },
+    {
+      options: { backend },
+      named: [],
+      memory: MAX_BYTES,
+      scanner: lazyScanner(backend),
+      allocate: (length) => new Uint8Array(length),
+    },
+  )
+  const map = [
+    ...Array.from({ length: columns }, (_, column) => sent.indexOf(column)),
+    ...fields.map((name) => sent.length + (table.fields ?? []).indexOf(name)),
+  ]
+  const scan = new Scan(engine, setup, shapes)
+  const extractor = new Extractor(extraction, scan)
+  let summary: BatchSummary | undefined
+  for await (const piece of table.pieces(ownColumns(columnsOf(extraction.selection), map))) {
+    // The partition is one frame, and the fraction makes each batch's marks follow the last's.
+    const number = partition + (summary?.rows ?? 0) / 2 ** 32
+    const own = extractor.extract(mapped(await piece.load(), map), number)
+    summary = summary ? joinBatchSummaries(summary, own) : own
+    if (own.fault && shapes) return { summary }
+  }
+  return shapes ? { summary, ...scan.finish() } : { shapes: scan.settle() }
 }
 
-function sendBlocks(range: number, slices: Iterable<Rows>, block: Rows): void {
-  let filled = 0
-  const flush = () => filled > 0 && send({ range }, ...bodyOf(sliceRows(block, 0, filled)))
-  for (const slice of slices) {
-    if (filled + slice.classes.length > BLOCK_ROWS) {
-      flush()
-      filled = 0
-    }
-    copyRows(slice, block, filled)
-    filled += slice.classes.length
-  }
-  flush()
-}
-
-/** Cuts a partition's rows into ranges. A range of one score needs only its tally. */
-export async function split(job: Job, packets: Packets, engine: Engine): Promise<void> {
-  const fields = fieldsOf(job)
-  const cuts = cutsOf(job)
-  const store = new Store(engine.backend, new Arena(engine.space), { fields, cuts })
-  const all = emptyTally()
-  for await (const { body } of packets) {
-    const rows = rowsIn(body, fields.includes('weights'))
-    const positives = countOnes(rows.classes)
-    all.positives += positives
-    all.negatives += rows.classes.length - positives
-    store.add(weightyRows(rows))
-  }
-  const stored = store.finish()
-  const block = allocateRows({ fields }, BLOCK_ROWS)
-  send({ range: ALL_ROWS, text: seal(all) })
-  for (let range = 0; range <= cuts.length; range++) {
-    const tally = tallyAt(stored.tallies, range)
-    if (rowsOf(tally) === 0) continue
-    send({ range, text: seal(tally) })
-    if (onlyKeyOf(cuts, range) === undefined)
-      sendBlocks(range, slicesOf(engine.space.disk, stored, range), block)
+function checkWhole({ stored, span }: SpanOrder): void {
+  for (let range = span.start; range < span.end; range++) {
+    const rows = sizeOf(stored.runs, 2 * range, 2 * range + 2)
+    if (!needsRows(stored, range) || rows === rowsAt(stored.tallies, range)) continue
+    throw new RocsweepError(
+      'WORKER_FAILED',
+      'The rows changed when Spark computed them again. The DataFrame is not deterministic: write it out first.',
+    )
   }
 }
 
-/** Adds up the tallies that the input partitions gave for each range. */
-export async function count(_: Job, packets: Packets): Promise<void> {
-  const totals = new Map<number, Tallies>()
-  for await (const { header } of packets) {
-    const total = totals.get(header.range) ?? emptyTallies(1)
-    totals.set(header.range, addTallies(total, packTally(unseal<Tally>(header.text))))
-  }
-  for (const [range, total] of totals) send({ range, text: seal(tallyAt(total, 0)) })
-}
-
-/** Takes one range's blocks, and gives its part of the fold. */
-function rangeSweeper(engine: Engine, fields: Field[], { own, above, plan }: Assignment) {
+/** The blocks follow the order, in any sequence. */
+async function runSpans(order: JobOrder, engine: Engine): Promise<Done> {
   const arena = new Arena(engine.space)
-  const store = new Store(engine.backend, arena, { fields, cuts: rangesFor(rowsOf(own)) })
-  function finish(): unknown {
-    const sweep = sweepOf(engine, store.finish(), { above: packTally(above) })
-    if (sweep.total.positives !== own.positives || sweep.total.negatives !== own.negatives) {
-      throw new RocsweepError(
-        'WORKER_FAILED',
-        'The rows changed between two passes. The DataFrame is not deterministic: write it out first.',
-      )
+  const numbers = new Set<number>()
+  type Routed = Blocks & Record<'spans' | 'outputs', number[]>
+  for (let packet = await receiveAny<Routed>(); packet; packet = await receiveAny()) {
+    const { ids, spans, outputs } = packet.header
+    for (const [index, id] of ids.entries()) {
+      numbers.add(spans[index])
+      const { stored, span, sources } = order.spans[spans[index]]
+      for (const { output, firstId, sides } of id === NO_RANGE ? [] : sources) {
+        const place = id - firstId
+        if (output === outputs[index] && place >= 0 && place < sides.length)
+          keepBlock(arena, stored, span.start + place, blockAt(packet, index), sides[place])
+      }
     }
-    const part = foldBlocks(modelFold(plan), blocksOf(sweep))
-    arena.release()
-    return part
   }
-  return { store, finish }
+  const workspace = new Workspace(engine, order.shapes, true)
+  const summaries = new Map<number, unknown>()
+  for (const number of numbers) {
+    const task = order.spans[number]
+    checkWhole(task)
+    const plan = order.plans[task.input]
+    summaries.set(number, runNow(passNamed(order.pass).run({ ...task, plan, workspace })))
+  }
+  return { summaries, stores: workspace.finish() }
 }
 
-/** The blocks must come grouped by range. */
-export async function sweep(
-  job: Job & { assignments: Record<number, Sealed<Assignment>> },
-  packets: Packets,
-  engine: Engine,
-): Promise<void> {
-  const fields = fieldsOf(job)
-  const results: object[] = []
-  let current: (ReturnType<typeof rangeSweeper> & { range: number }) | undefined
-  const finish = () =>
-    current && results.push({ range: current.range, text: seal(current.finish()) })
-  for await (const {
-    header: { range },
-    body,
-  } of packets) {
-    if (current?.range !== range) {
-      finish()
-      current = { range, ...rangeSweeper(engine, fields, unseal(job.assignments[range])) }
-    }
-    current.store.add(rowsIn(body, fields.includes('weights')))
-  }
-  finish()
-  for (const result of results) send(result)
+async function main(): Promise<void> {
+  const { header, body } = await receive<{ partition: number }>()
+  const order: ScanOrder | JobOrder = deserialize(body)
+  const {
+    backend,
+    tempDir = tmpdir(),
+    memory = process.env.ROCSWEEP_MEMORY ?? DEFAULT_MEMORY,
+  } = order
+  checkValue('ROCSWEEP_MEMORY', memory, SIZE)
+  const engine = engineOf({ backend, tempDir, storeBytes: parseSize(memory) })
+  const work =
+    'pass' in order ? runSpans(order, engine) : scanPartition(order, header.partition, engine)
+  const { stores = {}, ...done } = await work.catch((error): Done => {
+    // Spark may try a task again elsewhere, which can mend a full disk, but not bad input.
+    if (!(error instanceof RocsweepError) || error.code === 'IO_ERROR') throw error
+    return { error: { code: error.code, message: error.message, options: error.options } }
+  })
+  sendBlocks(engine.space.disk, stores)
+  const tallies = Object.fromEntries(
+    Object.entries(stores).map(([name, { tallies }]) => [name, tallies]),
+  )
+  const receipt = serialize({ ...done, tallies } satisfies Receipt)
+  send({ ids: [NO_RANGE], ends: [receipt.length] } satisfies Blocks, receipt)
 }
+
+main().catch((error: Error) => {
+  process.stderr.write(error.message)
+  process.exit(1)
+})

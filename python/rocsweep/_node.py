@@ -1,0 +1,93 @@
+"""Runs one of the engine's scripts in Node, and exchanges packets with it.
+
+src/hosts/python/packets.ts describes a packet. Spark's tasks carry this module with them, so it
+needs only the standard library.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import shutil
+import struct
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from ._errors import RocsweepError
+
+ENGINE = Path(__file__).with_name("_engine")
+
+Packet = tuple[dict[str, Any], bytes]
+
+_LENGTHS = struct.Struct("<II")
+_PIPE_BYTES = 1 << 20
+
+
+def _find_node() -> str:
+    name = os.environ.get("ROCSWEEP_NODE", "node")
+    node = shutil.which(name)
+    if node is None:
+        raise RocsweepError(
+            f"Cannot find {name!r}. Install Node 20 or later, from nodejs.org or with "
+            "`conda install -c conda-forge nodejs`, and put it on the PATH or name it in "
+            "ROCSWEEP_NODE. On Spark, the driver and every executor need it.",
+            "NODE_MISSING",
+        )
+    return node
+
+
+class Node:
+    """A running script. A script that stops early says why when its packets are read."""
+
+    def __init__(self, child: subprocess.Popen[bytes], errors: IO[bytes]) -> None:
+        assert child.stdin and child.stdout
+        self.input = child.stdin
+        self._output = child.stdout
+        self._child = child
+        self._errors = errors
+
+    def send(self, header: dict[str, Any], body: bytes | memoryview = b"") -> None:
+        text = json.dumps(header).encode()
+        with contextlib.suppress(BrokenPipeError):
+            self.input.write(_LENGTHS.pack(len(text), len(body)) + text)
+            self.input.write(body)
+            self.input.flush()
+
+    def close_input(self) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            self.input.close()
+
+    def packets(self) -> Iterator[Packet]:
+        while len(start := self._output.read(_LENGTHS.size)) == _LENGTHS.size:
+            header_length, body_length = _LENGTHS.unpack(start)
+            header, body = self._output.read(header_length), self._output.read(body_length)
+            if len(header) + len(body) == header_length + body_length:
+                yield json.loads(header), body
+        status = self._child.wait()
+        if status != 0:
+            self._errors.seek(0)
+            message = self._errors.read().decode(errors="replace").strip()
+            raise RocsweepError(message or f"Node ended with status {status}.", "WORKER_FAILED")
+
+
+@contextlib.contextmanager
+def started(script: Path) -> Iterator[Node]:
+    """The script runs until the block ends, however that happens."""
+    pipe = subprocess.PIPE
+    with tempfile.TemporaryFile() as errors:
+        child = subprocess.Popen(
+            [_find_node(), script], stdin=pipe, stdout=pipe, stderr=errors, pipesize=_PIPE_BYTES
+        )
+        node = Node(child, errors)
+        try:
+            yield node
+        finally:
+            child.kill()
+            node.close_input()
+            child.wait()
+            assert child.stdout
+            child.stdout.close()

@@ -1,0 +1,115 @@
+"""Spark as the engine's host. The engine, on the driver, says which tasks to run, and this runs them.
+
+A scan's tasks cut each partition's rows into blocks, which Spark keeps. For each later pass, Spark's
+shuffle brings together the blocks of each span of keys. Only the tasks' receipts reach the driver.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+from pyspark import StorageLevel, cloudpickle
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as sql
+from pyspark.sql.pandas.types import to_arrow_type
+from pyspark.sql.types import StructField
+
+from . import _errors, _node, _spark_task
+from ._node import ENGINE, Node, Packet
+from ._spark_task import BLOCKS, NO_RANGE, Task, send_blocks, send_rows
+
+EXECUTOR = ENGINE / "executor.cjs"
+_TASKS_PER_CORE = 2
+
+
+def _arrow_field(field: StructField) -> pa.Field:
+    try:
+        return pa.field(field.name, to_arrow_type(field.dataType))
+    except TypeError:
+        # The engine refuses a map if it is chosen, and otherwise passes over it.
+        return pa.field(field.name, pa.map_(pa.string(), pa.string()))
+
+
+def schema_of(table: DataFrame) -> pa.Schema:
+    return pa.schema([_arrow_field(field) for field in table.schema])
+
+
+class Cluster:
+    """Answers the requests of src/hosts/spark/cluster.ts. It must be closed."""
+
+    def __init__(self, tables: dict[str, DataFrame]) -> None:
+        for module in (_errors, _node, _spark_task):
+            cloudpickle.register_pickle_by_value(sys.modules[module.__name__])
+        self._tables = tables
+        self._session = next(iter(tables.values())).sparkSession
+        self._script = EXECUTOR.read_text(encoding="utf-8")
+        self._outputs: dict[int, DataFrame] = {}
+
+    def answer(self, node: Node, request: dict[str, Any], order: bytes) -> None:
+        if request["ask"] == "release":
+            if (blocks := self._outputs.pop(request["output"], None)) is not None:
+                blocks.unpersist()
+            return
+        for packet in self._packets(request, order):
+            node.send(*packet)
+        node.send({})
+
+    def close(self) -> None:
+        while self._outputs:
+            self._outputs.popitem()[1].unpersist()
+
+    def _packets(self, request: dict[str, Any], order: bytes) -> Iterator[Packet]:
+        if request["ask"] == "fetch":
+            wanted = sql.col("id").between(request["first"], request["last"])
+            for row in self._outputs[request["output"]].where(wanted).toLocalIterator(True):
+                yield {"ids": [row.id], "ends": [len(row.body)]}, bytes(row.body)
+            return
+        is_scan = request["ask"] == "scan"
+        task = Task(self._script, order, send_rows if is_scan else send_blocks)
+        given = self._rows(request) if is_scan else self._shuffled(request)
+        blocks = given.mapInArrow(task, BLOCKS)
+        if request["keeps"]:
+            self._outputs[request["output"]] = blocks.persist(StorageLevel.DISK_ONLY)
+        receipts = blocks.where(sql.col("id") == NO_RANGE).collect()
+        for row in sorted(receipts, key=lambda row: row.partition):
+            yield {"partition": row.partition}, bytes(row.body)
+
+    def _rows(self, request: dict[str, Any]) -> DataFrame:
+        table = self._tables[request["table"]]
+        # By position, since a name may be repeated or hold a full stop.
+        numbered = table.toDF(*(f"c{at}" for at in range(len(table.columns))))
+        rows = numbered.select(
+            *(sql.col(f"c{at}").alias(table.columns[at]) for at in request["columns"])
+        )
+        if "fraction" not in request:
+            return rows
+        return rows.sample(float(request["fraction"]), seed=0).repartition(1)
+
+    def _shuffled(self, request: dict[str, Any]) -> DataFrame:
+        def routed(output: str, routes: list[list[int] | None]) -> DataFrame:
+            spans = sql.get(sql.from_json(sql.lit(json.dumps(routes)), "array<array<int>>"), "id")
+            return self._outputs[int(output)].select(
+                sql.explode(spans).alias("span"), sql.lit(int(output)).alias("output"), "id", "body"
+            )
+
+        # A span may need no block, and must still be run.
+        starts = self._session.range(request["spans"], numPartitions=1).select(
+            sql.col("id").cast("int").alias("span"),
+            sql.lit(NO_RANGE).alias("output"),
+            sql.lit(NO_RANGE).alias("id"),
+            sql.lit(b"").alias("body"),
+        )
+        parts = [routed(*each) for each in request["routes"].items()]
+        tasks = min(request["spans"], max(request["tasks"], _TASKS_PER_CORE * self._cores))
+        return functools.reduce(lambda left, right: left.union(right), parts, starts).repartition(tasks, "span")
+
+    @functools.cached_property
+    def _cores(self) -> int:
+        # Spark Connect has no context to ask, but any range is split by the same figure.
+        counted = self._session.range(1 << 16).select(sql.max(sql.spark_partition_id())).first()
+        return int(counted[0]) + 1 if counted else 1

@@ -1,0 +1,53 @@
+// The exchange with python/rocsweep/_node.py, over standard input and output. It is internal. A packet is
+//
+//   header length u32 | body length u32 | header, as JSON | body
+
+import { lazily } from '../../backend/lazily.js'
+import { RocsweepError } from '../../errors.js'
+import { bytesOf } from '../../read/binary/cursor.js'
+import { fill } from '../../read/source.js'
+import { writeAll } from '../node/disk.js'
+import { openFile, STANDARD_INPUT } from '../node/file-source.js'
+
+const STANDARD_OUTPUT = 1
+
+export interface Packet<Header> {
+  header: Header
+  body: Uint8Array<ArrayBuffer>
+}
+
+/** What follows a packet need not be another. */
+export const standardInput = lazily(() => openFile(STANDARD_INPUT))
+
+const cutShort = () => new RocsweepError('IO_ERROR', 'Python stopped before its message was whole.')
+
+async function take(length: number): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = new Uint8Array(length)
+  if ((await fill(standardInput(), bytes)) < length) throw cutShort()
+  return bytes
+}
+
+/** Undefined once Python has no more to say. */
+export async function receiveAny<Header>(): Promise<Packet<Header> | undefined> {
+  const lengths = new Uint32Array(2)
+  const filled = await fill(standardInput(), bytesOf(lengths))
+  if (filled === 0) return undefined
+  if (filled < lengths.byteLength) throw cutShort()
+  const header = JSON.parse(new TextDecoder().decode(await take(lengths[0])))
+  return { header, body: await take(lengths[1]) }
+}
+
+export async function receive<Header>(): Promise<Packet<Header>> {
+  const packet = await receiveAny<Header>()
+  if (!packet) throw cutShort()
+  return packet
+}
+
+export function send(header: object, body: Uint8Array = new Uint8Array(0)): void {
+  const json = Buffer.from(JSON.stringify(header))
+  writeAll(
+    STANDARD_OUTPUT,
+    Buffer.concat([bytesOf(Uint32Array.of(json.length, body.length)), json]),
+  )
+  writeAll(STANDARD_OUTPUT, body)
+}
