@@ -1,26 +1,52 @@
-"""Usage: python on_spark.py PARQUET. Times rocsweep and Spark's own evaluator, and prints JSON."""
+"""Usage: python on_spark.py PARQUET. Times AUC by segment on Spark, in turns, and prints JSON."""
 
 import json
 import os
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-from pyspark.ml.evaluation import BinaryClassificationEvaluator
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, SparkSession, Window
+from pyspark.sql import functions as sql
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "spark"))
-from rocsweep_spark import evaluate
+sys.path.insert(0, str(Path(__file__).parents[1] / "python"))
+import rocsweep
 
-WARM_UP_ROWS = 100_000
+ROUNDS = 3
+WARM_UP_SHARE = 0.02
 
 
-def timed(area_of: Callable[[DataFrame], float], df: DataFrame) -> dict[str, list[float]]:
-    area_of(df.limit(WARM_UP_ROWS))
-    start = time.perf_counter()
-    area = area_of(df)
-    return {"answer": [area], "times": [1000 * (time.perf_counter() - start)]}
+def by_rocsweep(table: DataFrame) -> dict[str, float]:
+    report = rocsweep.evaluate(table, label="label", score="a", by="segment")
+    return {group["group"]: group["models"][0]["rocAuc"] for group in report["groups"]}
+
+
+def areas(rows: DataFrame) -> dict[str, float]:
+    return {str(row["segment"]): row["auc"] for row in rows.collect()}
+
+
+def by_ranks(table: DataFrame) -> dict[str, float]:
+    """Mann and Whitney's statistic, from each row's mean rank within its segment, with one sort."""
+    order = Window.partitionBy("segment").orderBy("a")
+    rank = (sql.rank().over(order) + sql.count("*").over(order)) / 2
+    positives, rows = sql.sum("label"), sql.count("*")
+    pairs = sql.sum(sql.col("rank") * sql.col("label")) - positives * (positives + 1) / 2
+    ranked = table.select("segment", "label", rank.alias("rank"))
+    return areas(
+        ranked.groupBy("segment").agg((pairs / positives / (rows - positives)).alias("auc"))
+    )
+
+
+def by_running_totals(table: DataFrame) -> dict[str, float]:
+    """Counts each distinct score first, and then adds up the negatives below it."""
+    counts = table.groupBy("segment", "a").agg(
+        sql.sum("label").alias("p"), sql.sum(1 - sql.col("label")).alias("n")
+    )
+    order = Window.partitionBy("segment").orderBy("a")
+    through = sql.sum("n").over(order.rowsBetween(Window.unboundedPreceding, Window.currentRow))
+    pairs = counts.withColumn("pairs", sql.col("p") * (through - sql.col("n") / 2))
+    auc = sql.sum("pairs") / sql.sum("p") / sql.sum("n")
+    return areas(pairs.groupBy("segment").agg(auc.alias("auc")))
 
 
 os.environ["PYSPARK_PYTHON"] = sys.executable
@@ -30,10 +56,21 @@ spark = (
     .config("spark.driver.bindAddress", "127.0.0.1")
     .config("spark.driver.host", "127.0.0.1")
     .config("spark.driver.memory", "12g")
+    # The default of 200 is meant for far more cores.
+    .config("spark.sql.shuffle.partitions", "16")
     .config("spark.ui.enabled", "false")
+    .config("spark.ui.showConsoleProgress", "false")
     .getOrCreate()
 )
-table = spark.read.parquet(sys.argv[1])
-peer = BinaryClassificationEvaluator(rawPredictionCol="score", numBins=0)
-ours = timed(lambda df: float(evaluate(df)["models"][0]["rocAuc"]), table)
-print(json.dumps([ours, timed(peer.evaluate, table)]))
+whole = spark.read.parquet(sys.argv[1])
+contenders = {"rocsweep": by_rocsweep, "ranks": by_ranks, "running totals": by_running_totals}
+times: dict[str, list[float]] = {name: [] for name in contenders}
+answers = {}
+for contender in contenders.values():
+    contender(whole.sample(WARM_UP_SHARE, seed=0))
+for _ in range(ROUNDS):
+    for name, contender in contenders.items():
+        start = time.perf_counter()
+        answers[name] = [area for _, area in sorted(contender(whole).items())]
+        times[name].append(1000 * (time.perf_counter() - start))
+print(json.dumps([{"name": name, "answer": answers[name], "times": times[name]} for name in times]))

@@ -1,23 +1,25 @@
-import { dataFile } from './cache.js'
+import { tablePath } from './analyses/tables.js'
 import { formatCount, formatRatio, formatTime, printHeader, printRow } from './markdown.js'
 import { benchPath, python, runForJson } from './process.js'
 import { assertSameAnswer } from './statistics.js'
+import { medianRatio, medianTime } from './turns.js'
 
-/** Twice the standard rows, once each: the peer takes minutes. */
+/** Twice the standard rows. */
 export function onSpark(standardRows) {
   const rows = 2 * standardRows
-  const note =
-    'A Parquet file on `local[2]`, after a warm-up of each. The peer is `BinaryClassificationEvaluator` with `numBins=0`.'
-  printHeader('On Spark', note, ['Rows', 'Peer time', 'rocsweep time', 'Speed-up'])
-  const [ours, peer] = runForJson(python, [
+  const note = `${formatCount(rows)} rows of Parquet in 100 segments, on \`local[2]\`, in 3 rounds after a warm-up. rocsweep computes its whole report, and the peer each segment's exact ROC AUC by window functions.`
+  printHeader('On Spark', note, ['Peer', 'Peer time', 'rocsweep time', 'Speed-up'])
+  const [ours, ...peers] = runForJson(python, [
     benchPath('on_spark.py'),
-    dataFile('snappy.parquet', rows),
+    tablePath('segments.parquet', rows),
   ])
-  assertSameAnswer('rocsweep and Spark', ours.answer, peer.answer)
-  printRow([
-    formatCount(rows),
-    formatTime(peer.times[0]),
-    formatTime(ours.times[0]),
-    formatRatio(peer.times[0] / ours.times[0]),
-  ])
+  for (const peer of peers) {
+    assertSameAnswer(`rocsweep and ${peer.name}`, ours.answer, peer.answer)
+    printRow([
+      `By ${peer.name}`,
+      formatTime(medianTime(peer)),
+      formatTime(medianTime(ours)),
+      formatRatio(medianRatio(peer, ours)),
+    ])
+  }
 }

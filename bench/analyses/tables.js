@@ -4,7 +4,10 @@ import { cacheDirectoryOf } from '../cache.js'
 import { benchPath, python, run } from '../process.js'
 
 const GENERATOR = 'analyses/write_tables.py'
-const OWN_GENERATORS = { 'features.parquet': 'analyses/write_features.py' }
+const OWN_GENERATORS = {
+  'features.parquet': 'analyses/write_features.py',
+  'segments.parquet': 'analyses/write_segments.py',
+}
 
 export const tablesDirectories = [GENERATOR, ...Object.values(OWN_GENERATORS)].map(cacheDirectoryOf)
 

@@ -23,7 +23,7 @@ ENGINE = Path(__file__).with_name("_engine")
 
 Packet = tuple[dict[str, Any], bytes]
 
-_LENGTHS = struct.Struct("<II")
+_LENGTHS = "<II"
 _PIPE_BYTES = 1 << 20
 
 
@@ -53,7 +53,7 @@ class Node:
     def send(self, header: dict[str, Any], body: bytes | memoryview = b"") -> None:
         text = json.dumps(header).encode()
         with contextlib.suppress(BrokenPipeError):
-            self.input.write(_LENGTHS.pack(len(text), len(body)) + text)
+            self.input.write(struct.pack(_LENGTHS, len(text), len(body)) + text)
             self.input.write(body)
             self.input.flush()
 
@@ -62,8 +62,9 @@ class Node:
             self.input.close()
 
     def packets(self) -> Iterator[Packet]:
-        while len(start := self._output.read(_LENGTHS.size)) == _LENGTHS.size:
-            header_length, body_length = _LENGTHS.unpack(start)
+        size = struct.calcsize(_LENGTHS)
+        while len(start := self._output.read(size)) == size:
+            header_length, body_length = struct.unpack(_LENGTHS, start)
             header, body = self._output.read(header_length), self._output.read(body_length)
             if len(header) + len(body) == header_length + body_length:
                 yield json.loads(header), body

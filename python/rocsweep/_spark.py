@@ -14,17 +14,20 @@ from typing import Any
 
 import pyarrow as pa
 from pyspark import StorageLevel, cloudpickle
+from pyspark.errors import PythonException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import to_arrow_type
 from pyspark.sql.types import StructField
 
 from . import _errors, _node, _spark_task
+from ._errors import RocsweepError
 from ._node import ENGINE, Node, Packet
 from ._spark_task import BLOCKS, NO_RANGE, Task, send_blocks, send_rows
 
 EXECUTOR = ENGINE / "executor.cjs"
 _TASKS_PER_CORE = 2
+_USUAL_CORES = 100
 
 
 def _arrow_field(field: StructField) -> pa.Field:
@@ -55,8 +58,15 @@ class Cluster:
             if (blocks := self._outputs.pop(request["output"], None)) is not None:
                 blocks.unpersist()
             return
-        for packet in self._packets(request, order):
-            node.send(*packet)
+        try:
+            for packet in self._packets(request, order):
+                node.send(*packet)
+        except PythonException as cause:
+            # What a task raised comes back as the last line of its traceback.
+            _, found, message = str(cause).rpartition("RocsweepError: ")
+            if not found:
+                raise
+            raise RocsweepError(f"A task failed: {message.strip()}", "WORKER_FAILED") from cause
         node.send({})
 
     def close(self) -> None:
@@ -83,9 +93,7 @@ class Cluster:
         table = self._tables[request["table"]]
         # By position, since a name may be repeated or hold a full stop.
         numbered = table.toDF(*(f"c{at}" for at in range(len(table.columns))))
-        rows = numbered.select(
-            *(sql.col(f"c{at}").alias(table.columns[at]) for at in request["columns"])
-        )
+        rows = numbered.select(*(f"c{at}" for at in request["columns"]))
         if "fraction" not in request:
             return rows
         return rows.sample(float(request["fraction"]), seed=0).repartition(1)
@@ -106,10 +114,12 @@ class Cluster:
         )
         parts = [routed(*each) for each in request["routes"].items()]
         tasks = min(request["spans"], max(request["tasks"], _TASKS_PER_CORE * self._cores))
-        return functools.reduce(lambda left, right: left.union(right), parts, starts).repartition(tasks, "span")
+        return functools.reduce(lambda left, right: left.union(right), parts, starts).repartition(
+            tasks, "span"
+        )
 
-    @functools.cached_property
+    @property
     def _cores(self) -> int:
-        # Spark Connect has no context to ask, but any range is split by the same figure.
-        counted = self._session.range(1 << 16).select(sql.max(sql.spark_partition_id())).first()
-        return int(counted[0]) + 1 if counted else 1
+        # Spark Connect has no context to ask.
+        context = getattr(self._session, "sparkContext", None)
+        return int(context.defaultParallelism) if context else _USUAL_CORES

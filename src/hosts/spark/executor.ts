@@ -32,7 +32,7 @@ type Done = Omit<Receipt, 'tallies'> & { stores?: Stores }
 
 /** The partition's rows follow the order, as an Arrow stream. */
 async function scanPartition(order: ScanOrder, partition: number, engine: Engine): Promise<Done> {
-  const { extraction, setup, shapes, sent, columns, fields, backend } = order
+  const { extraction, setup, shapes, names, backend } = order
   const table = await openArrow(
     { ...standardInput(), name: `partition ${partition}` },
     {
@@ -43,10 +43,8 @@ async function scanPartition(order: ScanOrder, partition: number, engine: Engine
       allocate: (length) => new Uint8Array(length),
     },
   )
-  const map = [
-    ...Array.from({ length: columns }, (_, column) => sent.indexOf(column)),
-    ...fields.map((name) => sent.length + (table.fields ?? []).indexOf(name)),
-  ]
+  const sent = [...table.columns, ...(table.fields ?? [])]
+  const map = names.map((name) => sent.indexOf(name))
   const scan = new Scan(engine, setup, shapes)
   const extractor = new Extractor(extraction, scan)
   let summary: BatchSummary | undefined

@@ -13,6 +13,7 @@ import type { FileOptions } from '../../options/types.js'
 import { spansOf } from '../../study/jobs.js'
 import { Scan } from '../../study/scan.js'
 import { columnsOf } from '../../table/columns.js'
+import type { Dataset } from '../../table/dataset.js'
 import type { Ingested, Ingestion } from '../../table/ingest.js'
 import { ScanLog } from '../../table/scan-log.js'
 import { budgetOf } from '../node/budget.js'
@@ -30,6 +31,15 @@ const NOT_ON_SPARK = {
 const MAX_FULL_SPANS = 2048
 /** A task takes about this many 8-byte values, which it can hold without spilling. */
 const TASK_VALUES = 1 << 25
+
+/** Tasks get column 3 as `c3`, and its field `b` as `c3.b`, since a name may be repeated or hold a full stop. */
+function namesIn({ columns, fields }: Dataset): string[] {
+  const inner = fields.map((field) => {
+    const holder = columns.findIndex((column) => field.startsWith(`${column}.`))
+    return `c${holder}${field.slice(columns[holder].length)}`
+  })
+  return [...columns.map((_, index) => `c${index}`), ...inner]
+}
 
 /** For each output of Spark's, and each id of its blocks: the spans that read them. */
 function routesOf(spans: SpanOrder[]): Record<number, (number[] | undefined)[]> {
@@ -76,17 +86,13 @@ export function sparkHost(options: FileOptions): NodeHost & Pick<Ingestion['host
   }
 
   async function ingest({ dataset, extraction, setup }: Ingestion): Promise<Ingested> {
-    const { name, columns, fields } = dataset
-    const holderOf = (index: number) =>
-      index < columns.length
-        ? [index]
-        : [...columns.keys()].filter((at) =>
-            fields[index - columns.length].startsWith(`${columns[at]}.`),
-          )
-    const needed = columnsOf(extraction.selection).flatMap(({ index }) => holderOf(index))
-    const sent = [...new Set(needed)]
-    const request = { ask: 'scan', table: name, columns: sent }
-    const order = { ...resources, extraction, setup, sent, columns: columns.length, fields }
+    const { name } = dataset
+    const names = namesIn(dataset)
+    const holders = columnsOf(extraction.selection).map(({ index }) =>
+      Number.parseInt(names[index].slice(1), 10),
+    )
+    const request = { ask: 'scan', table: name, columns: [...new Set(holders)] }
+    const order = { ...resources, extraction, setup, names }
     const shapes = await shapesOf(request, order)
     const empty = new Scan(engine, setup, shapes).finish()
     const collected = empty.collected.map((each) => [each])

@@ -20,10 +20,8 @@ export interface ScanOrder extends Resources {
   setup: Setup
   /** Absent where the rows are a sample, from which to fix the cuts. */
   shapes?: Shapes
-  /** The table's columns that are sent, by position; how many it has; and the names of its nested fields. */
-  sent: number[]
-  columns: number
-  fields: string[]
+  /** What a task's rows call each of the table's columns and fields. They hold only those that are needed. */
+  names: string[]
 }
 
 /** Where some of a span's rows come from. */

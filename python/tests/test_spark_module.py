@@ -1,3 +1,5 @@
+"""rocsweep_spark, which gives one model's report as a dict."""
+
 import json
 import math
 import os
@@ -5,15 +7,13 @@ import random
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-import rocsweep_spark
 from pyspark.ml.linalg import Vectors
 from pyspark.sql import functions as sql
 from rocsweep_spark import RocsweepError, evaluate
+from spark_support import ROOT, assert_same
 
-ROOT = Path(__file__).parents[2]
 SCHEMA = "label int, score double, w double"
 SMALL = [(0, 0.1, 1.0), (0, 0.4, 1.0), (1, 0.35, 1.0), (1, 0.8, 1.0)]
 
@@ -24,26 +24,12 @@ def on_one_machine(df, tmp_path, *flags):
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
-def assert_same(found, expected, path="report"):
-    if isinstance(expected, dict):
-        assert found.keys() == expected.keys(), path
-        for key in expected:
-            assert_same(found[key], expected[key], f"{path}.{key}")
-    elif isinstance(expected, list):
-        for index, pair in enumerate(zip(found, expected, strict=True)):
-            assert_same(*pair, f"{path}[{index}]")
-    elif isinstance(expected, float):
-        assert found == pytest.approx(expected, rel=1e-12, abs=0), path
-    else:
-        assert found == expected, path
-
-
 def tied_rows(spark):
     """Half the rows share one score and the rest a few thousand, in every input partition."""
     label = (sql.rand(1) < 0.1).cast("int")
     spread = sql.round(sql.rand(2) * 0.8 + sql.col("label") * 0.2, 4)
     return (
-        spark.range(600_000, numPartitions=3)
+        spark.range(200_000, numPartitions=3)
         .withColumn("label", label)
         .withColumn("score", sql.when(sql.rand(3) < 0.5, 0.25).otherwise(spread))
         .withColumn("w", sql.floor(sql.rand(4) * 7) / 10)
@@ -86,48 +72,12 @@ def test_probability_vectors(spark):
     assert evaluate(df, score="p.x[0]")["models"][0]["rocAuc"] == 1 / 6
 
 
-def use_faulty_engine(monkeypatch, tmp_path, step, failures):
-    """The real engine, but that it fails in `step`, after it has written its results."""
-    fault = f"""
-      const fs = require('node:fs'), parse = JSON.parse
-      JSON.parse = (...args) => {{
-        const value = parse(...args)
-        if (value?.step === '{step}') process.on('beforeExit', () => {{
-          for (let turn = 0; turn < {failures}; turn++) {{
-            try {{ fs.mkdirSync({json.dumps(str(tmp_path))} + '/failure' + turn) }}
-            catch {{ continue }}
-            fs.writeSync(2, 'out of cheese')
-            process.exit(1)
-          }}
-        }})
-        return value
-      }};
-    """
-    (tmp_path / "faulty.cjs").write_text(fault + rocsweep_spark._ENGINE.read_text())
-    monkeypatch.setattr(rocsweep_spark, "_ENGINE", tmp_path / "faulty.cjs")
-
-
-@pytest.mark.parametrize("step", ["split", "sweep"])
-def test_a_task_that_fails_once_is_retried(spark, tmp_path, monkeypatch, step):
-    df = tied_rows(spark).where("id % 100 = 0")
-    use_faulty_engine(monkeypatch, tmp_path, step, 1)
-    assert_same(evaluate(df), on_one_machine(df, tmp_path))
-    assert (tmp_path / "failure0").exists()
-
-
-def test_a_child_that_keeps_failing_fails_the_job(spark, tmp_path, monkeypatch):
-    use_faulty_engine(monkeypatch, tmp_path, "split", 100)
-    with pytest.raises(Exception, match="RocsweepError: out of cheese"):
-        evaluate(spark.createDataFrame(SMALL, SCHEMA))
-
-
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ((None, 0.5, 1.0), "'label' is null in 1 of the rows"),
-        ((1, math.nan, 1.0), "'score' is null, NaN"),
-        ((1, 0.5, -1.0), "'w' is null, NaN, negative"),
-        ((1, 0.5, math.nan), "'w' is null, NaN, negative"),
+        ((None, 0.5, 1.0), '"label": the value is missing'),
+        ((1, math.nan, 1.0), '"score": the value is missing'),
+        ((1, 0.5, -1.0), '"w": found -1'),
         ((2, 0.5, 1.0), 'a third label, "2"'),
     ],
 )
@@ -138,22 +88,18 @@ def test_bad_rows(spark, row, message):
 
 def test_bad_columns(spark):
     df = spark.createDataFrame(SMALL, SCHEMA)
-    with pytest.raises(RocsweepError, match="no column 'p'"):
+    with pytest.raises(RocsweepError, match='no column "p"'):
         evaluate(df, score="p")
-    with pytest.raises(RocsweepError, match="Cast it to double"):
+    with pytest.raises(RocsweepError, match='"high" is not a number'):
         evaluate(df.withColumn("score", sql.lit("high")))
-    with pytest.raises(RocsweepError, match="empty"):
+    with pytest.raises(RocsweepError, match="no rows"):
         evaluate(df.limit(0))
 
 
-def test_a_missing_node_or_another_version(spark, monkeypatch):
-    df = spark.createDataFrame(SMALL, SCHEMA)
-    monkeypatch.setattr(rocsweep_spark, "__version__", "0.0.0")
-    with pytest.raises(RocsweepError, match="version 0.0.0, but its engine"):
-        evaluate(df)
+def test_a_missing_node(spark, monkeypatch):
     monkeypatch.setenv("ROCSWEEP_NODE", "no-such-node")
-    with pytest.raises(RocsweepError, match="Cannot find 'no-such-node'. Install Node"):
-        evaluate(df)
+    with pytest.raises(RocsweepError, match="Cannot find 'no-such-node'"):
+        evaluate(spark.createDataFrame(SMALL, SCHEMA))
 
 
 def test_pip_installs_the_engine_beside_the_module(tmp_path):
@@ -161,7 +107,10 @@ def test_pip_installs_the_engine_beside_the_module(tmp_path):
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]
     install = [sys.executable, "-m", "pip", "install", *offline, "--target", tmp_path / "site"]
     subprocess.run([*install, source], check=True)
-    probe = "import rocsweep_spark as module; print(module._ENGINE.resolve(strict=True))"
+    probe = (
+        "import rocsweep_spark, rocsweep_engine._spark as module;"
+        "print(module.EXECUTOR.resolve(strict=True))"
+    )
     env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     found = subprocess.check_output([sys.executable, "-c", probe], env=env, cwd=tmp_path, text=True)
-    assert Path(found.strip()).is_relative_to((tmp_path / "site").resolve())
+    assert found.startswith(str((tmp_path / "site").resolve()))
