@@ -1,7 +1,7 @@
-"""Spark as the engine's host. The engine, on the driver, says which tasks to run, and this runs them.
+"""Spark as the host of the engine, which says from the driver what tasks to run.
 
-A scan's tasks cut each partition's rows into blocks, which Spark keeps. For each later pass, Spark's
-shuffle brings together the blocks of each span of keys. Only the tasks' receipts reach the driver.
+A scan cuts each partition's rows into blocks, which Spark keeps. For each later pass, its shuffle
+brings together the blocks of each span of keys. Only the tasks' receipts reach the driver.
 """
 
 from __future__ import annotations
