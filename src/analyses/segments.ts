@@ -166,8 +166,8 @@ function* allOf(
   const groups: GroupReport[] = []
   for (const group of list) {
     if (bytes > resultBytes) {
-      const message = `The figures of ${counted(count, 'group')} do not fit in memory as one result. Allow more memory, or use the command line, whose --json writes them as they come.`
-      throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['memory', 'json'] })
+      const message = `The figures of ${counted(count, 'group')} do not fit in memory as one result. Allow more memory, or use the command line, which writes them to JSON as they come.`
+      throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['memory'] })
     }
     if (group) groups.push(group)
     bytes += 2 * (group?.group?.length ?? 0)

@@ -128,7 +128,7 @@ inBrowser("the page's form", (browser) => {
     await upload(write("-a 'b'\n$c.csv", head + rows), '#setup')
     await tick(MARKUP)
     await tick("-it's $HOME `x`")
-    await fill({ positive: '-ill', by: 'lines' })
+    await fill({ label: 'state', positive: '-ill', by: 'lines' })
     await page.press('#setup-by', 'ArrowDown')
     await page.getByRole('option', { name: /lines/ }).click()
     await page.press('#setup-positive', 'Enter')
