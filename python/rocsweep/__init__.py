@@ -1,7 +1,9 @@
 """Exact ROC and precision-recall metrics for DataFrames and files."""
 
-from ._errors import RocsweepError
+from ._errors import RocsweepError, RocsweepWarning
 from ._evaluate import evaluate
+from ._options import Options
+from ._report import Report
+from ._version import __version__
 
-__all__ = ["RocsweepError", "evaluate"]
-__version__ = "0.1.0"
+__all__ = ["Options", "Report", "RocsweepError", "RocsweepWarning", "__version__", "evaluate"]

@@ -1,22 +1,39 @@
-"""Passes a table and options to the engine, and returns its report."""
+"""Passes tables and options to the engine, and returns its report."""
 
 from __future__ import annotations
 
 import contextlib
-import json
-import re
-from typing import Any
+import io
+import warnings
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Protocol
 
 import pyarrow as pa
 
-from ._errors import RocsweepError
-from ._node import ENGINE, started
+from ._answers import MAIN, answers
+from ._arguments import check_names, invalid, paths_of, plain
+from ._errors import RocsweepWarning
+from ._frames import Frames
+from ._node import Node, started
+from ._options import Options
+from ._report import Report
+from ._sources import SECOND_TABLES, files_of, is_spark, local_tables, on_spark
+from ._version import __version__
 
-_SECOND_TABLES = ("labels", "train", "reference", "choose_on")
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
-def _camel_case(name: str) -> str:
-    return re.sub(r"_(.)", lambda match: match[1].upper(), name)
+class _Host(Protocol):
+    """Holds the rows, and answers the engine's requests for them."""
+
+    def answer(self, node: Node, request: dict[str, Any], body: bytes, /) -> None: ...
+    def close(self) -> None: ...
+
+
+def _id_of(name: str) -> str:
+    # No path holds a NUL, so none can be taken for a table's id.
+    return f"\0{name}"
 
 
 def _stream_of(schema: pa.Schema) -> bytes:
@@ -25,30 +42,86 @@ def _stream_of(schema: pa.Schema) -> bytes:
     return bytes(sink.getvalue())
 
 
-def evaluate(data: Any, **options: Any) -> dict[str, Any]:
-    from . import _spark
+def _baseline_of(baseline: object) -> bytes | None:
+    if isinstance(baseline, Report):
+        return baseline.to_json().encode()
+    if baseline is None or paths_of(baseline):
+        return None
+    raise invalid("baseline must be an earlier Report, or the path of its JSON.", "baseline")
 
-    options = {name: value for name, value in options.items() if value is not None}
-    tables = {"data": data} | {name: options[name] for name in _SECOND_TABLES if name in options}
-    # No path holds a NUL, so none can be taken for a table's id.
-    ids = {name: f"\0{name}" for name in tables}
-    request = {
-        "data": [ids["data"]],
-        "options": {_camel_case(name): ids.get(name, value) for name, value in options.items()},
-        "tables": [
-            {"id": ids[name], "name": name, "rows": table.count()} for name, table in tables.items()
-        ],
-        "isSpark": True,
+
+def _send_study(node: Node, data: object, given: dict[str, Any]) -> _Host:
+    sources = {"data": data} | {name: given[name] for name in SECOND_TABLES if name in given}
+    baseline = _baseline_of(given.get("baseline"))
+    held = [name for name in given if name in SECOND_TABLES or (name == "baseline" and baseline)]
+    options = {
+        name: _id_of(name) if name in held else plain(name, value) for name, value in given.items()
     }
-    with started(ENGINE / "main.cjs") as node, contextlib.closing(_spark.Cluster(tables)) as host:
-        node.send(request)
-        for table in tables.values():
-            node.send({}, _stream_of(_spark.schema_of(table)))
-        for header, body in node.packets():
+    host: _Host
+    parts: dict[str, list[str]] = {}
+    if is_spark(data):
+        from . import _spark
+
+        session = sources["data"].sparkSession
+        tables = {name: on_spark(session, name, source) for name, source in sources.items()}
+        shapes = [(_spark.schema_of(table), table.count(), 0) for table in tables.values()]
+        host = _spark.Cluster(tables)
+    else:
+        parts = {name: paths for name, each in sources.items() if (paths := files_of(name, each))}
+        tables = local_tables({name: sources[name] for name in sources if name not in parts}, given)
+        shapes = [(frame.schema, frame.rows, frame.index_levels) for frame in tables.values()]
+        host = Frames(tables)
+    study = {
+        "data": [_id_of("data")],
+        "options": options,
+        "tables": [
+            {"id": _id_of(name), "name": name, "rows": rows, "indexLevels": levels}
+            for name, (_, rows, levels) in zip(tables, shapes, strict=True)
+        ],
+        "parts": {_id_of(name): paths for name, paths in parts.items()},
+        "hasBaseline": baseline is not None,
+        "isSpark": is_spark(data),
+    }
+    node.send({"version": __version__, "study": study})
+    for schema, _, _ in shapes:
+        node.send({}, _stream_of(schema))
+    if baseline is not None:
+        node.send({}, baseline)
+    return host
+
+
+def _run(data: object, options: Mapping[str, Any]) -> tuple[Report, list[str]]:
+    given = {name: value for name, value in options.items() if value is not None}
+    json = io.BytesIO()
+    # Node starts while the tables are prepared.
+    with started(MAIN) as node, contextlib.closing(_send_study(node, data, given)) as host:
+        packets = answers(node)
+        while True:
+            header, body = next(packets)
             if "ask" in header:
                 host.answer(node, header, body)
-            elif header["answer"] == "error":
-                raise RocsweepError(header["message"], header["code"])
+            elif header["answer"] == "json":
+                json.write(body)
             else:
-                return dict(json.loads(body))
-    raise RocsweepError("Node ended without an answer.", "WORKER_FAILED")
+                break
+    return Report(json.getvalue(), header["infinite"], header["text"], body), header["warnings"]
+
+
+def evaluate(data: object, **options: Unpack[Options]) -> Report:
+    """Evaluates a classifier's scores, and returns the report.
+
+    `data` is a path, a list of parts, a pandas, polars or Spark DataFrame, or an Arrow table. So
+    are `labels`, `train`, `reference` and `choose_on`, and `labels` may also be a Series or an
+    array. The options are the command line's flags in snake case, and None leaves one out.
+
+        report = evaluate(df, label="is_fraud", score=["a", "b"], by="country")
+        report["models"][0]["rocAuc"]
+        report.table("groups")
+
+    Raises RocsweepError, and issues each of the report's warnings as a RocsweepWarning.
+    """
+    check_names(options)
+    report, cautions = _run(data, options)
+    for caution in cautions:
+        warnings.warn(caution, RocsweepWarning, stacklevel=2)
+    return report

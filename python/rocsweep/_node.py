@@ -25,19 +25,41 @@ Packet = tuple[dict[str, Any], bytes]
 
 _LENGTHS = struct.Struct("<II")
 _PIPE_BYTES = 1 << 20
+_OLDEST_NODE = 20
+_SECONDS_TO_STOP = 0.5
+_HOW_TO_GET_NODE = (
+    f"Install Node {_OLDEST_NODE} or later, from nodejs.org or with "
+    "`conda install -c conda-forge nodejs`, and put it on the PATH or name it in "
+    "ROCSWEEP_NODE. On Spark, the driver and every executor need it."
+)
 
 
 def _find_node() -> str:
     name = os.environ.get("ROCSWEEP_NODE", "node")
     node = shutil.which(name)
     if node is None:
-        raise RocsweepError(
-            f"Cannot find {name!r}. Install Node 20 or later, from nodejs.org or with "
-            "`conda install -c conda-forge nodejs`, and put it on the PATH or name it in "
-            "ROCSWEEP_NODE. On Spark, the driver and every executor need it.",
-            "NODE_MISSING",
-        )
+        raise RocsweepError(f"Cannot find {name!r}. {_HOW_TO_GET_NODE}", "NODE_MISSING")
     return node
+
+
+def _check_version() -> None:
+    """Asked only after a failure, since it takes a process of its own."""
+    node = _find_node()
+    said = subprocess.run([node, "--version"], capture_output=True, text=True).stdout.strip()
+    major = said.removeprefix("v").partition(".")[0]
+    if major.isdigit() and int(major) < _OLDEST_NODE:
+        raise RocsweepError(f"{node} is {said}, which is too old. {_HOW_TO_GET_NODE}", "NODE_MISSING")
+
+
+def _stop(child: subprocess.Popen[bytes]) -> None:
+    # Asked first, so that it can remove an output that is half written.
+    child.terminate()
+    try:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            child.wait(_SECONDS_TO_STOP)
+    finally:
+        child.kill()
+        child.wait()
 
 
 class Node:
@@ -69,6 +91,7 @@ class Node:
                 yield json.loads(header), body
         status = self._child.wait()
         if status != 0:
+            _check_version()
             self._errors.seek(0)
             message = self._errors.read().decode(errors="replace").strip()
             raise RocsweepError(message or f"Node ended with status {status}.", "WORKER_FAILED")
@@ -77,6 +100,11 @@ class Node:
 @contextlib.contextmanager
 def started(script: Path) -> Iterator[Node]:
     """The script runs until the block ends, however that happens."""
+    if not script.exists():
+        raise RocsweepError(
+            f"{script} is missing. Install rocsweep again, or in a checkout run `npm ci`.",
+            "ENGINE_MISSING",
+        )
     pipe = subprocess.PIPE
     with tempfile.TemporaryFile() as errors:
         child = subprocess.Popen(
@@ -86,8 +114,7 @@ def started(script: Path) -> Iterator[Node]:
         try:
             yield node
         finally:
-            child.kill()
+            _stop(child)
             node.close_input()
-            child.wait()
             assert child.stdout
             child.stdout.close()

@@ -41,7 +41,7 @@ async function openPart(input: Input, context: ReadContext): Promise<Part> {
     return count
   }
   try {
-    const table = await openTable({ ...source, read }, context)
+    const table = await (input.openTable ?? openTable)({ ...source, read }, context)
     const position = { file: input.name, unit: table.unit, next: table.first }
     const done = () =>
       table.unit === 'row' && table.rows

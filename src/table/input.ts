@@ -1,6 +1,7 @@
 // Files, as a host offers them.
 
 import type { Source } from '../read/source.js'
+import type { ReadContext, Table } from '../read/table.js'
 
 export interface OpenSource extends Source {
   close(): void
@@ -16,6 +17,8 @@ export interface Input {
   /** Columns that are in the file's path, as Spark and Hive write them. */
   partitions?: ReadonlyMap<string, string | null>
   open(): OpenSource
+  /** In place of the reader that the file's first bytes would choose. */
+  openTable?(source: Source, context: ReadContext): Promise<Table>
 }
 
 export interface Files {

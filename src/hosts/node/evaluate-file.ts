@@ -34,8 +34,10 @@ import { EARLY_START_BYTES } from './spawn.js'
 interface Shell extends Extras {
   /** A thread that has been started ahead of need. */
   worker?: Worker
-  /** Tables that are no files, under the names that stand for them in place of paths. */
-  offered?: ReadonlyMap<string, Input>
+  /** Tables that are no files, or lists of parts, under the names that stand for them in place of paths. */
+  offered?: ReadonlyMap<string, Input | string[]>
+  /** In place of the file that the option names. */
+  baseline?: Inputs['baseline']
   /** In place of this machine's threads. */
   host?: NodeHost
   /** Called while the groups can still be listed. The process is taken to end soon after. */
@@ -66,9 +68,10 @@ function checkTempDir(folder: string): void {
   throw invalidOption(`${printable(folder)} is not a folder. Give --temp-dir one.`, 'tempDir')
 }
 
-function filesOf(paths: readonly string[], offered?: Shell['offered']) {
-  const table = offered?.get(paths[0])
-  if (table) return { name: table.name, parts: [{ ...table, path: paths[0] }] }
+function filesOf(given: readonly string[], offered?: Shell['offered']) {
+  const table = offered?.get(given[0]) ?? [...given]
+  if (!Array.isArray(table)) return { name: table.name, parts: [{ ...table, path: given[0] }] }
+  const paths = table
   return {
     name: paths.length === 1 && paths[0] !== STANDARD_INPUT ? paths[0] : undefined,
     parts: inputsOf(paths),
@@ -84,7 +87,7 @@ function baselineOf(path: string): Inputs['baseline'] {
 export async function evaluateFiles(
   paths: string | readonly string[],
   options: FileOptions,
-  { plots, groups, worker, offered, host: given, show }: Shell = {},
+  { plots, groups, worker, offered, host: given, baseline: held, show }: Shell = {},
 ): Promise<AnyFindings> {
   checkValue('paths', paths, TEXTS)
   checkOptions(options, FILE_RULES)
@@ -94,7 +97,7 @@ export async function evaluateFiles(
     options.chooseOn,
     options.train,
     options.reference,
-    options.baseline,
+    held ? undefined : options.baseline,
   ].map((path) => (path === undefined ? undefined : filesOf([path], offered)))
   const main = { ...filesOf([paths].flat(), offered), labels: labels?.parts }
   const inputPaths = [main, labels, chooseOn, train, reference, stored].flatMap(
@@ -119,7 +122,7 @@ export async function evaluateFiles(
   try {
     if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()
     const extras: Extras = { groups, plots: (html ?? figures) === undefined ? plots : 'all' }
-    const baseline = options.baseline === undefined ? undefined : baselineOf(options.baseline)
+    const baseline = held ?? (options.baseline === undefined ? undefined : baselineOf(options.baseline))
     const inputs = { main, chooseOn, train, reference, baseline }
     const results = await studyFiles(inputs, options, host, extras)
     release = results.release

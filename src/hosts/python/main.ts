@@ -1,49 +1,68 @@
-// The script that python/rocsweep runs. It takes one request, and answers with the report or an error.
+// The script that python/rocsweep runs. It takes one request, and answers with a report, a page or an error.
 
+import { deserialize } from 'node:v8'
+import { version } from '../../../package.json'
 import { RocsweepError } from '../../errors.js'
-import type { FileOptions } from '../../options/types.js'
-import { sourceOfBlocks } from '../../read/stream.js'
-import { renderJson } from '../../report/json.js'
 import type { Input } from '../../table/input.js'
+import { htmlOf } from '../node/drawing.js'
 import { evaluateFiles } from '../node/evaluate-file.js'
+import { sendFindings } from './answer.js'
+import { allAnswered, type Frame, frameInput, schemaInput } from './frames.js'
+import { inKeywords, keywordOf, optionsOf } from './keywords.js'
 import { receive, send } from './packets.js'
 
-interface Request {
-  /** Paths, or the name of a table that Python holds. So are the second files among the options. */
+interface Study {
+  /** Paths, or the id of a table. Each second table among the options is a path or an id too. */
   data: string[]
-  options: FileOptions
+  /** By keyword. */
+  options: Record<string, unknown>
   /** A packet with each one's Arrow schema follows. */
-  tables: { id: string; name: string; rows: number }[]
+  tables: (Frame & { id: string })[]
+  /** For a second table in several files: their paths, by its id. */
+  parts: Record<string, string[]>
+  /** Whether a last packet holds the baseline's JSON. */
+  hasBaseline: boolean
   isSpark: boolean
 }
 
-function inputOf(name: string, rows: number, schema: Uint8Array): Input {
-  async function* blocks() {
-    yield schema
-  }
-  return {
-    name,
-    rows,
-    size: schema.length,
-    open: () => ({ ...sourceOfBlocks(name, blocks()), close() {} }),
-  }
+async function study({ data, tables, parts, hasBaseline, isSpark, ...given }: Study) {
+  const offered = new Map<string, Input | string[]>(Object.entries(parts))
+  for (const table of tables)
+    offered.set(table.id, (isSpark ? schemaInput : frameInput)(table, (await receive()).body))
+  const stored = hasBaseline ? (await receive()).body : undefined
+  const options = optionsOf(given.options)
+  await evaluateFiles(data, options, {
+    offered,
+    baseline: stored && { name: 'baseline', bytes: async () => stored },
+    host: isSpark ? (await import('../spark/host.js')).sparkHost(options) : undefined,
+    plots: 'all',
+    groups: 'listed',
+    async show(findings, allGroups) {
+      await allAnswered()
+      sendFindings(findings, allGroups?.())
+    },
+  })
 }
 
 async function main(): Promise<void> {
-  const { data, options, tables, isSpark } = (await receive<Request>()).header
-  const offered = new Map<string, Input>()
-  for (const { id, name, rows } of tables)
-    offered.set(id, inputOf(name, rows, (await receive()).body))
-  const host = isSpark ? (await import('../spark/host.js')).sparkHost(options) : undefined
-  const findings = await evaluateFiles(data, options, { offered, host })
-  send({ answer: 'report' }, Buffer.from([...renderJson(findings.report)].join('')))
+  const { header, body } = await receive<{ version: string; study?: Study }>()
+  if (header.version !== version) {
+    const message = `The package is version ${header.version}, but its engine is ${version}. Install rocsweep again, or in a checkout run \`npm ci\`.`
+    return send({ answer: 'error', code: 'ENGINE_MISSING', message })
+  }
+  if (header.study) return study(header.study)
+  send({ answer: 'html' }, Buffer.from(await htmlOf(deserialize(body))))
 }
 
 main().then(
   () => process.exit(0),
-  (error) => {
+  async (error) => {
     if (!(error instanceof RocsweepError)) throw error
-    send({ answer: 'error', ...error, message: error.message })
+    await allAnswered()
+    const { code, file, line, row, column } = error
+    const message = inKeywords(error.message, file)
+    const options = error.options?.map(keywordOf)
+    send({ answer: 'error', message, code, file, line, row, column, options })
     process.exit(0)
   },
 )

@@ -2,6 +2,7 @@
 
 import { SECOND_FILES, type SecondFile } from '../../../hosts/browser/options.js'
 import { flagOf, OPTIONS } from '../../../options/list.js'
+import { reworded } from '../../../options/reword.js'
 import type { Name } from '../state.js'
 
 export type FieldName = Name | SecondFile
@@ -81,13 +82,9 @@ const FIELDS_BY_FLAG = new Map([
   ['--no-header', '“First row: Data”'],
 ])
 
-/** With each flag replaced by its field's name. Quoted text and the file's name are the user's own. */
+/** With each flag replaced by its field's name. */
 export function inFormWords(text: string, file = ''): string {
-  const start = text.startsWith(file) ? file.length : 0
-  const reworded = text
-    .slice(start)
-    .replace(/"[^"]*"|(?<![\w-])--[a-z][a-z-]*/g, (found) => FIELDS_BY_FLAG.get(found) ?? found)
-  return text.slice(0, start) + reworded
+  return reworded(text, (flag) => FIELDS_BY_FLAG.get(flag), file)
 }
 
 const HELP: Partial<Record<FieldName, string>> = {

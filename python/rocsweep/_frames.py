@@ -1,0 +1,148 @@
+"""Tables in this process, as Arrow. A column is converted only when the engine asks for it."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from ._arguments import invalid
+from ._node import Node
+
+_BATCH_ROWS = 1 << 16
+
+
+@dataclass(frozen=True)
+class Frame:
+    # Only names and nesting count: the columns are sent with their own types.
+    schema: pa.Schema
+    rows: int
+    # The columns at these positions.
+    select: Callable[[Sequence[int]], pa.Table]
+    # How many of the last columns are levels of pandas' index.
+    index_levels: int = 0
+
+
+def is_a(value: object, module: str, *kinds: str) -> bool:
+    """Imports nothing: a value cannot come from a library that has not been loaded."""
+    loaded = sys.modules.get(module)
+    return loaded is not None and isinstance(value, tuple(getattr(loaded, kind) for kind in kinds))
+
+
+def _of_arrow(table: pa.Table) -> Frame:
+    return Frame(table.schema, table.num_rows, table.select)
+
+
+def _of_polars(frame: Any) -> Frame:
+    import polars as pl
+
+    lazy = frame.lazy()
+    types = lazy.collect_schema()
+    names = types.names()
+
+    def select(places: Sequence[int]) -> pa.Table:
+        chosen = lazy.select(pl.nth(list(places))).collect()
+        spelt = [
+            pl.Series(each.name, [None if one is None else str(one) for one in each], pl.String)
+            for each in chosen
+            if each.dtype == pl.Object
+        ]
+        return chosen.with_columns(spelt).to_arrow()
+
+    nested = {name: types[name] if types[name].is_nested() else pl.String for name in names}
+    schema = pl.DataFrame(schema=nested).to_arrow().schema
+    return Frame(schema, lazy.select(pl.len()).collect().item(), select)
+
+
+def frame_of(name: str, source: Any) -> Frame:
+    if is_a(source, "pandas", "DataFrame"):
+        from ._pandas import columns_of
+
+        return Frame(*columns_of(source))
+    if is_a(source, "polars", "DataFrame", "LazyFrame"):
+        return _of_polars(source)
+    if isinstance(source, pa.Table):
+        return _of_arrow(source)
+    if hasattr(source, "__arrow_c_stream__") and not is_column(source):
+        # A stream can be read only once, and some studies read their table twice.
+        return _of_arrow(pa.RecordBatchReader.from_stream(source).read_all())
+    raise invalid(
+        f"{name} must be a path, a pandas, polars or Spark DataFrame, or an Arrow table, but is of "
+        f"type {type(source).__name__}. Put arrays in a table first, as in "
+        'pandas.DataFrame({"label": y, "score": p}).',
+        name,
+    )
+
+
+def is_column(source: object) -> bool:
+    return (
+        isinstance(source, list | tuple | pa.Array | pa.ChunkedArray)
+        or is_a(source, "numpy", "ndarray")
+        or is_a(source, "pandas", "Series", "Index", "Categorical")
+        or is_a(source, "pandas.api.extensions", "ExtensionArray")
+        or is_a(source, "polars", "Series")
+    )
+
+
+def table_of_labels(labels: Any, name: str) -> Any:
+    """`name` is for labels that have none of their own."""
+    if is_a(labels, "polars", "Series"):
+        return labels.to_frame(labels.name or name)
+    if is_a(labels, "pandas", "Series"):
+        return labels.to_frame(name if labels.name is None else labels.name)
+    if isinstance(labels, pa.Array | pa.ChunkedArray):
+        return pa.table({name: labels})
+    if getattr(labels, "ndim", 1) != 1:
+        raise invalid(f"labels must have one dimension, but has shape {labels.shape}.", "labels")
+    import pandas as pd
+
+    if is_a(labels, "numpy.ma", "MaskedArray"):
+        labels = labels.tolist()
+    return pd.DataFrame({name: labels}, copy=False)
+
+
+class _Sink:
+    """Gathers what an Arrow writer writes."""
+
+    closed = False
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes | pa.Buffer] = []
+        self.write = self._pieces.append
+
+    def take(self) -> bytes:
+        block = b"".join(self._pieces)
+        self._pieces.clear()
+        return block
+
+
+def _blocks(table: pa.Table) -> Iterator[bytes]:
+    sink = _Sink()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        for start in range(0, table.num_rows, _BATCH_ROWS):
+            writer.write_table(table.slice(start, _BATCH_ROWS))
+            yield sink.take()
+    yield sink.take()
+
+
+class Frames:
+    """Answers the requests of src/hosts/python/frames.ts."""
+
+    def __init__(self, frames: dict[str, Frame]) -> None:
+        # A lazy query may give its rows in another order each time that it runs.
+        self._select = {name: functools.cache(frame.select) for name, frame in frames.items()}
+        self._streams: dict[int, Iterator[bytes]] = {}
+
+    def answer(self, node: Node, request: dict[str, Any], _: bytes) -> None:
+        stream = request["stream"]
+        if stream not in self._streams:
+            table = self._select[request["table"]](tuple(request["columns"]))
+            self._streams[stream] = _blocks(table)
+        node.send({}, next(self._streams[stream], b""))
+
+    def close(self) -> None:
+        self._streams.clear()

@@ -1,0 +1,92 @@
+"""pandas' columns and index, as Arrow."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ._errors import RocsweepError
+
+_SAMPLE_ROWS = 1000
+_UNCONVERTIBLE = (pa.ArrowException, TypeError, ValueError, OverflowError)
+
+
+def _spelt(values: Any) -> pa.Array:
+    pairs = zip(values, pd.isna(values), strict=True)
+    return pa.array([None if lacks else str(value) for value, lacks in pairs], pa.large_string())
+
+
+def _array_of(values: Any) -> pa.Array | pa.ChunkedArray:
+    """Of a Series or an Index. What Arrow has no type for is spelt out, as it would be in a CSV."""
+    dtype = values.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        codes, entries = values.array.codes, _array_of(dtype.categories)
+        if isinstance(entries, pa.ChunkedArray):
+            entries = entries.combine_chunks()
+        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), entries)
+    if isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype):
+        return _array_of(values.astype("category")) if not values.is_unique else _spelt(values)
+    if isinstance(dtype, pd.SparseDtype):
+        return _array_of(pd.Series(np.asarray(values)))
+    with contextlib.suppress(*_UNCONVERTIBLE):
+        if isinstance(dtype, np.dtype) and dtype.kind == "f":
+            # The engine takes NaN for missing, so nothing need look for it here.
+            return pa.array(values.to_numpy(), from_pandas=False)
+        return pa.array(values, from_pandas=True)
+    return _spelt(values)
+
+
+def _rough_type(values: Any) -> pa.DataType:
+    """Right for lists and records, as far as the first values show. Anything else is called text."""
+    if isinstance(values.dtype, pd.ArrowDtype):
+        return values.dtype.pyarrow_dtype
+    if values.dtype == object:
+        sample = values.to_numpy()[:_SAMPLE_ROWS]
+        if any(isinstance(value, dict | list | tuple | np.ndarray) for value in sample):
+            with contextlib.suppress(*_UNCONVERTIBLE):
+                return pa.array(sample, from_pandas=True).type
+    return pa.string()
+
+
+def _name_of(key: object) -> str:
+    return ".".join(str(part) for part in key if part != "") if isinstance(key, tuple) else str(key)
+
+
+def columns_of(
+    frame: pd.DataFrame,
+) -> tuple[pa.Schema, int, Callable[[Sequence[int]], pa.Table], int]:
+    """The fields of a Frame."""
+    names = [_name_of(key) for key in frame.columns]
+    columns: list[Any] = [column for _, column in frame.items()]
+    for level, key in enumerate(frame.index.names):
+        if key is not None and _name_of(key) not in names:
+            names.append(_name_of(key))
+            columns.append(frame.index.get_level_values(level))
+
+    def select(places: Sequence[int]) -> pa.Table:
+        return pa.table([_array_of(columns[at]) for at in places], [names[at] for at in places])
+
+    schema = pa.schema(zip(names, map(_rough_type, columns), strict=True))
+    return schema, len(frame), select, len(names) - frame.shape[1]
+
+
+def check_aligned(data: pd.Index[Any], labels: pd.Index[Any]) -> None:
+    """Labels are paired by position, where pandas would pair them by index. Both must agree."""
+    if len(data) != len(labels) or data.equals(labels):
+        return
+    # Scores fresh from a model are numbered from 0, beside labels that a split has picked out.
+    is_fresh = any(index.equals(pd.RangeIndex(len(data))) for index in (data, labels))
+    if is_fresh and not (data.isin(labels).all() and labels.isin(data).all()):
+        return
+    raise RocsweepError(
+        "The index of labels differs from that of data, so their rows may not match. Give "
+        "labels.loc[data.index] to pair them by index, labels.to_numpy() to pair them by position, "
+        "or on= to join them by id.",
+        "LENGTH_MISMATCH",
+        options=["labels", "on"],
+    )

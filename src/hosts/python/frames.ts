@@ -1,0 +1,109 @@
+// Tables that Python holds. The engine learns their columns' names first, and asks for those it needs.
+
+import { openArrow } from '../../read/arrow.js'
+import { sourceOfBlocks } from '../../read/stream.js'
+import type { Batch, ColumnRef, Piece, ReadContext, Table } from '../../read/table.js'
+import type { Input } from '../../table/input.js'
+import { receive, send } from './packets.js'
+
+export interface Frame {
+  name: string
+  rows: number
+  /** How many of the last columns are levels of pandas' index, which only their names choose. */
+  indexLevels?: number
+}
+
+/** A label and a score. The size only decides whether threads start early. */
+const BYTES_PER_ROW = 16
+
+let streams = 0
+/** Python answers in the order asked, whichever stream a request is for. */
+let lastAnswer: Promise<unknown> = Promise.resolve()
+
+function ask(request: object): Promise<Uint8Array> {
+  send({ ask: 'rows', ...request })
+  const answer = lastAnswer.then(receive).then(({ body }) => body)
+  lastAnswer = answer
+  return answer
+}
+
+/** Python cannot listen until what it is writing has been read. */
+export const allAnswered = () => lastAnswer
+
+/** One Arrow stream. Python prepares each block while the one before is used. */
+async function* blocksOf(table: string, columns: number[]): AsyncGenerator<Uint8Array> {
+  const request = { stream: streams++, table, columns }
+  for (let next = ask(request); ; ) {
+    const block = await next
+    if (block.length === 0) return
+    next = ask(request)
+    yield block
+  }
+}
+
+function renumbered(batch: Batch, places: Map<number, number>): Batch {
+  const moved = (column: ColumnRef) => ({ ...column, index: places.get(column.index) as number })
+  return {
+    ...batch,
+    numbers: (column) => batch.numbers(moved(column)),
+    texts: (column) => batch.texts(moved(column)),
+    isComplete: (column) => batch.isComplete?.(moved(column)) ?? false,
+    wholeNumbers: (column) => batch.wholeNumbers?.(moved(column)),
+    times: (column) => batch.times?.(moved(column)),
+  }
+}
+
+async function* piecesOf(
+  name: string,
+  { columns, fields = [] }: Table,
+  needed: readonly ColumnRef[],
+  context: ReadContext,
+): AsyncGenerator<Piece> {
+  const fieldAt = (index: number): string | undefined => fields[index - columns.length]
+  const holdersOf = ({ index }: ColumnRef) =>
+    index < columns.length
+      ? [index]
+      : [...columns.keys()].filter((at) => fieldAt(index)?.startsWith(`${columns[at]}.`))
+  const sent = [...new Set(needed.flatMap(holdersOf))].sort((left, right) => left - right)
+  const table = await openArrow(sourceOfBlocks(name, blocksOf(name, sent)), context)
+  const placeOf = (index: number) =>
+    index < columns.length
+      ? sent.indexOf(index)
+      : sent.length + (table.fields ?? []).indexOf(fieldAt(index) as string)
+  const places = new Map(needed.map(({ index }) => [index, placeOf(index)]))
+  const there = needed.map((column) => ({ ...column, index: placeOf(column.index) }))
+  for await (const piece of table.pieces(there))
+    yield { load: async () => renumbered(await piece.load(), places) }
+}
+
+/** A table of no rows, which is all that the driver sees of Spark's. */
+export function schemaInput({ name, rows }: Frame, schema: Uint8Array): Input {
+  async function* blocks() {
+    yield schema
+  }
+  return {
+    name,
+    rows,
+    size: schema.length,
+    open: () => ({ ...sourceOfBlocks(name, blocks()), close() {} }),
+  }
+}
+
+export function frameInput(frame: Frame, schema: Uint8Array): Input {
+  const { name, rows, indexLevels = 0 } = frame
+  return {
+    ...schemaInput(frame, schema),
+    size: schema.length + rows * BYTES_PER_ROW,
+    async openTable(source, context) {
+      const table = await openArrow(source, context)
+      const own = table.columns.length - indexLevels
+      return {
+        ...table,
+        rows,
+        columns: table.columns.slice(0, own),
+        fields: [...table.columns.slice(own), ...(table.fields ?? [])],
+        pieces: (needed) => piecesOf(name, table, needed, context),
+      }
+    },
+  }
+}

@@ -1,0 +1,47 @@
+// Python's list of keyword arguments is made from the options' declarations. `vitest -u` writes it anew.
+
+import { expect, test } from 'vitest'
+import { inKeywords, KEYWORDS } from '../src/hosts/python/keywords.js'
+
+const SOURCES = ['labels', 'chooseOn', 'train', 'reference']
+const PREAMBLE = `"""The keyword arguments of \`evaluate\`. test/python-options.test.ts writes this file."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, SupportsFloat, SupportsIndex, TypedDict
+
+
+class Options(TypedDict, total=False):
+`
+
+function typeOf({ name, rule: [, takes], parse, value, choices }: (typeof KEYWORDS)[number]) {
+  if (SOURCES.includes(name)) return 'object'
+  if (name === 'baseline') return 'str | PathLike[str] | Mapping[str, Any] | None'
+  const isName = /^(?:COL|GROUP|MODEL)$/.test(value ?? '')
+  const isFraction = takes(0.5) || takes(65536.5) || takes(NaN)
+  const types = {
+    bool: takes(true),
+    str: choices || ['f1', 'tab', '1G'].some(takes),
+    'PathLike[str]': value === 'FILE' || value === 'DIR',
+    SupportsFloat: isFraction || parse === 'numbers',
+    SupportsIndex: !isFraction && (takes(2) || isName),
+    'Sequence[Any]': parse === 'list' || parse === 'numbers' || takes(['a']),
+    'Mapping[Any, SupportsFloat]': takes({ a: 0.5 }),
+  }
+  return [...Object.entries(types).flatMap(([type, fits]) => (fits ? type : [])), 'None'].join(' | ')
+}
+
+test("Python's keyword arguments are the options", async () => {
+  const lines = KEYWORDS.map((option) => `    ${option.keyword}: ${typeOf(option)}\n`)
+  await expect(PREAMBLE + lines.join('')).toMatchFileSnapshot('../python/rocsweep/_options.py')
+})
+
+test.each([
+  ['Give --cost-fp and --cost-fn.', 'Give cost_fp= and cost_fn=.'],
+  ['Needs --ci delong or --best cost.', 'Needs ci="delong" or best="cost".'],
+  ['Give --drop-missing to go on, or --skip 3.', 'Give drop_missing=True to go on, or skip=3.'],
+  ['Join with --on "--by", not "a \\" --by".', 'Join with on="--by", not "a \\" --by".'],
+  ['--by.csv: give --no-header.', '--by.csv: give header=False.'],
+])('%s names keyword arguments', (message, expected) => {
+  expect(inKeywords(message, '--by.csv')).toBe(expected)
+})
