@@ -11,6 +11,7 @@ import {
   printHeader,
   printRow,
 } from './markdown.js'
+import { onPandas } from './pandas.js'
 import { pipes } from './pipe.js'
 import { benchPath, run, timeTwoAtOnce } from './process.js'
 import { shapes } from './shapes.js'
@@ -115,5 +116,6 @@ export const sections = {
   memory,
   pipe: pipes,
   browser: inChromium,
+  pandas: onPandas,
   spark: onSpark,
 }

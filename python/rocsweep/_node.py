@@ -48,7 +48,9 @@ def _check_version() -> None:
     said = subprocess.run([node, "--version"], capture_output=True, text=True).stdout.strip()
     major = said.removeprefix("v").partition(".")[0]
     if major.isdigit() and int(major) < _OLDEST_NODE:
-        raise RocsweepError(f"{node} is {said}, which is too old. {_HOW_TO_GET_NODE}", "NODE_MISSING")
+        raise RocsweepError(
+            f"{node} is {said}, which is too old. {_HOW_TO_GET_NODE}", "NODE_MISSING"
+        )
 
 
 def _stop(child: subprocess.Popen[bytes]) -> None:

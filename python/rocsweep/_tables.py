@@ -89,7 +89,9 @@ def _confusion(report: Record, _: Groups) -> Iterator[Record]:
 
 def _averages(report: Record, _: Groups) -> Iterator[Record]:
     figures = _at(report, "multiclass") or _at(report, "multilabel")
-    return ({"average": key} | figures[key] for key in ("macro", "weighted", "micro") if key in figures)
+    return (
+        {"average": key} | figures[key] for key in ("macro", "weighted", "micro") if key in figures
+    )
 
 
 _TABLES: dict[str, Rows] = {

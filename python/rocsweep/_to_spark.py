@@ -39,5 +39,7 @@ def spark_frame_of(session: Any, frame: Frame) -> Any:
     table = pa.table({f"c{at}": _storable(column) for at, column in enumerate(given.columns)})
     if not pyspark.__version__.startswith("3."):
         return session.createDataFrame(table).toDF(*given.column_names)
-    schema = StructType([StructField(each.name, from_arrow_type(each.type)) for each in table.schema])
+    schema = StructType(
+        [StructField(each.name, from_arrow_type(each.type)) for each in table.schema]
+    )
     return session.createDataFrame(table.to_pylist(), schema).toDF(*given.column_names)

@@ -25,6 +25,8 @@ export const mayMeanAll = (options: TableOptions) => featureNamesIn(options).joi
 function everyOther(dataset: Dataset, finder: ColumnFinder, taken: Column[]) {
   const { columns, fields, compound } = dataset
   const free = [...columns, ...fields].flatMap((name, index) => {
+    // A field of no record is a level of pandas' index.
+    if (index >= columns.length && !name.includes('.')) return []
     const isRecord = fields.some((field) => field.startsWith(`${name}.`))
     const isTaken = taken.some((column) => column.index === index)
     return isRecord || isTaken || ROW_INDEX.test(name) ? [] : finder.columnAt(index)
