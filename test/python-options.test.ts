@@ -28,7 +28,9 @@ function typeOf({ name, rule: [, takes], parse, value, choices }: (typeof KEYWOR
     'Sequence[Any]': parse === 'list' || parse === 'numbers' || takes(['a']),
     'Mapping[Any, SupportsFloat]': takes({ a: 0.5 }),
   }
-  return [...Object.entries(types).flatMap(([type, fits]) => (fits ? type : [])), 'None'].join(' | ')
+  return [...Object.entries(types).flatMap(([type, fits]) => (fits ? type : [])), 'None'].join(
+    ' | ',
+  )
 }
 
 test("Python's keyword arguments are the options", async () => {

@@ -38,7 +38,7 @@ def path_of(path: str | os.PathLike[str]) -> str:
 
 
 def paths_of(source: object) -> list[str] | None:
-    parts = source if isinstance(source, list | tuple) else [source]
+    parts: Any = source if isinstance(source, list | tuple) else [source]
     if parts and all(isinstance(part, str | os.PathLike) for part in parts):
         return [path_of(part) for part in parts]
     return None

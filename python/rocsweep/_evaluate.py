@@ -51,7 +51,8 @@ def _baseline_of(baseline: object) -> bytes | None:
 
 
 def _send_study(node: Node, data: object, given: dict[str, Any]) -> _Host:
-    sources = {"data": data} | {name: given[name] for name in SECOND_TABLES if name in given}
+    sources: dict[str, Any] = {"data": data}
+    sources |= {name: given[name] for name in SECOND_TABLES if name in given}
     baseline = _baseline_of(given.get("baseline"))
     held = [name for name in given if name in SECOND_TABLES or (name == "baseline" and baseline)]
     options = {

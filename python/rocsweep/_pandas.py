@@ -42,7 +42,7 @@ def _array_of(values: Any) -> pa.Array | pa.ChunkedArray:
 
 
 def _rough_type(values: Any) -> pa.DataType:
-    """Right for lists and records, as far as the first values show. Anything else is called text."""
+    """Right for lists and records, as far as the first values show. The rest is called text."""
     if isinstance(values.dtype, pd.ArrowDtype):
         return values.dtype.pyarrow_dtype
     if values.dtype == object:

@@ -1,4 +1,4 @@
-"""A report's lists, as flat tables. A nested key becomes a column such as `rocAucInterval.lower`."""
+"""A report's lists, as flat tables. A nested key is a column such as `rocAucInterval.lower`."""
 
 from __future__ import annotations
 

@@ -51,6 +51,13 @@ def test_labels_apart_over_several_batches(df):
     assert "drop_missing=True" in str(error) and "drop_missing" in error.options
 
 
+def test_columns_in_any_order(df):
+    records = [None, *({"b": b, "a": a} for a, b in zip(df.a[1:], df.b[1:], strict=True))]
+    data = pa.table({"p": records, "is_fraud": df.is_fraud})
+    assert area(data, label="is_fraud", score=["p.a", "p.b"], drop_missing=True) == by_ranks(df[1:])
+    assert area(df[["a", "is_fraud"]], **ONE) == by_ranks(df)
+
+
 def test_the_index(df):
     df = df.rename_axis("key")
     shuffled = df.is_fraud.sample(frac=1, random_state=0)

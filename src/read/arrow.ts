@@ -46,11 +46,16 @@ function typed(batch: Batch, paths: Path[]): Batch {
   }
 }
 
-async function valuesAt(path: Path, batch: RecordBatch): Promise<Values> {
+/** `read` holds the batch's records that have been read, since a pipe cannot go back to them. */
+async function valuesAt(path: Path, batch: RecordBatch, read: Map<Field, Column>): Promise<Values> {
   if (!canRead(path.field.type))
     throw unsupportedColumn(pathsIn(path).find(({ field }) => canRead(field.type))?.name)
   const structs: Column[] = []
-  for (const parent of path.parents) structs.push(await batch.column(parent, []))
+  for (const parent of path.parents) {
+    const struct = read.get(parent) ?? (await batch.column(parent, []))
+    read.set(parent, struct)
+    structs.push(struct)
+  }
   return assembled(partsOf([...structs, await batch.column(path.field)].reduce(within), batch))
 }
 
@@ -135,16 +140,24 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
     first: 1,
     rows: source.slice && (await countRows(file, contents)),
     async *pieces(needed) {
-      const indices = [...new Set(needed.map(({ index }) => index))]
+      // In the order of their bytes, which is the only one that a pipe allows.
+      const stored = columns
+        .flatMap((column) => [column, ...pathsIn(column)])
+        .map(({ field }) => field)
+      const placeOf = (index: number) => stored.indexOf(paths[index].field)
+      const indices = [...new Set(needed.map(({ index }) => index))].sort(
+        (left, right) => placeOf(left) - placeOf(right),
+      )
       const wanted = indices.map((index) => paths[index].field)
       const decode = decoderOf(fields, wanted, { read, memory, backend })
       const batches = eachMessage(file, contents, async (message, place) => {
         const batch = await decode(message)
         if (!batch) return undefined
         const values: Values[] = []
+        const structs = new Map<Field, Column>()
         for (const index of indices) {
           const at = columnPlace(place, paths[index].name)
-          values[index] = await located(file, at, () => valuesAt(paths[index], batch))
+          values[index] = await located(file, at, () => valuesAt(paths[index], batch, structs))
         }
         const decoded = columnarBatch(batch.rows, (index) => values[index] ?? [])
         return typed(decoded, paths)

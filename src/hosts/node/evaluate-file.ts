@@ -122,7 +122,8 @@ export async function evaluateFiles(
   try {
     if ((totalSize(main.parts) ?? 0) >= EARLY_START_BYTES) host.helpers()
     const extras: Extras = { groups, plots: (html ?? figures) === undefined ? plots : 'all' }
-    const baseline = held ?? (options.baseline === undefined ? undefined : baselineOf(options.baseline))
+    const baseline =
+      held ?? (options.baseline === undefined ? undefined : baselineOf(options.baseline))
     const inputs = { main, chooseOn, train, reference, baseline }
     const results = await studyFiles(inputs, options, host, extras)
     release = results.release

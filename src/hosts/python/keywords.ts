@@ -25,7 +25,9 @@ const OTHER_FLAGS = new Map([
 function nameOf(flag: string): string | undefined {
   const option = BY_FLAG.get(flag)
   if (!option) return OTHER_FLAGS.get(flag)
-  return option.help !== undefined && !option.value ? `${option.keyword}=True` : `${option.keyword}=`
+  return option.help !== undefined && !option.value
+    ? `${option.keyword}=True`
+    : `${option.keyword}=`
 }
 
 function withValue(flag: string, next: string): string | undefined {
