@@ -13,7 +13,8 @@ import pyarrow as pa
 from ._arguments import invalid
 from ._node import Node
 
-_BATCH_ROWS = 1 << 16
+# A label and a score of this many rows fit in the pipe, so the engine need not wait for them.
+_BATCH_ROWS = 60_000
 
 
 @dataclass(frozen=True)

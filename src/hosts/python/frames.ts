@@ -4,7 +4,7 @@ import { openArrow } from '../../read/arrow.js'
 import { sourceOfBlocks } from '../../read/stream.js'
 import type { Batch, ColumnRef, Piece, ReadContext, Table } from '../../read/table.js'
 import type { Input } from '../../table/input.js'
-import { receive, send } from './packets.js'
+import { receiveBodyNow, send } from './packets.js'
 
 export interface Frame {
   name: string
@@ -18,23 +18,33 @@ const BYTES_PER_ROW = 16
 
 let streams = 0
 /** Python answers in the order asked, whichever stream a request is for. */
-let lastAnswer: Promise<unknown> = Promise.resolve()
+const unanswered: { body?: Uint8Array }[] = []
 
-function ask(request: object): Promise<Uint8Array> {
+function takeAnswer(): void {
+  Object.assign(unanswered.shift() ?? {}, { body: receiveBodyNow() })
+}
+
+/** Asks now, and gives a function that waits for the answer. */
+function ask(request: object): () => Uint8Array {
   send({ ask: 'rows', ...request })
-  const answer = lastAnswer.then(receive).then(({ body }) => body)
-  lastAnswer = answer
-  return answer
+  const answer: { body?: Uint8Array } = {}
+  unanswered.push(answer)
+  return () => {
+    while (!answer.body) takeAnswer()
+    return answer.body
+  }
 }
 
 /** Python cannot listen until what it is writing has been read. */
-export const allAnswered = () => lastAnswer
+export function takeAllAnswers(): void {
+  while (unanswered.length > 0) takeAnswer()
+}
 
 /** One Arrow stream. Python prepares each block while the one before is used. */
 async function* blocksOf(table: string, columns: number[]): AsyncGenerator<Uint8Array> {
   const request = { stream: streams++, table, columns }
   for (let next = ask(request); ; ) {
-    const block = await next
+    const block = next()
     if (block.length === 0) return
     next = ask(request)
     yield block

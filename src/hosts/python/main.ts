@@ -7,7 +7,7 @@ import type { Input } from '../../table/input.js'
 import { htmlOf } from '../node/drawing.js'
 import { evaluateFiles } from '../node/evaluate-file.js'
 import { sendFindings } from './answer.js'
-import { allAnswered, type Frame, frameInput, schemaInput } from './frames.js'
+import { type Frame, frameInput, schemaInput, takeAllAnswers } from './frames.js'
 import { inKeywords, keywordOf, optionsOf } from './keywords.js'
 import { receive, send } from './packets.js'
 
@@ -38,7 +38,7 @@ async function study({ data, tables, parts, hasBaseline, isSpark, ...given }: St
     plots: 'all',
     groups: 'listed',
     async show(findings, allGroups) {
-      await allAnswered()
+      takeAllAnswers()
       sendFindings(findings, allGroups?.())
     },
   })
@@ -56,9 +56,9 @@ async function main(): Promise<void> {
 
 main().then(
   () => process.exit(0),
-  async (error) => {
+  (error) => {
     if (!(error instanceof RocsweepError)) throw error
-    await allAnswered()
+    takeAllAnswers()
     const { code, file, line, row, column } = error
     const message = inKeywords(error.message, file)
     const options = error.options?.map(keywordOf)

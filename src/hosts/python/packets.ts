@@ -2,6 +2,7 @@
 //
 //   header length u32 | body length u32 | header, as JSON | body
 
+import { readSync } from 'node:fs'
 import { lazily } from '../../backend/lazily.js'
 import { RocsweepError } from '../../errors.js'
 import { bytesOf } from '../../read/binary/cursor.js'
@@ -41,6 +42,23 @@ export async function receive<Header>(): Promise<Packet<Header>> {
   const packet = await receiveAny<Header>()
   if (!packet) throw cutShort()
   return packet
+}
+
+function takeNow(length: number): Uint8Array {
+  const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer)
+  for (let filled = 0; filled < length; ) {
+    const count = readSync(0, bytes, filled, length - filled, null)
+    if (count === 0) throw cutShort()
+    filled += count
+  }
+  return bytes
+}
+
+/** The next packet's body. It blocks, which for one on its way is far quicker than the event loop. */
+export function receiveBodyNow(): Uint8Array {
+  const [headerLength, bodyLength] = new Uint32Array(takeNow(8).buffer)
+  takeNow(headerLength)
+  return takeNow(bodyLength)
 }
 
 export function send(header: object, body: Uint8Array = new Uint8Array(0)): void {
