@@ -40,7 +40,12 @@ REVIEW_COST = 10  # Of a false alarm. A missed fraud costs its amount.
 RATIO = 0.25  # Frauds for each honest payment, after resampling.
 
 # Small and untuned, to keep the example quick.
-TREES = {"n_estimators": 80, "max_depth": 4, "learning_rate": 0.1, "random_state": SEED}
+TREES: dict[str, Any] = {
+    "n_estimators": 80,
+    "max_depth": 4,
+    "learning_rate": 0.1,
+    "random_state": SEED,
+}
 LEARNERS = {
     "lasso": LogisticRegression(l1_ratio=1, C=0.1, solver="liblinear", random_state=SEED),
     "xgboost": XGBClassifier(**TREES, n_jobs=1),
@@ -301,7 +306,7 @@ def describe_costs(report: rocsweep.Report) -> None:
         point = model["operatingPoint"]
         interval = point["intervals"]["cost"]
         say(
-            f"{model['score']} at {point['threshold']:.4f} catches {point['tp']} of "
+            f"{model['score']} at about {point['threshold']:.2f} catches {point['tp']} of "
             f"{report['positives']} frauds, with {point['fp']} false alarms. It costs "
             f"{point['cost']:,.0f} (95% interval {interval['lower']:,.0f} to "
             f"{interval['upper']:,.0f}), against {point['costOfNothing']:,.0f} for doing nothing."
