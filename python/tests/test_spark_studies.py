@@ -114,3 +114,7 @@ def test_the_reports_agree(request, paths, kind, study):
         for finding in report.get("featureFindings", []):
             del finding["remedy"]
     assert_same(found, expected)
+    if study == "bootstrap":
+        # Doing nothing costs every model the same, though each adds it up in its own order.
+        nothing = found["comparisons"][0]["others"]["costOfNothing"]
+        assert (nothing["difference"], nothing["interval"]["lower"], nothing["p"]) == (0, 0, 1)

@@ -14,7 +14,7 @@ import type { Settings } from '../options/settings.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import { counted } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
-import { comparisonOf, pairsOf, withAdjustedP, zOf } from './comparison.js'
+import { comparisonOf, gapOf, pairsOf, withAdjustedP, zOf } from './comparison.js'
 import { Drawn, sumOfAll } from './drawn.js'
 import { rowMarker } from './frame.js'
 import {
@@ -194,8 +194,10 @@ function comparisonsOf(
       (name) => name in results[b],
     )
     const differences = names.map((name): [string, Difference] => {
-      const gaps = results[a][name].map((value, replicate) => value - results[b][name][replicate])
-      const difference = Number(figures[a][name]) - Number(figures[b][name])
+      const gaps = results[a][name].map((value, replicate) =>
+        gapOf(value, results[b][name][replicate]),
+      )
+      const difference = gapOf(Number(figures[a][name]), Number(figures[b][name]))
       const interval = percentileInterval(gaps, level)
       return [
         name,

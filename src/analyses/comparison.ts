@@ -15,6 +15,15 @@ export function pairsOf(models: readonly { score: string }[], against?: string):
   return indices.flatMap((first) => indices.slice(first + 1).map((second): Pair => [first, second]))
 }
 
+/** Each model adds up the rows in its own order, so sums that are equal can differ by about this much. */
+const SUMMING_ERROR = 1e-12
+
+/** Rounding alone must not look like a difference, which every replicate could then confirm. */
+export function gapOf(first: number, second: number): number {
+  const gap = first - second
+  return Math.abs(gap) < SUMMING_ERROR * Math.abs(first) ? 0 : gap
+}
+
 export function zOf(difference: number, { standardError = NaN }: Interval): number {
   return difference === 0 && standardError === 0 ? 0 : difference / standardError
 }
