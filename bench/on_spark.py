@@ -12,7 +12,7 @@ from pyspark.sql import functions as sql
 sys.path.insert(0, str(Path(__file__).parents[1] / "python"))
 import rocsweep
 
-ROUNDS = 3
+ROUNDS = 2
 WARM_UP_SHARE = 0.02
 
 
@@ -37,18 +37,6 @@ def by_ranks(table: DataFrame) -> dict[str, float]:
     )
 
 
-def by_running_totals(table: DataFrame) -> dict[str, float]:
-    """Counts each distinct score first, and then adds up the negatives below it."""
-    counts = table.groupBy("segment", "a").agg(
-        sql.sum("label").alias("p"), sql.sum(1 - sql.col("label")).alias("n")
-    )
-    order = Window.partitionBy("segment").orderBy("a")
-    through = sql.sum("n").over(order.rowsBetween(Window.unboundedPreceding, Window.currentRow))
-    pairs = counts.withColumn("pairs", sql.col("p") * (through - sql.col("n") / 2))
-    auc = sql.sum("pairs") / sql.sum("p") / sql.sum("n")
-    return areas(pairs.groupBy("segment").agg(auc.alias("auc")))
-
-
 os.environ["PYSPARK_PYTHON"] = sys.executable
 os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
 spark = (
@@ -63,7 +51,7 @@ spark = (
     .getOrCreate()
 )
 whole = spark.read.parquet(sys.argv[1])
-contenders = {"rocsweep": by_rocsweep, "ranks": by_ranks, "running totals": by_running_totals}
+contenders = {"rocsweep": by_rocsweep, "ranks": by_ranks}
 times: dict[str, list[float]] = {name: [] for name in contenders}
 answers = {}
 for contender in contenders.values():

@@ -7,7 +7,7 @@ import { medianRatio, medianTime } from './turns.js'
 /** Twice the standard rows. */
 export function onSpark(standardRows) {
   const rows = 2 * standardRows
-  const note = `${formatCount(rows)} rows of Parquet in 100 segments, on \`local[2]\`, in 3 rounds after a warm-up. rocsweep computes its whole report, and the peer each segment's exact ROC AUC by window functions.`
+  const note = `${formatCount(rows)} rows of Parquet in 100 segments, on \`local[2]\`, in 2 rounds after a warm-up. rocsweep computes its whole report, and the peer each segment's exact ROC AUC by window functions.`
   printHeader('On Spark', note, ['Peer', 'Peer time', 'rocsweep time', 'Speed-up'])
   const [ours, ...peers] = runForJson(python, [
     benchPath('on_spark.py'),

@@ -33,7 +33,7 @@ def use_faulty_engine(monkeypatch, tmp_path, failures):
         return order
       }};
     """
-    (tmp_path / "faulty.cjs").write_text(fault + _spark.EXECUTOR.read_text())
+    (tmp_path / "faulty.cjs").write_text(f"{{{fault}}}" + _spark.EXECUTOR.read_text())
     monkeypatch.setattr(_spark, "EXECUTOR", tmp_path / "faulty.cjs")
 
 
