@@ -82,8 +82,9 @@ export class Store {
     }
   }
 
-  /** Fixes the cuts from the rows so far, however few they are. */
-  settle(): void {
+  /** Fixes the cuts: at those given, or else from the rows so far, however few they are. */
+  settle(cuts?: Float64Array): void {
+    if (cuts) this.begin(() => cuts)
     const keys = this.waiting?.keys.subarray(0, this.waitingRows) ?? new Float64Array(0)
     this.beginWith({ keys })
   }

@@ -38,9 +38,9 @@ export class Workspace {
     this.stores[name].add(rows, isAll)
   }
 
-  /** Fixes a store's cuts from the rows that it has so far. */
-  settle(name: string): void {
-    this.stores[name].settle()
+  /** Fixes a store's cuts at those given, or else from the rows that it has so far. */
+  settle(name: string, cuts?: Float64Array): void {
+    this.stores[name].settle(cuts)
   }
 
   /** What `make` gives, made once for all of this thread's tasks: dropped buffers are slow to be freed. */

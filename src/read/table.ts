@@ -71,6 +71,8 @@ export interface Piece {
   load(): Batch | Promise<Batch>
   /** Plain data from which another thread can load the same batch. */
   job?: { format: string }
+  /** For a large piece: its size, and some of its first rows, which are much quicker to decode. */
+  large?: { rows: number; sample(): Promise<Batch> }
   /** Whether the next piece, of the same file, is ready too, so that they can be handed out as one. */
   goesWithNext?: boolean
   /** The byte of the file at which it ends, where finding it took no reading. */

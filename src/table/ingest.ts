@@ -3,6 +3,8 @@
 import type { Setup } from '../analyses/analysis.js'
 import { MAX_FRAMES } from '../analyses/frame.js'
 import type { Holding, Stage } from '../engine/pass.js'
+import { indicesWhere } from '../engine/rows.js'
+import { SAMPLE_ROWS } from '../engine/store.js'
 import { RocsweepError } from '../errors.js'
 import type { Piece } from '../read/table.js'
 import { Backlogs, readingLimit } from '../study/backlog.js'
@@ -16,6 +18,7 @@ import type { Dataset, Position } from './dataset.js'
 import { type BatchSummary, type Extraction, Extractor } from './extract.js'
 import type { FileHelper, FileHost } from './host.js'
 import type { LabelFile } from './label-file.js'
+import { pickedBatch } from './picked-batch.js'
 import { type LabelPlaces, ScanLog } from './scan-log.js'
 
 /** What a pipe is expected to bring. More costs a second cut, and fewer a little overhead. */
@@ -97,7 +100,10 @@ async function dealPieces(
   function freeHelper(pieces: number): FileHelper | undefined {
     const isLarge = Math.max(log.rows, dataset.expectedRows ?? 0) >= MIN_THREADED_ROWS
     const shapes = isLarge && !labelFile ? scan.settledShapes : undefined
-    const piecesLeft = piecesSeen / (dataset.fractionRead ?? 0) - piecesSeen
+    const { fractionRead, expectedRows = Infinity } = dataset
+    const piecesLeft =
+      (fractionRead === 0 ? expectedRows / rowsPerPiece : piecesSeen / (fractionRead ?? 0)) -
+      piecesSeen
     const outlook = { pieces, piecesLeft, rowsPerPiece }
     const helper =
       shapes && backlogs.leastBusy(host.helpers(), (each) => readingLimit(each, outlook))
@@ -108,8 +114,26 @@ async function dealPieces(
     return helper
   }
 
+  /** Lets the other threads in before this one has decoded the whole of a large first piece. */
+  async function cutBySample({ large }: Piece, map: ColumnMap): Promise<void> {
+    if (!large || labelFile || extraction.joined || scan.settledShapes) return
+    if (host.helpers().length === 0) return
+    rowsPerPiece = large.rows
+    const trial = new Scan(host.engine, setup)
+    try {
+      const batch = mapped(await large.sample(), map)
+      const first = indicesWhere(Math.min(batch.rows, SAMPLE_ROWS), () => true)
+      new Extractor(extraction, trial).extract(pickedBatch(batch, first), 0)
+      for (const [name, { cuts }] of Object.entries(trial.settledShapes ?? {}))
+        scan.workspace.settle(name, cuts as Float64Array)
+    } finally {
+      trial.workspace.release()
+    }
+  }
+
   async function deal(pieces: Piece[], map: ColumnMap, position: Position): Promise<void> {
     const first = piecesSeen - pieces.length
+    if (first === 0) await cutBySample(pieces[0], map)
     const jobs = pieces.flatMap(({ job }) => job ?? [])
     const helper = jobs.length === pieces.length && freeHelper(pieces.length)
     if (helper) {

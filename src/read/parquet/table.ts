@@ -13,6 +13,9 @@ import { listPages } from './page-list.js'
 /** Even with memory to spare, a larger group is quicker in parts that stay in the cache. */
 const MAX_WHOLE_COST = 128 << 20
 const MAX_PART_COST = 16 << 20
+const MIN_SAMPLED_ROWS = 1 << 18
+/** About a page of each column. */
+const SAMPLE_COST = 2 << 20
 
 /** The most that a whole group takes. Its chunks are decoded in turn, so only one's bytes are held at a time. */
 function planCost({ columns }: GroupPlan): number {
@@ -39,7 +42,13 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
         ...plan,
       }
       const lease = new Lease()
-      yield { job, load: () => wholeGroup(source, plan, lease), release: () => lease.release() }
+      const sample = async () => (await batchesOf(source, plan, SAMPLE_COST).next()).value
+      yield {
+        job,
+        load: () => wholeGroup(source, plan, lease),
+        release: () => lease.release(),
+        large: plan.rows >= MIN_SAMPLED_ROWS ? { rows: plan.rows, sample } : undefined,
+      }
       return
     }
     for await (const batch of batchesOf(source, plan, Math.min(memory / 4, MAX_PART_COST)))
