@@ -139,7 +139,7 @@ def features_in_duckdb(path: str) -> list[float]:
     shares = [0, 0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99, 1]
 
     def select(figures: str) -> tuple[Any, ...]:
-        return database.cursor().read_parquet(path).aggregate(figures).fetchall()[0]
+        return tuple(database.cursor().read_parquet(path).aggregate(figures).fetchall()[0])
 
     of_pairs = ", ".join(f"corr({a}, {b})" for a, b in combinations(columns, 2))
     of_columns = [f"quantile_disc({x}, {shares}), avg({x}), stddev_samp({x})" for x in columns]

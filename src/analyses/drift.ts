@@ -9,11 +9,11 @@ import { reusable, withoutWeightless } from '../engine/rows.js'
 import { joinStored, type Stored, type StoreShape } from '../engine/store.js'
 import { tallyAt } from '../engine/tallies.js'
 import { RocsweepError } from '../errors.js'
-import { type Totals, totalsOf } from '../metrics/fold.js'
+import type { Totals } from '../metrics/fold.js'
 import { decileScoresFold, psiByChance, psiOf } from '../metrics/psi.js'
 import { twoSampleFold } from '../metrics/two-samples.js'
 import type { Analysis, Scanned } from './analysis.js'
-import { foldingPass } from './folding-pass.js'
+import { foldingPass, totalsOfStore } from './folding-pass.js'
 import type { Frame } from './frame.js'
 import type { ModelReport } from './report.js'
 import { countAll } from './tallying.js'
@@ -30,10 +30,6 @@ export const driftStore = (score: number) => `drift ${score}`
 
 export const decilesPass = foldingPass('reference', decileScoresFold)
 export const gapsPass = foldingPass('drift', (plan: [Totals, boolean]) => twoSampleFold(...plan))
-
-export function totalsOfStore(stored: Stored): Totals {
-  return totalsOf(tallyAt(runningTotalsOf(stored), 0), stored.fields.includes('weights'))
-}
 
 /** Each side's weight in each bin. A bin holds its upper edge. */
 export function weightsInBins(stored: Stored, edges: readonly number[]) {

@@ -1,10 +1,12 @@
 // A pass that sweeps a store through one fold. Its caller joins the spans' summaries.
 
 import type { Pass } from '../engine/pass.js'
-import { walkRanges } from '../engine/ranges.js'
+import { runningTotalsOf, walkRanges } from '../engine/ranges.js'
+import type { Stored } from '../engine/store.js'
 import { pointsOf } from '../engine/sweep.js'
+import { tallyAt } from '../engine/tallies.js'
 import { PAUSE } from '../engine/work.js'
-import type { Fold } from '../metrics/fold.js'
+import { type Fold, type Totals, totalsOf } from '../metrics/fold.js'
 
 export function foldingPass<Plan, Summary>(
   name: string,
@@ -26,4 +28,8 @@ export function foldingPass<Plan, Summary>(
       return summary as Summary
     },
   }
+}
+
+export function totalsOfStore(stored: Stored): Totals {
+  return totalsOf(tallyAt(runningTotalsOf(stored), 0), stored.fields.includes('weights'))
 }

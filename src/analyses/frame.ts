@@ -10,7 +10,7 @@ export type { Covariate }
 
 export const AMOUNT_COLUMNS = ['weights', 'costFp', 'costFn'] as const
 export const NAME_COLUMNS = ['cluster', 'id', 'query'] as const
-export const CLASS_COLUMNS = ['labels', 'predictions'] as const
+const CLASS_COLUMNS = ['labels', 'predictions'] as const
 
 /** A row's mark is its frame's number times 2^32, plus its place in the frame, and must be exact. */
 export const MAX_FRAMES = 2 ** 21

@@ -96,7 +96,7 @@ function briefly(point: OperatingPoint): GroupModel['operatingPoint'] {
 const NO_COUNTS: Counts = { tp: NaN, fp: NaN, tn: NaN, fn: NaN }
 
 /** From counts, since `zeroDivision` must not stand in for a rate here. */
-function ratesOf(point: Counts | null): number[] {
+function comparedRatesOf(point: Counts | null): number[] {
   const { tp, fp, tn, fn } = point ?? NO_COUNTS
   return [(tp + fp) / (tp + fp + tn + fn), tp / (tp + fn), fp / (fp + tn)]
 }
@@ -108,7 +108,7 @@ function versus(line: Line, reference: Line, plan: Reporting, model: number): Ve
   const variance = line[at + VARIANCE] + reference[at + VARIANCE]
   const interval = delongInterval(difference, variance, plan.level, -1)
   const z = zOf(difference, interval)
-  const [own, base] = [line, reference].map((each) => ratesOf(pointOf(each, plan, model)))
+  const [own, base] = [line, reference].map((each) => comparedRatesOf(pointOf(each, plan, model)))
   const [flagRateRatio, recallRatio, fprRatio] = own.map((rate, index) =>
     base[index] > 0 ? rate / base[index] : NaN,
   )

@@ -10,7 +10,7 @@ import { listed } from '../text.js'
 import type { Analysis } from './analysis.js'
 import { type ClassCounts, classCounter } from './class-counts.js'
 import { confusionMatrix, DEFAULT_TOP_K, meanOf, multiclassOf, sum } from './class-figures.js'
-import { pooledRocAuc, pooledStores, pooler, sweepingPool } from './class-pool.js'
+import { pooledAreas, pooledStores, pooler, poolingPass } from './pool.js'
 import type { Multiclass } from './report.js'
 
 function addByClass(
@@ -55,7 +55,7 @@ function warningsOf({ perClass, logLoss, mcc, kappa }: Multiclass): string[] {
 
 export const multiclass: Analysis<ClassCounts, Float64Array> = {
   isWanted: ({ settings }) => !!settings.multiclass,
-  passes: [sweepingPool],
+  passes: [poolingPass],
   scanStores: pooledStores,
 
   collect({ settings }, workspace) {
@@ -100,7 +100,7 @@ export const multiclass: Analysis<ClassCounts, Float64Array> = {
         ? {
             perClass: study.models,
             oneVersusOne: oneVersusOne(folded, supports),
-            pooled: yield* pooledRocAuc(conclusion),
+            pooled: (yield* pooledAreas(conclusion)).rocAuc,
           }
         : undefined
     const figures = multiclassOf(classNames, collected, ranked, settings)

@@ -1,48 +1,17 @@
 // Several labels a row. Each label's scores are swept as a binary model's are, and one more store
 // pools every label's rows for the micro averages.
 
-import type { Floats } from '../backend/backend.js'
-import { rangesFor } from '../engine/cuts.js'
-import { reusable, withoutWeightless } from '../engine/rows.js'
-import { SINGLE_RANGE_ROWS } from '../engine/sweep.js'
-import type { Steps } from '../engine/work.js'
 import { confusionOf, type RatioOptions } from '../metrics/confusion.js'
-import { hasBothClasses, type Totals } from '../metrics/fold.js'
+import { hasBothClasses } from '../metrics/fold.js'
 import { DEFAULT_THRESHOLD } from '../metrics/model.js'
-import { type Ranking, rankingFold } from '../metrics/ranking.js'
 import { listed } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
-import { totalsOfStore } from './drift.js'
-import { foldingPass } from './folding-pass.js'
-import { fieldsFor } from './frame.js'
+import { type Areas, pooledAreas, pooledStores, pooler, poolingPass } from './pool.js'
 import type { LabelFigures, Multilabel } from './report.js'
 
-const POOLED = 'pooled labels'
-
 type Counts = Record<'tp' | 'fp' | 'fn', number>
-type Areas = Pick<Ranking, 'rocAuc' | 'averagePrecision'>
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0)
-
-function concatenate<Values extends Floats | Uint8Array>(
-  columns: readonly ArrayLike<number>[],
-  into: Values,
-): Values {
-  for (const [index, values] of columns.entries()) into.set(values, index * values.length)
-  return into
-}
-
-const pooling = foldingPass(POOLED, (totals: Totals) => rankingFold(totals))
-
-function* pooledAreas({ study, run }: Conclusion): Steps<Areas> {
-  const stored = study.stores[POOLED]
-  const totals = totalsOfStore(stored)
-  if (!hasBothClasses(totals)) return { rocAuc: NaN, averagePrecision: NaN }
-  const job = { inputs: [{ stored, plan: totals }], effort: study.models.length }
-  const { summaries } = yield* run(pooling, job)
-  const { join, finish } = rankingFold(totals)
-  return finish(summaries[0].reduce(join))
-}
 
 /** Without `counts` there is no threshold, and `zeroDivision` must not stand in for the ratios. */
 function figuresOf(areas: Areas | undefined, counts: Counts | undefined, options: RatioOptions) {
@@ -117,31 +86,9 @@ function warningsOf({ threshold, perLabel }: Multilabel): (string | false)[] {
 
 export const multilabel: Analysis = {
   isWanted: ({ settings }) => !!settings.multilabel,
-  passes: [pooling],
-
-  scanStores({ settings, scores, rows }) {
-    const [fields, pooled] = [fieldsFor(settings), scores * rows]
-    const cuts = pooled <= SINGLE_RANGE_ROWS ? 1 : rangesFor(pooled, fields.length)
-    return { [POOLED]: { fields, riders: 0, cuts } }
-  },
-
-  collect(_, workspace) {
-    const takeClasses = reusable(Uint8Array)
-    const [takeKeys, takeWeights] = [reusable(Float64Array), reusable(Float64Array)]
-    return {
-      // All labels go in together, so that the store's cuts are fixed from the scores of each.
-      add({ labelClasses = [], scores, weights, classes, isAll }) {
-        const count = scores.length * classes.length
-        const repeated = weights && scores.map(() => weights)
-        const rows = {
-          classes: concatenate(labelClasses, takeClasses(count)),
-          keys: concatenate(scores, takeKeys(count)),
-          weights: repeated && concatenate(repeated, takeWeights(count)),
-        }
-        workspace.add(POOLED, withoutWeightless(rows), isAll)
-      },
-    }
-  },
+  passes: [poolingPass],
+  scanStores: pooledStores,
+  collect: (_, workspace) => ({ add: pooler(workspace) }),
 
   *conclude(conclusion) {
     const figures = multilabelOf(conclusion, yield* pooledAreas(conclusion))

@@ -1,8 +1,8 @@
-// The group of each row that an accumulator holds.
+// Columns of names, such as each row's group or id, as codes.
 
 import { RocsweepError } from '../errors.js'
-import { checkList } from '../input/arrays.js'
-import { Dictionary } from '../input/dictionary.js'
+import { checkList, missingValue } from '../input/arrays.js'
+import { Dictionary, idKey } from '../input/dictionary.js'
 import { isLabel } from '../input/options.js'
 import { valuesOf } from '../input/vectors.js'
 import { described } from '../text.js'
@@ -15,17 +15,19 @@ export interface RowGroups {
   names: readonly (string | null)[]
 }
 
-/** Groups are compared as text, and may be missing, as in `evaluate`. */
-export function groupsOf(by: Names, length: number): RowGroups {
-  checkList('by', by, length)
-  const values = valuesOf(by)
+/** Names are compared as text. Those of `by` may be missing, and those of any other option are ids. */
+export function groupsOf(column: Names, length: number, option = 'by'): RowGroups {
+  checkList(option, column, length)
+  const values = valuesOf(column)
   const dictionary = new Dictionary()
   const codes = new Int32Array(length).map((_, index) => {
     const value = values[index]
-    if (value === null || value === undefined || value === '' || Number.isNaN(value))
-      return dictionary.codeOf(null)
-    if (isLabel(value)) return dictionary.codeOf(String(value))
-    const message = `by at index ${index} is ${described(value)}, not a string or a number.`
+    const isAbsent = value === null || value === undefined || value === '' || Number.isNaN(value)
+    if (isAbsent && option !== 'by') throw missingValue(option, index, value)
+    if (isAbsent) return dictionary.codeOf(null)
+    if (isLabel(value))
+      return dictionary.codeOf(option === 'by' ? String(value) : idKey(String(value)))
+    const message = `${option} at index ${index} is ${described(value)}, not a string or a number.`
     throw new RocsweepError('INVALID_INPUT', message)
   })
   return { codes, names: dictionary.names }

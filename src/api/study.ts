@@ -16,11 +16,9 @@ import {
   checkNotEmpty,
   floatsOf,
   inputOf,
-  missingValue,
   ROW_RULES,
 } from '../input/arrays.js'
-import { Dictionary, idKey } from '../input/dictionary.js'
-import { checkOptions, invalidOption, isLabel, isList, LIST, type Rule } from '../input/options.js'
+import { checkOptions, invalidOption, isList, LIST, type Rule } from '../input/options.js'
 import { valuesOf } from '../input/vectors.js'
 import { checkSettings } from '../options/conflicts.js'
 import { COSTS } from '../options/declare.js'
@@ -30,9 +28,10 @@ import { settingsOf } from '../options/settings.js'
 import { type Arrays, arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
 import { runStudy, type Scannable } from '../study/run.js'
-import { described, grouped, quoted } from '../text.js'
+import { grouped, quoted } from '../text.js'
 import type { Metric } from './bind.js'
 import { covariatesOf } from './covariates.js'
+import { groupsOf } from './row-groups.js'
 import type {
   Columns,
   EvaluateOptions,
@@ -70,20 +69,8 @@ function keysOf(name: string, column: Names, length: number): Keys {
   checkList(name, column, length)
   const values = valuesOf<unknown>(column)
   if (areWhole(values)) return keysOfNumbers(values, new Float64Array(length))
-  const dictionary = new Dictionary()
-  const codes = new Int32Array(length).map((_, index) => {
-    const value = values[index]
-    const isAbsent = value === null || value === undefined || value === '' || Number.isNaN(value)
-    if (isAbsent && name !== 'by') throw missingValue(name, index, value)
-    if (isAbsent) return dictionary.codeOf(null)
-    if (isLabel(value))
-      return dictionary.codeOf(name === 'by' ? String(value) : idKey(String(value)))
-    throw new RocsweepError(
-      'INVALID_INPUT',
-      `${name} at index ${index} is ${described(value)}, not a string or a number.`,
-    )
-  })
-  return keysOfNames(codes, dictionary.names, new Float64Array(length))
+  const { codes, names } = groupsOf(column, length, name)
+  return keysOfNames(codes, names, new Float64Array(length))
 }
 
 /** The first model's rows, with those of the other models and the other columns added. */

@@ -6,14 +6,6 @@ const MIN_SLABS = 8
 const BUFFER_SHARE = 0.2
 const BUFFER_BYTES = { least: 4 << 20, most: 256 << 20 }
 
-/** A disk that refuses, for where there is none. */
-export function noDisk(message: string): Disk {
-  const refuse = (): never => {
-    throw new RocsweepError('LIMIT_EXCEEDED', message)
-  }
-  return { create: refuse, read: refuse }
-}
-
 /** At most `bytes` of slabs and buffers. Those that `allocate` refuses count as past the budget. */
 export function boundedSpace(
   bytes: number,

@@ -2,7 +2,7 @@
 // milliseconds to send or join as many objects, while the others wait.
 
 import type { Backend, Field, Sum, Tally } from '../backend/backend.js'
-import { lostInSum, sumOf } from '../backend/sum.js'
+import { lostInSum } from '../backend/sum.js'
 
 /** For each range and class: its rows, weight and cost. Each is a sum, of a value and an error. */
 export type Tallies = Float64Array
@@ -43,12 +43,6 @@ export function emptyTally(): Tally {
 
 export function rowsOf(tally: Tally): number {
   return tally.negatives + tally.positives
-}
-
-/** The tallies of a single range. */
-export function packTally({ negatives, positives, fp, tp, fpCost, tpCost }: Tally): Tallies {
-  const sums = [sumOf(negatives), fp, fpCost, sumOf(positives), tp, tpCost]
-  return Float64Array.from(sums.flatMap(({ value, error }) => [value, error]))
 }
 
 export function rangeIn(tallies: Tallies, range: number): Tallies {

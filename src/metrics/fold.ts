@@ -37,10 +37,7 @@ export interface Totals {
 const MIN_TOTAL = 1e-140
 const MAX_TOTAL = 1e140
 
-export function totalsIn(
-  { tp, fp, tpCost, positives, negatives }: Tally,
-  weighted: boolean,
-): Totals {
+function totalsIn({ tp, fp, tpCost, positives, negatives }: Tally, weighted: boolean): Totals {
   return {
     positive: totalOf(tp),
     negative: totalOf(fp),

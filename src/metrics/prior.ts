@@ -15,7 +15,7 @@ export function reweighted(totals: Totals, truePrevalence: number): Totals {
   return negativeScale > 0 && negativeScale < Infinity ? scaledBy(totals, negativeScale) : totals
 }
 
-export function scaledBy(totals: Totals, negativeScale: number): Totals {
+function scaledBy(totals: Totals, negativeScale: number): Totals {
   if (negativeScale === 1) return totals
   return { ...totals, negative: totals.negative * negativeScale, negativeScale, weighted: true }
 }

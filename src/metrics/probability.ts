@@ -7,7 +7,7 @@ import type { ScoreSpread } from './spread.js'
 const SLACK = 1e-4
 
 /** The logit that a probability of 1 counts as. As in scikit-learn, it is one epsilon short of 1. */
-export const CERTAIN_LOGIT = -Math.log(Number.EPSILON)
+const CERTAIN_LOGIT = -Math.log(Number.EPSILON)
 
 export interface ScoreScale {
   logits?: boolean

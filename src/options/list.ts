@@ -217,9 +217,6 @@ function rulesOf(ruleOf: (option: Option) => Rule | false | undefined): Rules {
 }
 
 export const FILE_RULES = rulesOf(({ scope, rule }) => scope !== 'command' && rule)
-export const TABLE_RULES = rulesOf(
-  ({ scope, rule }) => scope !== 'command' && scope !== 'node' && rule,
-)
 /** For `evaluate`, besides `weights` and `positive`. */
 export const ARRAY_RULES = rulesOf(({ scope, rule, arrays }) =>
   scope === 'study' ? (arrays ?? rule) : scope === 'node' && arrays,

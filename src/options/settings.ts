@@ -49,7 +49,7 @@ export interface Settings
   groups?: 'largest' | 'all' | 'listed'
 }
 
-export function asksForMulticlass({
+function asksForMulticlass({
   classes,
   predicted,
 }: Partial<Record<'classes' | 'predicted', unknown>>): boolean {

@@ -6,10 +6,10 @@ import {
   differentScores,
   driftStore,
   isNarrow,
-  totalsOfStore,
   weightsInBins,
 } from '../analyses/drift.js'
 import { valueStore } from '../analyses/features/values.js'
+import { totalsOfStore } from '../analyses/folding-pass.js'
 import { countAll } from '../analyses/tallying.js'
 import type { Holding } from '../engine/pass.js'
 import type { Steps } from '../engine/work.js'

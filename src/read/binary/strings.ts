@@ -18,7 +18,7 @@ function spells(text: string, bytes: Uint8Array, start: number): boolean {
 }
 
 /** Decodes UTF-8. Labels repeat, and finding one again is far quicker than a TextDecoder. */
-export function stringAt(bytes: Uint8Array, start: number, length: number): string {
+function stringAt(bytes: Uint8Array, start: number, length: number): string {
   ensure(start >= 0 && length >= 0 && start + length <= bytes.length, ENDS_EARLY)
   decoder ??= new TextDecoder()
   if (length > MAX_CACHED_LENGTH) return decoder.decode(bytes.subarray(start, start + length))

@@ -55,7 +55,7 @@ export function unpackBits(bytes: Uint8Array, width: number, limit: number, into
 }
 
 /** Fills `into` from runs of one value and runs of packed bits. Every value is below `limit`. */
-export function readRuns(bytes: Uint8Array, width: number, limit: number, into: Codes): void {
+function readRuns(bytes: Uint8Array, width: number, limit: number, into: Codes): void {
   ensure(width <= 32, OUT_OF_RANGE)
   const cursor = new Cursor(bytes)
   for (let filled = 0; filled < into.length; ) {

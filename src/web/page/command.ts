@@ -17,7 +17,7 @@ function flagWith(name: string, text: string): string {
   return `${flagOf(name)}${text.startsWith('-') ? '=' : ' '}${quote(text)}`
 }
 
-export function commandOf(state: State): string {
+function commandOf(state: State): string {
   const secondFiles = SECOND_FILES.flatMap((role) =>
     pathsOf(state, role).map((path) => flagWith(role, asPath(path))),
   )
