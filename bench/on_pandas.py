@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ labels = (random.random(int(sys.argv[1])) < PREVALENCE).astype(np.int64)
 logits = random.normal(size=len(labels)) + 2 * labels - 3
 df = pd.DataFrame({"label": labels, "score": 1 / (1 + np.exp(-logits))})
 
-contenders = [
+contenders: list[Callable[[], float]] = [
     lambda: rocsweep.evaluate(df)["models"][0]["rocAuc"],
     lambda: roc_auc_score(df["label"], df["score"]),
 ]
