@@ -173,6 +173,18 @@ describe.each(backends)('on $name', ({ api: { evaluate } }) => {
     expect(found.warnings.join()).toContain('has words in 4 rows: "tall" (3), "Infinity" (1)')
   })
 
+  test('one level spelt two ways, and numbers with units, are named', () => {
+    const labels = times(60, (row) => row % 2)
+    const { warnings } = checked(labels, {
+      city: times(60, (row) => ['Zürich', 'Zu\u0308rich', 'Bern', 'bern '][row % 4]),
+      weight: times(60, (row) => `${50 + row / 4} kg`),
+    })
+    expect(warnings.filter((text) => /city|weight/.test(text))).toEqual([
+      expect.stringMatching(/"city" has levels that differ only in .*"Bern" and "bern ", "Z/),
+      expect.stringMatching(/"weight" holds numbers with units, such as "50 kg"/),
+    ])
+  })
+
   test('over-sampling before the split is serious, and counted by class', () => {
     const { labels, features } = clean(3000, 6)
     const pick = (rows: number[]) => ({

@@ -8,6 +8,7 @@ import { sizeOf } from './collect.js'
 import { type Evidence, FALSE_ALARMS } from './evidence.js'
 import type { Profile } from './profile.js'
 import type { FeatureFinding, NumericFeature } from './report.js'
+import { hasUnits, some, spellingFindings } from './spelling-findings.js'
 
 const NEAR_COPY = 0.95
 /** With fewer rows, a strong correlation or a column of distinct values is no surprise. */
@@ -18,7 +19,6 @@ const MIN_TAIL_ROWS = 200
 const TAIL_REACH = { percentile: 5, extreme: 50 }
 const DISTINCT_SHARE = 0.95
 const MISSING_SHIFT = 0.05
-const MAX_SHOWN = 5
 const ID_NAME =
   /(?:^|[\s_.-])(?:id|ID|Id|uuid|key|index)$|[a-z](?:Id|ID)$|^(?:user|customer|account|patient)$/
 
@@ -32,11 +32,6 @@ function finding(
   serious = false,
 ): FeatureFinding {
   return { kind, serious, columns, problem, remedy }
-}
-
-function some(texts: string[], total: number): string {
-  const more = total > MAX_SHOWN ? ` and ${grouped(total - MAX_SHOWN)} more` : ''
-  return texts.slice(0, MAX_SHOWN).join(', ') + more
 }
 
 function isConstant({ feature }: Profile): boolean {
@@ -75,15 +70,6 @@ function tailOf({ column, quantiles }: NumericFeature, rows: number): FeatureFin
     'Check that the extremes are no errors or codes for missing. For a linear model, take logarithms or clip them.'
   // Shares and probabilities are bounded, however skewed.
   return isHeavy && (min < 0 || max > 1) ? [finding('heavyTail', [column], problem, remedy)] : []
-}
-
-function wordsOf({ feature, levels }: Profile): FeatureFinding[] {
-  if (feature.kind !== 'numeric' || !feature.words) return []
-  const { rows, commonest } = feature.words
-  const words = commonest.map((word) => `${quoted(word.level)} (${grouped(word.rows)})`)
-  const problem = `${quoted(feature.column)} is mostly numbers, but has words in ${counted(rows, 'row')}: ${some(words, levels.levels)}. Its figures leave those rows out.`
-  const remedy = 'Correct them or, if they mean missing, list them with --missing.'
-  return [finding('words', [feature.column], problem, remedy)]
 }
 
 function rareOf({ feature }: Profile, rows: number): FeatureFinding[] {
@@ -132,7 +118,9 @@ export function columnFindings(evidence: Evidence): FeatureFinding[] {
   const empty = profiles.filter(({ feature }) => feature.missing === rows)
   const constant = profiles.filter((each) => isConstant(each) && !empty.includes(each))
   const times = profiles.filter(isTime)
-  const ids = profiles.filter((each) => !times.includes(each) && isId(each, rows))
+  const ids = profiles.filter(
+    (each) => !times.includes(each) && !hasUnits(each) && isId(each, rows),
+  )
   const ordinary = profiles.filter((each) => !times.includes(each) && !ids.includes(each))
   const spelt = profiles.filter(
     ({ feature, census }) => feature.kind === 'categorical' && census.missingWords.size > 0,
@@ -143,7 +131,9 @@ export function columnFindings(evidence: Evidence): FeatureFinding[] {
 
   return [
     ...ordinary.flatMap((profile) => driftOf(profile, evidence)),
-    ...profiles.flatMap(wordsOf),
+    ...profiles
+      .filter((each) => !ids.includes(each) || each.feature.kind === 'numeric')
+      .flatMap(spellingFindings),
     ...shared(
       'words',
       names(spelt),
@@ -184,7 +174,7 @@ export function columnFindings(evidence: Evidence): FeatureFinding[] {
       'The values are dates or times in',
       'Train on the hour, the weekday or an age instead. To see figures over time, use --by COL:week.',
     ),
-    ...ordinary.flatMap((profile) => rareOf(profile, rows)),
+    ...ordinary.flatMap((profile) => (hasUnits(profile) ? [] : rareOf(profile, rows))),
     ...ordinary.flatMap(({ feature, census }) =>
       feature.kind === 'numeric' ? tailOf(feature, sizeOf(census.numbers)) : [],
     ),
