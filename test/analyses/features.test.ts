@@ -174,7 +174,7 @@ describe.each(backends)('on $name', ({ api: { evaluate } }) => {
   })
 
   test('one level spelt two ways, and numbers with units, are named', () => {
-    const labels = times(60, (row) => row % 2)
+    const labels = times(60, (row) => +(row % 3 === 0))
     const { warnings } = checked(labels, {
       city: times(60, (row) => ['Zürich', 'Zu\u0308rich', 'Bern', 'bern '][row % 4]),
       weight: times(60, (row) => `${50 + row / 4} kg`),
