@@ -5,13 +5,13 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync }
 import { dirname, join, resolve } from 'node:path'
 import ts from 'typescript'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { workspace } from './support/cli.js'
+import { CLI, workspace } from './support/cli.js'
 
 const { folder, write, run } = workspace()
 const PAGES = [
   'README.md',
   'examples/README.md',
-  ...readdirSync('docs').map((name) => `docs/${name}`),
+  ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ]
 const FENCE = /^ *```(\w*)\n(.*?)^ *```$/gms
 
@@ -30,11 +30,17 @@ function asserting(code: string): string {
   return `import { deepStrictEqual as assertEqual } from 'node:assert'\n${body}`
 }
 
-function commandsOf(page: string): string[] {
-  return blocksOf(page, 'sh')
-    .flatMap((code) => code.replaceAll('\\\n', ' ').split('\n'))
-    .map((line) => line.replace(/\s+#.*/, '').trim())
-    .filter((line) => line.startsWith('rocsweep '))
+/** From blocks of any language. One that opens with `cd` runs in that folder of the project. */
+function commandsOf(page: string): { command: string; cwd: string }[] {
+  return [...textOf(page).matchAll(FENCE)].flatMap(([, , code]) => {
+    const cwd = code.match(/^cd (\S+)\n/)?.[1] ?? folder
+    return code
+      .replace(/\\\n */g, '')
+      .split('\n')
+      .map((line) => line.replace(/\s+#.*/, '').trim())
+      .filter((line) => line.startsWith('rocsweep '))
+      .map((command) => ({ command, cwd }))
+  })
 }
 
 function argumentsOf(command: string): string[] {
@@ -122,9 +128,10 @@ describe.each(PAGES)('%s', (page) => {
     })
   }
 
-  for (const command of commandsOf(page)) {
+  for (const { command, cwd } of commandsOf(page)) {
     test(command, () => {
-      const { status, stderr } = run(argumentsOf(command))
+      const args = [CLI, ...argumentsOf(command)]
+      const { status, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' })
       expect(status, stderr).toBe(0)
     })
   }

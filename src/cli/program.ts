@@ -20,6 +20,22 @@ Name a file of labels and scores, or - for standard input:
 rocsweep --web opens a page to drop a file on, and rocsweep --help lists every flag.
 `
 
+/** The help opens with these, and leaves them out of their groups. */
+const COMMON: (keyof Flags)[] = [
+  'label',
+  'score',
+  'positive',
+  'threshold',
+  'best',
+  'ci',
+  'by',
+  'html',
+  'json',
+  'web',
+]
+
+const HELP_WIDTH = 100
+
 const AFTERWORD = `
 A column (COL) is a name, @N for the Nth column, or name[i] for element i of a vector.
 Without --label or --score, a column with a usual name is taken, such as label or score.
@@ -27,13 +43,13 @@ Without --label or --score, a column with a usual name is taken, such as label o
 Examples:
   rocsweep scores.csv
   rocsweep scores.csv --label is_fraud --score model_a --score model_b --ci delong
-  rocsweep trial.csv --label diagnosis --positive malignant --best precision --at-recall 0.95
+  rocsweep scores.csv --by country --html report.html
   rocsweep test.csv --choose-on valid.csv --best cost --cost-fp 10 --cost-fn amount
-  rocsweep predictions.txt --labels labels.txt --min rocAuc=0.85
-  rocsweep spark-output/ --score 'probability[1]' --memory 1G
+  rocsweep test.csv --features all --train train.csv
+  rocsweep scores.csv --labels labels.csv --on id --gate 'rocAuc>=0.85'
   cat scores.csv | rocsweep - --json --curves curves/
 
-Exit status: 0 done, 1 a --min gate failed, 2 bad usage or input.`
+Exit status: 0 done, 1 a --min or --gate failed, 2 any error, such as bad usage or input.`
 
 /** Collects a warning for each flag whose earlier value a later one replaces. */
 export function watchRepeats(program: Command): string[] {
@@ -65,23 +81,31 @@ function forCommander(parser: Parser) {
   }
 }
 
+function addFlag(program: Command, name: string, option: Option): void {
+  const { value, help, negation } = option
+  if (help === undefined) return
+  const flag = program.createOption(value ? `${flagOf(name)} <${value}>` : flagOf(name), help)
+  const parser = parserOf(option)
+  program.addOption(parser ? flag.argParser(forCommander(parser)) : flag)
+  if (negation) program.option(flagOf(name).replace('--', '--no-'), negation)
+}
+
 export function createProgram(): Command {
   const program = new Command('rocsweep')
     .usage('FILE... [options]')
-    .description('Exact ROC and precision-recall metrics from the scores of a classifier.')
+    .description('Evaluates classifiers from their scores: exact curves, AUC and thresholds.')
     .argument('[FILE...]', 'a file, a folder of parts, or - for standard input')
+    .optionsGroup('Most used:')
+  for (const name of COMMON) addFlag(program, name, OPTIONS[name])
   for (const [heading, options] of Object.entries<Record<string, Option>>(OPTION_GROUPS)) {
     program.optionsGroup(`${heading}:`)
-    for (const [name, option] of Object.entries(options)) {
-      const { value, help, negation } = option
-      if (help === undefined) continue
-      const flag = program.createOption(value ? `${flagOf(name)} <${value}>` : flagOf(name), help)
-      const parser = parserOf(option)
-      program.addOption(parser ? flag.argParser(forCommander(parser)) : flag)
-      if (negation) program.option(flagOf(name).replace('--', '--no-'), negation)
-    }
+    for (const [name, option] of Object.entries(options))
+      if (!COMMON.includes(name as keyof Flags)) addFlag(program, name, option)
   }
   return program
+    .configureOutput({
+      getOutHelpWidth: () => Math.min(process.stdout.columns ?? HELP_WIDTH, HELP_WIDTH),
+    })
     .version(version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'print this help')
     .addHelpText('after', AFTERWORD)

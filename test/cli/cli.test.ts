@@ -202,6 +202,12 @@ test('npm start reads a file from where the user stands, and notices a flag that
   })
 })
 
+test('--help opens with the most used flags, and fits 100 columns', () => {
+  const { stdout } = run(['--help'])
+  expect(stdout).toMatch(/standard input\n\nMost used:\n {2}--label .*\n {2}--score /)
+  expect(stdout.split('\n').filter((line) => line.length > 100)).toEqual([])
+})
+
 test('--help has examples, and --version the version', () => {
   expect(run(['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('Examples:') })
   expect(run(['--version']).stdout.trim()).toBe(
