@@ -93,7 +93,7 @@ export class Baseline {
 
   /** Groups come and go, so under `*` one that is lacking gives NaN. */
   ofGroup(plan: GatePlan, { by, group }: GroupReport, score?: string): number {
-    // Reports of version 1 have one slicing, and do not name it.
+    // An older report has one slicing, and does not name it.
     const stored =
       this.groups.get(groupKey(by, group)) ?? this.groups.get(groupKey(undefined, group))
     const holder = plan.scope === 'group' ? stored : stored?.models[this.placeOf(score)]
