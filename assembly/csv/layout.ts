@@ -7,6 +7,7 @@
 //   ODD         for each other record: first field, number of fields, rows before it
 //   NUMBERS     one column as float64, with the undecided rows in CODES
 //   CODES       one column as codes, with the first row of each code in FIRSTS
+//   KEYS        for JSON Lines, in the place of ODD: the wanted keys, and then PATTERN
 
 export const MAX_BYTES: i32 = (1 << 20) + 1
 /** A record that is not empty takes two bytes at the least. */
@@ -24,6 +25,8 @@ export const TEXT: usize = POWERS + 0x2000
 export const ENDS: usize = TEXT + TEXT_REGION
 export const ROWS: usize = ENDS + TEXT_REGION * 4
 export const ODD: usize = ROWS + I32_REGION
+export const KEYS: usize = ODD
+export const PATTERN: usize = KEYS + I32_REGION
 export const NUMBERS: usize = ODD + I32_REGION * 3
 export const CODES: usize = NUMBERS + I32_REGION * 2
 export const FIRSTS: usize = CODES + I32_REGION

@@ -21,6 +21,10 @@ function forAnyLength(usual: Scanner): Scanner {
       return current.findFields(text, syntax)
     },
     findRows: (columns) => current.findRows(columns),
+    findValues(text, paths) {
+      current = usual
+      return text.length > USUAL_TEXT_BYTES ? undefined : usual.findValues?.(text, paths)
+    },
     readNumbers: (column) => current.readNumbers(column),
     readFlags: (column) => current.readFlags?.(column),
     readCodes: (column) => current.readCodes(column),

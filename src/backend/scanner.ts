@@ -1,4 +1,4 @@
-// The kernels that read delimited text. As with a backend, results are views of scratch memory.
+// The kernels that read delimited text and JSON Lines. Results are views of scratch memory.
 
 /** A megabyte of text, and a last line break. Only a longer record makes a longer text. */
 export const USUAL_TEXT_BYTES = (1 << 20) + 1
@@ -43,6 +43,12 @@ export interface Scanner {
   findFields(text: Uint8Array, syntax: Syntax): Fields
   /** The text must end with a line break. */
   findRows(columns: number): Records
+  /**
+   * A shortcut for JSON Lines, in the place of both. `ends` has two entries for each row and path:
+   * the positions before and after the value, which is empty if absent. Path p is then column 2p.
+   * Undefined unless each line is a valid object, and perhaps for unusual ones too.
+   */
+  findValues?(text: Uint8Array, paths: string[][]): { rows: number; ends: Int32Array } | undefined
   /** A column's decimals, each equal to `Number(text)`, but for the `undecided` rows. Any other field is one of those. */
   readNumbers(column: number): { numbers: Float64Array; undecided: Int32Array }
   /** A shortcut for a column in which every field is 0 or 1. */

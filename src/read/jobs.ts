@@ -10,6 +10,6 @@ export type TextJob = DelimitedJob | JsonLinesJob
 export function loadTextJob(job: { format: string }, scanner: () => Scanner): Batch {
   const textJob = job as TextJob
   return textJob.format === 'json-lines'
-    ? loadJsonLines(textJob)
+    ? loadJsonLines(textJob, scanner())
     : loadDelimited(textJob, scanner())
 }

@@ -2,15 +2,17 @@
 
 import binary from '#wasm/csv'
 import { copyInto } from '../copy.js'
-import { type Scanner, type Syntax, USUAL_TEXT_BYTES } from '../scanner.js'
+import { type Scanner, USUAL_TEXT_BYTES } from '../scanner.js'
 import { type Constants, instantiate } from './instantiate.js'
 
 type Region = 'POWERS' | 'TEXT' | 'ENDS' | 'ROWS' | 'ODD' | 'NUMBERS' | 'CODES' | 'FIRSTS'
+type JsonRegion = 'KEYS' | 'PATTERN'
 type Result = 'lines' | 'openQuote' | 'strayQuote' | 'oddRecords'
 
-interface Kernels extends Constants<Region | Result | 'MIN_POWER' | 'MAX_POWER'> {
+interface Kernels extends Constants<Region | JsonRegion | Result | 'MIN_POWER' | 'MAX_POWER'> {
   findFields(length: number, delimiter: number, backslashEscapes: number): number
   findRows(fields: number, columns: number, delimiter: number): number
+  findValues(length: number, keys: number, columns: number): number
   readNumbers(rows: number, column: number, point: number): number
   readFlags(rows: number, column: number): number
   readCodes(rows: number, column: number, seed: number): number
@@ -25,6 +27,44 @@ function writePowers(table: BigUint64Array, minPower: number, maxPower: number):
   }
 }
 
+const FULL_STOP = 0x2e
+const NO_COLUMN = -1
+/** The size of a `Key` in assembly/csv/json-lines.ts. */
+const KEY_WORDS = 5
+
+/** Returns the number of keys, or undefined if they do not fit or one path leads through another. */
+function writeKeys(paths: string[][], region: Uint8Array): number | undefined {
+  const keys = new Map<string, { number: number; parent: number; column: number; name: string }>()
+  for (const [column, path] of paths.entries()) {
+    let parent = 0
+    for (const [depth, name] of path.entries()) {
+      const isLast = depth === path.length - 1
+      const id = `${parent} ${name}`
+      const known = keys.get(id)
+      if (known && (isLast || known.column !== NO_COLUMN)) return undefined
+      const key = known ?? {
+        number: keys.size + 1,
+        parent,
+        column: isLast ? column : NO_COLUMN,
+        name,
+      }
+      keys.set(id, key)
+      parent = key.number
+    }
+  }
+  const words = new Int32Array(region.buffer, region.byteOffset)
+  const encoder = new TextEncoder()
+  let start = 4 * KEY_WORDS * keys.size
+  for (const { number, parent, column, name } of keys.values()) {
+    const bytes = encoder.encode(name)
+    if (start + bytes.length > region.length) return undefined
+    region.set(bytes, start)
+    words.set([parent, column, start, bytes.length, 0], KEY_WORDS * (number - 1))
+    start += bytes.length
+  }
+  return keys.size
+}
+
 export function createWasmScanner(): Scanner {
   const kernels = instantiate<Kernels>(binary)
   const { buffer } = kernels.memory
@@ -34,19 +74,26 @@ export function createWasmScanner(): Scanner {
   writePowers(powers, kernels.MIN_POWER.value, kernels.MAX_POWER.value)
 
   const textRegion = new Uint8Array(buffer, kernels.TEXT.value, USUAL_TEXT_BYTES)
+  const keyRegion = new Uint8Array(buffer).subarray(kernels.KEYS.value, kernels.PATTERN.value)
   const seed = Math.floor(Math.random() * 2 ** 31)
-  let syntax: Syntax
+  let delimiter = 0
+  let point = 0
   let fields = 0
   let rows = 0
+
+  function take(text: Uint8Array): void {
+    if (text.buffer !== buffer || text.byteOffset !== textRegion.byteOffset)
+      copyInto(textRegion, text)
+  }
 
   return {
     textMemory: () => textRegion,
 
-    findFields(text, textSyntax) {
-      syntax = textSyntax
-      if (text.buffer !== buffer || text.byteOffset !== textRegion.byteOffset)
-        copyInto(textRegion, text)
-      fields = kernels.findFields(text.length, syntax.delimiter, Number(syntax.backslashEscapes))
+    findFields(text, syntax) {
+      delimiter = syntax.delimiter
+      point = syntax.point
+      take(text)
+      fields = kernels.findFields(text.length, delimiter, Number(syntax.backslashEscapes))
       return {
         ends: integers('ENDS', fields),
         lines: kernels.lines.value,
@@ -56,12 +103,21 @@ export function createWasmScanner(): Scanner {
     },
 
     findRows(columns) {
-      rows = kernels.findRows(fields, columns, syntax.delimiter)
+      rows = kernels.findRows(fields, columns, delimiter)
       return { rows: integers('ROWS', rows), odd: integers('ODD', 3 * kernels.oddRecords.value) }
     },
 
+    findValues(text, paths) {
+      const keys = writeKeys(paths, keyRegion)
+      if (keys === undefined) return undefined
+      point = FULL_STOP
+      take(text)
+      rows = kernels.findValues(text.length, keys, paths.length)
+      return rows < 0 ? undefined : { rows, ends: integers('ENDS', 2 * paths.length * rows) }
+    },
+
     readNumbers(column) {
-      const undecided = integers('CODES', kernels.readNumbers(rows, column, syntax.point))
+      const undecided = integers('CODES', kernels.readNumbers(rows, column, point))
       return { numbers: new Float64Array(buffer, kernels.NUMBERS.value, rows), undecided }
     },
 

@@ -1,7 +1,7 @@
 // Loads a batch on a helper thread, from the bytes that its job carries or from the file that it names.
 
 import type { Scanner } from '../../backend/scanner.js'
-import { loadStretch, type StretchJob } from '../../read/delimited/stretches.js'
+import { readStretch, type StretchJob } from '../../read/delimited/stretches.js'
 import { fileError, wrongGuess } from '../../read/faults.js'
 import { loadTextJob } from '../../read/jobs.js'
 import { loadParquetJob, type ParquetJob } from '../../read/parquet/job.js'
@@ -33,7 +33,7 @@ export function loadJob(job: { format: string }, scanner: () => Scanner): Batch 
   if (job.format === 'stretch') {
     const file = sameFile(job as StretchJob)?.plain
     if (!file) throw wrongGuess()
-    return loadStretch(job as StretchJob, file, scanner())
+    return loadTextJob(readStretch(job as StretchJob, file, scanner()), scanner)
   }
   if (job.format === 'parquet') {
     const source = sameFile(job as ParquetJob)

@@ -8,13 +8,21 @@ export function decode(bytes: Uint8Array): string {
   if (bytes.length <= SHORT_BYTES && bytes.every((byte) => byte < 0x80)) {
     return String.fromCharCode.apply(null, bytes as unknown as number[])
   }
+  return decodeUtf8(bytes) ?? decodeWindows(bytes)
+}
+
+export function decodeUtf8(bytes: Uint8Array): string | undefined {
   try {
     // A copy, because browsers do not decode shared memory.
     return utf8.decode(new Uint8Array(bytes))
   } catch {
-    // Without `stream`, some versions of Node decode this as ISO 8859-1.
-    return new TextDecoder('windows-1252').decode(new Uint8Array(bytes), { stream: true })
+    return undefined
   }
+}
+
+export function decodeWindows(bytes: Uint8Array): string {
+  // Without `stream`, some versions of Node decode this as ISO 8859-1.
+  return new TextDecoder('windows-1252').decode(new Uint8Array(bytes), { stream: true })
 }
 
 /** The plain integer in a field, NaN if the field is empty, or Infinity if only its text can tell. */

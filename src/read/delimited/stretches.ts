@@ -6,20 +6,25 @@ import { LF, type Scanner, SPACE, type Syntax } from '../../backend/scanner.js'
 import { wrongGuess } from '../faults.js'
 import type { PlainFile } from '../source.js'
 import type { Batch, Piece } from '../table.js'
-import { loadDelimited, type Shape } from './batch.js'
 import { CHUNK_BYTES, hasQuote, linesEnd } from './chunks.js'
 
 const FIRST_WINDOW_BYTES = 1 << 10
 /** Stretches go out in groups, to save messages. The last groups are small, so that threads finish together. */
 const GROUP = { most: 4, shareOfRest: 1 / 8 }
 
-export interface StretchJob {
+interface WithText {
+  format: string
+  text: Uint8Array
+}
+
+export interface StretchJob<Job extends WithText = WithText> {
   format: 'stretch'
   path: string
   identity: string
   start: number
   end: number
-  shape: Shape
+  /** The job that the stretch becomes once it is read. */
+  shape: Omit<Job, 'text'>
 }
 
 /** Whether a text's first lines give no reason to doubt the guess. */
@@ -31,15 +36,18 @@ export function suitsStretches(head: Uint8Array, syntax: Syntax, scanner: Scanne
   return ends.filter((position) => head[position] !== syntax.delimiter).length === lines
 }
 
-/** `file` is the one at `job.path`. The scanner's next text overwrites the batch. */
-export function loadStretch(job: StretchJob, file: PlainFile, scanner: Scanner): Batch {
+/** `file` is the one at `job.path`. The scanner's next text overwrites this one. */
+export function readStretch<Job extends WithText>(
+  job: StretchJob<Job>,
+  file: PlainFile,
+  scanner: Scanner,
+): Job {
   const memory = scanner.textMemory()
   let length = job.end - job.start
   // The file has shrunk.
   if (file.readAt(memory.subarray(0, length), job.start) < length) throw wrongGuess()
   if (memory[length - 1] !== LF) memory[length++] = LF
-  const text = memory.subarray(0, length)
-  return loadDelimited({ format: 'delimited', text, isGuess: true, ...job.shape }, scanner)
+  return { ...job.shape, text: memory.subarray(0, length) } as Job
 }
 
 /** Where each chunk ends, from a look at its last bytes. */
@@ -60,10 +68,11 @@ function* endsOf(file: PlainFile, size: number): Generator<number> {
   if (start < size) yield size
 }
 
-export async function* stretchesOf(
+export async function* stretchesOf<Job extends WithText>(
   file: PlainFile,
   size: number,
-  shape: Shape,
+  shape: Omit<Job, 'text'>,
+  loadText: (job: Job, scanner: Scanner) => Batch,
   scanner: () => Scanner,
 ): AsyncGenerator<Piece> {
   const { path, identity } = file
@@ -71,9 +80,10 @@ export async function* stretchesOf(
   // The first goes alone: other threads wait for its rows to fix the cuts.
   let leftInGroup = 1
   for (const end of endsOf(file, size)) {
-    const job: StretchJob = { format: 'stretch', path, identity, start, end, shape }
+    const job: StretchJob<Job> = { format: 'stretch', path, identity, start, end, shape }
     const goesWithNext = --leftInGroup > 0 && end < size
-    yield { job, load: () => loadStretch(job, file, scanner()), goesWithNext, end }
+    const load = () => loadText(readStretch(job, file, scanner()), scanner())
+    yield { job, load, goesWithNext, end }
     leftInGroup ||= Math.min(
       GROUP.most,
       Math.ceil(((size - end) / CHUNK_BYTES) * GROUP.shareOfRest),

@@ -149,9 +149,10 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
         trailing,
         grouped,
       }
+      const guessed = { ...shape, format: 'delimited', isGuess: true } as const
       const file = context.mayGuess && body.plain
       return file && size && size > CHUNK_BYTES && suitsStretches(text, syntax, context.scanner())
-        ? stretchesOf(file, size, shape, context.scanner)
+        ? stretchesOf<DelimitedJob>(file, size, guessed, loadDelimited, context.scanner)
         : piecesOf(body, shape, context)
     },
   }

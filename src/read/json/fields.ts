@@ -7,6 +7,12 @@ import { cellOf } from './parse.js'
 /** The keys that lead to a value. */
 export type Path = string[]
 
+/** A needed column, with its keys. */
+export interface Field {
+  index: number
+  path: Path
+}
+
 /** Collects each name with its path. A path of one key is a column, and a longer one a field. */
 export class Paths extends Map<string, Path> {
   private readonly isNamed: (name: string) => boolean

@@ -1,25 +1,27 @@
 // JSON Lines: an object, or an array, on each line.
 
+import type { Scanner } from '../../backend/scanner.js'
 import { counted } from '../../text.js'
 import { type Notation, notationsByIndex } from '../cells.js'
 import { columnarBatch } from '../columnar.js'
-import { chunksOf, MAX_RECORD_BYTES } from '../delimited/chunks.js'
+import { CHUNK_BYTES, chunksOf, MAX_RECORD_BYTES } from '../delimited/chunks.js'
 import { decode } from '../delimited/field.js'
+import { stretchesOf } from '../delimited/stretches.js'
 import { checkColumnCount, failedBatch, Refusal } from '../faults.js'
 import { MAX_NESTING } from '../limits.js'
 import { matcherOf, writtenNames } from '../names.js'
 import { type Source, unread } from '../source.js'
 import type { Head } from '../stream.js'
 import { type Batch, type ReadContext, RowFault, type Table, unnamedColumns } from '../table.js'
-import { cellAt, type Path, Paths } from './fields.js'
-import { cellOf, type Json, parseJson } from './parse.js'
+import { cellAt, type Field, Paths } from './fields.js'
+import { cellOf, type Json, parseJson, parseQuickly } from './parse.js'
+import { scannedBatch } from './scanned.js'
 
 export interface JsonLinesJob {
   format: 'json-lines'
   /** Whole lines. */
   text: Uint8Array
-  /** The needed columns, each with its keys. */
-  fields: { index: number; path: Path }[]
+  fields: Field[]
   notations?: Notation[]
   /** The length of each line's array, where lines are not objects. */
   width?: number
@@ -27,8 +29,6 @@ export interface JsonLinesJob {
 
 const SAMPLE_CHARACTERS = 1 << 16
 const LINE_BREAK = /\r\n?|\n/
-/** A whole number that may be past 2^53, which JSON.parse would round. */
-const LONG_WHOLE = /[:,[\s]-?\d{16}/
 
 function hasManyBrackets(line: string): boolean {
   let count = 0
@@ -38,22 +38,9 @@ function hasManyBrackets(line: string): boolean {
   return count > MAX_NESTING
 }
 
-/** JSON.parse is several times faster, and serves wherever it would give the same. */
-function parseLine(line: string): unknown {
-  const isPlain =
-    !LONG_WHOLE.test(line) &&
-    !line.includes('NaN') &&
-    !(line.length > 2 * MAX_NESTING && hasManyBrackets(line))
-  try {
-    if (isPlain) return JSON.parse(line)
-  } catch {
-    // The other parser takes Infinity, or says what is wrong.
-  }
-  return cellOf(parseJson(line))
-}
-
 function recordOf(line: string, width: number | undefined): Record<string, unknown> {
-  const value = parseLine(line)
+  const mayBeTooDeep = line.length > 2 * MAX_NESTING && hasManyBrackets(line)
+  const value = cellOf(mayBeTooDeep ? parseJson(line) : parseQuickly(line))
   const length = Array.isArray(value) ? value.length : undefined
   if (typeof value === 'object' && value !== null && length === width)
     return value as Record<string, unknown>
@@ -62,7 +49,13 @@ function recordOf(line: string, width: number | undefined): Record<string, unkno
   throw new Refusal('MALFORMED_FILE', problem)
 }
 
-export function loadJsonLines({ text, fields, notations, width }: JsonLinesJob): Batch {
+export function loadJsonLines(job: JsonLinesJob, scanner: Scanner): Batch {
+  const { text, fields, notations, width } = job
+  return (width === undefined && scannedBatch(text, fields, notations, scanner)) || parsedBatch(job)
+}
+
+/** Takes any line, and says what is wrong with one that is not valid. */
+function parsedBatch({ text, fields, notations, width }: JsonLinesJob): Batch {
   const characters = decode(text)
   const lines = characters.split(characters.includes('\r') ? LINE_BREAK : '\n')
   const values: unknown[][] = []
@@ -164,13 +157,17 @@ export function openJsonLines(
       const cell = (row: number, index: number) => cellAt(records[row], pathAt(index))
       const notations = notationsByIndex(needed, records.length, cell, context.options.decimal)
       const body = unread(source, head.bytes)
+      const shape = { format: 'json-lines', fields, notations, width } as const
+      const file = context.mayGuess && body.plain
+      if (file && size && size > CHUNK_BYTES)
+        return yield* stretchesOf<JsonLinesJob>(file, size, shape, loadJsonLines, context.scanner)
       for await (const { text, release } of chunksOf(body, undefined, context)) {
         if (!text) {
           const problem = `this line is longer than ${MAX_RECORD_BYTES >> 20} MB. Keep only the labels and scores.`
           return yield { load: () => failedBatch(new RowFault('LIMIT_EXCEEDED', 0, problem)) }
         }
-        const job: JsonLinesJob = { format: 'json-lines', text, fields, notations, width }
-        yield { job, load: () => loadJsonLines(job), release }
+        const job: JsonLinesJob = { ...shape, text }
+        yield { job, load: () => loadJsonLines(job, context.scanner()), release }
       }
     },
   }

@@ -11,6 +11,8 @@ export type JsonObject = Map<string, Json>
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 /** Longer whole numbers are no ids, and would be slow to convert. */
 const LONG_WHOLE = /^-?\d{16,80}$/
+/** A whole number that may be past 2^53, which JSON.parse would round. */
+const HOLDS_LONG_WHOLE = /[:,[\s]-?\d{16}/
 const WORDS: [string, Json][] = [
   ['true', true],
   ['false', false],
@@ -124,6 +126,16 @@ class Parser {
 /** Throws a Refusal. */
 export function parseJson(text: string): Json {
   return new Parser(text).whole()
+}
+
+/** JSON.parse is several times faster, and serves wherever it would give the same but for depth. */
+export function parseQuickly(text: string): unknown {
+  try {
+    if (!HOLDS_LONG_WHOLE.test(text) && !text.includes('NaN')) return JSON.parse(text)
+  } catch {
+    // The other parser takes Infinity, or says what is wrong.
+  }
+  return parseJson(text)
 }
 
 /** A value as batches take it: null where it is absent, and a struct as a plain object. */
