@@ -16,14 +16,18 @@ const ROOM_FOR_ONE: u64 = 1000000000000000000
 const ROOM_FOR_EIGHT: u64 = 100000000000
 
 /** Fills NUMBERS from one column, lists the rows that are NaN in CODES, and returns their number. */
-export function readNumbers(rows: i32, column: i32, point: i32): i32 {
+export function readNumbers(rows: i32, column: i32, point: i32, isJson: bool): i32 {
   if (!readUsual(rows, column, point)) return 0
   let undecided = 0
   for (let row = 0; row < rows; row++) {
     const isRead = get<f64>(NUMBERS, row) < Infinity
     if (isRead) continue
     const field = get<i32>(ROWS, row) + column
-    const bits = readAny(fieldStart(field), fieldEnd(field), point)
+    const start = fieldStart(field)
+    let bits = readAny(start, fieldEnd(field), point)
+    // In JSON, what is in quotes is text, and a long whole number keeps its digits.
+    if (isJson && (byteAt(start) === QUOTE || abs(reinterpret<f64>(bits)) > f64.MAX_SAFE_INTEGER))
+      bits = UNDECIDED
     if (bits === UNDECIDED) set<i32>(CODES, undecided++, row)
     set<u64>(NUMBERS, row, bits)
   }

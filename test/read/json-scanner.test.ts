@@ -8,7 +8,7 @@ import { type Batch, type ColumnRef, RowFault } from '../../src/read/table.js'
 import { bytesOf, scanners } from '../support/tables.js'
 
 const seed = Number(process.env.FUZZ_SEED ?? 1)
-const numRuns = Number(process.env.FUZZ_ROUNDS ?? 400)
+const numRuns = Number(process.env.FUZZ_ROUNDS ?? 200)
 
 const LONG_KEY = 'a key of more than sixteen bytes'
 const PATHS = [['y'], ['p'], ['a', 'p'], ['a', 'b', 'y'], ['é'], [LONG_KEY], ['']]

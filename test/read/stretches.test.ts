@@ -109,6 +109,15 @@ describe.each(['1', '3'])('with --threads %s, a file gives what a pipe gives', (
   })
 })
 
+test('JSON Lines is cut in the same way, and a fault keeps its line', async () => {
+  const lines = '{"id": "a", "label": 1, "score": 0.5}\n'.repeat(60_000)
+  const path = write('cut.jsonl', lines)
+  const { spans } = await cutsOf(path, false)
+  expect(await cutsOf(path, true)).toEqual({ spans, formats: ['stretch'] })
+  const flawed = write('flawed.jsonl', `${lines}{"id": a}\n${lines}`)
+  expect(refusal([flawed, '--threads', '3'])).toContain('line 60001: this is not valid JSON')
+})
+
 test.each([
   ['grows', (path) => appendFileSync(path, 'n,1,0.5\n'), 400_001],
   ['shrinks', (path) => truncateSync(path, HEADER.length + 18 * 300_000), 300_000],

@@ -2,7 +2,7 @@
 
 import binary from '#wasm/csv'
 import { copyInto } from '../copy.js'
-import { type Scanner, USUAL_TEXT_BYTES } from '../scanner.js'
+import { type Scanner, type Syntax, USUAL_TEXT_BYTES } from '../scanner.js'
 import { type Constants, instantiate } from './instantiate.js'
 
 type Region = 'POWERS' | 'TEXT' | 'ENDS' | 'ROWS' | 'ODD' | 'NUMBERS' | 'CODES' | 'FIRSTS'
@@ -13,7 +13,7 @@ interface Kernels extends Constants<Region | JsonRegion | Result | 'MIN_POWER' |
   findFields(length: number, delimiter: number, backslashEscapes: number): number
   findRows(fields: number, columns: number, delimiter: number): number
   findValues(length: number, keys: number, columns: number): number
-  readNumbers(rows: number, column: number, point: number): number
+  readNumbers(rows: number, column: number, point: number, isJson: number): number
   readFlags(rows: number, column: number): number
   readCodes(rows: number, column: number, seed: number): number
 }
@@ -76,8 +76,8 @@ export function createWasmScanner(): Scanner {
   const textRegion = new Uint8Array(buffer, kernels.TEXT.value, USUAL_TEXT_BYTES)
   const keyRegion = new Uint8Array(buffer).subarray(kernels.KEYS.value, kernels.PATTERN.value)
   const seed = Math.floor(Math.random() * 2 ** 31)
-  let delimiter = 0
-  let point = 0
+  /** Undefined for JSON. */
+  let syntax: Syntax | undefined
   let fields = 0
   let rows = 0
 
@@ -89,11 +89,10 @@ export function createWasmScanner(): Scanner {
   return {
     textMemory: () => textRegion,
 
-    findFields(text, syntax) {
-      delimiter = syntax.delimiter
-      point = syntax.point
+    findFields(text, textSyntax) {
+      syntax = textSyntax
       take(text)
-      fields = kernels.findFields(text.length, delimiter, Number(syntax.backslashEscapes))
+      fields = kernels.findFields(text.length, syntax.delimiter, Number(syntax.backslashEscapes))
       return {
         ends: integers('ENDS', fields),
         lines: kernels.lines.value,
@@ -103,21 +102,22 @@ export function createWasmScanner(): Scanner {
     },
 
     findRows(columns) {
-      rows = kernels.findRows(fields, columns, delimiter)
+      rows = kernels.findRows(fields, columns, (syntax as Syntax).delimiter)
       return { rows: integers('ROWS', rows), odd: integers('ODD', 3 * kernels.oddRecords.value) }
     },
 
     findValues(text, paths) {
       const keys = writeKeys(paths, keyRegion)
       if (keys === undefined) return undefined
-      point = FULL_STOP
+      syntax = undefined
       take(text)
       rows = kernels.findValues(text.length, keys, paths.length)
       return rows < 0 ? undefined : { rows, ends: integers('ENDS', 2 * paths.length * rows) }
     },
 
     readNumbers(column) {
-      const undecided = integers('CODES', kernels.readNumbers(rows, column, point))
+      const count = kernels.readNumbers(rows, column, syntax?.point ?? FULL_STOP, Number(!syntax))
+      const undecided = integers('CODES', count)
       return { numbers: new Float64Array(buffer, kernels.NUMBERS.value, rows), undecided }
     },
 

@@ -36,13 +36,8 @@ function joined({ text, ends, step }: Places, rows: Int32Array): Uint8Array {
   return bytes.subarray(0, length - 1)
 }
 
-/** The scanner also reads numbers in quotes and rounds long ids, and neither is right for JSON. */
-function arePlain(numbers: Float64Array, { text, ends, step }: Places): boolean {
-  for (let row = 0; row < numbers.length; row++) {
-    if (text[ends[row * step] + 1] === QUOTE || Math.abs(numbers[row]) >= 2 ** 53) return false
-  }
-  return true
-}
+const hasString = ({ text, ends, step }: Places, rows: Int32Array) =>
+  rows.some((row) => text[ends[row * step] + 1] === QUOTE)
 
 /** Undefined where the scanner leaves the chunk to a parser. */
 export function scannedBatch(
@@ -90,7 +85,7 @@ export function scannedBatch(
   function floatsOf({ index, element }: ColumnRef): Float64Array | undefined {
     if (element !== undefined) return undefined
     const { numbers, undecided } = scanner.readNumbers(columnOf(index))
-    if (!arePlain(numbers, placesOf(index))) return undefined
+    if (hasString(placesOf(index), undecided)) return undefined
     const others = valuesAt(index, undecided).map((value) => value ?? NaN)
     if (!others.every((value) => typeof value === 'number')) return undefined
     for (let at = 0; at < others.length; at++) numbers[undecided[at]] = others[at]
