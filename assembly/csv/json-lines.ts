@@ -150,10 +150,6 @@ function matchLine(position: i32, fields: usize): i32 {
   return FAILED
 }
 
-function clear(fields: usize, columns: i32): void {
-  for (let column = 0; column < columns; column++) set<u64>(fields, column, ABSENT)
-}
-
 /** Fills ENDS and ROWS. Returns the number of lines, or FAILED if any is not a usual, valid object. */
 export function findValues(length: i32, keys: i32, columns: i32): i32 {
   assert(length <= MAX_BYTES)
@@ -165,13 +161,11 @@ export function findValues(length: i32, keys: i32, columns: i32): i32 {
     if (first + 2 * columns > MAX_BYTES) return FAILED
     set<i32>(ROWS, rows, first + 1)
     const fields = ENDS + <usize>first * 4
-    inline.always(clear(fields, columns))
+    for (let column = 0; column < columns; column++) set<u64>(fields, column, ABSENT)
+    // A match that fails midway has set only fields that parsing sets again.
     let end = rows > 0 ? matchLine(position, fields) : FAILED
-    if (end === FAILED) {
-      clear(fields, columns)
-      end = parseLine(position, fields)
-      if (end === FAILED) return FAILED
-    }
+    if (end === FAILED) end = parseLine(position, fields)
+    if (end === FAILED) return FAILED
     position = end
   }
   return rows
