@@ -13,7 +13,7 @@ const numRuns = Number(process.env.FUZZ_ROUNDS ?? 200)
 const LONG_KEY = 'a key of more than sixteen bytes'
 const PATHS = [['y'], ['p'], ['a', 'p'], ['a', 'b', 'y'], ['é'], [LONG_KEY], ['']]
 const NUMBERS = `0 1 -0 1.0 7 -12 0.25 1e5 1E-7 2.5e+3 1e999 5e-324 null NaN Infinity -Infinity
-  9007199254740991 9007199254740993 18014398509481984 0.1234567890123456789012345678901234567`
+  9007199254740991 9007199254740993 18014398509481985 0.1234567890123456789012345678901234567`
 const OTHERS = String.raw`true false "" "0" "0.5" "0,5" "5%" "NA" "é" "\u00e9" "\"\\\/\b\f\n\r\t"
   "more-than-sixteen-bytes:{[," [] {} [0.5] [1,null,"a"] [[1],{"y":2}] {"type":1,"values":[3,4]}`
 const TELLING = [...bytesOf('{}[]",:\\ \t\r\n019-+.eEunapy/\0\x1f\x7f'), 0xc3, 0xe9]
@@ -108,6 +108,8 @@ test.each([
   '{"y":1,"y":2}',
   '{"a":{"p":1},"a":{}}',
   '{"\\u0079":3}',
+  '{"y":"1.0"}',
+  '{"y":-12345678901234567891}',
   '{"y":01}',
   '{"y":1.}',
   '{"y":-NaN}',
