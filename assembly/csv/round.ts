@@ -3,6 +3,7 @@
 // decides the rounding unless they fall just short of halfway between two floats.
 
 import { get } from '../memory'
+import { multiplyHigh } from '../multiply'
 import { MAX_POWER, MIN_POWER, POWERS } from './layout'
 
 /** A NaN's bits. The caller hands these fields to `Number`. */
@@ -11,16 +12,6 @@ export const UNDECIDED: u64 = 0x7ff8 << 48
 /** How far below the true product ours may be, with all digits and with only the first 19. */
 export const WHOLE_MARGIN: u64 = 2
 export const CUT_MARGIN: u64 = 20
-
-function multiplyHigh(left: u64, right: u64): u64 {
-  const leftLow = <u64>(<u32>left)
-  const rightLow = <u64>(<u32>right)
-  const leftHigh = left >> 32
-  const rightHigh = right >> 32
-  const middle = leftHigh * rightLow + ((leftLow * rightLow) >> 32)
-  const carried = leftLow * rightHigh + <u64>(<u32>middle)
-  return leftHigh * rightHigh + (middle >> 32) + (carried >> 32)
-}
 
 /** The bits of the nearest float64, or UNDECIDED. */
 export function round(digits: u64, power: i32, margin: u64): u64 {

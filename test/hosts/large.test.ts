@@ -65,13 +65,13 @@ describe.each(Object.entries(SHAPES))('%s scores', (_, scoreOf) => {
   })
 })
 
-test('spilled curves equal those from memory', () => {
+test('curves that threads print from spilled rows equal those that JavaScript prints alone', () => {
   const path = write(
     'rounded.csv',
     csvOf((row) => SHAPES.drifting(row).toFixed(2)),
   )
-  report([path, '--curves', 'held'])
-  report([path, '--curves', 'spilled', '--memory', '1M'])
+  report([path, '--curves', 'held', '--threads', '1', '--backend', 'js'])
+  report([path, '--curves', 'spilled', '--memory', '1M', '--threads', '2'])
   expect(readdirSync(join(folder, 'spilled'))).toEqual([
     'confusion.csv',
     'det.csv',

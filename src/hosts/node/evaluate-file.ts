@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Worker } from 'node:worker_threads'
+import type { Study } from '../../analyses/analysis.js'
 import type { GroupReport } from '../../analyses/report.js'
 import type { RocsweepError } from '../../errors.js'
 import { checkOptions, checkValue, invalidOption } from '../../input/options.js'
@@ -9,19 +10,16 @@ import { checkTogether } from '../../options/conflicts.js'
 import { TEXTS } from '../../options/declare.js'
 import { FILE_RULES } from '../../options/list.js'
 import type { FileOptions } from '../../options/types.js'
-import { CURVE_FILES, curveCsv } from '../../report/csv.js'
+import { CURVE_FILES } from '../../report/csv.js'
 import type { AnyFindings } from '../../report/report.js'
+import type { Helper } from '../../study/host.js'
+import { MIN_THREADED_ROWS } from '../../study/jobs.js'
 import { totalSize } from '../../table/dataset.js'
 import type { Input } from '../../table/input.js'
-import {
-  curveSourcesOf,
-  type Extras,
-  findingsOf,
-  type Inputs,
-  studyFiles,
-} from '../../table/study-files.js'
+import { type Extras, findingsOf, type Inputs, studyFiles } from '../../table/study-files.js'
 import { printable } from '../../text.js'
 import { budgetOf } from './budget.js'
+import { type CurveServices, contentOf } from './curve-files.js'
 import { htmlOf, svgsOf } from './drawing.js'
 import { STANDARD_INPUT } from './file-source.js'
 import { type NodeHost, nodeHost } from './host.js'
@@ -47,7 +45,31 @@ interface Shell extends Extras {
 function curveFiles(folder: string | undefined) {
   return folder === undefined
     ? []
-    : Object.entries(CURVE_FILES).map(([name, curve]) => ({ path: join(folder, name), curve }))
+    : Object.keys(CURVE_FILES).map((name) => ({ name, path: join(folder, name) }))
+}
+
+function curveOutputs(
+  folder: string | undefined,
+  { models, stored, plans }: Study,
+  host: NodeHost,
+): Output<Helper<CurveServices>>[] {
+  return curveFiles(folder).map(({ name, path }) => {
+    const file = {
+      name,
+      path,
+      models: models.map(({ score, isReversed }, model) => ({
+        score,
+        isReversed,
+        stored: stored[model],
+        totals: plans[model].totals,
+      })),
+    }
+    return {
+      path,
+      content: contentOf(host.engine, file),
+      delegate: (helper, draft) => helper.ask('writeCurve', file, draft),
+    }
+  })
 }
 
 async function figureFiles(folder: string, findings: AnyFindings): Promise<Output[]> {
@@ -137,12 +159,7 @@ export async function evaluateFiles(
     }
     const findings = findingsOf(results.study, results, options, host)
     findings.report.warnings.push(...inputWarnings(main.parts, chooseOn?.parts))
-    const outputs = curveFiles(curves).map(
-      ({ path, curve }): Output => ({
-        path,
-        content: curveCsv(curve, curveSourcesOf(results.study, host)),
-      }),
-    )
+    const outputs = curveOutputs(curves, results.study, host)
     if (html !== undefined) outputs.push({ path: html, content: [await htmlOf(findings)] })
     if (figures !== undefined) {
       const files = await figureFiles(figures, findings)
@@ -152,7 +169,8 @@ export async function evaluateFiles(
       )
       outputs.push(...files)
     }
-    await writeOutputs(outputs, host.pause)
+    const isLong = curves !== undefined && results.study.table.rows >= MIN_THREADED_ROWS
+    await writeOutputs(outputs, host.pause, isLong ? host.helpers() : [])
     await show?.(findings, results.allGroups)
     return findings
   } catch (error) {

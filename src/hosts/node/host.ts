@@ -4,15 +4,19 @@ import type { Worker } from 'node:worker_threads'
 import { lazily } from '../../backend/lazily.js'
 import { RocsweepError } from '../../errors.js'
 import type { TableOptions } from '../../options/types.js'
-import type { JobServices } from '../../study/host.js'
+import type { Helper, JobServices } from '../../study/host.js'
 import type { FileHost, ScanServices } from '../../table/host.js'
 import { printable } from '../../text.js'
 import { Channel, type Reply } from '../channel.js'
 import type { Budget } from './budget.js'
+import type { CurveServices } from './curve-files.js'
 import { spawnWorker } from './spawn.js'
 import { engineOf, type ThreadSettings } from './thread.js'
 
+type Services = ScanServices & JobServices & CurveServices
+
 export interface NodeHost extends FileHost {
+  helpers(): readonly Helper<Services>[]
   /** Lets messages and signals in. Rejects if the study is to stop. */
   pause(): Promise<void>
   close(): Promise<unknown>
@@ -23,7 +27,7 @@ function workerFailed(cause: string): RocsweepError {
   return new RocsweepError('WORKER_FAILED', message, { options: ['threads'] })
 }
 
-class WorkerHelper extends Channel<ScanServices & JobServices> {
+class WorkerHelper extends Channel<Services> {
   hasStarted = false
 
   constructor(

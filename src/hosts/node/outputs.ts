@@ -22,14 +22,23 @@ import { STANDARD_INPUT } from './file-source.js'
 import { attempt } from './io-error.js'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const OWNER_MAY_WRITE = 0o200
 
-export interface Output {
+export interface Output<Helper = unknown> {
   path: string
-  content: Iterable<string>
+  content: Iterable<string | Uint8Array>
+  /** Has another thread write the same content, into an empty file that exists. */
+  delegate?(helper: Helper, draft: string): Promise<void>
 }
 
 function statusOf(path: string): Stats | undefined {
   return attempt('write', path, () => statSync(path, { throwIfNoEntry: false }))
+}
+
+/** A device or a pipe has no draft, and a read-only file's draft is read-only too. */
+function canReopenDraft(path: string): boolean {
+  const existing = statusOf(path)
+  return !existing || (existing.isFile() && (existing.mode & OWNER_MAY_WRITE) !== 0)
 }
 
 /** The nearest folder that exists, in which the rest of the path will be made. */
@@ -63,25 +72,29 @@ export function checkOutputs(outputs: readonly string[], inputs: readonly string
   }
 }
 
-async function write(
+/** Closes the file, whatever happens. */
+export async function writeContent(
   name: string,
   file: number,
-  texts: Iterable<string>,
-  pause: () => Promise<void>,
+  content: Output['content'],
+  pause?: () => Promise<void>,
 ): Promise<void> {
   try {
-    for (const text of texts) {
-      attempt('write', name, () => writeAll(file, Buffer.from(text)))
-      await pause()
+    for (const piece of content) {
+      const bytes = typeof piece === 'string' ? Buffer.from(piece) : piece
+      attempt('write', name, () => writeAll(file, bytes))
+      if (pause) await pause()
     }
   } finally {
     closeSync(file)
   }
 }
 
-export async function writeOutputs(
-  outputs: readonly Output[],
+/** This thread and the helpers each take the next output whenever they are free. */
+export async function writeOutputs<Helper>(
+  outputs: readonly Output<Helper>[],
   pause: () => Promise<void>,
+  helpers: readonly Helper[] = [],
 ): Promise<void> {
   if (outputs.length === 0) return
   const drafts = new Map<string, string>()
@@ -99,27 +112,53 @@ export async function writeOutputs(
   for (const signal of SIGNALS) process.on(signal, stop)
   process.on('exit', cleanUp)
 
-  function open(path: string): number {
+  function open(path: string): { file: number; draft?: string } {
     const existing = statusOf(path)
     // A device or a pipe cannot be replaced.
-    if (existing && !existing.isFile()) return openSync(path, 'w')
+    if (existing && !existing.isFile()) return { file: openSync(path, 'w') }
     const target = existing ? realpathSync(path) : path
     const draft = join(dirname(target), `.${basename(target)}.${crypto.randomUUID()}.part`)
     mkdirSync(dirname(target), { recursive: true })
     const file = openSync(draft, 'wx', existing?.mode)
     drafts.set(draft, target)
-    return file
+    return { file, draft }
+  }
+
+  const waiting = new Set(outputs)
+  const failures: unknown[] = []
+  function fail(error: unknown): void {
+    failures.push(error)
+    waiting.clear()
+  }
+  async function pauseOrFail(): Promise<void> {
+    await pause()
+    if (failures.length > 0) throw failures[0]
+  }
+
+  async function writeHere(): Promise<void> {
+    for (const output of waiting) {
+      waiting.delete(output)
+      const { file } = attempt('write', output.path, () => open(output.path))
+      await writeContent(output.path, file, output.content, pauseOrFail)
+    }
+  }
+
+  async function writeThere(helper: Helper): Promise<void> {
+    for (const output of waiting) {
+      if (!output.delegate || !canReopenDraft(output.path)) continue
+      waiting.delete(output)
+      const { file, draft } = attempt('write', output.path, () => open(output.path))
+      closeSync(file)
+      await output.delegate(helper, draft ?? output.path)
+    }
   }
 
   try {
-    for (const { path, content } of outputs) {
-      await write(
-        path,
-        attempt('write', path, () => open(path)),
-        content,
-        pause,
-      )
-    }
+    const others = helpers.map((helper) => writeThere(helper).catch(fail))
+    await writeHere().catch(fail)
+    // A helper that is still writing after a failure is ended with its host.
+    if (failures.length === 0) await Promise.all(others)
+    if (failures.length > 0) throw failures[0]
     for (const [draft, target] of drafts) attempt('write', target, () => renameSync(draft, target))
   } finally {
     cleanUp()

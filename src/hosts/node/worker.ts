@@ -9,6 +9,7 @@ import { mapped } from '../../table/column-map.js'
 import { Extractor } from '../../table/extract.js'
 import type { ScanServices } from '../../table/host.js'
 import { serve } from '../channel.js'
+import { curveServices } from './curve-files.js'
 import { loadJob } from './load-job.js'
 import { engineOf, type ThreadSettings } from './thread.js'
 
@@ -43,7 +44,7 @@ function servicesOf(settings: ThreadSettings) {
       return scan.finish()
     },
   }
-  return { ...scanning, ...jobServices(engine, workspaces) }
+  return { ...scanning, ...jobServices(engine, workspaces), ...curveServices(engine) }
 }
 
 parentPort?.once('message', (settings: ThreadSettings) => {

@@ -18,7 +18,10 @@ const services: Services = {
 
   curve: (name) =>
     new Blob(
-      Array.from(curveCsv(CURVE_FILES[name], evaluated.curves), (text) => new Blob([text])),
+      Array.from(
+        curveCsv(CURVE_FILES[name], evaluated.curves),
+        (bytes) => new Blob([bytes as BlobPart]),
+      ),
       { type: 'text/csv' },
     ),
 
