@@ -1,8 +1,21 @@
 // Prints rows of float64 columns as CSV. src/backend/printer.ts describes the text.
+//
+// A block of rows goes through three loops: find the digits, spell each number in a cell of its own,
+// and join the cells. In a single loop, each number would wait for the length of the one before.
 
 import { get, set } from '../memory'
-import { ABOVE, COLUMN_BYTES, COLUMNS, PREFIX, TEXT } from './layout'
-import { printNumber } from './number'
+import {
+  BLOCK_ROWS,
+  CELL_BYTES,
+  CELLS,
+  COLUMN_BYTES,
+  COLUMNS,
+  ENDS,
+  PREFIX,
+  STARTS,
+  TEXT,
+} from './layout'
+import { findDigits, printNumber } from './number'
 
 export {
   COLUMN_BYTES,
@@ -20,39 +33,64 @@ export {
 const COMMA: u8 = 0x2c
 const NEWLINE: u8 = 0x0a
 
-/** Along a curve, one class's count stands still while the other's moves. */
-function copyFromAbove(at: usize, column: i32): usize {
-  const start = get<usize>(ABOVE, 2 * column)
-  const rest = v128.load(start, 16)
-  v128.store(at, v128.load(start))
-  v128.store(at, rest, 16)
-  return at + get<usize>(ABOVE, 2 * column + 1) - start
+/** Along a curve, one class's count stands still while the other's moves, so many values repeat. */
+function findColumnDigits(values: usize, rows: i32): void {
+  let above: f64 = NaN
+  for (let row = 0; row < rows; row++) {
+    const value = get<f64>(values, row)
+    if (value !== above) inline.always(findDigits(row, value))
+    above = value
+  }
 }
 
-function printField(at: usize, column: i32, row: i32): usize {
-  const values = COLUMNS + <usize>column * COLUMN_BYTES
-  const value = get<f64>(values, row)
-  if (row > 0 && value === get<f64>(values, row - 1))
-    return inline.always(copyFromAbove(at, column))
-  if (column === 0 && isNaN<f64>(value)) return at
-  const end = printNumber(at, value)
-  set<usize>(ABOVE, 2 * column, at)
-  set<usize>(ABOVE, 2 * column + 1, end)
-  return end
+/** A value that repeats shares the cell above. */
+function fillCells(values: usize, rows: i32, column: i32, columns: i32): void {
+  let above: f64 = NaN
+  let start: usize = 0
+  let end: usize = 0
+  for (let row = 0; row < rows; row++) {
+    const value = get<f64>(values, row)
+    const field = row * columns + column
+    if (value !== above) {
+      start = CELLS + <usize>field * CELL_BYTES
+      const isBlank = column === 0 && Number.isNaN(value)
+      end = isBlank ? start : inline.always(printNumber(start, row, value))
+    }
+    set<usize>(STARTS, field, start)
+    set<usize>(ENDS, field, end)
+    above = value
+  }
+}
+
+function joinCells(at: usize, prefixBytes: usize, columns: i32, rows: i32): usize {
+  for (let row = 0; row < rows; row++) {
+    for (let byte: usize = 0; byte < prefixBytes; byte += 16)
+      v128.store(at + byte, v128.load(PREFIX + byte))
+    at += prefixBytes
+    for (let field = row * columns; field < (row + 1) * columns; field++) {
+      const start = get<usize>(STARTS, field)
+      const length = get<usize>(ENDS, field) - start
+      store<u8>(at, COMMA)
+      v128.store(at, v128.load(start), 1)
+      v128.store(at, v128.load(start, 16), 17)
+      at += 1 + length
+    }
+    store<u8>(at++, NEWLINE)
+  }
+  return at
 }
 
 /** Returns the length of the text. */
 export function printRows(prefixBytes: usize, columns: i32, rows: i32): usize {
   let at = TEXT
-  for (let row = 0; row < rows; row++) {
-    for (let byte: usize = 0; byte < prefixBytes; byte += 16)
-      v128.store(at + byte, v128.load(PREFIX + byte))
-    at += prefixBytes
+  for (let first = 0; first < rows; first += BLOCK_ROWS) {
+    const count = min(BLOCK_ROWS, rows - first)
     for (let column = 0; column < columns; column++) {
-      store<u8>(at, COMMA)
-      at = inline.always(printField(at + 1, column, row))
+      const values = COLUMNS + <usize>column * COLUMN_BYTES + <usize>first * 8
+      findColumnDigits(values, count)
+      fillCells(values, count, column, columns)
     }
-    store<u8>(at++, NEWLINE)
+    at = joinCells(at, prefixBytes, columns, count)
   }
   return at - TEXT
 }

@@ -1,6 +1,8 @@
-// Spells a float64 as JavaScript's `String` does. Each function writes at `at`, and returns where its
+// Spells a float64 as JavaScript's `String` does. Each printer writes at `at`, and returns where its
 // text ends. It may leave other bytes beyond that end.
 
+import { get, set } from '../memory'
+import { DIGITS, PLACES } from './layout'
 import { decimalExponent, shortestDigits } from './shortest'
 
 const ZEROS: u64 = (0x30303030 << 32) | 0x30303030
@@ -15,19 +17,26 @@ const LETTER_E: u8 = 0x65
 const E8: u64 = 100_000_000
 const E16: u64 = E8 * E8
 
-/** A digit in each byte, the first in the lowest. Each step halves all groups by one multiplication. */
-function eightDigits(value: u32): u64 {
-  const upper = value / 10000
-  const fours = <u64>upper | ((<u64>(value - upper * 10000)) << 32)
-  const hundreds = ((fours * 10486) >> 20) & 0x7f0000007f
-  const twos = hundreds | ((fours - hundreds * 100) << 16)
-  const tens = ((twos * 103) >> 10) & 0x0f000f000f000f
-  return tens | ((twos - tens * 10) << 8)
+/** The first four of eight digits in the low half, and the last four in the high half. */
+function splitInFours(value: u32): u64 {
+  const first = value / 10000
+  return <u64>first | ((<u64>(value - first * 10000)) << 32)
+}
+
+/** Turns each lane's number into its four digits. 10486 / 2^20 is 1/100, and 103 / 2^10 is 1/10. */
+function spellFours(fours: v128): v128 {
+  const hundreds = i32x4.shr_u(i32x4.dot_i16x8_s(fours, i32x4.splat(10486)), 20)
+  const rests = i16x8.sub(fours, i16x8.mul(hundreds, i16x8.splat(100)))
+  const twos = v128.or(hundreds, i32x4.shl(rests, 16))
+  const tens = i16x8.shr_u(i16x8.mul(twos, i16x8.splat(103)), 10)
+  const ones = i16x8.sub(twos, i16x8.mul(tens, i16x8.splat(10)))
+  return v128.or(tens, i16x8.shl(ones, 8))
 }
 
 /** For a value below 10^8. */
 function printWhole(at: usize, value: u32): usize {
-  const digits = inline.always(eightDigits(value))
+  const fours = i64x2.splat(inline.always(splitInFours(value)))
+  const digits = <u64>i64x2.extract_lane(inline.always(spellFours(fours)), 0)
   const zeros = ctz(digits | ((<u64>1) << 56)) >> 3
   store<u64>(at, (digits | ZEROS) >> (8 * zeros))
   return at + 8 - <usize>zeros
@@ -37,12 +46,13 @@ function printWhole(at: usize, value: u32): usize {
 function printDigits(at: usize, digits: u64): usize {
   const nine = <u32>(digits / E8)
   const first = nine / <u32>E8
-  const middle = inline.always(eightDigits(nine - first * <u32>E8))
-  const last = inline.always(eightDigits(<u32>(digits - <u64>nine * E8)))
+  const middle = inline.always(splitInFours(nine - first * <u32>E8))
+  const last = inline.always(splitInFours(<u32>(digits - <u64>nine * E8)))
+  const rest = inline.always(spellFours(i64x2.replace_lane(i64x2.splat(middle), 1, last)))
   store<u8>(at, first | <u32>ZEROS)
-  store<u64>(at, middle | ZEROS, 1)
-  store<u64>(at, last | ZEROS, 9)
-  return at + 17 - <usize>((last === 0 ? 64 + clz(middle) : clz(last)) >> 3)
+  v128.store(at, v128.or(rest, i64x2.splat(ZEROS)), 1)
+  const nonzero = i8x16.bitmask(i8x16.gt_s(rest, i8x16.splat(0)))
+  return at + 33 - <usize>clz(nonzero)
 }
 
 /** Puts a point after the first `count` digits, unless there are no more. */
@@ -54,15 +64,25 @@ function insertPoint(at: usize, end: usize, count: i32): usize {
   return end + 1
 }
 
-function printPositive(at: usize, value: f64): usize {
-  let digits = inline.always(shortestDigits(reinterpret<u64>(value)))
+function isSmallWhole(size: f64): bool {
+  return size < <f64>E8 && size === floor(size)
+}
+
+/** Fills a row of DIGITS and PLACES, if `printNumber` will need it. */
+export function findDigits(row: i32, value: f64): void {
+  const size = abs(value)
+  if (inline.always(isSmallWhole(size)) || !(size < Infinity)) return
+  let digits = inline.always(shortestDigits(reinterpret<u64>(size)))
   const isShort = u64(digits < E16)
   digits *= 1 + 9 * isShort
-  // How many digits stand before the point.
   let places = decimalExponent + 17 - <i32>isShort
   // Only subnormal floats have fewer than 16 digits.
   for (; digits < E16; places--) digits *= 10
+  set<u64>(DIGITS, row, digits)
+  set<i32>(PLACES, row, places)
+}
 
+function printDecimal(at: usize, digits: u64, places: i32): usize {
   if (places > -6 && places <= 0) {
     store<u64>(at, ZERO_POINT)
     return inline.always(printDigits(at + <usize>(2 - places), digits))
@@ -78,12 +98,13 @@ function printPositive(at: usize, value: f64): usize {
   return printWhole(mark + 2, abs(places - 1))
 }
 
-export function printNumber(at: usize, value: f64): usize {
+export function printNumber(at: usize, row: i32, value: f64): usize {
   store<u8>(at, MINUS)
   const start = at + usize(value < 0)
   const size = abs(value)
-  if (size < <f64>E8 && size === floor(size)) return inline.always(printWhole(start, <i32>size))
-  if (size < Infinity) return inline.always(printPositive(start, size))
+  if (inline.always(isSmallWhole(size))) return inline.always(printWhole(start, <i32>size))
+  if (size < Infinity)
+    return inline.always(printDecimal(start, get<u64>(DIGITS, row), get<i32>(PLACES, row)))
   if (size === Infinity) {
     store<u64>(start, INFINITY)
     return start + 8
