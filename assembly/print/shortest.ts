@@ -68,23 +68,21 @@ function isNear(left: u64, right: u64): bool {
 
 /** The same choice from one rough product, in tens. A close call is UNDECIDED. */
 function estimateDigits(significand: u64, exponent: i32): u64 {
-  decimalExponent = inline.always(powerOfTen(exponent, false))
+  decimalExponent = powerOfTen(exponent, false)
   const power = -decimalExponent - 1
-  const shift = <u64>(exponent + inline.always(powerOfTwo(power)) + 5)
+  const shift = <u64>(exponent + powerOfTwo(power) + 5)
   const factor = significand << shift
-  const high = inline.always(highWord(power))
+  const high = highWord(power)
   const top = inline.always(multiplyHigh(high, factor))
-  const rest =
-    ((high * factor) >> 8) + (((inline.always(lowWord(power)) >> 32) * (factor >> 32)) >> 8)
+  const rest = ((high * factor) >> 8) + (((lowWord(power) >> 32) * (factor >> 32)) >> 8)
   const sum = ((top & 15) << 56) + rest
   const tens = (top >> 4) + (sum >> 60)
   const fraction = sum & (ONE - 1)
   const radius = high >> (9 - shift)
 
   const tenths = 10 * fraction
-  if (inline.always(isNear(fraction, radius)) || inline.always(isNear(fraction + radius, ONE)))
-    return UNDECIDED
-  if (inline.always(isNear(tenths & (ONE - 1), ONE / 2))) return UNDECIDED
+  if (isNear(fraction, radius) || isNear(fraction + radius, ONE)) return UNDECIDED
+  if (isNear(tenths & (ONE - 1), ONE / 2)) return UNDECIDED
   // `select` does not branch, and which case holds cannot be predicted.
   const nearest = select<u64>(0, (tenths + ONE / 2) >> 60, fraction < radius)
   return 10 * tens + select<u64>(10, nearest, fraction + radius > ONE)
