@@ -12,6 +12,7 @@ export {
   FP,
   FP_COST,
   INPUT,
+  NARROW,
   OFFSETS,
   ORDER,
   SCORES,
@@ -23,11 +24,13 @@ export {
   WEIGHTS,
 } from './layout'
 export { countPairs } from './pairs'
-export { assignSlots, place } from './partition'
+export { assignSlots, place, placeNarrow } from './partition'
+export { sumPrecisions } from './precisions'
 export { indexCuts } from './root'
 export { sort } from './sort'
 export { countRows, mergeTies, sumColumn } from './sweep'
 export { addUp } from './total'
 export { keepTurns } from './turns'
+export { weighPairs } from './weighted-pairs'
 
 requireMemory(END)

@@ -120,9 +120,10 @@ export function measure(scores: usize, count: i32): void {
 
 /** Widens float32 scores, which changes no value. */
 export function widen(source: usize, count: i32, target: usize): void {
-  for (let row = 0; row < count; row += 2) {
-    const pair = v128.load64_zero(source + <usize>row * 4)
-    setVector<f64>(target, row, f64x2.promote_low_f32x4(pair))
+  for (let row = 0; row < count; row += 4) {
+    const four = getVector<f32>(source, row)
+    setVector<f64>(target, row, f64x2.promote_low_f32x4(four))
+    setVector<f64>(target + 16, row, f64x2.promote_low_f32x4(v128.shuffle<i64>(four, four, 1, 1)))
   }
 }
 

@@ -1,6 +1,6 @@
 // The module's memory is scratch with a fixed layout, so nothing is allocated, moved or freed.
 //
-//   columns     SCORES WEIGHTS COSTS EXTRA       one run or one range of rows
+//   columns     SCORES WEIGHTS COSTS EXTRA NARROW   one run or one range of rows
 //   partition   INPUT CLASSES SLOTS OFFSETS CURSORS CUTS NODES TRIE ROOT
 //   sort        CELLS COUNTS RECORDS ORDER SORTED SPARE_SCORES SPARE_ORDER
 //   sweep       TP FP TP_COST FP_COST AREAS TOTAL
@@ -23,8 +23,10 @@ export const SCORES: usize = START
 export const WEIGHTS: usize = SCORES + F64_REGION
 export const COSTS: usize = WEIGHTS + F64_REGION
 export const EXTRA: usize = COSTS + F64_REGION
+/** The scores, where they stay float32. */
+export const NARROW: usize = EXTRA + F64_REGION
 
-export const INPUT: usize = EXTRA + F64_REGION
+export const INPUT: usize = NARROW + I32_REGION
 export const CLASSES: usize = INPUT + F64_REGION
 export const SLOTS: usize = CLASSES + MAX_ROWS + SLACK
 export const OFFSETS: usize = SLOTS + I32_REGION

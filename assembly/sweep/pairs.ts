@@ -1,85 +1,63 @@
-// ROC AUC needs only the number of (negative, positive) pairs in the right order, and that takes no
-// sort. The smaller class is filed by cell. Each row of the larger class then beats everything in
-// lower cells, and is compared with the few rows in its own, four at a time. Rows that spill over
-// from higher cells lose both comparisons, so they do no harm.
+// ROC AUC needs only the number of (negative, positive) pairs in the right order. The smaller class
+// is filed, and the larger is ranked against it.
 
 import { get, getVector } from '../memory'
-import { clearCounts, countCells, countsToOffsets, scatter } from './counts'
-import {
-  bitLength,
-  cellOf,
-  highest,
-  lowest,
-  measure,
-  pad,
-  shiftFor,
-  writeCellsWithin,
-} from './keys'
-import { CELLS, COUNTS, MAX_ROWS, ROW_BITS, SCORES, SORTED } from './layout'
-
-/** Past this many rows in a cell, sorting is the cheaper way. */
-const MAX_CROWD: i32 = 32
-const FILED: usize = SORTED
+import { CELL_ENDS, FILED, file, layCells } from './filing'
+import { highest, lowest } from './keys'
+import { CELLS, COUNTS, MAX_ROWS, NARROW, SCORES } from './layout'
+import { layNarrowCells } from './narrow'
 
 /**
- * Twice the pairs in SCORES that a positive wins, plus those tied; negatives come first.
- * Returns -1 where the scores crowd together.
+ * Twice the pairs in SCORES, or in NARROW, that a positive wins, plus those tied; negatives come
+ * first. Returns -1 where the scores crowd together.
  */
-export function countPairs(negatives: i32, positives: i32): f64 {
+export function countPairs(negatives: i32, positives: i32, isNarrow: bool): f64 {
   const rows = negatives + positives
   assert(negatives > 0 && positives > 0 && rows <= MAX_ROWS)
   const pairs = <f64>negatives * <f64>positives
-  measure(SCORES, rows)
-  if (lowest === highest) return pairs
-
   const fewer = min(negatives, positives)
-  const shift = shiftFor(lowest, highest, min(ROW_BITS, bitLength(fewer + (fewer >> 1))))
-  writeCellsWithin(SCORES, rows, lowest, highest, shift, CELLS)
-  const cells = cellOf(highest, lowest, shift) + 1
+  const cells = isNarrow ? layNarrowCells(rows, fewer) : layCells(rows, fewer)
+  if (!isNarrow && lowest === highest) return pairs
 
-  if (negatives <= positives) {
-    return file(0, negatives, cells) ? countBeaten(negatives, rows) : -1
+  const start = negatives <= positives ? 0 : negatives
+  const end = start + fewer
+  if (!(isNarrow ? file<f32>(NARROW, start, end, cells) : file<f64>(SCORES, start, end, cells))) {
+    return -1
   }
-  return file(negatives, rows, cells) ? 2 * pairs - countBeaten(0, negatives) : -1
-}
-
-/** A counting sort by cell, which leaves the start of each cell in COUNTS. */
-function file(start: i32, end: i32, cells: i32): bool {
-  // Cursors sit one place up: each ends on its cell's end, which is the next cell's start.
-  const cursors = COUNTS + 4
-  clearCounts(COUNTS, cells + 1)
-  const rowCells = CELLS + <usize>start * 4
-  inline.always(countCells(rowCells, end - start, cursors))
-  if (countsToOffsets(cursors, cells) > MAX_CROWD) return false
-  inline.always(scatter<f64>(SCORES + <usize>start * 8, rowCells, end - start, cursors, FILED))
-  pad(FILED, end - start, NaN)
-  return true
+  const first = start === 0 ? negatives : 0
+  const after = first + rows - fewer
+  const beaten = isNarrow ? countBeaten<f32>(first, after) : countBeaten<f64>(first, after)
+  return start === 0 ? beaten : 2 * pairs - beaten
 }
 
 /** For four filed scores from `index` on: -1 for each below `score`, and -1 for each at or below it. */
-function compareFour(index: i32, score: v128): v128 {
-  const first = getVector<f64>(FILED, index)
-  const second = getVector<f64>(FILED + 16, index)
-  const below = i64x2.add(f64x2.lt(first, score), f64x2.lt(second, score))
-  return i64x2.add(below, i64x2.add(f64x2.le(first, score), f64x2.le(second, score)))
+function compareFour<T>(index: i32, score: v128): v128 {
+  const first = getVector<T>(FILED, index)
+  if (sizeof<T>() === 4) return i32x4.add(f32x4.lt(first, score), f32x4.le(first, score))
+  const second = getVector<T>(FILED + 16, index)
+  const below = i32x4.add(f64x2.lt(first, score), f64x2.lt(second, score))
+  return i32x4.add(below, i32x4.add(f64x2.le(first, score), f64x2.le(second, score)))
 }
 
 /** For each row: the filed scores below it, plus those at or below it. */
-function countBeaten(start: i32, end: i32): f64 {
+function countBeaten<T>(start: i32, end: i32): f64 {
+  const scores = sizeof<T>() === 4 ? NARROW : SCORES
   let inLowerCells: i64 = 0
-  let inOwnCell = i64x2.splat(0)
+  let inOwnCell = i32x4.splat(0)
   for (let row = start; row < end; row++) {
     const cell = get<i32>(CELLS, row)
-    const score = v128.load64_splat(SCORES + <usize>row * 8)
+    const score = v128.load_splat<T>(scores + <usize>row * sizeof<T>())
     const cellStart = get<i32>(COUNTS, cell)
-    const cellEnd = get<i32>(COUNTS + 4, cell)
+    const cellEnd = get<i32>(CELL_ENDS, cell)
     inLowerCells += <i64>(<u32>cellStart)
     // The first four are nearly always all, and are quicker outside the loop.
-    inOwnCell = i64x2.sub(inOwnCell, inline.always(compareFour(cellStart, score)))
+    inOwnCell = i32x4.sub(inOwnCell, inline.always(compareFour<T>(cellStart, score)))
     for (let index = cellStart + 4; index < cellEnd; index += 4) {
-      inOwnCell = i64x2.sub(inOwnCell, inline.always(compareFour(index, score)))
+      inOwnCell = i32x4.sub(inOwnCell, inline.always(compareFour<T>(index, score)))
     }
   }
-  const own = i64x2.extract_lane(inOwnCell, 0) + i64x2.extract_lane(inOwnCell, 1)
+  let own = i32x4.extract_lane(inOwnCell, 0) + i32x4.extract_lane(inOwnCell, 2)
+  // A float64 comparison fills two lanes alike.
+  if (sizeof<T>() === 4) own += i32x4.extract_lane(inOwnCell, 1) + i32x4.extract_lane(inOwnCell, 3)
   return 2 * <f64>inLowerCells + <f64>own
 }

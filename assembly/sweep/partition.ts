@@ -3,8 +3,8 @@
 
 import { get, getVector, set } from '../memory'
 import { clearCounts, countCells, countsToOffsets, scatter } from './counts'
-import { pad } from './keys'
-import { CLASSES, CURSORS, INPUT, MAX_ROWS, OFFSETS, RECORDS, SLOTS } from './layout'
+import { pad, widen } from './keys'
+import { CLASSES, CURSORS, INPUT, MAX_ROWS, NARROW, OFFSETS, RECORDS, SLOTS } from './layout'
 import { rootCellOf, settleSlots, writePositions } from './root'
 import { BRANCH, BRANCH_BIT, descend, rangeAt } from './trie'
 
@@ -17,17 +17,23 @@ const WAITING: usize = LEAVES + BLOCK_ROWS * 4 + 64
 
 /**
  * Finds the slot of each score in INPUT, and each slot's start in OFFSETS.
- * Returns false if a score is NaN.
+ * `narrow` is 0, or the address of float32 scores to take instead. Returns false if a score is NaN.
  */
-export function assignSlots(rows: i32, cuts: i32): bool {
+export function assignSlots(rows: i32, cuts: i32, narrow: usize): bool {
   assert(rows <= MAX_ROWS)
   const slots = 2 * (cuts + 1)
   clearCounts(OFFSETS, slots + 1)
+  if (narrow && cuts === 0) widen(narrow, rows, INPUT)
   pad(INPUT, rows, 0)
   if (cuts === 0) return assignByClass(rows)
   for (let start = 0; start < rows; start += BLOCK_ROWS) {
     const count = min(BLOCK_ROWS, rows - start)
-    const scores = INPUT + <usize>start * 8
+    const scores = narrow ? INPUT : INPUT + <usize>start * 8
+    if (narrow) {
+      // One block at a time, the wide scores never leave the cache.
+      widen(narrow + <usize>start * 4, count, INPUT)
+      pad(INPUT, count, 0)
+    }
     const classes = CLASSES + <usize>start
     const blockSlots = SLOTS + <usize>start * 4
     if (!writePositions(scores, count)) return false
@@ -96,4 +102,10 @@ function assignByClass(rows: i32): bool {
 export function place(rows: i32, cuts: i32, target: usize): void {
   memory.copy(CURSORS, OFFSETS, <usize>(cuts + 1) * 8)
   inline.always(scatter<f64>(INPUT, SLOTS, rows, CURSORS, target))
+}
+
+/** The same for a float32 column, which goes to NARROW. */
+export function placeNarrow(rows: i32, cuts: i32, source: usize): void {
+  memory.copy(CURSORS, OFFSETS, <usize>(cuts + 1) * 8)
+  inline.always(scatter<f32>(source, SLOTS, rows, CURSORS, NARROW))
 }

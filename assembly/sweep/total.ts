@@ -23,3 +23,11 @@ export function addUp(column: usize, start: i32, end: i32): void {
   setVector<f64>(TOTAL, 0, totals)
   setVector<f64>(TOTAL, 2, errors)
 }
+
+/** Both lanes of `totals` and of their `errors`, as one number. */
+export function roundedSum(totals: v128, errors: v128): f64 {
+  const swapped = v128.shuffle<i64>(totals, totals, 1, 0)
+  const sums = f64x2.add(totals, swapped)
+  const lost = f64x2.add(errors, lostIn(sums, totals, swapped))
+  return f64x2.extract_lane(sums, 0) + (f64x2.extract_lane(lost, 0) + f64x2.extract_lane(errors, 1))
+}

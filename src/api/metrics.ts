@@ -1,6 +1,7 @@
 // The array API's single figures.
 
 import { checkValue, SHARE } from '../input/options.js'
+import { wholeAveragePrecision } from '../metrics/average-precision.js'
 import { foldSweep } from '../metrics/fold.js'
 import { type Ranking, rankingFold } from '../metrics/ranking.js'
 import { giniOf, partialAucFold, wholeRocAuc } from '../metrics/roc-auc.js'
@@ -24,6 +25,6 @@ export const partialAuc = /* @__PURE__ */ swept(
   },
 )
 export const gini = /* @__PURE__ */ swept({}, (sweep, totals) => giniOf(wholeRocAuc(sweep, totals)))
-export const averagePrecision = /* @__PURE__ */ ranked('averagePrecision')
+export const averagePrecision = /* @__PURE__ */ swept({}, wholeAveragePrecision)
 export const prAuc = /* @__PURE__ */ ranked('prAuc')
 export const ks = /* @__PURE__ */ ranked('ks')

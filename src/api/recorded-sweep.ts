@@ -45,6 +45,8 @@ function replaying(backend: Backend, recorded: Map<Loaded, Points>): Backend {
     },
     keepTurns: () => keepTurns(block, lent),
     countPairs: () => undefined,
+    weighPairs: undefined,
+    sumPrecisions: undefined,
   }
 }
 

@@ -69,17 +69,21 @@ export interface Loaded {
   negatives: number
   positives: number
   fields: readonly Field[]
+  /** Whether the keys are in `narrowKeys` instead. */
+  isNarrow?: boolean
 }
 
 export interface Backend {
   readonly name: BackendName
   readonly columns: Readonly<Record<Field, Float64Array>>
+  /** Where float32 keys can stay at four bytes. Without it, they are widened. */
+  readonly narrowKeys?: Float32Array
   /**
    * Copies rows into `columns`, grouped by slot, and returns where each slot starts and the last
    * one ends. A row's slot is 2 × (cuts at or below its key) + class; `cuts` ascend and are
-   * distinct. Returns undefined if a key is NaN.
+   * distinct. Returns undefined if a key is NaN. `isNarrow` sends float32 keys to `narrowKeys`.
    */
-  partition(rows: Columns, cuts: Float64Array): Uint32Array | undefined
+  partition(rows: Columns, cuts: Float64Array, isNarrow?: boolean): Uint32Array | undefined
   /** One more column of the rows just partitioned, grouped as the others were. */
   place(values: Floats): Float64Array
   /** Adds rows `start` to `end` of a column to `sum`. */
@@ -96,6 +100,10 @@ export interface Backend {
   keepTurns(size: number): number
   /** Twice the pairs that a positive wins, plus those tied. Undefined if a sweep is quicker. */
   countPairs(loaded: Loaded): number | undefined
+  /** The same by weight. Without this kernel, a sweep serves. */
+  weighPairs?(loaded: Loaded): number | undefined
+  /** The sum of the precisions at unweighted positives. `through` counts these rows and those above. */
+  sumPrecisions?(loaded: Loaded, through: Tally): number | undefined
   /** Starts a bootstrap kernel of its own. Without one, the JavaScript kernel serves. */
   createResampler?(): Resampler
   /** A second backend of this kind, for work that must not disturb this one's results. */

@@ -6,6 +6,8 @@ import { type Floats, MAX_CUTS } from '../backend/backend.js'
 /** A range of this many rows is sorted within the second-level cache. */
 const RANGE_ROWS = 32_768
 const SAMPLES_PER_RANGE = 16
+/** A gap this many times as wide as the five scores before it is next to never chance. */
+const CLUSTER_GAP = 32
 
 /** Wide rows, of more than four 8-byte values each, get smaller ranges. */
 export function rangesFor(rows: number, width = 1): number {
@@ -31,7 +33,16 @@ export function cutsFor(scores: Floats, ranges: number): Float64Array {
   return cutsFromSample(sample, ranges)
 }
 
-/** Cuts at the sample's quantiles. A score that is common gets a range to itself. */
+/** Whether a cluster of near-ties ends just before `index`. */
+function followsCluster(sample: Float64Array, index: number): boolean {
+  const width = sample[index - 1] - sample[index - 5]
+  return width > 0 && sample[index] - sample[index - 1] > CLUSTER_GAP * width
+}
+
+/**
+ * Cuts at the sample's quantiles. A score that is common gets a range to itself. So does a cluster
+ * of near-ties, which would crowd into one cell of a grid that also spanned the gap beside it.
+ */
 export function cutsFromSample(scores: Float64Array, ranges: number): Float64Array {
   // NaN sorts last.
   const sorted = scores.toSorted()
@@ -40,6 +51,13 @@ export function cutsFromSample(scores: Float64Array, ranges: number): Float64Arr
   const cuts = new Set<number>()
   for (let place = step; Math.floor(place) < sample.length; place += step) {
     const index = Math.floor(place)
+    let gap = Math.ceil(place - step / 2)
+    while (gap < place + step && !followsCluster(sample, gap)) gap++
+    if (gap < place + step) {
+      cuts.add(sample[gap - 1] / 2 + sample[gap] / 2)
+      place = gap
+      continue
+    }
     const score = sample[index] + 0
     const isCommon = sample[index - 1] === score || sample[index + 1] === score
     cuts.add(score)

@@ -1,9 +1,8 @@
 // Partitions and walks rows that are all in memory. It cuts as a store does, but has no riders,
 // texts, buffer or disk, which keeps those out of a bundle that needs only one metric.
 
-import { type Backend, type Columns, type Field, MAX_ROWS } from '../backend/backend.js'
+import { type Backend, type Columns, type Floats, MAX_ROWS } from '../backend/backend.js'
 import { copyInto } from '../backend/copy.js'
-import type { HeldRun } from './arena.js'
 import { cutsFor, onlyKeyOf, rangesFor } from './cuts.js'
 import type { Range } from './ranges.js'
 import { fieldsOf } from './rows.js'
@@ -25,6 +24,12 @@ export interface MemoryRanges {
   release(): void
 }
 
+/** Rows that were partitioned together. */
+interface Run {
+  offsets: Uint32Array
+  columns: Floats[]
+}
+
 /** The rows, as many at a time as a kernel takes. */
 export function* partsOf(rows: Columns): Generator<Columns> {
   for (let start = 0; start < rows.classes.length; start += MAX_ROWS) {
@@ -36,7 +41,7 @@ export function* partsOf(rows: Columns): Generator<Columns> {
 }
 
 /** Copies a column of one range to `target`, negatives first. */
-function readRange(runs: HeldRun[], column: number, range: number, target: Float64Array): void {
+function readRange(runs: Run[], column: number, range: number, target: Floats): void {
   let at = 0
   for (const slot of [2 * range, 2 * range + 1]) {
     for (const { offsets, columns } of runs) {
@@ -49,28 +54,32 @@ function readRange(runs: HeldRun[], column: number, range: number, target: Float
 /** `above` is what lies above all of these rows. */
 export function memoryRangesOf(backend: Backend, rows: Columns, above?: Tallies): MemoryRanges {
   const fields = fieldsOf(rows)
+  const narrowKeys = rows.keys instanceof Float32Array ? backend.narrowKeys : undefined
+  const isNarrow = !!narrowKeys
+  const columns = fields.map((field) => (field === 'keys' && narrowKeys) || backend.columns[field])
   const cuts = cutsFor(rows.keys, rangesFor(rows.classes.length))
   const tallies = emptyTallies(cuts.length + 1)
   const space = scratchSpace()
   const slabs: Float64Array[] = []
-  const runs: HeldRun[] = []
+  const runs: Run[] = []
   let room: Float64Array = new Float64Array(0)
 
-  function keep(field: Field, count: number): Float64Array {
+  function keep(source: Floats, count: number): Floats {
     if (room.length < count) {
       room = space.takeSlab() ?? outOfMemory()
       slabs.push(room)
     }
-    const column = room.subarray(0, count)
-    room = room.subarray(count)
-    copyInto(column, backend.columns[field].subarray(0, count))
+    const Kind = source === narrowKeys ? Float32Array : Float64Array
+    const column = new Kind(room.buffer as ArrayBuffer, room.byteOffset, count)
+    room = room.subarray(Math.ceil(column.byteLength / 8))
+    copyInto(column, source.subarray(0, count))
     return column
   }
 
   for (const part of partsOf(rows)) {
-    const offsets = partitionOrThrow(backend, part, cuts).slice(0, 2 * cuts.length + 3)
+    const offsets = partitionOrThrow(backend, part, cuts, isNarrow).slice(0, 2 * cuts.length + 3)
     addPartition(tallies, backend, fields, offsets)
-    runs.push({ offsets, columns: fields.map((field) => keep(field, part.classes.length)) })
+    runs.push({ offsets, columns: columns.map((column) => keep(column, part.classes.length)) })
   }
   const totals = talliesFrom(tallies, above)
 
@@ -98,10 +107,17 @@ export function memoryRangesOf(backend: Backend, rows: Columns, above?: Tallies)
         continue
       }
       if (tie === undefined)
-        for (const [column, field] of fields.entries())
-          readRange(runs, column, index, backend.columns[field])
+        for (const [column, target] of columns.entries()) readRange(runs, column, index, target)
       const through = tallyAt(totals, index)
-      yield { negatives, positives, fields, tie, above: tallyAt(totals, index + 1), through }
+      yield {
+        negatives,
+        positives,
+        fields,
+        isNarrow,
+        tie,
+        above: tallyAt(totals, index + 1),
+        through,
+      }
     }
   }
 

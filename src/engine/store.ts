@@ -42,8 +42,13 @@ export function runRowsFor(columns: number, bytes: number): number {
   return Math.max(MIN_RUN_ROWS, Math.min(MAX_ROWS, rows))
 }
 
-export function partitionOrThrow(backend: Backend, rows: Rows, cuts: Float64Array): Uint32Array {
-  const offsets = backend.partition(rows, cuts)
+export function partitionOrThrow(
+  backend: Backend,
+  rows: Rows,
+  cuts: Float64Array,
+  isNarrow?: boolean,
+): Uint32Array {
+  const offsets = backend.partition(rows, cuts, isNarrow)
   if (!offsets) throw new RocsweepError('MISSING_VALUE', 'A score is NaN.')
   return offsets
 }

@@ -4,6 +4,7 @@
 import type { Points, Sum } from '../backend/backend.js'
 import { sumAreas } from '../backend/js/areas.js'
 import { joinSums, sumOf, totalOf } from '../backend/sum.js'
+import { SINGLE_RANGE_ROWS, type Sweep } from '../engine/sweep.js'
 import { type Fold, hasBothClasses, type Totals } from './fold.js'
 
 export interface Ranking {
@@ -38,7 +39,7 @@ export function addPairs(left: Pairs, right: Pairs): Pairs {
   return sum <= Number.MAX_SAFE_INTEGER ? sum : BigInt(left) + BigInt(right)
 }
 
-function product(left: number, right: number): Pairs {
+export function product(left: number, right: number): Pairs {
   return left * right <= Number.MAX_SAFE_INTEGER ? left * right : BigInt(left) * BigInt(right)
 }
 
@@ -85,7 +86,12 @@ function joinRankingSums(upper: RankingSums, lower: RankingSums): RankingSums {
   }
 }
 
-const shareOf = (sum: Sum, whole: number) => Math.min(1, totalOf(sum) / whole)
+export const shareOf = (sum: Sum, whole: number) => Math.min(1, totalOf(sum) / whole)
+
+/** Few rows are swept, so that a figure on its own has the same last digit as in a report. */
+export function isWorthFiling({ total }: Sweep): boolean {
+  return total.negatives + total.positives > SINGLE_RANGE_ROWS
+}
 
 function rankingOf(sums: RankingSums, totals: Weights): Ranking {
   if (!hasBothClasses(totals)) return { ...UNRANKED }

@@ -1,24 +1,47 @@
 // ROC AUC on its own, and the figures that are made from it.
 
-import type { Points } from '../backend/backend.js'
+import type { Backend, Points } from '../backend/backend.js'
+import { sumAreas } from '../backend/js/areas.js'
+import { addTo, sumOf, totalOf } from '../backend/sum.js'
+import type { Range } from '../engine/ranges.js'
 import { pointsOf, type Sweep } from '../engine/sweep.js'
-import { type Fold, foldSweep, hasBothClasses, summing, type Totals } from './fold.js'
-import { addPairs, pairsWith, rankingFold, shareOfPairs } from './ranking.js'
+import { type Fold, hasBothClasses, summing, type Totals } from './fold.js'
+import { addPairs, isWorthFiling, pairsWith, product, shareOf, shareOfPairs } from './ranking.js'
 
-/** Unweighted rows are not sorted where the backend can count their pairs without. */
+/** Twice the pairs within a range that a positive wins, plus those tied, by a sort. */
+function sweptPairs(backend: Backend, range: Range): number {
+  const points = pointsOf(backend, range)
+  return (points.sumAreas ?? sumAreas)(points, 0, 0).doubleRoc
+}
+
+/** Whether a range has both classes, and is not one large tie. */
+function needsRanking({ negatives, positives, tie }: Range): boolean {
+  return negatives > 0 && positives > 0 && tie === undefined
+}
+
+function weightedRocAuc(sweep: Sweep, totals: Totals): number {
+  const { backend } = sweep
+  const pairs = sumOf(0)
+  for (const range of sweep.ranges()) {
+    const { above, through } = range
+    const filed =
+      needsRanking(range) && isWorthFiling(sweep) ? backend.weighPairs?.(range) : undefined
+    const negative = through.fp.value - above.fp.value + (through.fp.error - above.fp.error)
+    addTo(pairs, (filed ?? sweptPairs(backend, range)) + 2 * negative * totalOf(above.tp))
+  }
+  return shareOf(pairs, 2 * totals.positive * totals.negative)
+}
+
+/** Rows are not sorted where the backend can count their pairs without. */
 export function wholeRocAuc(sweep: Sweep, totals: Totals): number {
-  const fold = rankingFold(totals)
-  if (totals.weighted) return foldSweep(sweep, fold).rocAuc
+  if (totals.weighted) return weightedRocAuc(sweep, totals)
   const { backend } = sweep
   let pairs: number | bigint = 0
   for (const range of sweep.ranges()) {
-    const isMixed = range.negatives > 0 && range.positives > 0
-    const within = isMixed ? (range.tie === undefined ? backend.countPairs(range) : undefined) : 0
-    const own =
-      within === undefined
-        ? fold.of(pointsOf(backend, range)).pairs
-        : pairsWith(within, range.negatives, range.above.positives)
-    pairs = addPairs(pairs, own)
+    const within = needsRanking(range)
+      ? (backend.countPairs(range) ?? sweptPairs(backend, range))
+      : product(range.negatives, range.positives)
+    pairs = addPairs(pairs, pairsWith(within, range.negatives, range.above.positives))
   }
   return shareOfPairs(pairs, totals)
 }

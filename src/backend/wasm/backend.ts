@@ -6,6 +6,7 @@ import {
   type Backend,
   FIELDS,
   type Floats,
+  type Loaded,
   MAX_CUTS,
   MAX_ROWS,
   type Points,
@@ -19,20 +20,26 @@ import { createWasmResampler } from './resampler.js'
 type Column = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'EXTRA' | 'INPUT' | 'CUTS' | 'SORTED'
 type Output = 'THRESHOLDS' | 'AREAS' | 'TOTAL' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
 
-interface Kernels extends Constants<Column | Output | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
+interface Kernels extends Constants<Column | Output | 'NARROW' | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
   widen(source: number, count: number, target: number): void
   indexCuts(count: number): void
-  assignSlots(rows: number, cuts: number): number
+  assignSlots(rows: number, cuts: number, narrow: number): number
+  placeNarrow(rows: number, cuts: number, source: number): void
   place(rows: number, cuts: number, target: number): void
   addUp(column: number, start: number, end: number): void
   sort(rows: number): void
-  countPairs(negatives: number, positives: number): number
+  countPairs(negatives: number, positives: number, isNarrow: number): number
+  weighPairs(negatives: number, positives: number): number
+  sumPrecisions(negatives: number, positives: number, fp: number, tp: number): number
   countRows(negatives: number, rows: number, fpAbove: number, tpAbove: number): void
   sumColumn(negatives: number, rows: number, ...addressesAndSums: number[]): void
   mergeTies(rows: number, hasCosts: number): number
   keepTurns(size: number): number
   sumAreas(tp: number, fp: number, size: number, positive: number, negative: number): void
 }
+
+/** A kernel that files rows gives -1 where their scores crowd together. */
+const unlessCrowded = (result: number) => (result < 0 ? undefined : result)
 
 export function createWasmBackend(): Backend {
   const kernels = instantiate<Kernels>(binary)
@@ -50,6 +57,7 @@ export function createWasmBackend(): Backend {
   const sorted = floats('SORTED')
   // Nothing is sorted while rows are partitioned, so float32 input can wait in its place.
   const narrowInput = new Float32Array(buffer, sorted.byteOffset, MAX_ROWS)
+  const narrowKeys = new Float32Array(buffer, kernels.NARROW.value, MAX_ROWS)
   const classes = new Uint8Array(buffer, kernels.CLASSES.value, MAX_ROWS)
   const offsets = new Uint32Array(buffer, kernels.OFFSETS.value, 2 * (MAX_CUTS + 1) + 1)
   const cutTable = floats('CUTS')
@@ -75,15 +83,21 @@ export function createWasmBackend(): Backend {
     }
   }
 
+  function widenKeys({ negatives, positives, isNarrow }: Loaded): void {
+    if (isNarrow)
+      kernels.widen(narrowKeys.byteOffset, negatives + positives, columns.keys.byteOffset)
+  }
+
   return {
     name: 'wasm',
     columns,
+    narrowKeys,
     order: new Uint32Array(buffer, kernels.ORDER.value, MAX_ROWS),
 
     spare: lazily(createWasmBackend),
     createResampler: createWasmResampler,
 
-    partition(rows, cuts) {
+    partition(rows, cuts, isNarrow) {
       if (cuts.length > 0 && cuts !== indexedCuts) {
         cutTable.set(cuts)
         kernels.indexCuts(cuts.length)
@@ -95,8 +109,14 @@ export function createWasmBackend(): Backend {
       for (const field of FIELDS) {
         const values = rows[field]
         if (!values) continue
+        if (field === 'keys' && isNarrow) {
+          narrowInput.set(values)
+          if (!kernels.assignSlots(count, cuts.length, narrowInput.byteOffset)) return undefined
+          kernels.placeNarrow(count, cuts.length, narrowInput.byteOffset)
+          continue
+        }
         putInput(values)
-        if (field === 'keys' && !kernels.assignSlots(count, cuts.length)) return undefined
+        if (field === 'keys' && !kernels.assignSlots(count, cuts.length, 0)) return undefined
         kernels.place(count, cuts.length, columns[field].byteOffset)
       }
       return offsets
@@ -120,7 +140,9 @@ export function createWasmBackend(): Backend {
       return sorted
     },
 
-    sweep({ negatives, positives, fields }, above) {
+    sweep(loaded, above) {
+      widenKeys(loaded)
+      const { negatives, positives, fields } = loaded
       const rows = negatives + positives
       const sumColumn = (column: Float64Array, into: typeof totals, fp: Sum, tp: Sum) =>
         kernels.sumColumn(
@@ -152,9 +174,17 @@ export function createWasmBackend(): Backend {
 
     keepTurns: kernels.keepTurns,
 
-    countPairs({ negatives, positives }) {
-      const pairs = kernels.countPairs(negatives, positives)
-      return pairs < 0 ? undefined : pairs
+    countPairs: ({ negatives, positives, isNarrow }) =>
+      unlessCrowded(kernels.countPairs(negatives, positives, isNarrow ? 1 : 0)),
+
+    weighPairs(loaded) {
+      widenKeys(loaded)
+      return unlessCrowded(kernels.weighPairs(loaded.negatives, loaded.positives))
+    },
+
+    sumPrecisions(loaded, { negatives: fp, positives: tp }) {
+      widenKeys(loaded)
+      return unlessCrowded(kernels.sumPrecisions(loaded.negatives, loaded.positives, fp, tp))
     },
   }
 }
