@@ -4,6 +4,8 @@
 //   partition   INPUT CLASSES SLOTS OFFSETS CURSORS CUTS NODES TRIE ROOT
 //   sort        CELLS COUNTS RECORDS ORDER SORTED SPARE_SCORES SPARE_ORDER
 //   sweep       TP FP TP_COST FP_COST AREAS TOTAL
+//
+// The kernels that file rows instead of sorting them borrow regions of the last two lines.
 
 export const ROW_BITS: i32 = 18
 export const MAX_ROWS: i32 = 1 << ROW_BITS

@@ -6,7 +6,7 @@ import { copyInto } from '../backend/copy.js'
 import { cutsFor, onlyKeyOf, rangesFor } from './cuts.js'
 import type { Range } from './ranges.js'
 import { fieldsOf } from './rows.js'
-import { outOfMemory, scratchSpace } from './space.js'
+import { outOfMemory, scratchSlabs } from './space.js'
 import { partitionOrThrow } from './store.js'
 import {
   addPartition,
@@ -59,7 +59,7 @@ export function memoryRangesOf(backend: Backend, rows: Columns, above?: Tallies)
   const columns = fields.map((field) => (field === 'keys' && narrowKeys) || backend.columns[field])
   const cuts = cutsFor(rows.keys, rangesFor(rows.classes.length))
   const tallies = emptyTallies(cuts.length + 1)
-  const space = scratchSpace()
+  const space = scratchSlabs()
   const slabs: Float64Array[] = []
   const runs: Run[] = []
   let room: Float64Array = new Float64Array(0)

@@ -52,18 +52,39 @@ export function outOfMemory(): never {
   throw new RocsweepError('LIMIT_EXCEEDED', message)
 }
 
-let idleSpace: WeakRef<Space> | undefined
+type Slabs = Pick<Space, 'takeSlab' | 'returnSlabs'>
+
+let idleSlabs: WeakRef<Float64Array[]> | undefined
 
 /**
- * The array API's space. Fresh pages are slow to touch, so it is kept between calls, but weakly:
- * the collector takes it once the program does something else.
+ * The array API's slabs. Fresh pages are slow to touch, so they are kept between calls, but weakly:
+ * the collector takes them once the program does something else.
  */
-export function scratchSpace(): Space {
-  let space = idleSpace?.deref()
-  if (!space) {
-    const disk = { create: outOfMemory, read: outOfMemory }
-    space = boundedSpace(Infinity, disk, (bytes) => new ArrayBuffer(bytes))
-    idleSpace = new WeakRef(space)
+export function scratchSlabs(): Slabs {
+  const free = idleSlabs?.deref() ?? []
+  idleSlabs = new WeakRef(free)
+  return {
+    takeSlab() {
+      try {
+        return free.pop() ?? new Float64Array(SLAB_BYTES / 8)
+      } catch {
+        return undefined
+      }
+    },
+    returnSlabs(returned) {
+      for (const slab of returned) free.push(slab)
+    },
   }
-  return space
+}
+
+/** The same as a space, which has no limit and no disk. */
+export function scratchSpace(): Space {
+  const disk = { create: outOfMemory, read: outOfMemory }
+  return {
+    ...scratchSlabs(),
+    slabBytes: SLAB_BYTES,
+    freeSlabs: Infinity,
+    bufferBytes: BUFFER_BYTES.most,
+    disk,
+  }
 }
