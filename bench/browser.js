@@ -1,4 +1,4 @@
-// The page and the library in Chromium, beside the command line and Node.
+// Usage: node browser.js ROWS. The page and the library in Chromium, beside the command line and Node.
 
 import { readFileSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
@@ -8,12 +8,12 @@ import { rocAuc } from '../dist/index.js'
 import { dataFile } from './cache.js'
 import { cli, columnFiles, standardColumns } from './contenders.js'
 import { formatCount, formatRatio, formatTime, printHeader, printRow } from './markdown.js'
-import { benchPath, run } from './process.js'
+import { benchPath, run, runForJson } from './process.js'
 import { assertSameAnswer, median } from './statistics.js'
 
 /** The two sides take turns, so that a change in the machine's speed hits both. */
-const PAGE_TURNS = 7
-const LIBRARY_TURNS = 25
+const PAGE_TURNS = 5
+const LIBRARY_TURNS = 15
 /** Chromium keeps a core busy for a while after it opens a window. */
 const SETTLE_MILLISECONDS = 3000
 
@@ -80,7 +80,7 @@ async function runPage(browser, path) {
   return { ...watched, moves, headline }
 }
 
-export async function inChromium(rows) {
+async function inChromium(rows) {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
   })
@@ -93,18 +93,19 @@ export async function inChromium(rows) {
     printRow([name, formatTime(here), formatTime(inNode), formatRatio(here / inNode)])
   try {
     const path = dataFile('scores.csv', rows)
+    const { models } = runForJson(process.execPath, [cli, path, '--json'])
     const runs = []
     while (runs.length < PAGE_TURNS) {
       await setTimeout(SETTLE_MILLISECONDS)
-      const inNode = run(process.execPath, [cli, path, '--json', '--plot-points', '--threads', '1'])
+      const inNode = run(process.execPath, [cli, path])
       const here = await runPage(browser, path)
-      if (!here.headline.includes(JSON.parse(inNode.stdout).models[0].rocAuc.toFixed(4))) {
+      if (!here.headline.includes(models[0].rocAuc.toFixed(4))) {
         throw new Error('The page and the command line disagree.')
       }
       runs.push({ ...here, inNode: inNode.milliseconds })
     }
     compare(
-      'CSV on screen, against `--threads 1`',
+      'CSV on screen, against the command line, both on all cores',
       median(runs.map((turn) => turn.milliseconds)),
       median(runs.map((turn) => turn.inNode)),
     )
@@ -143,3 +144,5 @@ export async function inChromium(rows) {
     await browser.close()
   }
 }
+
+await inChromium(Number(process.argv[2]))

@@ -12,7 +12,21 @@ export function cacheDirectoryOf(generator) {
   return join(tmpdir(), `rocsweep-bench-${hash.slice(0, 8)}`)
 }
 
-export const cacheDirectory = cacheDirectoryOf('shapes.js')
+/** The path of a file that is made from `source`. On first use, `write` is given a path to fill. */
+export function cachedFile(source, name, write) {
+  const directory = cacheDirectoryOf(source)
+  const path = join(directory, name)
+  if (!existsSync(path)) {
+    mkdirSync(directory, { recursive: true })
+    // An interrupted run must not leave a short file to be taken as cached.
+    const partial = `${path}.${process.pid}`
+    write(partial)
+    renameSync(partial, path)
+  }
+  return path
+}
+
+const cacheDirectory = cacheDirectoryOf('shapes.js')
 
 /** The path of a file of the standard data, written on first use. */
 export function dataFile(name, rows) {

@@ -1,6 +1,9 @@
-// A contender is { name, start(rows) }, and starting it gives a timer as turns.js describes.
+// A contest is { input(rows), ours, js?, peers }. `input` gives the paths of its data, which is
+// written on first use. A contender is { name, start(input) }, and starting it gives a timer as
+// turns.js describes.
 import { dataFile } from './cache.js'
-import { benchPath, python, run, startTimer } from './process.js'
+import { nativeProgram } from './native.js'
+import { benchPath, python, run, runForJson, startTimer } from './process.js'
 
 export const cli = benchPath('../dist/cli.cjs')
 
@@ -15,54 +18,56 @@ export const columnFiles = (columns, rows) =>
 export const arrayTimer = (job) =>
   startTimer(process.execPath, [benchPath('time-arrays.js'), JSON.stringify(job)])
 
-/** rocsweep, its JS backend, then each named peer of time_arrays.py, on one thread. */
-export function arrayContenders(task, columns, peers) {
-  const job = (rows) => ({ task, files: columnFiles({ ...standardColumns, ...columns }, rows) })
-  const peerTimer = (peer, rows) =>
-    startTimer(python, [benchPath('time_arrays.py'), JSON.stringify({ ...job(rows), peer })])
-  return [
-    { name: 'rocsweep', start: (rows) => arrayTimer(job(rows)) },
-    { name: 'the JS backend', start: (rows) => arrayTimer({ ...job(rows), backend: 'js' }) },
-    ...peers.map((name) => ({ name, start: (rows) => peerTimer(name, rows) })),
-  ]
+function arrayPeerTimer(peer, task, files) {
+  const paths = [files.labels, files.scores]
+  if (peer === 'native C++') return startTimer(nativeProgram(), paths)
+  if (peer === 'pROC') return startTimer('Rscript', [benchPath('time_proc.R'), ...paths])
+  return startTimer(python, [benchPath('time_arrays.py'), JSON.stringify({ task, files, peer })])
 }
 
-/** rocsweep, its JS backend, then pROC. */
-export function delongContenders() {
-  function procTimer(rows) {
-    const { labels, scores } = columnFiles(standardColumns, rows)
-    return startTimer('Rscript', [benchPath('time_proc.R'), labels, scores])
-  }
-  return [...arrayContenders('delong', {}, []), { name: 'pROC', start: procTimer }]
-}
+/** One call on arrays, on one thread. */
+export const onArrays = (task, columns, peers) => ({
+  input: (rows) => columnFiles({ ...standardColumns, ...columns }, rows),
+  ours: { name: 'rocsweep', start: (files) => arrayTimer({ task, files }) },
+  js: { name: 'the JS backend', start: (files) => arrayTimer({ task, files, backend: 'js' }) },
+  peers: peers.map((name) => ({ name, start: (files) => arrayPeerTimer(name, task, files) })),
+})
 
-function wholeProcessTimer(command, args, env, answerOf) {
-  // This untimed run also brings the file and the libraries into the page cache.
-  const { stdout, stderr } = run(command, args, env)
+/** The answer comes from the JSON, in an untimed run. What is timed is the text report. */
+function cliTimer(path, flags) {
+  const args = [...reportingPeak, cli, path, ...flags]
+  const { models } = runForJson(process.execPath, [...args, '--json'])
   return {
-    answer: answerOf(stdout),
+    answer: [models[0].rocAuc],
+    peakBytes: 0,
+    time() {
+      const { stderr, milliseconds } = run(process.execPath, args)
+      this.peakBytes = Math.max(this.peakBytes, peakBytesIn(stderr))
+      return milliseconds
+    },
+  }
+}
+
+function filePeerTimer(args, env) {
+  const start = () => run(python, [benchPath('score_file.py'), ...args], env)
+  // This untimed run also brings the libraries into the page cache.
+  const { stdout, stderr } = start()
+  return {
+    answer: [Number(stdout)],
     peakBytes: peakBytesIn(stderr),
-    time: () => run(command, args, env).milliseconds,
+    time: () => start().milliseconds,
   }
 }
 
-/** With the points of the plots, the JSON has all that the default report computes. */
-function cliTimer(path, flags = [], backend = 'wasm') {
-  const args = [...reportingPeak, cli, path, '--json', '--plot-points', '--backend', backend]
-  return wholeProcessTimer(process.execPath, [...args, ...flags], {}, (json) => [
-    JSON.parse(json).models[0].rocAuc,
-  ])
-}
-
-/** The command line with `flags`, the same on the JS backend, then each named peer of score_file.py with `env`. */
-export function fileContenders(file, peers, { flags = [], env = {} } = {}) {
-  function peerTimer(peer, rows) {
-    const args = [benchPath('score_file.py'), peer, dataFile(file, rows)]
-    return wholeProcessTimer(python, args, env, (stdout) => [Number(stdout)])
+/** Whole processes: the command line with `flags`, and peers of score_file.py with `env`. */
+export function onFile(input, peers, { score, flags = [], env = {}, withJs = false } = {}) {
+  const onBackend = (backend) => (path) =>
+    cliTimer(path, [...flags, ...(score ? ['--score', score] : []), '--backend', backend])
+  const asPeer = (name) => (path) => filePeerTimer([name, path, score ?? 'score'], env)
+  return {
+    input,
+    ours: { name: 'rocsweep', start: onBackend('wasm') },
+    js: withJs ? { name: 'the JS backend', start: onBackend('js') } : undefined,
+    peers: peers.map((name) => ({ name, start: asPeer(name) })),
   }
-  return [
-    { name: 'rocsweep', start: (rows) => cliTimer(dataFile(file, rows), flags) },
-    { name: 'the JS backend', start: (rows) => cliTimer(dataFile(file, rows), flags, 'js') },
-    ...peers.map((name) => ({ name, start: (rows) => peerTimer(name, rows) })),
-  ]
 }

@@ -24,7 +24,28 @@ export function printRow(cells) {
 
 /** Starts a table. Rows follow one at a time, so that a long run shows its progress. */
 export function printHeader(title, note, columns) {
-  console.log(`\n### ${title}\n\n${note}\n`)
+  console.log(`\n## ${title}\n\n${note}\n`)
   printRow(columns)
   printRow(columns.map(() => '---'))
+}
+
+/** The failure shows in the exit status, but the run goes on. */
+export function describeFailure(error) {
+  process.exitCode = 1
+  console.error(error.message)
+  return `**failed**: ${error.message.replace(/\s+/g, ' ').replaceAll('|', '\\|').slice(0, 200)}`
+}
+
+/** A row in which a failure takes the place of the figures. */
+export function printFailure(names, error, columns) {
+  const cells = [...names, describeFailure(error)]
+  printRow(columns.map((_, at) => cells[at] ?? ''))
+}
+
+export async function printMeasured(title, columns, measureCells) {
+  try {
+    printRow([title, ...(await measureCells())])
+  } catch (error) {
+    printFailure([title], error, columns)
+  }
 }

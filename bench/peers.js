@@ -1,38 +1,32 @@
 // Times rocsweep against outside peers, and prints Markdown. Run it on an idle machine.
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { parseArgs } from 'node:util'
+import { printPeers } from './against-peers.js'
 import { analysisJobs, analysisNames, analysisTables, printAnalyses } from './analyses/choose.js'
-import { tablesDirectories } from './analyses/tables.js'
-import { cacheDirectory } from './cache.js'
-import {
-  describeMachine,
-  formatBytes,
-  formatCount,
-  formatRatio,
-  formatTime,
-  printHeader,
-  printRow,
-} from './markdown.js'
+import { describeFailure, describeMachine } from './markdown.js'
+import { prepare } from './prepare.js'
 import { python, run } from './process.js'
 import { sections } from './sections.js'
-import { assertSameAnswer } from './statistics.js'
-import { inTurns, medianRatio, medianTime } from './turns.js'
 import { workloads } from './workloads.js'
 
 const STANDARD_ROWS = 1e7
 const PYTHON_PACKAGES = ['scikit-learn', 'numpy', 'pandas', 'polars', 'pyarrow']
 const ANALYSIS_PACKAGES = ['numpy', 'polars', 'duckdb']
 
-const usage = `Usage: npm run bench:peers -- [NAME...] [--rows N]
+const usage = `Usage: npm run bench:peers -- [NAME...] [--rows N] [--prepare]
 
 Runs everything, or only what is named. --rows, or $BENCH_ROWS, replaces the number of rows.
+--prepare only writes all the data and compiles the native peer.
+The output is Markdown. Progress and errors go to standard error.
 Workloads: ${workloads.map(({ name }) => name).join(', ')} (all of them: peers)
 Sections (browser needs Chromium, and spark needs pyspark): ${Object.keys(sections).join(', ')}
 Analyses: ${analysisJobs.join(', ')} (all of them: analyses)
 Their tables, to print only some: ${analysisTables.join(', ')}
 Workloads need ${PYTHON_PACKAGES.join(', ')} in $PYTHON (default python3).
 Analyses need ${ANALYSIS_PACKAGES.join(', ')} there.
-delong needs Rscript with pROC.
-Data is cached in ${[cacheDirectory, ...tablesDirectories].join(', ')}.`
+delong needs Rscript with pROC. auc and auc-float32 need g++, or $CXX, and Highway (libhwy-dev).
+Data is cached in ${join(tmpdir(), 'rocsweep-bench-*')}.`
 
 function describePython(packages) {
   const script = `import importlib.metadata as m, platform, sys
@@ -45,47 +39,20 @@ print(*(f"{name} {m.version(name)}" for name in sys.argv[1:]), sep=", ", end="."
   }
 }
 
-async function compare({ title, contenders }, rows) {
-  const timers = await inTurns(
-    contenders.map(({ name, start }) => async () => ({ name, ...(await start(rows)) })),
-  )
-  const [ours, js, ...peers] = timers
-  for (const { name, answer } of timers) assertSameAnswer(`${title}, ${name}`, answer, ours.answer)
-  for (const peer of peers) {
-    printRow([
-      title,
-      formatCount(rows),
-      peer.name,
-      formatTime(medianTime(peer)),
-      formatTime(medianTime(ours)),
-      formatRatio(medianRatio(peer, ours)),
-      formatRatio(medianRatio(js, ours)),
-      formatBytes(peer.peakBytes),
-      formatBytes(ours.peakBytes),
-    ])
+/** A part that fails says so, and the rest go on. */
+async function printPart(name, print) {
+  try {
+    await print()
+  } catch (error) {
+    console.log(`\n${name} ${describeFailure(error)}`)
   }
-}
-
-async function printPeers(chosen, rows) {
-  console.log(describePython(PYTHON_PACKAGES))
-  printHeader('Against peers', 'Arrays: one call. Files: the whole process. RSS is the peak.', [
-    'Work',
-    'Rows',
-    'Peer',
-    'Peer time',
-    'rocsweep time',
-    'Speed-up',
-    'Over JS backend',
-    'Peer RSS',
-    'rocsweep RSS',
-  ])
-  for (const workload of chosen) await compare(workload, rows ?? workload.rows)
+  console.error(`${name} ended ${Math.round(process.uptime())} s into the run.`)
 }
 
 async function main() {
   const { values, positionals: names } = parseArgs({
     allowPositionals: true,
-    options: { rows: { type: 'string' }, help: { type: 'boolean' } },
+    options: { rows: { type: 'string' }, prepare: { type: 'boolean' }, help: { type: 'boolean' } },
   })
   if (values.help) return console.log(usage)
   const givenRows = values.rows ?? process.env.BENCH_ROWS
@@ -102,16 +69,25 @@ async function main() {
   const unknown = names.find((name) => !known.includes(name))
   if (unknown) throw new Error(`Nothing is named ${unknown}.\n\n${usage}`)
 
+  if (values.prepare) {
+    if (names.length > 0) throw new Error('--prepare writes all the data, so it takes no names.')
+    prepare(STANDARD_ROWS, rows)
+    return console.error('The data and the native peer are ready.')
+  }
+
   const isChosen = (name) => names.length === 0 || names.includes(name)
   const chosen = workloads.filter(({ name }) => isChosen('peers') || isChosen(name))
+  const hasAnalyses = analysisNames.some(isChosen)
+  const packages = new Set([
+    ...(chosen.length > 0 ? PYTHON_PACKAGES : []),
+    ...(hasAnalyses ? ANALYSIS_PACKAGES : []),
+  ])
   console.log(describeMachine())
-  if (chosen.length > 0) await printPeers(chosen, rows)
-  if (analysisNames.some(isChosen)) {
-    console.log(describePython(ANALYSIS_PACKAGES))
-    await printAnalyses(names, rows ?? STANDARD_ROWS)
-  }
+  if (packages.size > 0) console.log(describePython([...packages]))
+  if (chosen.length > 0) await printPart('peers', () => printPeers(chosen, rows))
+  if (hasAnalyses) await printPart('analyses', () => printAnalyses(names, rows ?? STANDARD_ROWS))
   for (const [name, print] of Object.entries(sections)) {
-    if (isChosen(name)) await print(rows ?? STANDARD_ROWS)
+    if (isChosen(name)) await printPart(name, () => print(rows ?? STANDARD_ROWS))
   }
 }
 

@@ -1,8 +1,8 @@
-// Tables that compare `rocAuc` with itself. Each takes a row count and prints one table.
+// Each section takes a row count and prints one table.
 
-import { inChromium } from './browser.js'
 import { dataFile } from './cache.js'
 import { arrayTimer, cli, columnFiles, standardColumns } from './contenders.js'
+import { curves } from './curves.js'
 import {
   formatBytes,
   formatCount,
@@ -11,18 +11,20 @@ import {
   printHeader,
   printRow,
 } from './markdown.js'
+import { nearTies } from './near-ties.js'
 import { onPandas } from './pandas.js'
 import { pipes } from './pipe.js'
 import { benchPath, run, timeTwoAtOnce } from './process.js'
 import { shapes } from './shapes.js'
 import { onSpark } from './spark.js'
-import { inTurns, medianRatio, medianTime } from './turns.js'
+import { FEW_ROUNDS, inTurns, medianRatio, medianTime } from './turns.js'
+import { workbooks } from './workbooks.js'
 
 const FRESH_PROCESSES = 9
-/** A short run of a process varies by a tenth, so it gets many rounds. */
+/** A short run of a process varies by a tenth, so it gets more rounds. */
 const THREAD_RUNS = [
-  { copies: 1, rounds: 41 },
-  { copies: 10, rounds: 5 },
+  { copies: 1, rounds: 9 },
+  { copies: 10, rounds: FEW_ROUNDS },
 ]
 
 const onShape = (shape, rows) => () => arrayTimer({ task: 'rocAuc', shape, rows })
@@ -35,12 +37,19 @@ function backends(rows) {
   console.log(stdout.slice(stdout.indexOf('\n') + 1).trimEnd())
 }
 
+/** In a process of its own, since on Linux a child's peak RSS starts from its parent's. */
+function browser(rows) {
+  console.log(run(process.execPath, [benchPath('browser.js'), String(rows)]).stdout.trimEnd())
+}
+
 async function inputShapes(rows) {
   const note = `\`rocAuc\` on ${formatCount(rows)} float64 scores.`
   printHeader('Input shapes', note, ['Shape', 'Time', 'Against standard'])
-  for (const name of Object.keys(shapes).filter((each) => each !== 'standard')) {
-    const [shape, standard] = await inTurns([onShape(name, rows), onShape('standard', rows)])
-    printRow([name, formatTime(medianTime(shape)), formatRatio(medianRatio(shape, standard))])
+  const names = Object.keys({ ...shapes, ...nearTies })
+  const timers = await inTurns(names.map((name) => onShape(name, rows)))
+  const standard = timers[names.indexOf('standard')]
+  for (const [at, shape] of timers.entries()) {
+    printRow([names[at], formatTime(medianTime(shape)), formatRatio(medianRatio(shape, standard))])
   }
 }
 
@@ -57,38 +66,44 @@ async function coldStart(rows) {
 async function scaling(rows) {
   const note = `\`rocAuc\` on float64 scores, against ${formatCount(rows)} of them.`
   printHeader('Scaling', note, ['Rows', 'Time', 'Growth in time a row'])
-  const [large, small] = await inTurns([onShape('standard', 10 * rows), onShape('standard', rows)])
+  const [large, small] = await inTurns(
+    [onShape('standard', 10 * rows), onShape('standard', rows)],
+    FEW_ROUNDS,
+  )
   const growth = medianRatio(large, small) / 10
   printRow([formatCount(10 * rows), formatTime(medianTime(large)), formatRatio(growth)])
 }
 
 async function threads(rows) {
   const note =
-    'The default report of the standard CSV, named once and ten times over. The last column is what two cores gain for two separate one-thread runs.'
+    'The default report of the standard CSV, named once and ten times over. Separate runs are two one-thread processes at once, and show what the machine can gain from two cores. The share is the speed-up over that gain.'
   printHeader('Threads', note, [
     'Rows',
     '`--threads 1`',
-    'All cores',
+    '`--threads 2`',
     'Speed-up',
     'For separate runs',
+    'Share',
   ])
   for (const { copies, rounds } of THREAD_RUNS) {
     const paths = new Array(copies).fill(dataFile('scores.csv', rows))
-    const withFlags = (flags) => () => {
-      const start = () => run(process.execPath, [cli, ...paths, ...flags])
-      return { report: start().stdout, time: () => start().milliseconds }
-    }
+    const reports = new Set()
+    const onThreads = (count) => () => ({
+      time() {
+        const { stdout, milliseconds } = run(process.execPath, [cli, ...paths, '--threads', count])
+        reports.add(stdout)
+        return milliseconds
+      },
+    })
     const twice = () => ({
       time: () => timeTwoAtOnce(process.execPath, [cli, ...paths, '--threads', '1']),
     })
-    const [one, all, two] = await inTurns(
-      [withFlags(['--threads', '1']), withFlags([]), twice],
-      rounds,
-    )
-    if (one.report !== all.report) throw new Error('The report depends on the number of threads.')
-    const times = [one, all].map(medianTime).map(formatTime)
-    const ratios = [medianRatio(one, all), 2 * medianRatio(one, two)].map(formatRatio)
-    printRow([formatCount(copies * rows), ...times, ...ratios])
+    const [one, two, separate] = await inTurns([onThreads('1'), onThreads('2'), twice], rounds)
+    if (reports.size > 1) throw new Error('The report depends on the number of threads.')
+    const times = [one, two].map(medianTime).map(formatTime)
+    const ratios = [medianRatio(one, two), 2 * medianRatio(one, separate)].map(formatRatio)
+    const share = `${Math.round((100 * medianRatio(separate, two)) / 2)}%`
+    printRow([formatCount(copies * rows), ...times, ...ratios, share])
   }
 }
 
@@ -108,14 +123,16 @@ async function memory(rows) {
 }
 
 export const sections = {
-  backends,
+  curves,
   scaling,
   shapes: inputShapes,
   cold: coldStart,
   threads,
   memory,
-  pipe: pipes,
-  browser: inChromium,
+  browser,
+  backends,
+  workbooks,
   pandas: onPandas,
   spark: onSpark,
+  pipe: pipes,
 }

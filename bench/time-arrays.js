@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs'
 import { extname } from 'node:path'
 import { createInterface } from 'node:readline'
+import { nearTies } from './near-ties.js'
 import { plainSortAuc } from './plain-sort.js'
 import { shapes } from './shapes.js'
 import { assertSameAnswer } from './statistics.js'
@@ -43,7 +44,7 @@ function readColumn(path) {
 
 const task = tasks[job.task]
 const { labels, scores, weights } = job.shape
-  ? shapes[job.shape](job.rows)
+  ? { ...shapes, ...nearTies }[job.shape](job.rows)
   : Object.fromEntries(Object.entries(job.files).map(([name, path]) => [name, readColumn(path)]))
 
 function timeCall() {

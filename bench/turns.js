@@ -1,10 +1,12 @@
 // A machine's speed drifts, so contenders take turns, and each ratio is of times from the same round.
-// A contender starts with a number of rows, and gives a timer: { answer, peakBytes, time(), stop() }.
+// A timer is { answer, peakBytes, time(), stop() }. With `rounds`, it sits out the later ones.
 import { median } from './statistics.js'
 
-const ROUNDS = 7
+export const ROUNDS = 7
+/** For what is slow. */
+export const FEW_ROUNDS = 3
 /** A quick call is repeated until its turn has lasted this long. */
-const TURN_MILLISECONDS = 500
+const TURN_MILLISECONDS = 300
 
 async function takeTurn(timer) {
   const times = []
@@ -20,7 +22,9 @@ export async function inTurns(starts, rounds = ROUNDS) {
   try {
     for (const start of starts) timers.push({ ...(await start()), times: [] })
     for (let round = 0; round < rounds; round++) {
-      for (const timer of timers) timer.times.push(await takeTurn(timer))
+      for (const timer of timers) {
+        if (round < (timer.rounds ?? rounds)) timer.times.push(await takeTurn(timer))
+      }
     }
     return timers
   } finally {

@@ -1,12 +1,11 @@
 // Aborts each job at several moments, and keeps the longest wait.
-import { formatCount, formatTime, printHeader } from '../markdown.js'
+import { formatCount, formatTime, printHeader, printMeasured } from '../markdown.js'
 import { benchPath } from '../process.js'
 import { capture } from './capture.js'
 import { optionsOf } from './jobs.js'
-import { printMeasured } from './rows.js'
 import { tablePath } from './tables.js'
 
-const PERCENTS = [10, 35, 60, 85]
+const PERCENTS = [10, 60]
 const COLUMNS = ['Work', 'Whole call', 'Longest wait', 'Aborted at', 'Rejected']
 
 async function call(job, rows, abortAt) {
@@ -39,7 +38,7 @@ async function longestWait(job, rows) {
 export async function printAborts(jobs, rows) {
   const calls = jobs.filter(({ commandOnly }) => !commandOnly)
   if (calls.length === 0) return
-  const note = `\`evaluateFile\` on ${formatCount(rows)} rows, aborted at ${PERCENTS.join('%, ')}% of its time, each in a new process. The wait runs from when \`abort()\` was due until the promise settles. A call that does not reject has run to its end.`
+  const note = `\`evaluateFile\` on ${formatCount(rows)} rows, aborted at ${PERCENTS.join('% and ')}% of its time, each in a new process. The wait runs from when \`abort()\` was due until the promise settles. A call that does not reject has run to its end.`
   printHeader('Aborting an analysis', note, COLUMNS)
   for (const job of calls) await printMeasured(job.title, COLUMNS, () => longestWait(job, rows))
 }

@@ -1,8 +1,7 @@
 // Runs each job in little memory, and compares its report with the one from the default memory.
-import { formatBytes, formatCount, formatTime, printHeader } from '../markdown.js'
+import { formatBytes, formatCount, formatTime, printHeader, printMeasured } from '../markdown.js'
 import { assertSameAnswer } from '../statistics.js'
 import { jsonFlags, measure } from './command.js'
-import { printMeasured } from './rows.js'
 
 const MEMORY = '128M'
 const COLUMNS = ['Work', 'Time', 'Peak RSS', 'Default time', 'Default RSS', 'Answer']

@@ -1,19 +1,26 @@
 // Times each job against its peers, or against rocsweep itself where it has none.
-import { formatCount, formatRatio, formatTime, printHeader, printRow } from '../markdown.js'
+import {
+  formatCount,
+  formatRatio,
+  formatTime,
+  printFailure,
+  printHeader,
+  printMeasured,
+  printRow,
+} from '../markdown.js'
 import { benchPath, python, startTimer } from '../process.js'
 import { assertSameAnswer } from '../statistics.js'
-import { inTurns, medianRatio, medianTime } from '../turns.js'
+import { FEW_ROUNDS, inTurns, medianRatio, medianTime } from '../turns.js'
 import { capture } from './capture.js'
 import { answerOf, figureOf, timeTextReport } from './command.js'
 import { defaultReport, jobs } from './jobs.js'
-import { printFailure, printMeasured } from './rows.js'
 import { tablePath } from './tables.js'
 
-const ROUNDS = 3
-const FEWER_ROWS = 100
 const TIMER_LIMIT_MILLISECONDS = 180_000
 const COLUMNS = ['Work', 'Peer', 'Peer time', 'rocsweep time', 'Speed-up']
 const OWN_COLUMNS = ['Work', 'Against', 'That takes', 'This takes', 'Ratio']
+
+export const fewerRows = (rows) => Math.max(1000, Math.round(rows / 100))
 
 const textTimer = (job, rows) => () => ({ time: () => timeTextReport(job, rows) })
 
@@ -36,7 +43,7 @@ async function checkedPeers(job, rows) {
 
 async function againstPeers(job, rows) {
   const starts = [textTimer(job, rows), ...(await checkedPeers(job, rows))]
-  const [ours, ...peers] = await inTurns(starts, ROUNDS)
+  const [ours, ...peers] = await inTurns(starts, FEW_ROUNDS)
   for (const peer of peers) {
     const times = [peer, ours].map(medianTime).map(formatTime)
     printRow([job.title, peer.name, ...times, formatRatio(medianRatio(peer, ours))])
@@ -47,19 +54,19 @@ async function againstDefaultReport(job, rows) {
   const area = (each) => figureOf(each, rows, ['models', 'rocAuc'])
   const answer = [await area(job), await figureOf(job, rows, ['ids', 'distinct'])]
   assertSameAnswer(job.name, answer, [await area(defaultReport), rows])
-  const timers = await inTurns([textTimer(defaultReport, rows), textTimer(job, rows)], ROUNDS)
+  const timers = await inTurns([textTimer(defaultReport, rows), textTimer(job, rows)], FEW_ROUNDS)
   const ratio = formatRatio(medianRatio(timers[1], timers[0]))
   return ['The default report', ...timers.map(medianTime).map(formatTime), ratio]
 }
 
 async function againstFewerRows({ table, options }, rows) {
-  const sizes = [Math.max(1000, Math.round(rows / FEWER_ROWS)), rows]
+  const sizes = [fewerRows(rows), rows]
   const starts = sizes.map((size) => () => {
     const call = JSON.stringify({ path: tablePath(table, size), options })
     const args = [benchPath('analyses/time-bootstrap.js'), call]
     return startTimer(process.execPath, args, { timeout: TIMER_LIMIT_MILLISECONDS })
   })
-  const [small, large] = (await inTurns(starts, ROUNDS)).map(({ times }, at) => ({
+  const [small, large] = (await inTurns(starts, FEW_ROUNDS)).map(({ times }, at) => ({
     times: times.map((time) => time / sizes[at]),
   }))
   return [
@@ -73,7 +80,7 @@ async function againstGroups(job, rows) {
   const users = jobs.find(({ name }) => name === 'users')
   const answer = await figureOf(job, rows, ['queries', 'rocAuc'])
   assertSameAnswer(job.name, [answer], [await figureOf(users, rows, users.answer)])
-  const timers = await inTurns([textTimer(users, rows), textTimer(job, rows)], ROUNDS)
+  const timers = await inTurns([textTimer(users, rows), textTimer(job, rows)], FEW_ROUNDS)
   const ratio = formatRatio(medianRatio(timers[1], timers[0]))
   return ['`--by user`', ...timers.map(medianTime).map(formatTime), ratio]
 }
@@ -87,7 +94,7 @@ const OWN_COMPARISONS = {
 export async function printSpeed(chosen, rows) {
   const withPeers = chosen.filter(({ peers }) => peers)
   if (withPeers.length > 0) {
-    const note = `${formatCount(rows)} rows of Parquet. Whole processes on all cores, in ${ROUNDS} rounds. rocsweep prints its whole text report, and the peer only the figures that are compared.`
+    const note = `${formatCount(rows)} rows of Parquet. Whole processes on all cores, in ${FEW_ROUNDS} rounds. rocsweep prints its whole text report, and the peer only the figures that are compared.`
     printHeader('Analyses against peers', note, COLUMNS)
   }
   for (const job of withPeers) {

@@ -9,8 +9,6 @@ const OWN_GENERATORS = {
   'segments.parquet': 'analyses/write_segments.py',
 }
 
-export const tablesDirectories = [GENERATOR, ...Object.values(OWN_GENERATORS)].map(cacheDirectoryOf)
-
 /** The path of a table. All of one generator and size are written together, on first use. */
 export function tablePath(name, rows) {
   const generator = OWN_GENERATORS[name] ?? GENERATOR
