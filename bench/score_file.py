@@ -15,7 +15,8 @@ def polars_and_numpy(path: str, score: str) -> float:
     if path.endswith(".parquet"):
         table = pl.read_parquet(path, columns=list(types))
     elif path.endswith(".jsonl"):
-        table = pl.read_ndjson(path, schema=types)
+        # This reader fails on narrower integers.
+        table = pl.read_ndjson(path, schema={**types, "label": pl.UInt32})
     else:
         table = pl.read_csv(path, columns=list(types), schema_overrides=types)
     return tuned_numpy_auc(table["label"].to_numpy(), table[score].to_numpy())
