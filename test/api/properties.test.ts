@@ -111,7 +111,7 @@ describe('both backends match the O(n²) definition', () => {
   })
 })
 
-describe('both backends match a comparator sort', () => {
+describe('both backends match the built-in sort', () => {
   it('at every size up to 70 rows', () => {
     for (let rows = 1; rows <= 70; rows++) {
       for (const variant of variants) expectRecipeToMatch({ shape: 'logits', rows, ...variant })

@@ -48,17 +48,19 @@ function emptyFolder(name) {
   return join(folder, name)
 }
 
-const random = write('random.csv', csvOf(SHAPES.random))
+const RANDOM_CSV = csvOf(SHAPES.random)
+const random = write('random.csv', RANDOM_CSV)
 
 describe.each(Object.entries(SHAPES))('%s scores', (_, scoreOf) => {
   const scores = Float64Array.from(labels, (_, row) => scoreOf(row))
+  const csv = scoreOf === SHAPES.random ? RANDOM_CSV : csvOf(scoreOf)
 
   test.each([
     ['--memory 64K --threads 1 --backend js', undefined],
     ['--memory 4M --threads 2', undefined],
     ['--memory 4M --threads 2 --weight w', weights],
   ])('give the in-memory answer from a pipe with %s', (flags, rowWeights) => {
-    const [model] = report(['-', '--threshold', '0.25', ...flags.split(' ')], csvOf(scoreOf)).models
+    const [model] = report(['-', '--threshold', '0.25', ...flags.split(' ')], csv).models
     const expected = evaluate(labels, scores, { threshold: 0.25, weights: rowWeights })
     expectSame(model, expected)
     if (!rowWeights) expect(model.rocAuc).toBe(expected.rocAuc)

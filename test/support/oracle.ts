@@ -63,17 +63,35 @@ export function pointsByDefinition(sample: Sample): Point[] {
   })
 }
 
-/** The same points from a comparator sort, for samples too large for the definition. */
-export function pointsBySorting(sample: Sample): Point[] {
-  const rows = rowsOf(sample).sort((a, b) => descending(a.score, b.score))
+/** Where `score` first comes among ascending scores. */
+function placeOf(score: number, ascending: Float64Array): number {
+  let low = 0
+  let high = ascending.length
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if (ascending[middle] < score) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+/** The same points from the built-in sort, for samples too large for the definition. */
+export function pointsBySorting({ labels, scores, weights }: Sample): Point[] {
+  const ascending = new Float64Array(scores).sort()
+  const positives = new Float64Array(scores.length)
+  const negatives = new Float64Array(scores.length)
+  for (let row = 0; row < scores.length; row++) {
+    const side = labels[row] === 1 ? positives : negatives
+    side[placeOf(scores[row], ascending)] += weights?.[row] ?? 1
+  }
   const points: Point[] = []
   let tp = 0
   let fp = 0
-  rows.forEach((row, index) => {
-    if (row.positive) tp += row.weight
-    else fp += row.weight
-    if (rows[index + 1]?.score !== row.score) points.push({ threshold: row.score, tp, fp })
-  })
+  for (let at = ascending.length - 1; at >= 0; at--) {
+    tp += positives[at]
+    fp += negatives[at]
+    if (positives[at] + negatives[at] > 0) points.push({ threshold: ascending[at], tp, fp })
+  }
   return points
 }
 
