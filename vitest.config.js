@@ -1,15 +1,33 @@
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
+// These spy on what a process does once, so each needs a fresh one.
+const ISOLATED = [
+  'test/hosts/errors.test.ts',
+  'test/read/codecs.test.ts',
+  'test/read/formats-binary.test.ts',
+]
+
 export default defineConfig({
   // Overruns in linear memory are silent, so tests of src/ run on kernels with assertions.
   resolve: { alias: { '#wasm': fileURLToPath(new URL('build/debug', import.meta.url)) } },
   test: {
     // The default leaves a core idle, which on two is half of them.
     maxWorkers: '100%',
-    include: ['test/**/*.test.ts'],
-    // These need more programs, so `npm run test:browsers` runs them.
-    exclude: ['test/browsers/**'],
+    projects: [
+      { extends: true, test: { name: 'isolated', include: ISOLATED } },
+      {
+        extends: true,
+        test: {
+          name: 'shared',
+          // Loading and warming up src/ afresh would cost each file a second or more.
+          isolate: false,
+          include: ['test/**/*.test.ts'],
+          // The browsers need more programs, so `npm run test:browsers` runs them.
+          exclude: ['test/browsers/**', ...ISOLATED],
+        },
+      },
+    ],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
