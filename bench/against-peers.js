@@ -28,12 +28,20 @@ const roundsOf = ({ name }) => (SLOW.includes(name) ? FEW_ROUNDS : ROUNDS)
 async function compare(workload, rows) {
   const { title, js, peers, rounds = Math.max(...peers.map(roundsOf)) } = workload
   const input = workload.input(rows)
-  const starts = [workload.ours, ...peers, ...(js ? [js] : [])].map((contender) => async () => ({
+  const timerOf = (contender) => async () => ({
     name: contender.name,
     rounds: roundsOf(contender),
     ...(await contender.start(input)),
-  }))
-  const [ours, ...others] = await inTurns(starts, rounds)
+  })
+  // A peer that cannot start takes no turns, and leaves the others their rows.
+  const peerTimerOf = (peer) => () =>
+    timerOf(peer)().catch((error) => ({ name: peer.name, rounds: 0, error }))
+  const starts = [timerOf(workload.ours), ...peers.map(peerTimerOf), ...(js ? [timerOf(js)] : [])]
+  const [ours, ...timers] = await inTurns(starts, rounds)
+  for (const { name, error } of timers) {
+    if (error) printFailure([title, formatCount(rows), name], error, COLUMNS)
+  }
+  const others = timers.filter(({ error }) => !error)
   for (const { name, answer } of others) assertSameAnswer(`${title}, ${name}`, answer, ours.answer)
   const overJs = js ? formatRatio(medianRatio(others.pop(), ours)) : ''
   for (const peer of others) {

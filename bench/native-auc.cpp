@@ -14,6 +14,11 @@
 #include <string>
 #include <vector>
 
+// Debian 12's Highway 1.0.3 sorts float32 seven times slower, which would flatter rocsweep.
+#if HWY_MAJOR * 100 + HWY_MINOR < 104
+#error "Install Highway 1.4 or later, such as conda-forge's libhwy, and set $HIGHWAY to its prefix."
+#endif
+
 template <class Value> std::vector<Value> readColumn(const char* path) {
   std::vector<Value> column(std::filesystem::file_size(path) / sizeof(Value));
   std::ifstream(path, std::ios::binary)

@@ -25,7 +25,8 @@ Analyses: ${analysisJobs.join(', ')} (all of them: analyses)
 Their tables, to print only some: ${analysisTables.join(', ')}
 Workloads need ${PYTHON_PACKAGES.join(', ')} in $PYTHON (default python3).
 Analyses need ${ANALYSIS_PACKAGES.join(', ')} there.
-delong needs Rscript with pROC. auc and auc-float32 need g++, or $CXX, and Highway (libhwy-dev).
+delong needs Rscript with pROC.
+The native peer needs g++, or $CXX, and Highway 1.4 or later, installed or under $HIGHWAY.
 Data is cached in ${join(tmpdir(), 'rocsweep-bench-*')}.`
 
 function describePython(packages) {
