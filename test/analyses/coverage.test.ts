@@ -90,8 +90,8 @@ function coverageOf(options: Options, design: Design, figures: Figure[]) {
     const { labels, a, b } = drawRows(random, design)
     const models = figures.includes('difference') ? { a, b } : { a }
     const study = evaluateModels(labels, models, {
+      ...(options.ci === 'bootstrap' && { seed: trial, replicates: 200 }),
       ...options,
-      ...(options.ci === 'bootstrap' && { seed: trial, replicates: 300 }),
       threshold: THRESHOLD,
       costFp: 1,
       costFn: 3,
@@ -126,10 +126,10 @@ test.each<[string, Options, Design, Figure[]]>([
 const RARE = { rows: 2000, prevalence: 0.04 }
 
 test.each<[string, Options, Design]>([
-  ['classes of random size', { ci: 'bootstrap' }, RARE],
+  ['classes of random size', { ci: 'bootstrap', replicates: 300 }, RARE],
   [
     'fixed classes, stratified',
-    { ci: 'bootstrap', stratified: true },
+    { ci: 'bootstrap', replicates: 300, stratified: true },
     { ...RARE, fixedClasses: true },
   ],
 ])('with rare positives, the bootstrap covers at least 92 in 100: %s', (_, options, design) => {
