@@ -4,6 +4,7 @@ Each peer imports only what it needs, and reads only the two columns, with their
 """
 
 import sys
+from collections.abc import Hashable
 
 from peer_tools import peak_bytes, tuned_numpy_auc
 
@@ -26,7 +27,7 @@ def pandas_and_scikit_learn(path: str, score: str) -> float:
     import pandas as pd
     from sklearn.metrics import roc_auc_score
 
-    types = {"label": "uint8", score: "float64"}
+    types: dict[Hashable, str] = {"label": "uint8", score: "float64"}
     # The pyarrow engine is pandas' quickest, and unlike its default it rounds decimals correctly.
     table = pd.read_csv(path, usecols=list(types), dtype=types, engine="pyarrow")
     return float(roc_auc_score(table["label"].to_numpy(), table[score].to_numpy()))
