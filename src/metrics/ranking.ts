@@ -21,7 +21,7 @@ export interface Ranking {
 /** A count that is exact at any size. It is a bigint only where it must be. */
 type Pairs = number | bigint
 
-interface RankingSums {
+export interface RankingSums {
   /** Twice the pairs that a positive wins, plus those tied: in rows, exactly, and by weight. */
   pairs: Pairs
   weightedPairs: Sum
