@@ -6,8 +6,8 @@ import type { AnyReport, MulticlassReport, MultilabelReport, Report } from './re
 
 export type * from './api/result-types.js'
 export { type ErrorCode, RocsweepError } from './errors.js'
+export type { Gate } from './gates/gate.js'
 export type { Progress } from './options/types.js'
-export type { Gate } from './report/gates.js'
 export { toJson } from './report/json.js'
 export type { MissingCount } from './report/report.js'
 export type { FileOptions, MulticlassReport, MultilabelReport, Report }

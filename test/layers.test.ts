@@ -12,6 +12,7 @@ const LAYERS = [
   ['api', 'hosts'],
   ['table'],
   ['report', 'study'],
+  ['gates'],
   ['analyses'],
   ['options'],
   ['read', 'metrics'],

@@ -9,6 +9,7 @@ import type { Stored } from '../engine/store.js'
 import type { Steps } from '../engine/work.js'
 import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
 import type { PlottedDistribution } from '../metrics/distribution.js'
+import type { ClassSizes } from '../metrics/fit.js'
 import type { Model, ModelPlan } from '../metrics/model.js'
 import type { RocBand } from '../metrics/roc-band.js'
 import type { Settings } from '../options/settings.js'
@@ -24,6 +25,8 @@ export interface Setup {
   rows: number
   /** One for each column of a frame's `by`. */
   slicings?: Slicing[]
+  /** Of a reference: for each of the main table's slicings, its place among these, or why it has none. */
+  segmentPlaces?: (number | 'periods' | { lacks: string })[]
   /** For each column of scores, whether a lower one means positive. */
   reversed?: boolean[]
   /** The covariates' names, and those of columns that were passed over for holding lists. */
@@ -45,6 +48,8 @@ export interface Scanned extends Holding {
   /** With two classes, the positive one and how many of its rows weigh nothing. With more, all of them, or the labels' names. */
   positiveLabel: string
   weightlessPositives: number
+  /** With clusters: how many times as much each class's figures may vary as if its rows were independent. */
+  designEffects?: ClassSizes
   classNames: string[]
 }
 
@@ -80,6 +85,8 @@ export interface Study<Table extends Scanned = Scanned> {
   training?: Study<Table>
   /** The earlier rows that drift is measured from. They are scanned, but not swept as models. */
   reference?: Table
+  /** What was found before the table was scanned. */
+  warnings?: string[]
 }
 
 /** A fold over the frames that one thread is given. */

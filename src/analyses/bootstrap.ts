@@ -14,7 +14,7 @@ import type { Settings } from '../options/settings.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import { counted } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
-import { comparisonOf, gapOf, pairsOf, withAdjustedP, zOf } from './comparison.js'
+import { concluded, gapOf, pairsOf, type Tested, zOf } from './comparison.js'
 import { Drawn, sumOfAll } from './drawn.js'
 import { rowMarker } from './frame.js'
 import {
@@ -24,7 +24,7 @@ import {
   followingCurves,
   type Replicate,
 } from './replicate-curves.js'
-import type { Comparison, Difference, ModelReport } from './report.js'
+import type { Difference, ModelReport } from './report.js'
 import { summingAreas, totalling } from './resampling.js'
 import { FEW_FOR_INTERVAL, NO_WIDTH, TOO_SMALL } from './warnings.js'
 
@@ -109,7 +109,7 @@ function* replicatesOf(
     const message = `The figures of ${counted(all, 'replicate')} do not fit in memory. Lower --replicates, or raise --memory.`
     throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['replicates', 'memory'] })
   }
-  const firstRows = settings.cluster ? undefined : study.table.firstRows
+  const firstRows = settings.cluster || settings.sharesIds ? undefined : study.table.firstRows
   const results = models.map((): Replicates => ({}))
   const unknown = () => new Float64Array(all).fill(NaN)
   const curves = wanted.map(
@@ -183,7 +183,7 @@ function comparisonsOf(
   models: ModelReport[],
   results: Replicates[],
   { level = DEFAULT_LEVEL, against }: Settings,
-): Comparison[] {
+): Tested[] {
   const figures = models.map(({ rocAuc, averagePrecision, operatingPoint }) => ({
     rocAuc,
     averagePrecision,
@@ -205,7 +205,7 @@ function comparisonsOf(
       ]
     })
     const { rocAuc, ...others } = Object.fromEntries(differences)
-    return { ...comparisonOf(models[a].score, models[b].score, rocAuc), others }
+    return { a: models[a].score, b: models[b].score, ...rocAuc, others }
   })
 }
 
@@ -236,7 +236,7 @@ export const bootstrap: Analysis<number[]> = {
   isWanted: ({ settings }) =>
     settings.ci === 'bootstrap' && !settings.hasNoLabels && !settings.multiclass,
   rider: ({ settings }) =>
-    settings.cluster ? ({ cluster }) => (cluster as Keys).keys : rowMarker(),
+    settings.cluster || settings.sharesIds ? ({ cluster }) => (cluster as Keys).keys : rowMarker(),
   passes: [totalling, summingAreas, followingCurves],
 
   /** The first few clusters, which is all that the warning needs. */
@@ -279,6 +279,6 @@ export const bootstrap: Analysis<number[]> = {
       )
     }
     if (report.models.length > 1)
-      report.comparisons = withAdjustedP(comparisonsOf(report.models, results, settings))
+      report.comparisons = concluded(comparisonsOf(report.models, results, settings))
   },
 }

@@ -17,8 +17,11 @@ import {
   type Sums,
   sumsOf,
 } from '../metrics/logistic.js'
-import { logitOf, type ScoreScale, toLogit } from '../metrics/probability.js'
+import { certainScores, logitOf, type ScoreScale, toLogit } from '../metrics/probability.js'
+import { remainder } from '../metrics/rounding.js'
+import type { FittedRows } from '../metrics/separation.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
+import { percent } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
 
 interface FitPlan extends ScoreScale {
@@ -35,7 +38,10 @@ const added = (left: Sums, right: Sums, scale = 1) =>
 
 function writeLogits(scores: ArrayLike<number>, plan: FitPlan, logits: Float64Array): void {
   const logitAt = toLogit(plan)
-  for (let row = 0; row < scores.length; row++) logits[row] = logitAt(scores[row]) - plan.centre
+  const [low, high] = certainScores(plan)
+  // A probability that was rounded to 0 or 1 would otherwise decide the fit.
+  for (let row = 0; row < scores.length; row++)
+    logits[row] = scores[row] > low && scores[row] < high ? logitAt(scores[row]) - plan.centre : NaN
 }
 
 const fitting: Pass<FitPlan, Sums> = {
@@ -61,12 +67,20 @@ const fitting: Pass<FitPlan, Sums> = {
 type Estimates = Record<'slope' | 'intercept', Estimate>
 
 function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Estimates> {
-  const { totals, logits, oddsFactor } = study.plans[index]
-  const { spread, isSeparated } = study.models[index]
-  if (!hasBothClasses(totals)) return { slope: NO_ESTIMATE, intercept: NO_ESTIMATE }
-  const [lowest, highest] = [spread.lowest, spread.highest].map(toLogit({ logits, oddsFactor }))
+  const { totals: all, logits, oddsFactor } = study.plans[index]
+  const totals = study.models[index].fitted as FittedRows
+  const { isSeparated } = totals
+  if (!hasBothClasses(totals)) {
+    warn(
+      hasBothClasses(all) &&
+        'A class has only probabilities of 0 or 1, so the calibration slope and intercept are undefined.',
+      index,
+    )
+    return { slope: NO_ESTIMATE, intercept: NO_ESTIMATE }
+  }
+  const [lowest, highest] = [totals.lowest, totals.highest].map(toLogit({ logits, oddsFactor }))
   const centre = Math.max(lowest, Math.min(highest, 0))
-  const plan = { logits, oddsFactor, centre, negativeScale: totals.negativeScale }
+  const plan = { logits, oddsFactor, centre, negativeScale: all.negativeScale }
   let passes = 0
 
   function* solve<Result>(fit: Fit<Result>): Steps<Result> {
@@ -135,6 +149,18 @@ export const calibrationFit: Analysis = {
     for (const [index, { calibration }] of report.models.entries()) {
       if (!calibration) continue
       const estimates = yield* estimatesOf(conclusion, index)
+      const { positive, negative } = study.plans[index].totals
+      const fitted = study.models[index].fitted as FittedRows
+      calibration.certainRows = remainder(
+        positive + negative,
+        fitted.positive + fitted.negative,
+        1e-12,
+      )
+      warn(
+        calibration.certainRows > 0 &&
+          `The probability is 0 or 1 in ${percent(calibration.certainRows / (positive + negative))} of the rows. It has no logit, so the calibration slope and intercept leave those out.`,
+        index,
+      )
       calibration.slope = estimates.slope.value
       calibration.intercept = estimates.intercept.value
       if (ci && arePlainRows)

@@ -18,6 +18,14 @@ export interface ClassCounts {
   inTop: Sum
   loss: Sum
   squares: Sum
+  /** Whether every row's scores descend, and whether they ascend. */
+  areSorted: boolean[]
+}
+
+function descend(scores: readonly Floats[]): boolean {
+  return scores
+    .slice(1)
+    .every((column, index) => column.every((score, row) => score <= scores[index][row]))
 }
 
 /** This many rows' standings fit the first-level cache. */
@@ -102,11 +110,14 @@ export function classCounter(
     inTop: sumOf(0),
     loss: sumOf(0),
     squares: sumOf(0),
+    areSorted: [true, true],
   }
   const standings = new Standings()
   function add(frame: Frame): void {
     const { scores, classes, classNames = [] } = frame
     counts.classNames = classNames
+    counts.areSorted[0] &&= descend(scores)
+    counts.areSorted[1] &&= descend(scores.toReversed())
     for (let start = 0; start < classes.length; start += STRETCH_ROWS) {
       const labels = (frame.labels as Int32Array).subarray(start, start + STRETCH_ROWS)
       const weights = frame.weights?.subarray(start)

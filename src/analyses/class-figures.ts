@@ -25,6 +25,15 @@ export function meanOf(values: readonly number[], weights = values.map(() => 1))
   return sum(defined.map((weight, index) => weight && weight * values[index])) / sum(defined)
 }
 
+/** A class that has rows but is never predicted counts as precision 0. Skipped, it would flatter a lazy model. */
+export function asAveraged<Figures extends Pick<ClassFigures, 'precision' | 'recall'>>(
+  figures: Figures,
+  { zeroDivision }: RatioOptions,
+): Figures {
+  const isUnpredicted = Number.isNaN(figures.precision) && figures.recall === 0
+  return isUnpredicted && zeroDivision === undefined ? { ...figures, precision: 0 } : figures
+}
+
 export function confusionMatrix(
   names: readonly string[],
   collected: readonly ClassCounts[],
@@ -101,7 +110,7 @@ export function multiclassOf(
       keys.map((key) => [
         key,
         meanOf(
-          figures.map((each) => Number(each[key])),
+          figures.map((each) => Number(asAveraged(each, settings)[key])),
           weights,
         ),
       ]),

@@ -33,6 +33,7 @@ import {
   writeFigures,
 } from './group-table.js'
 import type { GroupReport, Multiclass, MulticlassGroup, MulticlassOptions } from './report.js'
+import { countingGroups } from './segment-bins.js'
 import { isOrdered, namesOf, PLAIN_SLICING } from './slicing.js'
 
 /** About what a group's figures take as objects. */
@@ -64,6 +65,7 @@ const AREAS_ONLY: GroupPlan = {
   isJoined: false,
   hasRowCosts: false,
   leastForVariance: Infinity,
+  leastJudged: Infinity,
   models: [{ score: '', whole: { rocAuc: NaN, averagePrecision: NaN, ks: NaN }, cutoff: NaN }],
 }
 
@@ -148,19 +150,6 @@ function placesOf({ classes }: Rows, { count, members }: Groups): number[][] {
   return places
 }
 
-const counting: Pass<undefined, number> = {
-  name: 'count of class groups',
-  stage: 'grouping',
-  *run({ stored, span, workspace }) {
-    let count = 0
-    for (const groups of walkGroups(workspace, stored, span)) {
-      count += groups?.count ?? 0
-      yield PAUSE
-    }
-    return count
-  },
-}
-
 const grouping: Pass<Plan, Found[]> = {
   name: 'class groups',
   stage: 'grouping',
@@ -225,7 +214,7 @@ const bySize = (left: Found, right: Found) => right.rows - left.rows || byName(l
 /** What it collects says whether the rows come with predictions. */
 export const classGroups: Analysis<boolean> = {
   isWanted: ({ settings }) => !!settings.by && !!settings.multiclass,
-  passes: [counting, grouping],
+  passes: [grouping],
 
   scanStores(setup) {
     const fields = fieldsFor(setup.settings)
@@ -263,7 +252,7 @@ export const classGroups: Analysis<boolean> = {
     const slicings = slicingsOf(setup)
     const inputs = <Each>(plan: Each) =>
       slicings.map((_, index) => ({ stored: study.stores[rowStore(index)], plan }))
-    const counts = (yield* run(counting, {
+    const counts = (yield* run(countingGroups, {
       inputs: inputs(undefined),
       share: [0, 0.1],
     })).summaries.map(sum)
@@ -310,7 +299,7 @@ export const classGroups: Analysis<boolean> = {
     ).length
     warn(
       lacking > 0 &&
-        `In ${counted(lacking, 'group')}, some class has no rows or is never predicted. The figures that need it are undefined there, and the averages skip them.`,
+        `In ${counted(lacking, 'group')}, some class has no rows or is never predicted. The figures that need it are undefined there.`,
     )
     warn(
       settings.ci &&

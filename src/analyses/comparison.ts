@@ -3,7 +3,7 @@
 import { holm } from '../metrics/holm.js'
 import type { Interval } from '../metrics/interval.js'
 import { printable } from '../text.js'
-import type { Comparison, Difference } from './report.js'
+import type { Comparison } from './report.js'
 
 export type Pair = [a: number, b: number]
 
@@ -28,15 +28,31 @@ export function zOf(difference: number, { standardError = NaN }: Interval): numb
   return difference === 0 && standardError === 0 ? 0 : difference / standardError
 }
 
-export function comparisonOf(a: string, b: string, difference: Difference): Comparison {
-  const { lower, upper } = difference.interval
-  const [better, worse] = (lower > 0 ? [a, b] : [b, a]).map(printable)
-  const conclusion =
-    lower > 0 || upper < 0 ? `${better} ranks better than ${worse}` : 'no clear difference'
-  return { a, b, ...difference, conclusion }
+export type Tested = Omit<Comparison, 'conclusion' | 'pAdjusted'>
+
+/** The interval is for one pair alone, so the adjusted p must agree with it. */
+export function betterOf({
+  a,
+  b,
+  interval,
+  pAdjusted = 0,
+}: Omit<Comparison, 'conclusion'>): string | undefined {
+  if (pAdjusted >= 1 - interval.level) return undefined
+  return interval.lower > 0 ? a : interval.upper < 0 ? b : undefined
 }
 
-export function withAdjustedP(comparisons: Comparison[]): Comparison[] {
-  const adjusted = holm(comparisons.map(({ p }) => p))
-  return comparisons.map((comparison, index) => ({ ...comparison, pAdjusted: adjusted[index] }))
+export function verdictOf(comparison: Omit<Comparison, 'conclusion'>): string {
+  const { a, b } = comparison
+  const better = betterOf(comparison)
+  return better === undefined
+    ? 'no clear difference'
+    : `${better} ranks better than ${better === a ? b : a}`
+}
+
+export function concluded(tests: Tested[]): Comparison[] {
+  const adjusted = holm(tests.map(({ p }) => p))
+  return tests.map((test, index) => {
+    const comparison = { ...test, pAdjusted: adjusted[index] }
+    return { ...comparison, conclusion: printable(verdictOf(comparison)) }
+  })
 }

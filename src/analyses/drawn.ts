@@ -91,7 +91,7 @@ export class Drawn {
     const { join, finish } = choiceFold(choice, totals, costs, drift)
     const candidates = spans.flatMap(({ candidates }) => candidates[replicate] ?? [])
     const vertex = candidates.length > 0 ? finish(candidates.reduce(join)) : FLAG_NOTHING
-    return decisionOf(vertex, { totals, costs, beta, zeroDivision })
+    return decisionOf(vertex, { totals, costs, beta, zeroDivision, drift })
   }
 
   /** At the sample's threshold. */

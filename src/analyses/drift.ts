@@ -10,21 +10,23 @@ import { joinStored, type Stored, type StoreShape } from '../engine/store.js'
 import { tallyAt } from '../engine/tallies.js'
 import { RocsweepError } from '../errors.js'
 import type { Totals } from '../metrics/fold.js'
-import { decileScoresFold, psiByChance, psiOf } from '../metrics/psi.js'
+import {
+  decileScoresFold,
+  SHIFT_LIMITS,
+  type Stability,
+  shiftOf,
+  stabilityOf,
+} from '../metrics/psi.js'
 import { twoSampleFold } from '../metrics/two-samples.js'
 import type { Analysis, Scanned } from './analysis.js'
 import { foldingPass, totalsOfStore } from './folding-pass.js'
 import type { Frame } from './frame.js'
 import type { ModelReport } from './report.js'
+import { binningSegments, countingGroups } from './segment-bins.js'
 import { countAll } from './tallying.js'
 
 /** The reference fixes the cuts before the size of the other table is known. */
 const MIN_RANGES = 128
-/** The usual readings of the index. */
-const SHIFTS = [
-  { from: 0.25, words: 'far' },
-  { from: 0.1, words: 'somewhat' },
-]
 
 export const driftStore = (score: number) => `drift ${score}`
 
@@ -67,27 +69,26 @@ function sumOfSquares(weights: Floats): number {
   return sum
 }
 
-/** Kish's effective size: uneven weights vary as fewer rows would. */
-function effectiveRows(weight: number, squares: readonly unknown[]): number {
-  return weight ** 2 / (squares as number[]).reduce((sum, each) => sum + each, 0)
+/** Kish's effective size, from what this analysis collected: uneven weights vary as fewer rows would. */
+export function effectiveRowsIn({ collected }: Scanned, weight: number): number {
+  // No other analysis collects a number.
+  const squares = collected.flat().filter((each) => typeof each === 'number')
+  return weight ** 2 / squares.reduce((sum, each) => sum + each, 0)
 }
 
-export function shiftFrom(psi: number, byChance: number): (typeof SHIFTS)[0] | undefined {
-  return SHIFTS.find(({ from }) => psi > Math.max(from, byChance))
-}
-
-function shiftWarning(psi: number, byChance: number): string | undefined {
-  const shift = shiftFrom(psi, byChance)
-  return (
-    shift &&
-    `The scores have moved ${shift.words} from the reference: PSI is ${psi.toFixed(3)}, above the usual limit of ${shift.from} and more than chance gives. Check the model's inputs and its threshold.`
-  )
+function shiftWarning(stability: Stability): string | undefined {
+  const [psi, byChance] = [stability.psi, stability.psiByChance].map((each) => each.toFixed(3))
+  const shift = shiftOf(stability)
+  if (shift === 'small') return undefined
+  return shift === 'unclear'
+    ? `There are too few rows to tell whether the scores have moved: PSI is ${psi}, but chance gives up to ${byChance}.`
+    : `The scores have moved ${shift === 'large' ? 'far' : 'somewhat'} from the reference: PSI is ${psi}, above the usual limit of ${SHIFT_LIMITS[shift]} and more than chance gives. Check the model's inputs and its threshold.`
 }
 
 /** What it collects is the sum of the squared weights. */
 export const drift: Analysis<number> = {
   isWanted: ({ settings, scores }) => !!settings.reference && scores > 0,
-  passes: [decilesPass, gapsPass],
+  passes: [decilesPass, gapsPass, countingGroups, binningSegments],
 
   scanStores({ settings: { referenceShapes, weight }, scores, rows }) {
     const own: StoreShape = {
@@ -115,7 +116,7 @@ export const drift: Analysis<number> = {
     return { add, addUnlabelled: add, finish: () => squares }
   },
 
-  *conclude({ study, settings, collected, report, warn, run }) {
+  *conclude({ study, settings, report, warn, run }) {
     const { table, stores } = study
     const reference = study.reference as Scanned
     const inputs = table.scores.map((_, score) => {
@@ -126,8 +127,7 @@ export const drift: Analysis<number> = {
     const { summaries } = yield* run(gapsPass, { inputs })
     // Without labels, no other analysis has anything to say of a model.
     report.models ??= table.scores.map(({ name }) => ({ score: name }) as ModelReport)
-    // No other analysis collects a number from the reference.
-    const referenceSquares = reference.collected.flat().filter((each) => typeof each === 'number')
+
     const { referenceBins = [] } = settings
     const binned = yield* countAll(
       run,
@@ -135,13 +135,12 @@ export const drift: Analysis<number> = {
     )
     for (const [score, bins] of referenceBins.entries()) {
       const { plan } = inputs[score]
-      const [{ positive, negative, positiveRows }] = plan
+      const [{ positive, positiveRows: rows }] = plan
       const { join, finish } = twoSampleFold(...plan)
-      const psi = psiOf(bins, binned[score].tp, positiveRows)
-      report.models[score].drift = { psi, ks: finish(summaries[score].reduce(join)) }
-      const now = effectiveRows(positive, collected)
-      const then = effectiveRows(negative, referenceSquares)
-      warn(shiftWarning(psi, psiByChance(bins.edges.length, now, then)), score)
+      const effectiveRows = effectiveRowsIn(table, positive)
+      const stability = stabilityOf(bins, { weights: binned[score].tp, rows, effectiveRows })
+      report.models[score].drift = { ...stability, ks: finish(summaries[score].reduce(join)) }
+      warn(shiftWarning(stability), score)
     }
   },
 }

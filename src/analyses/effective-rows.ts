@@ -37,5 +37,9 @@ export function effectiveRowsOf({ table, plans: [{ sampled }] }: Study): ClassSi
     if (!sampled.weighted || total === 0) return total
     return total ** 2 / collected.reduce((sum, each) => sum + each.squaredWeights[side], 0)
   }
-  return { negatives: size(0, sampled.negative), positives: size(1, sampled.positive) }
+  const { negatives = 1, positives = 1 } = table.designEffects ?? {}
+  return {
+    negatives: size(0, sampled.negative) / negatives,
+    positives: size(1, sampled.positive) / positives,
+  }
 }

@@ -5,7 +5,8 @@ import { type OperatingPoint, operatingPointOf } from '../metrics/decision.js'
 import { delongInterval, wilsonIntervals } from '../metrics/interval.js'
 import { upperTail } from '../metrics/normal.js'
 import { zOf } from './comparison.js'
-import { FEW_TO_JUDGE, shortfallOf } from './group-standing.js'
+import type { Shortfall } from './group-standing.js'
+import { isJudged } from './group-summary.js'
 import {
   AVERAGE_PRECISION,
   FP,
@@ -18,6 +19,7 @@ import {
   POSITIVES,
   PR_AUC,
   PSI,
+  PSI_BY_CHANCE,
   ROC_AUC,
   ROWS,
   TP,
@@ -44,8 +46,8 @@ export interface Reporting extends GroupPlan {
   /** With `ci`: operating points have every key. */
   isFull: boolean
   hasIntervals: boolean
-  /** A group whose shortfall is above this is `worse`. */
-  marking: number
+  /** For each model, the groups that rank worse than the others. */
+  worse: Map<string | null, Shortfall>[]
   reference?: { name: string | null; line: Line }
 }
 
@@ -116,7 +118,7 @@ function versus(line: Line, reference: Line, plan: Reporting, model: number): Ve
 }
 
 function groupModelOf(line: Line, name: string | null, plan: Reporting, model: number): GroupModel {
-  const { score, whole } = plan.models[model]
+  const { score } = plan.models[model]
   const { level, reference } = plan
   const at = tableWidth(model)
   const rocAuc = line[at + ROC_AUC]
@@ -136,11 +138,9 @@ function groupModelOf(line: Line, name: string | null, plan: Reporting, model: n
     figures.rocAucInterval = delongInterval(rocAuc, variance, level, 0)
     if (point) point.intervals = wilsonIntervals(point, level, plan.negativeScale)
   }
-  const positives = line[POSITIVES]
-  const negatives = line[ROWS] - positives
-  if (Math.min(positives, negatives) < FEW_TO_JUDGE) figures.standing = 'few'
-  else if (shortfallOf(rocAuc, variance, whole.rocAuc, positives, negatives) > plan.marking)
-    figures.standing = 'worse'
+  const shortfall = plan.worse[model].get(name)
+  if (!isJudged(line[ROWS], line[POSITIVES], plan)) figures.standing = 'few'
+  else if (shortfall) Object.assign(figures, { standing: 'worse', othersRocAuc: shortfall.others })
   if (reference && reference.name !== name)
     figures.versusReference = versus(line, reference.line, plan, model)
   return figures
@@ -156,7 +156,8 @@ export function groupReportOf(line: Line, name: string | null, plan: Reporting):
   const negatives = rows - positives
   const models = plan.models.map(({ score, bins }, model) => {
     const figures = hasLabels ? groupModelOf(line, name, plan, model) : ({ score } as GroupModel)
-    if (bins) figures.drift = { psi: line[tableWidth(model) + PSI] }
+    const at = tableWidth(model)
+    if (bins) figures.drift = { psi: line[at + PSI], psiByChance: line[at + PSI_BY_CHANCE] }
     return figures
   })
   if (!hasLabels) return { group, ...(by && { by, keys }), rows, models } as GroupReport

@@ -5,10 +5,13 @@
 
 import type { Floats } from '../backend/backend.js'
 import type { Groups } from '../engine/groups.js'
-import type { Rows } from '../engine/rows.js'
+import { nameAt } from '../engine/keys.js'
 import { PAUSE, type Work } from '../engine/work.js'
-import { binOf, psiOf, type ReferenceBins } from '../metrics/psi.js'
-import { type GroupPlan, modelColumns, PSI, ROWS, UNLABELLED } from './group-table.js'
+import { type ReferenceBins, stabilityOf } from '../metrics/psi.js'
+import type { SlicingPlan } from './group-summary.js'
+import { modelColumns, PSI, PSI_BY_CHANCE, ROWS, UNLABELLED } from './group-table.js'
+import { addToBins, binnedFrom, emptyBins } from './segment-bins.js'
+import { segmentOf } from './slicing.js'
 
 export const LABELLED = -1
 
@@ -18,57 +21,48 @@ function countUnlabelled(marks: Floats, members: Int32Array | undefined, into: F
     if (marks[row] !== LABELLED) into[members ? members[row] : 0]++
 }
 
-/** For each group: the weight in each bin, and then how many rows have any weight. */
-const widthOf = (bins: ReferenceBins) => bins.weights.length + 1
+const NO_BINS: ReferenceBins = { edges: [], weights: [NaN], rows: 0, effectiveRows: 0 }
 
-function addToBins(
-  { weights }: Rows,
-  scores: Floats,
-  marks: Floats | undefined,
-  members: Int32Array | undefined,
-  bins: ReferenceBins,
-  into: Float64Array,
-): void {
-  const width = widthOf(bins)
-  for (let row = 0; row < scores.length; row++) {
-    const weight = marks && marks[row] !== LABELLED ? marks[row] : weights ? weights[row] : 1
-    if (weight === 0) continue
-    const first = members ? width * members[row] : 0
-    into[first + binOf(bins, scores[row])] += weight
-    into[first + width - 1]++
-  }
-}
-
-function writePsi(bins: ReferenceBins, binned: Float64Array, into: Float64Array): void {
-  const width = widthOf(bins)
-  const weights = bins.weights.slice()
-  for (let group = 0; group < into.length; group++) {
-    for (let bin = 0; bin < weights.length; bin++) weights[bin] = binned[width * group + bin]
-    into[group] = psiOf(bins, weights, binned[width * group + width - 1])
-  }
-}
-
-/** Fills `ROWS`, `UNLABELLED` and each model's `PSI`. */
+/** Fills `ROWS`, `UNLABELLED` and each model's drift. */
 export function* writeRowFigures(
   groups: Groups,
   table: Float64Array[],
-  { isJoined, models }: GroupPlan,
+  { isJoined, models, slicing, segmentBins }: SlicingPlan,
 ): Work {
   const unlabelled = table[UNLABELLED].fill(0)
   const members = groups.count > 1 ? groups.members : undefined
-  const drifts = models.flatMap(({ bins }, model) =>
-    bins ? { model, bins, binned: new Float64Array(groups.count * widthOf(bins)) } : [],
-  )
-  for (const rows of isJoined || drifts.length > 0 ? groups.slices() : []) {
-    const { riders = [] } = rows
+  const drifts = models.flatMap(({ bins, isReversed }, model) => {
+    if (!bins) return []
+    const earlier = Array.from({ length: groups.count }, (_, group) =>
+      segmentBins
+        ? (segmentBins.get(segmentOf(slicing, nameAt(groups.names, group)))?.[model] ?? NO_BINS)
+        : bins,
+    )
+    return {
+      model,
+      sign: isReversed ? -1 : 1,
+      earlier,
+      now: earlier.map(({ edges }) => emptyBins(edges)),
+    }
+  })
+  for (const { riders = [], weights } of isJoined || drifts.length > 0 ? groups.slices() : []) {
     const marks = isJoined ? riders[models.length] : undefined
     if (marks) countUnlabelled(marks, members, unlabelled)
-    for (const { model, bins, binned } of drifts)
-      addToBins(rows, riders[model], marks, members, bins, binned)
+    const weightOf = (row: number) =>
+      marks && marks[row] !== LABELLED ? marks[row] : weights ? weights[row] : 1
+    for (const { model, sign, now } of drifts)
+      addToBins(riders[model], sign, weightOf, members, now)
     yield PAUSE
   }
-  for (const { model, bins, binned } of drifts)
-    writePsi(bins, binned, modelColumns(table, model)[PSI])
+  for (const { model, earlier, now } of drifts) {
+    const own = modelColumns(table, model)
+    for (const [group, bins] of earlier.entries()) {
+      const found =
+        bins.rows > 0 && now[group].rows > 0 ? stabilityOf(bins, binnedFrom(now[group])) : undefined
+      own[PSI][group] = found?.psi ?? NaN
+      own[PSI_BY_CHANCE][group] = found?.psiByChance ?? NaN
+    }
+  }
   writeRows(groups, unlabelled, table[ROWS])
 }
 

@@ -4,7 +4,8 @@ import type { Sum } from '../backend/backend.js'
 import { addAll, joinSums, sumOf, totalOf } from '../backend/sum.js'
 import { type Keys, nameAt } from '../engine/keys.js'
 import { compareNames } from '../engine/name-order.js'
-import { FEW_TO_JUDGE, markingShortfall, shortfallOf } from './group-standing.js'
+import type { ReferenceBins } from '../metrics/psi.js'
+import { FEW_TO_JUDGE } from './group-standing.js'
 import {
   AVERAGE_PRECISION,
   type GroupPlan,
@@ -15,7 +16,6 @@ import {
   POSITIVES,
   ROC_AUC,
   ROWS,
-  VARIANCE,
 } from './group-table.js'
 import {
   type AcrossGroups,
@@ -29,6 +29,8 @@ import { FEW_FOR_INTERVAL } from './warnings.js'
 export interface SlicingPlan extends GroupPlan {
   slicing: Slicing
   referenceGroup?: string
+  /** Where drift is measured from each segment's own rows in the reference. */
+  segmentBins?: Map<string | null, ReferenceBins[]>
 }
 
 /** A group by its coded name. A shortlist holds those with the highest `merit`. */
@@ -40,18 +42,18 @@ export interface Kept {
 
 export interface Summary {
   groups: number
-  /** Those with a labelled row, with both classes, with enough of each to judge, and with both but too few for an interval. */
+  /** Those with a labelled row, with both classes, and with both but too few for an interval. */
   labelled: number
   ranked: number
-  judged: number
+
   small: number
   /** The ranked groups' weight, and then SUMS_PER_FIGURE for each of each model's FIGURES. */
   sums: Sum[]
   /** The largest groups, or the last of an ordered slicing. */
   shown: Kept[]
   largestRanked: Kept[]
-  /** For each model, by shortfall. */
-  worst: Kept[][]
+  /** Those that are large enough to judge. */
+  judged: Omit<Kept, 'merit'>[]
   /** Those that `referenceGroup` may mean. */
   references: Kept[]
 }
@@ -81,17 +83,17 @@ export const mostShown = (slicing: Slicing) =>
 
 export function emptySummary({ models }: GroupPlan): Summary {
   const sums = Array.from({ length: firstSum(models.length, 0) }, () => sumOf(0))
-  const worst = models.map(() => [])
+
   return {
     groups: 0,
     labelled: 0,
     ranked: 0,
-    judged: 0,
+
     small: 0,
     sums,
     shown: [],
     largestRanked: [],
-    worst,
+    judged: [],
     references: [],
   }
 }
@@ -103,12 +105,12 @@ export function joinSummaries(left: Summary, right: Summary, slicing: Slicing): 
     groups: left.groups + right.groups,
     labelled: left.labelled + right.labelled,
     ranked: left.ranked + right.ranked,
-    judged: left.judged + right.judged,
+    judged: left.judged.concat(right.judged),
     small: left.small + right.small,
     sums: left.sums.map((sum, index) => joinSums(sum, right.sums[index])),
     shown: best(left.shown, right.shown, isOrdered(slicing) ? lastFirst : byMerit),
     largestRanked: best(left.largestRanked, right.largestRanked),
-    worst: left.worst.map((kept, model) => best(kept, right.worst[model])),
+
     references: best(left.references, right.references),
   }
 }
@@ -151,7 +153,7 @@ function writeWeights(table: Float64Array[], into: Float64Array, summary: Summar
     into[group] = isRanked * (positive[group] + negative[group])
     summary.labelled += +(rows[group] > 0)
     summary.ranked += isRanked
-    summary.judged += +(fewer >= FEW_TO_JUDGE)
+
     summary.small += isRanked & +(fewer < FEW_FOR_INTERVAL)
   }
 }
@@ -169,29 +171,13 @@ function writeRankedRows(rows: Float64Array, weights: Float64Array, into: Float6
     into[group] = weights[group] > 0 ? rows[group] : NaN
 }
 
-/** NaN for a group that is not judged, or would not be marked even if it were the only one. */
-function writeShortfalls(
-  table: Float64Array[],
-  model: number,
-  whole: number,
-  into: Float64Array,
-): void {
-  const own = modelColumns(table, model)
-  const least = markingShortfall(1)
-  into.fill(NaN)
-  for (let group = 0; group < into.length; group++) {
-    const positives = table[POSITIVES][group]
-    const negatives = table[ROWS][group] - positives
-    if (positives < FEW_TO_JUDGE || negatives < FEW_TO_JUDGE) continue
-    const shortfall = shortfallOf(
-      own[ROC_AUC][group],
-      own[VARIANCE][group],
-      whole,
-      positives,
-      negatives,
-    )
-    if (shortfall > least) into[group] = shortfall
-  }
+export const isJudged = (rows: number, positives: number, { leastJudged }: GroupPlan) =>
+  rows >= leastJudged && Math.min(positives, rows - positives) >= FEW_TO_JUDGE
+
+function keepJudged({ table, names }: Batch, plan: GroupPlan, into: Summary['judged']): void {
+  for (let group = 0; group < table[ROWS].length; group++)
+    if (isJudged(table[ROWS][group], table[POSITIVES][group], plan))
+      into.push({ name: nameAt(names, group), line: table.map((column) => column[group]) })
 }
 
 /** A group's own name is a better match than its keys joined. */
@@ -240,9 +226,8 @@ export function summarise(
       writeProducts(terms, terms, terms)
       addAll(squares, terms, 0, count)
     }
-    writeShortfalls(table, model, whole.rocAuc, terms)
-    shortlist(into.worst[model], batch, terms)
   }
+  keepJudged(batch, plan, into.judged)
   if (isOrdered(plan.slicing)) return
   writeRankedRows(table[ROWS], weights, terms)
   shortlist(into.largestRanked, batch, terms)

@@ -20,7 +20,8 @@ const SHARED_COLUMNS = 7
 export const [ROC_AUC, AVERAGE_PRECISION, PR_AUC, KS, TP, FP, TP_COST, FP_COST, VARIANCE, PSI] = [
   0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
 ]
-const MODEL_COLUMNS = 10
+export const PSI_BY_CHANCE = 10
+const MODEL_COLUMNS = 11
 
 export interface GroupPlan extends Pick<ModelPlan, 'costs' | 'zeroDivision' | 'beta'> {
   negativeScale: number
@@ -30,6 +31,8 @@ export interface GroupPlan extends Pick<ModelPlan, 'costs' | 'zeroDivision' | 'b
   hasRowCosts: boolean
   /** A group gets a variance if it has this many rows of each class. */
   leastForVariance: number
+  /** A group with fewer rows has no standing. */
+  leastJudged: number
   models: {
     score: string
     whole: MainFigures
@@ -37,6 +40,7 @@ export interface GroupPlan extends Pick<ModelPlan, 'costs' | 'zeroDivision' | 'b
     threshold?: number
     cutoff: number
     bins?: ReferenceBins
+    isReversed?: boolean
   }[]
 }
 
@@ -60,7 +64,7 @@ export function usedColumns({ hasLabels, isJoined, hasRowCosts, models }: GroupP
       [
         ...when(hasLabels, ROC_AUC, AVERAGE_PRECISION, PR_AUC, KS, TP, FP, VARIANCE),
         ...when(hasRowCosts, TP_COST, FP_COST),
-        ...when(bins, PSI),
+        ...when(bins, PSI, PSI_BY_CHANCE),
       ].map((column) => tableWidth(model) + column),
     ),
   ]

@@ -23,19 +23,19 @@ export const shownName = (slicing: Slicing, name: string | null) =>
 function worseWarning(all: Sliced[], model: number): string | false {
   const marked = all
     .flatMap(({ plan, summary }) =>
-      summary.worst[model]
-        .filter(({ merit }) => merit > plan.marking)
-        .map((kept) => ({ ...kept, slicing: plan.slicing })),
+      summary.judged.flatMap((kept) => {
+        const shortfall = plan.worse[model].get(kept.name)
+        return shortfall ? { ...kept, ...shortfall, slicing: plan.slicing } : []
+      }),
     )
-    .sort((left, right) => right.merit - left.merit)
-  const named = marked.slice(0, MAX_NAMED).map(({ slicing, name, line }) => {
+    .sort((left, right) => right.z - left.z)
+  const named = marked.slice(0, MAX_NAMED).map(({ slicing, name, line, others }) => {
     const place = all.length > 1 ? ` of ${quoted(slicing.by)}` : ''
-    return `${quoted(shownName(slicing, name))}${place} (${line[tableWidth(model) + ROC_AUC].toFixed(3)})`
+    return `${quoted(shownName(slicing, name))}${place} (${line[tableWidth(model) + ROC_AUC].toFixed(3)} against ${others.toFixed(3)})`
   })
-  const whole = all[0].plan.models[model].whole.rocAuc.toFixed(3)
   return (
     marked.length > 0 &&
-    `ROC AUC is ${whole} over all rows, but clearly lower in ${marked.length > 1 ? 'the groups' : 'the group'} ${named.join(', ')}${marked.length > MAX_NAMED ? ' and others' : ''}.`
+    `ROC AUC is clearly lower than inside the other groups in ${named.join(', ')}${marked.length > MAX_NAMED ? ' and others' : ''}.`
   )
 }
 
@@ -60,21 +60,20 @@ export function warnOfGroups({ study, settings, warn }: Conclusion, all: Sliced[
   }
   if (!plan.hasLabels) return
 
-  const total = (count: 'small' | 'judged') =>
-    all.reduce((sum, { summary }) => sum + summary[count], 0)
   const isCompared = settings.referenceGroup !== undefined
   const cause = settings.weight ? 'weights' : settings.cluster && 'clusters'
   const leftOut = [
     settings.ci && 'their intervals',
     isCompared && 'the test against the reference group',
-    total('judged') > 1 && 'the check for groups that rank worse than the whole',
+    all.some(({ summary }) => summary.judged.length > 1) &&
+      'the check for groups that rank worse than the others',
   ].filter(Boolean)
   warn(
     cause &&
       leftOut.length > 0 &&
       `The variance of a group's figures is not known with ${cause}. Left out for groups: ${leftOut.join('; ')}.`,
   )
-  const small = total('small')
+  const small = all.reduce((sum, { summary }) => sum + summary.small, 0)
   warn(
     !cause &&
       (settings.ci || isCompared) &&

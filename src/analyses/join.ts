@@ -5,7 +5,7 @@
 import { MAX_CUTS } from '../backend/backend.js'
 import type { Disk } from '../engine/arena.js'
 import { type Groups, walkGroups } from '../engine/groups.js'
-import { type Keys, keyCuts, nameAt } from '../engine/keys.js'
+import { type Keys, keyCuts, MISSING_KEY, nameAt, withoutTexts } from '../engine/keys.js'
 import type { Pass } from '../engine/pass.js'
 import { type Rows, reusable } from '../engine/rows.js'
 import { slicesOf } from '../engine/slices.js'
@@ -16,6 +16,7 @@ import { MAX_CLASSES } from '../input/classes.js'
 import { grouped } from '../text.js'
 import type { Analysis } from './analysis.js'
 import { rowMarker, writeRowNumbers } from './frame.js'
+import { UNSCORED, unscoredRows } from './queries.js'
 
 /** A stored label is its row's number times this, plus its code. */
 const CODES = 4096
@@ -28,6 +29,8 @@ export type LabelNames = Map<number, string | null>
 export interface JoinPlan {
   /** Under each label's key, its code: from 1, or 0 for a blank. */
   codes: Map<number, number>
+  /** Where labels bring their query: the codes of the positive class, and the number of models. */
+  relevant?: { codes: number[]; models: number }
   /** The number of the first row of each frame of the scored table, and then how many rows it has. */
   firstRows: Float64Array
 }
@@ -35,6 +38,10 @@ export interface JoinPlan {
 export interface Matches {
   labelled: number
   unusedLabels: number
+  /** Under each code, whether some label that has no scored row has it. */
+  isUnused: boolean[]
+  /** Whether two scored rows share a label. */
+  sharesIds: boolean
   /** The first id that has two different labels, and their codes. */
   conflict?: { id: string | null; codes: number[] }
 }
@@ -64,6 +71,7 @@ function noteLabels(
   { codes }: JoinPlan,
   ofGroup: Int32Array,
   matches: Matches,
+  nameless: number,
 ): void {
   const members = groups.count > 1 ? groups.members : undefined
   const [[firstKey, firstCode] = [], [secondKey, secondCode] = []] = codes
@@ -75,11 +83,28 @@ function noteLabels(
     ) as number
     if (code === NO_LABEL) continue
     const group = members ? members[row] : 0
+    if (groups.negatives[group] === 0 || group === nameless) {
+      matches.unusedLabels++
+      matches.isUnused[code] = true
+    } else matches.sharesIds ||= groups.negatives[group] > 1
+    if (group === nameless) continue
     if (ofGroup[group] !== NO_LABEL && ofGroup[group] !== code)
       matches.conflict ??= { id: nameAt(groups.names, group), codes: [ofGroup[group], code] }
     ofGroup[group] = code
-    if (groups.negatives[group] === 0) matches.unusedLabels++
   }
+}
+
+/** The query of each relevant item that has no scored row, once for each item. */
+function unscoredQueries(groups: Groups, ofGroup: Int32Array, relevant: number[]): Float64Array {
+  const queries = new Map<number, number>()
+  for (const { classes, riders = [] } of groups.slices()) {
+    for (let row = 0; row < classes.length; row++) {
+      const group = groups.count > 1 && groups.members ? groups.members[row] : 0
+      if (groups.negatives[group] === 0 && relevant.includes(ofGroup[group]))
+        queries.set(group, riders[1][row])
+    }
+  }
+  return Float64Array.from(queries.values())
 }
 
 /** Turns the numbers of the scored rows that have a label into stored labels. Returns how many. */
@@ -107,12 +132,18 @@ export const joining: Pass<JoinPlan, Matches> = {
   stage: 'matching',
   *run({ stored, span, plan, workspace }) {
     const scratch = workspace.shared(newScratch)
-    const matches: Matches = { labelled: 0, unusedLabels: 0 }
+    const matches: Matches = { labelled: 0, unusedLabels: 0, isUnused: [], sharesIds: false }
     for (const groups of walkGroups(workspace, stored, span)) {
       yield PAUSE
       if (!groups) continue
       const ofGroup = scratch.codes(groups.count).fill(NO_LABEL)
-      for (const rows of groups.slices()) noteLabels(rows, groups, plan, ofGroup, matches)
+      const nameless = groups.names.keys.indexOf(MISSING_KEY)
+      for (const rows of groups.slices()) noteLabels(rows, groups, plan, ofGroup, matches, nameless)
+      if (plan.relevant)
+        workspace.add(
+          UNSCORED,
+          unscoredRows(unscoredQueries(groups, ofGroup, plan.relevant.codes), plan.relevant.models),
+        )
       for (const { classes, riders = [] } of groups.slices()) {
         // Within a slice, the scored rows come first.
         const firstLabel = classes.indexOf(1)
@@ -175,11 +206,11 @@ export function labelFinder(
 export const join: Analysis<LabelNames> = {
   isWanted: ({ joinRanges }) => joinRanges !== undefined,
   passes: [joining],
-  scanStores: ({ joinRanges = 1 }) => ({
-    ids: { fields: ['keys'], riders: 1, cuts: keyCuts(joinRanges) },
+  scanStores: ({ joinRanges = 1, settings }) => ({
+    ids: { fields: ['keys'], riders: settings.hasUnscored ? 2 : 1, cuts: keyCuts(joinRanges) },
   }),
 
-  collect(_, workspace) {
+  collect({ settings }, workspace) {
     const [take, marksOf] = [reusable(Uint8Array), rowMarker()]
     const names: LabelNames = new Map()
     return {
@@ -191,11 +222,9 @@ export const join: Analysis<LabelNames> = {
           throw new RocsweepError('TOO_MANY_CLASSES', message, { options: ['label'] })
         }
         const classes = take(frame.classes.length).fill(+!!labels)
-        workspace.add('ids', {
-          ...(frame.id as Keys),
-          classes,
-          riders: [labels?.keys ?? marksOf(frame)],
-        })
+        const riders = [labels?.keys ?? marksOf(frame)]
+        if (settings.hasUnscored) riders.push(frame.query ? withoutTexts(frame.query) : riders[0])
+        workspace.add('ids', { ...(frame.id as Keys), classes, riders })
       },
       finish: () => names,
     }

@@ -5,6 +5,7 @@ import { bootstrap } from './bootstrap.js'
 import { calibrationFit } from './calibration-fit.js'
 import { classBootstrap } from './class-bootstrap.js'
 import { classGroups } from './class-groups.js'
+import { clusters } from './clusters.js'
 import { drift } from './drift.js'
 import { effectiveRows } from './effective-rows.js'
 import { expectedLoss } from './expected-loss.js'
@@ -27,6 +28,7 @@ export const ANALYSES: Analysis[] = [
   expectedLoss,
   calibrationFit,
   effectiveRows,
+  clusters,
   training,
   intervals,
   paired,

@@ -10,7 +10,12 @@ import { flagOf } from '../options/list.js'
 import { unusedRests } from '../options/per-model.js'
 import type { Analysis, Conclusion } from './analysis.js'
 import { type ModelReport, rankingFiguresOf, withoutUndefined } from './report.js'
-import { modelWarnings, shiftWarnings, tableWarnings } from './warnings.js'
+import {
+  checkNotLogProbabilities,
+  modelWarnings,
+  shiftWarnings,
+  tableWarnings,
+} from './warnings.js'
 
 function curvesOf(
   outline: readonly Vertex[],
@@ -78,6 +83,7 @@ export const models: Analysis = {
         `The value of ${flagOf(option)} for the rest is not used, since every model has its own.`,
       )
     for (const [index, model] of study.models.entries()) {
+      if (!model.isReversed) checkNotLogProbabilities(model, study.plans[index])
       for (const warning of modelWarnings(report.models[index], model, settings, rows))
         warn(warning, index)
       if (isShared) continue

@@ -2,10 +2,10 @@
 // pools every label's rows for the micro averages.
 
 import { confusionOf, type RatioOptions } from '../metrics/confusion.js'
-import { hasBothClasses } from '../metrics/fold.js'
 import { DEFAULT_THRESHOLD } from '../metrics/model.js'
 import { listed } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
+import { asAveraged } from './class-figures.js'
 import { type Areas, pooledAreas, pooledStores, pooler, poolingPass } from './pool.js'
 import type { LabelFigures, Multilabel } from './report.js'
 
@@ -45,10 +45,9 @@ function multilabelOf({ study, settings }: Conclusion, pooled: Areas): Multilabe
   )
   const hasThreshold = counts.length === models.length
   const figures = models.map((model, index) =>
-    hasBothClasses(plans[index].totals)
-      ? figuresOf(model, hasThreshold ? counts[index] : undefined, settings)
-      : figuresOf(undefined, undefined, settings),
+    figuresOf(model, hasThreshold ? counts[index] : undefined, settings),
   )
+  const averaged = figures.map((each) => asAveraged(each, settings))
   const [tp, fp, fn] = (['tp', 'fp', 'fn'] as const).map((key) =>
     sum(counts.map((each) => each[key])),
   )
@@ -61,11 +60,11 @@ function multilabelOf({ study, settings }: Conclusion, pooled: Areas): Multilabe
       ...each,
     })),
     macro: meansOf(
-      figures,
+      averaged,
       supports.map(() => 1),
     ),
     micro: figuresOf(pooled, hasThreshold ? { tp, fp, fn } : undefined, settings),
-    weighted: meansOf(figures, supports),
+    weighted: meansOf(averaged, supports),
   }
 }
 
@@ -76,11 +75,11 @@ function warningsOf({ threshold, perLabel }: Multilabel): (string | false)[] {
   const unflagged = names(({ rocAuc, precision }) => rocAuc >= 0 && Number.isNaN(precision))
   return [
     oneClass.length > 0 &&
-      `A label with only one class has undefined figures, which the macro and weighted averages skip: ${listed(oneClass)}. The micro averages still count its rows.`,
+      `A label with only one class has no ranking figures, so the macro and weighted averages skip them: ${listed(oneClass)}. The micro averages still count its rows.`,
     Number.isNaN(threshold)
       ? 'Precision, recall and F1 are undefined, because some scores are not probabilities. Give a threshold, or say that they are logits.'
       : unflagged.length > 0 &&
-        `No row reaches the threshold for ${listed(unflagged)}, so precision is undefined there, and the macro and weighted averages skip it.`,
+        `No row reaches the threshold for ${listed(unflagged)}, so precision is undefined there, and counts as 0 in the macro and weighted averages.`,
   ]
 }
 

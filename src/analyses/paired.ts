@@ -12,7 +12,7 @@ import { delongInterval } from '../metrics/interval.js'
 import { upperTail } from '../metrics/normal.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import type { Analysis } from './analysis.js'
-import { comparisonOf, type Pair, pairsOf, withAdjustedP, zOf } from './comparison.js'
+import { concluded, type Pair, pairsOf, zOf } from './comparison.js'
 import { rowMarker, writeRowNumbers } from './frame.js'
 
 /** For each pair of models, the moments of the negatives' differences and then of the positives'. */
@@ -145,8 +145,8 @@ export const paired: Analysis = {
       const interval = delongInterval(difference, variance, level, -1)
       const z = zOf(difference, interval)
       const p = Number.isNaN(z) ? NaN : 2 * upperTail(z)
-      return comparisonOf(models[a].score, models[b].score, { difference, interval, z, p })
+      return { a: models[a].score, b: models[b].score, difference, interval, z, p }
     })
-    report.comparisons = withAdjustedP(comparisons)
+    report.comparisons = concluded(comparisons)
   },
 }

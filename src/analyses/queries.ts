@@ -1,19 +1,20 @@
 // Ranking within each user or query, of which only the means are kept. Every figure is a sum over a
 // query's points, so each block adds its share to the means, and nothing is held for a query.
 
-import type { Sum } from '../backend/backend.js'
+import type { Field, Sum } from '../backend/backend.js'
 import { addAll, joinSums, sumOf, totalOf } from '../backend/sum.js'
 import { rangesFor } from '../engine/cuts.js'
 import { type GroupBlocks, GroupSweeper, type GroupTotals } from '../engine/group-sweep.js'
 import { type Groups, walkGroups } from '../engine/groups.js'
-import { type Keys, keyCuts } from '../engine/keys.js'
+import { type Keys, keyCuts, withoutTexts } from '../engine/keys.js'
 import type { Pass } from '../engine/pass.js'
 import type { Engine } from '../engine/ranges.js'
-import { reusable } from '../engine/rows.js'
+import { type Rows, reusable } from '../engine/rows.js'
+import { joinStored, type StoreShape } from '../engine/store.js'
 import { PAUSE } from '../engine/work.js'
 import { hasBothClasses } from '../metrics/fold.js'
 import { Discounts, writeTopK } from '../metrics/top-k.js'
-import type { Analysis } from './analysis.js'
+import type { Analysis, Setup } from './analysis.js'
 
 interface QueryPlan {
   models: number
@@ -40,12 +41,32 @@ function joinQuerySums(left: QuerySums, right: QuerySums): QuerySums {
   }
 }
 
-function countQueries({ count, negatives, positives }: Groups, into: QuerySums): void {
-  into.count += count
+/** A query with no scored row does not count. */
+function countQueries({ count, positives }: Groups, totals: GroupTotals, into: QuerySums): void {
   for (let query = 0; query < count; query++) {
-    if (positives[query] === 0) continue
-    into.withPositive++
-    if (negatives[query] > 0) into.rankedRows += positives[query] + negatives[query]
+    const [positive, negative] = [totals.positive[query], totals.negative[query]]
+    if (positive + negative === 0) continue
+    into.count++
+    into.withPositive += +(positives[query] > 0)
+    if (positive > 0 && negative > 0) into.rankedRows += positive + negative
+  }
+}
+
+export const UNSCORED = 'unscored'
+
+export function queriesShape({ settings, scores, rows }: Setup): StoreShape {
+  const fields: Field[] = settings.hasUnscored ? ['keys', 'weights'] : ['keys']
+  return { fields, riders: scores, cuts: keyCuts(rangesFor(rows, fields.length + scores)) }
+}
+
+/** Relevant items of these queries that were never scored. With no weight, they count but are not ranked. */
+export function unscoredRows(keys: Float64Array, models: number): Rows {
+  const zeros = new Float64Array(keys.length)
+  return {
+    keys,
+    classes: new Uint8Array(keys.length).fill(1),
+    weights: zeros,
+    riders: Array(models).fill(zeros),
   }
 }
 
@@ -69,7 +90,7 @@ function toolsOf(engine: Engine) {
   return {
     sweeper: new GroupSweeper(engine),
     discounts: new Discounts(),
-    columns: Array.from({ length: 6 }, () => reusable(Float64Array)),
+    columns: Array.from({ length: 7 }, () => reusable(Float64Array)),
   }
 }
 
@@ -86,20 +107,23 @@ const querying: Pass<QueryPlan, QuerySums> = {
       yield PAUSE
       if (!groups) continue
       const { count } = groups
-      const [positive, negative, positiveCost, ...terms] = columns.map((take) => take(count))
+      const [positive, negative, positiveCost, relevant, ...terms] = columns.map((take) =>
+        take(count),
+      )
       const totals = { positive, negative, positiveCost }
-      countQueries(groups, found)
+      relevant.set(groups.positives)
       for (const [model, own] of sums.entries()) {
         yield* sweeper.sweep(groups, model, totals, (blocks) => {
           writeAreas(blocks, totals, terms[0])
           addAll(own[0], terms[0], 0, count)
           for (const [depth, k] of depths.entries()) {
-            writeTopK(blocks.points, blocks.starts, positive, k, discounts, terms)
+            writeTopK(blocks.points, blocks.starts, relevant, k, discounts, terms)
             for (const [figure, values] of terms.entries())
               addAll(own[1 + 3 * depth + figure], values, 0, count)
           }
         })
       }
+      countQueries(groups, totals, found)
     }
     return found
   },
@@ -112,19 +136,24 @@ export const queries: Analysis = {
   isWanted: ({ settings }) => !!settings.query && !settings.hasNoLabels,
   passes: [querying],
 
-  scanStores: ({ scores, rows }) => ({
-    queries: { fields: ['keys'], riders: scores, cuts: keyCuts(rangesFor(rows, 1 + scores)) },
-  }),
+  scanStores: (setup) => ({ queries: queriesShape(setup) }),
 
-  collect: (_, workspace) => ({
-    add({ query, classes, scores, isAll }) {
-      workspace.add('queries', { ...(query as Keys), classes, riders: scores }, isAll)
-    },
-  }),
+  collect({ settings }, workspace) {
+    const takeOnes = reusable(Float64Array)
+    return {
+      add({ query, classes, scores, isAll }) {
+        const names = settings.hasUnscored
+          ? { keys: withoutTexts(query as Keys), weights: takeOnes(classes.length).fill(1) }
+          : (query as Keys)
+        workspace.add('queries', { ...names, classes, riders: scores }, isAll)
+      },
+    }
+  },
 
   *conclude({ study, settings: { at: depths = [] }, report, warn, run }) {
+    const stored = joinStored(['queries', UNSCORED].flatMap((name) => study.stores[name] ?? []))
     const { summaries } = yield* run(querying, {
-      inputs: [{ stored: study.stores.queries, plan: { models: report.models.length, depths } }],
+      inputs: [{ stored, plan: { models: report.models.length, depths } }],
     })
     const { count, withPositive, rankedRows, sums } = summaries[0].reduce(joinQuerySums)
     for (const [index, model] of report.models.entries()) {

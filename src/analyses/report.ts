@@ -10,6 +10,7 @@ import type { Distribution } from '../metrics/distribution.js'
 import type { Interval } from '../metrics/interval.js'
 import type { Scalars } from '../metrics/model.js'
 import type { NetBenefit } from '../metrics/net-benefit.js'
+import type { Stability } from '../metrics/psi.js'
 import type { Ranking } from '../metrics/ranking.js'
 import { giniOf, type PartialAuc } from '../metrics/roc-auc.js'
 import type { Covariates } from './features/report.js'
@@ -56,8 +57,7 @@ export interface Queries {
 }
 
 /** How far the scores have moved from those of the reference rows. */
-export interface Drift {
-  psi: number
+export interface Drift extends Stability {
   ks: number
 }
 
@@ -134,10 +134,12 @@ export interface GroupModel extends RankingFigures {
         Partial<OperatingPoint>)
     | null
   rocAucInterval?: Interval
-  /** `worse`: its ROC AUC is clearly below the whole's, given how many groups there are. `few`: too few of a class to judge. */
+  /** `worse`: its ROC AUC is clearly below that inside the other groups. `few`: too few rows to judge. */
   standing?: 'worse' | 'few'
+  /** Where it is `worse`: the mean ROC AUC inside the other groups. */
+  othersRocAuc?: number
   versusReference?: VersusReference
-  drift?: Pick<Drift, 'psi'>
+  drift?: Stability
 }
 
 /** The group's ROC AUC less the reference group's, and its rates at the threshold over that group's. */

@@ -22,7 +22,7 @@ import type { Analysis, Conclusion, Setup } from './analysis.js'
 import { costsOf, type Frame, fieldsFor } from './frame.js'
 import { groupReportOf, type Reporting } from './group-report.js'
 import { LABELLED, writeRowFigures } from './group-rows.js'
-import { FEW_TO_JUDGE, markingShortfall } from './group-standing.js'
+import { FEW_TO_JUDGE, type Judged, LEAST_SHARE_JUDGED, worseGroups } from './group-standing.js'
 import {
   acrossGroupsOf,
   byMerit,
@@ -39,9 +39,11 @@ import {
   type GroupPlan,
   KEY,
   POSITIVES,
+  ROC_AUC,
   ROWS,
   tableWidth,
   usedColumns,
+  VARIANCE,
   writeFigures,
 } from './group-table.js'
 import { type Sliced, shownName, warnOfGroups } from './group-warnings.js'
@@ -55,7 +57,7 @@ const EXAMPLES_PER_SLICING = 8
 /** Each small size has a range of its own, since those are the commonest. */
 const SIZE_CUTS = new Float64Array(128).map((_, cut) => Math.max(cut + 2, Math.floor(1.2 ** cut)))
 
-const rowStore = (slicing: number) => `groups ${slicing}`
+export const rowStore = (slicing: number) => `groups ${slicing}`
 const listStore = (slicing: number) => `list ${slicing}`
 const slicingsOf = ({ slicings = [PLAIN_SLICING] }: Setup) => slicings
 
@@ -124,16 +126,18 @@ function* listOf(engine: Engine, list: Stored, plan: Reporting): Generator<Group
 
 /** The few groups of a slicing that text and HTML show, in order. */
 function shownOf({ plan, summary }: Sliced): GroupReport[] {
-  const { slicing, marking, reference } = plan
+  const { slicing, worse, reference } = plan
   const distinct = (kept: Omit<Kept, 'merit'>[]) => [
     ...new Map(kept.map((each) => [each.name, each])).values(),
   ]
-  const marked = distinct(
-    summary.worst
-      .flat()
-      .filter(({ merit }) => merit > marking)
-      .sort(byMerit),
-  ).slice(0, mostShown(slicing))
+  const marked = summary.judged
+    .map((kept) => ({
+      ...kept,
+      merit: Math.max(...worse.map((each) => each.get(kept.name)?.z ?? 0)),
+    }))
+    .filter(({ merit }) => merit > 0)
+    .sort(byMerit)
+    .slice(0, mostShown(slicing))
   return distinct([
     ...summary.shown,
     ...summary.largestRanked,
@@ -180,7 +184,17 @@ function* allOf(
 /** DeLong's variance and Wilson's interval hold only for independent rows of equal weight. */
 const hasVariance = ({ weight, cluster }: Settings) => !weight && !cluster
 
-function planOf({ study: { models, plans }, settings }: Conclusion): GroupPlan {
+function judgedOf({ judged }: Summary, model: number): Judged[] {
+  return judged.map(({ name, line }) => ({
+    name,
+    rocAuc: line[tableWidth(model) + ROC_AUC],
+    variance: line[tableWidth(model) + VARIANCE],
+    positives: line[POSITIVES],
+    negatives: line[ROWS] - line[POSITIVES],
+  }))
+}
+
+function planOf({ study: { models, plans, table }, settings }: Conclusion): GroupPlan {
   const [{ costs, zeroDivision, beta, totals }] = plans
   const isEachTested = settings.ci || settings.referenceGroup !== undefined
   return {
@@ -192,12 +206,14 @@ function planOf({ study: { models, plans }, settings }: Conclusion): GroupPlan {
     isJoined: !!settings.isJoined,
     hasRowCosts: fieldsFor(settings).includes('costs'),
     leastForVariance: hasVariance(settings) ? (isEachTested ? 2 : FEW_TO_JUDGE) : Infinity,
+    leastJudged: LEAST_SHARE_JUDGED * table.rows,
     models: models.map(({ score, flagged, isReversed, rocAuc, averagePrecision, ks }, model) => ({
       score,
       whole: { rocAuc, averagePrecision, ks },
       threshold: flagged && (isReversed ? 0 - flagged.threshold : flagged.threshold),
       cutoff: cutoffOf(flagged?.threshold ?? NaN, plans[model].isFloat32),
-      bins: settings.referenceBins && { ...settings.referenceBins[model], isReversed },
+      bins: settings.referenceBins?.[model],
+      isReversed,
     })),
   }
 }
@@ -306,7 +322,13 @@ export const segments: Analysis = {
     const outcome = yield* run(grouping, {
       inputs: slicings.map((slicing, index) => ({
         stored: study.stores[rowStore(index)],
-        plan: { ...plan, slicing, referenceGroup, list: lists[index] },
+        plan: {
+          ...plan,
+          slicing,
+          referenceGroup,
+          list: lists[index],
+          segmentBins: settings.segmentBins?.[index],
+        },
       })),
       shapes: Object.fromEntries(lists.map((name) => [name, list])),
     })
@@ -320,11 +342,16 @@ export const segments: Analysis = {
       level,
       isFull: !!ci,
       hasIntervals: !!ci && hasVariance(settings),
-      marking: markingShortfall(summaries.reduce((sum, { judged }) => sum + judged, 0)),
     }
+    const looks = summaries.reduce((sum, { judged }) => sum + judged.length, 0)
     const all = summaries.map(
       (summary, index): Sliced => ({
-        plan: { ...shared, slicing: slicings[index], reference: references[index] },
+        plan: {
+          ...shared,
+          slicing: slicings[index],
+          reference: references[index],
+          worse: plan.models.map((_, model) => worseGroups(judgedOf(summary, model), looks)),
+        },
         summary,
       }),
     )

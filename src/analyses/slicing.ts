@@ -36,6 +36,14 @@ export function codedName(codes: (string | null)[]): string | null {
   return codes.length === 1 ? codes[0] : JSON.stringify(codes)
 }
 
+/** A group's coded name without its periods, which is what the reference knows it by. */
+export function segmentOf({ facets }: Slicing, coded: string | null): string | null {
+  if (!facets.some(({ period }) => period)) return coded
+  return codedName(
+    (JSON.parse(String(coded)) as (string | null)[]).filter((_, at) => !facets[at].period),
+  )
+}
+
 /** Whether its groups are listed in the order of their coded names, and not by size. */
 export function isOrdered({ facets }: Slicing): boolean {
   return facets.some(({ edges, period }) => edges || period)

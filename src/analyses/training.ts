@@ -13,17 +13,11 @@ function verdictOn(study: Study, model: number) {
   const tables = [study.training as Study, study]
   const [trained, held] = tables.map((each) => {
     const { rocAuc, variance } = each.models[model]
-    return { rocAuc, variance, ...effectiveRowsOf(each) }
+    const effect = Math.max(1, ...Object.values(each.table.designEffects ?? {}))
+    return { rocAuc, variance: variance && variance * effect, ...effectiveRowsOf(each) }
   })
   const [trainingOdds, heldOdds] = tables.map(oddsOfPositiveRow)
-  const { verdict, grounds } = fitVerdict(
-    withoutOverSampling(trained, held, trainingOdds, heldOdds),
-    held,
-  )
-  const caveat = study.table.setup.settings.cluster
-    ? ' This takes no account of clusters, so chance may give more.'
-    : ''
-  return { verdict, grounds: grounds + caveat }
+  return fitVerdict(withoutOverSampling(trained, held, trainingOdds, heldOdds), held)
 }
 
 export const training: Analysis = {

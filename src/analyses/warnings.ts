@@ -1,10 +1,12 @@
 // Says why a figure is undefined or doubtful, and points out results that usually mean a mistake.
 
+import { invalidOption } from '../input/options.js'
 import { hasBothClasses, type Totals } from '../metrics/fold.js'
+import type { ModelPlan } from '../metrics/model.js'
 import { givesProbabilities } from '../metrics/probability.js'
 import { areProbabilities } from '../metrics/spread.js'
 import type { Settings } from '../options/settings.js'
-import { counted, percent } from '../text.js'
+import { counted, percent, quoted } from '../text.js'
 import type { NamedModel } from './analysis.js'
 import type { ModelReport } from './report.js'
 
@@ -46,6 +48,28 @@ export function shiftWarnings(oddsFactor?: number): Warning[] {
   ]
 }
 
+/** Odds of 1,000 to 1, as a log. */
+const STRONG_EVIDENCE = 7
+
+/** Logits of a rare class may all be negative too, but they do not come near 0 with positives alone. */
+export function checkNotLogProbabilities(
+  { score, spread, asLogProbabilities = 0 }: NamedModel,
+  { sampled }: ModelPlan,
+): void {
+  const rowsPerWeight =
+    (sampled.positiveRows + sampled.negativeRows) / (sampled.positive + sampled.negative)
+  if (
+    spread.highest > 0 ||
+    spread.highest < -0.1 ||
+    asLogProbabilities * rowsPerWeight < STRONG_EVIDENCE
+  )
+    return
+  throw invalidOption(
+    `The scores${score && ` of ${quoted(score)}`} reach 0 but never pass it, and fit the labels as log-probabilities, not as logits. Give their exponentials, or leave out --logits to only rank them.`,
+    'logits',
+  )
+}
+
 function scoreWarnings(
   { rocAuc, spread, missesFloat32 }: NamedModel,
   rows: number,
@@ -56,6 +80,11 @@ function scoreWarnings(
     logits &&
       areProbabilities(spread) &&
       'The scores are read as logits, but all lie between 0 and 1. If they are probabilities already, leave out --logits.',
+    logits &&
+      rows >= FEW_FOR_CONFIDENCE &&
+      highest <= 0 &&
+      highest > -0.5 &&
+      'The scores are read as logits, but none is above 0. If they are log-probabilities, give their exponentials instead.',
     !logits &&
       rows >= FEW_FOR_CONFIDENCE &&
       distinct > 1 &&
@@ -101,9 +130,6 @@ function sectionWarnings(
   const { lowest, highest } = spread
   const { logits } = settings
   const isUsable = givesProbabilities(spread, logits)
-  const hasCertainty = logits
-    ? lowest === -Infinity || highest === Infinity
-    : lowest <= 0 || highest >= 1
   return [
     leftOut.length > 0 &&
       !isUsable &&
@@ -113,9 +139,7 @@ function sectionWarnings(
       !logits &&
       !areProbabilities(spread) &&
       `The scores run from ${lowest} to ${highest}. They were clipped to [0, 1] for ${leftOut.join(' and ')}.`,
-    calibration &&
-      hasCertainty &&
-      'Some probabilities are 0 or 1. The calibration slope and intercept count their logits as -36.04 and 36.04, and may depend on that.',
+
     !!calibration?.certainMistakes &&
       'Some rows were given no chance of their true class. Their log loss is infinite, and is counted as 36.04.',
   ]

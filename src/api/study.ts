@@ -117,7 +117,12 @@ function referenceArrays(
   reference: ReferenceRows<unknown>,
   { names, frame, featureNames }: Arrays,
 ): Arrays {
-  checkOptions(reference, { scores: ANYTHING, weights: LIST, features: ARRAY_RULES.features })
+  checkOptions(reference, {
+    scores: ANYTHING,
+    weights: LIST,
+    by: LIST,
+    features: ARRAY_RULES.features,
+  })
   const columns = modelsIn(reference.scores, names).map(([name, values]) => ({
     title: name ? `scores of ${quoted(name)}` : 'scores',
     values,
@@ -131,6 +136,8 @@ function referenceArrays(
     const message = `There are ${grouped(all[0].values.length)} ${all[0].title} but ${grouped(values.length)} ${title}. Each row needs one of each.`
     throw new RocsweepError('LENGTH_MISMATCH', message)
   }
+  if (reference.by && !frame.by)
+    throw invalidOption('by is given, but the main rows have no groups.', 'by')
   const { length } = all[0].values
   checkNotEmpty(length)
   const scores = columns.map(({ title, values }) => {
@@ -142,7 +149,13 @@ function referenceArrays(
   if (frame.weights) weights ??= new Float64Array(length).fill(1)
   const { features } = covariatesOf(reference.features, length, featureNames)
   return {
-    frame: { classes: new Uint8Array(length), scores, weights, features },
+    frame: {
+      classes: new Uint8Array(length),
+      scores,
+      weights,
+      features,
+      by: reference.by && [keysOf('by', reference.by, length)],
+    },
     names,
     featureNames,
   }

@@ -62,7 +62,8 @@ export interface OtherRows<Scores> extends Pick<Columns, 'costFp' | 'costFn' | '
 }
 
 /** Earlier rows that the same models have scored. They need no labels. */
-export type ReferenceRows<Scores> = Pick<OtherRows<Scores>, 'scores' | 'weights' | 'features'>
+export type ReferenceRows<Scores> = Pick<OtherRows<Scores>, 'scores' | 'weights' | 'features'> &
+  Pick<Columns, 'by'>
 
 export interface StudyArrayOptions<Scores> extends RowOptions, StudyOptions, Columns {
   /** The rows to choose the threshold on. */

@@ -3,11 +3,11 @@
 import type { Worker } from 'node:worker_threads'
 import { CommanderError } from 'commander'
 import { RocsweepError } from '../errors.js'
+import { failureOf } from '../gates/gate.js'
 import { evaluateFiles } from '../hosts/node/evaluate-file.js'
 import { checkOptions, invalidOption } from '../input/options.js'
 import { FILE_RULES, flagOf } from '../options/list.js'
 import type { Flags } from '../options/types.js'
-import { failureOf } from '../report/gates.js'
 import { renderJson } from '../report/json.js'
 import { covariatesOf, otherWarnings } from '../report/sections/feature-findings.js'
 import { warningsOnce } from '../report/sections/warnings.js'
@@ -21,7 +21,16 @@ const DONE = 0
 const GATE_FAILED = 1
 const BAD_INPUT = 2
 
+/** Unheard, such an error would end the process with the status of a failed gate. */
+function onTellError({ code }: NodeJS.ErrnoException): void {
+  if (code !== 'EPIPE')
+    process.once('exit', () => {
+      process.exitCode ||= BAD_INPUT
+    })
+}
+
 function tell(message: string): void {
+  if (process.stderr.listenerCount('error') === 0) process.stderr.on('error', onTellError)
   process.stderr.write(`rocsweep: ${message}\n`)
 }
 
@@ -111,5 +120,6 @@ function statusOf(error: unknown): number {
 
 /** `worker` is a thread that has been started ahead of need. */
 export async function main(worker?: Worker): Promise<void> {
+  process.on('uncaughtException', (error) => process.exit(statusOf(error)))
   process.exitCode = await run(worker).catch(statusOf)
 }

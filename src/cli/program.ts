@@ -71,8 +71,11 @@ export function watchRepeats(program: Command): string[] {
 }
 
 /** Commander names the flag and its text in the message of this kind of error. */
-function forCommander(parser: Parser) {
+function forCommander(parser: Parser = (text) => text) {
   return (text: string, earlier: unknown) => {
+    // After an unset shell variable, a flag would take the next one for its value, and so hide it.
+    if (/^--[a-z][a-z-]*(?:=|$)/.test(text))
+      throw new InvalidArgumentError('That is another flag, so the value is missing.')
     try {
       return parser(text, earlier as never)
     } catch (error) {
@@ -85,8 +88,7 @@ function addFlag(program: Command, name: string, option: Option): void {
   const { value, help, negation } = option
   if (help === undefined) return
   const flag = program.createOption(value ? `${flagOf(name)} <${value}>` : flagOf(name), help)
-  const parser = parserOf(option)
-  program.addOption(parser ? flag.argParser(forCommander(parser)) : flag)
+  program.addOption(value ? flag.argParser(forCommander(parserOf(option))) : flag)
   if (negation) program.option(flagOf(name).replace('--', '--no-'), negation)
 }
 

@@ -163,6 +163,21 @@ export function hasText(key: number): boolean {
   return highOf(key) >> KIND_SHIFT === HASHED
 }
 
+export const MISSING_KEY = /* @__PURE__ */ (() =>
+  keysOfNumbers([NaN], new Float64Array(1)).keys[0])()
+
+/** Keys that need no text, for names that are only compared. Two long names then differ by their 59-bit hash. */
+export function withoutTexts({ keys, texts }: Keys): Float64Array {
+  if (!texts) return keys
+  const bare = keys.slice()
+  const bits = bitsOf(bare)
+  for (let row = 0; row < keys.length; row++) {
+    const high = highOf(keys[row])
+    if (high >> KIND_SHIFT === HASHED) put(bits, row, MISSING, oneBits[0] ^ ofHigh(high), high)
+  }
+  return bare
+}
+
 function textAt({ words, starts }: Texts, row: number): string {
   const units = new Uint16Array(
     words.buffer,

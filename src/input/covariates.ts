@@ -46,6 +46,9 @@ function sortValue(text: string | null, spelling: Spelling): number | string | n
   return !areFloats && !Number.isSafeInteger(number) && LONG_WHOLE.test(word) ? word : number
 }
 
+/** 0 for false, 1 for true, and -1 for any other word. */
+export const flagOfWord = (word: string) => ['false', 'true'].indexOf(word)
+
 /** Row r has `texts[codes[r]]`. It overwrites `numbers`. */
 export function covariateOfTexts(
   codes: ArrayLike<number>,

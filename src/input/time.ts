@@ -21,6 +21,10 @@ export function parseTime(text: string): number | undefined {
   return midnight + 60_000 * (60 * hours + minutes - offset) + Math.round(1e6 * seconds) / 1000
 }
 
+export function isDateAlone(text: string): boolean {
+  return parseTime(text) !== undefined && !/[T ]/i.test(text.trim())
+}
+
 /** Why `text` is no time, and the remedy. */
 export function timeProblem(text: string): string {
   const remedy = 'Write times year first, as 2026-03-02 or 2026-03-02T08:30:00Z'

@@ -54,6 +54,8 @@ export interface Calibration {
   intervals?: Record<'slope' | 'intercept' | 'observedOverExpected', Interval>
   /** The weight of the rows that were given no chance of their true class. */
   certainMistakes: number
+  /** The weight of the rows whose probability is 0 or 1, which the slope and intercept leave out. */
+  certainRows: number
   /** From the lowest probabilities up. Empty bins are left out. */
   reliability: ReliabilityBin[]
 }
@@ -72,7 +74,7 @@ export function surprise(probability: number): number {
 }
 
 /** The log loss of giving every row the prevalence. NaN with one class. */
-export function entropyOf({ positive, negative }: Totals): number {
+export function entropyOf({ positive, negative }: Pick<Totals, 'positive' | 'negative'>): number {
   const total = positive + negative
   return -(positive * Math.log(positive / total) + negative * Math.log(negative / total)) / total
 }
@@ -202,6 +204,7 @@ export function calibrationFold(plan: CalibrationPlan, totals: Totals): Fold<Cal
     observedOverExpected: totals.positive / bins.reduce((sum, { expected }) => sum + expected, 0),
     normalizedEntropy: logLoss / entropyOf(totals),
     certainMistakes,
+    certainRows: NaN,
     reliability: bins.map(({ lower, upper, weight, positive, expected }) => ({
       lower,
       upper,

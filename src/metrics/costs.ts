@@ -1,4 +1,5 @@
 import type { Totals } from './fold.js'
+import { remainder } from './rounding.js'
 import type { Flagged } from './vertex.js'
 
 /** What each kind of mistake costs. Null where each row has a cost of its own. */
@@ -27,12 +28,13 @@ export function costFiguresOf(
   flagged: Flagged,
   costs: Costs,
   totals: Pick<Totals, 'positive' | 'positiveCost'>,
+  drift?: number,
 ): CostFigures {
   const nothing = costOfNothing(costs, totals)
   const caught = costs.miss === null ? flagged.tpCost : costs.miss * flagged.tp
   const alarms = costs.falseAlarm === null ? flagged.fpCost : costs.falseAlarm * flagged.fp
   return {
-    cost: alarms + Math.max(0, nothing - caught),
+    cost: alarms + remainder(nothing, caught, drift),
     costOfNothing: nothing,
     valueCaught: caught / nothing,
   }

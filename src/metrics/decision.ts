@@ -4,6 +4,7 @@ import { type Confusion, type Counts, confusionOf, type RatioOptions } from './c
 import { type CostFigures, type Costs, costFiguresOf } from './costs.js'
 import type { Totals } from './fold.js'
 import type { Interval } from './interval.js'
+import { remainder } from './rounding.js'
 import type { Flagged, Vertex } from './vertex.js'
 
 export interface Decision extends Confusion, Partial<CostFigures> {}
@@ -27,19 +28,21 @@ export interface OperatingPoint extends Decision, Rates {
 export interface DecisionPlan extends RatioOptions {
   totals: Pick<Totals, 'positive' | 'negative' | 'positiveCost'>
   costs?: Costs
+  /** The share by which the totals may be off, where they are plain sums. */
+  drift?: number
 }
 
 export function decisionOf(flagged: Flagged, plan: DecisionPlan): Decision {
   const { tp, fp } = flagged
-  const { totals, costs } = plan
+  const { totals, costs, drift } = plan
   const counts = {
     tp,
     fp,
-    tn: Math.max(0, totals.negative - fp),
-    fn: Math.max(0, totals.positive - tp),
+    tn: remainder(totals.negative, fp, drift),
+    fn: remainder(totals.positive, tp, drift),
   }
   const confusion = confusionOf(counts, plan)
-  return costs ? Object.assign(confusion, costFiguresOf(flagged, costs, totals)) : confusion
+  return costs ? Object.assign(confusion, costFiguresOf(flagged, costs, totals, drift)) : confusion
 }
 
 export function ratesOf(

@@ -27,7 +27,7 @@ export const NO_ESTIMATE: Estimate = { value: NaN, standardError: NaN }
 
 export type Fit<Result> = Generator<Line, Result, Sums>
 
-/** Of the rows from `start` up to `end`, which are all of the class `label`. */
+/** Of the rows from `start` up to `end`, which are all of the class `label`. An x of NaN leaves its row out. */
 export function sumsOf(
   xs: Float64Array,
   weights: ArrayLike<number> | undefined,
@@ -39,6 +39,7 @@ export function sumsOf(
   let [loss, r, rx, v, vx, vxx] = [0, 0, 0, 0, 0, 0]
   for (let row = start; row < end; row++) {
     const x = xs[row]
+    if (Number.isNaN(x)) continue
     const weight = weights ? weights[row] : 1
     const margin = sign * (offset + slope * x)
     const odds = Math.exp(-Math.abs(margin))

@@ -10,12 +10,12 @@ import { type Fold, mapped, type Totals, together } from './fold.js'
 import { type NetBenefit, netBenefitFold } from './net-benefit.js'
 import { outlineFold } from './outline.js'
 import { reweighting } from './prior.js'
-import { givesProbabilities, type ScoreScale } from './probability.js'
+import { givesProbabilities, logProbabilityFold, type ScoreScale } from './probability.js'
 import { type Ranking, rankingFold } from './ranking.js'
 import { type PartialAuc, partialAucFold } from './roc-auc.js'
 import type { Scalar } from './scalar.js'
 import * as listed from './scalars.js'
-import { separationFold } from './separation.js'
+import { type FittedRows, fittedRowsFold } from './separation.js'
 import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
 import { belowFold, cutoffOf, presenceFold, thresholdFold, type Vertex } from './vertex.js'
 
@@ -61,8 +61,10 @@ export interface Model extends Ranking {
   partialAuc?: PartialAuc
   variance?: number
   calibration?: Calibration
-  /** With calibration: whether a threshold parts the classes. */
-  isSeparated?: boolean
+  /** With calibration. */
+  fitted?: FittedRows
+  /** With logits: the evidence that they are log-probabilities. */
+  asLogProbabilities?: number
   netBenefit?: NetBenefit[]
   decisionCurve?: NetBenefit[]
   deciles?: Decile[]
@@ -85,7 +87,7 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
     partialAuc: maxFpr === undefined ? undefined : partialAucFold(sampled, maxFpr),
     variance: plan.delong ? delongFold(sampled) : undefined,
     spread: spreadFold(sampled),
-    isSeparated: plan.calibration && separationFold,
+    asLogProbabilities: logits ? logProbabilityFold : undefined,
     highestUnflagged:
       plan.threshold === undefined ? undefined : belowFold(cutoffOf(threshold, plan.isFloat32)),
     missesFloat32:
@@ -100,6 +102,7 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
       ? choiceFold(choice, totals, plan.costs)
       : thresholdFold(threshold, plan.isFloat32)) as Fold<Vertex>,
     calibration: plan.calibration && calibrationFold(plan.calibration, totals),
+    fitted: plan.calibration && fittedRowsFold(plan),
     netBenefit: plan.netBenefit && netBenefitFold(plan.netBenefit, plan, totals),
     decisionCurve: plan.decisionCurve && netBenefitFold(plan.decisionCurve, plan, totals),
     deciles: plan.deciles ? decilesFold(totals) : undefined,

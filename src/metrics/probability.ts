@@ -1,5 +1,6 @@
 // From a score to the probability that it stands for.
 
+import { type Fold, summing } from './fold.js'
 import { shifted } from './prior.js'
 import type { ScoreSpread } from './spread.js'
 
@@ -42,6 +43,28 @@ export function toLogit({ logits, oddsFactor = 1 }: ScoreScale): (score: number)
     ? (score) => (Number.isFinite(score) ? score + shift : Math.sign(score) * CERTAIN_LOGIT)
     : (score) => Math.max(-CERTAIN_LOGIT, Math.min(CERTAIN_LOGIT, logitOf(clipped(score)) + shift))
 }
+
+/** The scores at and beyond which a probability is 0 or 1, and so has no logit. */
+export const certainScores = ({ logits }: ScoreScale) => (logits ? [-Infinity, Infinity] : [0, 1])
+
+/** The log of how much better the scores from -1 to 0 fit the labels as log-probabilities than as logits. */
+export const logProbabilityFold: Fold<number> = /* @__PURE__ */ summing(
+  ({ size, thresholds, tp, fp }) => {
+    let evidence = 0
+    for (let point = 1; point <= size && thresholds[point] > -1; point++) {
+      if (thresholds[point] > 0) break
+      const [asLog, asLogit] = [
+        Math.min(0.999, Math.exp(thresholds[point])),
+        sigmoid(thresholds[point]),
+      ]
+      evidence +=
+        (tp[point] - tp[point - 1]) * Math.log(asLog / asLogit) +
+        (fp[point] - fp[point - 1]) * Math.log((1 - asLog) / (1 - asLogit))
+    }
+    return evidence
+  },
+  (total) => total,
+)
 
 export function givesProbabilities({ lowest, highest }: ScoreSpread, logits?: boolean): boolean {
   return !!logits || (lowest >= -SLACK && highest <= 1 + SLACK)

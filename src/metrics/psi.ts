@@ -2,78 +2,127 @@
 
 import { nextAbove } from '../engine/cuts.js'
 import { type Fold, mapped } from './fold.js'
-import { isAbove } from './rounding.js'
+import { isAbove, isBelow } from './rounding.js'
 import { crossingsFold } from './vertex.js'
 
-/** The 99th percentiles of chi-squared, by degrees of freedom from 0 to 9. */
-const CHI_SQUARED_99 = [0, 6.635, 9.21, 11.345, 13.277, 15.086, 16.812, 18.475, 20.09, 21.666]
+/** A value that holds this share of the reference gets a bin of its own. */
+const HEAVY_SHARE = 0.1
+const FLOAT32_STEP = 2 ** -23
+/** The normal deviate that chance passes once in 100 times. */
+const Z_99 = 2.3263
 
 /** Plain data, so that other threads can bin by it. */
 export interface ReferenceBins {
-  /** The reference's distinct deciles, ascending. Each bin holds its upper edge, and one more lies above them all. */
+  /** Ascending. Each bin holds its upper edge, and one more lies above them all. */
   edges: number[]
-  /** The reference's weight in each bin, and how many rows it has in all. */
+  /** The reference's weight in each bin. */
   weights: number[]
+  /** Its rows, and how many equal rows they are worth. */
   rows: number
-  /** Whether the scores to be binned have been negated. */
-  isReversed?: boolean
+  effectiveRows: number
 }
 
-export function binOf({ edges, isReversed }: ReferenceBins, stored: number): number {
-  const score = isReversed ? -stored : stored
+export type Binned = Omit<ReferenceBins, 'edges'>
+
+export interface Stability {
+  psi: number
+  /** The PSI that two samples of one population, of these sizes, pass once in 100 times. */
+  psiByChance: number
+}
+
+export function binOf(edges: readonly number[], score: number): number {
   let bin = 0
   while (bin < edges.length && score > edges[bin]) bin++
   return bin
 }
 
-/** An empty bin counts as half a row. */
-function sharesOf(weights: readonly number[], rows: number): number[] {
-  const total = weights.reduce((sum, weight) => sum + weight, 0)
-  return weights.map((weight) => (weight > 0 ? weight / total : 0.5 / rows))
-}
-
-/** `weights` are those of `rows` later rows in each bin. */
-export function psiOf(
-  reference: Pick<ReferenceBins, 'weights' | 'rows'>,
-  weights: readonly number[],
-  rows: number,
-): number {
-  if (rows === 0) return NaN
-  const before = sharesOf(reference.weights, reference.rows)
-  return sharesOf(weights, rows).reduce(
+/** An empty bin counts as half a row, unless it is empty on both sides. */
+export function stabilityOf(earlier: Binned, now: Binned): Stability {
+  const used = [...now.weights.keys()].filter((bin) => earlier.weights[bin] + now.weights[bin] > 0)
+  const [before, after] = [earlier, now].map(({ weights, rows }) => {
+    const total = weights.reduce((sum, weight) => sum + weight, 0) || NaN
+    return used.map((bin) => (weights[bin] === 0 && rows > 0 ? 0.5 / rows : weights[bin] / total))
+  })
+  const psi = after.reduce(
     (sum, share, bin) => sum + (share - before[bin]) * Math.log(share / before[bin]),
     0,
   )
+  // PSI is about chi-squared times 1/n + 1/m, as it is the symmetric form of a likelihood ratio.
+  // Wilson and Hilferty: the cube root of chi-squared is close to normal.
+  const freedom = Math.max(1, used.length - 1)
+  const variance = 2 / (9 * freedom)
+  const chiSquared = freedom * (1 - variance + Z_99 * Math.sqrt(variance)) ** 3
+  return { psi, psiByChance: chiSquared * (1 / earlier.effectiveRows + 1 / now.effectiveRows) }
 }
 
-/** The nine deciles of the negatives, who weigh `total`, in ascending order. */
+export const SHIFT_LIMITS = { moderate: 0.1, large: 0.25 }
+
+/** By the usual rule of thumb, but `unclear` where the rows are so few that chance could give that size. */
+export function shiftOf({
+  psi,
+  psiByChance,
+}: Stability): 'small' | 'moderate' | 'large' | 'unclear' {
+  const { moderate, large } = SHIFT_LIMITS
+  if (psi > Math.max(moderate, psiByChance)) return psi > large ? 'large' : 'moderate'
+  return psi <= moderate ? 'small' : 'unclear'
+}
+
+/** Of the reference's weight, the share that lies above its maximum and each of its deciles. */
+export const SHARES_ABOVE = Array.from({ length: 10 }, (_, tenths) => tenths / 10)
+
+/** The maximum and the nine deciles of the negatives, who weigh `total`, in descending order. */
 export function decileScoresFold(total: number): Fold<number[]> {
-  const tests = Array.from(
-    { length: 9 },
-    (_, decile) => (_: number, fp: number) => isAbove(fp / total, (9 - decile) / 10),
-  )
+  const tests = SHARES_ABOVE.map((share) => (_: number, fp: number) => isAbove(fp / total, share))
   return mapped(crossingsFold(tests), (vertices) => vertices.map((each) => each?.threshold ?? NaN))
 }
 
-/** The highest float64 that rounds to the same float32 as `score`. */
-function topOfFloat32(score: number): number {
-  const narrow = Math.fround(score) + 0
-  if (!Number.isFinite(narrow)) return narrow
-  const next = Float32Array.of(narrow)
-  new Int32Array(next.buffer)[0] += narrow < 0 ? -1 : 1
-  const middle = (narrow + next[0]) / 2
-  return Math.fround(middle) === narrow ? middle : -nextAbove(-middle)
+/** How far the same score may move when it is logged as float32, or as 1 minus the other class's. */
+export function loggingError(score: number): number {
+  const size = Math.abs(score)
+  return Math.max(Number.EPSILON, FLOAT32_STEP * size, Math.min(FLOAT32_STEP, 1e-4 * size))
 }
 
-/** With `isNarrow`, no edge parts two scores that are the same as float32. */
-export function edgesAt(deciles: readonly number[], isNarrow: boolean): number[] {
-  return [...new Set(isNarrow ? deciles.map(topOfFloat32) : deciles)]
-}
+/** Finds the bins in two steps: the rows are counted between `trial` edges, and `merge` then drops some. */
+export class Binning {
+  readonly trial: number[]
+  /** The scores above `low`, and up to `high`, stand for one value of the reference. */
+  private readonly values: { low: number; high: number; isDecile: boolean }[] = []
 
-/**
- * The index that two samples of one population pass once in 100 times. It is about chi-squared
- * times 1/n + 1/m, as it is the symmetric form of a likelihood ratio. `freedom` is the bins less one.
- */
-export function psiByChance(freedom: number, rows: number, otherRows: number): number {
-  return CHI_SQUARED_99[freedom] * (1 / rows + 1 / otherRows)
+  /** Takes what `decileScoresFold` gives. */
+  constructor(deciles: readonly number[]) {
+    const finite = deciles.filter(Number.isFinite)
+    // Scores that all lie close together must not become one value.
+    const mostReach = 1e-3 * (Math.max(...finite) - Math.min(...finite)) || Infinity
+    for (const [place, score] of [...deciles.entries()].reverse()) {
+      const reach = Number.isFinite(score) ? Math.min(mostReach, loggingError(score)) : 0
+      const [low, high] = [-nextAbove(reach - score), score + reach]
+      const last = this.values.at(-1)
+      if (last && !(low > last.high)) last.high = high
+      else this.values.push({ low, high, isDecile: place > 0 })
+    }
+    const edges = this.values.flatMap(({ low, high }) => [low, high])
+    this.trial = edges.filter((edge) => !Number.isNaN(edge))
+  }
+
+  /** From the reference's weights between the trial edges: the edges to keep, and what merges any weights so. */
+  merge(reference: readonly number[]): {
+    edges: number[]
+    merged(weights: readonly number[]): number[]
+  } {
+    const { trial, values } = this
+    const total = reference.reduce((sum, weight) => sum + weight, 0)
+    const edges = values
+      .flatMap(({ low, high, isDecile }) => {
+        if (!isBelow(reference[trial.indexOf(high)] / total, HEAVY_SHARE)) return [low, high]
+        return isDecile ? high : []
+      })
+      .filter((edge) => !Number.isNaN(edge))
+    function merged(weights: readonly number[]): number[] {
+      const sums = Array.from({ length: edges.length + 1 }, () => 0)
+      for (const [bin, weight] of weights.entries())
+        sums[bin < trial.length ? binOf(edges, trial[bin]) : edges.length] += weight
+      return sums
+    }
+    return { edges, merged }
+  }
 }

@@ -10,3 +10,8 @@ export function isBelow(value: number, limit: number): boolean {
 export function isAbove(value: number, limit: number): boolean {
   return value > limit * (limit > 0 ? 1 + ROUNDING : 1 - ROUNDING)
 }
+
+/** What is left of `whole` without `part`. Two sums of the same weights leave nothing, though their last digits differ. */
+export function remainder(whole: number, part: number, drift = 0): number {
+  return whole - part > (drift || 2 * Number.EPSILON) * whole ? whole - part : 0
+}

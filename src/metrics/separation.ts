@@ -1,23 +1,55 @@
-// Whether one threshold parts the classes, but for rows that lie on it. No logistic fit then exists.
+// The rows that a logistic fit can use: those whose probability is neither 0 nor 1.
 
-import { type Fold, lastPointWhere } from './fold.js'
+import { type Fold, lastPointWhere, type Totals } from './fold.js'
+import { certainScores, type ScoreScale } from './probability.js'
+import type { ScoreSpread } from './spread.js'
 
-/** The highest and lowest score of the negatives, and then of the positives. */
-type Extents = [highest: number, lowest: number][]
+/** Of one class's rows. */
+interface Extent {
+  weight: number
+  highest: number
+  lowest: number
+}
 
-export const separationFold: Fold<boolean, Extents> = {
-  of: (points) =>
-    [points.fp, points.tp].map((running) => {
-      const { size, thresholds } = points
-      if (running[size] === running[0]) return [-Infinity, Infinity]
-      const first = lastPointWhere(points, (point) => running[point] === running[0]) + 1
-      const last = lastPointWhere(points, (point) => running[point] < running[size]) + 1
-      return [thresholds[first], thresholds[last]]
+export interface FittedRows
+  extends Pick<Totals, 'positive' | 'negative'>,
+    Pick<ScoreSpread, 'lowest' | 'highest'> {
+  /** Whether one threshold parts the classes, but for rows that lie on it. No fit then exists. */
+  isSeparated: boolean
+}
+
+const NO_ROWS: Extent = { weight: 0, highest: -Infinity, lowest: Infinity }
+
+export function fittedRowsFold(scale: ScoreScale): Fold<FittedRows, Extent[]> {
+  const [low, high] = certainScores(scale)
+  return {
+    of(points) {
+      const { thresholds } = points
+      const start = lastPointWhere(points, (point) => thresholds[point] >= high)
+      const end = lastPointWhere(points, (point) => thresholds[point] > low)
+      return [points.fp, points.tp].map((running) => {
+        if (running[end] === running[start]) return NO_ROWS
+        const first = lastPointWhere(points, (point) => running[point] <= running[start]) + 1
+        const last = lastPointWhere(points, (point) => running[point] < running[end]) + 1
+        return {
+          weight: running[end] - running[start],
+          highest: thresholds[first],
+          lowest: thresholds[last],
+        }
+      })
+    },
+    join: (upper, lower) =>
+      upper.map(({ weight, highest, lowest }, side) => ({
+        weight: weight + lower[side].weight,
+        highest: Math.max(highest, lower[side].highest),
+        lowest: Math.min(lowest, lower[side].lowest),
+      })),
+    finish: ([negatives, positives]) => ({
+      positive: positives.weight,
+      negative: negatives.weight,
+      highest: Math.max(negatives.highest, positives.highest),
+      lowest: Math.min(negatives.lowest, positives.lowest),
+      isSeparated: negatives.highest <= positives.lowest || positives.highest <= negatives.lowest,
     }),
-  join: (upper, lower) =>
-    upper.map(([highest, lowest], side) => [
-      Math.max(highest, lower[side][0]),
-      Math.min(lowest, lower[side][1]),
-    ]),
-  finish: ([negatives, positives]) => negatives[0] <= positives[1] || positives[0] <= negatives[1],
+  }
 }

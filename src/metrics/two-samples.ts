@@ -2,40 +2,66 @@
 
 import type { Points } from '../backend/backend.js'
 import type { Fold, Totals } from './fold.js'
+import { loggingError } from './psi.js'
+
+/** A score that holds this share of a sample is a tie, which may have been logged in two ways. */
+const TIE_SHARE = 0.001
 
 export interface Gaps {
-  /** The block's highest and lowest score, as they are compared. */
   highest: number
   lowest: number
-  /** The gap just above the block, which does not count if it lies inside a tie. */
+  /** Whether the lowest score is a tie. */
+  endsInTie: boolean
+  /** The gap just above the block, which does not count if it lies between two forms of one score. */
   above: number
   widest: number
 }
 
-function widestGap({ size, thresholds, tp, fp }: Points, totals: Totals, isNarrow: boolean) {
-  const { positive, negative } = totals
-  let widest = 0
-  for (let point = 1; point < size; point++) {
-    if (isNarrow && Math.fround(thresholds[point]) === Math.fround(thresholds[point + 1])) continue
-    widest = Math.max(widest, Math.abs(tp[point] / positive - fp[point] / negative))
-  }
-  return widest
+/** Whether two neighbouring scores differ only by how they were logged. */
+function areSame(upper: number, lower: number, isTie: boolean, isNarrow: boolean): boolean {
+  const gap = upper - lower
+  // Rounding to float32 moves a score much further than the few last digits of a float64.
+  if (gap > Number.EPSILON && gap < 1e-12 * Math.abs(upper)) return false
+  if (isNarrow && Math.fround(upper) === Math.fround(lower)) return true
+  return isTie && gap <= loggingError(upper) && gap < 1e-4 * Math.min(1, Math.abs(upper))
 }
 
 /** With `isNarrow`, scores that round to the same float32 are tied. */
-export function twoSampleFold(totals: Totals, isNarrow: boolean): Fold<number, Gaps> {
-  const compared = (score: number) => (isNarrow ? Math.fround(score) : score)
+export function twoSampleFold(
+  { positive, negative }: Totals,
+  isNarrow: boolean,
+): Fold<number, Gaps> {
+  function of({ size, thresholds, tp, fp }: Points): Gaps {
+    const gapAt = (point: number) => tp[point] / positive - fp[point] / negative
+    const isTie = (point: number) => Math.abs(gapAt(point) - gapAt(point - 1)) >= TIE_SHARE
+    let widest = 0
+    for (let point = 1; point < size; point++) {
+      const gap = Math.abs(gapAt(point))
+      if (
+        gap > widest &&
+        !areSame(thresholds[point], thresholds[point + 1], isTie(point), isNarrow)
+      )
+        widest = gap
+    }
+    return {
+      highest: thresholds[1],
+      lowest: thresholds[size],
+      endsInTie: isTie(size),
+      above: Math.abs(gapAt(0)),
+      widest,
+    }
+  }
   return {
-    of: (points) => ({
-      highest: compared(points.thresholds[1]),
-      lowest: compared(points.thresholds[points.size]),
-      above: Math.abs(points.tp[0] / totals.positive - points.fp[0] / totals.negative),
-      widest: widestGap(points, totals, isNarrow),
-    }),
+    of,
     join: (upper, lower) => ({
-      ...upper,
-      lowest: lower.lowest,
-      widest: Math.max(upper.widest, lower.widest, upper.lowest > lower.highest ? lower.above : 0),
+      ...lower,
+      highest: upper.highest,
+      above: upper.above,
+      widest: Math.max(
+        upper.widest,
+        lower.widest,
+        areSame(upper.lowest, lower.highest, upper.endsInTie, isNarrow) ? 0 : lower.above,
+      ),
     }),
     finish: ({ widest }) => Math.min(1, widest),
   }

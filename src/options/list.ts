@@ -66,10 +66,8 @@ const LABEL_COLUMNS: Rule = [
   (value) => WORDS[1](value) && (value as string[]).length >= 2,
 ]
 const GATES: Rule = [
-  'an object of numbers, such as { rocAuc: 0.85 }',
-  (value) =>
-    typeof value === 'object' &&
-    Object.values(value ?? [null]).every((least) => typeof least === 'number'),
+  'an object of finite numbers, such as { rocAuc: 0.85 }',
+  (value) => typeof value === 'object' && Object.values(value ?? [null]).every(Number.isFinite),
 ]
 const DELIMITER: Rule = [
   'one character, tab or space',

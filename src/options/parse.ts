@@ -50,7 +50,7 @@ function repeated(text: string, earlier: string[] = []): string[] {
 }
 
 function gate(text: string, earlier: Record<string, number> = {}): Record<string, number> {
-  const [, metric, least] = /^([\w.]+)=(.+)$/.exec(text) ?? []
+  const [, metric, least] = /^([^<>]+)=(.+)$/.exec(text) ?? []
   if (!metric) throw invalidOption('Write it as METRIC=VALUE, such as rocAuc=0.85.')
   return {
     ...earlier,

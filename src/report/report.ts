@@ -5,9 +5,9 @@ import type { Covariates } from '../analyses/features/report.js'
 import type { Multiclass, MulticlassGroup, Multilabel, StudyReport } from '../analyses/report.js'
 import type { Slicing } from '../analyses/slicing.js'
 import type { BackendName } from '../backend/backend.js'
+import type { Gate } from '../gates/gate.js'
 import type { Balance } from '../metrics/balance.js'
 import type { ModelPlan } from '../metrics/model.js'
-import type { Gate } from './gates.js'
 
 /** The rows that lack a value in one column, by class. */
 export interface MissingCount {

@@ -46,7 +46,8 @@ function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
     reversed: names.map((name) => isReversed(settings, name)),
     features: arrays.featureNames,
     rows,
-    slicings: frame.by?.map(() => PLAIN_SLICING),
+    slicings: frame.by?.map(() => PLAIN_SLICING) ?? [],
+    segmentPlaces: asked.isReference && asked.by ? [frame.by ? 0 : { lacks: 'by' }] : undefined,
   }
   const scan = new Scan(engine, setup)
   scan.add({ ...frame, number: 0, isAll: true })

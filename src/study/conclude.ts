@@ -27,7 +27,7 @@ export function* conclude(host: Host, study: Study): Steps<Concluded> {
     },
   }
   const { report } = concluded
-  const ofTable: string[] = []
+  const ofTable = [...(study.warnings ?? [])]
   const ofModels = study.models.map((): string[] => [])
   const shared = {
     study,

@@ -1,21 +1,28 @@
 // Scans the earlier rows that drift is measured from, and finds the bins that the main rows go into.
 
-import type { Scanned } from '../analyses/analysis.js'
+import type { Conclusion, Scanned } from '../analyses/analysis.js'
 import {
   decilesPass,
   differentScores,
   driftStore,
-  isNarrow,
+  effectiveRowsIn,
   weightsInBins,
 } from '../analyses/drift.js'
 import { valueStore } from '../analyses/features/values.js'
 import { totalsOfStore } from '../analyses/folding-pass.js'
+import {
+  binningSegments,
+  countingGroups,
+  MAX_REFERENCE_SEGMENTS,
+} from '../analyses/segment-bins.js'
+import { rowStore } from '../analyses/segments.js'
 import { countAll } from '../analyses/tallying.js'
 import type { Holding } from '../engine/pass.js'
+import type { Stored } from '../engine/store.js'
 import type { Steps } from '../engine/work.js'
-import { decileScoresFold, edgesAt, type ReferenceBins } from '../metrics/psi.js'
+import { Binning, decileScoresFold, type ReferenceBins } from '../metrics/psi.js'
 import type { Settings } from '../options/settings.js'
-import { quoted } from '../text.js'
+import { grouped, quoted } from '../text.js'
 import type { Host } from './host.js'
 import { runnerOf } from './jobs.js'
 
@@ -23,8 +30,53 @@ interface Reference<Table> {
   table: Table
   /** Those to scan the main table with. */
   settings: Settings
-  /** Checks the scanned main table, and fits its bins to the precision that its scores turn out to have. */
-  match?(main: Scanned): Steps
+  warnings: string[]
+}
+
+function* binsOf(run: Conclusion['run'], table: Scanned, stores: Stored[]): Steps<ReferenceBins[]> {
+  const totals = stores.map(totalsOfStore)
+  const inputs = stores.map((stored, score) => ({ stored, plan: totals[score].negative }))
+  const { summaries } = yield* run(decilesPass, { inputs })
+  const binnings = totals.map(({ negative }, score) => {
+    const { join, finish } = decileScoresFold(negative)
+    return new Binning(finish(summaries[score].reduce(join)))
+  })
+  const binned = yield* countAll(
+    run,
+    stores.map((stored, score) => weightsInBins(stored, binnings[score].trial)),
+  )
+  return binned.map(({ fp }, score) => {
+    const { edges, merged } = binnings[score].merge(fp)
+    const { negative, negativeRows: rows } = totals[score]
+    return { edges, weights: merged(fp), rows, effectiveRows: effectiveRowsIn(table, negative) }
+  })
+}
+
+function* segmentBinsOf(
+  run: Conclusion['run'],
+  { setup, stores }: Scanned,
+  warnings: string[],
+): Steps<Settings['segmentBins']> {
+  const all: NonNullable<Settings['segmentBins']> = []
+  for (const place of setup.segmentPlaces ?? []) {
+    all.push(place === 'periods' ? undefined : new Map())
+    if (typeof place === 'object')
+      warnings.push(
+        `The reference lacks the column ${quoted(place.lacks)}, so the drift of its groups is not measured.`,
+      )
+    if (typeof place !== 'number') continue
+    const stored = stores[rowStore(place)]
+    const counts = yield* run(countingGroups, { inputs: [{ stored, plan: undefined }] })
+    if (counts.summaries[0].reduce((sum, count) => sum + count, 0) > MAX_REFERENCE_SEGMENTS) {
+      warnings.push(
+        `The reference has more than ${grouped(MAX_REFERENCE_SEGMENTS)} groups by ${quoted(setup.slicings?.[place].by ?? 'group')}, so their drift is not measured.`,
+      )
+      continue
+    }
+    const { summaries } = yield* run(binningSegments, { inputs: [{ stored, plan: setup.scores }] })
+    all[all.length - 1] = new Map(summaries[0].flat())
+  }
+  return all
 }
 
 /** What it stores is added to `held`. */
@@ -34,10 +86,11 @@ export function* scanReference<Table extends Scanned>(
   settings: Settings,
   held: Pick<Holding, 'release'>[],
 ): Steps<Reference<Table>> {
-  const { weight, features } = settings
+  const { weight, features, by } = settings
   const table = yield* scan({
     weight,
     features,
+    by,
     reference: true,
     isReference: true,
     hasNoLabels: true,
@@ -48,44 +101,26 @@ export function* scanReference<Table extends Scanned>(
     names,
     cuts: names.map((_, feature) => table.stores[valueStore(feature)].cuts),
   }
+  const warnings: string[] = []
   if (table.scores.length === 0)
-    return { table, settings: { ...settings, referenceFeatures, reference: undefined } }
+    return { table, warnings, settings: { ...settings, referenceFeatures, reference: undefined } }
   const stores = table.scores.map((_, score) => table.stores[driftStore(score)])
-  const totals = stores.map(totalsOfStore)
   const run = runnerOf(host, table.rows)
-  const inputs = stores.map((stored, score) => ({ stored, plan: totals[score].negative }))
-  const { summaries } = yield* run(decilesPass, { inputs })
+  const known = {
+    referenceBins: yield* binsOf(run, table, stores),
+    segmentBins: yield* segmentBinsOf(run, table, warnings),
+    referenceShapes: stores.map(({ fields, cuts }) => ({ fields, cuts })),
+    referenceFeatures,
+  }
+  return { table, warnings, settings: { ...settings, ...known } }
+}
 
-  function* binsFor(tables: Scanned[]): Steps<ReferenceBins[]> {
-    const edges = totals.map(({ negative }, score) => {
-      const { join, finish } = decileScoresFold(negative)
-      return edgesAt(finish(summaries[score].reduce(join)), isNarrow(tables, score))
-    })
-    const binned = yield* countAll(
-      run,
-      stores.map((stored, score) => weightsInBins(stored, edges[score])),
+export function checkSameScores(reference: Scanned, main: Scanned): void {
+  const other = main.scores.findIndex(
+    ({ name }, score) => name !== (reference.scores[score]?.name ?? name),
+  )
+  if (other >= 0)
+    throw differentScores(
+      `The reference's score is ${quoted(reference.scores[other].name)}, and that of these rows ${quoted(main.scores[other].name)}.`,
     )
-    return binned.map(({ fp }, score) => ({
-      edges: edges[score],
-      weights: fp,
-      rows: totals[score].negativeRows,
-    }))
-  }
-
-  const referenceBins = yield* binsFor([table])
-  const referenceShapes = stores.map(({ fields, cuts }) => ({ fields, cuts }))
-  return {
-    table,
-    settings: { ...settings, referenceBins, referenceShapes, referenceFeatures },
-    *match(main) {
-      if (main.scores.length === 0) return
-      const other = main.scores.findIndex(({ name }, score) => name !== table.scores[score].name)
-      if (other >= 0)
-        throw differentScores(
-          `The reference's score is ${quoted(table.scores[other].name)}, and that of these rows ${quoted(main.scores[other].name)}.`,
-        )
-      if (main.scores.some(({ isFloat32 }, score) => isFloat32 && !table.scores[score].isFloat32))
-        main.setup.settings.referenceBins = yield* binsFor([table, main])
-    },
-  }
 }

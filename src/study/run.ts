@@ -3,6 +3,7 @@
 //   scan the table -> sweep each score -> let each analysis conclude
 
 import type { NamedModel, Scanned, Study } from '../analyses/analysis.js'
+import { weighClusters } from '../analyses/clusters.js'
 import { analysesFor } from '../analyses/list.js'
 import { choosingSettings, planOf } from '../analyses/plan.js'
 import { reversedPlan, withOwnSpread } from '../analyses/reversed.js'
@@ -17,7 +18,7 @@ import type { Settings } from '../options/settings.js'
 import { type Concluded, conclude } from './conclude.js'
 import type { Host } from './host.js'
 import { runJob, runnerOf } from './jobs.js'
-import { scanReference } from './reference.js'
+import { checkSameScores, scanReference } from './reference.js'
 import { scoreStore } from './scan.js'
 import { rowFoldsOf, sweepPass } from './sweep-pass.js'
 
@@ -131,7 +132,7 @@ export function* runStudy<Result extends Scanned>(
   function* scanAndSweep(scan: Steps<Result>): Steps<Study<Result>> {
     return yield* sweepTable(host, yield* holding(scan, held), held)
   }
-  const { weight, id, features, lowerIsPositive } = settings
+  const { weight, id, features, rowIds, lowerIsPositive } = settings
   try {
     const chosenOn =
       chooseOn &&
@@ -139,7 +140,9 @@ export function* runStudy<Result extends Scanned>(
     release()
     const training =
       train &&
-      (yield* scanAndSweep(train({ weight, id, features, lowerIsPositive, isTraining: true })))
+      (yield* scanAndSweep(
+        train({ weight, id, features, rowIds, lowerIsPositive, isTraining: true }),
+      ))
     // Only the training rows' ids and fingerprints are read again.
     if (!id && !features) release()
     const earlier = reference && (yield* scanReference(host, reference, settings, held))
@@ -149,9 +152,10 @@ export function* runStudy<Result extends Scanned>(
       hasUnscoredTraining: training?.models.length === 0,
     }
     const table = yield* holding(main(known), held)
-    const others = { training, reference: earlier?.table }
+    if (earlier) checkSameScores(earlier.table, table)
+    yield* weighClusters(runnerOf(host, table.rows), table)
+    const others = { training, reference: earlier?.table, warnings: earlier?.warnings }
     const study = { ...(yield* sweepTable(host, table, derived, chosenOn)), ...others }
-    if (earlier?.match) yield* earlier.match(table)
 
     function* sweepAgain(on: Host, changes: Settings): Steps<Study<Result>> {
       releaseAll(derived)

@@ -35,6 +35,9 @@ export function joinBatchSummaries(first: BatchSummary, next: BatchSummary): Bat
     missing: joinMissing([...first.missing, ...next.missing]),
     labels: [...first.labels, ...added.map(moved)],
     found: first.found.map((values, index) => new Set([...values, ...next.found[index]])),
+    droppedGroups: (first.droppedGroups.length > 0 ? first : next).droppedGroups.map(
+      (names, slicing) => new Set([...names, ...(next.droppedGroups[slicing] ?? [])]),
+    ),
     droppedWords: first.droppedWords.map((word, column) => word ?? next.droppedWords[column]),
     isFloat32: first.isFloat32.map((isNarrow, score) => isNarrow && next.isFloat32[score]),
     fault: first.fault ?? (next.fault && moved(next.fault)),

@@ -3,11 +3,10 @@
 import type { Backend } from '../backend/backend.js'
 import { keysOfNumbers } from '../engine/keys.js'
 import { runNow } from '../engine/work.js'
+import { type GatePlan, planGate } from '../gates/plan.js'
+import { parseGates } from '../gates/syntax.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
-import { type GatePlan, modelsOf, planGate } from '../report/gate-plan.js'
-import { parseGates } from '../report/gate-syntax.js'
-import { checkGateNames } from '../report/gates.js'
 import { type Arrays, arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
 import { runStudy } from '../study/run.js'
@@ -77,16 +76,15 @@ function sampleReport(backend: Backend, options: TableOptions, settings: Setting
   }
 }
 
-/** Checks `min` and `gate`, and says where each of the latter finds its figure. */
+/** Checks `min` and `gate`, and says where each finds its figure. */
 export function checkGates(
   backend: Backend,
   options: TableOptions,
   settings: Settings,
   hasBaseline: boolean,
 ): GatePlan[] {
-  const rules = parseGates([options.gate ?? []].flat(), hasBaseline)
-  if (!options.min && rules.length === 0) return []
+  const rules = parseGates(options, hasBaseline)
+  if (rules.length === 0) return []
   const sample = sampleReport(backend, options, settings)
-  checkGateNames(options.min ?? {}, modelsOf(sample)[0])
   return rules.map((rule) => planGate(rule, sample))
 }

@@ -43,16 +43,42 @@ export function classNamedBy(column: string, classes: readonly string[]): string
     .sort((left, right) => right.length - left.length)[0]
 }
 
-function checkOrder(columns: Column[], classes: string[], warn: (warning: string) => void): void {
+/** A label column is often its subject with a prefix, as `is_spam` is. */
+const subjectOf = (label: string) =>
+  label.replace(/^(?:is|has|label|y|true|target)[\W_]+(?=.)/i, '')
+
+/** The score columns in the order of the classes or labels that they are named after, where they are. */
+export function inNamedOrder(
+  columns: Column[],
+  owners: readonly string[],
+  option: 'classes' | 'multilabel',
+  warn: (warning: string) => void,
+): Column[] {
+  const subjects = option === 'multilabel' ? owners.map(subjectOf) : owners
+  if (new Set(subjects.map(loosely)).size < subjects.length) return columns
   // A position, as in `@2` or `probability[1]`, says nothing of a class.
   const named = columns.map(({ name, element }) =>
-    element === undefined && !name.startsWith('@') ? classNamedBy(name, classes) : undefined,
+    element === undefined && !name.startsWith('@') ? classNamedBy(name, subjects) : undefined,
   )
-  const wrong = named.findIndex((name, index) => name !== undefined && name !== classes[index])
-  if (wrong < 0) return
-  warn(
-    `The column ${quoted(columns[wrong].name)} is read as the score of ${quoted(classes[wrong])}, but is named after ${quoted(String(named[wrong]))}. Give --score in the order of --classes.`,
-  )
+  const wrong = named.findIndex((name, index) => name !== undefined && name !== subjects[index])
+  if (wrong < 0) return columns
+  const problem = `The column ${quoted(columns[wrong].name)} is named after ${quoted(String(named[wrong]))}, but is given in the place of ${quoted(owners[wrong])}.`
+  // Numbers at the ends of names may count columns, and not classes.
+  if (
+    subjects.every((name) => /^\d+$/.test(name)) &&
+    !subjects.every((name) => named.includes(name))
+  ) {
+    warn(`${problem} Check that --score is in the order of --${option}.`)
+    return columns
+  }
+  if (!subjects.every((name) => named.includes(name)))
+    throw invalidOption(
+      `${problem} Give --score in the order of --${option}, or by position, as @3.`,
+      'score',
+      option,
+    )
+  warn(`${problem} The columns were paired by their names.`)
+  return subjects.map((name) => columns[named.indexOf(name)])
 }
 
 /** Columns named after the classes; or `score`, once for each class or once for a vector. */
@@ -74,8 +100,7 @@ export function classColumns(
   }
   if (named.length === classes.length) {
     const columns = named.map((name) => finder.find(name, 'score'))
-    checkOrder(columns, classes, warn)
-    return columns
+    return inNamedOrder(columns, classes, 'classes', warn)
   }
   if (named.length === 1 && classes.length > 0)
     return classes.map((_, index) => finder.find(`${named[0]}[${index}]`, 'score'))

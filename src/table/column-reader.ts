@@ -6,7 +6,7 @@ import { indicesWhere, nextNaN, reusable } from '../engine/rows.js'
 import type { ErrorCode } from '../errors.js'
 import { allPositive } from '../input/arrays.js'
 import type { Covariate } from '../input/covariates.js'
-import { isMissing, parseDecimal } from '../input/decimal.js'
+import { isMissing, isMissingNumber, parseDecimal } from '../input/decimal.js'
 import { idKey } from '../input/dictionary.js'
 import { type Label, labelKey } from '../input/labels.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
@@ -55,12 +55,19 @@ function asLabels({ values, point = '.', hasNulls }: Coded, rule: MissingRule): 
   })
 }
 
+/** Other numbers fail at once. */
+function areFloat32(values: Float64Array): boolean {
+  for (let row = 0; row < values.length; row++)
+    if (Math.abs(Math.fround(values[row]) - values[row]) > 0) return false
+  return true
+}
+
 export class ColumnReader {
   /** For each column that lacks values, the rows that lack them. */
   readonly gaps = new Map<Column, Uint32Array>()
   /** 1 for each row that is to be dropped. */
   incomplete: Uint8Array | undefined
-  /** The columns that are stored as float32. */
+  /** The columns that are stored as float32, or were before they were written out. */
   readonly narrow = new Set<Column>()
   /** A label such as `None` that was dropped as missing, in a format that has nulls too. */
   droppedWord: string | undefined
@@ -99,7 +106,7 @@ export class ColumnReader {
     const values = this.buffer()
     this.attempt(column, () => {
       const read = this.batch.numbers(column)
-      if (read instanceof Float32Array) this.narrow.add(column)
+      if (read instanceof Float32Array || areFloat32(read)) this.narrow.add(column)
       values.set(read)
       const codes = (column.missing ?? []).flatMap((word) => parseDecimal(word) ?? [])
       for (const code of codes) {
@@ -164,6 +171,9 @@ export class ColumnReader {
     const { codes } = coded
     let { values } = coded
     if (kind === 'labels') values = asLabels(coded, this.rule)
+    // A database writes a null as a word. Any two would otherwise match.
+    if (kind === 'optionalIds' && (column.missing || !('hasNulls' in coded && coded.hasNulls)))
+      values = values.map((id) => (id === null || isMissingNumber(id, column.missing) ? null : id))
     if (kind === 'required' || kind === 'optionalIds') values = values.map((id) => id && idKey(id))
     const wordAt = (row: number) => coded.values[codes[row]]?.trim() || undefined
     if (

@@ -110,21 +110,22 @@ export function columnsOf(selection: Selection): Column[] {
     })
 }
 
-/** For a score that was taken for its name: whether it holds only 0 and 1, beside a likelier column. */
-export function hardPredictionWarnings(
+/** Refuses a score that was taken for its name, and holds only 0 and 1, beside a likelier column. */
+export function checkNotHardPredictions(
   { ownColumns }: Pick<Dataset, 'ownColumns'>,
   selection: Selection,
   { distinct, lowest, highest }: ScoreSpread,
-): string[] {
-  if (distinct > 2 || !Number.isInteger(lowest) || !Number.isInteger(highest)) return []
+): void {
+  if (distinct > 2 || !Number.isInteger(lowest) || !Number.isInteger(highest)) return
   const used = columnsOf(selection).map(({ index }) => index)
   const likelier = ownColumns.filter(
     (name, index) => !used.includes(index) && /prob|score|conf|logit|pred|^p_?\d/i.test(name),
   )
-  if (likelier.length === 0) return []
-  return [
-    `The column ${quoted(selection.scores[0].name)} was taken for the score, but holds hard predictions, which understate how well a model ranks. Give --score a column of probabilities, perhaps ${listed(likelier)}.`,
-  ]
+  if (likelier.length === 0) return
+  throw invalidOption(
+    `The column ${quoted(selection.scores[0].name)} has a usual name for the score, but holds hard predictions, which understate how well a model ranks. Give --score a column of probabilities, perhaps ${listed(likelier)}, or else this one.`,
+    'score',
+  )
 }
 
 /** The columns that the user gave by name. */

@@ -4,7 +4,7 @@ import { indicesWhere } from '../engine/rows.js'
 import { parseDecimal } from '../input/decimal.js'
 import { labelName } from '../input/labels.js'
 import { invalidOption } from '../input/options.js'
-import { parseTime, timeProblem } from '../input/time.js'
+import { isDateAlone, MS_PER_DAY, parseTime, timeProblem } from '../input/time.js'
 import type { Batch } from '../read/table.js'
 import { quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
@@ -60,6 +60,15 @@ export function parseCondition(text: string, finder: ColumnFinder): Condition {
   }
   const time = parseTime(value)
   const bound = time ?? parseDecimal(value) ?? NaN
+  // A date alone is its whole day, so these two reach to the next midnight.
+  if (time !== undefined && isDateAlone(value) && (operator === '<=' || operator === '>'))
+    return {
+      text,
+      column,
+      operator: operator === '>' ? '>=' : '<',
+      bound: time + MS_PER_DAY,
+      isTime: true,
+    }
   if (Number.isNaN(bound))
     throw refuse(`${operator} needs a number or a time, and ${quoted(value)} ${timeProblem(value)}`)
   return {
@@ -81,6 +90,11 @@ function meaningOf(value: string | null, point = '.'): string {
   return isNumber ? labelName(text.replace(point, '.')) : text
 }
 
+function dayOf(value: string | null): number | undefined {
+  const time = parseTime(value ?? '')
+  return time === undefined ? undefined : Math.floor(time / MS_PER_DAY)
+}
+
 /** `found` gets each listed value that some row has. */
 function listedRows(batch: Batch, column: Column, listed: Listed, found: Set<string>): Uint32Array {
   const wanted = new Map(listed.values.map((value) => [meaningOf(value), value]))
@@ -89,7 +103,11 @@ function listedRows(batch: Batch, column: Column, listed: Listed, found: Set<str
     if (Number(value) % 1) wanted.set(String(Math.fround(Number(value))), value)
   }
   const { codes, values, point } = batch.texts(column)
-  const matches = values.map((value) => wanted.get(meaningOf(value, point)))
+  const days = new Map(listed.values.filter(isDateAlone).map((value) => [dayOf(value), value]))
+  const matches = values.map(
+    (value) =>
+      wanted.get(meaningOf(value, point)) ?? (days.size > 0 ? days.get(dayOf(value)) : undefined),
+  )
   const isUsed = new Uint8Array(values.length)
   const kept = indicesWhere(batch.rows, (row) => {
     isUsed[codes[row]] = 1

@@ -1,5 +1,7 @@
 // The columns of --features: which they are, and their values in a batch.
 
+import { ID_NAME } from '../analyses/features/column-findings.js'
+import { indicesWhere } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
 import { areOrdinary, type Covariate, covariateOfTexts, MAX_FEATURES } from '../input/covariates.js'
 import { invalidOption } from '../input/options.js'
@@ -7,8 +9,10 @@ import type { TableOptions } from '../options/types.js'
 import { type Batch, RowFault } from '../read/table.js'
 import { grouped, printable, quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
+import { mapped } from './column-map.js'
 import type { Dataset } from './dataset.js'
 import { numbersIn } from './measures.js'
+import { pickedBatch } from './picked-batch.js'
 
 /** What pandas and R call the row numbers that they write. */
 const ROW_INDEX = /^(?:|Unnamed: 0|__index_level_\d+__)$/
@@ -75,6 +79,34 @@ export function featureColumns(
   if (repeated)
     throw invalidOption(`--features names ${quoted(repeated.name)} twice. Remove one.`, 'features')
   return chosen
+}
+
+const ID_SAMPLE_ROWS = { least: 20, most: 1000 }
+
+/** Whether a column's first rows are all different, and either count up or are named as ids. */
+function numbersRows(batch: Batch, column: FeatureColumn): boolean {
+  const { numbers, words } = covariateIn(batch, column, new Float64Array(batch.rows))
+  const values = Array.from(numbers, (number, row) => words?.values[words.codes[row]] ?? number)
+  if (new Set(values).size < batch.rows) return false
+  if (ID_NAME.test(column.name)) return true
+  const isDense = Math.max(...numbers) - Math.min(...numbers) < 2 * batch.rows
+  return batch.rows >= ID_SAMPLE_ROWS.least && isDense && numbers.every(Number.isInteger)
+}
+
+/** The covariates that only number the rows, judged from the first of them. */
+export async function rowIdsIn(dataset: Dataset, features: FeatureColumn[]): Promise<string[]> {
+  for await (const { piece, map } of dataset.pieces(features)) {
+    const whole = mapped(await (piece.large?.sample() ?? piece.load()), map)
+    if (whole.rows === 0) continue
+    const batch = pickedBatch(
+      whole,
+      indicesWhere(Math.min(whole.rows, ID_SAMPLE_ROWS.most), () => true),
+    )
+    return features
+      .filter((column) => unlessFaulty(() => numbersRows(batch, column)))
+      .map(({ name }) => name)
+  }
+  return []
 }
 
 function areFlags(numbers: Float64Array): boolean {

@@ -1,7 +1,9 @@
 // Turns a batch into a frame, on any thread, and tells the scan's log what it must know of the batch.
 
+import type { Setup } from '../analyses/analysis.js'
 import { AMOUNT_COLUMNS, type Frame, NAME_COLUMNS, pickFrame } from '../analyses/frame.js'
 import { type JoinedLabels, labelFinder } from '../analyses/join.js'
+import { type Keys, nameAt } from '../engine/keys.js'
 import { indicesWhere, reusable } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
 import { ClassList, MAX_CLASSES } from '../input/classes.js'
@@ -20,13 +22,16 @@ export interface Extraction extends MissingRule {
   selection: Selection
   /** Columns that `--features all` passed over for holding lists. */
   compoundFeatures?: string[]
+  segmentPlaces?: Setup['segmentPlaces']
   positive?: Label
   /** If so, `classes` lists them all, where the user has. */
   isMulticlass: boolean
   /** The labels, where they have been joined by id. */
   joined?: JoinedLabels
-  /** A scored row without an id just has no label. */
+  /** In a join, a row without an id just matches nothing. */
   mayLackIds?: boolean
+
+  notesDroppedGroups?: boolean
 }
 
 export interface FirstLabel {
@@ -55,6 +60,8 @@ export interface BatchSummary extends Sieved {
   missing: MissingCount[]
   /** Where each label first appears, in order, as far as the one that is too many. */
   labels: FirstLabel[]
+  /** For each slicing, the coded names of the groups that have lost rows. */
+  droppedGroups: Set<string | null>[]
   /** For each column of labels. */
   droppedWords: (string | undefined)[]
   /** For each column of scores, whether it is stored as float32. */
@@ -80,6 +87,12 @@ function missingCounts({ gaps }: ColumnReader, classes: Uint8Array): MissingCoun
     for (const row of rows) counts[classes[row]]++
     return { column: name, positives: counts[1], negatives: counts[0], noLabel: counts[UNLABELLED] }
   })
+}
+
+function namesOfRows(keys: Keys, isWanted: Uint8Array): Set<string | null> {
+  const names = new Set<string | null>()
+  for (let row = 0; row < isWanted.length; row++) if (isWanted[row]) names.add(nameAt(keys, row))
+  return names
 }
 
 /** Keeps its buffers from one batch to the next. */
@@ -215,6 +228,10 @@ export class Extractor {
       missing: missingCounts(reader, whole.classes),
       labels: firsts,
       droppedWords,
+      droppedGroups:
+        incomplete && this.extraction.notesDroppedGroups
+          ? (whole.by ?? []).map((keys) => namesOfRows(keys, incomplete))
+          : [],
       isFloat32: selection.scores.map((column) => batch.rows === 0 || reader.narrow.has(column)),
       fault,
     }

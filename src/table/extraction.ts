@@ -4,12 +4,13 @@ import { invalidOption } from '../input/options.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { matcherOf } from '../read/names.js'
-import { classColumns } from './class-columns.js'
+import { classColumns, inNamedOrder } from './class-columns.js'
 import { type Column, ColumnFinder } from './column-finder.js'
 import { columnsOf, modelColumns, selectColumns } from './columns.js'
 import { featureColumns, featureNamesIn } from './covariates.js'
 import type { Dataset } from './dataset.js'
 import type { Extraction } from './extract.js'
+import { segmentSlicings } from './facets.js'
 
 export interface Hints {
   /** The label, where that comes from another file. */
@@ -51,11 +52,10 @@ export function extractionOf(
     (hasLabel || isMulticlass) && !settings.multilabel
       ? (joined ?? finder.findOrUsual(options.label, 'label'))
       : undefined
-  const scores = isMulticlass
-    ? classColumns(dataset, options, !joined, warn)
-    : hasScores
-      ? modelColumns(finder, options, joined)
-      : []
+  let scores: Column[] = []
+  if (isMulticlass) scores = classColumns(dataset, options, !joined, warn)
+  else if (hasScores) scores = modelColumns(finder, options, joined)
+  if (options.multilabel) scores = inNamedOrder(scores, options.multilabel, 'multilabel', warn)
   if (scores.length === 0 && options.topK)
     throw invalidOption(
       '--top-k needs scores. Give --classes and --score too.',
@@ -71,7 +71,12 @@ export function extractionOf(
       'classes',
       'score',
     )
-  const selection = selectColumns(finder, options, label, scores)
+  const segments = settings.isReference
+    ? segmentSlicings([options.by ?? []].flat(), finder)
+    : undefined
+  const selection = segments
+    ? { ...selectColumns(finder, { ...options, by: undefined }, label, scores), by: segments.by }
+    : selectColumns(finder, options, label, scores)
   const taken = [
     ...columnsOf(selection),
     ...(options.on && finder.has(options.on) ? [finder.find(options.on, 'on')] : []),
@@ -82,7 +87,9 @@ export function extractionOf(
   return {
     selection: { ...selection, features },
     compoundFeatures: compound,
+    segmentPlaces: segments?.segmentPlaces,
     isMulticlass,
+    notesDroppedGroups: settings.gatesGroups,
     positive,
     dropMissing,
     missing,

@@ -1,5 +1,6 @@
 // The slicings of --by: from the user's text to columns, and from a batch to each row's coded group.
 
+import type { Setup } from '../analyses/analysis.js'
 import {
   bandCode,
   codedName,
@@ -8,11 +9,12 @@ import {
   periodCode,
   type Slicing,
 } from '../analyses/slicing.js'
+import { RocsweepError } from '../errors.js'
 import { parseDecimal } from '../input/decimal.js'
 import { invalidOption } from '../input/options.js'
 import { FIRST_DAY_OF, MS_PER_DAY } from '../input/time.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
-import { quoted } from '../text.js'
+import { loosely, quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
 import { numbersIn, timesIn } from './measures.js'
 
@@ -77,6 +79,25 @@ export function parseSlicing(text: string, finder: ColumnFinder): TableSlicing {
     [column.name, ...((period ?? edges) ? [period ?? edges] : [])].join(':'),
   )
   return { by: names.join('+'), facets }
+}
+
+/** A reference is sliced by the same columns, but not by period: all its rows are earlier ones. */
+export function segmentSlicings(texts: readonly string[], finder: ColumnFinder) {
+  const by: TableSlicing[] = []
+  const isPeriod = (facet: string) =>
+    !finder.has(facet) && PERIODS.some((period) => loosely(facet).endsWith(`:${period}`))
+  const segmentPlaces = texts.map((text): NonNullable<Setup['segmentPlaces']>[number] => {
+    const facets = text.split(CROSSING).filter((facet) => !isPeriod(facet))
+    if (facets.length === 0) return 'periods'
+    try {
+      return by.push(parseSlicing(facets.join('+'), finder)) - 1
+    } catch (error) {
+      if (error instanceof RocsweepError && error.code === 'UNKNOWN_COLUMN')
+        return { lacks: error.column ?? text }
+      throw error
+    }
+  })
+  return { by, segmentPlaces }
 }
 
 function bandsIn(batch: Batch, column: Column, edges: number[]): Coded {

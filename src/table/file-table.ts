@@ -1,6 +1,6 @@
 // A table in files, as a study scans it.
 
-import type { Scanned } from '../analyses/analysis.js'
+import type { Scanned, Setup } from '../analyses/analysis.js'
 import { isReversed } from '../analyses/reversed.js'
 import { wait } from '../engine/work.js'
 import { invalidOption } from '../input/options.js'
@@ -17,6 +17,7 @@ import { type Column, ColumnFinder } from './column-finder.js'
 import { JOINED } from './column-map.js'
 import { columnsOf, type Selection } from './columns.js'
 import { unmatchedWarnings } from './conditions.js'
+import { rowIdsIn } from './covariates.js'
 import { totalSize } from './dataset.js'
 import { extractionOf } from './extraction.js'
 import type { FileHost } from './host.js'
@@ -52,6 +53,7 @@ function joinById(
   host: FileHost,
   { dataset, labels }: Required<Opened>,
   selection: Selection,
+  setup: Setup,
 ): Promise<Joined & { scoreIds: Column }> {
   if (totalSize(files.parts) === undefined)
     throw invalidOption(
@@ -59,7 +61,7 @@ function joinById(
       'on',
     )
   const [scoreIds, labelIds] = [dataset, labels.dataset].map((each) =>
-    new ColumnFinder(each).find(options.on, 'on'),
+    new ColumnFinder(each, options).find(options.on, 'on'),
   )
   if (labelIds.index === labels.column.index)
     throw invalidOption(
@@ -67,9 +69,21 @@ function joinById(
       'on',
     )
   const needed = [scoreIds, ...columnsOf(selection)]
+  const queries = setup.settings.hasUnscored
+    ? { column: new ColumnFinder(labels.dataset).find(`${selection.query?.name}`, 'query'), setup }
+    : undefined
   return withOpened({ ...files, labels: undefined }, options, host, ({ dataset: scores }) =>
     joinLabels(
-      { scores, labels: labels.dataset, label: labels.column, scoreIds, labelIds, needed },
+      {
+        scores,
+        labels: labels.dataset,
+        label: labels.column,
+        scoreIds,
+        labelIds,
+        needed,
+        queries,
+        positive: options.positive,
+      },
       host,
     ),
   ).then((joined) => ({ ...joined, scoreIds }))
@@ -98,6 +112,8 @@ function scanOnce(
       ...asked,
       isJoined,
       hasNoLabels: !selection.label && !selection.multilabel,
+      hasUnscored:
+        isJoined && !!asked.at && new ColumnFinder(labels.dataset).has(selection.query?.name ?? ''),
     }
     checkModelNames(
       settings,
@@ -113,6 +129,7 @@ function scanOnce(
       scores: selection.scores.length,
       rows: dataset.expectedRows ?? UNKNOWN_ROWS,
       slicings: selection.by,
+      segmentPlaces: extraction.segmentPlaces,
       features: selection.features?.map(({ name }) => name),
       compoundFeatures: extraction.compoundFeatures,
       reversed: selection.scores.map(({ name }) => isReversed(settings, name)),
@@ -126,8 +143,17 @@ function scanOnce(
           host,
           { dataset, labels },
           selection,
+          setup,
         )
       : undefined
+    if (joined?.sharesIds && !selection.cluster) {
+      selection.cluster = joined.scoreIds
+      settings.sharesIds = true
+    }
+    if (joined?.hasUnusedPositives && settings.at && !settings.hasUnscored)
+      warnings.push(
+        `Some positive labels have no scored row. If they are relevant items that were never scored, recall and NDCG at k are too high: give the labels the column ${quoted(`${selection.query?.name}`)} too.`,
+      )
     const { log, ...ingested } = await ingest({
       dataset,
       extraction: { ...extraction, joined: joined?.labels },
@@ -136,10 +162,20 @@ function scanOnce(
       labelFile,
       labelPlaces: labelFile ?? (labels && { placeOf: () => printable(labels.dataset.name) }),
       needed: joined ? [joined.scoreIds] : labelFile?.idColumns,
-    }).finally(joined?.release)
+    }).catch((error) => {
+      joined?.release()
+      throw error
+    })
+    if (!settings.hasUnscored) joined?.release()
+    function release(): void {
+      ingested.release()
+      if (settings.hasUnscored) joined?.release()
+    }
     try {
       return {
-        ...ingested,
+        collected: ingested.collected,
+        stores: { ...ingested.stores, ...joined?.stores },
+        release,
         ...log.close(dataset.name),
         setup,
         rows: log.rows,
@@ -165,7 +201,7 @@ function scanOnce(
         ],
       }
     } catch (error) {
-      ingested.release()
+      release()
       throw error
     }
   })
@@ -193,13 +229,12 @@ async function scanFiles(
   })
   const otherClass = scanned.log.droppedClass
   if (otherClass === undefined) return scanned
-  if (!mayGuess) {
-    scanned.warnings.push(
-      `Rows labelled ${quoted(otherClass)} were dropped as missing. If that is a class, list the words that do mean missing with --missing.`,
-    )
-    return scanned
-  }
   scanned.release()
+  if (!mayGuess)
+    throw invalidOption(
+      `${printable(scanned.name)}: ${quoted(otherClass)} is the only label besides the positive one, but was taken for a missing value. List the words that do mean missing with --missing.`,
+      'missing',
+    )
   return scanOnce(files, options, settings, host, { otherClass })
 }
 
@@ -228,16 +263,18 @@ export function allFeaturesOf(
   options: TableOptions,
   settings: Settings,
   host: FileHost,
-): Promise<string[]> {
-  if (totalSize(files.parts) === undefined)
+): Promise<{ names: string[]; rowIds: string[] }> | undefined {
+  if (totalSize(files.parts) === undefined) {
+    if (!settings.train) return undefined
     throw invalidOption(
       '--features all with --train opens the main table twice, so that cannot be a pipe. Name the columns, or save it to a file.',
       'features',
       'train',
     )
+  }
   const joined = files.labels && { index: JOINED, name: '' }
   return withOpened({ ...files, labels: undefined }, options, host, async ({ dataset }) => {
     const { features = [] } = extractionOf(dataset, options, settings, { joined }).selection
-    return features.map(({ name }) => name)
+    return { names: features.map(({ name }) => name), rowIds: await rowIdsIn(dataset, features) }
   })
 }

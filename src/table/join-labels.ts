@@ -1,5 +1,6 @@
 // Reads the ids of a table of scores and of a table of labels, and matches them.
 
+import type { Setup } from '../analyses/analysis.js'
 import {
   type JoinedLabels,
   join,
@@ -8,11 +9,13 @@ import {
   labelShapeOf,
 } from '../analyses/join.js'
 import { analysesFor } from '../analyses/list.js'
+import { queriesShape, UNSCORED } from '../analyses/queries.js'
 import { rangesFor } from '../engine/cuts.js'
 import { joinStored } from '../engine/store.js'
 import { runLater } from '../engine/work.js'
+import type { Stores } from '../engine/workspace.js'
 import { RocsweepError } from '../errors.js'
-import { binaryKey } from '../input/labels.js'
+import { BinaryLabels, binaryKey, type Label } from '../input/labels.js'
 import type { LeftOut } from '../report/report.js'
 import { runJob } from '../study/jobs.js'
 import { printable, quoted } from '../text.js'
@@ -31,10 +34,16 @@ export interface Join {
   label: Column
   /** What the scored table's own scan reads. Reading the same here gives the same frames. */
   needed: Column[]
+  /** Where the labels have the column of queries: that column, and the study that ranks within it. */
+  queries?: { column: Column; setup: Setup }
+  positive?: Label
 }
 
 export interface Joined extends Required<Pick<LeftOut, 'unusedLabels'>> {
   labels: JoinedLabels
+  sharesIds: boolean
+  hasUnusedPositives: boolean
+  stores: Stores
   release(): void
 }
 
@@ -53,13 +62,18 @@ function codesOf(seen: LabelNames[]): { codes: Map<number, number>; names: (stri
 }
 
 export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> {
-  const { scores, labels, scoreIds, labelIds, label } = tables
+  const { scores, labels, scoreIds, labelIds, label, queries } = tables
   const [ofScores, ofLabels] = [scores, labels].map(({ name }) => printable(name))
   const rows = (scores.expectedRows ?? UNKNOWN_ROWS) + (labels.expectedRows ?? UNKNOWN_ROWS)
-  const setup = { settings: { hasNoLabels: true }, scores: 0, rows, joinRanges: rangesFor(rows) }
+  const setup = {
+    settings: { hasNoLabels: true, hasUnscored: !!queries },
+    scores: 0,
+    rows,
+    joinRanges: rangesFor(rows),
+  }
   const scans: Ingested[] = []
   async function scan(dataset: Dataset, selection: Selection, from: number, needed?: Column[]) {
-    const extraction = { selection, isMulticlass: false, mayLackIds: dataset === scores }
+    const extraction = { selection, isMulticlass: false, mayLackIds: true }
     const progress = { stage: 'matching' as const, share: [from, from + 0.3] as [number, number] }
     scans.push(await ingest({ dataset, extraction, setup, host, needed, progress }))
     return scans[scans.length - 1]
@@ -67,16 +81,24 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
 
   try {
     const by = [{ by: label.name, facets: [{ column: label }] }]
-    const labelled = await scan(labels, { scores: [], id: labelIds, by }, 0)
+    const labelled = await scan(labels, { scores: [], id: labelIds, by, query: queries?.column }, 0)
     const scored = await scan(scores, { scores: [], id: scoreIds }, 0.3, tables.needed)
     const { codes, names } = codesOf(
       labelled.collected[analysesFor(setup).indexOf(join)] as LabelNames[],
     )
     const firstRows = Float64Array.from([...scored.log.firstRows.values, scored.log.rows])
     const stored = joinStored([scored.stores.ids, labelled.stores.ids])
+    const classes = new BinaryLabels(tables.positive, '--positive')
+    const positives = [...names.keys()].filter(
+      (code) => code > 0 && classes.classOf(String(names[code])),
+    )
+    const relevant = queries && { codes: positives, models: queries.setup.scores }
     const job = {
-      inputs: [{ stored, plan: { codes, firstRows } }],
-      shapes: { labels: labelShapeOf(firstRows) },
+      inputs: [{ stored, plan: { codes, firstRows, relevant } }],
+      shapes: {
+        labels: labelShapeOf(firstRows),
+        ...(queries && { [UNSCORED]: queriesShape(queries.setup) }),
+      },
       share: [0.6, 1] as [number, number],
     }
     const { summaries, stores, release } = await runLater(
@@ -100,6 +122,9 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
     return {
       labels: { stored: stores.labels, firstRows, names: names.slice(1) },
       unusedLabels,
+      sharesIds: matches.some(({ sharesIds }) => sharesIds),
+      hasUnusedPositives: matches.some(({ isUnused }) => positives.some((code) => isUnused[code])),
+      stores: queries ? { [UNSCORED]: stores[UNSCORED] } : {},
       release,
     }
   } finally {

@@ -1,9 +1,12 @@
 // Takes the batches' summaries in file order. Only here is a batch's place in its file known, so
 // here faults become errors, and the first in the file wins whichever thread found it first.
 
+import type { GroupReport } from '../analyses/report.js'
+import { namesOf } from '../analyses/slicing.js'
 import { Growing } from '../engine/growing.js'
 import { type ErrorCode, type ErrorDetails, RocsweepError, withDetails } from '../errors.js'
 import { ClassList, MAX_CLASSES } from '../input/classes.js'
+import { Dictionary } from '../input/dictionary.js'
 import { BinaryLabels } from '../input/labels.js'
 import type { MissingCount } from '../report/report.js'
 import { counted, printable, quoted } from '../text.js'
@@ -73,6 +76,8 @@ export class ScanLog {
   private readonly droppedWords: Set<string>[]
   private readonly labels: BinaryLabels[]
   private readonly classes: ClassList | undefined
+  /** For each slicing, the groups that have lost rows. */
+  private readonly droppedNames: Dictionary[]
   /** The number of each batch's first row. */
   readonly firstRows = new Growing(Float64Array)
 
@@ -97,6 +102,7 @@ export class ScanLog {
       () => new BinaryLabels(positive, '--positive', MISSING_REMEDY),
     )
     this.droppedWords = this.labels.map(() => new Set())
+    this.droppedNames = selection.by?.map(() => new Dictionary()) ?? []
     this.classes = extraction.isMulticlass ? new ClassList(extraction.classes) : undefined
   }
 
@@ -111,6 +117,8 @@ export class ScanLog {
     this.isFloat32 = this.isFloat32.map((isNarrow, model) => isNarrow && summary.isFloat32[model])
     for (const [column, word] of summary.droppedWords.entries())
       if (word) this.droppedWords[column].add(word)
+    for (const [slicing, names] of summary.droppedGroups.entries())
+      for (const name of names) this.droppedNames[slicing].codeOf(name)
     this.firstRows.append([this.rows])
     this.rows += summary.rows
     this.dropped += summary.dropped
@@ -124,6 +132,15 @@ export class ScanLog {
       for (const side of ['positives', 'negatives', 'noLabel'] as const)
         total[side] += counts?.[side] ?? 0
     }
+  }
+
+  get droppedGroups(): Pick<GroupReport, 'by' | 'group'>[] {
+    return (this.extraction.selection.by ?? []).flatMap((slicing, index) =>
+      this.droppedNames[index].names.map((name) => ({
+        by: slicing.by,
+        group: namesOf(slicing, name).group,
+      })),
+    )
   }
 
   /** A word such as `None` that was dropped as missing, though it is the only other label. */

@@ -5,21 +5,20 @@ import { type MulticlassGroup, withoutUndefined } from '../analyses/report.js'
 import { withOwnThresholds } from '../analyses/reversed.js'
 import { sweepOf } from '../engine/sweep.js'
 import { runLater } from '../engine/work.js'
+import { Baseline } from '../gates/baseline.js'
+import { type Gating, judgeGates } from '../gates/judge.js'
 import { invalidOption } from '../input/options.js'
+import { choiceIn } from '../metrics/choice.js'
 import { valueFor } from '../options/per-model.js'
 import { type Settings, settingsOf } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
-import { Baseline } from '../report/baseline.js'
 import type { CurveSource } from '../report/csv.js'
-import { modelsOf } from '../report/gate-plan.js'
-import { type Gating, judgeGates } from '../report/gate-results.js'
-import { gatesOf, gateWarnings } from '../report/gates.js'
 import type { AnyFindings, CovariatesReport } from '../report/report.js'
 import type { Concluded } from '../study/conclude.js'
 import { type Results, runStudy } from '../study/run.js'
 import { quoted } from '../text.js'
 import { checkGates } from './check-gates.js'
-import { hardPredictionWarnings } from './columns.js'
+import { checkNotHardPredictions } from './columns.js'
 import { mayMeanAll } from './covariates.js'
 import { allFeaturesOf, fileTable, type ScannedFiles } from './file-table.js'
 import type { FileHost } from './host.js'
@@ -58,27 +57,30 @@ export async function studyFiles(
   const settings = settingsOf(options)
   const gating = await gatingOf(inputs, options, settings, host)
   const tableOf = (files: Files) => fileTable(files, options, host)
-  async function trainingTable(files: Files) {
-    if (!mayMeanAll(options)) return tableOf(files)
-    const features = await allFeaturesOf(inputs.main, options, settings, host)
-    return fileTable({ ...files, mayLackFeatures: true }, { ...options, features }, host)
-  }
+  const all = mayMeanAll(options)
+    ? await allFeaturesOf(inputs.main, options, settings, host)
+    : undefined
+  const trainingTable = (files: Files) =>
+    all
+      ? fileTable({ ...files, mayLackFeatures: true }, { ...options, features: all.names }, host)
+      : tableOf(files)
   const tables = {
     main: tableOf(inputs.main),
     chooseOn: inputs.chooseOn && tableOf(inputs.chooseOn),
-    train: inputs.train && (await trainingTable(inputs.train)),
+    train: inputs.train && trainingTable(inputs.train),
     reference:
       inputs.reference &&
       fileTable(inputs.reference, { ...options, where: undefined, on: undefined }, host),
   }
   // A gate looks at every group, however few are shown.
-  const mustList =
-    extras.groups === 'largest' && gating.plans.some(({ scope }) => scope.startsWith('group'))
+  const gatesGroups = gating.plans.some(({ scope }) => scope.startsWith('group'))
   const results = await runLater(
     runStudy(host, tables, {
       ...settings,
       ...extras,
-      ...(mustList && { groups: 'listed' }),
+      gatesGroups,
+      rowIds: all?.rowIds,
+      ...(gatesGroups && extras.groups === 'largest' && { groups: 'listed' }),
       ...((settings.multiclass || settings.multilabel) && { plots: undefined }),
     }),
   )
@@ -125,11 +127,24 @@ export function findingsOf(
   const hasScores = selection.scores.length > 0
   const { hasNoLabels } = table.setup.settings
   const isScoreGuessed = hasScores && !multiclass && !hasNoLabels && options.score === undefined
+  if (isScoreGuessed) checkNotHardPredictions(table, selection, details[0].spread)
   const counts = { dropped: log.dropped, ...table.leftOut }
-  const judged = gating && judgeGates(gating, { ...concluded, ...counts }, allGroups)
-  const gates = [...gatesOf(options.min ?? {}, modelsOf(concluded)), ...(judged?.gates ?? [])]
   const costFp = selection.costFp?.name ?? options.costFp
   const costFn = selection.costFn?.name ?? options.costFn
+  const costs =
+    costFp === undefined || costFn === undefined ? undefined : { falseAlarm: costFp, miss: costFn }
+  const judged =
+    gating &&
+    judgeGates(
+      gating,
+      { ...concluded, ...counts, ...{ costs } },
+      {
+        allGroups,
+        droppedGroups: log.droppedGroups,
+        hasDefaultThreshold: (score = '') =>
+          !choiceIn(options) && valueFor(options.threshold, score) === undefined,
+      },
+    )
   const report = withoutUndefined({
     title: options.title,
     rows,
@@ -137,10 +152,7 @@ export function findingsOf(
     ...balance,
     label: (hasNoLabels ? undefined : selection.label?.name) as string,
     weight: selection.weights?.name,
-    costs:
-      costFp === undefined || costFn === undefined
-        ? undefined
-        : { falseAlarm: costFp, miss: costFn },
+    costs,
     backend: engine.backend.name,
     models,
     multiclass,
@@ -154,11 +166,11 @@ export function findingsOf(
     missingPatterns,
     duplicates,
     missing: options.checks ? log.missing : undefined,
-    gates: options.min || judged?.gates.length ? gates : undefined,
+    gates: options.min || judged?.gates.length ? judged?.gates : undefined,
     warnings: [
       ...warnings,
       ...table.warnings,
-      ...(isScoreGuessed ? hardPredictionWarnings(table, selection, details[0].spread) : []),
+
       ...(hasScores && !hasNoLabels && training?.models.length === 0
         ? [
             'The training rows lack the labels or the scores, so the fit of the models is not judged.',
@@ -167,7 +179,7 @@ export function findingsOf(
       ...(hasScores && reference?.scores.length === 0
         ? ['The reference lacks the scores, so only the drift of the covariates is measured.']
         : []),
-      ...gateWarnings(options.min),
+
       ...(reference && selection.where
         ? [
             '--where does not filter the rows of --reference, so drift is measured from all of them.',
@@ -190,7 +202,7 @@ export function findingsOf(
     where: options.where === undefined ? undefined : [options.where].flat(),
     referenceGroup: options.referenceGroup,
     query: selection.query?.name,
-    cluster: selection.cluster?.name,
+    cluster: table.setup.settings.cluster && selection.cluster?.name,
     chooseOn: chosenOn?.table.name,
     train: training?.table.name,
     reference: reference?.name,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
+import { verdictOf } from '../../src/analyses/comparison.js'
 import type { Comparison } from '../../src/analyses/report.js'
 import { shortNames, widthOf } from '../../src/report/names.js'
-import { verdictOf } from '../../src/report/sections/standings.js'
 import { warningsOnce } from '../../src/report/sections/warnings.js'
 import { PLAIN, sectionLines } from '../../src/report/text/layout.js'
 import { workspace } from '../support/cli.js'

@@ -3,9 +3,10 @@
 import { rangesFor } from '../../engine/cuts.js'
 import { keyCuts } from '../../engine/keys.js'
 import { countOnes, gather, indicesWhere } from '../../engine/rows.js'
-import { SAMPLE_ROWS } from '../../engine/store.js'
+import { SAMPLE_ROWS, type StoreShape } from '../../engine/store.js'
 import { SINGLE_RANGE_ROWS } from '../../engine/sweep.js'
 import type { Shapes, Workspace } from '../../engine/workspace.js'
+import { flagOfWord } from '../../input/covariates.js'
 import { emptyMoments, joinMoments, type Moments, momentsAdder } from '../../metrics/moments.js'
 import { loosely } from '../../text.js'
 import type { Collector, Setup } from '../analysis.js'
@@ -23,6 +24,8 @@ export interface Census extends Pick<Covariate, 'isFloat32' | 'isCompound'> {
   numbers: ByClass
   words: ByClass
   missingWords: Set<string>
+  /** With a reference: the rows that have 0 or false, and 1 or true, in frames that have nothing else. */
+  flags: number[]
 }
 
 export interface Collected {
@@ -56,15 +59,17 @@ export function tagsOf({ features = [], settings: { referenceFeatures } }: Setup
 
 /** The covariates that rows are compared on, in the order of the training table's. */
 export function comparedOf({ features = [], settings }: Setup): number[] {
-  return (settings.trainingFeatures ?? features).map((name) => placeAmong(features, name))
+  const all = settings.trainingFeatures ?? features
+  const kept = all.filter((name) => placeAmong(settings.rowIds, name) < 0)
+  return (kept.length > 0 ? kept : all).map((name) => placeAmong(features, name))
 }
 
 export function featureStores({ settings, features = [], rows }: Setup): Shapes {
   const { isTraining, isReference, train, referenceFeatures } = settings
   const ranges = train || isTraining ? SHARED_RANGES : rangesFor(rows)
-  const shapes: Shapes = isReference
-    ? {}
-    : { rows: { fields: ['keys'], riders: 1, cuts: keyCuts(ranges) } }
+  const fingerprints: StoreShape = { fields: ['keys'], riders: 1, cuts: keyCuts(ranges) }
+  const shapes: Shapes = isReference ? {} : { rows: fingerprints }
+  if (train || isTraining) shapes.copies = fingerprints
   if (isTraining) return shapes
   const own = isReference ? SHARED_RANGES : rows <= SINGLE_RANGE_ROWS ? 1 : rangesFor(rows)
   for (const [feature, name] of features.entries()) {
@@ -77,6 +82,15 @@ export function featureStores({ settings, features = [], rows }: Setup): Shapes 
   return { ...shapes, levels }
 }
 
+function addFlags({ numbers, words }: Covariate, into: number[]): void {
+  const ofWords = words?.values.map(flagOfWord) ?? []
+  for (let row = 0; row < numbers.length; row++) {
+    const flag = words && words.codes[row] >= 0 ? ofWords[words.codes[row]] : numbers[row]
+    if (flag === 0 || flag === 1) into[flag]++
+    else if (!Number.isNaN(flag)) return
+  }
+}
+
 export function featureCollector(setup: Setup, workspace: Workspace): Collector<Collected> {
   const { features: names = [], settings } = setup
   const { isTraining, isReference } = settings
@@ -84,14 +98,20 @@ export function featureCollector(setup: Setup, workspace: Workspace): Collector<
   const none = () => ({ positive: 0, negative: 0 })
   const collected: Collected = {
     rows: none(),
-    censuses: names.map(() => ({ numbers: none(), words: none(), missingWords: new Set() })),
+    censuses: names.map(() => ({
+      numbers: none(),
+      words: none(),
+      missingWords: new Set(),
+      flags: [0, 0],
+    })),
     moments: emptyMoments(isMain ? names.length : 0),
   }
   const tags = tagsOf(setup)
   const addValues = valueCollector(workspace)
   const addMoments = momentsAdder(collected.moments)
   const addPatterns = patternCollector(workspace)
-  const addRows = rowCollector(workspace, comparedOf(setup), isTraining)
+  const addRows = rowCollector(workspace, 'rows', comparedOf(setup), isTraining)
+  const addCopies = rowCollector(workspace, 'copies', comparedOf(setup), isTraining)
 
   function addWords(feature: number, { words }: Covariate, { classes }: Frame): ByClass {
     if (!words) return none()
@@ -111,6 +131,7 @@ export function featureCollector(setup: Setup, workspace: Workspace): Collector<
     const positive = countOnes(classes)
     addTo(collected.rows, { positive, negative: classes.length - positive })
     if (!isReference) addRows(frame)
+    if (isTraining || settings.train) addCopies(frame)
     const incomplete: number[] = []
     const numeric = features.map((covariate, feature) => {
       const census = collected.censuses[feature]
@@ -118,6 +139,7 @@ export function featureCollector(setup: Setup, workspace: Workspace): Collector<
       census.isCompound ||= covariate.isCompound
       for (const word of covariate.missingWords ?? []) census.missingWords.add(word)
       if (isTraining || covariate.isCompound) return undefined
+      if (isReference || settings.referenceFeatures) addFlags(covariate, census.flags)
       const numbers = addValues(feature, covariate.numbers, frame)
       const words = addWords(feature, covariate, frame)
       addTo(census.numbers, numbers)
@@ -142,7 +164,8 @@ export function joinCollected([first, ...others]: readonly Collected[]): Collect
     addTo(joined.rows, rows)
     joinMoments(joined.moments, moments)
     for (const [feature, census] of joined.censuses.entries()) {
-      const { numbers, words, missingWords, isFloat32, isCompound } = censuses[feature]
+      const { numbers, words, missingWords, flags, isFloat32, isCompound } = censuses[feature]
+      census.flags = census.flags.map((rows, flag) => rows + flags[flag])
       addTo(census.numbers, numbers)
       addTo(census.words, words)
       for (const word of missingWords) census.missingWords.add(word)

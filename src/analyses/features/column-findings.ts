@@ -2,8 +2,8 @@
 
 import { parseTime } from '../../input/time.js'
 import { independenceP } from '../../metrics/association.js'
+import { SHIFT_LIMITS, shiftOf } from '../../metrics/psi.js'
 import { counted, grouped, listed, percent, quoted } from '../../text.js'
-import { shiftFrom } from '../drift.js'
 import { sizeOf } from './collect.js'
 import { type Evidence, FALSE_ALARMS } from './evidence.js'
 import type { Profile } from './profile.js'
@@ -19,7 +19,7 @@ const MIN_TAIL_ROWS = 200
 const TAIL_REACH = { percentile: 5, extreme: 50 }
 const DISTINCT_SHARE = 0.95
 const MISSING_SHIFT = 0.05
-const ID_NAME =
+export const ID_NAME =
   /(?:^|[\s_.-])(?:id|ID|Id|uuid|key|index)$|[a-z](?:Id|ID)$|^(?:user|customer|account|patient)$/
 
 const short = (value: number) => grouped(Number(value.toPrecision(4)))
@@ -89,10 +89,10 @@ function driftOf({ feature, shift }: Profile, { table, reference, profiles }: Ev
   const remedy = 'Check how it is collected, and how the model does on recent rows.'
   const limit = FALSE_ALARMS / profiles.length
   const found: FeatureFinding[] = []
-  const moved = shift && shift.p < limit && shiftFrom(shift.psi, 0)
-  if (moved) {
-    const problem = `${quoted(column)} has drifted ${moved.words} from the reference: PSI is ${drift.psi.toFixed(3)}, above the usual limit of ${moved.from} and more than chance gives.`
-    found.push(finding('drift', [column], problem, remedy, moved.words === 'far'))
+  const size = shift && shift.p < limit && shiftOf(shift)
+  if (size === 'moderate' || size === 'large') {
+    const problem = `${quoted(column)} has drifted ${size === 'large' ? 'far' : 'somewhat'} from the reference: PSI is ${drift.psi.toFixed(3)}, above the usual limit of ${SHIFT_LIMITS[size]} and more than chance gives.`
+    found.push(finding('drift', [column], problem, remedy, size === 'large'))
   }
   const [now, then] = [sizeOf(table.rows), sizeOf(reference.rows)]
   const groups = [
@@ -166,7 +166,7 @@ export function columnFindings(evidence: Evidence): FeatureFinding[] {
       'id',
       names(ids),
       'The values look like ids in',
-      'A model can only memorise ids, and they hide repeated rows. Leave them out, or give one to --id.',
+      'A model can only memorise ids. Leave them out, or give one to --id.',
     ),
     ...shared(
       'time',

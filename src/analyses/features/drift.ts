@@ -4,7 +4,7 @@ import { asOneClass, joinStored, type Stored } from '../../engine/store.js'
 import type { Steps } from '../../engine/work.js'
 import { chiSquaredP } from '../../metrics/association.js'
 import type { Totals } from '../../metrics/fold.js'
-import { decileScoresFold, edgesAt, psiOf } from '../../metrics/psi.js'
+import { Binning, decileScoresFold, type Stability, stabilityOf } from '../../metrics/psi.js'
 import { twoSampleFold } from '../../metrics/two-samples.js'
 import type { Conclusion } from '../analysis.js'
 import { decilesPass, gapsPass, weightsInBins } from '../drift.js'
@@ -12,16 +12,21 @@ import { totalsOfStore } from '../folding-pass.js'
 import { countAll } from '../tallying.js'
 import { type LevelSummary, rowsOf } from './levels.js'
 
-export interface Shift {
-  psi: number
+export interface Shift extends Stability {
   ks?: number
   /** How often two samples of one population give as high an index. */
   p: number
 }
 
-/** The index is about chi-squared times 1/n + 1/m. */
-function tested(psi: number, bins: number, now: number, then: number): Shift {
-  return { psi, p: chiSquaredP(psi / (1 / now + 1 / then), bins - 1) }
+/** From the rows in each bin. The index is about chi-squared times 1/n + 1/m. */
+export function shiftOfCounts(earlier: number[], later: number[]): Shift {
+  const [then, now] = [earlier, later].map((weights) => {
+    const rows = weights.reduce((sum, count) => sum + count, 0)
+    return { weights, rows, effectiveRows: rows }
+  })
+  const stability = stabilityOf(then, now)
+  const bins = later.filter((count, bin) => count + earlier[bin] > 0).length
+  return { ...stability, p: chiSquaredP(stability.psi / (1 / now.rows + 1 / then.rows), bins - 1) }
 }
 
 export interface Pair {
@@ -43,16 +48,16 @@ export function* shiftsOfNumbers({ run }: Conclusion, pairs: Pair[]): Steps<Shif
       plan: inputs[pair].plan[0].negative,
     })),
   })
-  const binnings = inputs.map(({ stored, plan: [{ negative }, isNarrow] }, pair) => {
+  const binnings = inputs.map(({ plan: [{ negative }] }, pair) => {
     const { join, finish } = decileScoresFold(negative)
-    return weightsInBins(stored, edgesAt(finish(deciles.summaries[pair].reduce(join)), isNarrow))
+    return new Binning(finish(deciles.summaries[pair].reduce(join)))
   })
-  return (yield* countAll(run, binnings)).map(({ tp, fp }, pair) => {
-    const [{ positive, negative }] = inputs[pair].plan
+  const countings = inputs.map(({ stored }, pair) => weightsInBins(stored, binnings[pair].trial))
+  return (yield* countAll(run, countings)).map(({ tp, fp }, pair) => {
     const { join, finish } = twoSampleFold(...inputs[pair].plan)
-    const psi = psiOf({ weights: fp, rows: negative }, tp, positive)
+    const { merged } = binnings[pair].merge(fp)
     return {
-      ...tested(psi, tp.length, positive, negative),
+      ...shiftOfCounts(merged(fp), merged(tp)),
       ks: finish(gaps.summaries[pair].reduce(join)),
     }
   })
@@ -69,5 +74,5 @@ export function shiftOfLevels({ commonestInBoth }: LevelSummary, now: number, th
     later.push(rest(later, now))
     earlier.push(rest(earlier, then))
   }
-  return tested(psiOf({ weights: earlier, rows: then }, later, now), later.length, now, then)
+  return shiftOfCounts(earlier, later)
 }

@@ -8,6 +8,7 @@ import type { Pass } from '../../engine/pass.js'
 import { gather, reusable } from '../../engine/rows.js'
 import { PAUSE } from '../../engine/work.js'
 import type { Workspace } from '../../engine/workspace.js'
+import { flagOfWord } from '../../input/covariates.js'
 import type { Covariate, Frame } from '../frame.js'
 import type { ByClass, Duplicates } from './report.js'
 
@@ -34,10 +35,30 @@ function normalise(numbers: Float64Array, into: Float64Array): Int32Array {
   return bitsOf(into)
 }
 
-/** Each row's word as a key, and 0 where it has none. */
+/** One table may hold as float32 what the other holds in full. Whole numbers may be ids, and stay. */
+function narrow(values: Float64Array): void {
+  for (let row = 0; row < values.length; row++)
+    if (values[row] % 1) values[row] = Math.fround(values[row])
+}
+
+/** A flag may be a word in one table, and a number in the other. */
+function writeFlags(
+  { codes, values }: NonNullable<Covariate['words']>,
+  start: number,
+  into: Float64Array,
+): void {
+  const [no, yes] = ['false', 'true'].map((word) => values.indexOf(word))
+  for (let row = 0; row < into.length; row++) {
+    const code = codes[start + row]
+    if (code >= 0 && (code === no || code === yes)) into[row] = +(code === yes)
+  }
+}
+
+/** Each row's word as a key, and 0 where it has none, or a flag. */
 function wordKeys({ codes, values }: NonNullable<Covariate['words']>): Float64Array {
   const keys = new Float64Array(values.length + 1)
   keysOfNames([...values.keys()], values, keys.subarray(1))
+  for (const [code, word] of values.entries()) if (flagOfWord(word) >= 0) keys[code + 1] = 0
   return gather(
     keys,
     codes.map((code) => code + 1),
@@ -69,8 +90,13 @@ function unpack(
   }
 }
 
-/** Gives a function that stores the fingerprints of a frame's rows. */
-export function rowCollector(workspace: Workspace, compared: number[], isTraining = false) {
+/** Gives a function that stores the fingerprints of a frame's rows: exact as `rows`, or as `copies` to meet another table's. */
+export function rowCollector(
+  workspace: Workspace,
+  store: 'rows' | 'copies',
+  compared: number[],
+  isTraining = false,
+) {
   const lanes = new Int32Array(LANES * BLOCK_ROWS)
   const [values, wholes, keys, riders] = [0, 1, 2, 3].map(() => new Float64Array(BLOCK_ROWS))
   const tables = new Uint8Array(BLOCK_ROWS).fill(+isTraining)
@@ -80,13 +106,17 @@ export function rowCollector(workspace: Workspace, compared: number[], isTrainin
     for (let start = 0; start < classes.length; start += BLOCK_ROWS) {
       const rows = Math.min(BLOCK_ROWS, classes.length - start)
       lanes.fill(0)
-      for (const [column, { numbers }] of columns.entries()) {
-        const bits = normalise(numbers.subarray(start), values.subarray(0, rows))
+      for (const [column, { numbers, words: own }] of columns.entries()) {
+        const block = values.subarray(0, rows)
+        const bits = normalise(numbers.subarray(start), block)
+        if (store === 'copies') narrow(block)
+        if (own?.values.includes('true') || own?.values.includes('false'))
+          writeFlags(own, start, block)
         if (words[column]) overlay(bits, bitsOf(words[column].subarray(start)))
         stir(lanes, bits)
       }
       unpack(lanes, classes.subarray(start, start + rows), wholes, riders)
-      workspace.add('rows', {
+      workspace.add(store, {
         ...keysOfNumbers(wholes, keys.subarray(0, rows)),
         classes: tables.subarray(0, rows),
         riders: [riders.subarray(0, rows)],
@@ -164,11 +194,18 @@ export const duplicatesPass: Pass<undefined, Counts> = {
 }
 
 /** `hasClasses` has an entry for this table, and one for the training table if there is one. */
-export function duplicatesOf(summaries: Counts[], columns: string[], hasClasses: boolean[]) {
+export function duplicatesOf(
+  [exact, rounded]: Counts[][],
+  columns: string[],
+  hasClasses: boolean[],
+) {
   const duplicates: Duplicates = { columns, repeated: 0 }
   function enter(name: keyof Counts, table: number): void {
     const sum = (side: keyof Counts['repeated']) =>
-      summaries.reduce((total, counts) => total + counts[name][side], 0)
+      (name === 'inTraining' ? rounded : exact).reduce(
+        (total, counts) => total + counts[name][side],
+        0,
+      )
     duplicates[name] = sum('all')
     if (hasClasses[table])
       duplicates[`${name}ByClass`] = { positive: sum('positive'), negative: sum('negative') }

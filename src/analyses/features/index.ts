@@ -55,7 +55,7 @@ export const features: Analysis<Collected> = {
 
   *conclude(conclusion) {
     const { study, report, run, warn } = conclusion
-    const { setup, stores } = study.table
+    const { setup } = study.table
     const names = setup.features ?? []
     const table = tableOf(study.table)
     const [training, reference] = [study.training?.table, study.reference].map(
@@ -64,11 +64,14 @@ export const features: Analysis<Collected> = {
     const { profiles, patterns } = yield* profilesOf(conclusion, table, reference)
 
     const tables = training ? [table, training] : [table]
-    const stored = training ? joinStored([stores.rows, training.scanned.stores.rows]) : stores.rows
-    const { summaries } = yield* run(duplicatesPass, { inputs: [{ stored, plan: undefined }] })
+    const inputs = (training ? ['rows', 'copies'] : ['rows']).map((name) => ({
+      stored: joinStored(tables.map(({ scanned }) => scanned.stores[name])),
+      plan: undefined,
+    }))
+    const { summaries } = yield* run(duplicatesPass, { inputs })
     const compared = comparedOf(setup).filter((index) => !table.censuses[index].isCompound)
     const duplicates = duplicatesOf(
-      summaries[0],
+      summaries,
       compared.map((index) => names[index]),
       tables.map(({ hasClasses }) => hasClasses),
     )

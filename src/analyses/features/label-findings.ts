@@ -22,19 +22,30 @@ const less = (all: ByClass, parts: ByClass[]) =>
     all,
   )
 
-/** How well the values alone rank the rows that have one, and how often chance does as well. */
-function strengthOf({ feature, census, levels, missing }: Profile, rows: ByClass) {
-  if (feature.kind === 'numeric') {
-    const { positive, negative } = census.numbers
-    const rocAuc = feature.rocAuc ?? NaN
-    // Mann and Whitney's variance. Ties only make it smaller.
-    const deviation = Math.sqrt((positive + negative + 1) / (12 * positive * negative))
-    return { rocAuc: Math.max(rocAuc, 1 - rocAuc), p: 2 * upperTail((rocAuc - 0.5) / deviation) }
-  }
-  // Small levels would each fit their own rows, so they count as one.
-  const common = levels.commonest.filter((level) => sizeOf(level) / sizeOf(rows) >= RARE_SHARE / 10)
-  const groups = [...common, less(rows, [missing, ...common])]
+/** A level of fewer rows would fit its own labels by chance. */
+const MIN_LEVEL_ROWS = 5
+
+/** `present` are the rows that have a value. Small levels count as one. */
+function strengthOfLevels(levels: ByClass[], present: ByClass) {
+  const least = Math.max(MIN_LEVEL_ROWS, (sizeOf(present) * RARE_SHARE) / 10)
+  const common = levels.filter((level) => sizeOf(level) >= least)
+  const groups = [...common, less(present, common)]
   return { rocAuc: rocAucOfGroups(groups), p: independenceP(groups) }
+}
+
+/** How well the values alone rank the rows that have one, and how often chance does as well. */
+function strengthsOf({ feature, census, levels, missing, ties }: Profile, rows: ByClass) {
+  if (feature.kind !== 'numeric') return [strengthOfLevels(levels.commonest, less(rows, [missing]))]
+  const { positive, negative } = census.numbers
+  const rocAuc = feature.rocAuc ?? NaN
+  // Mann and Whitney's variance. Ties only make it smaller.
+  const deviation = Math.sqrt((positive + negative + 1) / (12 * positive * negative))
+  const asNumbers = {
+    rocAuc: Math.max(rocAuc, 1 - rocAuc),
+    p: 2 * upperTail((rocAuc - 0.5) / deviation),
+  }
+  // Digits may be codes, whose order means nothing.
+  return [asNumbers, strengthOfLevels(ties?.codes ?? [], census.numbers)]
 }
 
 export function labelFindings({ table, profiles }: Evidence): FeatureFinding[] {
@@ -54,8 +65,9 @@ export function labelFindings({ table, profiles }: Evidence): FeatureFinding[] {
         problem: `${problem}, which is a likely leak.`,
         remedy: 'Unless it is known before the outcome is, train without it.',
       })
-    const { rocAuc, p } = strengthOf(profile, rows)
-    if (rocAuc >= LEAK_AUC && p < limit)
+    const { rocAuc } =
+      strengthsOf(profile, rows).find(({ rocAuc, p }) => rocAuc >= LEAK_AUC && p < limit) ?? {}
+    if (rocAuc)
       leak(`${name} alone predicts the label almost perfectly (ROC AUC ${rocAuc.toFixed(3)})`)
 
     const groups = [missing, less(rows, [missing])]

@@ -6,7 +6,7 @@ import { meanAndDeviation } from '../../metrics/moments.js'
 import type { Conclusion, Scanned } from '../analysis.js'
 import { withoutUndefined } from '../report.js'
 import { type Census, type Collected, placeAmong, sizeOf, tagsOf } from './collect.js'
-import { type Shift, shiftOfLevels, shiftsOfNumbers } from './drift.js'
+import { type Shift, shiftOfCounts, shiftOfLevels, shiftsOfNumbers } from './drift.js'
 import {
   type Counted,
   joinLevels,
@@ -91,6 +91,15 @@ function* shiftsOf(conclusion: Conclusion, numeric: Column[]): Steps<Map<Column,
   return new Map(pairs.map(({ column }, pair) => [column, shifts[pair]]))
 }
 
+/** A flag may be written as 0 and 1 in one table, and as false and true in the other. */
+function shiftOfFlags({ census, earlier }: Column): Shift | undefined {
+  const isFlag = (each: Census) =>
+    presentIn(each) > 0 && each.flags[0] + each.flags[1] === presentIn(each)
+  if (!earlier || !isFlag(census) || !isFlag(earlier.census)) return undefined
+  const [then, now] = [earlier.census, census].map((each) => each.flags[1] / presentIn(each))
+  return { ...shiftOfCounts(earlier.census.flags, census.flags), ks: Math.abs(now - then) }
+}
+
 export function* profilesOf(conclusion: Conclusion, table: Table, reference?: Table) {
   const { rows, hasClasses, moments } = table
   const columns = columnsOf(table, reference)
@@ -145,6 +154,7 @@ export function* profilesOf(conclusion: Conclusion, table: Table, reference?: Ta
       commonest,
       levels,
     )
+    details.shift = shiftOfFlags(column) ?? details.shift
     const lacking = (side: keyof ByClass) => rows[side] - census.numbers[side] - census.words[side]
     const missing = { positive: lacking('positive'), negative: lacking('negative') }
     const feature = withoutUndefined({
@@ -160,6 +170,7 @@ export function* profilesOf(conclusion: Conclusion, table: Table, reference?: Ta
         earlier &&
         withoutUndefined({
           psi: details.shift?.psi ?? NaN,
+          psiByChance: details.shift?.psiByChance ?? NaN,
           ks: figures.kind === 'numeric' ? (details.shift?.ks ?? NaN) : undefined,
           missingRate:
             (sizeOf(reference.rows) - presentIn(earlier.census)) / sizeOf(reference.rows),

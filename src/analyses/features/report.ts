@@ -1,6 +1,7 @@
 // The covariates' part of a report. These keys are public.
 
 import type { Quantiles } from '../../metrics/distribution.js'
+import type { Stability } from '../../metrics/psi.js'
 
 export type ByClass = Record<'positive' | 'negative', number>
 
@@ -11,8 +12,7 @@ export interface Level {
   positiveRate?: number
 }
 
-export interface FeatureDrift {
-  psi: number
+export interface FeatureDrift extends Stability {
   /** For a numeric column. */
   ks?: number
   /** The share of the reference's rows that lack a value. */

@@ -1,7 +1,7 @@
 // Findings about rows that repeat, or that the model was trained on.
 
 import { counted, grouped, listed, percent } from '../../text.js'
-import { comparedOf, sizeOf } from './collect.js'
+import { placeAmong, sizeOf } from './collect.js'
 import type { Evidence } from './evidence.js'
 import type { Profile } from './profile.js'
 import type { ByClass, FeatureFinding } from './report.js'
@@ -83,27 +83,10 @@ export function rowFindings({ table, training, profiles, duplicates }: Evidence)
     )
     findings[findings.length - 1].serious = false
   }
-  const places = comparedOf(table.scanned.setup)
-  const mixed = compared
-    .filter(({ index, census }) => {
-      const other = training.censuses[places.indexOf(index)]
-      return (
-        census.numbers.positive + census.numbers.negative > 0 &&
-        !census.isFloat32 !== !other.isFloat32
-      )
-    })
-    .map(({ feature }) => feature.column)
+  const { trainingFeatures } = table.scanned.setup.settings
   const absent = profiles
     .map(({ feature }) => feature.column)
-    .filter((name) => !columns.includes(name))
-  if (mixed.length > 0)
-    findings.push({
-      kind: 'unchecked',
-      serious: false,
-      columns: mixed,
-      problem: `Only one of the two tables holds ${listed(mixed)} as float32, so copies of a row may differ by rounding and be missed.`,
-      remedy: 'Save both with the same types.',
-    })
+    .filter((name) => placeAmong(trainingFeatures, name) < 0)
   if (absent.length > 0)
     findings.push({
       kind: 'unchecked',

@@ -46,11 +46,15 @@ export function valueCollector(workspace: Workspace) {
   }
 }
 
+const MAX_CODES = 1000
+
 export interface Ties {
   distinct: number
   /** The sum, over the distinct values, of the square of their rows. */
   squares: number
   areWhole: boolean
+  /** Each value's rows, while there are few enough for the values to be codes. */
+  codes: ByClass[]
 }
 
 function tiesIn({ size, thresholds, tp, fp }: Points): Ties {
@@ -63,6 +67,10 @@ function tiesIn({ size, thresholds, tp, fp }: Points): Ties {
     distinct: size,
     squares,
     areWhole: thresholds.subarray(1, size + 1).every(Number.isInteger),
+    codes: Array.from({ length: size > MAX_CODES ? 0 : size }, (_, point) => ({
+      positive: tp[point + 1] - tp[point],
+      negative: fp[point + 1] - fp[point],
+    })),
   }
 }
 
@@ -72,6 +80,7 @@ const tiesFold: Fold<Ties, Ties> = {
     distinct: upper.distinct + lower.distinct,
     squares: upper.squares + lower.squares,
     areWhole: upper.areWhole && lower.areWhole,
+    codes: upper.distinct + lower.distinct > MAX_CODES ? [] : [...upper.codes, ...lower.codes],
   }),
   finish: (ties) => ties,
 }

@@ -2,7 +2,7 @@
 
 import { serialize } from 'node:v8'
 import type { GroupReport } from '../../analyses/report.js'
-import { failureOf } from '../../report/gates.js'
+import { failureOf } from '../../gates/gate.js'
 import { renderJson } from '../../report/json.js'
 import type { AnyFindings } from '../../report/report.js'
 import { warningsOnce } from '../../report/sections/warnings.js'

@@ -1,13 +1,14 @@
 // What the summary says of a model in production: weak groups, drift, late labels and gates.
 
 import type { GroupReport } from '../../analyses/report.js'
+import { gateName } from '../../gates/gate.js'
+import { type Stability, shiftOf } from '../../metrics/psi.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { fileName, metric } from '../format.js'
 import type { Findings } from '../report.js'
-import { gateName } from '../sections/details.js'
 import { present } from '../sections/section.js'
 import { groupName, labelledShare, periodsOf, slicesOf, worseFirst } from '../sections/slices.js'
-import { MODERATE_PSI, PSI_SCALE, shiftOf } from '../sections/wording.js'
+import { PSI_SCALE } from '../sections/wording.js'
 
 const MAX_TOLD = 3
 /** A period is named when its share labelled is below this much of the best period's. */
@@ -26,16 +27,18 @@ export function weakGroupsText(findings: Findings): string {
   if (slices.length === 0) return ''
   const weak = slices.flatMap(({ by, groups }) =>
     worseFirst(groups, [...models.keys()]).flatMap((group) => {
-      const figures = group.models.flatMap(({ standing, rocAuc }, model) =>
+      const figures = group.models.flatMap(({ standing, rocAuc, othersRocAuc }, model) =>
         standing === 'worse'
-          ? `${metric(rocAuc)} for ${quoted(models[model].score)} (${metric(models[model].rocAuc)} overall)`
+          ? `${metric(rocAuc)} for ${quoted(models[model].score)} (${metric(othersRocAuc)} in the others)`
           : [],
       )
       return figures.length > 0
-        ? `In ${quoted(groupName(group))} (${by}), ROC AUC is clearly worse than on the whole: ${some(figures)}.`
+        ? `In ${quoted(groupName(group))} (${by}), ROC AUC is clearly worse than in the other groups: ${some(figures)}.`
         : []
     }),
   )
+  const isTested =
+    findings.report.weight === undefined && findings.assumptions.cluster === undefined
   const hasFew = slices.some(({ groups }) =>
     groups.some((group) => group.models[0].standing === 'few'),
   )
@@ -44,21 +47,24 @@ export function weakGroupsText(findings: Findings): string {
     weak.length > MAX_TOLD && 'Other groups are worse too: see the tables.',
     weak.length > 0
       ? 'That allows for how many groups were looked at.'
-      : 'No group was shown to rank worse than the whole.',
+      : isTested
+        ? 'No group was shown to rank worse than the others.'
+        : 'With weights or clusters, groups are not tested for ranking worse.',
     hasFew && 'Some groups have too few positives or negatives to judge.',
   )
 }
 
 interface Course {
   score: string
-  points: { group: string | null; psi: number }[]
+  points: (Stability & { group: string | null })[]
 }
 
 function courseText({ score, points }: Course): string {
   const [first, last] = [points[0], points[points.length - 1]]
   const peak = points.reduce((highest, each) => (each.psi > highest.psi ? each : highest))
-  const verb = last.psi > first.psi && shiftOf(last.psi) !== shiftOf(first.psi) ? 'grows' : 'goes'
-  const at = ({ group, psi }: typeof first) => `${metric(psi)} (${group}, ${shiftOf(psi)})`
+  const hasGrown = last.psi > first.psi && ![shiftOf(first), 'unclear'].includes(shiftOf(last))
+  const verb = hasGrown ? 'grows' : 'goes'
+  const at = (point: typeof first) => `${metric(point.psi)} (${point.group}, ${shiftOf(point)})`
   return `For ${quoted(score)}, PSI ${verb} from ${at(first)} to ${at(last)}${peak === last || peak === first ? '' : `, and peaks at ${at(peak)}`}.`
 }
 
@@ -68,12 +74,12 @@ function overTimeText(periods: GroupReport[], models: { score: string; model: nu
     .map(({ score, model }) => ({
       score,
       points: periods
-        .map(({ group, models }) => ({ group, psi: models[model].drift?.psi ?? NaN }))
+        .map(({ group, models }) => ({ group, psi: NaN, psiByChance: NaN, ...models[model].drift }))
         .filter(({ psi }) => !Number.isNaN(psi)),
     }))
     .filter(({ points }) => points.length > 1)
   if (courses.length === 0) return ''
-  const notable = courses.filter(({ points }) => points.some(({ psi }) => psi >= MODERATE_PSI))
+  const notable = courses.filter(({ points }) => points.some((point) => shiftOf(point) !== 'small'))
   if (notable.length > 0) return sentences(...notable.slice(0, MAX_TOLD).map(courseText))
   const all = courses.flatMap(({ points }) => points.map(({ psi }) => psi)).sort((a, b) => a - b)
   return `It does not grow beyond small: in each of ${periods.length} periods, PSI is between ${metric(all[0])} and ${metric(all.at(-1))}.`
@@ -86,13 +92,17 @@ export function driftText(findings: Findings): string {
     .sort((left, right) => right.psi - left.psi)
   if (drifted.length === 0) return ''
   const [most] = drifted
+  const clear = shiftOf(most) === 'unclear' ? undefined : most
   const source = reference ? fileName(reference) : 'the reference'
   if (most.ks === 0 && most.psi === 0) return `The scores are distributed as in ${source}.`
   const time = slicesOf(findings).find(({ isTime }) => isTime)
   const overall = drifted.map(({ score, psi }) => `${metric(psi)} for ${quoted(score)}`)
   return sentences(
-    `The scores show ${drifted.every(({ psi }) => shiftOf(psi) === shiftOf(most.psi)) ? '' : 'up to '}a ${shiftOf(most.psi)} shift from those of ${source}: PSI is ${some(overall)}.`,
-    `At a fixed threshold, the share of rows that ${quoted(most.score)} flags differs by up to ${(100 * most.ks).toFixed(1)} percentage points (KS).`,
+    clear
+      ? `The scores show ${drifted.every((each) => shiftOf(each) === shiftOf(clear)) ? '' : 'up to '}a ${shiftOf(clear)} shift from those of ${source}: PSI is ${some(overall)}.`
+      : `There are too few rows to tell whether the scores have moved from those of ${source}: PSI is ${some(overall)}, and chance gives up to ${metric(most.psiByChance)}.`,
+    clear &&
+      `At a fixed threshold, the share of rows that ${quoted(clear.score)} flags differs by up to ${(100 * clear.ks).toFixed(1)} percentage points (KS).`,
     time && overTimeText(periodsOf(time), drifted),
     PSI_SCALE,
   )
@@ -127,5 +137,5 @@ export function gatesText({ report: { gates = [] } }: Findings): string {
   const failed = gates.filter(({ passed }) => !passed).map(gateName)
   return failed.length > 0
     ? `${grouped(failed.length)} of ${counted(gates.length, 'gate')} failed: ${some(failed, '; ')}.`
-    : 'Every gate passed.'
+    : `Every gate passed${gates.some(({ skipped }) => skipped) ? ', but some groups could not be tested' : ''}.`
 }

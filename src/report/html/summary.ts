@@ -105,12 +105,15 @@ function howSure(findings: Findings, model: ModelReport): string {
   const { operatingPoint: point, score } = model
   const { variance } = details[report.models.indexOf(model)]
   const level = (model.rocAucInterval ?? point?.intervals?.recall)?.level ?? DEFAULT_LEVEL
+  const areIndependent = findings.assumptions.cluster === undefined
   const auc =
     model.rocAucInterval ??
-    (variance === undefined ? undefined : delongInterval(model.rocAuc, variance, level, 0))
+    (variance === undefined || !areIndependent
+      ? undefined
+      : delongInterval(model.rocAuc, variance, level, 0))
   const intervals =
     point?.intervals ??
-    (point && !plan.sampled.weighted
+    (point && !plan.sampled.weighted && areIndependent
       ? wilsonIntervals(point, level, plan.totals.negativeScale)
       : {})
   const range = (
@@ -133,7 +136,7 @@ function howSure(findings: Findings, model: ModelReport): string {
     leadText(findings, model),
     ranges.length > 0
       ? `With ${confidence(level)} confidence${whose}, ${ranges.join('; ')}.`
-      : `No interval was computed.${plan.sampled.weighted ? ' Weighted rows need the bootstrap.' : ''}`,
+      : `No interval was computed.${plan.sampled.weighted || !areIndependent ? ' Weighted or clustered rows need the bootstrap.' : ''}`,
     !!anew && 'That allows for choosing the threshold, which is done anew in each replicate.',
     fixed.length > 0 && `With the threshold held fixed, ${fixed.join('; ')}.`,
   )

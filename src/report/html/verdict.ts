@@ -1,10 +1,11 @@
 // What the summary says of the models against each other: which leads, and how surely.
 
+import { betterOf } from '../../analyses/comparison.js'
 import type { ModelReport } from '../../analyses/report.js'
 import { listed, percent, quoted } from '../../text.js'
 import { amount, confidence, metric } from '../format.js'
 import type { Findings } from '../report.js'
-import { bestFirst, betterOf, isRankedByCost, leadsOf } from '../sections/standings.js'
+import { bestFirst, isRankedByCost, leadsOf } from '../sections/standings.js'
 import { areSetAlike, originOf } from '../sections/thresholds.js'
 import { sentences } from './monitoring.js'
 

@@ -1,6 +1,7 @@
 // The plots of groups: segments from the worst down, and periods over time.
 
 import type { GroupReport } from '../../analyses/report.js'
+import { SHIFT_LIMITS } from '../../metrics/psi.js'
 import { shortened } from '../../text.js'
 import {
   groupName,
@@ -12,7 +13,6 @@ import {
   trendsOf,
   worseFirst,
 } from '../sections/slices.js'
-import { MODERATE_PSI } from '../sections/wording.js'
 import { plottedModels } from './curves.js'
 import { colourOf, type Figure, MUTED } from './figure.js'
 import type { Plotted } from './plotted.js'
@@ -173,7 +173,7 @@ function trendFigure(
         ...(id === 'labelled' && { domain: [0, 1], tickFormat: '~%' }),
       },
       marks: [
-        id === 'psi' ? Plot.ruleY([MODERATE_PSI], DASHED) : null,
+        id === 'psi' ? Plot.ruleY([SHIFT_LIMITS.moderate], DASHED) : null,
         ranges.map(({ intervals, fill }) =>
           Plot.areaY(intervals, {
             x: dates,

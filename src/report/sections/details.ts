@@ -1,9 +1,10 @@
 // The tables that appear only when asked for.
 
+import { type Gate, gateName } from '../../gates/gate.js'
 import type { Quantiles } from '../../metrics/distribution.js'
+import { shiftOf } from '../../metrics/psi.js'
 import { quoted } from '../../text.js'
 import { amount, confidence, metric, score as scoreText } from '../format.js'
-import type { Gate } from '../gates.js'
 import type { AnyFindings, Findings } from '../report.js'
 import {
   type Line,
@@ -14,7 +15,7 @@ import {
   sideBySide,
   withInterval,
 } from './section.js'
-import { PSI_SCALE, shiftOf } from './wording.js'
+import { PSI_SCALE } from './wording.js'
 
 export const BARS = ' ▁▂▃▄▅▆▇█'
 
@@ -182,16 +183,10 @@ export function driftSections({ report, assumptions: { reference } }: Findings):
   const table = rowEach('Drift', models, ({ score }) => score, [
     ['PSI', ({ psi }) => metric(psi)],
     ['KS', ({ ks }) => metric(ks)],
-    ['Shift', ({ psi }) => shiftOf(psi)],
+    ['Shift', shiftOf],
   ])
   const notes = present(reference && `From the scores of ${quoted(reference)}.`, PSI_SCALE)
   return [{ ...table, notes }]
-}
-
-export function gateName({ metric: name, score, group, a, b }: Gate): string {
-  const subject = a === undefined ? score : `${a} less ${b}`
-  const where = group === undefined ? '' : ` in ${group ?? '(missing)'}`
-  return `${name}${subject === undefined ? '' : ` of ${subject}`}${where}`
 }
 
 export function gateSections({ report: { gates } }: AnyFindings): Section[] {

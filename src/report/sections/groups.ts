@@ -82,7 +82,7 @@ function othersNotes({ report }: Findings, { groups }: Slice, model: number): st
 }
 
 function groupSection(findings: Findings, slice: Slice, model: number, isFirst: boolean): Section {
-  const { score, rocAuc, acrossGroups } = findings.report.models[model]
+  const { score, acrossGroups } = findings.report.models[model]
   const mean = isFirst ? acrossGroups : undefined
   const kept = shownOf(slice, [model])
   const standings = kept.map(({ models }) => models[model].standing)
@@ -97,8 +97,8 @@ function groupSection(findings: Findings, slice: Slice, model: number, isFirst: 
     .rocAucInterval
   const notes = present(
     standings.includes('worse') &&
-      `worse: ROC AUC is clearly below the whole's ${metric(rocAuc)}, allowing for a look at ${counted(count, 'group')}.`,
-    standings.includes('few') && 'few: too few positives or negatives to judge.',
+      `worse: ROC AUC is clearly below that inside the other groups, allowing for a look at ${counted(count, 'group')}.`,
+    standings.includes('few') && 'few: too few rows, positives or negatives to judge.',
     ...intervalText(interval, findings.assumptions),
     cutNote({ ...slice, count }, kept, standings.includes('worse')),
     !!mean?.skipped &&

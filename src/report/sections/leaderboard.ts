@@ -1,12 +1,13 @@
 // The tables for many models: a row for each, and a row for each pair.
 
+import { betterOf } from '../../analyses/comparison.js'
 import type { Comparison, ModelReport } from '../../analyses/report.js'
 import { grouped } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
 import { thresholdNotes } from './models.js'
 import { type Format, present, rowEach, type Section, shown, withInterval } from './section.js'
-import { bestFirst, betterOf, isRankedByCost, leadsOf } from './standings.js'
+import { bestFirst, isRankedByCost, leadsOf } from './standings.js'
 import { shownThreshold } from './thresholds.js'
 import { anewNotes, intervalText } from './wording.js'
 

@@ -1,5 +1,6 @@
 // The tables that set the models side by side.
 
+import { verdictOf } from '../../analyses/comparison.js'
 import type { Difference, ModelReport } from '../../analyses/report.js'
 import type { Decision, OperatingPoint, Rates } from '../../metrics/decision.js'
 import { SCALARS, type Scalars } from '../../metrics/model.js'
@@ -16,7 +17,6 @@ import {
   sideBySide,
   withInterval,
 } from './section.js'
-import { verdictOf } from './standings.js'
 import { originText, shownThreshold, unlikeText } from './thresholds.js'
 import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
 

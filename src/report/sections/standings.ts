@@ -1,6 +1,6 @@
 // Which model is best, and which differences are clear.
 
-import type { Comparison, ModelReport } from '../../analyses/report.js'
+import type { ModelReport } from '../../analyses/report.js'
 import { holm } from '../../metrics/holm.js'
 import type { Interval } from '../../metrics/interval.js'
 import type { Findings } from '../report.js'
@@ -25,20 +25,6 @@ export function bestFirst(findings: Findings): ModelReport[] {
   const merit = ({ operatingPoint, rocAuc }: ModelReport) =>
     byCost ? -Number(operatingPoint?.cost) : rocAuc
   return [...models].sort((left, right) => merit(right) - merit(left) || 0)
-}
-
-/** The interval is for one pair alone, so the adjusted p must agree with it. */
-export function betterOf({ a, b, interval, pAdjusted = 0 }: Comparison): string | undefined {
-  if (pAdjusted >= 1 - interval.level) return undefined
-  return interval.lower > 0 ? a : interval.upper < 0 ? b : undefined
-}
-
-export function verdictOf(comparison: Comparison): string {
-  const { a, b } = comparison
-  const better = betterOf(comparison)
-  return better === undefined
-    ? 'no clear difference'
-    : `${better} ranks better than ${better === a ? b : a}`
 }
 
 /** How far the leading model is ahead of a rival: the cost that it saves, or the ROC AUC that it gains. */

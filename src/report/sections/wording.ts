@@ -3,6 +3,7 @@
 import type { ModelReport } from '../../analyses/report.js'
 import { aimOf, type ChoiceOptions } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
+import { SHIFT_LIMITS } from '../../metrics/psi.js'
 import { counted, grouped, listed, percent, quoted } from '../../text.js'
 import { amount, confidence, rarity } from '../format.js'
 import type { AnyFindings, Assumptions } from '../report.js'
@@ -48,14 +49,7 @@ export function leftOutText(findings: AnyFindings): string[] {
   )
 }
 
-export const MODERATE_PSI = 0.1
-const LARGE_PSI = 0.25
-export const PSI_SCALE = `By a rule of thumb, a PSI under ${MODERATE_PSI} is a small shift, and one over ${LARGE_PSI} a large one.`
-
-export function shiftOf(psi: number): string {
-  if (Number.isNaN(psi)) return 'undefined'
-  return psi < MODERATE_PSI ? 'small' : psi > LARGE_PSI ? 'large' : 'moderate'
-}
+export const PSI_SCALE = `By a rule of thumb, a PSI under ${SHIFT_LIMITS.moderate} is a small shift, and one over ${SHIFT_LIMITS.large} a large one. It is unclear where so few rows could give it by chance.`
 
 export function classText(findings: AnyFindings): string {
   const { report } = findings

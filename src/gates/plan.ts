@@ -2,9 +2,10 @@
 
 import type { Comparison, GroupReport } from '../analyses/report.js'
 import { invalidOption } from '../input/options.js'
-import { quoted } from '../text.js'
-import type { GateRule } from './gate-syntax.js'
-import { figureNames, modelValueAt } from './gates.js'
+import { SCALARS } from '../metrics/model.js'
+import { printable, quoted } from '../text.js'
+import { figureNames, type Step, stepsTo } from './path.js'
+import type { GateRule } from './syntax.js'
 
 /** What gates read of a report, new or stored. */
 export interface Gated {
@@ -13,12 +14,15 @@ export interface Gated {
   multilabel?: object
   comparisons?: readonly Comparison[]
   groups?: readonly GroupReport[]
+  slicings?: readonly { by: string }[]
+  positiveLabel?: string
+  costs?: object
 }
 
 export interface GatePlan extends GateRule {
   /** What holds the figure, and the keys that lead to it from there. */
   scope: 'model' | 'report' | 'comparison' | 'group' | 'groupModel'
-  path: string[]
+  path: Step[]
   /** The name of one group, or the place of one comparison. Absent for `*`. */
   only?: string
 }
@@ -31,31 +35,37 @@ export function modelsOf({ models, multiclass, multilabel }: Gated): readonly ob
 export const scoreOf = (model: object) => (model as { score?: string }).score
 export const nameOf = ({ group }: Pick<GroupReport, 'group'>) => group ?? '(missing)'
 
-/** NaN where the figure is undefined or absent. A stored report spells an infinity as a string. */
-export function figureAt(holder: object | undefined, path: readonly string[]): number {
-  const value = holder && modelValueAt(holder, path)
-  return typeof value === 'number' || value === 'Infinity' || value === '-Infinity'
-    ? Number(value)
-    : NaN
-}
+const LOWER_IS_BETTER = [
+  ...'cost fp fn fpr fnr logLoss brier ece normalizedEntropy negativeLikelihoodRatio certainMistakes gap drift duplicates repeated inTraining dropped'.split(
+    ' ',
+  ),
+  ...Object.entries(SCALARS).flatMap(([name, { isLowerBetter }]) => (isLowerBetter ? name : [])),
+]
 
-function hasFigure(holders: readonly object[], path: readonly string[]): boolean {
-  // How long a list is depends on the rows.
-  const first = path.map((step) => (/^\d+$/.test(step) ? '0' : step))
-  return holders.some((holder) => {
-    const value = modelValueAt(holder, first)
-    return value === null || typeof value === 'number'
-  })
+function stepsIn(holders: readonly object[], words: readonly string[]): Step[] | undefined {
+  return holders.map((holder) => stepsTo(holder, words)).find(Boolean)
 }
 
 /** `sample` is a report with the same options as the real one. */
 export function planGate(rule: GateRule, sample: Gated): GatePlan {
+  const plan = located(rule, sample)
+  if (rule.option === 'gate' || !plan.path.some((step) => LOWER_IS_BETTER.includes(`${step}`)))
+    return plan
+  const metric = printable(rule.metric)
+  throw invalidOption(
+    `--min ${metric} sets a floor, but a lower ${metric} is better, so the worst model would pass. Set a ceiling with --gate '${metric}<=${rule.amount}'.`,
+    'min',
+    'gate',
+  )
+}
+
+function located(rule: GateRule, sample: Gated): GatePlan {
   const steps = rule.metric.split('.')
   const { groups, comparisons = [] } = sample
   const refuse = (remedy: string, ...options: string[]) =>
     invalidOption(
-      `--gate: this report has no figure ${quoted(rule.metric)}. ${remedy}`,
-      'gate',
+      `--${rule.option}: this report has no figure ${quoted(rule.metric)}. ${remedy}`,
+      rule.option,
       ...options,
     )
   const namesIn = (...holders: object[]) => holders.flatMap(figureNames).join(', ')
@@ -66,10 +76,11 @@ export function planGate(rule: GateRule, sample: Gated): GatePlan {
     const models = groups.flatMap(({ models }) => models)
     // A group's name may hold dots, so it ends where a figure starts.
     for (let start = 2; start < (steps[1] === '*' ? 3 : steps.length); start++) {
-      const [only, path] = [selected(steps.slice(1, start).join('.')), steps.slice(start)]
-      if (hasFigure(models, path)) return { ...rule, scope: 'groupModel', path, only }
-      if ((path.length === 1 || path[0] === 'multiclass') && hasFigure(groups, path))
-        return { ...rule, scope: 'group', path, only }
+      const [only, words] = [selected(steps.slice(1, start).join('.')), steps.slice(start)]
+      const ofModel = stepsIn(models, words)
+      if (ofModel) return { ...rule, scope: 'groupModel', path: ofModel, only }
+      const path = words[0] === 'models' ? undefined : stepsIn(groups, words)
+      if (path) return { ...rule, scope: 'group', path, only }
     }
     throw refuse(
       `Write groups.*.FIGURE or groups.NAME.FIGURE, with one of ${namesIn(...models.slice(0, 1), groups[0])}.`,
@@ -83,17 +94,18 @@ export function planGate(rule: GateRule, sample: Gated): GatePlan {
         'ci',
         'score',
       )
-    const [only, path] = [selected(steps[1] ?? ''), steps.slice(2)]
+    const [only, path] = [selected(steps[1] ?? ''), stepsIn(comparisons, steps.slice(2))]
     if (only !== undefined && !(/^\d+$/.test(only) && +only < comparisons.length))
       throw refuse(`After "comparisons" comes * or a number from 0 to ${comparisons.length - 1}.`)
-    if (hasFigure(comparisons, path)) return { ...rule, scope: 'comparison', path, only }
+    if (path) return { ...rule, scope: 'comparison', path, only }
     throw refuse(`A comparison has ${namesIn(comparisons[0])}, interval.lower, interval.upper.`)
   }
 
-  if (hasFigure(modelsOf(sample), steps)) return { ...rule, scope: 'model', path: steps }
-  if (steps[0] !== 'models' && hasFigure([sample], steps))
-    return { ...rule, scope: 'report', path: steps }
-  if (steps[0] === 'drift' && !hasFigure(sample.models, ['drift', 'psi']))
+  const ofModel = stepsIn(modelsOf(sample), steps)
+  if (ofModel) return { ...rule, scope: 'model', path: ofModel }
+  const path = steps[0] === 'models' ? undefined : stepsTo(sample, steps)
+  if (path) return { ...rule, scope: 'report', path }
+  if (steps[0] === 'drift' && !stepsIn(sample.models, ['drift', 'psi']))
     throw refuse('Drift needs --reference.', 'reference')
   throw refuse(`It has ${namesIn(modelsOf(sample)[0], sample as object)}.`)
 }

@@ -1,14 +1,19 @@
 // Reads the text of a gate, such as `fpr<=0.02` or `rocAuc>=baseline-0.005`.
 
 import { invalidOption } from '../input/options.js'
+import type { TableOptions } from '../options/types.js'
 import { quoted } from '../text.js'
 
 export interface GateRule {
   metric: string
   bound: 'min' | 'max'
-  /** The limit, or with `isRelative` what is added to the baseline's figure to give it. */
+  /** The limit or, with `isRelative`, what is added to the baseline's figure to give it. */
   amount: number
   isRelative: boolean
+  /** Whether a relative amount is a share of the baseline's figure. */
+  isShare?: boolean
+  /** The option that it was given in. */
+  option: 'gate' | 'min'
 }
 
 /** The last operator counts, since a group's name may hold one. */
@@ -34,10 +39,17 @@ function parseGate(text: string): GateRule {
   const amount = amountOf(relative ? (relative[1] ?? '') + (relative[2] ?? '0') : value)
   if (!Number.isFinite(amount))
     throw refuse('the value must be a number, baseline, or such as baseline-0.005.')
-  return { metric, bound: operator === '>' ? 'min' : 'max', amount, isRelative: !!relative }
+  const bound = operator === '>' ? 'min' : 'max'
+  const isShare = value.endsWith('%')
+  return { metric, bound, amount, isRelative: !!relative, isShare, option: 'gate' }
 }
 
-export function parseGates(texts: readonly string[], hasBaseline: boolean): GateRule[] {
+/** Those of `min` come first. */
+export function parseGates(
+  { min = {}, gate = [] }: TableOptions,
+  hasBaseline: boolean,
+): GateRule[] {
+  const texts = [gate].flat()
   const rules = texts.map(parseGate)
   const relative = rules.findIndex(({ isRelative }) => isRelative)
   if (relative >= 0 && !hasBaseline) {
@@ -55,5 +67,14 @@ export function parseGates(texts: readonly string[], hasBaseline: boolean): Gate
       'gate',
     )
   }
-  return rules
+  const floors = Object.entries(min).map(
+    ([metric, amount]): GateRule => ({
+      metric,
+      bound: 'min',
+      amount,
+      isRelative: false,
+      option: 'min',
+    }),
+  )
+  return [...floors, ...rules]
 }

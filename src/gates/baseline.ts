@@ -1,0 +1,202 @@
+// A stored JSON report, of this version or an earlier one, whose figures gates take their limits from.
+
+import type { GroupReport } from '../analyses/report.js'
+import { RocsweepError } from '../errors.js'
+import { binaryKey } from '../input/labels.js'
+import { flagOf } from '../options/list.js'
+import { listed, loosely, printable, quoted } from '../text.js'
+import type { Subject } from './gate.js'
+import { type Figure, figuresAt } from './path.js'
+import { type Gated, type GatePlan, modelsOf, nameOf, scoreOf } from './plan.js'
+
+const areObjects = (list: unknown): list is Record<string, unknown>[] =>
+  Array.isArray(list) && list.every((each) => typeof each === 'object' && each !== null)
+
+function isReport(value: unknown): value is Gated {
+  const { rows, models, multiclass, multilabel, groups = [], comparisons = [] } = Object(value)
+  return (
+    typeof rows === 'number' &&
+    areObjects(models) &&
+    (models.length > 0 || areObjects([multiclass ?? multilabel])) &&
+    areObjects(comparisons) &&
+    areObjects(groups) &&
+    groups.every((group) => areObjects(group.models))
+  )
+}
+
+function parse(name: string, bytes: Uint8Array): Gated {
+  const refuse = (problem: string, cause?: unknown) =>
+    new RocsweepError(
+      'MALFORMED_FILE',
+      `${printable(name)} ${problem}. Give --baseline what rocsweep --json wrote.`,
+      { file: name, options: ['baseline'], cause },
+    )
+  let value: unknown
+  try {
+    // Windows PowerShell redirects output as UTF-16.
+    const isWide = bytes[0] === 0xff && bytes[1] === 0xfe
+    value = JSON.parse(new TextDecoder(isWide ? 'utf-16le' : 'utf-8').decode(bytes))
+  } catch (error) {
+    throw refuse(error instanceof SyntaxError ? 'is not JSON' : 'is too large to hold', error)
+  }
+  if (!isReport(value)) throw refuse('is not a report')
+  return value
+}
+
+export const groupKey = ({ by, group }: Pick<GroupReport, 'by' | 'group'>) =>
+  JSON.stringify([by, group])
+
+/** Keys that say what the figures beside them were measured with. */
+const SETTINGS = ['maxFpr', 'level']
+const PERIOD = /:(?:day|week|month)(?:\+|$)/
+
+/** The areas of several labels lie beside their threshold, but do not depend on it. */
+const isAtThreshold = ({ path }: Figure) =>
+  !/^(?:rocAuc|averagePrecision|support)$/.test(`${path.at(-1)}`)
+
+export class Baseline {
+  private readonly report: Gated
+  private readonly groups: Map<string, GroupReport>
+
+  constructor(
+    private readonly name: string,
+    bytes: Uint8Array,
+  ) {
+    this.report = parse(name, bytes)
+    this.groups = new Map(this.report.groups?.map((each) => [groupKey(each), each]))
+  }
+
+  /** Throws for what is known to be lacking before any row is read. `scores` are as the user named them. */
+  check(plan: GatePlan, scores: readonly string[]): void {
+    if (!plan.isRelative) return
+    const { scope, only, path } = plan
+    const { comparisons = [], groups = [] } = this.report
+    const named = groups.filter((group) => only === undefined || nameOf(group) === only)
+    const holders = {
+      report: [this.report],
+      model: modelsOf(this.report),
+      comparison: comparisons,
+      group: named,
+      groupModel: named.flatMap(({ models }) => models),
+    }[scope]
+    // A place in a list is not known to be the same here, so any element will do.
+    const anywhere = path.map((step) => (typeof step === 'string' ? step : { chosen: '*' }))
+    const isHeld = (holder: object) =>
+      figuresAt(holder, anywhere).some(({ value }) => !Number.isNaN(value))
+    if (!holders.some(isHeld)) throw this.lacks(plan)
+    const stored = modelsOf(this.report).map((model) => String(scoreOf(model)))
+    // A column's true name is not known until its file is open: it may be given by place, or in another case.
+    for (const given of scores.filter((name) => !/^@\d+$|\]$/.test(name))) {
+      const isAlike = (name: string) => loosely(name) === loosely(given)
+      const score = stored.includes(given) ? given : (stored.find(isAlike) ?? given)
+      if (scope === 'model' || scope === 'groupModel') this.placeOf(score)
+    }
+  }
+
+  /** What holds the stored figures of this subject, if the baseline has it. */
+  holderOf({ scope }: GatePlan, { score, a, b, by, group = null }: Subject): object | undefined {
+    const { report, groups } = this
+    if (scope === 'report') return report
+    if (scope === 'model') return modelsOf(report)[this.placeOf(score)]
+    if (scope === 'comparison')
+      return report.comparisons?.find((each) => each.a === a && each.b === b)
+    // An older report has one slicing, and does not name it.
+    const stored = groups.get(groupKey({ by, group })) ?? groups.get(groupKey({ group }))
+    return scope === 'group' ? stored : stored?.models[this.placeOf(score)]
+  }
+
+  /** The stored counterpart of a figure. Groups and classes come and go, so under `*` it may be NaN. */
+  figureFor(
+    plan: GatePlan,
+    subject: Subject,
+    figure: Figure,
+    hasDefaultThreshold: boolean,
+  ): number {
+    const [stored] = figuresAt(this.holderOf(plan, subject), figure.path)
+    const { score, a, b } = subject
+    if (Number.isNaN(stored.value)) {
+      if (plan.metric.split('.').includes('*') && a === undefined) return NaN
+      const names = [figure.element, score].flatMap((name) =>
+        name === undefined ? [] : quoted(name),
+      )
+      if (a !== undefined) names.push(`${quoted(a)} against ${quoted(`${b}`)}`)
+      throw this.lacks(plan, names.length > 0 ? ` for ${names.join(' of ')}` : '')
+    }
+    const settings = [
+      ...SETTINGS,
+      ...(figure.path.includes('topKAccuracy') ? ['topK'] : []),
+      ...(hasDefaultThreshold && isAtThreshold(figure) ? ['threshold'] : []),
+    ]
+    for (const [depth, holder] of figure.within.entries()) {
+      const theirs = stored.within[depth]
+      const key = settings.find(
+        (each) => each in holder && each in theirs && holder[each] !== theirs[each],
+      )
+      if (key) throw this.unlike(plan, key, theirs[key], holder[key])
+    }
+    return stored.value
+  }
+
+  /** Refuses a run whose figures mean something else than the stored ones. */
+  checkAlike(plan: GatePlan, { positiveLabel, costs }: Gated): void {
+    const stored = this.report
+    if (
+      positiveLabel &&
+      stored.positiveLabel &&
+      binaryKey(positiveLabel) !== binaryKey(stored.positiveLabel)
+    )
+      throw this.unlike(plan, 'positive', stored.positiveLabel, positiveLabel)
+    const [theirs, ours] = [stored.costs, costs].map((each) =>
+      Object.values(each ?? {}).join(' and '),
+    )
+    if (plan.path.some((step) => /^cost|^valueCaught$/.test(`${step}`)) && theirs !== ours)
+      throw this.unlike(plan, 'costFp', theirs, ours)
+  }
+
+  /** The stored groups of these slicings. Periods are left out, since each run has its own. */
+  lastingGroups(slicings: readonly string[]): Pick<GroupReport, 'by' | 'group'>[] {
+    return (this.report.groups ?? [])
+      .map(({ by = slicings[0], group }) => ({ by, group }))
+      .filter(({ by }) => slicings.includes(by) && !PERIOD.test(by))
+  }
+
+  /** A single stored model serves every model, as a champion does its challengers. */
+  private placeOf(score?: string): number {
+    const names = modelsOf(this.report).map((model) => String(scoreOf(model)))
+    const place = names.length === 1 ? 0 : names.indexOf(score ?? '')
+    if (place >= 0) return place
+    throw this.error(
+      `has no model ${quoted(score ?? '')}. It has ${listed(names)}. Store a report with that model, or with only one.`,
+    )
+  }
+
+  private unlike(
+    { metric }: GatePlan,
+    option: string,
+    theirs: unknown,
+    ours: unknown,
+  ): RocsweepError {
+    const flag = option === 'costFp' ? '--cost-fp and --cost-fn' : flagOf(option)
+    const [stored, own] = [theirs, ours].map((value) => printable(String(value)))
+    const remedy =
+      option === 'threshold'
+        ? `this run has only the default, ${own}. Give --threshold ${stored}, or the rule that chose it`
+        : `this run has ${own}. Give the same, or store a new baseline`
+    return this.error(`has ${quoted(metric)} at ${flag} ${stored}, but ${remedy}.`)
+  }
+
+  private lacks({ metric }: GatePlan, whose = ''): RocsweepError {
+    return this.error(
+      `has no value of ${quoted(metric)}${whose}: it is absent or null. Store a report with the options that give it.`,
+    )
+  }
+
+  private error(problem: string): RocsweepError {
+    const details = { file: this.name, options: ['baseline', 'gate'] }
+    return new RocsweepError(
+      'INVALID_OPTION',
+      `The baseline ${printable(this.name)} ${problem}`,
+      details,
+    )
+  }
+}

@@ -1,0 +1,219 @@
+// Sets a report's figures against the limits of its gates.
+
+import { type GroupReport, type Multiclass, withoutUndefined } from '../analyses/report.js'
+import { counted, printable } from '../text.js'
+import { type Baseline, groupKey } from './baseline.js'
+import type { Gate, Subject } from './gate.js'
+import { type Figure, figuresAt } from './path.js'
+import { type Gated, type GatePlan, modelsOf, nameOf, scoreOf } from './plan.js'
+
+export interface Gating {
+  plans: GatePlan[]
+  baseline?: Baseline
+}
+
+/** What a gate must know of the run, besides its report. */
+export interface Circumstances {
+  /** Takes the place of the report's own groups, and is read once for all gates. */
+  allGroups?: () => Iterable<GroupReport>
+  /** The groups that have lost rows for a missing value. */
+  droppedGroups: Pick<GroupReport, 'by' | 'group'>[]
+  hasDefaultThreshold(score?: string): boolean
+}
+
+type Judging = Gating & Circumstances
+
+/** The same rows, added up in another order, give figures that differ by less than this share. */
+const LAST_DIGITS = 1e-11
+
+/** How far a gate is on the right side of its limit. An undefined figure is the furthest from it. */
+function marginOf({ value, min, max }: Gate): number {
+  const margin = value === (min ?? max) ? 0 : min === undefined ? Number(max) - value : value - min
+  return Number.isNaN(margin) ? -Infinity : margin
+}
+
+function gateOf(plan: GatePlan, subject: Subject, value: number, baseline = NaN): Gate {
+  const { metric, bound, amount, isRelative, isShare } = plan
+  const step = isShare ? amount * Math.abs(baseline) : amount
+  const limit = !isRelative ? amount : Number.isFinite(baseline) ? baseline + step : baseline
+  const stored = Number.isNaN(baseline) ? undefined : baseline
+  const gate = withoutUndefined({
+    metric,
+    [bound]: limit,
+    ...subject,
+    baseline: stored,
+    value,
+    passed: false,
+  })
+  // A difference of two figures may be near 0, and still has their rounding errors.
+  const scale = isRelative || limit === 0 ? Math.max(1, Math.abs(limit)) : Math.abs(limit)
+  const margin = marginOf(gate)
+  gate.passed = margin >= 0 || (margin > -Infinity && margin >= -LAST_DIGITS * scale)
+  return gate
+}
+
+/** A gate for each figure that the path leads to, and for each that only the baseline still has. */
+function gatesOn(
+  judging: Judging,
+  plan: GatePlan,
+  subject: Subject,
+  holder: object,
+): [Gate, Figure][] {
+  const baseline = plan.isRelative ? judging.baseline : undefined
+  const figures = figuresAt(holder, plan.path)
+  const isDefault = judging.hasDefaultThreshold(subject.score)
+  const gates = figures.map((figure): [Gate, Figure] => {
+    const stored = baseline?.figureFor(plan, subject, figure, isDefault)
+    return [gateOf(plan, { ...subject, element: figure.element }, figure.value, stored), figure]
+  })
+  if (!plan.path.some((step) => typeof step !== 'string' && step.chosen === '*')) return gates
+  for (const stored of figuresAt(judging.baseline?.holderOf(plan, subject), plan.path)) {
+    const { element, value } = stored
+    if (element === undefined || figures.some((figure) => figure.element === element)) continue
+    gates.push([gateOf(plan, { ...subject, element, cause: VANISHED }, NaN, value), stored])
+  }
+  return gates
+}
+
+const VANISHED = 'the baseline has it, and this run does not'
+const DROPPED = 'all its rows were dropped for a missing value'
+
+/** Whether a figure is undefined because of the group's labels, and not of what the model did there. */
+function isUndefinedByLabels(group: GroupReport, { path, within }: Figure): boolean {
+  const name = path.at(-1)
+  const { rows, positives, negatives } = group
+  if (path.includes('drift')) return false
+  if (rows === 0) return true
+  const { support, tp, fp, tn, fn } = (within.at(-1) ?? {}) as Record<string, number>
+  if (support !== undefined) return support === 0 || !/^(?:precision|npv|mcc)$/.test(`${name}`)
+  if ('multiclass' in group) {
+    const { perClass } = group.multiclass as Multiclass
+    return perClass.filter((each) => each.support > 0).length < 2
+  }
+  // The counts at the threshold also tell where a class has rows, but no weight.
+  const [positive, negative] = tp === undefined ? [positives, negatives] : [tp + fn, fp + tn]
+  if (path.includes('precision')) return positive === 0
+  if (path.includes('npv')) return negative === 0
+  if (tp !== undefined || path.includes('intervals')) return positive === 0 || negative === 0
+  // A variance needs two rows of each class.
+  return within.length > 0 && (path.length === 1 || Math.min(positives, negatives) < 2)
+}
+
+/** Keeps, for one gate and one model, the group that is furthest on the wrong side of its limit. */
+class WorstGroup {
+  private worst?: Gate
+  private skipped = 0
+
+  constructor(
+    private readonly judging: Judging,
+    private readonly plan: GatePlan,
+    private readonly model?: number,
+    private readonly score?: string,
+  ) {}
+
+  add(report: GroupReport): void {
+    const { judging, plan, model, score } = this
+    if (!this.covers(report)) return
+    const holder = model === undefined ? report : report.models[model]
+    for (const [gate, figure] of gatesOn(
+      judging,
+      plan,
+      { score, group: report.group, by: report.by },
+      holder,
+    )) {
+      const isSkipped = Number.isNaN(gate.value)
+        ? !gate.cause && isUndefinedByLabels(report, figure)
+        : Number.isNaN(gate[plan.bound])
+      if (isSkipped && plan.only === undefined) this.skipped++
+      else this.consider(gate)
+    }
+  }
+
+  addLost({ group, by }: Pick<GroupReport, 'by' | 'group'>, cause: string): void {
+    if (this.covers({ group }))
+      this.consider(gateOf(this.plan, { score: this.score, group, by, cause }, NaN))
+  }
+
+  gate(): Gate {
+    const { plan, score, skipped } = this
+    const gate = this.worst ?? gateOf(plan, { score, group: plan.only }, NaN)
+    return plan.only === undefined ? { ...gate, skipped } : gate
+  }
+
+  private covers(group: Pick<GroupReport, 'group'>): boolean {
+    return this.plan.only === undefined || nameOf(group) === this.plan.only
+  }
+
+  private consider(gate: Gate): void {
+    const { worst } = this
+    if (!worst || (gate.passed === worst.passed ? marginOf(gate) < marginOf(worst) : worst.passed))
+      this.worst = gate
+  }
+}
+
+function entriesOf(judging: Judging, plan: GatePlan, report: Gated): (Gate | WorstGroup)[] {
+  const on = (subject: Subject, holder: object) =>
+    gatesOn(judging, plan, subject, holder).map(([gate]) => gate)
+  switch (plan.scope) {
+    case 'report':
+      return on({}, report)
+    case 'model':
+      return modelsOf(report).flatMap((model) => on({ score: scoreOf(model) }, model))
+    case 'comparison': {
+      const { only } = plan
+      const chosen = report.comparisons?.filter((_, place) => only === undefined || place === +only)
+      if (!chosen?.length) return [gateOf(plan, {}, NaN)]
+      return chosen.flatMap((each) => on({ a: each.a, b: each.b }, each))
+    }
+    case 'group':
+      return [new WorstGroup(judging, plan)]
+    case 'groupModel':
+      return report.models.map((each, model) => new WorstGroup(judging, plan, model, scoreOf(each)))
+  }
+}
+
+function searchGroups(
+  { allGroups, baseline, droppedGroups }: Judging,
+  report: Gated,
+  searches: WorstGroup[],
+): void {
+  const stored = baseline?.lastingGroups(report.slicings?.map(({ by }) => by) ?? []) ?? []
+  const lost = new Map<string, { group: (typeof stored)[number]; cause: string }>([
+    ...stored.map((group) => [groupKey(group), { group, cause: VANISHED }] as const),
+    ...droppedGroups.map((group) => [groupKey(group), { group, cause: DROPPED }] as const),
+  ])
+  for (const group of allGroups?.() ?? report.groups ?? []) {
+    const key = lost.size > 0 ? groupKey(group) : ''
+    // Rows without a label do not make up for labelled ones that were dropped.
+    if (group.rows > 0 || lost.get(key)?.cause === VANISHED) lost.delete(key)
+    for (const search of searches) search.add(group)
+  }
+  for (const { group, cause } of lost.values())
+    for (const search of searches) search.addLost(group, cause)
+}
+
+function skipWarning({ metric, score, skipped }: Gate, isRelative: boolean): string[] {
+  if (!skipped) return []
+  const warning = `The gate on ${metric} skips ${counted(skipped, 'group')} whose labels leave the figure undefined${isRelative ? ', or that the baseline lacks' : ''}.`
+  return [printable(score === undefined ? warning : `${score}: ${warning}`)]
+}
+
+export function judgeGates(
+  gating: Gating,
+  report: Gated,
+  circumstances: Circumstances,
+): { gates: Gate[]; warnings: string[] } {
+  const judging = { ...gating, ...circumstances }
+  const { plans, baseline } = gating
+  for (const plan of plans) if (plan.isRelative) baseline?.checkAlike(plan, report)
+  const entries = plans.map((plan) => entriesOf(judging, plan, report))
+  const searches = entries.flat().filter((entry) => entry instanceof WorstGroup)
+  if (searches.length > 0) searchGroups(judging, report, searches)
+  const gates = entries.map((own) =>
+    own.map((each) => (each instanceof WorstGroup ? each.gate() : each)),
+  )
+  const warnings = gates.flatMap((own, index) =>
+    own.flatMap((gate) => skipWarning(gate, plans[index].isRelative)),
+  )
+  return { gates: gates.flat(), warnings: [...new Set(warnings)] }
+}

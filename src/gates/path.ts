@@ -1,0 +1,133 @@
+// Follows a gate's path through a report, new or stored.
+
+import { invalidOption } from '../input/options.js'
+import { printable, quoted } from '../text.js'
+
+/** In a list, a step chooses elements: by name, by place, or all with `*`. */
+export type Step = string | { chosen: string }
+
+/** The keys that name the elements of a list. Their places may differ from one report to the next. */
+const NAMING_KEYS = ['class', 'label', 'k', 'decile', 'column', 'level', 'threshold']
+/** A number in these lists may be a place or a name. In any other it is a place. */
+const FREELY_NAMED = ['class', 'label', 'column', 'level']
+
+/** Figures that a model without an operating point lacks, and so fails. */
+const AT_THRESHOLD =
+  'threshold tp fp tn fn accuracy balancedAccuracy precision recall specificity fpr fnr flagRate positiveLikelihoodRatio negativeLikelihoodRatio npv f1 f2 f05 fBeta mcc kappa cost costOfNothing valueCaught intervals'.split(
+    ' ',
+  )
+
+type Holder = Record<string, unknown>
+
+/** A model's path may start at a key of its operating point. Null is a figure that is undefined. */
+function inner(holder: unknown, key: string): { value: unknown; within: unknown } {
+  if (holder === null) return { value: null, within: null }
+  const own = Object(holder) as Holder
+  if (Object.hasOwn(own, key)) return { value: own[key], within: own }
+  const { operatingPoint: point } = own
+  return point || (point === null && AT_THRESHOLD.includes(key))
+    ? inner(point, key)
+    : { value: undefined, within: own }
+}
+
+/** The steps from `holder` to a number, if `words` lead to one. A name in a list may hold dots. */
+export function stepsTo(holder: unknown, words: readonly string[]): Step[] | undefined {
+  if (holder === null) return [...words]
+  if (words.length === 0) return typeof holder === 'number' ? [] : undefined
+  if (!Array.isArray(holder)) {
+    const { value } = inner(holder, words[0])
+    const rest = value === undefined ? undefined : stepsTo(value, words.slice(1))
+    return rest && [words[0], ...rest]
+  }
+  for (let end = 1; end <= words.length; end++) {
+    const rest = stepsTo(holder[0], words.slice(end))
+    if (rest) return [{ chosen: words.slice(0, end).join('.') }, ...rest]
+  }
+  return undefined
+}
+
+interface Element {
+  value: unknown
+  /** Absent where the list's elements have only places. */
+  key?: string
+  name: string
+}
+
+/** `classes` name the rows and columns of a confusion matrix. */
+function elementsOf(list: readonly unknown[], classes?: string[]): Element[] {
+  const key = classes ? 'class' : NAMING_KEYS.find((each) => Object.hasOwn(Object(list[0]), each))
+  return list.map((value, place) => ({
+    value,
+    key,
+    name: classes?.[place] ?? String(key ? Object(value)[key] : place),
+  }))
+}
+
+function choose(elements: Element[], chosen: string): Element[] {
+  if (chosen === '*') return elements
+  const exact = elements.filter(({ key, name }) => chosen === `${key}=${name}`)
+  if (exact.length > 0) return exact
+  const placed = /^\d+$/.test(chosen) ? elements[+chosen] : undefined
+  const named = elements.find(({ name }) => name === chosen)
+  if (placed && named && placed !== named && FREELY_NAMED.includes(`${named.key}`)) {
+    const [byName, byPlace] = [named, placed].map(({ key, name }) => printable(`${key}=${name}`))
+    throw invalidOption(
+      `In a gate, ${chosen} could be the ${named.key} of that name, or ${quoted(placed.name)}, which has that place. Write ${byName} or ${byPlace}.`,
+      'gate',
+    )
+  }
+  return [placed ?? named].filter((each) => each !== undefined)
+}
+
+export interface Figure {
+  /** NaN where it is undefined or absent. */
+  value: number
+  /** Leads to the same figure in another report. */
+  path: Step[]
+  /** The last element that was chosen by a name. */
+  element?: string
+  /** The objects on the way to it, outermost first. */
+  within: Holder[]
+}
+
+/** One for each element that the path chooses. Where it chooses none, one that is undefined. */
+export function figuresAt(holder: unknown, path: readonly Step[], classes?: string[]): Figure[] {
+  if (path.length === 0 || holder === undefined || holder === null) {
+    // A stored report spells an infinity as a string.
+    const isNumber = typeof holder === 'number' || holder === 'Infinity' || holder === '-Infinity'
+    return [{ value: isNumber ? Number(holder) : NaN, path: [...path], within: [] }]
+  }
+  const [step, ...rest] = path
+  if (typeof step === 'string') {
+    const { value, within } = inner(holder, step)
+    const names = step === 'confusion' ? Object(holder).classes : undefined
+    return figuresAt(value, rest, names).map((figure) => ({
+      ...figure,
+      path: [step, ...figure.path],
+      within: [Object(within), ...figure.within],
+    }))
+  }
+  const elements = choose(elementsOf(Array.isArray(holder) ? holder : [], classes), step.chosen)
+  if (elements.length === 0) return figuresAt(undefined, path)
+  return elements.flatMap(({ value, key, name }) =>
+    figuresAt(value, rest, classes).map((figure) => ({
+      ...figure,
+      path: [{ chosen: key ? `${key}=${name}` : name }, ...figure.path],
+      element: figure.element ?? (key && name),
+    })),
+  )
+}
+
+/** The paths that a message offers. */
+export function figureNames(holder: object): string[] {
+  const { macro, operatingPoint } = holder as Record<string, object | undefined>
+  const list = ['perClass', 'perLabel'].find((key) => key in holder)
+  const own = Object.entries({ ...holder, ...operatingPoint }).flatMap(([name, each]) =>
+    typeof each === 'number' ? name : [],
+  )
+  const parts = macro ? ['macro', 'micro', 'weighted', `${list}.NAME`] : []
+  return [
+    ...own,
+    ...parts.flatMap((part) => figureNames(macro ?? {}).map((name) => `${part}.${name}`)),
+  ]
+}
