@@ -1,11 +1,10 @@
 // Builds the scripts that the Python package carries. It is installed without node_modules, so they
 // hold every library.
-import { cpSync, rmSync, writeFileSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
 import { notice, noticesOf } from './notices.js'
 
-const PACKAGE = 'python/rocsweep'
-const ENGINE = `${PACKAGE}/_engine`
+const ENGINE = 'python/rocsweep/_engine'
 
 /** Most of the code by size, and needed only to draw. Each is a script of its own. */
 const DRAWING = { '@observablehq/plot': 'plot', linkedom: 'linkedom' }
@@ -45,10 +44,3 @@ const { metafile } = await build({
   },
 })
 writeFileSync(`${ENGINE}/NOTICES.txt`, noticesOf(Object.keys(metafile.inputs)))
-
-// spark/ installs on its own, so it carries a private copy of the package.
-rmSync('spark/rocsweep_engine', { recursive: true, force: true })
-cpSync(PACKAGE, 'spark/rocsweep_engine', {
-  recursive: true,
-  filter: (path) => !path.endsWith('__pycache__'),
-})

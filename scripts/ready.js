@@ -5,14 +5,10 @@ import { join } from 'node:path'
 
 const INSTALLED = 'node_modules/.package-lock.json'
 const BUILT = 'build/complete'
-const PYTHON = 'python/rocsweep'
 const SOURCES = [
   'assembly',
   'src',
   'scripts',
-  ...(existsSync(PYTHON) ? readdirSync(PYTHON) : [])
-    .filter((name) => name.endsWith('.py'))
-    .map((name) => join(PYTHON, name)),
   'examples/breast-cancer.csv',
   'package.json',
   'asconfig.json',

@@ -1,21 +1,25 @@
-"""rocsweep_spark, which gives one model's report as a dict."""
+"""Awkward rows on Spark: ties, empty partitions, vectors and bad values."""
 
 import json
 import math
-import os
 import random
-import shutil
 import subprocess
-import sys
 
 import pytest
+import rocsweep
 from pyspark.ml.linalg import Vectors
 from pyspark.sql import functions as sql
-from rocsweep_spark import RocsweepError, evaluate
+from rocsweep import RocsweepError
 from spark_support import ROOT, assert_same
+
+pytestmark = pytest.mark.filterwarnings("ignore::rocsweep.RocsweepWarning")
 
 SCHEMA = "label int, score double, w double"
 SMALL = [(0, 0.1, 1.0), (0, 0.4, 1.0), (1, 0.35, 1.0), (1, 0.8, 1.0)]
+
+
+def evaluate(df, **options):
+    return json.loads(rocsweep.evaluate(df, plot_points=True, **options).to_json())
 
 
 def on_one_machine(df, tmp_path, *flags):
@@ -68,7 +72,7 @@ def test_one_class_only(spark, tmp_path):
 def test_probability_vectors(spark):
     rows = [(float(label), Vectors.dense(1 - score, score)) for label, score, _ in SMALL]
     df = spark.createDataFrame([*rows, (0.0, Vectors.sparse(2, {0: 1.0}))], ["label", "p.x"])
-    assert evaluate(df, score="p.x")["models"][0]["rocAuc"] == 5 / 6
+    assert evaluate(df, score="p.x[1]")["models"][0]["rocAuc"] == 5 / 6
     assert evaluate(df, score="p.x[0]")["models"][0]["rocAuc"] == 1 / 6
 
 
@@ -94,23 +98,3 @@ def test_bad_columns(spark):
         evaluate(df.withColumn("score", sql.lit("high")))
     with pytest.raises(RocsweepError, match="no rows"):
         evaluate(df.limit(0))
-
-
-def test_a_missing_node(spark, monkeypatch):
-    monkeypatch.setenv("ROCSWEEP_NODE", "no-such-node")
-    with pytest.raises(RocsweepError, match="Cannot find 'no-such-node'"):
-        evaluate(spark.createDataFrame(SMALL, SCHEMA))
-
-
-def test_pip_installs_the_engine_beside_the_module(tmp_path):
-    source = shutil.copytree(ROOT / "spark", tmp_path / "source")
-    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
-    install = [sys.executable, "-m", "pip", "install", *offline, "--target", tmp_path / "site"]
-    subprocess.run([*install, source], check=True)
-    probe = (
-        "import rocsweep_spark, rocsweep_engine._spark as module;"
-        "print(module.EXECUTOR.resolve(strict=True))"
-    )
-    env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    found = subprocess.check_output([sys.executable, "-c", probe], env=env, cwd=tmp_path, text=True)
-    assert found.startswith(str((tmp_path / "site").resolve()))
