@@ -1,5 +1,5 @@
 // Finds, among the first records of a text file or a sheet, the header and the start of the rows.
-// Only what comes before the header is ever passed over; what follows it is read, or is an error.
+// Only titles and comments before the header are ever passed over; all else is read, or is an error.
 
 import { isMissingNumber } from '../input/decimal.js'
 import { counted } from '../text.js'
@@ -7,6 +7,7 @@ import { isValue } from './cells.js'
 import { checkColumnCount, fileError } from './faults.js'
 import { matcherOf } from './names.js'
 import { type ReadContext, type Table, unnamedColumns } from './table.js'
+import { firstRowAmong } from './titles.js'
 
 /** A record that is not blank. */
 export interface Sampled {
@@ -217,6 +218,7 @@ class HeaderFinder {
     checkColumnCount(names.length, this.setting.file)
     const before = this.records.indexOf(header) + 1
     const rows = this.records.slice(before).filter(({ comment }) => !comment)
+    this.checkTitles(header, names, rows)
     if (names.length === this.width + 1 && names[this.width] === '') {
       return { columns: names.slice(0, -1), before }
     }
@@ -225,6 +227,15 @@ class HeaderFinder {
       names.length === this.width - 1 &&
       !rows.some(({ cells }) => cells.length === names.length && cells.some(isValue))
     return isShort ? { ...this.completed(header), before } : { columns: names, before }
+  }
+
+  private checkTitles(header: Sampled, names: string[], rows: Sampled[]): void {
+    const above = this.records.filter(({ place, comment }) => place < header.place && !comment)
+    const cellsOf = ({ cells }: Sampled) => cells
+    const row = firstRowAmong(above.map(cellsOf), names, rows.map(cellsOf))
+    if (row === undefined) return
+    const problem = `this looks like data, but lies above the header on ${this.setting.unit} ${header.place}. Keep one table in the file, or give --skip ${header.place - 1} to read only the lower one.`
+    throw this.failure(above[row], problem, ['skip'])
   }
 
   /** R leaves its row names out of the header. Other programs end each row with a delimiter. */

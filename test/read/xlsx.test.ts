@@ -41,6 +41,18 @@ test.each(['chartsheet.xlsx', 'no-cell-refs.xlsx'])('reads %s', async (name) => 
   expect([rows, models[0].rocAuc]).toEqual([10, 0.6])
 })
 
+test('a first table is not passed over as titles', async () => {
+  const upper =
+    row(inline('p'), inline('y')) +
+    row(number(0.9), inline('ill')) +
+    row(number(0.1), inline('well'))
+  const header = row(inline('shop'), inline('label'), inline('score'))
+  const lower = [0, 1, 0, 1].map((label) => row(inline('a'), number(label), number(0.5))).join('')
+  const content = workbook(upper + header + lower)
+  expect((await readColumns(content)).error).toMatch(/row 2: .* header on row 4.*--skip 3 /)
+  expect((await readColumns(content, { skip: 3 })).labels).toHaveLength(4)
+})
+
 test('a stray far cell is no row, however short the table', async () => {
   expect((await evaluateFile(fault('stray-cell.xlsx'))).rows).toBe(1000)
   const stray = '<row r="1048576"><c r="XFD1048576"><v>7</v></c></row>'
