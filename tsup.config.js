@@ -1,4 +1,5 @@
 import { defineConfig } from 'tsup'
+import { portableLoader } from './scripts/loader.js'
 import { notice } from './scripts/notices.js'
 
 // Each entry is one file that needs no other, so a page can load dist/index.js as it is.
@@ -8,6 +9,7 @@ const common = {
   silent: true,
   removeNodeProtocol: false,
   loader: { '.css': 'text' },
+  esbuildPlugins: [portableLoader],
 }
 const library = { ...common, format: ['esm', 'cjs'] }
 const forPages = { ...library, platform: 'neutral', minify: true }

@@ -9,7 +9,7 @@ const ISOLATED = [
 ]
 
 export default defineConfig({
-  // Overruns in linear memory are silent, so tests of src/ run on kernels with assertions.
+  // So that a kernel's failure has its functions' names in the stack.
   resolve: { alias: { '#wasm': fileURLToPath(new URL('build/debug', import.meta.url)) } },
   test: {
     // The default leaves a core idle, which on two is half of them.

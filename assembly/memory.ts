@@ -30,5 +30,5 @@ export function bump(counters: usize, index: i32): i32 {
  * Growing instead would detach a buffer, after which V8 slows every typed array in the process.
  */
 export function requireMemory(end: usize): void {
-  if (end > (<usize>memory.size()) << 16) unreachable()
+  assert(end <= (<usize>memory.size()) << 16, 'initialMemory is too small for the layout')
 }

@@ -4,9 +4,10 @@ import { readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { build, transform } from 'esbuild'
 import { rollup } from 'rollup'
+import { portableLoader } from './loader.js'
 import { notice } from './notices.js'
 
-/** Each library becomes one ES module, since they are CommonJS and users do not install them. */
+/** Each library becomes one ES module, since some are CommonJS and users do not install them. */
 const packages = {
   name: 'packages',
   resolveId(name, importer) {
@@ -22,6 +23,7 @@ const packages = {
       format: 'esm',
       target: 'es2022',
       write: false,
+      plugins: [portableLoader],
     })
     return `${notice}\n${outputFiles[0].text}`
   },

@@ -1,6 +1,6 @@
 // Compiles each module under assembly/ and wraps it as text, so no bundler needs configuring.
 // The text is hexadecimal, which gzips a fifth smaller than base64.
-// The debug build keeps its assertions, and the tests run on it.
+// The debug build keeps its functions' names, and the tests run on it.
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import asc from 'assemblyscript/asc'
 

@@ -5,6 +5,9 @@ import { readdirSync, readFileSync } from 'node:fs'
 export const notice =
   '/*! rocsweep, MIT licence. NOTICES.txt has the licences of the libraries inside. */'
 
+/** Packages that ship without their licence, and the package from the same repository that has it. */
+const LICENSED_IN = { '@assemblyscript/loader': 'node_modules/assemblyscript' }
+
 /** `paths` are the bundle's input files. */
 export function noticesOf(paths) {
   const folders = paths.flatMap((path) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [])
@@ -12,9 +15,10 @@ export function noticesOf(paths) {
   const namesByText = new Map()
   for (const folder of [...new Set(folders)].sort()) {
     const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'))
-    const text = readdirSync(folder)
+    const home = LICENSED_IN[name] ?? folder
+    const text = readdirSync(home)
       .filter((file) => /^(?:licen[cs]e|notice)/i.test(file))
-      .map((file) => readFileSync(`${folder}/${file}`, 'utf8'))
+      .map((file) => readFileSync(`${home}/${file}`, 'utf8'))
       .join('\n')
     namesByText.set(text, `${namesByText.get(text) ?? ''}${name} (${license})\n`)
   }

@@ -52,7 +52,7 @@ beforeAll(async () => {
 afterAll(() => server.close())
 
 test.each([
-  ['rocsweep', 20_000],
+  ['rocsweep', 23_000],
   ['rocsweep/js', 10_000],
 ])('rocAuc alone from %s is under %d bytes gzipped', async (entry, limit) => {
   const path = write('one.js', `import { rocAuc } from '${entry}'\nglobalThis.rocAuc = rocAuc`)
@@ -87,6 +87,25 @@ test('the bundled normal distribution works, and its licence is carried', () => 
   expect(text).toContain('NOTICES.txt')
   expect(readFileSync('dist/NOTICES.txt', 'utf8')).toContain('@stdlib/math-base-special-erfcinv')
 })
+
+test('the loader starts the kernels without a TextDecoder, and with Object frozen', () => {
+  for (const entry of ['rocsweep', './node_modules/rocsweep/dist/index.js']) {
+    const path = write('bare.js', `${importing(entry)}globalThis.answer = ${ANSWER}`)
+    const [{ text }] = buildSync({ entryPoints: [path], bundle: true, write: false }).outputFiles
+    const page = { performance }
+    runInNewContext(`'use strict'; Object.freeze(Object); ${text}`, page)
+    expect(page.answer).toBe('wasm 0.75')
+  }
+})
+
+test.each(['dist/NOTICES.txt', 'dist/BROWSER-NOTICES.txt', 'python/rocsweep/_engine/NOTICES.txt'])(
+  "%s has the loader's licence",
+  (path) => {
+    expect(readFileSync(path, 'utf8')).toMatch(
+      /@assemblyscript\/loader \(Apache-2.0\)\s+Apache License/,
+    )
+  },
+)
 
 inBrowser('the library in a page', (browser) => {
   test.each([

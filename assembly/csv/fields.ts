@@ -45,7 +45,7 @@ function hasEither(block: usize, one: v128, other: v128): bool {
 
 /** Fills ENDS and returns the number of fields. A line ends with LF, CRLF or a lone CR. */
 export function findFields(length: i32, delimiter: i32, backslashEscapes: bool): i32 {
-  assert(length <= MAX_BYTES)
+  assert(length <= MAX_BYTES, 'the text is too long')
   memory.fill(TEXT + <usize>length, 0, 128)
   set<i32>(ENDS - 4, 0, -1)
   records = 0

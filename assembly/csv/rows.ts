@@ -33,7 +33,7 @@ export function findRows(fields: i32, columns: i32, delimiter: i32): i32 {
     }
     first = field + 1
   }
-  assert(rows + oddRecords <= MAX_RECORDS)
+  assert(rows + oddRecords <= MAX_RECORDS, 'too many records')
   return rows
 }
 
@@ -49,7 +49,7 @@ function allRegular(columns: i32, delimiter: i32): bool {
     set<i32>(ROWS, row, first)
     lastEnd = end
   }
-  assert(count <= MAX_RECORDS)
+  assert(count <= MAX_RECORDS, 'too many records')
   return true
 }
 

@@ -89,7 +89,7 @@ function addStep(fpAbove: usize, replicates: usize): void {
 }
 
 export function resample(rows: i32, replicates: usize): void {
-  assert(<usize>rows <= MAX_ROWS && replicates <= MAX_REPLICATES)
+  assert(<usize>rows <= MAX_ROWS && replicates <= MAX_REPLICATES, 'too many rows or replicates')
   for (let row = 0; row < rows; row++) {
     const code = <i32>get<u8>(CODES, row)
     if (code & OPENS_TIE) memory.copy(FP_BEFORE, FP, 8 * replicates)

@@ -13,7 +13,7 @@ import { layNarrowCells } from './narrow'
  */
 export function countPairs(negatives: i32, positives: i32, isNarrow: bool): f64 {
   const rows = negatives + positives
-  assert(negatives > 0 && positives > 0 && rows <= MAX_ROWS)
+  assert(negatives > 0 && positives > 0 && rows <= MAX_ROWS, 'an empty class or too many rows')
   const pairs = <f64>negatives * <f64>positives
   const fewer = min(negatives, positives)
   const cells = isNarrow ? layNarrowCells(rows, fewer) : layCells(rows, fewer)

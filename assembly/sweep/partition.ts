@@ -20,7 +20,7 @@ const WAITING: usize = LEAVES + BLOCK_ROWS * 4 + 64
  * `narrow` is 0, or the address of float32 scores to take instead. Returns false if a score is NaN.
  */
 export function assignSlots(rows: i32, cuts: i32, narrow: usize): bool {
-  assert(rows <= MAX_ROWS)
+  assert(rows <= MAX_ROWS, 'too many rows')
   const slots = 2 * (cuts + 1)
   clearCounts(OFFSETS, slots + 1)
   if (narrow && cuts === 0) widen(narrow, rows, INPUT)

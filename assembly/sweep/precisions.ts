@@ -16,7 +16,7 @@ const POSITIVES_BELOW: usize = ORDER
  */
 export function sumPrecisions(negatives: i32, positives: i32, fp: f64, tp: f64): f64 {
   const rows = negatives + positives
-  assert(positives > 0 && rows <= MAX_ROWS)
+  assert(positives > 0 && rows <= MAX_ROWS, 'no positives or too many rows')
   const cells = layCells(rows, max(negatives, positives))
   if (!file<f64>(SCORES, 0, negatives, cells)) return -1
   countBelow(negatives, rows, NEGATIVES_BELOW)

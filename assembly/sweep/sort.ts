@@ -28,7 +28,7 @@ const MAX_MOVES: i32 = 16
 
 /** Fills SORTED with the scores in SCORES, descending, and ORDER with the row each came from. */
 export function sort(rows: i32): void {
-  assert(rows > 0 && rows <= MAX_ROWS)
+  assert(rows > 0 && rows <= MAX_ROWS, 'no rows or too many rows')
   sortSpan(SCORES, 0, rows)
 }
 

@@ -37,7 +37,7 @@ export let rootShift: i32 = 0
 
 /** Indexes the ascending, distinct scores in CUTS. */
 export function buildTrie(count: i32): void {
-  assert(count > 0 && count <= MAX_CUTS)
+  assert(count > 0 && count <= MAX_CUTS, 'no cuts or too many cuts')
   // No score is at or above NaN, so the top range needs no special case.
   setVector<f64>(CUTS, count, f64x2.splat(NaN))
   nodesUsed = 0
@@ -101,7 +101,7 @@ function addNode(first: i32, end: i32, depth: i32): i32 {
   const cellCount = cellIn(node, Infinity) + 1
   const cells = TRIE + <usize>cellsUsed * 2
   cellsUsed += cellCount
-  assert(cellsUsed <= TRIE_CELLS)
+  assert(cellsUsed <= TRIE_CELLS, 'the trie is full')
   store<usize>(node, cells, FIRST_CELL)
 
   let next = first

@@ -17,7 +17,7 @@ const WEIGHT_BEFORE: usize = FP
  */
 export function weighPairs(negatives: i32, positives: i32): f64 {
   const rows = negatives + positives
-  assert(negatives > 0 && positives > 0 && rows <= MAX_ROWS)
+  assert(negatives > 0 && positives > 0 && rows <= MAX_ROWS, 'an empty class or too many rows')
   if (!openCells(0, negatives, layCells(rows, negatives))) return -1
   fileWithWeights(negatives)
   sumWeightsBefore(negatives)
