@@ -2,14 +2,16 @@
 
 import { RocsweepError } from '../errors.js'
 import { printable } from '../text.js'
-import type { TableLog } from './table-log.js'
 
 const HIVE_NULL = '__HIVE_DEFAULT_PARTITION__'
 
+export type Partitions = ReadonlyMap<string, string | null>
+
 export interface Logged {
   name: string
-  /** The log of a table that the file lies in, where that cannot tell whether it belongs. */
-  log?: TableLog
+  partitions?: Partitions
+  /** A warning, for a file of a table whose log does not vouch for it. */
+  doubt?: string
 }
 
 const stepsOf = (path: string) => path.split(/[/\\]/)
@@ -52,28 +54,6 @@ export function emptyFolder(folder: string): RocsweepError {
   return new RocsweepError('EMPTY_INPUT', message, { file: folder })
 }
 
-/** Leaves out the files that a table's log does not list, or refuses where only the log could tell. */
-export function committed<File extends Logged>(
-  files: readonly File[],
-  logOf: (file: File) => TableLog | undefined,
-  isOneFile: boolean,
-): File[] {
-  const kept = files.flatMap((file) => {
-    const log = logOf(file)
-    if (!log) return file
-    const [name, folder] = stepsOf(file.name).reverse()
-    if (log.members) return isOneFile || log.members.has(name) ? file : []
-    if (log.format === 'Iceberg' && folder === 'metadata') return []
-    if (log.isAppendOnly || isOneFile) return { ...file, log }
-    const message = `${printable(log.folder)} is a table in the ${log.format} format, whose files may hold deleted rows. Export it as Parquet.`
-    throw new RocsweepError('MALFORMED_FILE', message, { file: log.folder })
-  })
-  if (kept.length > 0) return kept
-  const file = logOf(files[0])?.folder ?? files[0].name
-  const message = `${printable(file)}: the table's log lists no file.`
-  throw new RocsweepError('EMPTY_INPUT', message, { file })
-}
-
 /** Warns of a file that is read twice, as a folder and a pattern that overlap can cause, or that may be stale. */
 export function warningsOf<File extends Logged>(
   main: readonly File[],
@@ -83,10 +63,8 @@ export function warningsOf<File extends Logged>(
   const seen = new Set<unknown>()
   const repeated = main.filter((file) => seen.size === seen.add(identityOf(file)).size).at(0)
   const shared = chooseOn.find((file) => seen.has(identityOf(file)))
-  const log = [...main, ...chooseOn].find((file) => file.log)?.log
   return [
-    log &&
-      `${printable(log.folder)} is a table in the ${log.format} format, but its files were read as they lie. Rows that its log does not list are counted too. To be sure, export it as Parquet.`,
+    [...main, ...chooseOn].find((file) => file.doubt)?.doubt,
     repeated &&
       `${printable(repeated.name)} is named more than once, and its rows count each time.`,
     shared &&

@@ -14,6 +14,7 @@ import { inBrowser } from '../support/browser.js'
 import { workspace } from '../support/cli.js'
 import { BAD_GZIPS } from '../support/gzips.js'
 import { noise } from '../support/noise.js'
+import { READ, REFUSED, within } from '../support/table-logs.js'
 
 // The page's globals, for the functions that run in it.
 declare const rocsweep: typeof Entry
@@ -135,13 +136,14 @@ inBrowser('rocsweep/browser', (browser) => {
   })
 
   /** Writes the files, and gives the page the same under names that hold their paths. */
-  async function drop(tree: Record<string, string>) {
-    for (const [path, text] of Object.entries(tree)) write(path, text)
-    await page.evaluate((tree) => {
+  async function drop(tree: Record<string, string | Uint8Array>) {
+    for (const [path, content] of Object.entries(tree)) write(path, content)
+    const sent = Object.entries(tree).map(([path, content]) => [path, [...Buffer.from(content)]])
+    await page.evaluate((sent) => {
       Object.assign(window, {
-        files: Object.entries(tree).map(([path, text]) => new File([text], path)),
+        files: sent.map(([path, bytes]) => new File([new Uint8Array(bytes)], path)),
       })
-    }, tree)
+    }, sent)
   }
 
   test("a folder, chosen or dropped, gives the command line's figures", async () => {
@@ -177,32 +179,15 @@ inBrowser('rocsweep/browser', (browser) => {
     expect((await evaluated()).rows).toBe(100)
   })
 
-  const tableWith = (name: string, log: Record<string, string>) =>
-    Object.fromEntries(
-      Object.entries({ 'a.csv': csvOf(0, 100), 'b.csv': csvOf(100, 300), ...log }).map(
-        ([path, text]) => [`${name}/${path}`, text],
-      ),
-    )
-
-  test.each([
-    ['delta', { '_delta_log/000.json': '{"add":{}}', '_delta_log/001.json': '{"remove":{}}' }],
-    ['iceberg', { 'metadata/v2.metadata.json': '{"operation":"overwrite"}' }],
-    ['hudi', { '.hoodie/hoodie.properties': '' }],
-    ['unlisted', { '_spark_metadata/0': '{"path":"file:/t/c.csv"}' }],
-  ])('the table %s is refused as on the command line', async (name, log) => {
-    await drop(tableWith(name, log))
+  test.each(REFUSED)('the table %s is refused as on the command line', async (name, [table]) => {
+    await drop(within(name, table))
     const { message } = await page.evaluate(() => failure(rocsweep.evaluateFile(files)))
     expect(refusal([name]).replace(/^\S*\//, '')).toBe(message)
   })
 
-  test.each([
-    ['appended', { '_delta_log/000.json': '{"add":{}}' }, 300, true],
-    ['snapshots', { 'metadata/v1.metadata.json': '{"operation":"append"}' }, 300, true],
-    ['streamed', { '_spark_metadata/0': '{"path":"file:/t/b.csv"}' }, 200, false],
-  ])('the table %s is read as its log allows', async (name, log, rows, isWarned) => {
-    await drop(tableWith(name, log))
-    const result = await evaluated()
-    expect([result.rows, /read as they lie/.test(result.warnings)]).toEqual([rows, isWarned])
+  test.each(READ)('the table %s is read as its log says', async (name, table) => {
+    await drop(within(name, table))
+    expect(await evaluated()).toMatchObject({ rows: 2, models: [{ rocAuc: 1 }] })
   })
 
   test.each([

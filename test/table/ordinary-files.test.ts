@@ -129,7 +129,6 @@ describe('missing words', () => {
 
 describe('tables with a log', () => {
   it.each([
-    ['delta/day=1', /Delta/],
     ['iceberg/data', /Iceberg/],
     ['iceberg', /Iceberg/],
   ])('refuses %s, which holds replaced files', (path, format) => {

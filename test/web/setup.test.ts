@@ -263,6 +263,18 @@ inBrowser("the page's form", (browser) => {
     expect((await agreedReport()).rows).toBe(80)
   })
 
+  test('a part that the log lists can be left out', async () => {
+    const added = [1, 2].map((part) => {
+      const path = write(`batches/part-${part}.csv`, HEAD + rowsOf(part))
+      return JSON.stringify({ path, action: 'add' })
+    })
+    write('batches/_spark_metadata/0', ['v1', ...added].join('\n'))
+    await page.setInputFiles('#folder', `${folder}/batches`)
+    await page.getByLabel('batches/part-2.csv').selectOption('leftOut')
+    await click('#roles [type=submit]', '#results')
+    expect((await agreedReport()).rows).toBe(80)
+  })
+
   test('a labels file with several columns can be added, joined and removed', async () => {
     const truth = write(
       'late.csv',

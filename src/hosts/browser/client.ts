@@ -103,12 +103,17 @@ export class Client<Services> extends Channel<Services> {
     return this.stopping
   }
 
+  /** Other files that the caller holds. They show that a table's folder is whole. */
+  protected filesBeside(): readonly Blob[] {
+    return []
+  }
+
   private partsOf(blobs: Blobs, unnamed: string): Promise<Part[]> {
     const parts = listOf(blobs).map((blob, index, { length }) => {
       const id = this.ids.get(blob) ?? this.blobs.push(blob) - 1
       this.ids.set(blob, id)
       return { blob, id, name: pathOf(blob) || (length > 1 ? `${unnamed} ${index + 1}` : unnamed) }
     })
-    return tableParts(parts)
+    return tableParts(parts, this.filesBeside())
   }
 }

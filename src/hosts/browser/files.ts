@@ -71,7 +71,7 @@ export function inputsOf(parts: readonly Part[]): Input[] {
   return parts.map((part) => ({
     name: part.name,
     size: part.blob.size,
-    partitions: partitionsOf(part.name),
+    partitions: new Map([...partitionsOf(part.name), ...(part.partitions ?? [])]),
     open: () => open(part),
   }))
 }

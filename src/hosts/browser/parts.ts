@@ -3,8 +3,9 @@
 
 import { RocsweepError } from '../../errors.js'
 import { printable } from '../../text.js'
-import { committed, emptyFolder, inPartOrder, isData } from '../folders.js'
-import { isLogFile, logFinder, type Tree } from '../table-log.js'
+import { emptyFolder, inPartOrder, isData } from '../folders.js'
+import { isGzipped, type Tree } from '../logs/listing.js'
+import { committed, isLogFile } from '../table-log.js'
 import type { Part } from './protocol.js'
 
 /** A browser gives a path to the files of a chosen folder. For a dropped one, a page renames them. */
@@ -20,20 +21,28 @@ export function unreadable(name: string, cause: unknown): RocsweepError {
 
 const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')))
 
-async function treeOf(parts: readonly Part[]): Promise<Tree> {
+async function textOf(name: string, blob: Blob): Promise<string> {
+  const buffer = await blob.arrayBuffer().catch((cause) => Promise.reject(unreadable(name, cause)))
+  if (!isGzipped(new Uint8Array(buffer))) return new TextDecoder().decode(buffer)
+  const unpacked = new Blob([buffer]).stream().pipeThrough(new DecompressionStream('gzip'))
+  // An empty text is found to be damaged, but only if the log needs this file.
+  return new Response(unpacked).text().catch(() => '')
+}
+
+async function treeOf(blobs: ReadonlyMap<string, Blob>): Promise<Tree> {
   const folders = new Map<string, Set<string>>()
   const texts = new Map<string, string>()
-  for (const { name, blob } of parts) {
+  for (const [name, blob] of blobs) {
     for (let path = name, folder = parentOf(path); folder; path = folder, folder = parentOf(path))
       folders.set(folder, (folders.get(folder) ?? new Set()).add(path.slice(folder.length + 1)))
-    if (!isLogFile(name)) continue
-    texts.set(name, await blob.text().catch((cause) => Promise.reject(unreadable(name, cause))))
+    if (isLogFile(name)) texts.set(name, await textOf(name, blob))
   }
   return {
     parentOf: (path) => parentOf(path) || undefined,
-    has: (folder, name) => folders.has(`${folder}/${name}`),
-    namesIn: (folder, name) => [...(folders.get(`${folder}/${name}`) ?? [])],
-    textOf: (...steps) => texts.get(steps.join('/')) ?? '',
+    isFolder: (path) => folders.has(path),
+    namesIn: (path) => folders.get(path) ?? new Set(),
+    sizeOf: (path) => blobs.get(path)?.size ?? 0,
+    textOf: (path) => texts.get(path) ?? '',
   }
 }
 
@@ -54,8 +63,10 @@ function dataIn(parts: readonly Part[]): Part[] {
   })
 }
 
-export async function tableParts(parts: Part[]): Promise<Part[]> {
+/** `beside` are files that are not to be read, but that a log may list. */
+export async function tableParts(parts: Part[], beside: readonly Blob[]): Promise<Part[]> {
   if (parts.length === 1) return parts
-  const logOf = logFinder(await treeOf(parts))
-  return committed(dataIn(parts), ({ name }) => logOf(name), false)
+  const blobs = [...beside, ...parts.map(({ blob }) => blob)]
+  const tree = await treeOf(new Map(blobs.map((blob) => [pathOf(blob), blob])))
+  return committed(dataIn(parts), tree, ({ name }) => [name], false)
 }

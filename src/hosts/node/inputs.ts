@@ -1,12 +1,11 @@
 // From the paths that a user names to the files that hold the rows.
 
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { readdirSync, realpathSync, statSync } from 'node:fs'
+import { join, resolve, sep } from 'node:path'
 import { RocsweepError } from '../../errors.js'
 import type { Input } from '../../table/input.js'
 import { printable } from '../../text.js'
 import {
-  committed,
   emptyFolder,
   inPartOrder,
   isData,
@@ -14,19 +13,13 @@ import {
   partitionsOf,
   warningsOf,
 } from '../folders.js'
-import { logFinder, type Tree } from '../table-log.js'
+import { committed } from '../table-log.js'
 import { openFile, STANDARD_INPUT } from './file-source.js'
 import { attempt } from './io-error.js'
+import { diskTree } from './tree.js'
 
 export interface FileInput extends Input, Logged {
   path: string
-}
-
-const DISK: Tree = {
-  parentOf: (path) => (dirname(path) === path ? undefined : dirname(path)),
-  has: (...steps) => existsSync(join(...steps)),
-  namesIn: (...steps) => attempt('read', join(...steps), () => readdirSync(join(...steps))),
-  textOf: (...steps) => attempt('read', join(...steps), () => readFileSync(join(...steps), 'utf8')),
 }
 
 function filesIn(path: string, ancestors: readonly string[]): FileInput[] {
@@ -49,6 +42,18 @@ function filesIn(path: string, ancestors: readonly string[]): FileInput[] {
   return parts.flatMap((name) => filesIn(join(path, name), [...ancestors, real]))
 }
 
+/** A link may lead into a table's folder, or out of one, so a log is sought above both its ends. */
+function placesOf({ path, size }: FileInput): string[] {
+  if (size === undefined) return []
+  const places = [resolve(path)]
+  try {
+    places.push(realpathSync.native(path))
+  } catch {
+    // A file that is open but deleted, as in /proc/self/fd, lies in no folder.
+  }
+  return places.map((place) => place.replaceAll(sep, '/'))
+}
+
 export function inputsOf(paths: readonly string[]): FileInput[] {
   const files = paths.flatMap((path): FileInput[] => {
     if (path === STANDARD_INPUT)
@@ -57,12 +62,7 @@ export function inputsOf(paths: readonly string[]): FileInput[] {
     if (files.length > 0) return files
     throw emptyFolder(path)
   })
-  const logOf = logFinder(DISK)
-  return committed(
-    files,
-    ({ path, size }) => (size === undefined ? undefined : logOf(resolve(path))),
-    files.length === 1 && files[0].path === paths[0],
-  )
+  return committed(files, diskTree(), placesOf, files.length === 1 && files[0].path === paths[0])
 }
 
 export function inputWarnings(

@@ -8,7 +8,7 @@ import type { FormatOptions } from '../../read/table.js'
 import type { AnyFindings } from '../../report/report.js'
 import type { Preview, Services } from '../protocol.js'
 import { withMarkers } from './paths.js'
-import { readEntries, type State } from './state.js'
+import { currentState, readEntries, type State } from './state.js'
 
 export interface Job {
   /** The parts of one table. */
@@ -27,6 +27,12 @@ export function jobOf(state: State): Job {
 export class Engine extends Client<Services> {
   constructor(onProgress?: (progress: Progress) => void) {
     super(script, onProgress)
+  }
+
+  /** The visitor may have left some of a folder's files out, or given them another role. */
+  protected override filesBeside(): readonly File[] {
+    const { files, leftOut = [] } = currentState()
+    return [...Object.values(files).flat(), ...leftOut]
   }
 
   async preview(files: readonly File[], format: FormatOptions): Promise<Preview> {
