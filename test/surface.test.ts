@@ -81,7 +81,7 @@ test('the keys of the JSON report', () => {
     expectedLoss f05 f1 f2 fBeta flagsNothing fn fnr fp fpr gain gap gates gini group groups
     high histogram ids inTraining interval intervals kappa ks label level lift logLoss low lower
     majorityAccuracy max maxFpr mcc meanProbability median method metric min missing models
-    negative negativeScale negatives npv observedRate oddsFactor operatingPoint others outliers
+    negative negativeScale negatives npv observedRate oddsFactor operatingPoint others outliers certainRows
     p p1 p25 p5 p75 p95 p99 pAdjusted partialAuc passed positive positiveLabel positives prAuc precision
     prevalence quantiles rate raw recall reliability repeated repeatedInTraining rocAuc
     rocAucInterval rows score share skipped specificity standardError standardized threshold

@@ -29,10 +29,16 @@ function plainDrift(...samples: [Sample, Sample]) {
     return { shares, rows: Array.from(weights).filter(Boolean).length }
   })
   const [earlier, now] = sides.map(({ shares }) => shares)
-  const deciles = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((k) => earlier.findIndex((at) => at >= k / 10))
-  const ends = [...new Set(deciles), all.length - 1]
+  const deciles = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map((k) =>
+    earlier.findIndex((at) => at >= k / 10 - 1e-12),
+  )
+  const between = (shares, start, end) => shares[end] - (shares[start] ?? 0)
+  const heavy = deciles.filter((at) => between(earlier, at - 1, at) >= 0.1 - 1e-12)
+  const ends = [...deciles.slice(0, 9), ...heavy.flatMap((at) => [at - 1, at]), all.length - 1]
+    .filter((end, at, list) => end >= 0 && list.indexOf(end) === at)
+    .sort((left, right) => left - right)
   const [a, b] = sides.map(({ shares, rows }) =>
-    ends.map((end, bin) => shares[end] - (shares[ends[bin - 1]] ?? 0) || 0.5 / rows),
+    ends.map((end, bin) => between(shares, ends[bin - 1], end) || 0.5 / rows),
   )
   return {
     psi: sum(a.map((share, bin) => (share - b[bin]) * Math.log(share / b[bin]))),
@@ -66,12 +72,35 @@ describe.each(backends)('on $name', ({ name, api: { evaluate, evaluateModels } }
   test('the same values as float32 and as float64 have not drifted', () => {
     const wide = [...scoresOf(3000, 1, 2, 2).map((score) => score - 0.25), Infinity, -Infinity]
     const narrow = Float32Array.from(wide)
-    expect(driftOf(wide, narrow).drift).toEqual({ psi: 0, ks: 0 })
-    expect(driftOf(narrow, wide).drift).toEqual({ psi: 0, ks: 0 })
+    const complements = wide.map((score) => 1 - (1 - score))
+    for (const logged of [narrow, Array.from(narrow), complements]) {
+      expect(driftOf(wide, logged).drift).toMatchObject({ psi: 0, ks: 0 })
+      expect(driftOf(logged, wide).drift).toMatchObject({ psi: 0, ks: 0 })
+    }
     const moved = scoresOf(2000, 2, 1, 2)
     const expected = plainDrift({ scores: wide }, { scores: moved })
     expectFigures(driftOf(narrow, moved).drift, expected)
     expectFigures(driftOf(wide, Float32Array.from(moved)).drift, expected)
+  })
+
+  test('a value that most of the reference has is a bin of its own', () => {
+    const ratings = (top) =>
+      Array.from({ length: 100 }, (_, row) => (row < top ? 5 : 1 + (row % 4)))
+    const expected = 0.82 * Math.log(0.92 / 0.1) + 0.82 * Math.log(0.9 / 0.08)
+    expect(driftOf(ratings(92), ratings(10)).drift?.psi).toBeCloseTo(expected, 12)
+  })
+
+  test('a segment is set against its own rows in the reference', () => {
+    const [low, high, lower] = [1, 0.3, 2].map((power) => scoresOf(500, 1, power, 3))
+    const by = [...low.map(() => 'low'), ...high.map(() => 'high')]
+    const reference = { scores: [...low, ...high], by }
+    const { groups } = evaluate(labelsFor(by), [...lower, ...high], { by, reference })
+    expect(
+      Object.fromEntries(groups.map(({ group, models }) => [group, models[0].drift.psi])),
+    ).toEqual({
+      high: 0,
+      low: expect.closeTo(plainDrift({ scores: low }, { scores: lower }).psi, 12),
+    })
   })
 
   test('constant and infinite scores have a drift', () => {
@@ -90,7 +119,7 @@ describe.each(backends)('on $name', ({ name, api: { evaluate, evaluateModels } }
     expect(warned(5000, 1.5).warning).toContain('moved somewhat')
     expect(warned(5000, 3).warning).toContain('moved far')
     expect(warned(30, 1).psi).toBeGreaterThan(0.1)
-    expect(warned(30, 1).warning).toBeUndefined()
+    expect(warned(30, 1).warning).toContain('too few rows to tell')
   })
 
   test("the reference needs each model's scores, and as many of each", () => {
@@ -118,6 +147,20 @@ test('a reference with another score column is refused', () => {
   write('b.csv', 'label,probability\n0,0.1\n1,0.9\n')
   expect(refusal(['a.csv', '--reference', 'b.csv'])).toContain('the same score columns')
   expect(refusal(['a.csv', '--score', 'score', '--reference', 'b.csv'])).toMatch(/b\.csv.*"score"/)
+})
+
+test('periods are set against the whole reference, and a segment that it lacks against nothing', () => {
+  const score = scoresOf(400, 1, 1, 3).sort()
+  const [ts, shop] = [score.map((_, row) => `2026-0${1 + (row >= 200)}-01`), labelsFor(score)]
+  write('whole.csv', csvOf({ score }))
+  write('sliced.csv', csvOf({ score, ts, shop }))
+  const { groups, warnings } = report(
+    'sliced.csv --reference whole.csv --by ts:month --by shop'.split(' '),
+  )
+  const [first, , ...shops] = groups.map(({ models }) => models[0].drift.psi)
+  expect(first).toBeCloseTo(plainDrift({ scores: score }, { scores: score.slice(0, 200) }).psi, 12)
+  expect(shops).toEqual([null, null])
+  expect(warnings.join()).toMatch(/reference.*"shop"/)
 })
 
 test('drift needs no labels, counts rows that a join leaves out, and filters only the main rows', () => {

@@ -5,6 +5,7 @@ import { bandCode, type Slicing } from '../../src/analyses/slicing.js'
 import { startBackend } from '../../src/backend/choose.js'
 import { keysOfNames } from '../../src/engine/keys.js'
 import { runNow, wait } from '../../src/engine/work.js'
+import { stabilityOf } from '../../src/metrics/psi.js'
 import type { Settings } from '../../src/options/settings.js'
 import { inProcessHost } from '../../src/study/host.js'
 import { runStudy } from '../../src/study/run.js'
@@ -267,16 +268,17 @@ describe.each(backends)('$name', ({ name, api }) => {
     expect(
       groups.filter(({ models }) => models[0].standing === 'worse').map(({ group }) => group),
     ).toEqual(['g0', 'under 1'])
-    expect(warnings.join()).toMatch(/clearly lower in the groups "g0" of "g"/)
+    expect(warnings.join()).toMatch(/clearly lower than inside the other groups in "g0" of "g"/)
   })
 
-  const bins = { edges: [0, 1], weights: [5, 3, 2], rows: 10 }
+  const bins = { edges: [0, 1], weights: [5, 3, 2], rows: 10, effectiveRows: 10 }
+  const segmentBins = [new Map(['a', 'b', 'c', 'new'].map((name) => [name, [bins]]))]
   function psiByCounting(own: Row[]): number {
     const binOf = ({ score }: Row) => +(score > 0) + +(score > 1)
     const weights = [0, 1, 2].map((bin) =>
       sum(own.filter((row) => binOf(row) === bin).map(({ weight = 1 }) => weight)),
     )
-    return psiOf(bins, weights, own.length)
+    return stabilityOf(bins, { weights, rows: own.length, effectiveRows: own.length }).psi
   }
 
   test.each([undefined, true] as const)(
@@ -293,7 +295,12 @@ describe.each(backends)('$name', ({ name, api }) => {
       )
       const asked = { weight, threshold: 0.5, ci: weight ? undefined : ('delong' as const) }
       const all = [...known, ...unknown]
-      const joined = studyOf(name, all, { ...asked, isJoined: true, referenceBins: [bins] })
+      const joined = studyOf(name, all, {
+        ...asked,
+        isJoined: true,
+        referenceBins: [bins],
+        segmentBins,
+      })
       const alone = studyOf(name, known, asked)
       expectFigures(joined.groups.slice(0, 3), alone.groups)
       expectFigures(joined.models[0].acrossGroups, alone.models[0].acrossGroups)
@@ -317,9 +324,11 @@ describe.each(backends)('$name', ({ name, api }) => {
     const result = studyOf(
       name,
       rows.map((row) => ({ ...row, label: 0 })),
-      { hasNoLabels: true, referenceBins: [bins] },
+      { hasNoLabels: true, referenceBins: [bins], segmentBins },
     )
-    const models = [{ score: 'm', drift: { psi: psiByCounting(parts[0]) } }]
+    const models = [
+      { score: 'm', drift: { psi: psiByCounting(parts[0]), psiByChance: expect.any(Number) } },
+    ]
     expect(result.groups[0]).toEqual({ group: 'a', by: 'g', keys: ['a'], rows: 150, models })
     expect(result.models[0]?.acrossGroups).toBeUndefined()
     expect(result.warnings.join()).not.toMatch(/group/)

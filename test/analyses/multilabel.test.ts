@@ -33,13 +33,15 @@ describe.each(backends)('$name', ({ name, api: { evaluateMultilabel } }) => {
     expect(warnings).toEqual([expect.stringContaining('not probabilities')])
   })
 
-  test('a label with one class is left out of the means', () => {
+  test('a label with one class is left out of the means of areas', () => {
     const result = evaluateMultilabel(
       labels.map((row) => [...row, 1]),
       scores.map((row) => [...row, 0.9]),
     )
-    expectFigures(result, { macro: plain.macro, weighted: plain.weighted })
-    expect(result.perLabel[3]).toMatchObject({ support: 80, rocAuc: NaN, f1: NaN })
+    const { rocAuc, averagePrecision, f1 } = plain.macro
+    expectFigures(result.macro, { rocAuc, averagePrecision, f1: (3 * f1 + 1) / 4 })
+    expectFigures(result.weighted, { rocAuc: plain.weighted.rocAuc })
+    expect(result.perLabel[3]).toMatchObject({ support: 80, rocAuc: NaN, f1: 1 })
     expect(result.warnings).toEqual([expect.stringContaining('only one class')])
   })
 

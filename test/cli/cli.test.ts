@@ -94,7 +94,8 @@ test.each([
   [['small.csv', '--id', 'a', '--id', 'b'], 'The flag can be given only once.'],
   [['small.csv', '--skip', '9'], 'empty after the lines that --skip passes over'],
   [['small.csv', '--classes', '0,1', '--score', '@2', '--score', '@2'], '"score" is chosen twice'],
-  [['small.csv', '--html', '--json'], 'It must be a path to write to.'],
+  [['small.csv', '--html', '--json'], "option '--html <FILE>' argument '--json' is invalid"],
+  [['small.csv', '--html', '-'], 'It must be a path to write to.'],
   [['small.csv', '--curves', ''], '--curves must be a name, but is "".'],
   [['small.csv', '--plot-points'], '--plot-points needs --json.'],
 ])('refuses the arguments %j', (args, message) => {

@@ -69,6 +69,12 @@ const shapes = {
   'heavy ties among distinct values': { score: mixedWith([0.25, 0.25, 0.25, -1], 0.8) },
 } satisfies Record<string, Shape>
 
+export const shuffled = <Item>(items: Item[], random: Random) =>
+  items
+    .map((item) => ({ item, key: random() }))
+    .sort((left, right) => left.key - right.key)
+    .map(({ item }) => item)
+
 export type ShapeName = keyof typeof shapes
 export const shapeNames = Object.keys(shapes) as ShapeName[]
 

@@ -31,6 +31,10 @@ export function csvOf(columns: Record<string, ArrayLike<unknown>>): string {
   return `${Object.keys(columns).join()}\n${lines.join('\n')}\n`
 }
 
+/** The first row gives the columns. */
+export const csvOfRows = (rows: object[]) =>
+  `${[Object.keys(rows[0]), ...rows.map(Object.values)].join('\n')}\n`
+
 export interface CostedSample extends Sample {
   costFp?: number | ArrayLike<number>
   costFn?: number | ArrayLike<number>

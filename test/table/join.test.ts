@@ -62,10 +62,19 @@ test.each([
   [['id,label', 'a,1', 'a,0'], /the id "a" has two labels, "0" and "1"/],
   [['id,label', 'b,1'], /No id in column "id" of scores.csv has a label/],
   [['key,label', 'a,1'], /bad.csv: there is no column "id" for --on/],
-  [['id,label', 'a,1', ',0'], /bad.csv, line 3, column "id": the value is missing/],
 ])('%j is refused', ([head, ...lines], message) => {
   write('bad.csv', csv(head, lines))
   expect(refusal(join('scores.csv', 'bad.csv'))).toMatch(message)
+})
+
+test('a label without an id matches no row, and is counted', () => {
+  write('some.csv', csv('id,score', ['a,0.9', 'b,0.1', ',0.5']))
+  write('blank.csv', csv('id,label', ['a,1', 'b,0', ',1']))
+  expect(report(join('some.csv', 'blank.csv'))).toMatchObject({
+    rows: 2,
+    unlabelled: 1,
+    unusedLabels: 1,
+  })
 })
 
 test('what a join cannot do is refused', () => {
@@ -98,12 +107,12 @@ test('a large join gives what the joined table gives, on threads and past its me
   write(
     'joined.csv',
     csv(
-      'label,score',
-      labelled.map(({ label, score }) => `${label},${score}`),
+      'id,label,score',
+      labelled.map(({ id, label, score }) => `${id},${label},${score}`),
     ),
   )
   const asked = ['--ci', 'bootstrap', '--replicates', '8']
-  const { models } = report(['joined.csv', ...asked])
+  const { models } = report(['joined.csv', '--cluster', 'id', ...asked])
   for (const running of [
     ['--threads', '2'],
     ['--memory', '2M', '--backend', 'js'],

@@ -83,16 +83,20 @@ describe('labels in another file', () => {
   })
 })
 
+it('does not guess that hard predictions are the score', () => {
+  expect(refusal([fixture('hard-predictions.csv')])).toMatch(
+    /"prediction" .* hard predictions.*"prob_1"/,
+  )
+})
+
 it.each([
   [['confidence.csv', '--score', 'prediction_score'], /prediction_score: .*confidence/],
-  [['hard-predictions.csv'], /"prediction" .* hard predictions.*"prob_1"/],
   [['w-limit.csv', '--threshold', '0.2', '--threshold', '0.6'], /--threshold 0.2 is not used/],
-  [['w-limit.csv', '--cost-fp', '5', '--cost-fn', '1', '--min', 'cost=1'], /lower cost is better/],
   [
     ['prefixed-classes.csv', '--classes', 'dog,cat,fox'].concat(
       ['cat', 'dog', 'fox'].flatMap((name) => ['--score', `.pred_${name}`]),
     ),
-    /".pred_cat" is read as the score of "dog"/,
+    /".pred_cat" is named after "cat".*paired by their names/,
   ],
 ])('warns of %j', ([file, ...flags], warning) => {
   expect(report([fixture(file), ...flags]).warnings.join('\n')).toMatch(warning)

@@ -52,7 +52,7 @@ test('a gate on groups gives the worst, or the one that is named', async () => {
   ])
   expect(
     await gatesOf(grouped, { by: 'score', gate: 'groups.*.precision>=0', threshold: 2 }),
-  ).toMatchObject([{ value: NaN, skipped: 4, passed: false }])
+  ).toMatchObject([{ value: NaN, skipped: 2, passed: false }])
 })
 
 test.each([[[]], [['--json']]])(
