@@ -10,6 +10,7 @@ import { CLI, workspace } from './support/cli.js'
 const { folder, write, run } = workspace()
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   'examples/README.md',
   ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ]

@@ -138,8 +138,16 @@ export class Baseline {
   }
 
   /** Refuses a run whose figures mean something else than the stored ones. */
-  checkAlike(plan: GatePlan, { positiveLabel, costs }: Gated): void {
+  checkAlike(plan: GatePlan, report: Gated): void {
+    const { positiveLabel, costs, weight } = report
     const stored = this.report
+    if (plan.scope !== 'report' && !weight !== !stored.weight)
+      throw this.unlike(plan, 'weight', stored.weight ?? 'none', weight ?? 'none')
+    const [then, now] = [stored, report].map(({ negativeScale, prevalence }) =>
+      negativeScale ? Number(prevalence?.toPrecision(9)) : 'none',
+    )
+    if (plan.scope !== 'report' && then !== now)
+      throw this.unlike(plan, 'truePrevalence', then, now)
     if (
       positiveLabel &&
       stored.positiveLabel &&

@@ -17,6 +17,9 @@ export interface Gated {
   slicings?: readonly { by: string }[]
   positiveLabel?: string
   costs?: object
+  weight?: string
+  prevalence?: number
+  negativeScale?: number
 }
 
 export interface GatePlan extends GateRule {

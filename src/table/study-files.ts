@@ -137,7 +137,7 @@ export function findingsOf(
     gating &&
     judgeGates(
       gating,
-      { ...concluded, ...counts, ...{ costs } },
+      { ...concluded, ...counts, ...{ costs, weight: selection.weights?.name } },
       {
         allGroups,
         droppedGroups: log.droppedGroups,

@@ -39,6 +39,13 @@ test('a baseline with other costs, or another --max-fpr, is refused', async () =
   await expect(run({ maxFpr: 0.9, gate: 'partialAuc.raw>=baseline' })).rejects.toThrow('--max-fpr')
 })
 
+test('weighted figures are not set against unweighted ones', async () => {
+  const baseline = await stored(file)
+  const run = (options) => evaluateFile(file, { baseline, gate: 'precision>=baseline', ...options })
+  await expect(run({ weight: 'score' })).rejects.toThrow('--weight')
+  await expect(run({ truePrevalence: 0.9 })).rejects.toThrow('--true-prevalence')
+})
+
 test('depths are matched by k', async () => {
   const path = write('run.csv', 'label,score,query\n0,0.1,q\n1,0.4,q\n0,0.6,q\n1,0.9,q\n')
   const baseline = await stored(path, { query: 'query', at: [1, 2] })
