@@ -186,10 +186,11 @@ function writeMatches(
   { slicing, referenceGroup }: SlicingPlan,
   into: Float64Array,
 ): void {
+  const plain = referenceGroup?.replace(/[^,+]+/g, plainName)
   for (let index = 0; index < into.length; index++) {
     const { group, keys } = namesOf(slicing, nameAt(names, index))
     const spelt = keys.map((key) => key ?? '(missing)')
-    const isJoined = spelt.join(',') === referenceGroup || spelt.join('+') === referenceGroup
+    const isJoined = spelt.join(',') === plain || spelt.join('+') === plain
     into[index] = group === referenceGroup ? 1 : isJoined ? 0 : NaN
   }
 }

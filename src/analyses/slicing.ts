@@ -1,10 +1,8 @@
 // A slicing divides rows into groups by one or more columns. A table gives each row's group as a
 // coded name, which is short, and for bands and periods sorts in their own order.
 
-import { dateText } from '../read/spelling.js'
-
-export const PERIODS = ['day', 'week', 'month'] as const
-export type Period = (typeof PERIODS)[number]
+import type { Period } from '../input/periods.js'
+import { MS_PER_HOUR } from '../input/periods.js'
 
 /** One column of a slicing. Without `edges` or `period`, each value is a group. */
 export interface Facet {
@@ -20,17 +18,17 @@ export interface Slicing {
 
 export const PLAIN_SLICING: Slicing = { by: '', facets: [{}] }
 
-/** Days are counted from well before the year 0, so that none is negative. */
-const FIRST_DAY = -1_000_000
+/** Hours are counted from before the year 0, so that none is negative. */
+const FIRST_HOUR = -20_000_000
 
-/** Six characters fit in a key, and then need no text stored. */
-const codeOf = (index: number) => `#${index.toString(36).padStart(5, '0')}`
+/** Seven characters fit in a key, and then need no text stored. */
+const codeOf = (index: number) => `#${index.toString(36).padStart(6, '0')}`
 const indexOf = (code: string) => Number.parseInt(code.slice(1), 36)
 
 /** Band 0 lies below the first edge. */
 export const bandCode = codeOf
-/** `day` is the period's first, counted from 1970. */
-export const periodCode = (day: number) => codeOf(day - FIRST_DAY)
+/** `start` is on the wall clock. */
+export const periodCode = (start: number) => codeOf(start / MS_PER_HOUR - FIRST_HOUR)
 
 export function codedName(codes: (string | null)[]): string | null {
   return codes.length === 1 ? codes[0] : JSON.stringify(codes)
@@ -51,7 +49,10 @@ export function isOrdered({ facets }: Slicing): boolean {
 
 function keyOf({ edges, period }: Facet, code: string | null): string | null {
   if (code === null || !(edges || period)) return code
-  if (!edges) return dateText(indexOf(code) + FIRST_DAY)
+  if (!edges) {
+    const start = new Date((indexOf(code) + FIRST_HOUR) * MS_PER_HOUR).toISOString()
+    return start.replace(period === 'hour' ? ':00.000Z' : /T.*/, '')
+  }
   const [lower, upper] = [edges[indexOf(code) - 1], edges[indexOf(code)]]
   if (lower === undefined) return `under ${upper}`
   return upper === undefined ? `${lower} and over` : `${lower} to under ${upper}`

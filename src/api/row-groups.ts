@@ -2,7 +2,7 @@
 
 import { RocsweepError } from '../errors.js'
 import { checkList, missingValue } from '../input/arrays.js'
-import { Dictionary, idKey } from '../input/dictionary.js'
+import { Dictionary, plainName } from '../input/dictionary.js'
 import { isLabel } from '../input/options.js'
 import { valuesOf } from '../input/vectors.js'
 import { described } from '../text.js'
@@ -25,8 +25,7 @@ export function groupsOf(column: Names, length: number, option = 'by'): RowGroup
     const isAbsent = value === null || value === undefined || value === '' || Number.isNaN(value)
     if (isAbsent && option !== 'by') throw missingValue(option, index, value)
     if (isAbsent) return dictionary.codeOf(null)
-    if (isLabel(value))
-      return dictionary.codeOf(option === 'by' ? String(value) : idKey(String(value)))
+    if (isLabel(value)) return dictionary.codeOf(plainName(String(value)))
     const message = `${option} at index ${index} is ${described(value)}, not a string or a number.`
     throw new RocsweepError('INVALID_INPUT', message)
   })

@@ -2,12 +2,14 @@
 
 import type { GroupReport } from '../analyses/report.js'
 import { RocsweepError } from '../errors.js'
+import { plainName } from '../input/dictionary.js'
 import { binaryKey } from '../input/labels.js'
+import { periodsIn } from '../input/periods.js'
 import { flagOf } from '../options/list.js'
 import { listed, loosely, printable, quoted } from '../text.js'
 import type { Subject } from './gate.js'
 import { type Figure, figuresAt } from './path.js'
-import { type Gated, type GatePlan, modelsOf, nameOf, scoreOf } from './plan.js'
+import { type Gated, type GatePlan, isNamed, modelsOf, scoreOf } from './plan.js'
 
 const areObjects = (list: unknown): list is Record<string, unknown>[] =>
   Array.isArray(list) && list.every((each) => typeof each === 'object' && each !== null)
@@ -44,11 +46,10 @@ function parse(name: string, bytes: Uint8Array): Gated {
 }
 
 export const groupKey = ({ by, group }: Pick<GroupReport, 'by' | 'group'>) =>
-  JSON.stringify([by, group])
+  JSON.stringify([by, group && plainName(group)])
 
 /** Keys that say what the figures beside them were measured with. */
 const SETTINGS = ['maxFpr', 'level']
-const PERIOD = /:(?:day|week|month)(?:\+|$)/
 
 /** The areas of several labels lie beside their threshold, but do not depend on it. */
 const isAtThreshold = ({ path }: Figure) =>
@@ -71,7 +72,7 @@ export class Baseline {
     if (!plan.isRelative) return
     const { scope, only, path } = plan
     const { comparisons = [], groups = [] } = this.report
-    const named = groups.filter((group) => only === undefined || nameOf(group) === only)
+    const named = groups.filter((group) => isNamed(group, only))
     const holders = {
       report: [this.report],
       model: modelsOf(this.report),
@@ -165,7 +166,7 @@ export class Baseline {
   lastingGroups(slicings: readonly string[]): Pick<GroupReport, 'by' | 'group'>[] {
     return (this.report.groups ?? [])
       .map(({ by = slicings[0], group }) => ({ by, group }))
-      .filter(({ by }) => slicings.includes(by) && !PERIOD.test(by))
+      .filter(({ by }) => slicings.includes(by) && periodsIn(by).length === 0)
   }
 
   /** A single stored model serves every model, as a champion does its challengers. */

@@ -5,7 +5,7 @@ import { counted, printable } from '../text.js'
 import { type Baseline, groupKey } from './baseline.js'
 import type { Gate, Subject } from './gate.js'
 import { type Figure, figuresAt } from './path.js'
-import { type Gated, type GatePlan, modelsOf, nameOf, scoreOf } from './plan.js'
+import { type Gated, type GatePlan, isNamed, modelsOf, scoreOf } from './plan.js'
 
 export interface Gating {
   plans: GatePlan[]
@@ -141,7 +141,7 @@ class WorstGroup {
   }
 
   private covers(group: Pick<GroupReport, 'group'>): boolean {
-    return this.plan.only === undefined || nameOf(group) === this.plan.only
+    return isNamed(group, this.plan.only)
   }
 
   private consider(gate: Gate): void {

@@ -1,6 +1,7 @@
 // Finds where in a report the path of a gate leads.
 
 import type { Comparison, GroupReport } from '../analyses/report.js'
+import { plainName } from '../input/dictionary.js'
 import { invalidOption } from '../input/options.js'
 import { SCALARS } from '../metrics/model.js'
 import { printable, quoted } from '../text.js'
@@ -36,7 +37,9 @@ export function modelsOf({ models, multiclass, multilabel }: Gated): readonly ob
 }
 
 export const scoreOf = (model: object) => (model as { score?: string }).score
-export const nameOf = ({ group }: Pick<GroupReport, 'group'>) => group ?? '(missing)'
+/** Without a name, every group is meant. */
+export const isNamed = ({ group }: Pick<GroupReport, 'group'>, name?: string) =>
+  name === undefined || plainName(group ?? '(missing)') === plainName(name)
 
 const LOWER_IS_BETTER = [
   ...'cost fp fn fpr fnr logLoss brier ece normalizedEntropy negativeLikelihoodRatio certainMistakes gap drift duplicates repeated inTraining dropped'.split(

@@ -6,9 +6,23 @@ import { grouped } from '../text.js'
 /** A Map holds little more. */
 const MAX_NAMES = 16_000_000
 
-/** pandas turns whole numbers into floats when one is missing, so the id `7.0` is the id `7`. */
-export function idKey(id: string): string {
-  return id.endsWith('.0') && /^-?(?:0|[1-9]\d*)\.0$/.test(id) ? id.slice(0, -2) : id
+/** As pandas, R and Java write a whole number that they hold as a float. */
+const WHOLE_AS_FLOAT =
+  /^-?(?:(?:0|[1-9]\d*)\.0|[1-9](?:\.\d+)?e\+\d\d|[1-9]\.\d+E\d\d?|[1-9](?:\.\d+)?E\+0\d)$/
+
+/** `7.0` is `7`, and `1e+05` is `100000`. Codes and versions stay apart: `7.10`, `7.00` and `12e3`. */
+export function plainName(name: string): string {
+  if (!WHOLE_AS_FLOAT.test(name)) return name
+  if (name.endsWith('.0')) return name.slice(0, -2)
+  return Number.isSafeInteger(+name) ? String(+name) : name
+}
+
+/** `point` starts a fraction in them. */
+export function plainNames(names: readonly (string | null)[], point = '.'): (string | null)[] {
+  return names.map((name) => {
+    const dotted = point === '.' ? name : name?.replace(point, '.')
+    return dotted && plainName(dotted) !== dotted ? plainName(dotted) : name
+  })
 }
 
 /** Numbers names in the order of their first appearance. */

@@ -1,6 +1,8 @@
 // Options that cannot go together.
 
 import { checkValue, invalidOption } from '../input/options.js'
+import { periodsIn } from '../input/periods.js'
+import { isTimeZone } from '../input/time-zone.js'
 import { choiceIn } from '../metrics/choice.js'
 import { quoted } from '../text.js'
 import { flagOf, OPTIONS } from './list.js'
@@ -154,9 +156,31 @@ export function checkWithoutScores(options: FileOptions, { hasNoLabels }: Settin
   )
 }
 
+export function usesTimes({ by = [], where }: FileOptions): boolean {
+  return where !== undefined || [by].flat().some((each) => periodsIn(each).length > 0)
+}
+
+function checkCalendar(options: FileOptions): void {
+  const { timeZone } = options
+  if (timeZone !== undefined && !isTimeZone(timeZone))
+    throw invalidOption(
+      `--time-zone must be a name such as Europe/Paris, or an offset such as +05:30, but is ${quoted(timeZone)}.`,
+      'timeZone',
+    )
+  const unused = (['timeZone', 'dateOrder'] as const).find((name) => options[name] !== undefined)
+  if (unused && !usesTimes(options))
+    throw invalidOption(
+      `${flagOf(unused)} needs a time to read: a period in --by, such as ts:week, or --where.`,
+      unused,
+      'by',
+      'where',
+    )
+}
+
 /** Like `checkSettings`, for a file, which may have more than two classes. */
 export function checkTogether(options: FileOptions): void {
   checkMultilabel(options)
+  checkCalendar(options)
   const settings = settingsOf(options)
   if (options.on !== undefined && options.labels === undefined)
     throw invalidOption('--on needs --labels, the file to join.', 'on', 'labels')

@@ -112,7 +112,9 @@ export const OPTION_GROUPS = {
   'Rows and groups': {
     where: { ...text('COL=A,B', 'keep the rows that match; also != < <= > >=; repeat for "and"', TEXTS), repeat: 'adds', scope: 'table' },
     on: { ...text('COL', 'join --labels by this id'), repeat: 'fails', scope: 'table' },
-    by: study({ ...column("each group's figures; A+B crosses, COL:20,100 bands, COL:day, week or month; repeatable"), rule: TEXTS, repeat: 'adds' }),
+    by: study({ ...column("each group's figures; A+B crosses, COL:20,100 bands, COL:hour, day, week, month, quarter or year; repeatable"), rule: TEXTS, repeat: 'adds' }),
+    dateOrder: { ...choice('ORDER', 'dmy or mdy, for dates such as 01.03.2026', ['dmy', 'mdy']), scope: 'table' },
+    timeZone: { ...text('ZONE', 'of periods, and of times without an offset, such as Asia/Tokyo (default: UTC)'), scope: 'table' },
     referenceGroup: binary({ ...text('GROUP', 'compare each group with this one'), repeat: 'fails' }),
     query: binary(column('rank within each user or query, and report the means')),
     at: binary({ ...text('K,K', 'with --query: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),

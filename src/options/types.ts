@@ -3,6 +3,7 @@
 import type { BackendName } from '../backend/backend.js'
 import type { Stage } from '../engine/pass.js'
 import type { Label } from '../input/labels.js'
+import type { Calendar } from '../input/time.js'
 import type { ChoiceOptions } from '../metrics/choice.js'
 import type { RatioOptions } from '../metrics/confusion.js'
 import type { IntervalMethod } from '../metrics/interval.js'
@@ -83,7 +84,7 @@ export interface ReadingOptions extends FormatOptions {
   signal?: AbortSignal
 }
 
-export interface TableOptions extends ReadingOptions, StudyOptions {
+export interface TableOptions extends ReadingOptions, StudyOptions, Calendar {
   /** What a false alarm costs, and what a miss does: a number, or a column. */
   costFp?: number | string
   costFn?: number | string

@@ -33,10 +33,10 @@ export function timeText(ticks: bigint, unit: TimeUnit): string {
   return timestampText(ticks, unit).split('T')[1] ?? '00:00:00'
 }
 
-/** Parquet's INT96. The low 64 bits count nanoseconds into a Julian day, which the rest give. */
-export function int96Text(bits: bigint): string {
+/** Nanoseconds since 1970, from Parquet's INT96. Its low 64 bits count into the Julian day that the rest give. */
+export function int96Ticks(bits: bigint): bigint {
   const seconds = ((bits >> 64n) - JULIAN_DAY_OF_1970) * SECONDS_PER_DAY
-  return timestampText(seconds * TICKS_PER_SECOND.ns + BigInt.asIntN(64, bits), 'ns')
+  return seconds * TICKS_PER_SECOND.ns + BigInt.asIntN(64, bits)
 }
 
 export function hexText(bytes: Uint8Array): string {

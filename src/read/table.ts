@@ -3,9 +3,10 @@
 import type { BackendName, Floats } from '../backend/backend.js'
 import type { Scanner } from '../backend/scanner.js'
 import type { ErrorCode } from '../errors.js'
+import type { Calendar } from '../input/time.js'
 
 /** A column by its position from 0 and, in a column of vectors, an element by its position. */
-export interface ColumnRef {
+export interface ColumnRef extends Calendar {
   /** Positions past the table's columns are those of its `fields`. */
   index: number
   element?: number
@@ -60,7 +61,7 @@ export interface Batch {
    * throws. The next call overwrites the result, even a call on another batch.
    */
   wholeNumbers?(column: ColumnRef): Float64Array | undefined
-  /** A shortcut for a column of timestamps: milliseconds since 1970, with NaN for missing. */
+  /** For a column of timestamps: milliseconds since 1970, with NaN for missing. */
   times?(column: ColumnRef): Float64Array | undefined
   /** Why reading cannot go on after these rows. */
   fault?: RowFault

@@ -37,15 +37,18 @@ export function usualColumns(columns: readonly string[], role: keyof typeof USUA
 
 export class ColumnFinder {
   private readonly columns: readonly string[]
+  private readonly repeated: Set<string>
 
   constructor(
     private readonly table: Pick<
       Dataset,
       'name' | 'columns' | 'ownColumns' | 'fields' | 'varying' | 'headerDoubt'
     >,
-    private readonly spelling: Pick<ColumnRef, 'missing' | 'decimal'> = {},
+    private readonly spelling: Omit<ColumnRef, 'index' | 'element'> = {},
   ) {
     this.columns = table.columns
+    const seen = new Set<string>()
+    this.repeated = new Set(this.columns.filter((name) => seen.size === seen.add(name).size))
   }
 
   has(wanted: string): boolean {
@@ -113,9 +116,9 @@ export class ColumnFinder {
 
   columnAt(index: number): Column {
     const name = this.columns[index] ?? this.table.fields[index - this.columns.length]
-    const isClear = name !== '' && this.columns.lastIndexOf(name) === this.columns.indexOf(name)
-    const { missing, decimal } = this.spelling
-    return { index, missing, decimal, name: isClear ? name : `@${index + 1}` }
+    const isClear = name !== '' && !this.repeated.has(name)
+    const { missing, decimal, dateOrder, timeZone } = this.spelling
+    return { index, missing, decimal, dateOrder, timeZone, name: isClear ? name : `@${index + 1}` }
   }
 
   private indexOf(wanted: string, option: string): number | undefined {

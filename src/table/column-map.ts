@@ -43,9 +43,9 @@ export function mapped(batch: Batch, map: ColumnMap): Batch {
       const own = map[index]
       return typeof own === 'number' ? batch.wholeNumbers?.({ index: own, element }) : undefined
     },
-    times({ index, element }) {
-      const own = map[index]
-      return typeof own === 'number' ? batch.times?.({ index: own, element }) : undefined
+    times(column) {
+      const own = map[column.index]
+      return typeof own === 'number' ? batch.times?.({ ...column, index: own }) : undefined
     },
     texts({ index, element }) {
       const own = map[index]

@@ -7,7 +7,7 @@ import type { ErrorCode } from '../errors.js'
 import { allPositive } from '../input/arrays.js'
 import type { Covariate } from '../input/covariates.js'
 import { isMissing, isMissingNumber, parseDecimal } from '../input/decimal.js'
-import { idKey } from '../input/dictionary.js'
+import { plainNames } from '../input/dictionary.js'
 import { type Label, labelKey } from '../input/labels.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
@@ -164,7 +164,7 @@ export class ColumnReader {
 
   /** The codes may be overwritten by the next call. */
   texts(column: Column, kind: 'labels' | 'required' | 'optional' | 'optionalIds'): Coded {
-    const coded = this.attempt(column, () => this.batch.texts(column)) ?? {
+    const coded: Coded = this.attempt(column, () => this.batch.texts(column)) ?? {
       codes: new Uint8Array(this.batch.rows),
       values: [null],
     }
@@ -172,9 +172,9 @@ export class ColumnReader {
     let { values } = coded
     if (kind === 'labels') values = asLabels(coded, this.rule)
     // A database writes a null as a word. Any two would otherwise match.
-    if (kind === 'optionalIds' && (column.missing || !('hasNulls' in coded && coded.hasNulls)))
+    if (kind === 'optionalIds' && (column.missing || !coded.hasNulls))
       values = values.map((id) => (id === null || isMissingNumber(id, column.missing) ? null : id))
-    if (kind === 'required' || kind === 'optionalIds') values = values.map((id) => id && idKey(id))
+    if (kind !== 'labels') values = plainNames(values, coded.point)
     const wordAt = (row: number) => coded.values[codes[row]]?.trim() || undefined
     if (
       (kind === 'labels' || kind === 'required') &&
@@ -182,7 +182,7 @@ export class ColumnReader {
       this.first?.column !== column
     ) {
       this.noteMissing(column, (row) => values[codes[row]] === null, wordAt)
-      if ('hasNulls' in coded && coded.hasNulls)
+      if (coded.hasNulls)
         this.droppedWord = Array.from(this.gaps.get(column) ?? [], wordAt).find(Boolean)
     }
     return { codes, values }

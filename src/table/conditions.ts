@@ -4,18 +4,20 @@ import { indicesWhere } from '../engine/rows.js'
 import { parseDecimal } from '../input/decimal.js'
 import { labelName } from '../input/labels.js'
 import { invalidOption } from '../input/options.js'
-import { isDateAlone, MS_PER_DAY, parseTime, timeProblem } from '../input/time.js'
+import type { Time } from '../input/time.js'
+import { readTime, timeProblem } from '../input/time.js'
 import type { Batch } from '../read/table.js'
 import { quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
-import { numbersIn, timesIn } from './measures.js'
+import { holdsTimes, numbersIn, timesIn } from './measures.js'
 
 const OPERATOR = /!=|<=|>=|==?|<|>/g
+/** A value against a bound from `start` up to, but not with, `end`. A number ends where it starts. */
 const IS_WITHIN = {
-  '<': (value: number, bound: number) => value < bound,
-  '<=': (value: number, bound: number) => value <= bound,
-  '>': (value: number, bound: number) => value > bound,
-  '>=': (value: number, bound: number) => value >= bound,
+  '<': (value: number, start: number) => value < start,
+  '<=': (value: number, start: number, end: number) => value <= start || value < end,
+  '>': (value: number, start: number, end: number) => value > start && value >= end,
+  '>=': (value: number, start: number) => value >= start,
 }
 
 interface Listed {
@@ -23,10 +25,11 @@ interface Listed {
   isNegated: boolean
 }
 
+/** A value such as 20260131 is both a number and a time, and then the column decides. */
 interface Bounded {
   operator: keyof typeof IS_WITHIN
   bound: number
-  isTime: boolean
+  time?: Time
 }
 
 /** Plain data. */
@@ -58,41 +61,35 @@ export function parseCondition(text: string, finder: ColumnFinder): Condition {
     if (/^[<>]\s*[-\d.]/.test(value)) throw refuse(`write ${value[0]}= for "or equal".`)
     return { text, column, values: value.split(','), isNegated: operator === '!=' }
   }
-  const time = parseTime(value)
-  const bound = time ?? parseDecimal(value) ?? NaN
-  // A date alone is its whole day, so these two reach to the next midnight.
-  if (time !== undefined && isDateAlone(value) && (operator === '<=' || operator === '>'))
-    return {
-      text,
-      column,
-      operator: operator === '>' ? '>=' : '<',
-      bound: time + MS_PER_DAY,
-      isTime: true,
-    }
-  if (Number.isNaN(bound))
-    throw refuse(`${operator} needs a number or a time, and ${quoted(value)} ${timeProblem(value)}`)
-  return {
-    text,
-    column,
-    operator: operator as Bounded['operator'],
-    bound,
-    isTime: time !== undefined,
-  }
+  const [bound, time] = [parseDecimal(value) ?? NaN, readTime(value, column)]
+  if (Number.isNaN(bound) && !time)
+    throw refuse(
+      `${operator} needs a number or a time, and ${quoted(value)} ${timeProblem(value, column)}`,
+    )
+  return { text, column, operator: operator as Bounded['operator'], bound, time }
 }
 
-/** The same for equal values: 1 and 1.0, true and TRUE, or one time in two zones. 007 is not 7. */
+/** The same for equal values: 1 and 1.0, or true and TRUE. 007 is not 7. */
 function meaningOf(value: string | null, point = '.'): string {
   const text = value?.trim().normalize() ?? ''
   if (/^(?:true|false)$/i.test(text)) return text.toLowerCase()
-  const time = parseTime(text)
-  if (time !== undefined) return `\0${time}`
   const isNumber = !/^0\d/.test(text) && parseDecimal(text, point) !== undefined
   return isNumber ? labelName(text.replace(point, '.')) : text
 }
 
-function dayOf(value: string | null): number | undefined {
-  const time = parseTime(value ?? '')
-  return time === undefined ? undefined : Math.floor(time / MS_PER_DAY)
+/** Gives a function from a row to the listed value whose moment, day or month holds its time. */
+function timeMatcher(batch: Batch, column: Column, values: string[]) {
+  const listed = values.flatMap((value) => {
+    const time = readTime(value, column)
+    return time ? { value, ...time } : []
+  })
+  const areNumbers = listed.every(({ value }) => parseDecimal(value) !== undefined)
+  if (listed.length === 0 || (areNumbers && !holdsTimes(batch, column))) return undefined
+  const times = timesIn(batch, column, { allowsWords: true })
+  return (row: number) =>
+    listed.find(
+      ({ start, end }) => times[row] === start || (times[row] > start && times[row] < end),
+    )?.value
 }
 
 /** `found` gets each listed value that some row has. */
@@ -102,16 +99,15 @@ function listedRows(batch: Batch, column: Column, listed: Listed, found: Set<str
   for (const value of listed.values) {
     if (Number(value) % 1) wanted.set(String(Math.fround(Number(value))), value)
   }
+  const byTime = timeMatcher(batch, column, listed.values)
   const { codes, values, point } = batch.texts(column)
-  const days = new Map(listed.values.filter(isDateAlone).map((value) => [dayOf(value), value]))
-  const matches = values.map(
-    (value) =>
-      wanted.get(meaningOf(value, point)) ?? (days.size > 0 ? days.get(dayOf(value)) : undefined),
-  )
+  const matches = values.map((value) => wanted.get(meaningOf(value, point)))
   const isUsed = new Uint8Array(values.length)
   const kept = indicesWhere(batch.rows, (row) => {
-    isUsed[codes[row]] = 1
-    return (matches[codes[row]] === undefined) === listed.isNegated
+    const code = codes[row]
+    if (byTime && !isUsed[code]) matches[code] ??= byTime(row)
+    isUsed[code] = 1
+    return (matches[code] === undefined) === listed.isNegated
   })
   for (const [code, value] of matches.entries())
     if (value !== undefined && isUsed[code]) found.add(value)
@@ -122,11 +118,15 @@ function listedRows(batch: Batch, column: Column, listed: Listed, found: Set<str
 export function rowsMeeting(batch: Batch, condition: Condition, found: Set<string>): Uint32Array {
   const { column } = condition
   if ('values' in condition) return listedRows(batch, column, condition, found)
-  const [values, asStored] = condition.isTime
-    ? [timesIn(batch, column), Number]
-    : numbersIn(batch, column)
-  const [isWithin, bound] = [IS_WITHIN[condition.operator], asStored(condition.bound)]
-  return indicesWhere(batch.rows, (row) => isWithin(values[row], bound))
+  const { time } = condition
+  const isWithin = IS_WITHIN[condition.operator]
+  if (time && (Number.isNaN(condition.bound) || holdsTimes(batch, column))) {
+    const times = timesIn(batch, column)
+    return indicesWhere(batch.rows, (row) => isWithin(times[row], time.start, time.end))
+  }
+  const [values, asStored] = numbersIn(batch, column)
+  const bound = asStored(condition.bound)
+  return indicesWhere(batch.rows, (row) => isWithin(values[row], bound, bound))
 }
 
 /** A value that no row has is likely a slip. `found` has a set for each condition. */

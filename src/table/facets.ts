@@ -1,27 +1,23 @@
 // The slicings of --by: from the user's text to columns, and from a batch to each row's coded group.
 
 import type { Setup } from '../analyses/analysis.js'
-import {
-  bandCode,
-  codedName,
-  type Facet,
-  PERIODS,
-  periodCode,
-  type Slicing,
-} from '../analyses/slicing.js'
+import { bandCode, codedName, type Facet, periodCode, type Slicing } from '../analyses/slicing.js'
 import { RocsweepError } from '../errors.js'
 import { parseDecimal } from '../input/decimal.js'
+import { plainNames } from '../input/dictionary.js'
 import { invalidOption } from '../input/options.js'
-import { FIRST_DAY_OF, MS_PER_DAY } from '../input/time.js'
+import { MS_PER_DAY, MS_PER_HOUR, PERIOD_NAMES, PERIODS, periodsIn } from '../input/periods.js'
+
+import { offsetAt } from '../input/time-zone.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
-import { loosely, quoted } from '../text.js'
+import { quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
 import { numbersIn, timesIn } from './measures.js'
 
 const MAX_FACETS = 8
 const MAX_EDGES = 1000
-/** The years 0 and 10000, in days from 1970. */
-const DAYS = { least: -719_528, most: 2_932_897 }
+/** The years 0 and 10000. */
+const TIMES = { least: -719_528 * MS_PER_DAY, most: 2_932_897 * MS_PER_DAY }
 
 export interface TableFacet extends Facet {
   column: Column
@@ -42,13 +38,13 @@ function parseFacet(text: string, finder: ColumnFinder): TableFacet {
   const [, name, cut] = /^(.+):([^:]*)$/s.exec(text) ?? []
   if (finder.has(text) || name === undefined) return { column: finder.find(text, 'by') }
   const column = finder.find(name, 'by')
-  const period = PERIODS.find((each) => each === cut.trim().toLowerCase())
+  const period = PERIOD_NAMES.find((each) => each === cut.trim().toLowerCase())
   if (period) return { column, period }
   const edges = cut.split(',').map((edge) => parseDecimal(edge) ?? NaN)
   const ascends = edges.every((edge, at) => Number.isFinite(edge) && !(edge <= edges[at - 1]))
   if (ascends && edges.length <= MAX_EDGES) return { column, edges }
   throw invalidOption(
-    `--by ${quoted(text)}: after the colon, give day, week or month, or up to ${MAX_EDGES} ascending edges such as 20,100,500.`,
+    `--by ${quoted(text)}: after the colon, give ${PERIOD_NAMES.join(', ')}, or up to ${MAX_EDGES} ascending edges such as 20,100,500.`,
     'by',
   )
 }
@@ -84,8 +80,7 @@ export function parseSlicing(text: string, finder: ColumnFinder): TableSlicing {
 /** A reference is sliced by the same columns, but not by period: all its rows are earlier ones. */
 export function segmentSlicings(texts: readonly string[], finder: ColumnFinder) {
   const by: TableSlicing[] = []
-  const isPeriod = (facet: string) =>
-    !finder.has(facet) && PERIODS.some((period) => loosely(facet).endsWith(`:${period}`))
+  const isPeriod = (facet: string) => !finder.has(facet) && periodsIn(facet).length > 0
   const segmentPlaces = texts.map((text): NonNullable<Setup['segmentPlaces']>[number] => {
     const facets = text.split(CROSSING).filter((facet) => !isPeriod(facet))
     if (facets.length === 0) return 'periods'
@@ -137,21 +132,26 @@ function coded(
 export function facetIn(batch: Batch, { column, edges, period }: TableFacet): Coded {
   if (edges) return bandsIn(batch, column, edges)
   if (!period) {
-    const { codes, values } = batch.texts(column)
-    return { codes: new Int32Array(codes).subarray(0, batch.rows), values }
+    const { codes, values, point } = batch.texts(column)
+    return {
+      codes: new Int32Array(codes).subarray(0, batch.rows),
+      values: plainNames(values, point),
+    }
   }
-  const times = timesIn(batch, column)
-  const dayAt = (row: number) => Math.floor(times[row] / MS_PER_DAY)
-  return coded(batch.rows, dayAt, (row) => {
-    const day = dayAt(row)
-    if (day < DAYS.least || day >= DAYS.most)
-      throw new RowFault(
-        'INVALID_INPUT',
-        row,
-        'this time lies outside the years 0 to 9999. Check its unit.',
-      )
-    return Number.isNaN(day) ? null : periodCode(FIRST_DAY_OF[period](day))
-  })
+  const times = timesIn(batch, column, { period })
+  const wallAt = (row: number) => times[row] + offsetAt(times[row], column.timeZone)
+  const step = period === 'hour' ? MS_PER_HOUR : MS_PER_DAY
+  return coded(
+    batch.rows,
+    (row) => Math.floor(wallAt(row) / step),
+    (row) => {
+      if (times[row] < TIMES.least || times[row] >= TIMES.most) {
+        const problem = 'this time lies outside the years 0 to 9999. Check its unit.'
+        throw new RowFault('INVALID_INPUT', row, problem)
+      }
+      return Number.isNaN(times[row]) ? null : periodCode(PERIODS[period].startOf(wallAt(row)))
+    },
+  )
 }
 
 /** The coded name of each row's group. */

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { parseTime } from '../../src/input/time.js'
 import { workspace } from '../support/cli.js'
 
 const { write, report, refusal } = workspace()

@@ -1,6 +1,6 @@
 // Findings about one column, or a pair, that need no labels.
 
-import { parseTime } from '../../input/time.js'
+import { readIsoTime } from '../../input/iso-time.js'
 import { independenceP } from '../../metrics/association.js'
 import { SHIFT_LIMITS, shiftOf } from '../../metrics/psi.js'
 import { counted, grouped, listed, percent, quoted } from '../../text.js'
@@ -42,7 +42,7 @@ function isTime({ feature }: Profile): boolean {
   return (
     feature.kind === 'categorical' &&
     feature.levels > 1 &&
-    feature.commonest.every(({ level }) => parseTime(level) !== undefined)
+    feature.commonest.every(({ level }) => readIsoTime(level.trim()))
   )
 }
 

@@ -99,7 +99,8 @@ const TIME_UNITS = ['s', 'ms', 'us', 'ns'] as const
 export function clockOf({ type }: Field): Clock | undefined {
   if (type.typeId === TYPE.Time) return { since: 'midnight', unit: TIME_UNITS[type.unit] }
   const isStamp = type.typeId === TYPE.Timestamp || (type.typeId === TYPE.Date && type.unit === 1)
-  return isStamp ? { since: 'epoch', unit: TIME_UNITS[type.unit] } : undefined
+  const isUtc = type.typeId === TYPE.Timestamp && !!type.timezone
+  return isStamp ? { since: 'epoch', unit: TIME_UNITS[type.unit], isUtc } : undefined
 }
 
 /** The field of each dictionary's entries, by its id. */

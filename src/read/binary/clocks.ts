@@ -1,12 +1,27 @@
 // A time is its stored integer as a number, and is spelt out as the name of a group or an id.
 
+import { instantOf } from '../../input/time-zone.js'
 import { TICKS_PER_SECOND, type TimeUnit, timestampText, timeText } from '../spelling.js'
-import type { Batch } from '../table.js'
+import type { Batch, ColumnRef } from '../table.js'
 
 /** What an integer counts: the time since 1970, or since midnight. */
 export interface Clock {
   since: 'epoch' | 'midnight'
   unit: TimeUnit
+  /** Whether it counts in UTC, and not on the clocks of some zone that the file does not name. */
+  isUtc?: boolean
+}
+
+function millisecondsIn(batch: Batch, column: ColumnRef, unit: TimeUnit): Float64Array {
+  if (unit !== 'ns') {
+    const perMs = Number(TICKS_PER_SECOND[unit]) / 1000
+    const ticks = batch.numbers(column) as Float64Array
+    return ticks.map((each) => (perMs < 1 ? 1000 * each : each / perMs))
+  }
+  // A float64 cannot hold nanoseconds.
+  const { codes, values } = batch.texts(column)
+  const times = values.map((ticks) => (ticks === null ? NaN : Number(BigInt(ticks) / 1000n) / 1000))
+  return new Float64Array(batch.rows).map((_, row) => times[codes[row]])
 }
 
 export function withClocks(batch: Batch, clockAt: (index: number) => Clock | undefined): Batch {
@@ -21,12 +36,10 @@ export function withClocks(batch: Batch, clockAt: (index: number) => Clock | und
     },
     times(column) {
       const clock = clockAt(column.index)
-      // A float64 cannot hold nanoseconds.
-      if (clock?.since !== 'epoch' || clock.unit === 'ns') return undefined
-      const perMs = Number(TICKS_PER_SECOND[clock.unit]) / 1000
-      return (batch.numbers(column) as Float64Array).map((ticks) =>
-        perMs < 1 ? 1000 * ticks : ticks / perMs,
-      )
+      if (clock?.since !== 'epoch') return undefined
+      const times = millisecondsIn(batch, column, clock.unit)
+      const zone = clock.isUtc ? undefined : column.timeZone
+      return zone ? times.map((wall) => instantOf(wall, zone)) : times
     },
     wholeNumbers: (column) => (clockAt(column.index) ? undefined : batch.wholeNumbers?.(column)),
   }

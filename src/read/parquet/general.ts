@@ -8,7 +8,7 @@ import { ensure, fromLibrary, unsupported } from '../binary/damage.js'
 import { decimalAt, MAX_DECIMAL_BYTES } from '../binary/elements.js'
 import { binaryAt, utf8At } from '../binary/strings.js'
 import { Indexed } from '../columnar.js'
-import { int96Text, uuidText } from '../spelling.js'
+import { int96Ticks, uuidText } from '../spelling.js'
 import { numbersIn } from './flat.js'
 import { countDeltas, ensurePrefixes } from './guards.js'
 import { type Page, usesDictionary } from './pages.js'
@@ -20,7 +20,7 @@ const CORRUPT_PAGE = 'a page is corrupt'
 const SPELLINGS = { string: utf8At, binary: binaryAt, uuid: uuidText }
 
 function entryOf(bytes: unknown, { meaning, scale }: BytesType): unknown {
-  if (meaning === 'int96') return int96Text(bytes as bigint)
+  if (meaning === 'int96') return int96Ticks(bytes as bigint)
   ensure(bytes instanceof Uint8Array, CORRUPT_PAGE)
   const width = bytes.length
   if (meaning !== 'decimal') return SPELLINGS[meaning](bytes, 0, width)

@@ -38,11 +38,15 @@ const fixed = (element: ElementType): LeafType | undefined =>
 
 const UNITS = { MILLIS: 'ms', MICROS: 'us', NANOS: 'ns' } as const
 
+const INT96: Clock = { since: 'epoch', unit: 'ns', isUtc: true }
+
 function clockOf({ converted_type, logical_type: logical }: SchemaElement): Clock | undefined {
   const name = logical && 'unit' in logical ? `${logical.type}_${logical.unit}` : converted_type
   const [, stamp, unit] = /^TIME(STAMP)?_(.+)/.exec(name ?? '') ?? []
+  // The older kind of type is always in UTC.
+  const isUtc = logical?.type !== 'TIMESTAMP' || logical.isAdjustedToUTC
   return unit
-    ? { since: stamp ? 'epoch' : 'midnight', unit: UNITS[unit as keyof typeof UNITS] }
+    ? { since: stamp ? 'epoch' : 'midnight', unit: UNITS[unit as keyof typeof UNITS], isUtc }
     : undefined
 }
 
@@ -91,7 +95,7 @@ function leafOf(element: SchemaElement, levels: string[], index: number): Leaf |
   const isListOfLists = levels.indexOf('REPEATED') !== levels.lastIndexOf('REPEATED')
   if (!type || isListOfLists) return undefined
   const isInteger = type.storage === 'fixed' && type.element.kind.endsWith('int')
-  const clock = isInteger ? clockOf(element) : undefined
+  const clock = element.type === 'INT96' ? INT96 : isInteger ? clockOf(element) : undefined
   const itemLevel = levels.indexOf('REPEATED') + 1 || undefined
   return { index, type, element, clock, valueLevel: levels.length, itemLevel }
 }

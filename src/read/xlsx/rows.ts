@@ -1,6 +1,6 @@
 // The rows of one sheet, as a stream.
 
-import { MS_PER_DAY } from '../../input/time.js'
+import { MS_PER_DAY } from '../../input/periods.js'
 import { timestampText, timeText } from '../spelling.js'
 import type { Member } from '../zip.js'
 import type { Workbook } from './workbook.js'

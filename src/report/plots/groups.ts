@@ -143,7 +143,9 @@ function trendFigure(
   periods: GroupReport[],
   names: string[],
 ): Omit<Figure, 'id' | 'title'> {
-  const dates = periods.map(({ group }) => new Date(String(group)))
+  const areHours = periods.some(({ group }) => group?.includes('T'))
+  // Without the Z, an hour would be read in this machine's zone.
+  const dates = periods.map(({ group }) => new Date(areHours ? `${group}Z` : `${group}`))
   const stride = Math.ceil(dates.length / MAX_DATE_TICKS)
   const legend: Figure['legend'] = lines.flatMap(({ model }) =>
     model === undefined ? [] : { name: names[model], colour: colourOf(model) },
@@ -162,7 +164,7 @@ function trendFigure(
         type: 'utc',
         label: null,
         ticks: dates.filter((_, index) => (dates.length - 1 - index) % stride === 0),
-        tickFormat: '%Y-%m-%d',
+        tickFormat: areHours ? '%m-%d %H:%M' : '%Y-%m-%d',
       },
       y: {
         label: name,

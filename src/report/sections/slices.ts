@@ -2,6 +2,7 @@
 
 import type { GroupReport } from '../../analyses/report.js'
 import { isOrdered } from '../../analyses/slicing.js'
+import { periodsIn } from '../../input/periods.js'
 import type { Assumptions } from '../report.js'
 
 export interface Sliced {
@@ -20,23 +21,24 @@ export interface Slice {
 }
 
 /** A stored result has no assumptions, so there a slicing's kind is read from its name. */
-const PERIOD = /^[^+]*:(day|week|month)$/
-const PERIOD_OR_BANDS = /:(day|week|month|[-\d.,e]+)(\+|$)/
+const BANDS = /:[-\d.,e]+(\+|$)/
+const hasPeriods = (by: string) => periodsIn(by).length > 0
 
 export function slicesOf({ report, assumptions }: Sliced): Slice[] {
   const { groups: all = [] } = report
   return [...new Set(all.map(({ by }) => by))].map((by) => {
+    const name = by ?? ''
     const groups = all.filter((group) => group.by === by)
     const slicing = assumptions.slicings?.find((each) => each.by === by)
-    const counted = report.slicings?.find((each) => each.by === (by ?? '')) ?? slicing
+    const counted = report.slicings?.find((each) => each.by === name) ?? slicing
     return {
       by: by || assumptions.by || 'group',
       groups,
       count: counted?.groups ?? groups.length,
-      isOrdered: slicing ? isOrdered(slicing) : PERIOD_OR_BANDS.test(by ?? ''),
+      isOrdered: slicing ? isOrdered(slicing) : hasPeriods(name) || BANDS.test(name),
       isTime: slicing
         ? slicing.facets.length === 1 && !!slicing.facets[0].period
-        : PERIOD.test(by ?? ''),
+        : hasPeriods(name) && !name.includes('+'),
     }
   })
 }

@@ -1,0 +1,47 @@
+// Between an instant and what a zone's clocks show at it. Without a zone, that is UTC's.
+import { Info, type Zone } from 'luxon'
+import { MS_PER_DAY } from './periods.js'
+
+const MAX_KNOWN_DAYS = 100_000
+
+/** Asking the zone is slow, so a day's offset is kept. It is NaN on a day when the clocks change. */
+const zones = new Map<string, { zone: Zone; days: Map<number, number> }>()
+
+function zoneNamed(name: string) {
+  let known = zones.get(name)
+  if (!known) {
+    const spelt = name.replace(/^(?:GMT)?(?=[+-]\d)|^Z$/i, 'UTC').replace(/(?<=\d\d)(?=\d\d$)/, ':')
+    known = { zone: Info.normalizeZone(spelt), days: new Map() }
+    zones.set(name, known)
+  }
+  return known
+}
+
+/** Abbreviations are no zones: IST is used in India, Ireland and Israel. */
+export function isTimeZone(name: string): boolean {
+  if (/^(?!UTC|GMT)[a-z]{3}$/i.test(name)) return false
+  const { zone } = zoneNamed(name)
+  return zone.isValid && zone.type !== 'system'
+}
+
+/** In milliseconds ahead of UTC. */
+export function offsetAt(instant: number, name?: string): number {
+  if (name === undefined || Number.isNaN(instant)) return 0
+  const { zone, days } = zoneNamed(name)
+  const day = Math.floor(instant / MS_PER_DAY)
+  let minutes = days.get(day)
+  if (minutes === undefined) {
+    minutes = zone.offset(day * MS_PER_DAY)
+    if (minutes !== zone.offset((day + 1) * MS_PER_DAY)) minutes = NaN
+    if (days.size < MAX_KNOWN_DAYS) days.set(day, minutes)
+  }
+  return Math.round(60_000 * (Number.isNaN(minutes) ? zone.offset(instant) : minutes))
+}
+
+/** Of a time that the clocks show twice, the first. One that they skip is moved forward with them. */
+export function instantOf(wall: number, name?: string): number {
+  const before = offsetAt(wall - MS_PER_DAY, name)
+  if (offsetAt(wall - before, name) === before) return wall - before
+  const after = offsetAt(wall + MS_PER_DAY, name)
+  return wall - (offsetAt(wall - after, name) === after ? after : before)
+}
