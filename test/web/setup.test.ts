@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { mkdirSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Page } from 'playwright-core'
@@ -53,6 +53,12 @@ inBrowser("the page's form", (browser) => {
   async function upload(paths: string | string[], view = '#results') {
     await page.setInputFiles('#file', paths)
     await shown(view)
+  }
+  async function dropFolder(name: string) {
+    const session = await page.context().newCDPSession(page)
+    const data = { items: [], files: [`${folder}/${name}`], dragOperationsMask: 1 }
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+      await session.send('Input.dispatchDragEvent', { type, x: 300, y: 20, data })
   }
   async function openForm(path = scores) {
     await upload(path)
@@ -246,10 +252,7 @@ inBrowser("the page's form", (browser) => {
     expect(await command()).toBe('rocsweep parts --by site --ci delong')
     await agreedReport()
 
-    const session = await page.context().newCDPSession(page)
-    const data = { items: [], files: [`${folder}/parts`], dragOperationsMask: 1 }
-    for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-      await session.send('Input.dispatchDragEvent', { type, x: 300, y: 20, data })
+    await dropFolder('parts')
     await shown('#roles')
     expect(await textOf('#roles-list')).toMatch(/parts\/site=2\/part\.csv.*parts\/_SUCCESS/s)
   })
@@ -261,6 +264,16 @@ inBrowser("the page's form", (browser) => {
     await page.setInputFiles('#folder', `${folder}/stream`)
     await click('#roles [type=submit]', '#results')
     expect((await agreedReport()).rows).toBe(80)
+  })
+
+  test('a dropped stream whose log is an empty folder is refused', async () => {
+    write('unstarted/part-1.csv', HEAD + rowsOf(1))
+    for (const name of ['_spark_metadata', 'day=1']) mkdirSync(`${folder}/unstarted/${name}`)
+    await dropFolder('unstarted')
+    await shown('#roles')
+    expect(await textOf('#roles-list')).not.toContain('day=1')
+    await click('#roles [type=submit]', '#error')
+    expect(await textOf('#error')).toContain('nothing has been committed')
   })
 
   test('a part that the log lists can be left out', async () => {

@@ -1,9 +1,15 @@
 // Files and folders, dropped or chosen. A file from a folder gets its relative path as its name.
 
 import { byId, input } from './dom.js'
+import { isMarker } from './paths.js'
 
 const atPath = (file: File, path: string) => (path.includes('/') ? new File([file], path) : file)
 const byName = (left: File, right: File) => (left.name < right.name ? -1 : 1)
+
+/** An empty log means that nothing is committed, so such a folder is kept, as an empty file. */
+function folderAt(path: string, files: File[][]): File[] {
+  return files.length > 0 ? files.flat().sort(byName) : [new File([], `${path}/`)].filter(isMarker)
+}
 
 async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader()
@@ -21,7 +27,7 @@ async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemE
 async function filesIn(entry: FileSystemEntry): Promise<File[]> {
   if (entry.isDirectory) {
     const children = await childrenOf(entry as FileSystemDirectoryEntry)
-    return (await Promise.all(children.map(filesIn))).flat().sort(byName)
+    return folderAt(entry.fullPath.slice(1), await Promise.all(children.map(filesIn)))
   }
   const file = await new Promise<File>((done, fail) =>
     (entry as FileSystemFileEntry).file(done, fail),
@@ -35,7 +41,7 @@ async function filesBehind(handle: FileSystemHandle, path = handle.name): Promis
   const files: File[][] = []
   for await (const [name, child] of handle as unknown as AsyncIterable<[string, FileSystemHandle]>)
     files.push(await filesBehind(child, `${path}/${name}`))
-  return files.flat().sort(byName)
+  return folderAt(path, files)
 }
 
 /** In a page opened from disk, Chromium lists a folder only through a handle, which other browsers lack. */
