@@ -54,19 +54,16 @@ export function emptyFolder(folder: string): RocsweepError {
   return new RocsweepError('EMPTY_INPUT', message, { file: folder })
 }
 
-/** Warns of a file that is read twice, as a folder and a pattern that overlap can cause, or that may be stale. */
+/** Warns of a file that may be stale, or that both chooses the threshold and is evaluated. */
 export function warningsOf<File extends Logged>(
   main: readonly File[],
   chooseOn: readonly File[],
   identityOf: (file: File) => unknown,
 ): string[] {
-  const seen = new Set<unknown>()
-  const repeated = main.filter((file) => seen.size === seen.add(identityOf(file)).size).at(0)
-  const shared = chooseOn.find((file) => seen.has(identityOf(file)))
+  const choosing = new Set(chooseOn.map(identityOf))
+  const shared = choosing.size > 0 ? main.find((file) => choosing.has(identityOf(file))) : undefined
   return [
     [...main, ...chooseOn].find((file) => file.doubt)?.doubt,
-    repeated &&
-      `${printable(repeated.name)} is named more than once, and its rows count each time.`,
     shared &&
       `The threshold was chosen on ${printable(shared.name)}, which is also evaluated, so the figures at it are optimistic.`,
   ].filter((warning) => warning !== undefined)

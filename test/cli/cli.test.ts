@@ -171,11 +171,11 @@ test('JavaScript takes over where WebAssembly cannot start', () => {
   expect(JSON.parse(stdout)).toMatchObject({ backend: 'js', models: [{ rocAuc: 0.75 }] })
 })
 
-test('a file that is read twice gets a warning', () => {
-  expect(report(['small.csv', './small.csv'])).toMatchObject({
-    rows: 8,
-    warnings: [expect.stringContaining('./small.csv is named more than once')],
-  })
+test('a file that is named twice is read once', () => {
+  expect(report(['small.csv', './small.csv'])).toEqual(report(['small.csv']))
+})
+
+test('a file that chooses the threshold and is evaluated gets a warning', () => {
   expect(report(['small.csv', '--choose-on', 'small.csv', '--best', 'f1']).warnings).toEqual([
     expect.stringContaining('which is also evaluated'),
   ])

@@ -172,6 +172,12 @@ inBrowser('rocsweep/browser', (browser) => {
     expect(models[0].rocAuc).toBe(1)
   })
 
+  test('a file that is given twice is read once', async () => {
+    await drop({ 'once.csv': csvOf(0, 100) })
+    const twice = await page.evaluate(() => rocsweep.evaluateFile([files[0], files[0]]))
+    expect(asJson(twice)).toEqual(report(['once.csv']))
+  })
+
   test('a file that is given by name is read, whatever its name', async () => {
     await drop({ '_a.csv': csvOf(0, 100), '.b.csv': csvOf(100, 300) })
     expect((await evaluated()).rows).toBe(300)

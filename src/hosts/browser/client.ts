@@ -109,7 +109,7 @@ export class Client<Services> extends Channel<Services> {
   }
 
   private partsOf(blobs: Blobs, unnamed: string): Promise<Part[]> {
-    const parts = listOf(blobs).map((blob, index, { length }) => {
+    const parts = [...new Set(listOf(blobs))].map((blob, index, { length }) => {
       const id = this.ids.get(blob) ?? this.blobs.push(blob) - 1
       this.ids.set(blob, id)
       return { blob, id, name: pathOf(blob) || (length > 1 ? `${unnamed} ${index + 1}` : unnamed) }

@@ -54,6 +54,29 @@ function placesOf({ path, size }: FileInput): string[] {
   return places.map((place) => place.replaceAll(sep, '/'))
 }
 
+/** The same for every spelling of a path, and for every symbolic link to it. */
+const identityOf = (file: FileInput) => placesOf(file).at(-1) ?? resolve(file.path)
+
+/** Links to one file from `label=0` and `label=1`, as a cache may make, stand for different rows. */
+function inOtherPartitions(one: FileInput, other: FileInput): boolean {
+  return [...(one.partitions ?? [])].some(
+    ([key, value]) => other.partitions?.has(key) && other.partitions.get(key) !== value,
+  )
+}
+
+/** Keeps the first mention of each file. A repeat of standard input stays, to be refused. */
+function withoutRepeats(files: readonly FileInput[]): FileInput[] {
+  const kept = new Map<string, FileInput[]>()
+  return files.filter((file) => {
+    if (file.path === STANDARD_INPUT) return true
+    const identity = identityOf(file)
+    const earlier = kept.get(identity) ?? []
+    const isNew = earlier.every((each) => inOtherPartitions(each, file))
+    if (isNew) kept.set(identity, [...earlier, file])
+    return isNew
+  })
+}
+
 export function inputsOf(paths: readonly string[]): FileInput[] {
   const files = paths.flatMap((path): FileInput[] => {
     if (path === STANDARD_INPUT)
@@ -62,12 +85,13 @@ export function inputsOf(paths: readonly string[]): FileInput[] {
     if (files.length > 0) return files
     throw emptyFolder(path)
   })
-  return committed(files, diskTree(), placesOf, files.length === 1 && files[0].path === paths[0])
+  const isOneFile = files.length === 1 && files[0].path === paths[0]
+  return withoutRepeats(committed(files, diskTree(), placesOf, isOneFile))
 }
 
 export function inputWarnings(
   main: readonly FileInput[],
   chooseOn: readonly FileInput[] = [],
 ): string[] {
-  return warningsOf(main, chooseOn, ({ path }) => resolve(path))
+  return warningsOf(main, chooseOn, identityOf)
 }
