@@ -1,5 +1,6 @@
 // Each section takes a row count and prints one table.
 
+import { linkSync, rmSync } from 'node:fs'
 import { dataFile } from './cache.js'
 import { arrayTimer, cli, columnFiles, standardColumns } from './contenders.js'
 import { curves } from './curves.js'
@@ -74,9 +75,17 @@ async function scaling(rows) {
   printRow([formatCount(10 * rows), formatTime(medianTime(large)), formatRatio(growth)])
 }
 
+/** A file that is named twice is read once, but hard links count as files of their own. */
+function linkTo(path, number) {
+  const link = `${path}.${number}`
+  rmSync(link, { force: true })
+  linkSync(path, link)
+  return link
+}
+
 async function threads(rows) {
   const note =
-    'The default report of the standard CSV, named once and ten times over. Separate runs are two one-thread processes at once, and show what the machine can gain from two cores. The share is the speed-up over that gain.'
+    'The default report of the standard CSV, alone and as ten links to it. Separate runs are two one-thread processes at once, and show what the machine can gain from two cores. The share is the speed-up over that gain.'
   printHeader('Threads', note, [
     'Rows',
     '`--threads 1`',
@@ -86,7 +95,9 @@ async function threads(rows) {
     'Share',
   ])
   for (const { copies, rounds } of THREAD_RUNS) {
-    const paths = new Array(copies).fill(dataFile('scores.csv', rows))
+    const paths = Array.from({ length: copies }, (_, copy) =>
+      linkTo(dataFile('scores.csv', rows), copy),
+    )
     const reports = new Set()
     const onThreads = (count) => () => ({
       time() {

@@ -18,6 +18,8 @@ class Options(TypedDict, total=False):
     where: str | Sequence[Any] | None
     on: str | SupportsIndex | None
     by: str | SupportsIndex | Sequence[Any] | None
+    date_order: str | None
+    time_zone: str | None
     reference_group: str | SupportsIndex | None
     query: str | SupportsIndex | None
     at: SupportsFloat | Sequence[Any] | None

@@ -10,6 +10,7 @@ import type { Steps } from '../engine/work.js'
 import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
 import type { PlottedDistribution } from '../metrics/distribution.js'
 import type { ClassSizes } from '../metrics/fit.js'
+import type { FloatWidth } from '../metrics/float-width.js'
 import type { Model, ModelPlan } from '../metrics/model.js'
 import type { RocBand } from '../metrics/roc-band.js'
 import type { Settings } from '../options/settings.js'
@@ -44,7 +45,7 @@ export interface Scanned extends Holding {
   rows: number
   /** The number of each frame's first row. */
   firstRows: Float64Array
-  scores: { name: string; isFloat32: boolean }[]
+  scores: { name: string; floatWidth: FloatWidth }[]
   /** With two classes, the positive one and how many of its rows weigh nothing. With more, all of them, or the labels' names. */
   positiveLabel: string
   weightlessPositives: number
@@ -57,8 +58,8 @@ export interface NamedModel extends Model {
   score: string
   /** Its thresholds are then those of its negated scores. */
   isReversed?: boolean
-  /** In findings: whether its scores are float32, and whether the options hold a threshold for it. */
-  isFloat32?: boolean
+  /** In findings: its scores' width, and whether the options hold a threshold for it. */
+  floatWidth?: FloatWidth
   isThresholdGiven?: boolean
   distribution?: PlottedDistribution
   /** With `netBenefit` and plots: enough points to draw the decision curve. */

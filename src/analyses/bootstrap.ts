@@ -135,7 +135,7 @@ function* replicatesOf(
       effort,
       share: [start, middle],
       inputs: study.stored.map((stored, model) => {
-        const cutoff = cutoffOf(models[model].flagged?.threshold ?? NaN, plans[model].isFloat32)
+        const cutoff = cutoffOf(models[model].flagged?.threshold ?? NaN, plans[model].floatWidth)
         return { stored, plan: { ...draws, cutoff } }
       }),
     })

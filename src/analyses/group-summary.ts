@@ -4,6 +4,7 @@ import type { Sum } from '../backend/backend.js'
 import { addAll, joinSums, sumOf, totalOf } from '../backend/sum.js'
 import { type Keys, nameAt } from '../engine/keys.js'
 import { compareNames } from '../engine/name-order.js'
+import { plainName } from '../input/dictionary.js'
 import type { ReferenceBins } from '../metrics/psi.js'
 import { FEW_TO_JUDGE } from './group-standing.js'
 import {

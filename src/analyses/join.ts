@@ -16,6 +16,8 @@ import { MAX_CLASSES } from '../input/classes.js'
 import { grouped } from '../text.js'
 import type { Analysis } from './analysis.js'
 import { rowMarker, writeRowNumbers } from './frame.js'
+import type { Unmatched } from './id-twins.js'
+import { findingTwins, sampleUnmatched } from './id-twins.js'
 import { UNSCORED, unscoredRows } from './queries.js'
 
 /** A stored label is its row's number times this, plus its code. */
@@ -40,6 +42,8 @@ export interface Matches {
   unusedLabels: number
   /** Under each code, whether some label that has no scored row has it. */
   isUnused: boolean[]
+  /** A sample. */
+  unmatched: Unmatched
   /** Whether two scored rows share a label. */
   sharesIds: boolean
   /** The first id that has two different labels, and their codes. */
@@ -132,13 +136,20 @@ export const joining: Pass<JoinPlan, Matches> = {
   stage: 'matching',
   *run({ stored, span, plan, workspace }) {
     const scratch = workspace.shared(newScratch)
-    const matches: Matches = { labelled: 0, unusedLabels: 0, isUnused: [], sharesIds: false }
+    const matches: Matches = {
+      labelled: 0,
+      unusedLabels: 0,
+      isUnused: [],
+      unmatched: [[], []],
+      sharesIds: false,
+    }
     for (const groups of walkGroups(workspace, stored, span)) {
       yield PAUSE
       if (!groups) continue
       const ofGroup = scratch.codes(groups.count).fill(NO_LABEL)
       const nameless = groups.names.keys.indexOf(MISSING_KEY)
       for (const rows of groups.slices()) noteLabels(rows, groups, plan, ofGroup, matches, nameless)
+      sampleUnmatched(groups, ofGroup, matches.unmatched)
       if (plan.relevant)
         workspace.add(
           UNSCORED,
@@ -205,7 +216,7 @@ export function labelFinder(
 /** The scan of either table's ids. A frame of labels has them in place of groups. */
 export const join: Analysis<LabelNames> = {
   isWanted: ({ joinRanges }) => joinRanges !== undefined,
-  passes: [joining],
+  passes: [joining, findingTwins],
   scanStores: ({ joinRanges = 1, settings }) => ({
     ids: { fields: ['keys'], riders: settings.hasUnscored ? 2 : 1, cuts: keyCuts(joinRanges) },
   }),

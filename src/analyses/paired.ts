@@ -15,11 +15,26 @@ import type { Analysis } from './analysis.js'
 import { concluded, type Pair, pairsOf, zOf } from './comparison.js'
 import { rowMarker, writeRowNumbers } from './frame.js'
 
-/** For each pair of models, the moments of the negatives' differences and then of the positives'. */
-type Differences = Moments[]
+/**
+ * For each pair of models, the moments of the negatives' differences and then of the positives'. Every
+ * span keeps its own until the end, so they are packed.
+ */
+type Differences = Float64Array
 
-const joinDifferences = (left: Differences, right: Differences) =>
-  left.map((moments, index) => joinMoments(moments, right[index]))
+function momentsAt(packed: Differences, index: number): Moments {
+  return { count: packed[3 * index], mean: packed[3 * index + 1], squares: packed[3 * index + 2] }
+}
+
+function addMoments(packed: Differences, index: number, more: Moments): void {
+  const { count, mean, squares } = joinMoments(momentsAt(packed, index), more)
+  packed.set([count, mean, squares], 3 * index)
+}
+
+function joinDifferences(left: Differences, right: Differences): Differences {
+  for (let index = 0; 3 * index < left.length; index++)
+    addMoments(left, index, momentsAt(right, index))
+  return left
+}
 
 /** Makes each number hold both a placement and its model. */
 function addModel(placements: Float64Array, model: number, models: number): void {
@@ -85,17 +100,17 @@ const pairing: Pass<{ models: number; pairs: Pair[] }, Differences> = {
   stage: 'pairing',
   *run({ stored, span, plan: { models, pairs }, workspace }) {
     const [tables, sideLists] = [reusable(Float64Array), reusable(Uint8Array)]
-    let joined: Differences = pairs.flat().map(() => ({ count: 0, mean: 0, squares: 0 }))
+    const joined = new Float64Array(6 * pairs.length)
     for (const range of walkRanges(workspace.engine, stored, span)) {
       for (const slice of range?.slices() ?? []) {
         const rows = slice.keys.length / models
         const [table, sides] = [tables(rows * models), sideLists(rows)]
         spread(slice, table, sides)
         const columnOf = (model: number) => table.subarray(model * rows)
-        const own = pairs.flatMap(([a, b]) =>
-          differencesOf(columnOf(a), columnOf(b), sides, slice.negatives / models),
-        )
-        joined = joinDifferences(joined, own)
+        for (const [pair, [a, b]] of pairs.entries()) {
+          const own = differencesOf(columnOf(a), columnOf(b), sides, slice.negatives / models)
+          for (const side of [0, 1]) addMoments(joined, 2 * pair + side, own[side])
+        }
       }
       yield PAUSE
     }
@@ -138,7 +153,7 @@ export const paired: Analysis = {
     })
     const moments = summaries[0].reduce(joinDifferences)
     const comparisons = pairs.map(([a, b], pair) => {
-      const [negatives, positives] = moments.slice(2 * pair)
+      const [negatives, positives] = [0, 1].map((side) => momentsAt(moments, 2 * pair + side))
       const variance =
         varianceOfMean(negatives, positives.count) + varianceOfMean(positives, negatives.count)
       const difference = models[a].rocAuc - models[b].rocAuc

@@ -211,7 +211,7 @@ function planOf({ study: { models, plans, table }, settings }: Conclusion): Grou
       score,
       whole: { rocAuc, averagePrecision, ks },
       threshold: flagged && (isReversed ? 0 - flagged.threshold : flagged.threshold),
-      cutoff: cutoffOf(flagged?.threshold ?? NaN, plans[model].isFloat32),
+      cutoff: cutoffOf(flagged?.threshold ?? NaN, plans[model].floatWidth),
       bins: settings.referenceBins?.[model],
       isReversed,
     })),

@@ -94,7 +94,7 @@ export function thresholdReader(
   return (threshold, options = {}) => {
     checkValue('threshold', threshold, NUMBER)
     checkOptions(options, RATIO_RULES)
-    return pointOf(threshold, count(cutoffOf(threshold, isFloat32())), options)
+    return pointOf(threshold, count(cutoffOf(threshold, isFloat32() ? 32 : 64)), options)
   }
 }
 
@@ -102,6 +102,9 @@ export const confusionAt: Api['confusionAt'] = (labels, scores, threshold, optio
   checkValue('threshold', threshold, NUMBER)
   checkOptions(options, RULES)
   const { rows } = inputOf(labels, scores, options)
-  const counts = countsOfRows(rows, cutoffOf(threshold, rows.keys instanceof Float32Array))
+  const counts = countsOfRows(
+    rows,
+    cutoffOf(threshold, rows.keys instanceof Float32Array ? 32 : 64),
+  )
   return pointOf(threshold, counts, options)
 }

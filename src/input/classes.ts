@@ -3,18 +3,16 @@
 import { RocsweepError } from '../errors.js'
 import { grouped, listed, quoted } from '../text.js'
 import { type Label, labelKey, labelName } from './labels.js'
-import { invalidOption, isLabel, type Rule } from './options.js'
+import { invalidOption, isLabel, listRule } from './options.js'
 
 export const MAX_CLASSES = 2000
 
-export const CLASSES: Rule = [
+export const CLASSES = listRule(
   `a list of 2 to ${grouped(MAX_CLASSES)} classes`,
-  (value) =>
-    Array.isArray(value) &&
-    value.length >= 2 &&
-    value.length <= MAX_CLASSES &&
-    value.every(isLabel),
-]
+  isLabel,
+  2,
+  MAX_CLASSES,
+)
 
 /** Either the classes that the user lists, or else those that turn up. */
 export class ClassList {

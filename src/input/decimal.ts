@@ -8,6 +8,21 @@ const GROUPED =
   /^([+\u2212-]?)([1-9]\d{0,2}([.,'\u2019 \u00a0\u2009\u202f])\d{3}(?:\3\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})([.,]\d+)?$/
 const THOUSANDS_OR_FRACTION = /^[+\u2212-]?[1-9]\d{0,2}[.,]\d{3}$/
 
+/** A sign such as $, € or R$ before or after the digits. Accountants put brackets round a loss. */
+const MONEY =
+  /^(\()?([-\u2212]?)\s*(?:([A-Z]{0,2}\p{Sc})\s*([^\p{Sc}]+?)|([^\p{Sc}]+?)\s*([A-Z]{0,2}\p{Sc}))\)?$/u
+
+/** An amount of money, as its currency and the text of its number. */
+export function splitMoney(text: string): { currency: string; amount: string } | undefined {
+  const [, bracket, minus, before, first, last, after] = MONEY.exec(text.trim()) ?? []
+  const digits = (first ?? last)?.trim()
+  if (digits === undefined || !/^[-\u2212(]?[\d.,]|^-$/.test(digits)) return undefined
+  const sign = bracket || minus || digits[0] === '(' ? '-' : ''
+  // A spreadsheet's accounting format writes a dash for 0.
+  const amount = digits === '-' ? '0' : sign + digits.replace(/^\(|\)$/g, '')
+  return { currency: before ?? after, amount }
+}
+
 export function isMissing(text: string): boolean {
   return MISSING.test(text.trim())
 }

@@ -11,6 +11,8 @@ const KNOWN_PAIRS = new Map([
   ['0', '1'],
   ['-1', '1'],
   ['no', 'yes'],
+  ['n', 'y'],
+  ['f', 't'],
 ])
 /** A file that several programs have written to may spell one class as 0, 0.0 and FALSE. */
 const BOOLEAN_KEYS = new Map([

@@ -1,11 +1,12 @@
 // Checks options. A misspelt name is an error, as ignoring it would give a wrong number silently.
 
 import { RocsweepError } from '../errors.js'
-import { described, listed, quoted } from '../text.js'
+import { counted, described, listed, quoted } from '../text.js'
 import { type ArrowVector, isVector } from './vector-types.js'
 
-/** What a value must be, in words, and the test for it. */
-export type Rule = readonly [expected: string, test: (value: unknown) => boolean]
+type Test = (value: unknown) => boolean
+/** What a value must be, in words, and the test for it and for each of its entries. */
+export type Rule = readonly [expected: string, test: Test, testEntry?: Test]
 export type Rules = Readonly<Record<string, Rule>>
 
 export function numberRule(expected: string, test: (value: number) => boolean): Rule {
@@ -23,6 +24,12 @@ export function wholeRule(least: number, most = Number.MAX_SAFE_INTEGER): Rule {
 
 export function choiceRule(choices: readonly string[]): Rule {
   return [`one of ${choices.join(', ')}`, (value) => choices.includes(value as string)]
+}
+
+export function listRule(expected: string, testEntry: Test, least = 0, most = Infinity): Rule {
+  const test = (value: unknown) =>
+    Array.isArray(value) && value.length >= least && value.length <= most && value.every(testEntry)
+  return [expected, test, testEntry]
 }
 
 export function isList(value: unknown): value is ArrayLike<unknown> | ArrowVector {
@@ -48,14 +55,23 @@ export function invalidOption(message: string, ...options: string[]): RocsweepEr
   return new RocsweepError('INVALID_OPTION', message, { options })
 }
 
+function faultOf(value: unknown, testEntry?: Test): string {
+  if (!testEntry || typeof value !== 'object' || !value) return `is ${described(value)}`
+  const [key, entry] = Object.entries(value).find(([, each]) => !testEntry(each)) ?? []
+  if (!Array.isArray(value))
+    return key === undefined ? 'is an object' : `has ${described(entry)} for ${quoted(key)}`
+  if (key === undefined) return `has ${counted(value.length, 'value')}`
+  return `has ${described(entry)} as value ${+key + 1}`
+}
+
 export function checkValue(
   name: string,
   value: unknown,
-  [expected, test]: Rule,
+  [expected, test, testEntry]: Rule,
   spelling = name,
 ): void {
   if (!test(value))
-    throw invalidOption(`${spelling} must be ${expected}, but is ${described(value)}.`, name)
+    throw invalidOption(`${spelling} must be ${expected}, but ${faultOf(value, testEntry)}.`, name)
 }
 
 /** `spell` gives an option's name as the user knows it. */

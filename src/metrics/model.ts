@@ -6,6 +6,7 @@ import { type Decile, decilesFold } from './deciles.js'
 import type { DecisionPlan } from './decision.js'
 import { delongFold } from './delong.js'
 import { type ClassQuantiles, quantilesFold } from './distribution.js'
+import type { FloatWidth } from './float-width.js'
 import { type Fold, mapped, type Totals, together } from './fold.js'
 import { type NetBenefit, netBenefitFold } from './net-benefit.js'
 import { outlineFold } from './outline.js'
@@ -36,7 +37,7 @@ export interface ModelPlan extends DecisionPlan, ScoreScale {
   totals: Totals
   /** NaN flags nothing. */
   threshold?: number
-  isFloat32?: boolean
+  floatWidth?: FloatWidth
   choice?: ChoiceOptions
   maxFpr?: number
   delong?: boolean
@@ -89,9 +90,9 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
     spread: spreadFold(sampled),
     asLogProbabilities: logits ? logProbabilityFold : undefined,
     highestUnflagged:
-      plan.threshold === undefined ? undefined : belowFold(cutoffOf(threshold, plan.isFloat32)),
+      plan.threshold === undefined ? undefined : belowFold(cutoffOf(threshold, plan.floatWidth)),
     missesFloat32:
-      !plan.isFloat32 && cutoffOf(threshold, true) < threshold
+      (plan.floatWidth ?? 64) === 64 && cutoffOf(threshold, 32) < threshold
         ? presenceFold(Math.fround(threshold))
         : undefined,
   })
@@ -100,7 +101,7 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
     precision: totals.negativeScale === 1 ? undefined : rankingFold(totals),
     flagged: (choice
       ? choiceFold(choice, totals, plan.costs)
-      : thresholdFold(threshold, plan.isFloat32)) as Fold<Vertex>,
+      : thresholdFold(threshold, plan.floatWidth)) as Fold<Vertex>,
     calibration: plan.calibration && calibrationFold(plan.calibration, totals),
     fitted: plan.calibration && fittedRowsFold(plan),
     netBenefit: plan.netBenefit && netBenefitFold(plan.netBenefit, plan, totals),

@@ -1,5 +1,6 @@
 // Net benefit, after Vickers and Elkin (2006).
 
+import type { FloatWidth } from './float-width.js'
 import { type Fold, lastPointWhere, type Totals } from './fold.js'
 import { oddsOf } from './prior.js'
 import { type ScoreScale, toProbability } from './probability.js'
@@ -25,14 +26,14 @@ export function curveThresholds(asked: readonly number[]): number[] {
 
 export function netBenefitFold(
   risks: readonly number[],
-  plan: ScoreScale & { isFloat32?: boolean },
+  plan: ScoreScale & { floatWidth?: FloatWidth },
   { positive, negative }: Totals,
 ): Fold<NetBenefit[], (Vertex | null)[]> {
   const probabilityOf = toProbability(plan)
   const isComputed = plan.logits || (plan.oddsFactor ?? 1) !== 1
   // A computed probability may fall a rounding error short of a threshold that it equals.
   const cutoffs = risks.map((risk) =>
-    isComputed ? risk * (1 - ROUNDING) : cutoffOf(risk, plan.isFloat32),
+    isComputed ? risk * (1 - ROUNDING) : cutoffOf(risk, plan.floatWidth),
   )
   const benefitOf = (tp: number, fp: number, risk: number) =>
     (tp - fp * oddsOf(risk)) / (positive + negative)

@@ -2,6 +2,8 @@
 
 import type { Points, Tally } from '../backend/backend.js'
 import { totalOf } from '../backend/sum.js'
+import type { FloatWidth } from './float-width.js'
+import { narrowed } from './float-width.js'
 import { type Fold, lastPointWhere, type Totals } from './fold.js'
 
 /** Each class's weight at or above a threshold and, where rows have costs of their own, their sum. */
@@ -50,20 +52,23 @@ export function flaggedIn(tally: Tally, { negativeScale }: Totals): Flagged {
   }
 }
 
-/** The least score that a threshold flags. A float32 0.7 lies just below the float64 0.7, yet is 0.7. */
-export function cutoffOf(threshold: number, isFloat32 = false): number {
-  const narrow = Math.fround(threshold)
-  if (!isFloat32 || !(narrow < threshold && narrow > -Infinity)) return threshold
-  // Only the shortest decimal for a float32 stands for it. A longer one is meant to lie above it.
+/** The least score that a threshold flags. */
+export function cutoffOf(threshold: number, floatWidth: FloatWidth = 64): number {
+  const narrow = narrowed(threshold, floatWidth)
+  if (!(narrow < threshold && narrow > -Infinity)) return threshold
+  // Only the shortest decimal for a narrow float stands for it. A longer one is meant to lie above it.
   for (let digits = 1; ; digits++) {
     const decimal = Number(narrow.toPrecision(digits))
-    if (Math.fround(decimal) === narrow) return decimal === threshold ? narrow : threshold
+    if (narrowed(decimal, floatWidth) === narrow) return decimal === threshold ? narrow : threshold
   }
 }
 
 /** What is flagged at `threshold`, which need not be a score. */
-export function thresholdFold(threshold: number, isFloat32?: boolean): Fold<Vertex, Vertex | null> {
-  const cutoff = cutoffOf(threshold, isFloat32)
+export function thresholdFold(
+  threshold: number,
+  floatWidth?: FloatWidth,
+): Fold<Vertex, Vertex | null> {
+  const cutoff = cutoffOf(threshold, floatWidth)
   return {
     of(points) {
       const point = lastPointWhere(points, (index) => points.thresholds[index] >= cutoff)

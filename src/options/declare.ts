@@ -36,6 +36,7 @@ export const TEXT: Rule = ['a name', isText]
 export const TEXTS: Rule = [
   'a name or an array of names',
   (value) => isText(value) || (Array.isArray(value) && value.length > 0 && value.every(isText)),
+  isText,
 ]
 
 const COST = numberRule('a number from 0 to 1e100', (value) => value >= 0 && value <= 1e100)

@@ -5,6 +5,7 @@ import { CLASSES } from '../input/classes.js'
 import {
   isList,
   LABEL,
+  listRule,
   NUMBER,
   numberRule,
   RATIO_RULES,
@@ -37,37 +38,25 @@ const BEST: Rule = [
   `f1, f2, f0.5 or any other beta, ${NAMED_BEST.join(', ')}`,
   (value) => typeof value === 'string' && (NAMED_BEST.includes(value) || F_BETA.test(value)),
 ]
-const WORDS: Rule = [
-  'an array of words',
-  (value) => Array.isArray(value) && value.every((word) => typeof word === 'string'),
-]
-const DEPTHS: Rule = [
-  'from 1 to 100 whole numbers, each at least 1',
-  (value) =>
-    Array.isArray(value) &&
-    value.length >= 1 &&
-    value.length <= 100 &&
-    value.every((depth) => Number.isSafeInteger(depth) && depth >= 1),
-]
-const RISKS: Rule = [
-  'from 1 to 1,000 probabilities, each between 0 and 1',
-  (value) =>
-    Array.isArray(value) &&
-    value.length >= 1 &&
-    value.length <= 1000 &&
-    value.every(INNER_SHARE[1]),
-]
+const isWord = (value: unknown) => typeof value === 'string'
+const WORDS = listRule('an array of words', isWord)
+const DEPTHS = listRule('from 1 to 100 whole numbers, each at least 1', wholeRule(1)[1], 1, 100)
+const RISKS = listRule(
+  'from 1 to 1,000 probabilities, each above 0 and below 1',
+  INNER_SHARE[1],
+  1,
+  1000,
+)
 const MODELS: Rule = [
   "a model's name, an array of names, or true for all",
   (value) => typeof value === 'boolean' || TEXTS[1](value),
+  TEXTS[2],
 ]
-const LABEL_COLUMNS: Rule = [
-  'the names of two or more columns',
-  (value) => WORDS[1](value) && (value as string[]).length >= 2,
-]
+const LABEL_COLUMNS = listRule('the names of two or more columns', isWord, 2)
 const GATES: Rule = [
   'an object of finite numbers, such as { rocAuc: 0.85 }',
   (value) => typeof value === 'object' && Object.values(value ?? [null]).every(Number.isFinite),
+  Number.isFinite,
 ]
 const DELIMITER: Rule = [
   'one character, tab or space',
@@ -102,7 +91,7 @@ export const OPTION_GROUPS = {
     label: reading(column('the true classes')),
     score: reading({ ...text('COL', "a model's scores; repeat for each model", TEXTS), repeat: 'adds' }),
     labels: node({ ...text('FILE', 'labels in a file of their own, row for row'), repeat: 'fails' }),
-    positive: reading({ ...text('VALUE', 'the positive class, unless 0/1, -1/1, false/true or no/yes', LABEL), repeat: 'fails', classes: 'two' }),
+    positive: reading({ ...text('VALUE', 'the positive class, unless 0/1, -1/1, false/true, f/t, no/yes or n/y', LABEL), repeat: 'fails', classes: 'two' }),
     lowerIsPositive: binary({ ...text('COL', 'low values of this score mean positive; repeatable', MODELS), repeat: 'adds' }),
     logits: study(toggle('scores are logits: probabilities come by sigmoid, or softmax for classes')),
     weight: reading(column('a weight for each row')),

@@ -1,8 +1,11 @@
 // Options that each model may have its own value of, and others that name a model.
 
 import { invalidOption, type Rule } from '../input/options.js'
-import { listed, quoted } from '../text.js'
+import { grouped, listed, quoted } from '../text.js'
 import type { PerModel, StudyOptions } from './types.js'
+
+/** These make 4,950 pairs. */
+const MAX_PAIRED_MODELS = 100
 
 /** The key of the value for the models that are not named. */
 export const REST = '*'
@@ -54,7 +57,7 @@ export function unusedRests(settings: StudyOptions, names: readonly string[]): s
 
 /** Refuses an option that names a model which is not among `names`. */
 export function checkModelNames(
-  settings: StudyOptions,
+  settings: StudyOptions & { multiclass?: boolean; multilabel?: boolean },
   names: readonly string[],
   spell: (option: string) => string,
 ): void {
@@ -63,6 +66,15 @@ export function checkModelNames(
     throw invalidOption(
       `${spell('against')} needs at least two models, but there is only one.`,
       'against',
+    )
+  const isPaired = settings.ci === 'delong' || settings.ci === 'bootstrap'
+  const isEachCompared =
+    isPaired && against === undefined && !settings.multiclass && !settings.multilabel
+  if (isEachCompared && names.length > MAX_PAIRED_MODELS)
+    throw invalidOption(
+      `${spell('ci')} compares every pair of at most ${MAX_PAIRED_MODELS} models, and these are ${grouped(names.length)}. Compare each with one model, by ${spell('against')}.`,
+      'against',
+      'ci',
     )
   const named = PER_MODEL.flatMap((option) =>
     [...byModel(settings[option]).keys()]

@@ -72,7 +72,7 @@ export interface ReadingOptions extends FormatOptions {
   label?: string
   /** One column for each model. */
   score?: string | readonly string[]
-  /** The positive class. Needed unless the labels are 0/1, -1/1, false/true or no/yes. */
+  /** The positive class. Needed unless the labels are 0/1, -1/1, false/true, f/t, no/yes or n/y. */
   positive?: Label
   weight?: string
   /** Leaves out, and counts, each row that lacks a value in any column used. */

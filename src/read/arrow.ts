@@ -1,7 +1,7 @@
 // Arrow IPC files (Feather version 2) and streams: the needed columns, a record batch at a time.
 
-import { type Column, type Input, RecordBatch, rowsOf } from './arrow/batch.js'
-import { entriesOf, partsOf, within } from './arrow/columns.js'
+import { type Column, type Input, RecordBatch, rowsOf, withDescendants } from './arrow/batch.js'
+import { entriesOf, partsAlong } from './arrow/columns.js'
 import { fieldsOf } from './arrow/flechette.js'
 import {
   type Contents,
@@ -20,6 +20,7 @@ import {
   leafOf,
   type Path,
   pathsIn,
+  pathsInside,
 } from './arrow/types.js'
 import { withClocks } from './binary/clocks.js'
 import { columnPlace, ensure, located, unsupported, unsupportedColumn } from './binary/damage.js'
@@ -27,6 +28,7 @@ import { assembled } from './binary/lists.js'
 import { endsAt, readerOf } from './binary/reader.js'
 import { stringOf } from './binary/strings.js'
 import { columnarBatch, type Values } from './columnar.js'
+import { fieldsInLists } from './names.js'
 import { peek, type Source } from './source.js'
 import type { Batch, ReadContext, Table } from './table.js'
 import { seekable } from './whole.js'
@@ -46,17 +48,19 @@ function typed(batch: Batch, paths: Path[]): Batch {
   }
 }
 
-/** `read` holds the batch's records that have been read, since a pipe cannot go back to them. */
+/** `read` holds the batch's columns that have been read, since a pipe cannot go back to them. */
 async function valuesAt(path: Path, batch: RecordBatch, read: Map<Field, Column>): Promise<Values> {
   if (!canRead(path.field.type))
     throw unsupportedColumn(pathsIn(path).find(({ field }) => canRead(field.type))?.name)
-  const structs: Column[] = []
-  for (const parent of path.parents) {
-    const struct = read.get(parent) ?? (await batch.column(parent, []))
-    read.set(parent, struct)
-    structs.push(struct)
+  const columns: Column[] = []
+  for (const { field } of [...path.parents, path]) {
+    const column =
+      read.get(field) ?? (await batch.column(field, field === path.field ? undefined : []))
+    read.set(field, column)
+    columns.push(column)
   }
-  return assembled(partsOf([...structs, await batch.column(path.field)].reduce(within), batch))
+  const elements = path.parents.map(({ element }) => element)
+  return assembled(partsAlong(columns, elements, batch))
 }
 
 /** Takes messages in order, and keeps the dictionaries that the `wanted` fields use. */
@@ -131,6 +135,7 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
   const fields = await located(file, 'schema', () => fieldsOf(contents.schema))
   const columns = fields.map((field): Path => ({ name: field.name, parents: [], field }))
   const inner = columns.flatMap(pathsIn)
+  inner.push(...fieldsInLists(context.named, [...columns, ...inner], pathsInside))
   const paths = [...columns, ...inner]
   return {
     columns: columns.map(({ name }) => name),
@@ -141,9 +146,7 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
     rows: source.slice && (await countRows(file, contents)),
     async *pieces(needed) {
       // In the order of their bytes, which is the only one that a pipe allows.
-      const stored = columns
-        .flatMap((column) => [column, ...pathsIn(column)])
-        .map(({ field }) => field)
+      const stored = fields.flatMap(withDescendants)
       const placeOf = (index: number) => stored.indexOf(paths[index].field)
       const indices = [...new Set(needed.map(({ index }) => index))].sort(
         (left, right) => placeOf(left) - placeOf(right),
@@ -154,10 +157,10 @@ export async function openArrow(input: Source, context: ReadContext): Promise<Ta
         const batch = await decode(message)
         if (!batch) return undefined
         const values: Values[] = []
-        const structs = new Map<Field, Column>()
+        const known = new Map<Field, Column>()
         for (const index of indices) {
           const at = columnPlace(place, paths[index].name)
-          values[index] = await located(file, at, () => valuesAt(paths[index], batch, structs))
+          values[index] = await located(file, at, () => valuesAt(paths[index], batch, known))
         }
         const decoded = columnarBatch(batch.rows, (index) => values[index] ?? [])
         return typed(decoded, paths)

@@ -1,6 +1,12 @@
 // What the text of a cell says about its table: whether it is a value, and how it writes fractions.
 
-import { isMissing, isThousandsOrFraction, parseDecimal, parseGrouped } from '../input/decimal.js'
+import {
+  isMissing,
+  isThousandsOrFraction,
+  parseDecimal,
+  parseGrouped,
+  splitMoney,
+} from '../input/decimal.js'
 import type { ColumnRef } from './table.js'
 
 type Point = '.' | ','
@@ -10,6 +16,8 @@ export interface Notation {
   point?: string
   /** Whether the other mark is known to group thousands, so that `1,234` can be read. */
   isGrouped?: boolean
+  /** The sign of its first amount of money. */
+  currency?: string
 }
 
 const USUAL_NUMBER = /^-?\d+(?:\.\d+)?$/
@@ -27,6 +35,7 @@ export function isValue(cell: string): boolean {
     parseDecimal(cell, point) !== undefined ||
     FLAG.test(cell) ||
     VECTOR.test(cell) ||
+    isValue(splitMoney(cell)?.amount ?? '') ||
     POINTS.some((mark) => parseGrouped(cell, mark) !== undefined)
   )
 }
@@ -51,14 +60,16 @@ export function pointOf(cells: readonly string[]): Point | undefined {
  * clearly does so once, or holds whole numbers where others hold fractions. Among plain fractions,
  * `1,234` may be a slip.
  */
-export function notationsOf(columns: readonly string[][], decimal?: Point): Notation[] {
+export function notationsOf(given: readonly string[][], decimal?: Point): Notation[] {
+  const columns = given.map((cells) => cells.map((cell) => splitMoney(cell)?.amount ?? cell))
   const inRowOrder = (columns[0] ?? []).flatMap((_, row) => columns.map((cells) => cells[row]))
   // Grouping counts second, because ids and network addresses can look like it.
   const point = decimal ?? pointOf(inRowOrder) ?? clearPoint(inRowOrder, parseGrouped)
-  return columns.map((cells) => {
+  return columns.map((cells, column) => {
+    const currency = given[column].map(splitMoney).find(Boolean)?.currency
     const isWhole = !pointOf(cells) && cells.some((cell) => /^-?\d{1,3}$/.test(cell))
     const isShown = isWhole || clearPoint(cells, parseGrouped) === point
-    return { point, isGrouped: !!decimal || (!!point && isShown) }
+    return { point, isGrouped: !!decimal || (!!point && (isShown || !!currency)), currency }
   })
 }
 

@@ -276,6 +276,23 @@ class HeaderFinder {
   }
 }
 
+const ORANGE_TYPE = /^(?:continuous|discrete)$/
+const ORANGE_ROLES = /^(?:(?:class|meta|weight|ignore|\S+=\S+)(?: |$))*$/
+
+/** Orange writes each column's type under its name, and its role under that. The roles may be blank. */
+function orangeLayout([names, types, roles]: readonly Sampled[]): Layout | undefined {
+  if (types?.cells.length !== names?.cells.length || !types || names.cells.some(isValue))
+    return undefined
+  const hasRoles = roles?.cells.every((cell) => ORANGE_ROLES.test(cell))
+  const isOrange =
+    types.cells.some((cell) => ORANGE_TYPE.test(cell)) &&
+    (hasRoles || roles?.place > types.place + 1)
+  if (!isOrange && !(hasRoles && roles.cells.includes('class'))) return undefined
+  return { columns: names.cells, before: hasRoles ? 3 : 2 }
+}
+
 export function findLayout(records: readonly Sampled[], setting: Setting): Layout {
+  const orange = setting.options.header === false ? undefined : orangeLayout(records)
+  if (orange) return orange
   return new HeaderFinder(records, setting).find()
 }

@@ -9,7 +9,7 @@ import { foreignProblem } from './foreign.js'
 import { peek, type Source } from './source.js'
 import { hexText } from './spelling.js'
 import { skipLines } from './stream.js'
-import type { ReadContext, Table } from './table.js'
+import type { FormatOptions, ReadContext, Table } from './table.js'
 import { seekable } from './whole.js'
 
 const SIGNATURE_BYTES = 512
@@ -22,6 +22,20 @@ const VECTOR_START = /^\s*\[(?:[^[\]{}"\r\n]*\][ \t]*\S|\s*[\d.e+-]+ +[\d-])/
 /** JSON has no comments. Passed on as delimited text, it would be refused for the wrong reason. */
 const JSON_BELOW_COMMENTS = /^(?:[ \t]*(?:#|\/\/|```).*\r?\n)+(?=\s*(?:\[\s*)?\{\s*")/
 
+const LAYOUT_OPTIONS = ['skip', 'delimiter', 'header', 'sheet'] as const
+
+/** Notes the options that were given, but for those that the format `uses`. */
+async function using(
+  uses: readonly (keyof FormatOptions)[],
+  { options }: ReadContext,
+  opening: Promise<Table>,
+): Promise<Table> {
+  const unusedOptions = LAYOUT_OPTIONS.filter(
+    (name) => options[name] !== undefined && !uses.includes(name),
+  )
+  return { ...(await opening), unusedOptions }
+}
+
 async function openText(bytes: Source, head: Uint8Array, context: ReadContext): Promise<Table> {
   const text = await skipLines(await plainText(bytes, head), context.options.skip ?? 0)
   const [start, source] = await peek(text, SIGNATURE_BYTES)
@@ -33,8 +47,9 @@ async function openText(bytes: Source, head: Uint8Array, context: ReadContext): 
     throw fileError('MALFORMED_FILE', source.name, problem, { line: lines, options: ['skip'] })
   }
   const isJson = JSON_START.test(opening) && !VECTOR_START.test(opening)
-  if (!isJson || context.options.delimiter !== undefined) return openDelimited(source, context)
-  return (await import('./json/table.js')).openJson(source, context)
+  if (!isJson || context.options.delimiter !== undefined)
+    return using(['skip', 'delimiter', 'header'], context, openDelimited(source, context))
+  return using(['skip'], context, (await import('./json/table.js')).openJson(source, context))
 }
 
 async function openZip(source: Source, context: ReadContext, wrappings: number): Promise<Table> {
@@ -42,10 +57,11 @@ async function openZip(source: Source, context: ReadContext, wrappings: number):
   const members = await (await import('./zip.js')).membersOf(archive)
   const names = members.map(({ name }) => name)
   if (names.includes('xl/workbook.xml')) {
-    return (await import('./xlsx/table.js')).openWorkbook(members, context, source.name)
+    const { openWorkbook } = await import('./xlsx/table.js')
+    return using(['skip', 'header', 'sheet'], context, openWorkbook(members, context, source.name))
   }
   if (names.length > 0 && names.every((name) => name.endsWith('.npy'))) {
-    return (await import('./numpy.js')).openNpz(members, context, source.name)
+    return using([], context, (await import('./numpy.js')).openNpz(members, context, source.name))
   }
   const data = members.filter(({ name }) => !/(?:^|\/)(?:readme|licen[cs]e)(?:\.\w+)?$/i.test(name))
   if (data.length === 1) return openWrapped(await data[0].open(), context, wrappings + 1)
@@ -71,14 +87,14 @@ async function openWrapped(bytes: Source, context: ReadContext, wrappings: numbe
   if (/^504b(?:0304|0506|0708)/.test(signature)) return openZip(source, context, wrappings)
   // PAR1, which a column's name could start with too, and PARE, which is encrypted.
   if (/^504152(?:31|45)(?:0[0-8]|1|$)/.test(signature)) {
-    return (await import('./parquet/table.js')).openParquet(source, context)
+    return using([], context, (await import('./parquet/table.js')).openParquet(source, context))
   }
   // ARROW1, a stream's continuation mark, and Feather's first version.
   if (/^(?:4152524f573100|ffffffff|4645413100)/.test(signature)) {
-    return (await import('./arrow.js')).openArrow(source, context)
+    return using([], context, (await import('./arrow.js')).openArrow(source, context))
   }
   if (signature.startsWith('934e554d5059'))
-    return (await import('./numpy.js')).openNpy(source, context)
+    return using([], context, (await import('./numpy.js')).openNpy(source, context))
   const problem = utf16Of(head) ? undefined : foreignProblem(head)
   if (problem) throw fileError('MALFORMED_FILE', source.name, problem)
   return openText(source, head, context)

@@ -24,6 +24,7 @@ export interface Coded {
   point?: string
   /** Whether the other mark is known to group thousands. */
   isGrouped?: boolean
+  currency?: string
   /** Whether the format has a null of its own, so that `None` may be a word like any other. */
   hasNulls?: boolean
 }
@@ -89,6 +90,8 @@ export interface Table {
   fields?: string[]
   /** Those of both whose type is a list, a record or one that cannot be read, where the format says. */
   compound?: string[]
+  /** The options that were given, and that mean nothing in this format. */
+  unusedOptions?: (keyof FormatOptions)[]
   /** Whether a column may be absent only because all its values are missing, as in JSON from Spark. */
   omitsNulls?: boolean
   /** Where the names may have been taken from the wrong row: what to tell a user who misses a column. */

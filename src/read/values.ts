@@ -5,6 +5,7 @@ import {
   isThousandsOrFraction,
   parseDecimal,
   parseGrouped,
+  splitMoney,
 } from '../input/decimal.js'
 import { quoted } from '../text.js'
 import type { Notation } from './cells.js'
@@ -31,6 +32,12 @@ export function numberFromText(
   if (isMissingNumber(text, missing)) return NaN
   const grouped = parseGrouped(text, point)
   if (grouped !== undefined && (isGrouped || !isThousandsOrFraction(text))) return grouped
+  const money = splitMoney(text)
+  if (money && money.currency !== (style.currency ?? money.currency)) {
+    const problem = `${quoted(text)} is in another currency than the ${style.currency} of earlier rows. Convert the amounts to one.`
+    throw new RowFault('INVALID_NUMBER', row, problem)
+  }
+  if (money) return numberFromText(money.amount, row, point, style)
   if (ONE_ELEMENT.test(text))
     return numberFromText(elementFromText(text, row, 0), row, '.', { missing })
   if (BRACKETED.test(text)) throw vectorFault(row)

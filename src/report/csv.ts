@@ -33,7 +33,9 @@ export interface CurveSource {
 
 /** Quoted where needed. An apostrophe keeps a spreadsheet from running the text as a formula. */
 function csvText(text: string): string {
-  const inert = /^(?:[=+\-\t\r]|@(?!\d+$))/.test(text) ? `'${text}` : text
+  const inert = /^(?:[\t\r]|\s*[=+\-\uff1d\uff0b\uff0d\uff20]|\s*@(?!\d+$))/.test(text)
+    ? `'${text}`
+    : text
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert
 }
 

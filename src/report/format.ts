@@ -1,5 +1,7 @@
 // How figures are shown to people, in the terminal and on pages alike.
 
+import type { FloatWidth } from '../metrics/float-width.js'
+import { narrowed } from '../metrics/float-width.js'
 import { cutoffOf, type Vertex } from '../metrics/vertex.js'
 import { grouped, percent } from '../text.js'
 
@@ -35,16 +37,16 @@ export function score(value: number): string {
  */
 export function shortestThreshold(
   { threshold, below }: Pick<Vertex, 'threshold' | 'below'>,
-  isFloat32 = false,
+  floatWidth: FloatWidth = 64,
 ): number {
   if (below === undefined || !Number.isFinite(threshold)) return threshold
   if (below > threshold)
-    return 0 - shortestThreshold({ threshold: 0 - threshold, below: 0 - below }, isFloat32)
-  // Other programs round a threshold to float32 before they compare, so that must be safe too.
+    return 0 - shortestThreshold({ threshold: 0 - threshold, below: 0 - below }, floatWidth)
+  // Other programs round a threshold to the scores' width before they compare, so that must be safe too.
   const flagsSame = (decimal: number) =>
     Number.isFinite(decimal) &&
-    cutoffOf(decimal, isFloat32) <= threshold &&
-    (isFloat32 ? Math.min(decimal, Math.fround(decimal)) : decimal) > below
+    cutoffOf(decimal, floatWidth) <= threshold &&
+    Math.min(decimal, narrowed(decimal, floatWidth)) > below
   for (let places = 0; places < FLOAT64_DIGITS - 2; places++) {
     const [mantissa, exponent] = threshold.toExponential(places).split('e')
     const nearest = Number(mantissa.replace('.', ''))

@@ -59,7 +59,7 @@ function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
     firstRows: new Float64Array(1),
     scores: names.map((name, score) => ({
       name,
-      isFloat32: frame.scores[score] instanceof Float32Array,
+      floatWidth: frame.scores[score] instanceof Float32Array ? 32 : 64,
     })),
     positiveLabel,
     weightlessPositives: countWeightlessPositives(frame),

@@ -72,7 +72,7 @@ function* sweepTable<Result extends Scanned>(
   const plans = asked.map(
     (plan, score): ModelPlan => ({
       ...(setup.reversed?.[score] ? reversedPlan(plan, setup.settings) : plan),
-      isFloat32: table.scores[score].isFloat32,
+      floatWidth: table.scores[score].floatWidth,
       ...(chosenOn && { choice: undefined, threshold: chosenOn.models[score].flagged?.threshold }),
     }),
   )

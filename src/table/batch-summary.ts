@@ -39,7 +39,7 @@ export function joinBatchSummaries(first: BatchSummary, next: BatchSummary): Bat
       (names, slicing) => new Set([...names, ...(next.droppedGroups[slicing] ?? [])]),
     ),
     droppedWords: first.droppedWords.map((word, column) => word ?? next.droppedWords[column]),
-    isFloat32: first.isFloat32.map((isNarrow, score) => isNarrow && next.isFloat32[score]),
+    widths: first.widths.map((width, score) => Math.max(width, next.widths[score])),
     fault: first.fault ?? (next.fault && moved(next.fault)),
   }
 }

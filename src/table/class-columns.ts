@@ -6,37 +6,44 @@ import { listed, loosely, quoted } from '../text.js'
 import { type Column, ColumnFinder } from './column-finder.js'
 import type { Dataset } from './dataset.js'
 
-const PREFIX_OF_SCORES = /prob|pred|score|logit|class|^p[\W_]?$/
+const NAME_OF_SCORES = /prob|pred|score|logit|class|conf|^p[\W_]?$/
 
-/** The prefixes, such as `.pred_` or `prob_`, that turn every class into the name of a column. */
-function prefixesOf(columns: readonly string[], classes: readonly string[]): string[] {
+/** What stands before and after every class to make a column's name, as in `prob_cat` or `p(cat)`. */
+function affixesOf(columns: readonly string[], classes: readonly string[]): [string, string][] {
   const names = new Set(columns.map(loosely))
   const [first, ...others] = classes.map(loosely)
   return [...names]
-    .filter((name) => name.endsWith(first) && !name.startsWith('@'))
-    .map((name) => name.slice(0, name.length - first.length))
-    .filter((prefix) => others.every((other) => names.has(prefix + other)))
+    .filter((name) => !name.startsWith('@'))
+    .flatMap((name) =>
+      Array.from(name, (_, at) => at)
+        .filter((at) => name.startsWith(first, at))
+        .map((at): [string, string] => [name.slice(0, at), name.slice(at + first.length)]),
+    )
+    .filter(([prefix, suffix]) => others.every((other) => names.has(prefix + other + suffix)))
 }
 
 function namedAfterClasses(dataset: Dataset, classes: string[], warn: (warning: string) => void) {
-  const prefixes = prefixesOf(dataset.columns, classes)
-  if (prefixes.length === 0 || prefixes.includes('')) return classes
-  if (prefixes.length > 1) {
+  const affixes = affixesOf(dataset.columns, classes)
+  if (affixes.length === 0 || affixes.some((each) => each.join('') === '')) return classes
+  if (affixes.length > 1) {
     throw invalidOption(
-      `Several sets of columns are named after the classes. They start with ${listed(prefixes)}. Give --score once for each class, in the order of --classes.`,
+      `Several sets of columns are named after the classes, such as ${listed(affixes.map((each) => each.join(classes[0])))}. Give --score once for each class, in the order of --classes.`,
       'score',
       'classes',
     )
   }
-  const names = classes.map((name) => prefixes[0] + name)
-  if (!PREFIX_OF_SCORES.test(prefixes[0]))
+  const names = classes.map((name) => affixes[0].join(name))
+  if (!NAME_OF_SCORES.test(affixes[0].join('').replace('()', '')))
     warn(`The classes' scores were taken from ${listed(names)}. Give --score to choose others.`)
   return names
 }
 
-/** The longest class that a column's name ends with, as a word of its own. */
+/** The longest class that a column's name ends with, as a word of its own, but for a word such as `score`. */
 export function classNamedBy(column: string, classes: readonly string[]): string | undefined {
-  const name = loosely(column).replace(/[\])]$/, '')
+  const name = loosely(column).replace(
+    /[\])]$|(?<=.)[\W_](?:prob(?:a|ability)?|pred|score|logit)$/,
+    '',
+  )
   return classes
     .filter((each) => name.endsWith(loosely(each)))
     .filter((each) => !/[\p{L}\p{N}]$/u.test(name.slice(0, -loosely(each).length)))

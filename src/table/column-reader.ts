@@ -55,20 +55,11 @@ function asLabels({ values, point = '.', hasNulls }: Coded, rule: MissingRule): 
   })
 }
 
-/** Other numbers fail at once. */
-function areFloat32(values: Float64Array): boolean {
-  for (let row = 0; row < values.length; row++)
-    if (Math.abs(Math.fround(values[row]) - values[row]) > 0) return false
-  return true
-}
-
 export class ColumnReader {
   /** For each column that lacks values, the rows that lack them. */
   readonly gaps = new Map<Column, Uint32Array>()
   /** 1 for each row that is to be dropped. */
   incomplete: Uint8Array | undefined
-  /** The columns that are stored as float32, or were before they were written out. */
-  readonly narrow = new Set<Column>()
   /** A label such as `None` that was dropped as missing, in a format that has nulls too. */
   droppedWord: string | undefined
   private first: { error: RowFault; column?: Column } | undefined
@@ -106,7 +97,6 @@ export class ColumnReader {
     const values = this.buffer()
     this.attempt(column, () => {
       const read = this.batch.numbers(column)
-      if (read instanceof Float32Array || areFloat32(read)) this.narrow.add(column)
       values.set(read)
       const codes = (column.missing ?? []).flatMap((word) => parseDecimal(word) ?? [])
       for (const code of codes) {

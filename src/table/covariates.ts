@@ -28,18 +28,23 @@ export const mayMeanAll = (options: TableOptions) => featureNamesIn(options).joi
 
 function everyOther(dataset: Dataset, finder: ColumnFinder, taken: Column[]) {
   const { columns, fields, compound } = dataset
+  const records = new Set(
+    fields.flatMap((field) =>
+      Array.from(field.matchAll(/\./g), ({ index }) => field.slice(0, index)),
+    ),
+  )
+  const isCompound = new Set(compound)
   const free = [...columns, ...fields].flatMap((name, index) => {
     // A field of no record is a level of pandas' index.
     if (index >= columns.length && !name.includes('.')) return []
-    const isRecord = fields.some((field) => field.startsWith(`${name}.`))
     const isTaken = taken.some((column) => column.index === index)
-    return isRecord || isTaken || ROW_INDEX.test(name) ? [] : finder.columnAt(index)
+    return records.has(name) || isTaken || ROW_INDEX.test(name) ? [] : finder.columnAt(index)
   })
   return {
     features: free
-      .filter(({ name }) => !compound.includes(name))
+      .filter(({ name }) => !isCompound.has(name))
       .map((column) => ({ ...column, isOptional: true })),
-    compound: free.map(({ name }) => name).filter((name) => compound.includes(name)),
+    compound: free.map(({ name }) => name).filter((name) => isCompound.has(name)),
   }
 }
 

@@ -73,6 +73,8 @@ export class Dataset {
   /** The columns from paths whose value differs between parts. */
   readonly varying = new Set<string>()
   headerDoubt: Table['headerDoubt']
+  /** The options that none of the files so far has used. */
+  unusedOptions: Table['unusedOptions']
   private part: Part | undefined
   private firstFile = ''
   private opened = 0
@@ -157,6 +159,10 @@ export class Dataset {
       this.close()
       if (this.opened === this.inputs.length) return undefined
       this.part = await openPart(this.inputs[this.opened++], this.context)
+      const { unusedOptions = [] } = this.part.table
+      this.unusedOptions = unusedOptions.filter(
+        (name) => this.unusedOptions?.includes(name) ?? true,
+      )
     } while (this.part.table.columns.length === 0)
     return this.part
   }

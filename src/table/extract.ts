@@ -8,6 +8,7 @@ import { indicesWhere, reusable } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
 import { ClassList, MAX_CLASSES } from '../input/classes.js'
 import { BinaryLabels, binaryKey, type Label, labelKey } from '../input/labels.js'
+import { widthNeeded } from '../metrics/float-width.js'
 import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
 import { countWeightlessPositives } from '../study/array-table.js'
@@ -64,8 +65,8 @@ export interface BatchSummary extends Sieved {
   droppedGroups: Set<string | null>[]
   /** For each column of labels. */
   droppedWords: (string | undefined)[]
-  /** For each column of scores, whether it is stored as float32. */
-  isFloat32: boolean[]
+  /** For each column of scores, what `widthNeeded` gives. */
+  widths: number[]
   fault?: Fault
 }
 
@@ -232,7 +233,7 @@ export class Extractor {
         incomplete && this.extraction.notesDroppedGroups
           ? (whole.by ?? []).map((keys) => namesOfRows(keys, incomplete))
           : [],
-      isFloat32: selection.scores.map((column) => batch.rows === 0 || reader.narrow.has(column)),
+      widths: whole.scores.map(widthNeeded),
       fault,
     }
   }

@@ -4,12 +4,13 @@ import type { Scanned, Setup } from '../analyses/analysis.js'
 import { isReversed } from '../analyses/reversed.js'
 import { wait } from '../engine/work.js'
 import { invalidOption } from '../input/options.js'
+import { widthFrom } from '../metrics/float-width.js'
 import { checkWithoutLabels, checkWithoutScores } from '../options/conflicts.js'
 import { flagOf, OPTIONS } from '../options/list.js'
 import { checkModelNames } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
-import { isWrongGuess } from '../read/faults.js'
+import { fileError, isWrongGuess } from '../read/faults.js'
 import type { LeftOut } from '../report/report.js'
 import type { Scannable } from '../study/run.js'
 import { percent, printable, quoted } from '../text.js'
@@ -182,7 +183,7 @@ function scanOnce(
         firstRows: log.firstRows.values.slice(),
         scores: selection.scores.map(({ name }, score) => ({
           name,
-          isFloat32: log.isFloat32[score],
+          floatWidth: widthFrom(log.widths[score]),
         })),
         weightlessPositives: log.weightlessPositives,
         name: dataset.name,
@@ -196,6 +197,10 @@ function scanOnce(
         },
         warnings: [
           ...warnings,
+          ...(dataset.unusedOptions ?? []).map(
+            (name) =>
+              `${name === 'header' && !options.header ? '--no-header' : flagOf(name)} does not apply to the format of ${printable(dataset.name)}, and was not used there.`,
+          ),
           ...unmatchedWarnings(selection.where ?? [], log.found),
           ...unlabelledWarnings(log),
         ],
@@ -249,12 +254,32 @@ function optionsFor(options: TableOptions, settings: Settings): TableOptions {
   )
 }
 
+function refuseChanged(name: string): never {
+  const problem =
+    'the file changed while it was being read. Run again once it is complete, or read a copy.'
+  throw fileError('IO_ERROR', name, problem)
+}
+
 export function fileTable(
   files: Files,
   options: TableOptions,
   host: FileHost,
 ): Scannable<ScannedFiles> {
-  return (settings) => wait(scanFiles(files, optionsFor(options, settings), settings, host))
+  async function scan(settings: Settings): Promise<ScannedFiles> {
+    let scanned: ScannedFiles | undefined
+    try {
+      scanned = await scanFiles(files, optionsFor(options, settings), settings, host)
+      return scanned
+    } finally {
+      // Also after a failure, of which a change would be the true cause.
+      const changed = [...files.parts, ...(files.labels ?? [])].find((file) => file.hasChanged?.())
+      if (changed) {
+        scanned?.release()
+        refuseChanged(changed.name)
+      }
+    }
+  }
+  return (settings) => wait(scan(settings))
 }
 
 /** What `--features all` stands for. The training rows are read first, and must be compared on the same columns. */

@@ -17,6 +17,8 @@ export interface Input {
   /** Columns that are in the file's path, as Spark and Hive write them. */
   partitions?: ReadonlyMap<string, string | null>
   open(): OpenSource
+  /** Whether it has been written to since it was listed. */
+  hasChanged?(): boolean
   /** In place of the reader that the file's first bytes would choose. */
   openTable?(source: Source, context: ReadContext): Promise<Table>
 }

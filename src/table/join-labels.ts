@@ -1,6 +1,8 @@
 // Reads the ids of a table of scores and of a table of labels, and matches them.
 
 import type { Setup } from '../analyses/analysis.js'
+import type { Unmatched } from '../analyses/id-twins.js'
+import { findingTwins, roundedAmong, suspectsAmong } from '../analyses/id-twins.js'
 import {
   type JoinedLabels,
   join,
@@ -11,6 +13,7 @@ import {
 import { analysesFor } from '../analyses/list.js'
 import { queriesShape, UNSCORED } from '../analyses/queries.js'
 import { rangesFor } from '../engine/cuts.js'
+import type { Stored } from '../engine/store.js'
 import { joinStored } from '../engine/store.js'
 import { runLater } from '../engine/work.js'
 import type { Stores } from '../engine/workspace.js'
@@ -61,6 +64,14 @@ function codesOf(seen: LabelNames[]): { codes: Map<number, number>; names: (stri
   return { codes, names }
 }
 
+async function twinsIn(stored: Stored, unmatched: Unmatched, host: FileHost, rows: number) {
+  const plan = suspectsAmong(unmatched)
+  if (plan.every(({ size }) => size === 0)) return undefined
+  const job = { inputs: [{ stored, plan }], share: [1, 1] as [number, number] }
+  const { summaries } = await runLater(runJob(host, findingTwins, job, rows))
+  return summaries[0].find(Boolean)
+}
+
 export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> {
   const { scores, labels, scoreIds, labelIds, label, queries } = tables
   const [ofScores, ofLabels] = [scores, labels].map(({ name }) => printable(name))
@@ -107,16 +118,32 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
     const [matches] = summaries
     const conflict = matches.find((each) => each.conflict)?.conflict
     const details = { file: labels.name, column: labelIds.name, options: ['on'] }
-    if (conflict) {
+    const unmatched = [0, 1].map((side) =>
+      matches.flatMap((each) => each.unmatched[side]),
+    ) as Unmatched
+    const both = ([scoredId, labelId]: string[]) =>
+      `${quoted(scoredId)} in ${ofScores}, and ${quoted(labelId)} in ${ofLabels}`
+    try {
+      if (conflict) {
+        const [first, second] = conflict.codes.map((code) => quoted(String(names[code]))).sort()
+        const message = `${ofLabels}: the id ${quoted(String(conflict.id))} has two labels, ${first} and ${second}. Keep one row for each id, such as the latest.`
+        throw new RocsweepError('INVALID_INPUT', message, details)
+      }
+      const twins =
+        roundedAmong(unmatched) ?? (await twinsIn(stored, unmatched, host, scored.log.rows))
+      if (twins) {
+        const message = `The ids of column ${quoted(scoreIds.name)} are not written alike: ${both(twins.ids)}. ${twins.cause}. Save them as the same text in both files.`
+        throw new RocsweepError('INVALID_INPUT', message, details)
+      }
+      if (!matches.some(({ labelled }) => labelled > 0) && scored.log.rows > 0) {
+        const firsts = unmatched.flatMap((ids) => ids.slice(0, 1))
+        const shown = firsts.length === 2 ? ` They are such as ${both(firsts)}.` : ''
+        const message = `No id in column ${quoted(scoreIds.name)} of ${ofScores} has a label in ${ofLabels}.${shown} Check that --on names the same ids in both, and that they are written alike.`
+        throw new RocsweepError('EMPTY_INPUT', message, details)
+      }
+    } catch (error) {
       release()
-      const [first, second] = conflict.codes.map((code) => quoted(String(names[code]))).sort()
-      const message = `${ofLabels}: the id ${quoted(String(conflict.id))} has two labels, ${first} and ${second}. Keep one row for each id, such as the latest.`
-      throw new RocsweepError('INVALID_INPUT', message, details)
-    }
-    if (!matches.some(({ labelled }) => labelled > 0) && scored.log.rows > 0) {
-      release()
-      const message = `No id in column ${quoted(scoreIds.name)} of ${ofScores} has a label in ${ofLabels}. Check that --on names the same ids in both, and that they are written alike.`
-      throw new RocsweepError('EMPTY_INPUT', message, details)
+      throw error
     }
     const unusedLabels = matches.reduce((sum, each) => sum + each.unusedLabels, 0)
     return {

@@ -34,8 +34,8 @@ export function pickedBatch(batch: Batch, kept: Uint32Array): Batch {
       if (!(error instanceof RowFault)) throw error
       const place = kept.indexOf(error.row)
       if (place >= 0) throw new RowFault(error.code, place, error.message, error.options)
-      const { codes, values, point } = texts(column)
-      const style = { missing: column.missing, isGrouped: !!column.decimal }
+      const { codes, values, point, isGrouped, currency } = texts(column)
+      const style = { missing: column.missing, isGrouped: isGrouped || !!column.decimal, currency }
       return Float64Array.from(codes, (code, row) =>
         numberFromText(values[code] ?? '', row, point, style),
       )

@@ -71,7 +71,7 @@ export class ScanLog {
   weightlessPositives = 0
   /** One for each column that is read. */
   readonly missing: MissingCount[]
-  isFloat32: boolean[]
+  widths: number[]
   /** These two have an entry for each column of labels. */
   private readonly droppedWords: Set<string>[]
   private readonly labels: BinaryLabels[]
@@ -86,7 +86,7 @@ export class ScanLog {
     private readonly labelFile?: LabelPlaces,
   ) {
     const { selection, positive } = extraction
-    this.isFloat32 = selection.scores.map(() => true)
+    this.widths = selection.scores.map(() => 0)
     this.found = selection.where?.map(() => new Set()) ?? []
     const columns = new Set(
       columnsOf({ ...selection, where: undefined, features: undefined }).map(({ name }) => name),
@@ -114,7 +114,7 @@ export class ScanLog {
     }
     if (fault) throw errorOf(fault, position, this.labelFile)
     position.next += summary.span
-    this.isFloat32 = this.isFloat32.map((isNarrow, model) => isNarrow && summary.isFloat32[model])
+    this.widths = this.widths.map((width, model) => Math.max(width, summary.widths[model]))
     for (const [column, word] of summary.droppedWords.entries())
       if (word) this.droppedWords[column].add(word)
     for (const [slicing, names] of summary.droppedGroups.entries())

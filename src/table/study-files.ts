@@ -100,13 +100,13 @@ function detailsOf(
   index: number,
   { threshold }: TableOptions,
 ): NamedModel {
-  const { isFloat32 } = plans[index]
+  const { floatWidth } = plans[index]
   const isThresholdGiven = valueFor(threshold, models[index].score) !== undefined
-  const model = { ...models[index], isFloat32, isThresholdGiven }
+  const model = { ...models[index], floatWidth, isThresholdGiven }
   const { flagged, highestUnflagged } = model
   const there = chosenOn?.models[index].flagged?.below
   // A shorter threshold must flag the same rows in both tables, which must then read it alike.
-  const isAlike = !chosenOn?.plans[index].isFloat32 === !isFloat32
+  const isAlike = chosenOn?.plans[index].floatWidth === floatWidth
   if (flagged && there !== undefined && highestUnflagged !== undefined && isAlike)
     model.flagged = { ...flagged, below: Math.max(there, highestUnflagged) }
   return withOwnThresholds(model)

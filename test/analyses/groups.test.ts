@@ -81,7 +81,7 @@ function studyOf(backend: 'wasm' | 'js', rows: Row[], asked: Settings, slicings 
     setup,
     rows: labelled.length,
     firstRows: new Float64Array(1),
-    scores: [{ name: 'm', isFloat32: false }],
+    scores: [{ name: 'm', floatWidth: 64 }],
     positiveLabel: '1',
     weightlessPositives: 0,
     classNames: [],

@@ -27,8 +27,8 @@ test.each([
 })
 
 test('a decimal that stands for a float32 score flags that score', () => {
-  expect(shortestThreshold({ threshold: fround(0.7), below: fround(0.69) }, true)).toBe(0.7)
-  expect(shortestThreshold({ threshold: fround(0.7123), below: fround(0.7) }, true)).toBe(0.71)
+  expect(shortestThreshold({ threshold: fround(0.7), below: fround(0.69) }, 32)).toBe(0.7)
+  expect(shortestThreshold({ threshold: fround(0.7123), below: fround(0.7) }, 32)).toBe(0.71)
 })
 
 test.each([1, 2, 3, 4, 8])('the next score is found across blocks of %d', (size) => {

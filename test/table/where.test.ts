@@ -64,17 +64,3 @@ test('what is wrong in a row that is left out is no fault, and places stay true'
   )
   expect(refusal(['odd.csv', ...where('state=done,blank')])).toMatch(/line 6, column "label"/)
 })
-
-test.each(['2026-02-30', '2026-13-01', '2026-03-02T24:00', '2026-03-02T10:61', '20260302'])(
-  '%s is no time',
-  (text) => {
-    expect(parseTime(text)).toBeUndefined()
-  },
-)
-
-test.each([
-  '2026-03-02T08:57:13.25Z',
-  '2026-03-02T08:57:13+05:30',
-  '1969-12-31T23:00:00-01:00',
-  '0050-01-01T00:00:00Z',
-])('%s is the time that Date gives', (text) => expect(parseTime(text)).toBe(Date.parse(text)))

@@ -49,7 +49,7 @@ export function vertexAt(model: number, threshold: number): Vertex {
   const { sweep, totals, isReversed } = evaluated.curves[model]
   const cutoff = cutoffOf(
     isReversed ? -threshold : threshold,
-    evaluated.results.study.plans[model].isFloat32,
+    evaluated.results.study.plans[model].floatWidth,
   )
   const [tally] = sweep.talliesAt(Float64Array.of(cutoff))
   return { threshold, ...flaggedIn(tally, totals) }

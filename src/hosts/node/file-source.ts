@@ -28,7 +28,9 @@ export function openFile(path: string): OpenSource {
   const name = isStandardInput ? 'standard input' : path
   const file = isStandardInput ? 0 : attempt('read', name, () => openSync(path, 'r'))
   const close = () => isStandardInput || closeSync(file)
-  const status = attempt('read', name, () => fstatSync(file))
+  // On Windows, a file's id is too long for a number.
+  const status = attempt('read', name, () => fstatSync(file, { bigint: true }))
+  const size = Number(status.size)
   if (!status.isFile() || isStandardInput)
     return { name, close, read: (into) => readPipe(file, into, name) }
 
@@ -44,7 +46,7 @@ export function openFile(path: string): OpenSource {
   let bytesRead = 0
   return {
     name,
-    size: status.size,
+    size,
     plain: { path, identity: `${status.dev}:${status.ino}`, position: () => bytesRead, readAt },
     close,
     async read(into) {
@@ -54,7 +56,7 @@ export function openFile(path: string): OpenSource {
     },
     async slice(start, end) {
       // Not zeroed first: only what has been read is given out.
-      const { buffer } = Buffer.allocUnsafeSlow(Math.max(0, Math.min(end, status.size) - start))
+      const { buffer } = Buffer.allocUnsafeSlow(Math.max(0, Math.min(end, size) - start))
       const bytes = new Uint8Array(buffer)
       return bytes.subarray(0, readAt(bytes, start))
     },

@@ -1,6 +1,6 @@
 // From the paths that a user names to the files that hold the rows.
 
-import { readdirSync, realpathSync, statSync } from 'node:fs'
+import { type BigIntStats, readdirSync, realpathSync, statSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
 import { RocsweepError } from '../../errors.js'
 import type { Input } from '../../table/input.js'
@@ -22,13 +22,20 @@ export interface FileInput extends Input, Logged {
   path: string
 }
 
+/** A file that has only lost its name to another is whole, for whoever has it open. */
+function hasChanged(path: string, then: BigIntStats): boolean {
+  const now = attempt('read', path, () => statSync(path, { bigint: true, throwIfNoEntry: false }))
+  return now?.ino === then.ino && (now.size !== then.size || now.mtimeNs !== then.mtimeNs)
+}
+
 function filesIn(path: string, ancestors: readonly string[]): FileInput[] {
-  const status = attempt('read', path, () => statSync(path))
+  const status = attempt('read', path, () => statSync(path, { bigint: true }))
   if (!status.isDirectory()) {
     // On macOS, /dev/stdin and /dev/fd/3 open where the last reader stopped, as a pipe does.
     const isStream = !status.isFile() || /^\/dev\/(?:stdin$|fd\/)/.test(path)
-    const size = isStream ? undefined : status.size
-    return [{ path, name: path, size, partitions: partitionsOf(path), open: () => openFile(path) }]
+    const file = { path, name: path, partitions: partitionsOf(path), open: () => openFile(path) }
+    if (isStream) return [file]
+    return [{ ...file, size: Number(status.size), hasChanged: () => hasChanged(path, status) }]
   }
   const real = attempt('read', path, () => realpathSync(path))
   if (ancestors.includes(real)) {

@@ -47,7 +47,7 @@ interface Start {
   unknowns: number
 }
 
-const withDescendants = (field: Field): Field[] => [
+export const withDescendants = (field: Field): Field[] => [
   field,
   ...childrenOf(field.type).flatMap(withDescendants),
 ]

@@ -117,8 +117,8 @@ function scalarsOf(column: Column, context: Context): Scalars {
   return withMissing((isView(type) ? viewsOf : textsOf)(column, textAt, context), column)
 }
 
-function listsOf(column: Column, context: Context): Lists {
-  const [type, rows, [items]] = [column.type, column.length, column.children]
+function extentsOf(column: Column, items: Column): Pick<Lists, 'starts' | 'lengths'> {
+  const { type, length: rows } = column
   const size = type.typeId === TYPE.FixedSizeList ? type.stride : undefined
   const offsets =
     size === undefined ? offsetsOf(column) : new Int32Array(rows + 1).map((_, row) => row * size)
@@ -126,11 +126,17 @@ function listsOf(column: Column, context: Context): Lists {
   ensure(end >= 0 && end <= items.length, 'a list runs past its items')
   const starts = offsets.subarray(0, rows)
   const lengths = starts.map((start, row) => offsets[row + 1] - start)
-  return new Lists(starts, markMissing(lengths, column), scalarsOf(items, context))
+  return { starts, lengths: markMissing(lengths, column) }
+}
+
+function listsOf(column: Column, context: Context): Lists {
+  const [items] = column.children
+  const { starts, lengths } = extentsOf(column, items)
+  return new Lists(starts, lengths, scalarsOf(items, context))
 }
 
 /** A field of a struct, which is missing wherever the struct is. */
-export function within({ length, validity }: Column, child: Column): Column {
+function within({ length, validity }: Column, child: Column): Column {
   ensure(child.length === length, 'the fields of a struct differ in length')
   if (!validity) return child
   const own = child.validity
@@ -138,11 +144,39 @@ export function within({ length, validity }: Column, child: Column): Column {
 }
 
 /** The parts of a column that `canRead` accepts: one, or the four of a Spark ML vector. */
-export function partsOf(column: Column, context: Context): (Scalars | Lists)[] {
+function partsOf(column: Column, context: Context): (Scalars | Lists)[] {
   const { type, children } = column
   if (type.typeId !== TYPE.Struct) return [(isList(type) ? listsOf : scalarsOf)(column, context)]
   return children.flatMap((child) => partsOf(within(column, child), context))
 }
+
+/** The parts of the last of `columns`, each of which lies in the one before. `elements` choose within lists. */
+export function partsAlong(
+  [outermost, ...inner]: Column[],
+  elements: (number | undefined)[],
+  context: Context,
+): (Scalars | Lists)[] {
+  let column = outermost
+  /** Once a list has been entered: each row's place in `column`. */
+  let places: Int32Array | undefined
+  for (const [depth, child] of inner.entries()) {
+    const element = elements[depth]
+    if (element !== undefined) {
+      const { starts, lengths } = extentsOf(column, child)
+      const chosen = starts.map((start, at) => (element < lengths[at] ? start + element : MISSING))
+      places = places ? gathered(places, chosen) : chosen
+    }
+    column = element === undefined ? within(column, child) : child
+  }
+  return partsOf(column, context).map((part) => {
+    if (!places) return part
+    if (!(part instanceof Lists)) return picked(places.slice(), part)
+    return new Lists(gathered(places, part.starts), gathered(places, part.lengths), part.items)
+  })
+}
+
+const gathered = (places: Int32Array, values: Int32Array) =>
+  places.map((place) => (place === MISSING ? MISSING : values[place]))
 
 /** A dictionary's values, one by one. */
 export function entriesOf(column: Column, context: Context): unknown[] {

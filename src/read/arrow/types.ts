@@ -109,10 +109,11 @@ export function dictionariesIn(field: Field): [number, Field][] {
   return childrenOf(field.type).flatMap(dictionariesIn)
 }
 
-/** A column, or a field of a struct with the structs around it, outermost first. */
+/** A column, or a field with the structs and lists around it, outermost first. */
 export interface Path {
   name: string
-  parents: Field[]
+  /** Of a list, one element is read. */
+  parents: { field: Field; element?: number }[]
   field: Field
 }
 
@@ -120,7 +121,23 @@ export interface Path {
 export function pathsIn({ name, parents, field }: Path): Path[] {
   if (field.type.typeId !== TYPE.Struct || canRead(field.type)) return []
   return field.type.children.flatMap((child) => {
-    const path = { name: `${name}.${child.name ?? ''}`, parents: [...parents, field], field: child }
+    const path = {
+      name: `${name}.${child.name ?? ''}`,
+      parents: [...parents, { field }],
+      field: child,
+    }
     return [path, ...pathsIn(path)]
   })
+}
+
+/** One element of a list of structs or of lists, and its fields. */
+export function pathsInside({ name, parents, field }: Path, element: number): Path[] {
+  if (!isList(field.type) || isVector(field.type)) return []
+  const [item] = childrenOf(field.type)
+  const path = {
+    name: `${name}[${element}]`,
+    parents: [...parents, { field, element }],
+    field: item,
+  }
+  return [path, ...pathsIn(path)]
 }

@@ -2,6 +2,7 @@
 
 import { CR, LF, QUOTE, type Scanner, SPACE, type Syntax } from '../../backend/scanner.js'
 import { counted } from '../../text.js'
+import type { Notation } from '../cells.js'
 import { wrongGuess } from '../faults.js'
 import { roomFor, speltInteger } from '../integers.js'
 import { type Batch, type Coded, type ColumnRef, RowFault } from '../table.js'
@@ -21,8 +22,8 @@ export interface Shape {
   columns: number
   /** Whether each row has one more field, which must be empty. */
   trailing?: boolean
-  /** The columns in which the mark that is not the point is known to group thousands. */
-  grouped?: number[]
+  /** Under each column's index. All share the point of `syntax`. */
+  notations?: Record<number, Notation>
 }
 
 export interface DelimitedJob extends Shape {
@@ -139,7 +140,7 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
       const { numbers, undecided } = scanner.readNumbers(column.index)
       const { missing } = column
       if (column.element === undefined) {
-        const style = { missing, isGrouped: job.grouped?.includes(column.index) }
+        const style = { ...job.notations?.[column.index], missing }
         const left = undecided.filter((row) => row < rows)
         for (const row of left)
           numbers[row] = numberFromText(elementAt(column, row), row, point, style)
@@ -159,12 +160,7 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
       const { codes, firsts } = scanner.readCodes(column.index)
       const values: (string | null)[] = []
       for (const row of firsts) if (row < rows) values.push(elementAt(column, row) || null)
-      return {
-        codes: codes.subarray(0, rows),
-        values,
-        point,
-        isGrouped: job.grouped?.includes(column.index),
-      }
+      return { ...job.notations?.[column.index], codes: codes.subarray(0, rows), values, point }
     },
 
     wholeNumbers(column) {

@@ -64,7 +64,7 @@ function findNotation(
   const others = delimiter === 0x2c ? [] : rows.flatMap(({ cells }) => cells)
   return {
     point: notations[0]?.point ?? pointOf(others) ?? '.',
-    grouped: needed.filter((_, at) => notations[at].isGrouped).map(({ index }) => index),
+    notations: Object.fromEntries(needed.map(({ index }, at) => [index, notations[at]])),
   }
 }
 
@@ -137,7 +137,7 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
     first,
     rows: size === undefined ? undefined : Math.ceil(size * linesPerByte),
     pieces(needed) {
-      const { point, grouped } = findNotation(
+      const { point, notations } = findNotation(
         records.slice(before),
         needed,
         syntax,
@@ -147,7 +147,7 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
         syntax: { ...syntax, point: point.charCodeAt(0) },
         columns: columns.length,
         trailing,
-        grouped,
+        notations,
       }
       const guessed = { ...shape, format: 'delimited', isGuess: true } as const
       const file = context.mayGuess && body.plain

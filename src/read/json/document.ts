@@ -144,7 +144,7 @@ export function cellsOfDocument(value: Json, file: string, named: readonly strin
   const cellOrField = (row: number, index: number) => {
     if (index < columns.length) return cell(row, index)
     const [column, ...keys] = paths.get(fields[index - columns.length]) ?? []
-    return cellAt(cell(row, places.get(column) ?? 0), keys)
+    return cellAt(cell(row, places.get(`${column}`) ?? 0), keys)
   }
   return {
     ...cells,

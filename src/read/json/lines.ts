@@ -105,7 +105,9 @@ function pathsOf(text: string, records: (Json | undefined)[], named: readonly st
   const late = writtenNames(named).filter((name) => !paths.has(name))
   const lines = late.length > 0 ? text.split(LINE_BREAK) : []
   for (const name of late) {
-    const keys = JSON.stringify(name).slice(1, -1).split('.')
+    const keys = JSON.stringify(name)
+      .slice(1, -1)
+      .split(/\.|\[\d+\]\.?/)
     const spellings = keys.length > 1 ? keys : [JSON.stringify(name)]
     for (let at = 0; at < lines.length && !paths.has(name); at++) {
       if (spellings.every((key) => lines[at].includes(key))) paths.add(tryLine(lines[at]))
@@ -135,8 +137,7 @@ export function openJsonLines(
   const columns = width === undefined ? paths.names('columns') : unnamedColumns(width)
   const nested = width === undefined ? paths.names('fields') : []
   const names = [...columns, ...nested]
-  const pathAt = (index: number) =>
-    (width === undefined && paths.get(names[index])) || [String(index)]
+  const pathAt = (index: number) => (width === undefined && paths.get(names[index])) || [index]
   checkColumnCount(columns.length, source.name)
   const size = head.isWhole ? head.bytes.length : source.size
   return {

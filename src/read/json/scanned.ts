@@ -50,6 +50,9 @@ export function scannedBatch(
   let isUnicode: boolean | undefined
   const checkUnicode = () => (isUnicode ??= decodeUtf8(text) !== undefined)
   const paths = fields.map(({ path }) => path)
+  // The scanner follows only keys.
+  if (!paths.every((path): path is string[] => path.every((step) => typeof step === 'string')))
+    return undefined
   if (NOT_ASCII.test(paths.join()) && !checkUnicode()) return undefined
   const found = scanner.findValues?.(text, paths)
   if (!found) return undefined

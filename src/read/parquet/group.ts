@@ -60,10 +60,11 @@ async function* runsOf(
   ensure(!another, 'the column has two dictionaries')
   const plans = chunk.pages.filter(({ isDictionary }) => !isDictionary)
 
+  const depth = chunk.leaf.itemLevels.length
   /** A list may go on from one page into the next. */
   const startsRow = async (page: PagePlan) =>
-    !chunk.leaf.itemLevel ||
-    readLevels((await fetch(page)).unpack().repetitions, 1, new Int8Array(1))[0] === 0
+    depth === 0 ||
+    readLevels((await fetch(page)).unpack().repetitions, depth, new Int8Array(1))[0] === 0
 
   /**
    * Decodes the pages from `first`, and passes over `skipped` rows. If they exceed the chunk's share

@@ -17,10 +17,10 @@ const MAX_HEADER_BYTES = 1 << 24
 const PLAN_BYTES = 128
 
 /** A slot needs a code, levels and a number, beside its value. */
-function slotCost({ type, itemLevel }: Leaf): number {
+function slotCost({ type, itemLevels }: Leaf): number {
   const value =
     type.storage === 'fixed' ? type.element.width : type.storage === 'bytes' ? STRING_OVERHEAD : 0
-  return value + (itemLevel === undefined ? 12 : 28)
+  return value + (itemLevels.length === 0 ? 12 : 28)
 }
 
 /** A header does not state its length, and statistics can make it long. */
@@ -45,7 +45,7 @@ function planOf(header: PageHeader, start: number, leaf: Leaf): PagePlan {
   const hasOldLevels =
     v1 &&
     ((leaf.valueLevel > 0 && v1.definition_level_encoding !== 'RLE') ||
-      (leaf.itemLevel !== undefined && v1.repetition_level_encoding !== 'RLE'))
+      (leaf.itemLevels.length > 0 && v1.repetition_level_encoding !== 'RLE'))
   if (hasOldLevels)
     throw unsupported('this encoding of missing values', 'Write the file with a newer library.')
   const [slots, storedBytes, plainBytes] = [

@@ -59,7 +59,7 @@ function unpack(page: PagePlan, stored: Uint8Array, leaf: Leaf, expand?: Expand)
   }
   const cursor = new Cursor(plain(stored, page.plainBytes))
   const levels = (exist: boolean) => cursor.take(exist && !page.isDictionary ? cursor.uint(4) : 0)
-  const repetitions = levels(leaf.itemLevel !== undefined)
+  const repetitions = levels(leaf.itemLevels.length > 0)
   const definitions = levels(leaf.valueLevel > 0)
   return { repetitions, definitions, values: cursor.take(cursor.left) }
 }

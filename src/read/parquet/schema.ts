@@ -20,9 +20,11 @@ export interface Leaf {
   type: LeafType
   element: SchemaElement
   clock?: Clock
-  /** The definition level of a value that is present and, in a list, of an item that exists. */
+  /** The definition level of a value that is present and, for each list around it, of an item that exists. */
   valueLevel: number
-  itemLevel?: number
+  itemLevels: number[]
+  /** The element that is read of each outer list. At most one more list is read whole. */
+  elements: number[]
 }
 
 export interface Field {
@@ -31,6 +33,24 @@ export interface Field {
   leaves?: Leaf[]
   /** A struct's fields at every depth, named `a.b` and `a.b.c`. */
   nested: Field[]
+  /** What a list holds, under the name ''. */
+  item?: Field
+}
+
+export const listsIn = ({ itemLevels, elements }: Leaf) => itemLevels.length - elements.length
+
+/** One element of a list, and its fields. */
+export function fieldsInside({ name: list, item }: Field, element: number): Field[] {
+  const chosen = ({ name, leaves, nested, item }: Field): Field => ({
+    name,
+    leaves: leaves?.map((leaf) => ({ ...leaf, elements: [...leaf.elements, element] })),
+    nested: nested.map(chosen),
+    item: item && chosen(item),
+  })
+  return (item ? [item, ...item.nested] : []).map((field) => ({
+    ...chosen(field),
+    name: `${list}[${element}]${field.name}`,
+  }))
 }
 
 const fixed = (element: ElementType): LeafType | undefined =>
@@ -92,48 +112,67 @@ function leafType(element: SchemaElement): LeafType | undefined {
 /** `levels` has the repetition of each optional or repeated element on the way to the leaf. */
 function leafOf(element: SchemaElement, levels: string[], index: number): Leaf | undefined {
   const type = leafType(element)
-  const isListOfLists = levels.indexOf('REPEATED') !== levels.lastIndexOf('REPEATED')
-  if (!type || isListOfLists) return undefined
+  if (!type) return undefined
   const isInteger = type.storage === 'fixed' && type.element.kind.endsWith('int')
   const clock = element.type === 'INT96' ? INT96 : isInteger ? clockOf(element) : undefined
-  const itemLevel = levels.indexOf('REPEATED') + 1 || undefined
-  return { index, type, element, clock, valueLevel: levels.length, itemLevel }
+  const itemLevels = levels.flatMap((each, level) => (each === 'REPEATED' ? level + 1 : []))
+  return { index, type, element, clock, valueLevel: levels.length, itemLevels, elements: [] }
 }
 
 function sparkLeaves(children: Field[]): Leaf[] | undefined {
   const leaves = children.flatMap(({ leaves }) => (leaves?.length === 1 ? leaves : []))
-  const lists = leaves.map(({ itemLevel }) => itemLevel !== undefined)
-  return isSparkVector(children) && `${lists}` === 'false,false,true,true' ? leaves : undefined
+  const depths = leaves.map((leaf) => listsIn(leaf) - listsIn(leaves[0]))
+  return isSparkVector(children) && `${depths}` === '0,0,1,1' ? leaves : undefined
 }
 
-/** Lists and maps are groups too, but what they hold is not one value a row. */
-const isStruct = ({ element, children }: SchemaTree) =>
-  element.repetition_type !== 'REPEATED' &&
-  !/LIST|MAP/.test(`${element.converted_type} ${element.logical_type?.type}`) &&
-  // The values of a sparse vector are not in their places.
-  !isSparkVector(children.map((child) => child.element))
+const isMarked = ({ element }: SchemaTree, kind: RegExp) =>
+  kind.test(`${element.converted_type} ${element.logical_type?.type}`)
+
+/** The repeated group in a list only wraps the item, but in files from some older writers it is the item. */
+const isWrapper = ({ element, children }: SchemaTree, list: SchemaTree) =>
+  children.length === 1 && !['array', `${list.element.name}_tuple`].includes(element.name)
+
+const isRepeated = ({ element }: SchemaTree) => element.repetition_type === 'REPEATED'
+
+/** A list of records with one field each is read as a list of that field. */
+function listOf(name: string, item: Field): Field {
+  const { leaves } = item.nested.length === 1 ? item.nested[0] : item
+  return { name, nested: [], item, leaves: leaves?.length === 1 ? leaves : undefined }
+}
 
 export function fieldsOf(root: SchemaTree): Field[] {
   let leafCount = 0
-  function fieldOf(tree: SchemaTree, outer: string[]): Field {
+
+  /** What one occurrence of `tree` holds. */
+  function contentOf(tree: SchemaTree, name: string, levels: string[]): Field {
     const { element, children } = tree
-    const name = element.name ?? ''
-    const repetition = element.repetition_type ?? 'REQUIRED'
-    const levels = repetition === 'REQUIRED' ? outer : [...outer, repetition]
-    const fields = children.map((child) => fieldOf(child, levels))
-    const nested = (isStruct(tree) ? fields : [])
-      .flatMap((field) => [field, ...field.nested])
-      .map(({ name: inner, leaves }) => ({ name: `${name}.${inner}`, leaves, nested: [] }))
-    if (fields.length > 1) return { name, nested, leaves: sparkLeaves(fields) }
-    if (fields.length === 1) {
-      // A list wraps its items in one or two groups.
-      const isList = fields[0].leaves?.every(({ itemLevel }) => itemLevel !== undefined)
-      return { name, nested, leaves: isList ? fields[0].leaves : undefined }
+    if (children.length === 0) {
+      const leaf = element.type && leafOf(element, levels, leafCount++)
+      return { name, nested: [], leaves: leaf && [leaf] }
     }
-    const leaf = element.type && leafOf(element, levels, leafCount++)
-    return { name, nested, leaves: leaf && [leaf] }
+    const [first] = children
+    if (isMarked(tree, /LIST/) && children.length === 1 && isRepeated(first)) {
+      if (!isWrapper(first, tree)) return fieldOf(first, name, levels)
+      return listOf(name, fieldOf(first.children[0], '', [...levels, 'REPEATED']))
+    }
+    const fields = children.map((child) => fieldOf(child, child.element.name ?? '', levels))
+    // The values of a sparse vector are not in their places.
+    if (isSparkVector(fields)) return { name, nested: [], leaves: sparkLeaves(fields) }
+    const nested = (isMarked(tree, /MAP/) ? [] : fields)
+      .flatMap((field) => [field, ...field.nested])
+      .map((field) => ({ ...field, name: `${name}.${field.name}`, nested: [] }))
+    return { name, nested }
   }
-  return root.children.map((child) => fieldOf(child, []))
+
+  function fieldOf(tree: SchemaTree, name: string, outer: string[]): Field {
+    const repetition = tree.element.repetition_type ?? 'REQUIRED'
+    const levels = repetition === 'REQUIRED' ? outer : [...outer, repetition]
+    return isRepeated(tree)
+      ? listOf(name, contentOf(tree, '', levels))
+      : contentOf(tree, name, levels)
+  }
+
+  return root.children.map((child) => fieldOf(child, child.element.name ?? '', []))
 }
 
 /** `elements` lists the tree depth first. */

@@ -1,7 +1,7 @@
 // A slot is a value, a missing value or an empty list. Levels say which, and where each row starts.
 
 import { ensure } from '../binary/damage.js'
-import { Lists } from '../binary/lists.js'
+import { Lists, picked } from '../binary/lists.js'
 import { type Codes, MISSING, type Scalars } from '../columnar.js'
 import type { Page } from './pages.js'
 import { countAt, countUp, isAll, readLevels, spread } from './runs.js'
@@ -18,6 +18,12 @@ export type Decode = (slots: Slots, dictionary?: Page) => Scalars
 /** Reads a page's `count` values, and writes their codes unless there is no need for any. */
 type ReadValues = (page: Page, bytes: Uint8Array, count: number, codes?: Codes) => void
 
+/** Moves `places` on to the next item of one list, and tells whether they are now the `wanted` ones. */
+function movesTo(wanted: number[], places: Int32Array, list: number): boolean {
+  if (list > 0) places[list - 1]++
+  return places.fill(0, list).every((place, at) => place === wanted[at])
+}
+
 /** Consecutive pages that hold whole rows. The memory from `allocate` need not be zeroed. */
 export class Slots {
   readonly count: number
@@ -30,7 +36,8 @@ export class Slots {
     readonly allocate: (length: number) => Uint8Array<ArrayBuffer>,
   ) {
     this.count = pages.reduce((sum, { slots }) => sum + slots, 0)
-    if (leaf.itemLevel) this.kept = [new Int8Array(this.count), new Int8Array(this.count)]
+    if (leaf.itemLevels.length > 0)
+      this.kept = [new Int8Array(this.count), new Int8Array(this.count)]
   }
 
   codesFor(entries: number): Codes {
@@ -40,13 +47,13 @@ export class Slots {
 
   /** Without `given` codes, it makes some only if a value is missing. */
   read(given: Codes | undefined, read: ReadValues): Codes | undefined {
-    const { valueLevel } = this.leaf
+    const { valueLevel, itemLevels } = this.leaf
     let [codes, start] = [given, 0]
     for (const page of this.pages) {
       const { repetitions, definitions, values } = page.unpack()
       const end = start + page.slots
       let [repeats, levels] = this.kept?.map((all) => all.subarray(start, end)) ?? []
-      if (repeats) readLevels(repetitions, 1, repeats)
+      if (repeats) readLevels(repetitions, itemLevels.length, repeats)
       else if (valueLevel > 0 && !isAll(valueLevel, definitions, page.slots))
         levels = new Int8Array(page.slots)
       const present = levels
@@ -66,17 +73,28 @@ export class Slots {
 
   /** The rows that the slots' values make, once they are read. */
   rowsOf(values: Scalars): Rows {
-    const { itemLevel } = this.leaf
-    if (!this.kept || !itemLevel) return { count: this.count, values }
+    if (!this.kept) return { count: this.count, values }
+    const { itemLevels, elements } = this.leaf
+    const depth = elements.length
+    const itemLevel = itemLevels[depth] ?? itemLevels[depth - 1]
     const [repetitions, levels] = this.kept
     ensure(repetitions[0] === 0, 'a list has no start')
     const count = countAt(0, repetitions)
-    const [starts, lengths] = [new Int32Array(count), new Int32Array(count)]
-    for (let slot = 0, row = -1; slot < levels.length; slot++) {
-      if (repetitions[slot] === 0) starts[++row] = slot
-      if (levels[slot] >= itemLevel) lengths[row]++
-      else if (levels[slot] < itemLevel - 1) lengths[row] = MISSING
+    const [starts, lengths] = [new Int32Array(count), new Int32Array(count).fill(MISSING)]
+    const places = new Int32Array(depth)
+    for (let slot = 0, row = -1, isChosen = true; slot < levels.length; slot++) {
+      // Which list has a new item here, from 1 for the outermost. 0 is a new row.
+      const list = repetitions[slot]
+      if (list === 0) starts[++row] = slot
+      if (list <= depth) {
+        isChosen = depth === 0 || movesTo(elements, places, list)
+        if (isChosen) starts[row] = slot
+        if (isChosen && levels[slot] >= itemLevel - 1) lengths[row] = 0
+      }
+      if (isChosen && levels[slot] >= itemLevel) lengths[row]++
     }
-    return { count, values: new Lists(starts, lengths, values) }
+    if (depth < itemLevels.length) return { count, values: new Lists(starts, lengths, values) }
+    const chosen = starts.map((slot, row) => (lengths[row] > 0 ? slot : MISSING))
+    return { count, values: picked(chosen, values) }
   }
 }

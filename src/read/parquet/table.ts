@@ -1,6 +1,7 @@
 // Parquet: only the needed columns, a row group at a time, and a large group in parts.
 
 import { columnPlace, located, unsupportedColumn } from '../binary/damage.js'
+import { fieldsInLists } from '../names.js'
 import type { Source } from '../source.js'
 import type { Piece, ReadContext, Table } from '../table.js'
 import { seekable } from '../whole.js'
@@ -9,6 +10,7 @@ import { batchesOf, type GroupPlan, wholeGroup } from './group.js'
 import type { ParquetJob } from './job.js'
 import { dropSpareMemory, Lease } from './lease.js'
 import { listPages } from './page-list.js'
+import { fieldsInside, listsIn } from './schema.js'
 
 /** Even with memory to spare, a larger group is quicker in parts that stay in the cache. */
 const MAX_WHOLE_COST = 128 << 20
@@ -31,6 +33,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
   const memory = context.memory - (source === input ? 0 : source.size)
   const { fields, rows, groups } = await located(file, 'footer', () => readFooter(source, memory))
   const nested = fields.flatMap((field) => field.nested)
+  nested.push(...fieldsInLists(context.named, [...fields, ...nested], fieldsInside))
 
   async function* piecesOf(plan: GroupPlan): AsyncGenerator<Piece> {
     // Not all of it, as a page's cost is only an estimate.
@@ -59,7 +62,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
     columns: fields.map(({ name }) => name),
     fields: nested.map(({ name }) => name),
     compound: [...fields, ...nested]
-      .filter(({ leaves }) => leaves?.length !== 1 || leaves[0].itemLevel)
+      .filter(({ leaves }) => leaves?.length !== 1 || listsIn(leaves[0]) > 0)
       .map(({ name }) => name),
     unit: 'row',
     first: 1,
@@ -73,7 +76,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
         for (const index of new Set(needed.map(({ index }) => index))) {
           const { name, leaves } = fields[index] ?? nested[index - fields.length]
           const chunks = await located(file, columnPlace(place, name), () => {
-            if (!leaves) throw unsupportedColumn()
+            if (!leaves || leaves.some((leaf) => listsIn(leaf) > 1)) throw unsupportedColumn()
             return Promise.all(
               leaves.map(group.extentOf).map((extent) => listPages(source, extent, memory)),
             )

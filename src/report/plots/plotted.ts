@@ -15,7 +15,7 @@ export interface Plotted {
     NamedModel,
     | 'score'
     | 'rocAuc'
-    | 'isFloat32'
+    | 'floatWidth'
     | 'isReversed'
     | 'outline'
     | 'flagged'

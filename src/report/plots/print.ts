@@ -49,11 +49,11 @@ function forPrint(figure: Figure): Figure {
   }
 }
 
-function thresholdText({ flagged, isFloat32, isReversed }: Plotted['details'][0]): string {
+function thresholdText({ flagged, floatWidth, isReversed }: Plotted['details'][0]): string {
   if (!flagged) return 'no threshold'
   const isEmpty = flagged.tp + flagged.fp === 0 && !Number.isFinite(flagged.threshold)
   if (isEmpty) return 'flags nothing'
-  return `threshold ${isReversed ? '<= ' : ''}${shortestThreshold(flagged, isFloat32)}`
+  return `threshold ${isReversed ? '<= ' : ''}${shortestThreshold(flagged, floatWidth)}`
 }
 
 /** What a plot needs under it to be understood away from its report. */

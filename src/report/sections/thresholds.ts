@@ -12,10 +12,10 @@ export function shownThreshold(
   { report, details }: Findings,
   model: ModelReport,
 ): number | undefined {
-  const { flagged, isFloat32 } = details[report.models.indexOf(model)]
+  const { flagged, floatWidth } = details[report.models.indexOf(model)]
   if (!model.operatingPoint) return undefined
   const below = model.choice && flagged?.below
-  return shortestThreshold({ threshold: model.operatingPoint.threshold, below }, isFloat32)
+  return shortestThreshold({ threshold: model.operatingPoint.threshold, below }, floatWidth)
 }
 
 export type Origin = 'none' | 'default' | 'given' | 'chosen'

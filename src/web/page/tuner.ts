@@ -82,9 +82,9 @@ export class Tuner {
 
   /** A threshold beyond every score flags nothing. */
   private spelling(model: number, vertex: Vertex): string {
-    const { isReversed, isFloat32 } = this.findings.details[model]
+    const { isReversed, floatWidth } = this.findings.details[model]
     if (Number.isNaN(vertex.threshold)) return isReversed ? '-Infinity' : 'Infinity'
-    return String(shortestThreshold(vertex, isFloat32))
+    return String(shortestThreshold(vertex, floatWidth))
   }
 
   private setByHand(moved: number, text: string, point?: Vertex): void {

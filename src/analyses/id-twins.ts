@@ -1,0 +1,94 @@
+// Finds ids that failed to join only because the two files write them differently, as 007 and 7.
+// Left alone they would pass for late labels, and the figures would be those of a biased part.
+
+import { type Groups, walkGroups } from '../engine/groups.js'
+import { keysOfNames, nameAt } from '../engine/keys.js'
+import type { Pass } from '../engine/pass.js'
+import { PAUSE } from '../engine/work.js'
+
+/** Of each span. Keys are scrambled, so its first ids are a fair sample. */
+const SAMPLED_IDS = 64
+/** A spreadsheet shows a long number so, and saves what it shows. */
+const ROUNDED = /^\d(?:[.,]\d+)?E\+?\d\d$/i
+
+/** The scored ids that have no label, and the labels' ids that have no scored row. */
+export type Unmatched = [scored: string[], labelled: string[]]
+
+export interface Twins {
+  /** The scored id, and the label's. */
+  ids: [string, string]
+  cause: string
+}
+
+/** Adds to the sample. `isLabelled` is not 0 for a group that has a label. */
+export function sampleUnmatched(groups: Groups, isLabelled: Int32Array, into: Unmatched): void {
+  for (let group = 0; group < groups.count; group++) {
+    const isScored = groups.negatives[group] > 0
+    if (isScored === (isLabelled[group] !== 0) || into[+!isScored].length === SAMPLED_IDS) continue
+    const id = nameAt(groups.names, group)
+    if (id !== null) into[+!isScored].push(id)
+  }
+}
+
+/** Other ways to write an id. `widths` are those to which the other file pads its ids. */
+function respellings(id: string, widths: number[]): [id: string, cause: string][] {
+  const zeros = 'One file has lost the leading zeros'
+  const cased = 'They differ in case'
+  const all: [string, string][] = [
+    [id.trim(), 'One has spaces around it'],
+    [id.toLowerCase(), cased],
+    [id.toUpperCase(), cased],
+  ]
+  if (/^\d+$/.test(id)) {
+    all.push([id.replace(/^0+(?=.)/, ''), zeros])
+    for (const width of widths) all.push([id.padStart(width, '0'), zeros])
+    all.push([BigInt(Number(id.slice(0, 300))).toString(), 'One file has rounded them to floats'])
+  }
+  return all.filter(([other]) => other !== id)
+}
+
+/** Under the key of each respelling: what it would mean if the table at that place had it unmatched. */
+export type Suspects = Map<number, Twins>[]
+
+export function suspectsAmong(unmatched: Unmatched): Suspects {
+  const suspects: Suspects = [new Map(), new Map()]
+  for (const [side, ids] of unmatched.entries()) {
+    const others = unmatched[1 - side]
+    const widths = new Set(others.filter((id) => /^0\d/.test(id)).map(({ length }) => length))
+    for (const id of others.length > 0 ? ids : [])
+      for (const [other, cause] of respellings(id, [...widths])) {
+        const [key] = keysOfNames([0], [other], new Float64Array(1)).keys
+        suspects[1 - side].set(key, { ids: side === 0 ? [id, other] : [other, id], cause })
+      }
+  }
+  return suspects
+}
+
+/** Such an id's last digits are gone, so its twin cannot be looked up. */
+export function roundedAmong([scored, labelled]: Unmatched): Twins | undefined {
+  const [ofScores, ofLabels] = [scored, labelled].map((ids) => ids.find((id) => ROUNDED.test(id)))
+  if (!(ofScores ?? ofLabels) || scored.length === 0 || labelled.length === 0) return undefined
+  // Among hexadecimal ids, a few have that form by chance.
+  if ([...scored, ...labelled].some((id) => /[a-df]/i.test(id))) return undefined
+  return {
+    ids: [ofScores ?? scored[0], ofLabels ?? labelled[0]],
+    cause: 'One file has rounded long ids, as a spreadsheet does',
+  }
+}
+
+export const findingTwins: Pass<Suspects, Twins | undefined> = {
+  name: 'twins of ids',
+  stage: 'matching',
+  *run({ stored, span, plan, workspace }) {
+    for (const groups of walkGroups(workspace, stored, span)) {
+      for (let group = 0; groups && group < groups.count; group++) {
+        const isScored = groups.negatives[group] > 0
+        if (isScored && groups.positives[group] > 0) continue
+        const twins = plan[+!isScored].get(groups.names.keys[group])
+        if (twins) return twins
+      }
+      yield PAUSE
+    }
+    return undefined
+  },
+}
