@@ -42,8 +42,8 @@ function respellings(id: string, widths: number[]): [id: string, cause: string][
   if (/^\d+$/.test(id)) {
     all.push([id.replace(/^0+(?=.)/, ''), zeros])
     for (const width of widths) all.push([id.padStart(width, '0'), zeros])
-    all.push([BigInt(Number(id.slice(0, 300))).toString(), 'One file has rounded them to floats'])
   }
+  if (/^\d{16,40}$/.test(id)) all.push([`${BigInt(+id)}`, 'One file has rounded them to floats'])
   return all.filter(([other]) => other !== id)
 }
 

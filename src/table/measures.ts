@@ -43,7 +43,10 @@ export function timesIn(
     const whole = time?.period
     // A day is let through, since a timestamp at midnight may be written as one.
     if (period && whole && whole !== 'day' && PERIODS[whole].days > PERIODS[period].days)
-      throw fault(`is a whole ${whole}, and lies in no one ${period}. Give --by :${whole}.`, 'by')
+      throw fault(
+        `is a whole ${whole}, and lies in no one ${period}. Ask for ${whole}s, or for longer periods.`,
+        'by',
+      )
     if (time || isMissingNumber(text, column.missing) || (allowsWords && !needsDateOrder(text)))
       return time?.start ?? NaN
     throw fault(timeProblem(text, column), 'dateOrder')

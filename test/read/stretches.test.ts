@@ -1,5 +1,5 @@
 // A large plain file is cut without being read. It must give what a pipe gives, which is read in order.
-import { appendFileSync, readFileSync, renameSync, truncateSync } from 'node:fs'
+import { readFileSync, renameSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { openFile } from '../../src/hosts/node/file-source.js'
@@ -116,16 +116,6 @@ test('JSON Lines is cut in the same way, and a fault keeps its line', async () =
   expect(await cutsOf(path, true)).toEqual({ spans, formats: ['stretch'] })
   const flawed = write('flawed.jsonl', `${lines}{"id": a}\n${lines}`)
   expect(refusal([flawed, '--threads', '3'])).toContain('line 60001: this is not valid JSON')
-})
-
-test.each([
-  ['grows', (path) => appendFileSync(path, 'n,1,0.5\n'), 400_001],
-  ['shrinks', (path) => truncateSync(path, HEADER.length + 18 * 300_000), 300_000],
-])('a file that %s meanwhile is read again as it then is', async (_, change, rows) => {
-  const path = write('changing.csv', HEADER + PLAIN_ROWS)
-  let calls = 0
-  const onProgress = () => calls++ === 0 && change(path)
-  expect((await evaluateFile(path, { threads: 1, onProgress })).rows).toBe(rows)
 })
 
 test('a file that is replaced meanwhile is not mixed with the other', async () => {

@@ -153,9 +153,9 @@ describe('names', () => {
     },
   )
 
-  test('that XML forbids, or that a spreadsheet would run, stay text', async () => {
+  test('that XML forbids, or that a spreadsheet would run, stay text', () => {
     const path = csv({ ' =1+1': score, 'a\ufffe': score })
-    await evaluateFile(path, { score: ['@3', '@4'], curves: folder, figures: folder })
+    report([path, ...'--score @3 --score @4 --curves . --figures .'.split(' ')])
     expect(readFileSync(`${folder}/roc.svg`, 'utf8')).toContain('a\\ufffe')
     expect(readFileSync(`${folder}/roc.csv`, 'utf8')).not.toMatch(/^"?\s*=/m)
   })

@@ -29,7 +29,7 @@ test.each([
 })
 
 test.each([
-  ['ts:year', /give day, week or month/],
+  ['ts:decade', /give hour, day, week, month, quarter, year/],
   ['amount:100,20', /ascending edges/],
   ['a+nothing', /no column "nothing"/],
   ['a+label', /is the label/],
