@@ -14,6 +14,7 @@ const LAYERS = [
   ['report', 'study'],
   ['gates'],
   ['analyses'],
+  ['estimate'],
   ['options'],
   ['read', 'metrics'],
   ['input'],

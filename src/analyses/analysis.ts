@@ -1,31 +1,34 @@
-// What an analysis is. It declares what it needs from the two passes that every study makes, the
-// scan of the table and the sweep of each score, and then adds its part to the report.
+// What an analysis is. It declares what it needs from the scan of the table, and once every score has
+// been swept it adds its part to the report.
 
-import type { Floats } from '../backend/backend.js'
-import type { Holding, Job, Outcome, Pass, Stage } from '../engine/pass.js'
+import type { Holding, Pass, Runner, Stage } from '../engine/pass.js'
 import type { Engine } from '../engine/ranges.js'
-import type { Slice } from '../engine/slices.js'
 import type { Stored } from '../engine/store.js'
 import type { Steps } from '../engine/work.js'
-import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
+import type { Shapes, Workspace } from '../engine/workspace.js'
+import type { Cell } from '../estimate/cell.js'
+import type { Design } from '../estimate/design.js'
+import type { Estimates } from '../estimate/estimate.js'
+import type { Frame } from '../estimate/frame.js'
+import type { MainFigures, TaskReport } from '../estimate/report.js'
 import type { PlottedDistribution } from '../metrics/distribution.js'
 import type { ClassSizes } from '../metrics/fit.js'
 import type { FloatWidth } from '../metrics/float-width.js'
-import type { Model, ModelPlan } from '../metrics/model.js'
+import type { Folded, ModelPlan } from '../metrics/model.js'
+import type { NetBenefit } from '../metrics/net-benefit.js'
 import type { RocBand } from '../metrics/roc-band.js'
+import type { Vertex } from '../metrics/vertex.js'
 import type { Settings } from '../options/settings.js'
-import type { Frame } from './frame.js'
-import type { GroupReport, Multiclass, Multilabel, NetBenefit, StudyReport } from './report.js'
-import type { Slicing } from './slicing.js'
+import type { Listed } from './groups/listed.js'
+import type { Slicing } from './groups/slicing.js'
+import type { GroupReport, ModelReport, StudyReport } from './report.js'
 
 /** All that is known before a table is scanned, as plain data. */
-export interface Setup {
-  settings: Settings
-  /** How many columns of scores there are, and about how many rows. */
-  scores: number
-  rows: number
+export interface Setup extends Omit<Design, 'divisions'> {
   /** One for each column of a frame's `by`. */
   slicings?: Slicing[]
+  /** For each slicing, the groups that are swept with the whole table, if any are. */
+  listed?: (Listed | undefined)[]
   /** Of a reference: for each of the main table's slicings, its place among these, or why it has none. */
   segmentPlaces?: (number | 'periods' | { lacks: string })[]
   /** For each column of scores, whether a lower one means positive. */
@@ -54,8 +57,12 @@ export interface Scanned extends Holding {
   classNames: string[]
 }
 
-export interface NamedModel extends Model {
+/** What plots and prose need of a problem, beyond its report. */
+export interface NamedModel extends Omit<Folded, 'chosen'>, MainFigures {
   score: string
+  /** Undefined where the scores are not probabilities, and no threshold was given or chosen. */
+  flagged?: Vertex
+  variance?: number
   /** Its thresholds are then those of its negated scores. */
   isReversed?: boolean
   /** In findings: its scores' width, and whether the options hold a threshold for it. */
@@ -73,14 +80,13 @@ export interface NamedModel extends Model {
 /** A table that has been scanned and swept. */
 export interface Study<Table extends Scanned = Scanned> {
   table: Table
-  /** Those of the scan and of the sweep, by name. */
-  stores: Stores
   /** For each column of scores: its rows, what was computed from them, and how. */
   stored: Stored[]
   models: NamedModel[]
   plans: ModelPlan[]
-  /** For each analysis that is wanted, what it folded from each column of scores. */
-  folded: unknown[][]
+  whole: Cell
+  /** Of each slicing's listed groups, where the thresholds were known in time for the same sweep. */
+  listed?: Estimates[]
   /** Other rows that the same models have scored. */
   chosenOn?: Study<Table>
   training?: Study<Table>
@@ -98,59 +104,39 @@ export interface Collector<Collected> {
   finish?(): Collected
 }
 
-/** A fold over the rows of a sweep, in no particular order. */
-export interface RowFold<Summary> {
-  /** `placements` are as in src/engine/placements.ts. */
-  of(rows: Slice, rider: Floats, placements: () => Float64Array): Summary
-  join(left: Summary, right: Summary): Summary
-}
-
-export interface Sweeping {
-  setup: Setup
-  /** Which column of scores is being swept. */
-  score: number
-  plan: ModelPlan
-  firstRows: Float64Array
-  workspace: Workspace
-}
-
 /** What an analysis concludes from, and writes to. */
-export interface Conclusion<Collected = unknown, Folded = unknown> {
+export interface Conclusion<Collected = unknown> {
   study: Study
   settings: Settings
   collected: Collected[]
-  folded: Folded[]
-  /** The place of this analysis's rider among those of each score. */
-  rider: number
   engine: Engine
   /** The most bytes that a result may take, beside the stores. */
   resultBytes: number
-  report: StudyReport & { multiclass?: Multiclass; multilabel?: Multilabel }
+  /** Until the last analysis, `models` also holds the classes or labels. */
+  report: StudyReport & TaskReport<ModelReport>
+  /** The whole table's figures, to which the bootstrap adds its intervals. */
+  whole: Cell
   /** Adds a warning, about one model if `model` is given. A false condition in its place adds nothing. */
   warn(warning: string | false | null | undefined, model?: number): void
   /** Runs a pass on all threads. What it stores lasts as long as the report. */
-  run<Plan, Summary, Given>(
-    pass: Pass<Plan, Summary, Given>,
-    job: Job<Plan, Given>,
-  ): Steps<Outcome<Summary>>
+  run: Runner
+  /** Keeps what this thread has stored for as long as the report. */
+  hold<Held extends Pick<Holding, 'release'>>(held: Held): Held
   /** Lets signals in during long work on this thread. */
   pause(stage: Stage, fraction: number): Steps
   /** Offers every group, for a caller that writes them out as they come. */
   listGroups(groups: () => Iterable<GroupReport>): void
 }
 
-export interface Analysis<Collected = unknown, Folded = unknown> {
+export interface Analysis<Collected = unknown> {
   isWanted(setup: Setup): boolean
   /** The stores that its collector fills during the scan. */
   scanStores?(setup: Setup): Shapes
   collect?(setup: Setup, workspace: Workspace): Collector<Collected>
-  /** Gives a column that rides along with every score. */
-  rider?(setup: Setup): (frame: Frame) => Floats
-  /** The stores that its fold fills during the sweep. */
-  sweepStores?(setup: Setup, rows: number): Shapes
-  foldRows?(sweeping: Sweeping): RowFold<Folded>
+  /** Refuses work that is out of bounds, before any analysis has concluded. */
+  check?(conclusion: Conclusion<Collected>): Steps
   /** Those that it runs itself, so that other threads can find them by name. */
   passes?: Pass<never, unknown, never>[]
   // biome-ignore lint/suspicious/noConfusingVoidType: only one that runs passes has steps
-  conclude(conclusion: Conclusion<Collected, Folded>): Steps | void
+  conclude(conclusion: Conclusion<Collected>): Steps | void
 }

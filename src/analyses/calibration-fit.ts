@@ -4,19 +4,19 @@ import type { Pass } from '../engine/pass.js'
 import { walkRanges } from '../engine/ranges.js'
 import { reusable } from '../engine/rows.js'
 import { PAUSE, type Steps } from '../engine/work.js'
-import { type Calibration, entropyOf } from '../metrics/calibration.js'
 import { hasBothClasses } from '../metrics/fold.js'
-import { logInterval, waldInterval } from '../metrics/interval.js'
+import { waldInterval } from '../metrics/interval.js'
 import {
   type Estimate,
   type Fit,
+  type FitLine,
+  type FitSums,
   fitOffset,
   fitSlope,
-  type Line,
   NO_ESTIMATE,
-  type Sums,
   sumsOf,
 } from '../metrics/logistic.js'
+import { entropyOf } from '../metrics/losses.js'
 import { certainScores, logitOf, type ScoreScale, toLogit } from '../metrics/probability.js'
 import { remainder } from '../metrics/rounding.js'
 import type { FittedRows } from '../metrics/separation.js'
@@ -25,16 +25,16 @@ import { percent } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
 
 interface FitPlan extends ScoreScale {
-  line: Line
+  line: FitLine
   /** Taken from each logit, so that logits far from 0 and close together keep their digits. */
   centre: number
   negativeScale: number
 }
 
-const NO_SUMS: Sums = [0, 0, 0, 0, 0, 0]
+const NO_SUMS: FitSums = [0, 0, 0, 0, 0, 0]
 
-const added = (left: Sums, right: Sums, scale = 1) =>
-  left.map((sum, index) => sum + scale * right[index]) as Sums
+const added = (left: FitSums, right: FitSums, scale = 1) =>
+  left.map((sum, index) => sum + scale * right[index]) as FitSums
 
 function writeLogits(scores: ArrayLike<number>, plan: FitPlan, logits: Float64Array): void {
   const logitAt = toLogit(plan)
@@ -44,7 +44,7 @@ function writeLogits(scores: ArrayLike<number>, plan: FitPlan, logits: Float64Ar
     logits[row] = scores[row] > low && scores[row] < high ? logitAt(scores[row]) - plan.centre : NaN
 }
 
-const fitting: Pass<FitPlan, Sums> = {
+const fitting: Pass<FitPlan, FitSums> = {
   name: 'calibration',
   stage: 'fitting',
   *run({ stored, span, plan, workspace }) {
@@ -123,21 +123,6 @@ function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Es
   return { slope, intercept }
 }
 
-function intervalsOf(
-  { slope, intercept }: Estimates,
-  { observedOverExpected }: Calibration,
-  { positive, negative }: Record<'positive' | 'negative', number>,
-  level: number,
-): Calibration['intervals'] {
-  // The observed count is binomial, and the expected one is taken as fixed.
-  const logError = Math.sqrt(negative / (positive + negative) / positive) || NaN
-  return {
-    slope: waldInterval(slope.value, slope.standardError, level),
-    intercept: waldInterval(intercept.value, intercept.standardError, level),
-    observedOverExpected: logInterval(observedOverExpected, logError, level),
-  }
-}
-
 export const calibrationFit: Analysis = {
   isWanted: ({ settings }) => !!settings.calibration && !settings.hasNoLabels,
   passes: [fitting],
@@ -163,18 +148,18 @@ export const calibrationFit: Analysis = {
       )
       calibration.slope = estimates.slope.value
       calibration.intercept = estimates.intercept.value
-      if (ci && arePlainRows)
-        calibration.intervals = intervalsOf(
-          estimates,
-          calibration,
-          study.plans[index].totals,
-          level,
-        )
+      for (const name of ci && arePlainRows ? (['slope', 'intercept'] as const) : []) {
+        const { value, standardError } = estimates[name]
+        calibration.intervals = {
+          ...calibration.intervals,
+          [name]: waldInterval(value, standardError, level),
+        }
+      }
     }
     warn(
       ci &&
         !arePlainRows &&
-        report.models.some(({ calibration }) => calibration) &&
+        report.models.some(({ calibration }) => calibration && !calibration.intervals) &&
         `Calibration has no intervals: their formulas do not hold for ${cluster ? 'clustered' : 'weighted'} rows.`,
     )
   },

@@ -1,12 +1,18 @@
 // How far rows that share a cluster fall short of being independent.
 
+import type { Field } from '../backend/backend.js'
 import { rangesFor } from '../engine/cuts.js'
 import { type Groups, walkGroups } from '../engine/groups.js'
 import { type Keys, keyCuts } from '../engine/keys.js'
-import type { Pass } from '../engine/pass.js'
+import type { Pass, Runner } from '../engine/pass.js'
 import { PAUSE, type Steps } from '../engine/work.js'
+import type { Shapes } from '../engine/workspace.js'
+import { hasClusters } from '../estimate/design.js'
 import { invalidOption } from '../input/options.js'
-import type { Analysis, Conclusion, Scanned } from './analysis.js'
+import type { Settings } from '../options/settings.js'
+import { counted } from '../text.js'
+import type { Analysis, Scanned } from './analysis.js'
+import { FEW_FOR_INTERVAL, TOO_SMALL } from './warnings.js'
 
 /** Above this design effect, an interval for independent rows is more than 5% too narrow. */
 const MATERIAL_EFFECT = 1.1
@@ -39,27 +45,50 @@ const squaring: Pass<undefined, Squares> = {
   },
 }
 
-export const clusters: Analysis = {
-  isWanted: ({ settings }) => !!settings.sharesIds || (!!settings.cluster && !!settings.train),
+/** Only the bootstrap allows for clusters by itself. */
+const needsEffects = ({ sharesIds, cluster, train }: Settings) => sharesIds || (cluster && train)
+
+/** It also collects the first few clusters, which is all that the warning needs. */
+export const clusters: Analysis<number[]> = {
+  isWanted: ({ settings }) => hasClusters(settings),
   passes: [squaring],
-  scanStores: ({ settings, rows }) => ({
-    clusters: {
-      fields: settings.weight ? ['keys', 'weights'] : ['keys'],
-      cuts: keyCuts(rangesFor(rows)),
-    },
-  }),
-  collect: (_, workspace) => ({
-    add: ({ cluster, classes, weights }) =>
-      workspace.add('clusters', { ...(cluster as Keys), classes, weights }),
-  }),
-  conclude() {},
+
+  scanStores({ settings, rows }): Shapes {
+    if (!needsEffects(settings)) return {}
+    const fields: Field[] = settings.weight ? ['keys', 'weights'] : ['keys']
+    return { clusters: { fields, cuts: keyCuts(rangesFor(rows)) } }
+  },
+
+  collect({ settings }, workspace) {
+    const first = new Set<number>()
+    return {
+      add({ cluster, classes, weights }) {
+        const { keys } = cluster as Keys
+        for (let row = 0; row < keys.length && first.size < FEW_FOR_INTERVAL; row++)
+          first.add(keys[row])
+        if (needsEffects(settings))
+          workspace.add('clusters', { ...(cluster as Keys), classes, weights })
+      },
+      finish: () => [...first],
+    }
+  },
+
+  conclude({ settings, collected, warn }) {
+    const count = new Set(collected.flat()).size
+    warn(
+      settings.cluster &&
+        settings.ci &&
+        count < FEW_FOR_INTERVAL &&
+        `The rows form only ${counted(count, 'cluster')}, ${TOO_SMALL}`,
+    )
+  },
 }
 
 /**
  * Gives the table its design effects, which suppose the worst: that a cluster's rows are copies. Rows
  * that share the id of a join count as clusters from here on, if that matters.
  */
-export function* weighClusters(run: Conclusion['run'], table: Scanned): Steps {
+export function* weighClusters(run: Runner, table: Scanned): Steps {
   const { clusters: stored } = table.stores
   if (!stored) return
   const [spans] = (yield* run(squaring, { inputs: [{ stored, plan: undefined }] })).summaries
@@ -72,12 +101,9 @@ export function* weighClusters(run: Conclusion['run'], table: Scanned): Steps {
   const effect = Math.max(negatives, positives)
   if (!settings.sharesIds || effect <= MATERIAL_EFFECT) return
   settings.cluster = true
-  if (!settings.ci || (settings.ci === 'bootstrap' && !settings.multiclass)) return
-  const remedy = settings.multiclass
-    ? 'Keep'
-    : 'Use --ci bootstrap, which draws them together, or keep'
+  if (!settings.ci || settings.ci === 'bootstrap') return
   throw invalidOption(
-    `Some scored rows share an id of --on, so they are not independent, and the intervals of --ci ${settings.ci} could be ${Math.sqrt(effect).toFixed(2)} times too narrow. ${remedy} one row for each id.`,
+    `Some scored rows share an id of --on, so they are not independent, and the intervals of --ci ${settings.ci} could be ${Math.sqrt(effect).toFixed(2)} times too narrow. Use --ci bootstrap, which draws them together, or keep one row for each id.`,
     'ci',
     'on',
   )

@@ -9,6 +9,7 @@ import { reusable, withoutWeightless } from '../engine/rows.js'
 import { joinStored, type Stored, type StoreShape } from '../engine/store.js'
 import { tallyAt } from '../engine/tallies.js'
 import { RocsweepError } from '../errors.js'
+import type { Frame } from '../estimate/frame.js'
 import type { Totals } from '../metrics/fold.js'
 import {
   decileScoresFold,
@@ -20,9 +21,8 @@ import {
 import { twoSampleFold } from '../metrics/two-samples.js'
 import type { Analysis, Scanned } from './analysis.js'
 import { foldingPass, totalsOfStore } from './folding-pass.js'
-import type { Frame } from './frame.js'
+import { binningSegments, countingGroups } from './groups/reference-bins.js'
 import type { ModelReport } from './report.js'
-import { binningSegments, countingGroups } from './segment-bins.js'
 import { countAll } from './tallying.js'
 
 /** The reference fixes the cuts before the size of the other table is known. */
@@ -117,7 +117,8 @@ export const drift: Analysis<number> = {
   },
 
   *conclude({ study, settings, report, warn, run }) {
-    const { table, stores } = study
+    const { table } = study
+    const { stores } = table
     const reference = study.reference as Scanned
     const inputs = table.scores.map((_, score) => {
       const stored = joinStored([stores[driftStore(score)], reference.stores[driftStore(score)]])

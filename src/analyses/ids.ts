@@ -64,9 +64,9 @@ export const ids: Analysis = {
     }
   },
 
-  *conclude({ study: { table, training, stores }, report, warn, run }) {
+  *conclude({ study: { table, training }, report, warn, run }) {
     const trained = training?.table.stores.ids
-    const stored = trained ? joinStored([stores.ids, trained]) : stores.ids
+    const stored = trained ? joinStored([table.stores.ids, trained]) : table.stores.ids
     const { summaries } = yield* run(matching, { inputs: [{ stored, plan: undefined }] })
     const total = (name: keyof Counts) =>
       summaries[0].reduce((sum, counts) => sum + counts[name], 0)

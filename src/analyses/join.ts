@@ -12,16 +12,18 @@ import { slicesOf } from '../engine/slices.js'
 import type { Stored, StoreShape } from '../engine/store.js'
 import { PAUSE } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
+import { rowMarker, writeRowNumbers } from '../estimate/frame.js'
 import { MAX_CLASSES } from '../input/classes.js'
 import { grouped } from '../text.js'
 import type { Analysis } from './analysis.js'
-import { rowMarker, writeRowNumbers } from './frame.js'
 import type { Unmatched } from './id-twins.js'
 import { findingTwins, sampleUnmatched } from './id-twins.js'
 import { UNSCORED, unscoredRows } from './queries.js'
 
 /** A stored label is its row's number times this, plus its code. */
-const CODES = 4096
+const CODES = 32_768
+/** Several labels of a row count as one, which is their combination. */
+const MAX_COMBINATIONS = 30_000
 const NO_LABEL = 0
 const LEAST_RANGE_ROWS = 1 << 16
 
@@ -57,14 +59,14 @@ export interface JoinedLabels extends Pick<JoinPlan, 'firstRows'> {
   names: (string | null)[]
 }
 
-function addNames(keys: Keys, names: LabelNames): void {
+function addNames(keys: Keys, names: LabelNames, most: number): void {
   // Most files have two labels, which then need no look-up.
   for (let row = 0, last = NaN, other = NaN; row < keys.keys.length; row++) {
     const key = keys.keys[row]
     if ((+(key === last) | +(key === other)) === 1) continue
     other = last
     last = key
-    if (!names.has(key) && names.size <= MAX_CLASSES + 1) names.set(key, nameAt(keys, row))
+    if (!names.has(key) && names.size <= most + 1) names.set(key, nameAt(keys, row))
   }
 }
 
@@ -227,10 +229,14 @@ export const join: Analysis<LabelNames> = {
     return {
       add(frame) {
         const labels = frame.by?.[0]
-        if (labels) addNames(labels, names)
-        if (names.size > MAX_CLASSES + 1) {
-          const message = `The file of labels has more than ${grouped(MAX_CLASSES)} different ones. Check that --label names its column of classes.`
-          throw new RocsweepError('TOO_MANY_CLASSES', message, { options: ['label'] })
+        const most = settings.multilabel ? MAX_COMBINATIONS : MAX_CLASSES
+        if (labels) addNames(labels, names, most)
+        if (names.size > most + 1) {
+          const [problem, option] = settings.multilabel
+            ? ['combinations of them. Put them in the file of scores.', 'multilabel']
+            : ['ones. Check that --label names its column of classes.', 'label']
+          const message = `The file of labels has more than ${grouped(most)} different ${problem}`
+          throw new RocsweepError('TOO_MANY_CLASSES', message, { options: [option] })
         }
         const classes = take(frame.classes.length).fill(+!!labels)
         const riders = [labels?.keys ?? marksOf(frame)]

@@ -151,7 +151,9 @@ export const queries: Analysis = {
   },
 
   *conclude({ study, settings: { at: depths = [] }, report, warn, run }) {
-    const stored = joinStored(['queries', UNSCORED].flatMap((name) => study.stores[name] ?? []))
+    const stored = joinStored(
+      ['queries', UNSCORED].flatMap((name) => study.table.stores[name] ?? []),
+    )
     const { summaries } = yield* run(querying, {
       inputs: [{ stored, plan: { models: report.models.length, depths } }],
     })

@@ -20,7 +20,7 @@ export function isReversed({ lowerIsPositive = false }: Settings, model: string)
 /** A reversed score is no probability of the positive class, so it has no calibration. */
 export function reversedPlan(plan: ModelPlan, { logits }: Settings): ModelPlan {
   const threshold = negated(plan.threshold ?? (logits ? 0 : 0.5))
-  return { ...plan, threshold, calibration: undefined }
+  return { ...plan, threshold, reliability: undefined }
 }
 
 function ofClass({ quantiles, histogram, outliers }: ClassDistribution): ClassDistribution {
@@ -80,16 +80,14 @@ export function withOwnThresholds(model: NamedModel): NamedModel {
   }
 }
 
-/** It concludes last, since the others read thresholds as they are stored. */
 export const reversed: Analysis = {
   isWanted: ({ reversed = [] }) => reversed.includes(true),
 
   conclude({ study, report }) {
     for (const [index, model] of report.models.entries()) {
       if (!study.models[index].isReversed) continue
-      const { operatingPoint, choice, deciles, curves } = model
+      const { choice, deciles, curves } = model
       model.lowerIsPositive = true
-      model.operatingPoint = operatingPoint && turned(operatingPoint)
       if (choice?.chosenOn) choice.chosenOn = turned(choice.chosenOn)
       if (deciles) model.deciles = deciles.map(turned)
       if (curves) curves.thresholds = curves.thresholds.map(negated)

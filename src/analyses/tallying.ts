@@ -2,12 +2,11 @@
 
 import type { Tally } from '../backend/backend.js'
 import { talliesInStore } from '../engine/above.js'
-import type { Pass } from '../engine/pass.js'
+import type { Pass, Runner } from '../engine/pass.js'
 import type { Span } from '../engine/ranges.js'
 import type { Stored } from '../engine/store.js'
 import { PAUSE, type Steps } from '../engine/work.js'
 import type { Counting } from '../metrics/fold.js'
-import type { Conclusion } from './analysis.js'
 
 export const tallyingPass: Pass<undefined, Tally[], number[]> = {
   name: 'tallying',
@@ -20,7 +19,7 @@ export const tallyingPass: Pass<undefined, Tally[], number[]> = {
 
 /** Counts in many stores at once. */
 export function* countAll<Result>(
-  run: Conclusion['run'],
+  run: Runner,
   wanted: (Counting<Result> & { stored: Stored })[],
 ): Steps<Result[]> {
   const inputs = wanted.map(({ stored, scores }) => {

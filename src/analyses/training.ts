@@ -1,22 +1,30 @@
 // Each model's figures on the rows that it was trained on, beside those on these rows.
 
 import { withoutOverSampling } from '../metrics/fit.js'
+import type { ModelPlan } from '../metrics/model.js'
 import type { Analysis, Study } from './analysis.js'
-import { effectiveRowsOf } from './effective-rows.js'
 import { fitVerdict, REMEDIES } from './fit-verdict.js'
 
-function oddsOfPositiveRow({ plans: [{ sampled }] }: Study): number {
-  return sampled.positiveRows / sampled.negativeRows
-}
+const prevalenceOf = ({ totals }: ModelPlan) =>
+  totals.positive / (totals.positive + totals.negative)
 
 function verdictOn(study: Study, model: number) {
   const tables = [study.training as Study, study]
   const [trained, held] = tables.map((each) => {
     const { rocAuc, variance } = each.models[model]
     const effect = Math.max(1, ...Object.values(each.table.designEffects ?? {}))
-    return { rocAuc, variance: variance && variance * effect, ...effectiveRowsOf(each) }
+    const { negatives = 1, positives = 1 } = each.table.designEffects ?? {}
+    const { negativeSize, positiveSize } = each.whole.figures[model]
+    return {
+      rocAuc,
+      variance: variance && variance * effect,
+      negatives: negativeSize / negatives,
+      positives: positiveSize / positives,
+    }
   })
-  const [trainingOdds, heldOdds] = tables.map(oddsOfPositiveRow)
+  const [trainingOdds, heldOdds] = tables.map(
+    ({ plans }) => plans[model].sampled.positiveRows / plans[model].sampled.negativeRows,
+  )
   return fitVerdict(withoutOverSampling(trained, held, trainingOdds, heldOdds), held)
 }
 
@@ -26,9 +34,8 @@ export const training: Analysis = {
 
   conclude({ study, report, warn }) {
     const { table, models, plans } = study.training as Study
-    const { positive, negative } = plans[0].totals
-    const prevalence = positive / (positive + negative)
     for (const [index, held] of report.models.entries()) {
+      const prevalence = prevalenceOf(plans[index])
       const { rocAuc, averagePrecision, ks } = models[index]
       const gap = {
         rocAuc: rocAuc - held.rocAuc,
@@ -51,7 +58,7 @@ export const training: Analysis = {
         index,
       )
       warn(
-        Math.abs(Math.log2(prevalence / report.prevalence)) > 0.5 &&
+        Math.abs(Math.log2(prevalence / prevalenceOf(study.plans[index]))) > 0.5 &&
           'The training rows have another prevalence, so their average precision is not comparable. Compare ROC AUC.',
         index,
       )

@@ -1,5 +1,6 @@
 // Says why a figure is undefined or doubtful, and points out results that usually mean a mistake.
 
+import { isTask } from '../estimate/design.js'
 import { invalidOption } from '../input/options.js'
 import { hasBothClasses, type Totals } from '../metrics/fold.js'
 import type { ModelPlan } from '../metrics/model.js'
@@ -14,8 +15,10 @@ import type { ModelReport } from './report.js'
 export const FEW_FOR_INTERVAL = 30
 export const TOO_SMALL =
   'so the sample is too small for its intervals: the true uncertainty may be larger.'
-export const NO_WIDTH =
+const NO_WIDTH =
   'The ROC AUC interval has no width, because the sample shows no variation. That is not certainty.'
+/** DeLong's interval covers too little where the smaller class's rows, times 1 - AUC, are fewer. */
+const FEW_MISPLACED = 6
 /** In fewer rows than this, a tenth of them sharing a score says nothing. */
 const FEW_FOR_TIES = 50
 /** In fewer rows than this, every probability may be above one half by chance. */
@@ -103,15 +106,20 @@ function scoreWarnings(
   ]
 }
 
-function decisionWarnings({ operatingPoint: point, choice }: ModelReport): Warning[] {
-  if (!point) return []
-  const isEmpty = point.tp + point.fp === 0
+function choiceWarnings({ choice }: ModelReport): Warning[] {
   return [
     choice?.flagsNothing &&
       'Flagging nothing is best by this rule, or no threshold is within its limits.',
     choice?.chosenOn === null &&
       'The threshold was chosen on these same rows, so the figures at it are optimistic. Choose it on other rows.',
-    isEmpty && 'No row is flagged at this threshold, so precision and MCC are undefined.',
+  ]
+}
+
+function decisionWarnings({ operatingPoint: point }: ModelReport): Warning[] {
+  if (!point) return []
+  return [
+    point.tp + point.fp === 0 &&
+      'No row is flagged at this threshold, so precision and MCC are undefined.',
     point.tn + point.fn === 0 &&
       'Every row is flagged at this threshold, so NPV and MCC are undefined.',
   ]
@@ -128,7 +136,7 @@ function sectionWarnings(
     settings.netBenefit && 'net benefit',
   ].filter(Boolean)
   const { lowest, highest } = spread
-  const { logits } = settings
+  const logits = settings.logits && !settings.multiclass
   const isUsable = givesProbabilities(spread, logits)
   return [
     leftOut.length > 0 &&
@@ -145,15 +153,34 @@ function sectionWarnings(
   ]
 }
 
+function intervalWarnings(
+  { rocAuc, rocAucInterval }: ModelReport,
+  { sampled }: ModelPlan,
+): Warning[] {
+  if (rocAucInterval?.standardError === 0) return [NO_WIDTH]
+  const misplaced =
+    Math.min(sampled.positiveRows, sampled.negativeRows) * Math.min(rocAuc, 1 - rocAuc)
+  return [
+    rocAucInterval?.method === 'delong' &&
+      Number(rocAucInterval.standardError) > 0 &&
+      misplaced < FEW_MISPLACED &&
+      "With so few rows of a class at this ROC AUC, DeLong's interval is likely to cover too little. Prefer the logit interval, rocAucLogitInterval.",
+  ]
+}
+
+/** Classes and labels are many, so what is common among them is told once, in tasks.ts. */
 export function modelWarnings(
   report: ModelReport,
   model: NamedModel,
+  plan: ModelPlan,
   settings: Settings,
   rows: number,
 ): Warning[] {
   return [
-    ...scoreWarnings(model, rows, settings.logits),
-    ...decisionWarnings(report),
+    ...(isTask(settings) ? [] : scoreWarnings(model, rows, settings.logits)),
+    ...choiceWarnings(report),
+    ...(isTask(settings) ? [] : decisionWarnings(report)),
     ...sectionWarnings(report, model, settings),
+    ...intervalWarnings(report, plan),
   ]
 }

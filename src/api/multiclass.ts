@@ -1,8 +1,9 @@
-import type { Multiclass, MulticlassGroup } from '../analyses/report.js'
+import type { MulticlassGroup } from '../analyses/report.js'
 import type { Backend } from '../backend/backend.js'
 import { keysOfNames } from '../engine/keys.js'
 import { runNow } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
+import type { Multiclass } from '../estimate/report.js'
 import {
   amountsOf,
   checkLabel,

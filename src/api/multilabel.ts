@@ -1,7 +1,7 @@
-import type { Multilabel } from '../analyses/report.js'
 import type { Backend } from '../backend/backend.js'
 import { runNow } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
+import type { Multilabel } from '../estimate/report.js'
 import {
   amountsOf,
   checkList,
@@ -16,7 +16,6 @@ import { BinaryLabels } from '../input/labels.js'
 import { checkOptions, isList, NUMBER, RATIO_RULES } from '../input/options.js'
 import { valuesOf } from '../input/vectors.js'
 import { ARRAY_RULES } from '../options/list.js'
-import { checkLogitsOrThreshold } from '../options/multilabel.js'
 import { settingsOf } from '../options/settings.js'
 import { arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'

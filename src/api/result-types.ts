@@ -3,17 +3,19 @@
 export type {
   AcrossGroups,
   Choice as ThresholdChoice,
-  ClassFigures,
-  Comparison,
-  Difference,
   GroupModel,
   GroupReport,
   IdCounts,
   ModelReport,
-  Multiclass as MulticlassFigures,
   Training as TrainingFigures,
 } from '../analyses/report.js'
 export type { BackendName } from '../backend/backend.js'
+export type {
+  ClassFigures,
+  Comparison,
+  Difference,
+  Multiclass as MulticlassFigures,
+} from '../estimate/report.js'
 export type { Calibration, ReliabilityBin } from '../metrics/calibration.js'
 export type { Confusion } from '../metrics/confusion.js'
 export type { Decile } from '../metrics/deciles.js'

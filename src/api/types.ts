@@ -2,13 +2,12 @@
 
 import type {
   ModelReport,
-  Multiclass,
   MulticlassGroup,
   MulticlassOptions,
-  Multilabel,
   StudyReport,
 } from '../analyses/report.js'
 import type { BackendName } from '../backend/backend.js'
+import type { Multiclass, Multilabel } from '../estimate/report.js'
 import type { Labels, Numbers, RowOptions } from '../input/arrays.js'
 import type { Label } from '../input/labels.js'
 import type { ArrowVector } from '../input/vector-types.js'

@@ -50,17 +50,26 @@ export interface Points {
   fp: Float64Array
   costs?: { tp: Float64Array; fp: Float64Array }
   /** A kernel that can read the points where they lie. Without one, the JavaScript kernel serves. */
-  sumAreas?(points: Points, positive: number, negative: number): Areas
+  sumAreas?: SumAreas
 }
 
-/** Sums over a block's points, in units of weight. */
+/** Of the points after `first`, as far as `last`, given both classes' totals. The next call overwrites the result. */
+export type SumAreas = (
+  points: Points,
+  first: number,
+  last: number,
+  positive: number,
+  negative: number,
+) => Areas
+
+/** Sums over some points, in units of weight. */
 export interface Areas {
   /** Twice the area between the ROC curve and its height at the start of the block. */
   doubleRoc: number
   /** Under the precision-recall curve, by steps and by trapezoids. */
   steps: number
   trapezoids: number
-  /** The largest |tp × negative - fp × positive|, given both classes' totals. */
+  /** The largest |tp × negative - fp × positive|. */
   widestGap: number
 }
 

@@ -5,8 +5,8 @@ import { CommanderError } from 'commander'
 import { RocsweepError } from '../errors.js'
 import { failureOf } from '../gates/gate.js'
 import { evaluateFiles } from '../hosts/node/evaluate-file.js'
-import { checkOptions, invalidOption } from '../input/options.js'
-import { FILE_RULES, flagOf } from '../options/list.js'
+import { checkOptions, checkValue, invalidOption } from '../input/options.js'
+import { FILE_RULES, flagOf, OPTIONS } from '../options/list.js'
 import type { Flags } from '../options/types.js'
 import { renderJson } from '../report/json.js'
 import { covariatesOf, otherWarnings } from '../report/sections/feature-findings.js'
@@ -69,7 +69,7 @@ async function run(worker?: Worker): Promise<number> {
   }
   const repeats = watchRepeats(program)
   program.parse()
-  const { json, web, ...options } = program.opts<Flags>()
+  const { json, web, format = json ? 'json' : 'text', ...options } = program.opts<Flags>()
   if (web) {
     if (process.argv.length > 3)
       throw invalidOption(
@@ -79,7 +79,9 @@ async function run(worker?: Worker): Promise<number> {
     return DONE
   }
   checkOptions(options, FILE_RULES, flagOf)
-  if (options.plotPoints && !json) throw invalidOption('--plot-points needs --json.')
+  checkValue('format', format, OPTIONS.format.rule, '--format')
+  if (json && format !== 'json') throw invalidOption(`Give --json or --format ${format}, not both.`)
+  if (options.plotPoints && format !== 'json') throw invalidOption('--plot-points needs --json.')
   if (program.args.length === 0)
     throw invalidOption('Name a file, or - for standard input. See --help.')
 
@@ -89,12 +91,21 @@ async function run(worker?: Worker): Promise<number> {
     { ...options, onProgress: bar.show },
     {
       worker,
-      plots: json ? undefined : 'curves',
-      groups: json ? 'listed' : 'largest',
-      show(findings, allGroups) {
+      plots: format === 'text' ? 'curves' : undefined,
+      groups: format === 'json' || format === 'csv' ? 'listed' : 'largest',
+      async show(findings, allGroups) {
         bar.clear()
         findings.report.warnings.push(...repeats)
-        if (json) return print(renderJson(findings.report, allGroups?.()))
+        if (format === 'json') return print(renderJson(findings.report, allGroups?.()))
+        if (format === 'csv')
+          return print(
+            (await import('../report/estimates.js')).renderEstimates(
+              findings.report,
+              allGroups?.(),
+            ),
+          )
+        if (format === 'markdown')
+          return print([(await import('../report/markdown.js')).renderMarkdown(findings)])
         const style = process.stdout.isTTY && process.stdout.hasColors() ? COLOURED : PLAIN
         return print([renderText(findings, style)])
       },
@@ -103,7 +114,7 @@ async function run(worker?: Worker): Promise<number> {
 
   const { gates = [] } = findings.report
   // The text report has just put the covariates' findings on the same screen.
-  const shown = !json && process.stdout.isTTY ? covariatesOf(findings) : undefined
+  const shown = format === 'text' && process.stdout.isTTY ? covariatesOf(findings) : undefined
   for (const warning of otherWarnings(warningsOnce(findings.report), shown))
     tell(`warning: ${warning}`)
   const failed = gates.filter(({ passed }) => !passed)

@@ -2,16 +2,16 @@
 
 import type { Span } from './ranges.js'
 import type { Stored } from './store.js'
-import type { Work } from './work.js'
+import type { Steps, Work } from './work.js'
 import type { Shapes, Stores, Workspace } from './workspace.js'
 
 /** What progress is reported for, in the order in which a study does it. */
 export type Stage =
   | 'reading'
   | 'sweeping'
-  | 'fitting'
   | 'pairing'
   | 'resampling'
+  | 'fitting'
   | 'grouping'
   | 'matching'
   | 'listing'
@@ -56,3 +56,9 @@ export interface Outcome<Summary> extends Holding {
   /** For each input, the summary of each span, from the highest keys down. */
   summaries: Summary[][]
 }
+
+/** Runs a pass, on all threads or on this one. What it stores lasts as long as the caller's work. */
+export type Runner = <Plan, Summary, Given>(
+  pass: Pass<Plan, Summary, Given>,
+  job: Job<Plan, Given>,
+) => Steps<Outcome<Summary>>

@@ -9,7 +9,7 @@ import { flagOf } from '../options/list.js'
 import { listed, loosely, printable, quoted } from '../text.js'
 import type { Subject } from './gate.js'
 import { type Figure, figuresAt } from './path.js'
-import { type Gated, type GatePlan, isNamed, modelsOf, scoreOf } from './plan.js'
+import { type Gated, type GatePlan, gatedModels, isNamed, scoreOf } from './plan.js'
 
 const areObjects = (list: unknown): list is Record<string, unknown>[] =>
   Array.isArray(list) && list.every((each) => typeof each === 'object' && each !== null)
@@ -75,17 +75,17 @@ export class Baseline {
     const named = groups.filter((group) => isNamed(group, only))
     const holders = {
       report: [this.report],
-      model: modelsOf(this.report),
+      model: gatedModels(this.report),
       comparison: comparisons,
       group: named,
-      groupModel: named.flatMap(({ models }) => models),
+      groupModel: named.flatMap(gatedModels),
     }[scope]
     // A place in a list is not known to be the same here, so any element will do.
     const anywhere = path.map((step) => (typeof step === 'string' ? step : { chosen: '*' }))
     const isHeld = (holder: object) =>
       figuresAt(holder, anywhere).some(({ value }) => !Number.isNaN(value))
     if (!holders.some(isHeld)) throw this.lacks(plan)
-    const stored = modelsOf(this.report).map((model) => String(scoreOf(model)))
+    const stored = gatedModels(this.report).map((model) => String(scoreOf(model)))
     // A column's true name is not known until its file is open: it may be given by place, or in another case.
     for (const given of scores.filter((name) => !/^@\d+$|\]$/.test(name))) {
       const isAlike = (name: string) => loosely(name) === loosely(given)
@@ -98,12 +98,12 @@ export class Baseline {
   holderOf({ scope }: GatePlan, { score, a, b, by, group = null }: Subject): object | undefined {
     const { report, groups } = this
     if (scope === 'report') return report
-    if (scope === 'model') return modelsOf(report)[this.placeOf(score)]
+    if (scope === 'model') return gatedModels(report)[this.placeOf(score)]
     if (scope === 'comparison')
       return report.comparisons?.find((each) => each.a === a && each.b === b)
     // An older report has one slicing, and does not name it.
     const stored = groups.get(groupKey({ by, group })) ?? groups.get(groupKey({ group }))
-    return scope === 'group' ? stored : stored?.models[this.placeOf(score)]
+    return scope === 'group' ? stored : stored && gatedModels(stored)[this.placeOf(score)]
   }
 
   /** The stored counterpart of a figure. Groups and classes come and go, so under `*` it may be NaN. */
@@ -171,7 +171,7 @@ export class Baseline {
 
   /** A single stored model serves every model, as a champion does its challengers. */
   private placeOf(score?: string): number {
-    const names = modelsOf(this.report).map((model) => String(scoreOf(model)))
+    const names = gatedModels(this.report).map((model) => String(scoreOf(model)))
     const place = names.length === 1 ? 0 : names.indexOf(score ?? '')
     if (place >= 0) return place
     throw this.error(

@@ -1,11 +1,11 @@
 // Sets a report's figures against the limits of its gates.
 
-import { type GroupReport, type Multiclass, withoutUndefined } from '../analyses/report.js'
+import { type GroupReport, withoutUndefined } from '../analyses/report.js'
 import { counted, printable } from '../text.js'
 import { type Baseline, groupKey } from './baseline.js'
 import type { Gate, Subject } from './gate.js'
 import { type Figure, figuresAt } from './path.js'
-import { type Gated, type GatePlan, isNamed, modelsOf, scoreOf } from './plan.js'
+import { type Gated, type GatePlan, gatedModels, isNamed, scoreOf } from './plan.js'
 
 export interface Gating {
   plans: GatePlan[]
@@ -86,12 +86,12 @@ function isUndefinedByLabels(group: GroupReport, { path, within }: Figure): bool
   if (rows === 0) return true
   const { support, tp, fp, tn, fn } = (within.at(-1) ?? {}) as Record<string, number>
   if (support !== undefined) return support === 0 || !/^(?:precision|npv|mcc)$/.test(`${name}`)
-  if ('multiclass' in group) {
-    const { perClass } = group.multiclass as Multiclass
-    return perClass.filter((each) => each.support > 0).length < 2
-  }
+  if (group.multiclass)
+    return group.multiclass.perClass.filter((each) => each.support > 0).length < 2
+  if (group.multilabel) return group.multilabel.perLabel.every(({ rocAuc }) => Number.isNaN(rocAuc))
   // The counts at the threshold also tell where a class has rows, but no weight.
   const [positive, negative] = tp === undefined ? [positives, negatives] : [tp + fn, fp + tn]
+  if (path.includes('comparisons')) return Math.min(positives, negatives) < 2
   if (path.includes('precision')) return positive === 0
   if (path.includes('npv')) return negative === 0
   if (tp !== undefined || path.includes('intervals')) return positive === 0 || negative === 0
@@ -114,7 +114,7 @@ class WorstGroup {
   add(report: GroupReport): void {
     const { judging, plan, model, score } = this
     if (!this.covers(report)) return
-    const holder = model === undefined ? report : report.models[model]
+    const holder = model === undefined ? report : gatedModels(report)[model]
     for (const [gate, figure] of gatesOn(
       judging,
       plan,
@@ -158,7 +158,7 @@ function entriesOf(judging: Judging, plan: GatePlan, report: Gated): (Gate | Wor
     case 'report':
       return on({}, report)
     case 'model':
-      return modelsOf(report).flatMap((model) => on({ score: scoreOf(model) }, model))
+      return gatedModels(report).flatMap((model) => on({ score: scoreOf(model) }, model))
     case 'comparison': {
       const { only } = plan
       const chosen = report.comparisons?.filter((_, place) => only === undefined || place === +only)
@@ -168,7 +168,9 @@ function entriesOf(judging: Judging, plan: GatePlan, report: Gated): (Gate | Wor
     case 'group':
       return [new WorstGroup(judging, plan)]
     case 'groupModel':
-      return report.models.map((each, model) => new WorstGroup(judging, plan, model, scoreOf(each)))
+      return gatedModels(report).map(
+        (each, model) => new WorstGroup(judging, plan, model, scoreOf(each)),
+      )
   }
 }
 

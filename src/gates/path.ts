@@ -54,7 +54,7 @@ interface Element {
 }
 
 /** `classes` name the rows and columns of a confusion matrix. */
-function elementsOf(list: readonly unknown[], classes?: string[]): Element[] {
+export function elementsOf(list: readonly unknown[], classes?: string[]): Element[] {
   const key = classes ? 'class' : NAMING_KEYS.find((each) => Object.hasOwn(Object(list[0]), each))
   return list.map((value, place) => ({
     value,

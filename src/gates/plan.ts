@@ -1,9 +1,10 @@
 // Finds where in a report the path of a gate leads.
 
-import type { Comparison, GroupReport } from '../analyses/report.js'
+import type { GroupReport } from '../analyses/report.js'
+import type { Comparison } from '../estimate/report.js'
 import { plainName } from '../input/dictionary.js'
 import { invalidOption } from '../input/options.js'
-import { SCALARS } from '../metrics/model.js'
+import { METRICS } from '../metrics/catalogue.js'
 import { printable, quoted } from '../text.js'
 import { figureNames, type Step, stepsTo } from './path.js'
 import type { GateRule } from './syntax.js'
@@ -31,7 +32,7 @@ export interface GatePlan extends GateRule {
   only?: string
 }
 
-export function modelsOf({ models, multiclass, multilabel }: Gated): readonly object[] {
+export function gatedModels({ models, multiclass, multilabel }: Gated): readonly object[] {
   const whole = multiclass ?? multilabel
   return whole ? [whole] : models
 }
@@ -42,10 +43,8 @@ export const isNamed = ({ group }: Pick<GroupReport, 'group'>, name?: string) =>
   name === undefined || plainName(group ?? '(missing)') === plainName(name)
 
 const LOWER_IS_BETTER = [
-  ...'cost fp fn fpr fnr logLoss brier ece normalizedEntropy negativeLikelihoodRatio certainMistakes gap drift duplicates repeated inTraining dropped'.split(
-    ' ',
-  ),
-  ...Object.entries(SCALARS).flatMap(([name, { isLowerBetter }]) => (isLowerBetter ? name : [])),
+  ...'fp fn ece certainMistakes gap drift duplicates repeated inTraining dropped'.split(' '),
+  ...Object.entries(METRICS).flatMap(([name, { isLowerBetter }]) => (isLowerBetter ? name : [])),
 ]
 
 function stepsIn(holders: readonly object[], words: readonly string[]): Step[] | undefined {
@@ -79,7 +78,7 @@ function located(rule: GateRule, sample: Gated): GatePlan {
 
   if (steps[0] === 'groups') {
     if (!groups) throw refuse('Groups need --by.', 'by')
-    const models = groups.flatMap(({ models }) => models)
+    const models = groups.flatMap(gatedModels)
     // A group's name may hold dots, so it ends where a figure starts.
     for (let start = 2; start < (steps[1] === '*' ? 3 : steps.length); start++) {
       const [only, words] = [selected(steps.slice(1, start).join('.')), steps.slice(start)]
@@ -107,11 +106,11 @@ function located(rule: GateRule, sample: Gated): GatePlan {
     throw refuse(`A comparison has ${namesIn(comparisons[0])}, interval.lower, interval.upper.`)
   }
 
-  const ofModel = stepsIn(modelsOf(sample), steps)
+  const ofModel = stepsIn(gatedModels(sample), steps)
   if (ofModel) return { ...rule, scope: 'model', path: ofModel }
   const path = steps[0] === 'models' ? undefined : stepsTo(sample, steps)
   if (path) return { ...rule, scope: 'report', path }
   if (steps[0] === 'drift' && !stepsIn(sample.models, ['drift', 'psi']))
     throw refuse('Drift needs --reference.', 'reference')
-  throw refuse(`It has ${namesIn(modelsOf(sample)[0], sample as object)}.`)
+  throw refuse(`It has ${namesIn(gatedModels(sample)[0], sample as object)}.`)
 }

@@ -1,29 +1,17 @@
 // Whether the scores can be read as probabilities.
 
 import type { Points } from '../backend/backend.js'
-import {
-  type Fold,
-  inSmallBlocks,
-  lastPointWhere,
-  mapped,
-  summing,
-  type Totals,
-  together,
-} from './fold.js'
+import { type Fold, inSmallBlocks, lastPointWhere, mapped, type Totals } from './fold.js'
 import { type Interval, wilsonInterval } from './interval.js'
-import { logitLoss, type ScoreScale, toLogit, toProbability } from './probability.js'
+import type { CalibrationSums } from './losses.js'
+import { type ScoreScale, toProbability } from './probability.js'
 import { ROUNDING } from './rounding.js'
-
-/** As in scikit-learn, no probability counts as nearer than this to 0 or 1 in the log loss. */
-const LEAST_PROBABILITY = Number.EPSILON
 
 export interface CalibrationPlan extends ScoreScale {
   bins: number
   binning: 'quantile' | 'uniform'
   /** Of each bin's interval. Without it, or with weights, they have none. */
   level?: number
-  /** A plot needs only the bins, and the losses cost far more. They are then NaN. */
-  binsOnly?: boolean
 }
 
 export interface ReliabilityBin {
@@ -37,27 +25,20 @@ export interface ReliabilityBin {
   interval?: Interval
 }
 
-export interface Calibration {
-  logLoss: number
-  brier: number
+export interface Reliability {
   /** The expected calibration error: the mean gap between the two rates, by weight. */
   ece: number
+  /** From the lowest probabilities up. Empty bins are left out. */
+  reliability: ReliabilityBin[]
+}
+
+export interface Calibration extends CalibrationSums, Reliability {
   /** Of a logistic fit of the label on the logit. Below 1, the probabilities are too extreme. */
   slope: number
   /** Of that fit with the slope held at 1. Below 0, the probabilities are too high. */
   intercept: number
-  /** The positives, over the sum of the probabilities. */
-  observedOverExpected: number
-  /** The log loss, over that of giving every row the prevalence. */
-  normalizedEntropy: number
-  /** With `ci`, unless rows are weighted or clustered. */
-  intervals?: Record<'slope' | 'intercept' | 'observedOverExpected', Interval>
-  /** The weight of the rows that were given no chance of their true class. */
-  certainMistakes: number
   /** The weight of the rows whose probability is 0 or 1, which the slope and intercept leave out. */
   certainRows: number
-  /** From the lowest probabilities up. Empty bins are left out. */
-  reliability: ReliabilityBin[]
 }
 
 interface BinSums {
@@ -67,51 +48,6 @@ interface BinSums {
   weight: number
   positive: number
   expected: number
-}
-
-export function surprise(probability: number): number {
-  return -Math.log(Math.min(1 - LEAST_PROBABILITY, Math.max(LEAST_PROBABILITY, probability)))
-}
-
-/** The log loss of giving every row the prevalence. NaN with one class. */
-export function entropyOf({ positive, negative }: Pick<Totals, 'positive' | 'negative'>): number {
-  const total = positive + negative
-  return -(positive * Math.log(positive / total) + negative * Math.log(negative / total)) / total
-}
-
-type Loss = (score: number, isPositive: boolean) => number
-
-function lossesOf(scale: ScoreScale): Record<'logLoss' | 'brier' | 'certainMistakes', Loss> {
-  const [probabilityOf, logitAt] = [toProbability(scale), toLogit(scale)]
-  const chance: Loss = (score, isPositive) =>
-    isPositive ? probabilityOf(score) : 1 - probabilityOf(score)
-  const brier: Loss = (score, isPositive) => (1 - chance(score, isPositive)) ** 2
-  // The sigmoid of a large logit rounds to 1, so these losses come from the logit itself.
-  if (scale.logits) {
-    return {
-      logLoss: (score, isPositive) => logitLoss(isPositive ? logitAt(score) : -logitAt(score)),
-      brier,
-      certainMistakes: (score, isPositive) => +(score === (isPositive ? -Infinity : Infinity)),
-    }
-  }
-  return {
-    logLoss: (score, isPositive) => surprise(chance(score, isPositive)),
-    brier,
-    certainMistakes: (score, isPositive) => +(chance(score, isPositive) === 0),
-  }
-}
-
-function lossFold(loss: Loss, divisor: number): Fold<number> {
-  function lossIn({ size, thresholds, tp, fp }: Points): number {
-    let sum = 0
-    for (let point = 1; point <= size; point++) {
-      const score = thresholds[point]
-      if (tp[point] > tp[point - 1]) sum += (tp[point] - tp[point - 1]) * loss(score, true)
-      if (fp[point] > fp[point - 1]) sum += (fp[point] - fp[point - 1]) * loss(score, false)
-    }
-    return sum
-  }
-  return summing(lossIn, (sum) => sum / divisor)
 }
 
 function expectedPositives(
@@ -181,30 +117,12 @@ function binsFold(plan: CalibrationPlan, total: number): Fold<BinSums[], BinSums
   return inSmallBlocks({ of: binsIn, join, finish: (found) => found.toReversed() })
 }
 
-export function calibrationFold(plan: CalibrationPlan, totals: Totals): Fold<Calibration> {
+export function reliabilityFold(plan: CalibrationPlan, totals: Totals): Fold<Reliability> {
   const total = totals.positive + totals.negative
-  const losses = lossesOf(plan)
   const level = totals.weighted ? undefined : plan.level
-  const meanLoss = (loss: Loss, divisor = total) =>
-    plan.binsOnly ? undefined : lossFold(loss, divisor)
-  const folds = together({
-    logLoss: meanLoss(losses.logLoss),
-    brier: meanLoss(losses.brier),
-    certainMistakes: meanLoss(losses.certainMistakes, 1),
-    bins: binsFold(plan, total),
-  })
-  return mapped(folds, ({ bins, logLoss = NaN, brier = NaN, certainMistakes = NaN }) => ({
-    logLoss,
-    brier,
+  return mapped(binsFold(plan, total), (bins) => ({
     ece:
       bins.reduce((sum, { positive, expected }) => sum + Math.abs(positive - expected), 0) / total,
-    // These two take further passes, in src/analyses/calibration-fit.ts.
-    slope: NaN,
-    intercept: NaN,
-    observedOverExpected: totals.positive / bins.reduce((sum, { expected }) => sum + expected, 0),
-    normalizedEntropy: logLoss / entropyOf(totals),
-    certainMistakes,
-    certainRows: NaN,
     reliability: bins.map(({ lower, upper, weight, positive, expected }) => ({
       lower,
       upper,

@@ -62,9 +62,7 @@ export function ratesOf(
 
 export function operatingPointOf(vertex: Vertex, plan: DecisionPlan): OperatingPoint {
   const decision = decisionOf(vertex, plan)
-  return {
-    threshold: Number.isNaN(vertex.threshold) ? Infinity : vertex.threshold,
-    ...decision,
-    ...ratesOf(decision, plan),
-  }
+  const threshold = Number.isNaN(vertex.threshold) ? Infinity : vertex.threshold
+  // For a million groups, spreading would take seconds longer.
+  return Object.assign({ threshold }, decision, ratesOf(decision, plan))
 }

@@ -2,8 +2,7 @@
 // share of the other class that scores above it, with ties counting half. AUC is a mean of
 // placements, so its variance comes from their spread in each class.
 
-import type { Points } from '../backend/backend.js'
-import { type Fold, inSmallBlocks, type Totals } from './fold.js'
+import type { Statistic, Sums } from './statistic.js'
 
 /** `squares` is the sum of squared distances from the mean. */
 export interface Moments {
@@ -24,40 +23,92 @@ export function joinMoments(left: Moments, right: Moments): Moments {
   }
 }
 
+/** Moments take three slots. */
+export function momentsAt(sums: Sums, slot: number): Moments {
+  return { count: sums.get(slot), mean: sums.get(slot + 1), squares: sums.get(slot + 2) }
+}
+
+export function addMoments(sums: Sums, slot: number, more: Moments): void {
+  const { count, mean, squares } = joinMoments(momentsAt(sums, slot), more)
+  sums.set(slot, count)
+  sums.set(slot + 1, mean)
+  sums.set(slot + 2, squares)
+}
+
 /** `sum` and `squares` are of distances from `origin`, which keeps them small. */
-function momentsOf(count: number, origin: number, sum: number, squares: number): Moments {
+export function momentsOf(count: number, origin: number, sum: number, squares: number): Moments {
   return { count, mean: origin + sum / count, squares: Math.max(0, squares - (sum * sum) / count) }
 }
 
-/** Of the positives' placements in a block and the negatives', in units of half a row. */
-export function placementsBetween({ tp, fp }: Points, first: number, last: number): Moments[] {
-  const positiveOrigin = fp[first] + fp[last]
-  const negativeOrigin = tp[first] + tp[last]
-  let positiveSum = 0
-  let positiveSquares = 0
-  let negativeSum = 0
-  let negativeSquares = 0
-  for (let point = first + 1, tpBefore = tp[first], fpBefore = fp[first]; point <= last; point++) {
-    const hits = tp[point]
-    const alarms = fp[point]
-    const ofPositive = fpBefore + alarms - positiveOrigin
-    const ofNegative = tpBefore + hits - negativeOrigin
-    positiveSum += (hits - tpBefore) * ofPositive
-    positiveSquares += (hits - tpBefore) * ofPositive * ofPositive
-    negativeSum += (alarms - fpBefore) * ofNegative
-    negativeSquares += (alarms - fpBefore) * ofNegative * ofNegative
-    tpBefore = hits
-    fpBefore = alarms
-  }
-  return [
-    momentsOf(tp[last] - tp[first], positiveOrigin, positiveSum, positiveSquares),
-    momentsOf(fp[last] - fp[first], negativeOrigin, negativeSum, negativeSquares),
-  ]
+/** One class's part of the variance. `others` is the other class's weight, and `size` this one's worth in rows. */
+function varianceOfMean({ count, squares }: Moments, others: number, size = count): number {
+  return size > 1 ? squares / (2 * others) ** 2 / (size - 1) / count : NaN
 }
 
-/** One class's part of the variance. `others` is the number of rows in the other class. */
-export function varianceOfMean({ count, squares }: Moments, others: number): number {
-  return count > 1 ? squares / (2 * others) ** 2 / (count - 1) / count : NaN
+const NEGATIVES = 0
+const POSITIVES = 3
+
+/** The moments of the negatives' placements and of the positives', in units of half a row. */
+export const placementMoments: Statistic<'variance'> = {
+  sums: 6,
+  isSampled: true,
+
+  join(upper, lower) {
+    addMoments(upper, NEGATIVES, momentsAt(lower, NEGATIVES))
+    addMoments(upper, POSITIVES, momentsAt(lower, POSITIVES))
+  },
+
+  figures: {
+    variance(sums, { positiveSize, negativeSize }) {
+      const [negatives, positives] = [momentsAt(sums, NEGATIVES), momentsAt(sums, POSITIVES)]
+      return (
+        varianceOfMean(positives, negatives.count, positiveSize) +
+        varianceOfMean(negatives, positives.count, negativeSize)
+      )
+    },
+  },
+}
+
+/** A cell with fewer than `least` rows of a class is passed over, and has no variance. */
+export function delong(least: number): Statistic<'variance'> {
+  return {
+    ...placementMoments,
+    add({ tp, fp }, first, last, { positiveRows, negativeRows }, sums) {
+      if (positiveRows < least || negativeRows < least) return
+      const positiveOrigin = fp[first] + fp[last]
+      const negativeOrigin = tp[first] + tp[last]
+      let positiveSum = 0
+      let positiveSquares = 0
+      let negativeSum = 0
+      let negativeSquares = 0
+      for (
+        let point = first + 1, tpBefore = tp[first], fpBefore = fp[first];
+        point <= last;
+        point++
+      ) {
+        const hits = tp[point]
+        const alarms = fp[point]
+        const ofPositive = fpBefore + alarms - positiveOrigin
+        const ofNegative = tpBefore + hits - negativeOrigin
+        positiveSum += (hits - tpBefore) * ofPositive
+        positiveSquares += (hits - tpBefore) * ofPositive * ofPositive
+        negativeSum += (alarms - fpBefore) * ofNegative
+        negativeSquares += (alarms - fpBefore) * ofNegative * ofNegative
+        tpBefore = hits
+        fpBefore = alarms
+      }
+      addMoments(
+        sums,
+        NEGATIVES,
+        momentsOf(fp[last] - fp[first], negativeOrigin, negativeSum, negativeSquares),
+      )
+      addMoments(
+        sums,
+        POSITIVES,
+        momentsOf(tp[last] - tp[first], positiveOrigin, positiveSum, positiveSquares),
+      )
+    },
+  }
 }
 
 /** Hanley and McNeil's (1982), which needs only the AUC and the size of each class. */
@@ -66,13 +117,4 @@ export function hanleyMcNeilVariance(auc: number, positives: number, negatives: 
   const ofPositives = (positives - 1) * (auc / (2 - auc) - square)
   const ofNegatives = (negatives - 1) * ((2 * square) / (1 + auc) - square)
   return (auc - square + ofPositives + ofNegatives) / (positives * negatives)
-}
-
-export function delongFold({ positive, negative }: Totals): Fold<number, Moments[]> {
-  return inSmallBlocks({
-    of: (points) => placementsBetween(points, 0, points.size),
-    join: (upper, lower) => upper.map((moments, side) => joinMoments(moments, lower[side])),
-    finish: ([positives, negatives]) =>
-      varianceOfMean(positives, negative) + varianceOfMean(negatives, positive),
-  })
 }

@@ -1,25 +1,21 @@
-import type { Points } from '../backend/backend.js'
-import { hasBothClasses, lastPointWhere, type Totals } from './fold.js'
-import type { Scalar } from './scalar.js'
+import { hasBothClasses, lastBetween } from './fold.js'
+import type { Scalar } from './metric.js'
 
-/** The rate at which the ROC curve crosses fpr = fnr, if it does so in this block. */
-function crossingIn(points: Points, { positive, negative }: Totals): number | null {
-  const { size, tp, fp } = points
-  const fprAt = (point: number) => fp[point] / negative
-  // The miss rate less the false positive rate, which falls from 1 to -1.
-  const gapAt = (point: number) => 1 - tp[point] / positive - fprAt(point)
-  if (!(gapAt(size) <= 0)) return null
-  const before = lastPointWhere(points, (point) => gapAt(point) > 0)
-  const share = gapAt(before) / (gapAt(before) - gapAt(before + 1))
-  return fprAt(before) + share * (fprAt(before + 1) - fprAt(before))
-}
-
+/** Down the sweep the false positive rate rises and the miss rate falls, so the lesser peaks where they meet. */
 export const equalErrorRate: Scalar = {
   title: 'Equal error rate',
   isLowerBetter: true,
-  fold: (totals) => ({
-    of: (points) => crossingIn(points, totals),
-    join: (upper, lower) => upper ?? lower,
-    finish: (rate) => (hasBothClasses(totals) ? Number(rate) : NaN),
-  }),
+  maxima: 1,
+  isSampled: true,
+
+  add({ tp, fp }, first, last, { positive, negative }, sums) {
+    const gapAt = (point: number) => 1 - tp[point] / positive - fp[point] / negative
+    if (!(gapAt(first) > 0)) return sums.raise(0, 1 - tp[first] / positive)
+    const before = lastBetween(first, last, (point) => gapAt(point) > 0)
+    if (before === last) return sums.raise(0, fp[last] / negative)
+    const share = gapAt(before) / (gapAt(before) - gapAt(before + 1))
+    sums.raise(0, (fp[before] + share * (fp[before + 1] - fp[before])) / negative)
+  },
+
+  finish: (sums, totals) => (hasBothClasses(totals) ? sums.get(0) : NaN),
 }

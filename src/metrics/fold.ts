@@ -27,6 +27,9 @@ export interface Totals {
   /** The rows that have any weight. */
   positiveRows: number
   negativeRows: number
+  /** With weights, where it is known: how many equal rows each class is worth. */
+  positiveSize?: number
+  negativeSize?: number
   /** The sum of the positives' own costs. */
   positiveCost: number
   /** What the negatives' weights have been multiplied by. */
@@ -137,17 +140,22 @@ export function together<Folds extends Record<string, Fold<unknown> | undefined>
   }
 }
 
-/** The last of a block's points that passes `test`, which must pass a leading stretch; else 0. */
-export function lastPointWhere(points: Points, test: (point: number) => boolean): number {
+/** The last point after `first`, as far as `last`, to pass `test`; else `first`. A leading stretch must pass. */
+export function lastBetween(first: number, last: number, test: (point: number) => boolean): number {
   // Most blocks lie wholly on one side.
-  if (test(points.size)) return points.size
-  if (!test(1)) return 0
-  let low = 1
-  let high = points.size - 1
+  if (test(last)) return last
+  if (!test(first + 1)) return first
+  let low = first + 1
+  let high = last - 1
   while (low < high) {
     const middle = (low + high + 1) >> 1
     if (test(middle)) low = middle
     else high = middle - 1
   }
   return low
+}
+
+/** The last of a block's points that passes `test`, which must pass a leading stretch; else 0. */
+export function lastPointWhere(points: Points, test: (point: number) => boolean): number {
+  return lastBetween(0, points.size, test)
 }

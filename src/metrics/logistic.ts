@@ -10,13 +10,13 @@ const LAST_STEP = 1e-6
 const LOSS_SLACK = 1e-10
 
 /** The log odds are `offset + slope * x`. */
-export interface Line {
+export interface FitLine {
   offset: number
   slope: number
 }
 
 /** By weight: the log loss, the residual times 1 and x, and the variance times 1, x and x². */
-export type Sums = [loss: number, r: number, rx: number, v: number, vx: number, vxx: number]
+export type FitSums = [loss: number, r: number, rx: number, v: number, vx: number, vxx: number]
 
 export interface Estimate {
   value: number
@@ -25,7 +25,7 @@ export interface Estimate {
 
 export const NO_ESTIMATE: Estimate = { value: NaN, standardError: NaN }
 
-export type Fit<Result> = Generator<Line, Result, Sums>
+export type Fit<Result> = Generator<FitLine, Result, FitSums>
 
 /** Of the rows from `start` up to `end`, which are all of the class `label`. An x of NaN leaves its row out. */
 export function sumsOf(
@@ -33,8 +33,8 @@ export function sumsOf(
   weights: ArrayLike<number> | undefined,
   [start, end]: [number, number],
   label: number,
-  { offset, slope }: Line,
-): Sums {
+  { offset, slope }: FitLine,
+): FitSums {
   const sign = 2 * label - 1
   let [loss, r, rx, v, vx, vxx] = [0, 0, 0, 0, 0, 0]
   for (let row = start; row < end; row++) {
@@ -61,7 +61,7 @@ export function* fitOffset(
   prevalence: number,
   [lowest, highest]: [number, number],
   start: number,
-): Fit<{ estimate: Estimate; line: Line; sums: Sums } | undefined> {
+): Fit<{ estimate: Estimate; line: FitLine; sums: FitSums } | undefined> {
   let [low, high] = [logitOf(prevalence) - highest - 1, logitOf(prevalence) - lowest + 1]
   let offset = Math.max(low, Math.min(high, start))
   for (let steps = 0; steps < MAX_STEPS; steps++) {
@@ -79,7 +79,7 @@ export function* fitOffset(
 }
 
 /** The slope, with the offset free. A step that raises the loss is halved. */
-export function* fitSlope(start: Line, known?: Sums): Fit<Estimate> {
+export function* fitSlope(start: FitLine, known?: FitSums): Fit<Estimate> {
   let line = start
   let sums = known ?? (yield line)
   for (let steps = 0; steps < MAX_STEPS; ) {

@@ -1,38 +1,32 @@
-// Everything that one pass over a model's sweep gives.
+// What one pass over a model's sweep gives: statistics for every cell, and folds for the whole table.
 
-import { type Calibration, type CalibrationPlan, calibrationFold } from './calibration.js'
+import { type CalibrationPlan, type Reliability, reliabilityFold } from './calibration.js'
+import { SCALARS } from './catalogue.js'
 import { type ChoiceOptions, choiceFold } from './choice.js'
 import { type Decile, decilesFold } from './deciles.js'
 import type { DecisionPlan } from './decision.js'
-import { delongFold } from './delong.js'
+import { delong } from './delong.js'
 import { type ClassQuantiles, quantilesFold } from './distribution.js'
 import type { FloatWidth } from './float-width.js'
 import { type Fold, mapped, type Totals, together } from './fold.js'
-import { type NetBenefit, netBenefitFold } from './net-benefit.js'
+import { losses } from './losses.js'
+import type { Scalar } from './metric.js'
+import { benefits, type NetBenefit, netBenefitsOf } from './net-benefit.js'
 import { outlineFold } from './outline.js'
 import { reweighting } from './prior.js'
-import { givesProbabilities, logProbabilityFold, type ScoreScale } from './probability.js'
-import { type Ranking, rankingFold } from './ranking.js'
-import { type PartialAuc, partialAucFold } from './roc-auc.js'
-import type { Scalar } from './scalar.js'
-import * as listed from './scalars.js'
+import { logProbabilityFold, type ScoreScale } from './probability.js'
+import { ranking } from './ranking.js'
+import { partialArea } from './roc-auc.js'
 import { type FittedRows, fittedRowsFold } from './separation.js'
-import { areProbabilities, type ScoreSpread, spreadFold } from './spread.js'
-import { belowFold, cutoffOf, presenceFold, thresholdFold, type Vertex } from './vertex.js'
+import { type ScoreSpread, spreadFold } from './spread.js'
+import { foldOf, type Statistic } from './statistic.js'
+import { belowFold, cutoffOf, flagging, presenceFold, type Vertex } from './vertex.js'
 
 export const DEFAULT_THRESHOLD = 0.5
 
-export type Scalars = Record<keyof typeof listed, number>
-export const SCALARS = listed as Record<keyof Scalars, Scalar>
-
-function scalarsFold(totals: Totals): Fold<Scalars> {
-  const folds = Object.entries<Scalar>(SCALARS).map(([name, { fold }]) => [name, fold(totals)])
-  return together(Object.fromEntries(folds)) as Fold<Scalars>
-}
-
 /** What to compute, as plain data that another thread can be sent. */
 export interface ModelPlan extends DecisionPlan, ScoreScale {
-  /** Of the rows as they are, and after any reweighting to a true prevalence. */
+  /** Of the whole table's rows as they are, and after any reweighting to a true prevalence. */
   sampled: Totals
   totals: Totals
   /** NaN flags nothing. */
@@ -40,8 +34,10 @@ export interface ModelPlan extends DecisionPlan, ScoreScale {
   floatWidth?: FloatWidth
   choice?: ChoiceOptions
   maxFpr?: number
-  delong?: boolean
-  calibration?: CalibrationPlan
+  /** The fewest rows of each class for which DeLong's variance is wanted. */
+  delongFrom?: number
+  losses?: boolean
+  reliability?: CalibrationPlan
   /** The thresholds of risk for net benefit: those asked for, and those to draw. */
   netBenefit?: readonly number[]
   decisionCurve?: readonly number[]
@@ -50,43 +46,60 @@ export interface ModelPlan extends DecisionPlan, ScoreScale {
   outline?: boolean
 }
 
-export interface Model extends Ranking {
-  scalars: Scalars
+export const thresholdOf = ({ logits, threshold = logits ? 0 : DEFAULT_THRESHOLD }: ModelPlan) =>
+  threshold
+
+/** Reweighting a class changes precision, but nothing on the ROC curve, which keeps its exact counts. */
+function rankingStatistics({ negativeScale }: Totals): Statistic[] {
+  if (negativeScale === 1) return [ranking]
+  const { rocAuc, ks, ...ofPrecision } = ranking.figures
+  return [
+    { ...ranking, isSampled: true, figures: { rocAuc, ks } },
+    { ...ranking, figures: ofPrecision },
+  ]
+}
+
+export function statisticsOf(plan: ModelPlan): Statistic[] {
+  const { maxFpr, delongFrom, costs, netBenefit } = plan
+  const scalars = Object.entries<Scalar>(SCALARS).map(([name, scalar]) => ({
+    ...scalar,
+    figures: { [name]: scalar.finish },
+  }))
+  const hasRowCosts = costs?.falseAlarm === null || costs?.miss === null
+  return [
+    ...rankingStatistics(plan.totals),
+    ...scalars,
+    flagging(cutoffOf(thresholdOf(plan), plan.floatWidth), hasRowCosts),
+    maxFpr !== undefined && partialArea(maxFpr),
+    delongFrom !== undefined && delong(delongFrom),
+    plan.losses && losses(plan),
+    netBenefit && benefits(netBenefit, plan),
+  ].filter((each) => !!each)
+}
+
+/** What only the whole table has. */
+export interface Folded {
   spread: ScoreSpread
-  /** Undefined where the scores are not probabilities, and no threshold was given or chosen. */
-  flagged?: Vertex
+  chosen?: Vertex
   /** Where the plan has a threshold: the highest score that it does not flag. */
   highestUnflagged?: number
   /** Whether a score that is the threshold, rounded to float32, went unflagged. */
   missesFloat32?: boolean
-  partialAuc?: PartialAuc
-  variance?: number
-  calibration?: Calibration
+  calibration?: Reliability
   /** With calibration. */
   fitted?: FittedRows
   /** With logits: the evidence that they are log-probabilities. */
   asLogProbabilities?: number
-  netBenefit?: NetBenefit[]
   decisionCurve?: NetBenefit[]
   deciles?: Decile[]
   quantiles?: ClassQuantiles
   outline?: Vertex[]
 }
 
-export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
-  const {
-    sampled,
-    totals,
-    maxFpr,
-    choice,
-    logits,
-    threshold = logits ? 0 : DEFAULT_THRESHOLD,
-  } = plan
-  // Reweighting a class changes nothing on the ROC curve, so these keep their exact counts.
+export function modelFold(plan: ModelPlan): Fold<Folded, unknown[]> {
+  const { sampled, totals, choice, logits, decisionCurve: risks } = plan
+  const threshold = thresholdOf(plan)
   const asSampled = together({
-    ranking: rankingFold(sampled),
-    partialAuc: maxFpr === undefined ? undefined : partialAucFold(sampled, maxFpr),
-    variance: plan.delong ? delongFold(sampled) : undefined,
     spread: spreadFold(sampled),
     asLogProbabilities: logits ? logProbabilityFold : undefined,
     highestUnflagged:
@@ -97,30 +110,21 @@ export function modelFold(plan: ModelPlan): Fold<Model, unknown[]> {
         : undefined,
   })
   const reweighted = together({
-    scalars: scalarsFold(totals),
-    precision: totals.negativeScale === 1 ? undefined : rankingFold(totals),
-    flagged: (choice
-      ? choiceFold(choice, totals, plan.costs)
-      : thresholdFold(threshold, plan.floatWidth)) as Fold<Vertex>,
-    calibration: plan.calibration && calibrationFold(plan.calibration, totals),
-    fitted: plan.calibration && fittedRowsFold(plan),
-    netBenefit: plan.netBenefit && netBenefitFold(plan.netBenefit, plan, totals),
-    decisionCurve: plan.decisionCurve && netBenefitFold(plan.decisionCurve, plan, totals),
+    chosen: choice && choiceFold(choice, totals, plan.costs),
+    calibration: plan.reliability && reliabilityFold(plan.reliability, totals),
+    fitted: plan.losses ? fittedRowsFold(plan) : undefined,
+    decisionCurve:
+      risks &&
+      mapped(foldOf(benefits(risks, plan), totals), (found) => netBenefitsOf(risks, found, totals)),
     deciles: plan.deciles ? decilesFold(totals) : undefined,
     quantiles: plan.quantiles ? quantilesFold(totals) : undefined,
     outline: plan.outline ? outlineFold(totals) : undefined,
   })
-  return mapped(together({ asSampled, reweighted: reweighting(reweighted, totals) }), (results) => {
-    const { ranking, ...ofSampled } = results.asSampled
-    const { precision: { averagePrecision, prAuc } = ranking, ...ofReweighted } = results.reweighted
-    const model: Model = Object.assign(ranking, ofSampled, ofReweighted, {
-      averagePrecision,
-      prAuc,
-    })
-    if (!givesProbabilities(model.spread, logits))
-      model.calibration = model.netBenefit = model.decisionCurve = undefined
-    const hasThreshold = choice || plan.threshold !== undefined || logits
-    if (!hasThreshold && !areProbabilities(model.spread)) model.flagged = undefined
-    return model
-  })
+  return mapped(
+    together({ asSampled, reweighted: reweighting(reweighted, totals) }),
+    (results) => ({
+      ...results.asSampled,
+      ...results.reweighted,
+    }),
+  )
 }

@@ -1,13 +1,17 @@
 // Net benefit, after Vickers and Elkin (2006).
 
 import type { FloatWidth } from './float-width.js'
-import { type Fold, lastPointWhere, type Totals } from './fold.js'
+import { lastBetween, type Totals } from './fold.js'
+import type { Interval } from './interval.js'
 import { oddsOf } from './prior.js'
 import { type ScoreScale, toProbability } from './probability.js'
 import { ROUNDING } from './rounding.js'
-import { cutoffOf, FLAG_NOTHING, type Vertex, vertexOf } from './vertex.js'
+import type { Finish, Statistic } from './statistic.js'
+import { cutoffOf } from './vertex.js'
 
 const CURVE_STEPS = 100
+
+type Weights = Pick<Totals, 'positive' | 'negative'>
 
 /** For each row: true positives, less false ones at the odds of the threshold. */
 export interface NetBenefit {
@@ -15,6 +19,8 @@ export interface NetBenefit {
   netBenefit: number
   /** The same where every row is flagged. */
   treatAll: number
+  /** Of `netBenefit`, from the bootstrap, where `metrics` names it. */
+  interval?: Interval
 }
 
 /** The thresholds of a decision curve. Where only low risks matter, it stops at twice the highest. */
@@ -24,34 +30,48 @@ export function curveThresholds(asked: readonly number[]): number[] {
   return Array.from({ length: CURVE_STEPS - 1 }, (_, step) => (end * (step + 1)) / CURVE_STEPS)
 }
 
-export function netBenefitFold(
+const benefitOf = (tp: number, fp: number, risk: number, { positive, negative }: Weights) =>
+  (tp - fp * oddsOf(risk)) / (positive + negative)
+
+export const benefitName = (risk: number) => `netBenefit ${risk}`
+
+export function benefits(
   risks: readonly number[],
   plan: ScoreScale & { floatWidth?: FloatWidth },
-  { positive, negative }: Totals,
-): Fold<NetBenefit[], (Vertex | null)[]> {
+): Statistic {
   const probabilityOf = toProbability(plan)
   const isComputed = plan.logits || (plan.oddsFactor ?? 1) !== 1
   // A computed probability may fall a rounding error short of a threshold that it equals.
   const cutoffs = risks.map((risk) =>
     isComputed ? risk * (1 - ROUNDING) : cutoffOf(risk, plan.floatWidth),
   )
-  const benefitOf = (tp: number, fp: number, risk: number) =>
-    (tp - fp * oddsOf(risk)) / (positive + negative)
+  const figures = risks.map((risk, at): [string, Finish] => [
+    benefitName(risk),
+    (sums, totals) => benefitOf(sums.get(2 * at), sums.get(2 * at + 1), risk, totals),
+  ])
   return {
-    of: (points) =>
-      cutoffs.map((cutoff) => {
-        const last = lastPointWhere(points, (at) => probabilityOf(points.thresholds[at]) >= cutoff)
-        return last > 0 ? vertexOf(points, last) : null
-      }),
-    join: (upper, lower) => lower.map((vertex, index) => vertex ?? upper[index]),
-    finish: (vertices) =>
-      risks.map((threshold, index) => {
-        const { tp, fp } = vertices[index] ?? FLAG_NOTHING
-        return {
-          threshold,
-          netBenefit: benefitOf(tp, fp, threshold),
-          treatAll: benefitOf(positive, negative, threshold),
-        }
-      }),
+    maxima: 2 * risks.length,
+    add({ thresholds, tp, fp }, first, last, _, sums) {
+      for (const [at, cutoff] of cutoffs.entries()) {
+        const point = lastBetween(first, last, (each) => probabilityOf(thresholds[each]) >= cutoff)
+        if (point === first) continue
+        sums.raise(2 * at, tp[point])
+        sums.raise(2 * at + 1, fp[point])
+      }
+    },
+    figures: Object.fromEntries(figures),
   }
+}
+
+/** `figures` are those of `benefits`. */
+export function netBenefitsOf(
+  risks: readonly number[],
+  figures: Record<string, number>,
+  totals: Weights,
+): NetBenefit[] {
+  return risks.map((threshold) => ({
+    threshold,
+    netBenefit: figures[benefitName(threshold)],
+    treatAll: benefitOf(totals.positive, totals.negative, threshold, totals),
+  }))
 }

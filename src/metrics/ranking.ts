@@ -1,11 +1,13 @@
 // The four figures of how well scores rank. One kernel sums them all, as the pass over the points
 // costs more than any of the sums.
 
-import type { Points, Sum } from '../backend/backend.js'
+import type { Sum } from '../backend/backend.js'
 import { sumAreas } from '../backend/js/areas.js'
-import { joinSums, sumOf, totalOf } from '../backend/sum.js'
+import { totalOf } from '../backend/sum.js'
 import { SINGLE_RANGE_ROWS, type Sweep } from '../engine/sweep.js'
-import { type Fold, hasBothClasses, type Totals } from './fold.js'
+import { hasBothClasses, type Totals } from './fold.js'
+import type { Statistic } from './statistic.js'
+import { foldOf, type Sums } from './statistic.js'
 
 export interface Ranking {
   /** The chance that a positive outscores a negative, with a tie counting half. */
@@ -21,18 +23,13 @@ export interface Ranking {
 /** A count that is exact at any size. It is a bigint only where it must be. */
 type Pairs = number | bigint
 
-export interface RankingSums {
-  /** Twice the pairs that a positive wins, plus those tied: in rows, exactly, and by weight. */
-  pairs: Pairs
-  weightedPairs: Sum
-  steps: Sum
-  trapezoids: Sum
-  widestGap: number
-}
-
 type Weights = Pick<Totals, 'positive' | 'negative' | 'weighted'>
 
-const UNRANKED: Ranking = { rocAuc: NaN, averagePrecision: NaN, prAuc: NaN, ks: NaN }
+/** `PAIRS` is twice the pairs that a positive wins, plus those tied. */
+const PAIRS = 0
+const STEPS = 1
+const TRAPEZOIDS = 2
+const WIDEST_GAP = 3
 
 export function addPairs(left: Pairs, right: Pairs): Pairs {
   const sum = Number(left) + Number(right)
@@ -55,35 +52,12 @@ export function shareOfPairs(pairs: Pairs, { positive, negative }: Weights): num
   return Number((BigInt(pairs) << 192n) / all) / 2 ** 192
 }
 
-function rankingSumsOf(points: Points, { positive, negative, weighted }: Weights): RankingSums {
-  const { size, tp, fp } = points
-  const { doubleRoc, steps, trapezoids, widestGap } = (points.sumAreas ?? sumAreas)(
-    points,
-    positive,
-    negative,
-  )
-  const negatives = fp[size] - fp[0]
-  // A single tie may be any size; other blocks are small enough to count in floats.
-  const pairs = weighted
-    ? 0
-    : pairsWith(size === 1 ? product(negatives, tp[1] - tp[0]) : doubleRoc, negatives, tp[0])
-  return {
-    pairs,
-    weightedPairs: sumOf(doubleRoc + 2 * negatives * tp[0]),
-    steps: sumOf(steps),
-    trapezoids: sumOf(trapezoids),
-    widestGap,
-  }
-}
-
-function joinRankingSums(upper: RankingSums, lower: RankingSums): RankingSums {
-  return {
-    pairs: addPairs(upper.pairs, lower.pairs),
-    weightedPairs: joinSums(upper.weightedPairs, lower.weightedPairs),
-    steps: joinSums(upper.steps, lower.steps),
-    trapezoids: joinSums(upper.trapezoids, lower.trapezoids),
-    widestGap: Math.max(upper.widestGap, lower.widestGap),
-  }
+/** Loses nothing of a product of whole numbers, however large. */
+function addPairsOf(left: number, right: number, sums: Sums): void {
+  const rounded = left * right
+  sums.add(PAIRS, rounded)
+  if (rounded > Number.MAX_SAFE_INTEGER)
+    sums.add(PAIRS, Number(BigInt(left) * BigInt(right) - BigInt(rounded)))
 }
 
 export const shareOf = (sum: Sum, whole: number) => Math.min(1, totalOf(sum) / whole)
@@ -93,23 +67,45 @@ export function isWorthFiling({ total }: Sweep): boolean {
   return total.negatives + total.positives > SINGLE_RANGE_ROWS
 }
 
-function rankingOf(sums: RankingSums, totals: Weights): Ranking {
-  if (!hasBothClasses(totals)) return { ...UNRANKED }
-  const { positive, negative, weighted } = totals
-  return {
-    rocAuc: weighted
-      ? shareOf(sums.weightedPairs, 2 * positive * negative)
-      : shareOfPairs(sums.pairs, totals),
-    averagePrecision: shareOf(sums.steps, positive),
-    prAuc: shareOf(sums.trapezoids, positive),
-    ks: sums.widestGap / (positive * negative),
-  }
+const perPositive = (sums: Sums, slot: number, totals: Weights) =>
+  hasBothClasses(totals) ? Math.min(1, sums.get(slot) / totals.positive) : NaN
+
+export const ranking: Statistic<keyof Ranking> = {
+  sums: 3,
+  maxima: 1,
+
+  add(points, first, last, totals, sums) {
+    if (!hasBothClasses(totals)) return
+    const { tp, fp } = points
+    const areas = (points.sumAreas ?? sumAreas)(
+      points,
+      first,
+      last,
+      totals.positive,
+      totals.negative,
+    )
+    const negatives = fp[last] - fp[first]
+    if (totals.weighted) sums.add(PAIRS, areas.doubleRoc + 2 * negatives * tp[first])
+    else {
+      // A single tie may be any size; other blocks are small enough to count in floats.
+      if (last === first + 1) addPairsOf(negatives, tp[last] - tp[first], sums)
+      else sums.add(PAIRS, areas.doubleRoc)
+      addPairsOf(2 * negatives, tp[first], sums)
+    }
+    sums.add(STEPS, areas.steps)
+    sums.add(TRAPEZOIDS, areas.trapezoids)
+    sums.raise(WIDEST_GAP, areas.widestGap)
+  },
+
+  figures: {
+    rocAuc: (sums, totals) =>
+      totals.weighted
+        ? Math.min(1, sums.get(PAIRS) / (2 * totals.positive * totals.negative))
+        : shareOfPairs(sums.getExactly(PAIRS), totals),
+    averagePrecision: (sums, totals) => perPositive(sums, STEPS, totals),
+    prAuc: (sums, totals) => perPositive(sums, TRAPEZOIDS, totals),
+    ks: (sums, { positive, negative }) => sums.get(WIDEST_GAP) / (positive * negative),
+  },
 }
 
-export function rankingFold(totals: Totals): Fold<Ranking, RankingSums> {
-  return {
-    of: (points) => rankingSumsOf(points, totals),
-    join: joinRankingSums,
-    finish: (sums) => rankingOf(sums, totals),
-  }
-}
+export const rankingFold = (totals: Totals) => foldOf(ranking, totals)

@@ -1,17 +1,20 @@
 // ROC AUC on its own, and the figures that are made from it.
 
-import type { Backend, Points } from '../backend/backend.js'
+import type { Areas, Backend } from '../backend/backend.js'
 import { sumAreas } from '../backend/js/areas.js'
 import { addTo, sumOf, totalOf } from '../backend/sum.js'
 import type { Range } from '../engine/ranges.js'
 import { pointsOf, type Sweep } from '../engine/sweep.js'
-import { type Fold, hasBothClasses, summing, type Totals } from './fold.js'
+import type { Fold, Totals } from './fold.js'
+import { mapped } from './fold.js'
 import { addPairs, isWorthFiling, pairsWith, product, shareOf, shareOfPairs } from './ranking.js'
+import type { Statistic } from './statistic.js'
+import { foldOf } from './statistic.js'
 
-/** Twice the pairs within a range that a positive wins, plus those tied, by a sort. */
-function sweptPairs(backend: Backend, range: Range): number {
+/** The areas within a range, by a sort. */
+export function sweptAreas(backend: Backend, range: Range): Areas {
   const points = pointsOf(backend, range)
-  return (points.sumAreas ?? sumAreas)(points, 0, 0).doubleRoc
+  return (points.sumAreas ?? sumAreas)(points, 0, points.size, 0, 0)
 }
 
 /** Whether a range has both classes, and is not one large tie. */
@@ -27,7 +30,7 @@ function weightedRocAuc(sweep: Sweep, totals: Totals): number {
     const filed =
       needsRanking(range) && isWorthFiling(sweep) ? backend.weighPairs?.(range) : undefined
     const negative = through.fp.value - above.fp.value + (through.fp.error - above.fp.error)
-    addTo(pairs, (filed ?? sweptPairs(backend, range)) + 2 * negative * totalOf(above.tp))
+    addTo(pairs, (filed ?? sweptAreas(backend, range).doubleRoc) + 2 * negative * totalOf(above.tp))
   }
   return shareOf(pairs, 2 * totals.positive * totals.negative)
 }
@@ -39,7 +42,7 @@ export function wholeRocAuc(sweep: Sweep, totals: Totals): number {
   let pairs: number | bigint = 0
   for (const range of sweep.ranges()) {
     const within = needsRanking(range)
-      ? (backend.countPairs(range) ?? sweptPairs(backend, range))
+      ? (backend.countPairs(range) ?? sweptAreas(backend, range).doubleRoc)
       : product(range.negatives, range.positives)
     pairs = addPairs(pairs, pairsWith(within, range.negatives, range.above.positives))
   }
@@ -58,21 +61,36 @@ export interface PartialAuc {
   standardized: number
 }
 
-export function partialAucFold(totals: Totals, maxFpr: number): Fold<PartialAuc> {
-  const limit = maxFpr * totals.negative
-  const areaWithin = ({ size, tp, fp }: Points): number => {
-    let area = 0
-    for (let point = 1; point <= size && fp[point - 1] < limit; point++) {
-      const step = fp[point] - fp[point - 1]
-      if (step === 0) continue
-      const width = Math.min(step, limit - fp[point - 1])
-      area += width * (tp[point - 1] + ((tp[point] - tp[point - 1]) * width) / (2 * step))
-    }
-    return area
+export function partialAucOf(raw: number, maxFpr: number): PartialAuc {
+  const chance = (maxFpr * maxFpr) / 2
+  return { maxFpr, raw, standardized: (1 + (raw - chance) / (maxFpr - chance)) / 2 }
+}
+
+/** Its figure is the raw area. */
+export function partialArea(maxFpr: number): Statistic<'partialAuc'> {
+  return {
+    sums: 1,
+    isSampled: true,
+    lastFp: ({ negative }) => maxFpr * negative,
+
+    add({ tp, fp }, first, last, { negative }, sums) {
+      const limit = maxFpr * negative
+      let area = 0
+      for (let point = first + 1; point <= last && fp[point - 1] < limit; point++) {
+        const step = fp[point] - fp[point - 1]
+        if (step === 0) continue
+        const width = Math.min(step, limit - fp[point - 1])
+        area += width * (tp[point - 1] + ((tp[point] - tp[point - 1]) * width) / (2 * step))
+      }
+      sums.add(0, area)
+    },
+
+    figures: { partialAuc: (sums, { positive, negative }) => sums.get(0) / (positive * negative) },
   }
-  return summing(areaWithin, (area) => {
-    const raw = hasBothClasses(totals) ? area / (totals.positive * totals.negative) : NaN
-    const chance = (maxFpr * maxFpr) / 2
-    return { maxFpr, raw, standardized: (1 + (raw - chance) / (maxFpr - chance)) / 2 }
-  })
+}
+
+export function partialAucFold(totals: Totals, maxFpr: number): Fold<PartialAuc> {
+  return mapped(foldOf(partialArea(maxFpr), totals), ({ partialAuc }) =>
+    partialAucOf(partialAuc, maxFpr),
+  )
 }

@@ -4,7 +4,8 @@ import type { Points, Tally } from '../backend/backend.js'
 import { totalOf } from '../backend/sum.js'
 import type { FloatWidth } from './float-width.js'
 import { narrowed } from './float-width.js'
-import { type Fold, lastPointWhere, type Totals } from './fold.js'
+import { type Fold, lastBetween, lastPointWhere, type Totals } from './fold.js'
+import type { Finish, Statistic } from './statistic.js'
 
 /** Each class's weight at or above a threshold and, where rows have costs of their own, their sum. */
 export interface Flagged {
@@ -63,19 +64,28 @@ export function cutoffOf(threshold: number, floatWidth: FloatWidth = 64): number
   }
 }
 
-/** What is flagged at `threshold`, which need not be a score. */
-export function thresholdFold(
-  threshold: number,
-  floatWidth?: FloatWidth,
-): Fold<Vertex, Vertex | null> {
-  const cutoff = cutoffOf(threshold, floatWidth)
+const FLAGGED_FIGURES: Record<keyof Flagged, Finish> = {
+  tp: (sums) => sums.get(0),
+  fp: (sums) => sums.get(1),
+  tpCost: (sums) => sums.get(2),
+  fpCost: (sums) => sums.get(3),
+}
+
+/** What has a score of at least `cutoff`. Totals only grow down the sweep, so the last are the greatest. */
+export function flagging(cutoff: number, hasRowCosts: boolean): Statistic {
+  const { tp, fp } = FLAGGED_FIGURES
   return {
-    of(points) {
-      const point = lastPointWhere(points, (index) => points.thresholds[index] >= cutoff)
-      return point > 0 ? vertexOf(points, point) : null
+    maxima: hasRowCosts ? 4 : 2,
+    add({ thresholds, tp, fp, costs }, first, last, _, sums) {
+      const point = lastBetween(first, last, (at) => thresholds[at] >= cutoff)
+      if (point === first) return
+      sums.raise(0, tp[point])
+      sums.raise(1, fp[point])
+      if (!costs || !hasRowCosts) return
+      sums.raise(2, costs.tp[point])
+      sums.raise(3, costs.fp[point])
     },
-    join: (upper, lower) => lower ?? upper,
-    finish: (vertex) => ({ ...(vertex ?? FLAG_NOTHING), threshold }),
+    figures: hasRowCosts ? FLAGGED_FIGURES : { tp, fp },
   }
 }
 

@@ -3,12 +3,13 @@
 import { checkValue, invalidOption } from '../input/options.js'
 import { periodsIn } from '../input/periods.js'
 import { isTimeZone } from '../input/time-zone.js'
+import { CALIBRATION_METRICS, DECISION_METRICS, MULTICLASS_METRICS } from '../metrics/catalogue.js'
 import { choiceIn } from '../metrics/choice.js'
 import { quoted } from '../text.js'
 import { flagOf, OPTIONS } from './list.js'
-import { checkMultilabel } from './multilabel.js'
 import { byModel, PER_MODEL, REST } from './per-model.js'
 import { type Settings, settingsOf } from './settings.js'
+import { checkLabelColumns, checkTask } from './tasks.js'
 import type { FileOptions } from './types.js'
 
 /** How the messages below mark an option, which each shell spells in its own way. */
@@ -21,6 +22,39 @@ function checkEachModel(options: Settings, spell: (name: string) => string): voi
       checkValue(name, value, OPTIONS[name].rule, spell(name) + whose)
     }
   }
+}
+
+/** What each metric that is named cannot be had without. */
+function metricNeeds(options: Settings): [isWrong: boolean, message: string][] {
+  const { multiclass } = options
+  return (options.metrics ?? []).flatMap((name) => {
+    const needs = {
+      classes: name in MULTICLASS_METRICS && !multiclass,
+      calibration:
+        name in CALIBRATION_METRICS &&
+        !options.calibration &&
+        !(multiclass && /logLoss|brier/.test(name)),
+      maxFpr: name === 'partialAuc' && options.maxFpr === undefined,
+      netBenefit: name === 'netBenefit' && !options.netBenefit,
+      beta:
+        name === 'fBeta' &&
+        options.beta === undefined &&
+        !/^f(?!(?:1|2|0\.5)$)/.test(options.best ?? ''),
+      costFn: /^cost$|^valueCaught$/.test(name) && options.costFn === undefined,
+    }
+    const isOfThreshold =
+      name in DECISION_METRICS && !/^(?:accuracy|precision|recall|f1|fBeta|mcc|kappa)$/.test(name)
+    return [
+      [
+        !!multiclass && isOfThreshold,
+        `{metrics} ${name} needs a threshold, which classes do not have.`,
+      ],
+      ...Object.entries(needs).map(([option, isWrong]) => [
+        isWrong,
+        `{metrics} ${name} needs {${option}}.`,
+      ]),
+    ] as [boolean, string][]
+  })
 }
 
 /** Refuses options that contradict each other, or that would be ignored. */
@@ -76,10 +110,7 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       has('against') && ci !== 'delong' && ci !== 'bootstrap',
       '{against} needs {ci} delong or {ci} bootstrap.',
     ],
-    [
-      has('multiclass') && !!ci && ci !== 'bootstrap',
-      `{ci} ${ci} is for two classes. Use {ci} bootstrap.`,
-    ],
+    ...metricNeeds(options),
     [has('level') && !ci, '{level} needs {ci}.'],
     [shiftedTwice === REST, 'Give {trainPrevalence} or {trainNegativeRate}, not both.'],
     ...(['replicates', 'seed', 'stratified', 'cluster'] as const).map((name): [boolean, string] => [
@@ -179,7 +210,7 @@ function checkCalendar(options: FileOptions): void {
 
 /** Like `checkSettings`, for a file, which may have more than two classes. */
 export function checkTogether(options: FileOptions): void {
-  checkMultilabel(options)
+  checkLabelColumns(options, flagOf)
   checkCalendar(options)
   const settings = settingsOf(options)
   if (options.on !== undefined && options.labels === undefined)
@@ -190,23 +221,6 @@ export function checkTogether(options: FileOptions): void {
       'baseline',
       'gate',
     )
-  const wrong = Object.entries(OPTIONS).find(([name, { classes }]) => {
-    const isGiven = (options[name as keyof FileOptions] ?? false) !== false
-    return isGiven && classes === (settings.multiclass ? 'two' : 'many')
-  })?.[0]
-  if (wrong === 'topK')
-    throw invalidOption(
-      '--top-k needs --classes. For an alert budget, use --top.',
-      'classes',
-      'top',
-      'topK',
-    )
-  if (wrong)
-    throw invalidOption(
-      `${flagOf(wrong)} is for two classes, so it cannot go with --classes or --predicted.`,
-      wrong,
-      'classes',
-      'predicted',
-    )
+  checkTask(options, settings, flagOf)
   checkSettings(settings, flagOf)
 }

@@ -3,6 +3,8 @@
 import { BOOLEAN, choiceRule, isList, LIST, numberRule, type Rule } from '../input/options.js'
 import { perModelRule } from './per-model.js'
 
+export type Need = 'scores' | 'threshold' | 'twoClasses' | 'onePrevalence' | 'rivals' | 'classes'
+
 export interface Option {
   /** What `evaluateFile` and the command line take. */
   rule: Rule
@@ -23,8 +25,8 @@ export interface Option {
    * also used for `chooseOn` and `train`, a `table` one needs a file, and the rest need Node.
    */
   scope: 'study' | 'reading' | 'table' | 'node' | 'command'
-  /** Set where it is only for two classes, or only for more. */
-  classes?: 'two' | 'many'
+  /** What it means nothing without. src/options/tasks.ts says which runs have each. */
+  needs?: Need
 }
 
 type Kind = Omit<Option, 'scope'>

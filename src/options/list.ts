@@ -14,6 +14,8 @@ import {
   SHARE,
   wholeRule,
 } from '../input/options.js'
+import { METRICS } from '../metrics/catalogue.js'
+import type { Need } from './declare.js'
 import {
   choice,
   column,
@@ -71,6 +73,11 @@ const NAMED_COLUMNS: Rule = [
   (value) =>
     typeof value === 'object' && !!value && !isList(value) && Object.keys(value).length > 0,
 ]
+const METRIC_NAMES = listRule(
+  `all, or some of ${Object.keys(METRICS).join(', ')}`,
+  (name) => name === 'all' || Object.hasOwn(METRICS, String(name)),
+  1,
+)
 const POINT: Rule = ['. or ,', (value) => value === '.' || value === ',']
 const FUNCTION: Rule = ['a function', (value) => typeof value === 'function']
 const SIGNAL: Rule = [
@@ -80,8 +87,9 @@ const SIGNAL: Rule = [
 
 type Kind = Omit<Option, 'scope'>
 const study = (kind: Kind): Option => ({ ...kind, scope: 'study' })
-const binary = (kind: Kind): Option => ({ ...kind, scope: 'study', classes: 'two' })
-const multiclass = (kind: Kind): Option => ({ ...kind, scope: 'table', classes: 'many' })
+const needing = (needs: Need) => (kind: Kind) => study({ ...kind, needs })
+const [scored, flagging] = [needing('scores'), needing('threshold')]
+const multiclass = (kind: Kind): Option => ({ ...kind, scope: 'table', needs: 'classes' })
 const reading = (kind: Kind): Option => ({ ...kind, scope: 'reading' })
 const node = (kind: Kind): Option => ({ ...kind, scope: 'node' })
 
@@ -91,8 +99,8 @@ export const OPTION_GROUPS = {
     label: reading(column('the true classes')),
     score: reading({ ...text('COL', "a model's scores; repeat for each model", TEXTS), repeat: 'adds' }),
     labels: node({ ...text('FILE', 'labels in a file of their own, row for row'), repeat: 'fails' }),
-    positive: reading({ ...text('VALUE', 'the positive class, unless 0/1, -1/1, false/true, f/t, no/yes or n/y', LABEL), repeat: 'fails', classes: 'two' }),
-    lowerIsPositive: binary({ ...text('COL', 'low values of this score mean positive; repeatable', MODELS), repeat: 'adds' }),
+    positive: reading({ ...text('VALUE', 'the positive class, unless 0/1, -1/1, false/true, f/t, no/yes or n/y', LABEL), repeat: 'fails', needs: 'twoClasses' }),
+    lowerIsPositive: needing('twoClasses')({ ...text('COL', 'low values of this score mean positive; repeatable', MODELS), repeat: 'adds' }),
     logits: study(toggle('scores are logits: probabilities come by sigmoid, or softmax for classes')),
     weight: reading(column('a weight for each row')),
     dropMissing: reading(toggle('leave out, and count, rows that lack a value')),
@@ -104,51 +112,51 @@ export const OPTION_GROUPS = {
     by: study({ ...column("each group's figures; A+B crosses, COL:20,100 bands, COL:hour, day, week, month, quarter or year; repeatable"), rule: TEXTS, repeat: 'adds' }),
     dateOrder: { ...choice('ORDER', 'dmy or mdy, for dates such as 01.03.2026', ['dmy', 'mdy']), scope: 'table' },
     timeZone: { ...text('ZONE', 'of periods, and of times without an offset, such as Asia/Tokyo (default: UTC)'), scope: 'table' },
-    referenceGroup: binary({ ...text('GROUP', 'compare each group with this one'), repeat: 'fails' }),
-    query: binary(column('rank within each user or query, and report the means')),
-    at: binary({ ...text('K,K', 'with --query: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),
+    referenceGroup: scored({ ...text('GROUP', 'compare each group with this one'), repeat: 'fails' }),
+    query: scored(column('rank within each user or query, and report the means')),
+    at: scored({ ...text('K,K', 'with --query: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),
   },
   Threshold: {
-    threshold: binary(perModel('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
-    best: binary(text('AIM', 'choose the threshold by f1, f2, f0.5, youden, mcc or cost; or, within a limit, by recall, precision or specificity', BEST)),
-    atPrecision: binary(number('P', 'limit: precision at least P', SHARE)),
-    atFpr: binary(number('RATE', 'limit: a false positive rate of at most RATE', RATE)),
-    atRecall: binary(number('R', 'limit: recall at least R', SHARE)),
-    top: binary(number('K', 'limit: flag at most K rows', wholeRule(1))),
-    topShare: binary(number('SHARE', 'limit: flag at most this share, such as 1%', SHARE)),
-    costFp: binary(cost('what a false alarm costs')),
-    costFn: binary(cost('what a miss costs')),
-    chooseOn: node({ ...otherRows('choose the threshold on this file, and report on the main one'), classes: 'two' }),
-    expectedLoss: binary(toggle('also flag where p × miss ≥ (1 - p) × false alarm')),
+    threshold: flagging(perModel('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
+    best: flagging(text('AIM', 'choose the threshold by f1, f2, f0.5, youden, mcc or cost; or, within a limit, by recall, precision or specificity', BEST)),
+    atPrecision: flagging(number('P', 'limit: precision at least P', SHARE)),
+    atFpr: flagging(number('RATE', 'limit: a false positive rate of at most RATE', RATE)),
+    atRecall: flagging(number('R', 'limit: recall at least R', SHARE)),
+    top: flagging(number('K', 'limit: flag at most K rows', wholeRule(1))),
+    topShare: flagging(number('SHARE', 'limit: flag at most this share, such as 1%', SHARE)),
+    costFp: flagging(cost('what a false alarm costs')),
+    costFn: flagging(cost('what a miss costs')),
+    chooseOn: node({ ...otherRows('choose the threshold on this file, and report on the main one'), needs: 'threshold' }),
+    expectedLoss: flagging(toggle('also flag where p × miss ≥ (1 - p) × false alarm')),
   },
   'Intervals and paired tests': {
     ci: study(choice('METHOD', 'intervals and paired tests: delong, bootstrap or wilson', ['delong', 'bootstrap', 'wilson'])),
-    against: binary({ ...text('MODEL', 'compare each other model with this one alone'), repeat: 'fails' }),
+    against: needing('rivals')({ ...text('MODEL', 'compare each other model with this one alone'), repeat: 'fails' }),
     level: study(number('SHARE', 'the confidence level (default: 0.95)', INNER_SHARE)),
     replicates: study(number('N', 'for the bootstrap (default: 1000)', wholeRule(2, 1_000_000))),
     seed: study(number('N', 'for the bootstrap (default: 0)', wholeRule(0))),
-    stratified: binary(toggle("for the bootstrap, where the study fixed each class's size")),
-    cluster: binary(column('bootstrap whole clusters of rows that share this id')),
+    stratified: needing('onePrevalence')(toggle("for the bootstrap, where the study fixed each class's size")),
+    cluster: study(column('bootstrap whole clusters of rows that share this id')),
   },
   'Resampled data': {
-    truePrevalence: binary(number('P', 'the rows were sampled: reweight them to prevalence P', INNER_SHARE)),
-    trainPrevalence: binary(perModel('P', 'the model was trained at prevalence P: shift its probabilities back', INNER_SHARE)),
-    trainNegativeRate: binary(perModel('R', 'training kept negatives at rate R: shift the probabilities back', FACTOR)),
+    truePrevalence: needing('onePrevalence')(number('P', 'the rows were sampled: reweight them to prevalence P', INNER_SHARE)),
+    trainPrevalence: scored(perModel('P', 'the model was trained at prevalence P: shift its probabilities back', INNER_SHARE)),
+    trainNegativeRate: scored(perModel('R', 'training kept negatives at rate R: shift the probabilities back', FACTOR)),
   },
   'More sections': {
     beta: study(number('B', 'F-beta for this beta', RATIO_RULES.beta)),
     zeroDivision: study({ rule: RATIO_RULES.zeroDivision }),
-    maxFpr: binary(number('RATE', 'the partial AUC up to this false positive rate', SHARE)),
-    calibration: binary(toggle('log loss, Brier score and a reliability table')),
-    bins: binary(number('N', 'bins in the reliability table (default: 10)', wholeRule(1, 1000))),
-    binning: binary(choice('KIND', 'their kind: quantile (the default) or uniform', ['quantile', 'uniform'])),
-    netBenefit: binary({ ...text('P,P', 'net benefit at these risk thresholds', RISKS), parse: 'numbers' }),
-    deciles: binary(toggle('gain and lift by decile')),
-    checks: binary(toggle("missing values, and each class's distribution of scores")),
+    maxFpr: scored(number('RATE', 'the partial AUC up to this false positive rate', SHARE)),
+    calibration: scored(toggle('log loss, Brier score and a reliability table')),
+    bins: scored(number('N', 'bins in the reliability table (default: 10)', wholeRule(1, 1000))),
+    binning: scored(choice('KIND', 'their kind: quantile (the default) or uniform', ['quantile', 'uniform'])),
+    netBenefit: scored({ ...text('P,P', 'net benefit at these risk thresholds', RISKS), parse: 'numbers' }),
+    deciles: scored(toggle('gain and lift by decile')),
+    checks: study(toggle("missing values, and each class's distribution of scores")),
     features: study({ ...text('A,B,C', 'check these covariates, or all; needs neither scores nor labels', TEXTS), arrays: NAMED_COLUMNS, parse: 'list' }),
-    train: node({ ...otherRows('compare with the training rows, to find overfitting and copies'), classes: 'two' }),
-    reference: node({ ...otherRows('drift from these earlier rows; needs no labels'), arrays: REFERENCE_ROWS, classes: 'two' }),
-    id: binary(column('count the ids that repeat, or are also in --train')),
+    train: node({ ...otherRows('compare with the training rows, to find overfitting and copies') }),
+    reference: node({ ...otherRows('drift from these earlier rows; needs no labels'), arrays: REFERENCE_ROWS }),
+    id: study(column('count the ids that repeat, or are also in --train')),
   },
   Multiclass: {
     classes: multiclass({ ...text('A,B,C', 'score columns named after their classes', CLASSES), parse: 'list' }),
@@ -160,10 +168,12 @@ export const OPTION_GROUPS = {
   },
   Output: {
     json: { ...toggle('print the report as JSON'), scope: 'command' },
-    plotPoints: binary(toggle('add to the JSON enough points to draw the curves')),
+    format: { ...choice('KIND', 'text (the default), json, csv with a line an estimate, or markdown', ['text', 'json', 'csv', 'markdown']), scope: 'command' },
+    metrics: study({ ...text('A,B', 'the figures to show, or all; with the bootstrap each gets an interval', METRIC_NAMES), parse: 'list' }),
+    plotPoints: scored(toggle('add to the JSON enough points to draw the curves')),
     html: node({ ...text('FILE', 'write the report as one HTML page'), parse: 'path' }),
     title: { ...text('TEXT', "the report's heading, in place of the file's name"), scope: 'table' },
-    curves: node({ ...text('DIR', 'write the whole curves as CSV'), parse: 'path', classes: 'two' }),
+    curves: node({ ...text('DIR', 'write the whole curves as CSV'), parse: 'path', needs: 'scores' }),
     figures: node({ ...text('DIR', 'write each plot as an SVG file'), parse: 'path' }),
     min: { ...text('METRIC=VALUE', 'exit with 1 unless every model reaches this; repeatable', GATES), parse: 'gate', repeat: 'adds', scope: 'table' },
     gate: { ...text('PATH>=VALUE', 'exit with 1 unless this holds; also <=, and groups.*.recall; repeatable', TEXTS), repeat: 'adds', scope: 'table' },
@@ -206,6 +216,26 @@ function rulesOf(ruleOf: (option: Option) => Rule | false | undefined): Rules {
 }
 
 export const FILE_RULES = rulesOf(({ scope, rule }) => scope !== 'command' && rule)
+/** What describes a file's layout, or a run that can wait, has no place here. */
+const NOT_IN_MEMORY = [
+  'delimiter',
+  'header',
+  'skip',
+  'sheet',
+  'backend',
+  'onProgress',
+  'signal',
+  'on',
+  'baseline',
+]
+
+/** For `evaluateTable`. */
+export const tableRules = () =>
+  Object.fromEntries(
+    Object.entries(FILE_RULES).filter(
+      ([name]) => OPTIONS[name as keyof Flags].scope !== 'node' && !NOT_IN_MEMORY.includes(name),
+    ),
+  )
 /** For `evaluate`, besides `weights` and `positive`. */
 export const ARRAY_RULES = rulesOf(({ scope, rule, arrays }) =>
   scope === 'study' ? (arrays ?? rule) : scope === 'node' && arrays,

@@ -56,6 +56,26 @@ export function unusedRests(settings: StudyOptions, names: readonly string[]): s
 }
 
 /** Refuses an option that names a model which is not among `names`. */
+/** With several labels, an option may name a model by its label. These name it by its scores. */
+export function withScoreNames(
+  settings: StudyOptions,
+  labels: readonly string[],
+  scores: readonly string[],
+): StudyOptions {
+  const renamed = (name: string) =>
+    scores.includes(name) ? name : (scores[labels.indexOf(name)] ?? name)
+  const changes: Record<string, unknown> = {}
+  for (const option of PER_MODEL)
+    if (typeof settings[option] === 'object')
+      changes[option] = Object.fromEntries(
+        Array.from(byModel(settings[option]), ([name, value]) => [renamed(name), value]),
+      )
+  const { lowerIsPositive = false } = settings
+  if (typeof lowerIsPositive !== 'boolean')
+    changes.lowerIsPositive = [lowerIsPositive].flat().map(renamed)
+  return changes
+}
+
 export function checkModelNames(
   settings: StudyOptions & { multiclass?: boolean; multilabel?: boolean },
   names: readonly string[],

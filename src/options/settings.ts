@@ -27,7 +27,8 @@ export interface Settings
   multiclass?: boolean
   multilabel?: boolean
   topK?: number
-  /** Whether these are the rows of `train`, or of `reference`. */
+  /** Whether these are the rows of `chooseOn`, of `train`, or of `reference`. */
+  isChoosing?: boolean
   isTraining?: boolean
   isReference?: boolean
   /** With `features`: those that the training rows have, and whether they lack the models' scores. */
@@ -74,10 +75,6 @@ export function settingsOf(options: object): Settings {
     if (option.arrays) settings[name] = typeof value === 'number' ? value : true
     else if (option.scope === 'study' || name === 'topK') settings[name] = value
   }
-  if ('multilabel' in options && options.multilabel !== undefined) {
-    // No figure of several labels needs probabilities, so logits only move the default threshold.
-    const { logits, ...others } = settings
-    return { ...(logits ? { threshold: 0 } : {}), ...others, multilabel: true }
-  }
-  return { ...settings, multiclass: asksForMulticlass(options) }
+  if ('multilabel' in options && options.multilabel !== undefined) settings.multilabel = true
+  return { ...settings, multiclass: !settings.multilabel && asksForMulticlass(options) }
 }

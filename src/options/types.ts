@@ -55,6 +55,8 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   referenceGroup?: string
   /** With `query`: the depths for precision, recall and NDCG. */
   at?: readonly number[]
+  /** The figures that text, Markdown and HTML show, or `['all']`. With the bootstrap, each gets an interval. */
+  metrics?: readonly string[]
   /** Adds `curves`: a few hundred true points, enough to draw the ROC and PR curves. */
   plotPoints?: boolean
 }
@@ -144,5 +146,6 @@ export interface FileOptions extends TableOptions {
 
 export interface Flags extends FileOptions {
   json?: boolean
+  format?: 'text' | 'json' | 'csv' | 'markdown'
   web?: boolean
 }

@@ -32,7 +32,7 @@ export interface CurveSource {
 }
 
 /** Quoted where needed. An apostrophe keeps a spreadsheet from running the text as a formula. */
-function csvText(text: string): string {
+export function csvText(text: string): string {
   const inert = /^(?:[\t\r]|\s*[=+\-\uff1d\uff0b\uff0d\uff20]|\s*@(?!\d+$))/.test(text)
     ? `'${text}`
     : text

@@ -2,9 +2,15 @@
 
 import type { NamedModel } from '../analyses/analysis.js'
 import type { Covariates } from '../analyses/features/report.js'
-import type { Multiclass, MulticlassGroup, Multilabel, StudyReport } from '../analyses/report.js'
-import type { Slicing } from '../analyses/slicing.js'
+import type { Slicing } from '../analyses/groups/slicing.js'
+import type {
+  ModelReport,
+  MulticlassGroup,
+  MultilabelGroup,
+  StudyReport,
+} from '../analyses/report.js'
 import type { BackendName } from '../backend/backend.js'
+import type { Multiclass, Multilabel } from '../estimate/report.js'
 import type { Gate } from '../gates/gate.js'
 import type { Balance } from '../metrics/balance.js'
 import type { ModelPlan } from '../metrics/model.js'
@@ -12,6 +18,8 @@ import type { ModelPlan } from '../metrics/model.js'
 /** The rows that lack a value in one column, by class. */
 export interface MissingCount {
   column: string
+  /** With several classes or labels, this is the only count. */
+  rows?: number
   positives: number
   negatives: number
   noLabel: number
@@ -36,25 +44,30 @@ interface FileReport extends LeftOut {
   weight?: string
   backend: BackendName
   gates?: Gate[]
+  /** With gates: whether all of them passed. */
+  passed?: boolean
+  missing?: MissingCount[]
   warnings: string[]
 }
 
 export interface Report extends FileReport, StudyReport {
   /** As they were entered: each a number, or the name of a column. */
   costs?: Record<'falseAlarm' | 'miss', number | string>
-  missing?: MissingCount[]
 }
 
-export interface MulticlassReport extends FileReport, Partial<Covariates> {
-  models: []
-  multiclass: Multiclass
-  slicings?: StudyReport['slicings']
+type TaskReport = Pick<StudyReport, 'slicings' | 'ids'> & Partial<Covariates> & { models: [] }
+
+export interface MulticlassReport extends FileReport, TaskReport {
+  multiclass: Multiclass<ModelReport>
   groups?: MulticlassGroup[]
 }
 
-export interface MultilabelReport extends Omit<FileReport, 'label'> {
-  models: []
-  multilabel: Multilabel
+export interface MultilabelReport
+  extends Omit<FileReport, 'label'>,
+    TaskReport,
+    Pick<Report, 'costs'> {
+  multilabel: Multilabel<ModelReport>
+  groups?: MultilabelGroup[]
 }
 
 /** Of covariates alone, with no scores. The label, and the keys of its balance, need labels. */
@@ -80,6 +93,8 @@ export interface Assumptions
   slicings?: SlicingSummary[]
   where?: string[]
   referenceGroup?: string
+  /** The figures to show, in place of the usual ones. */
+  metrics?: readonly string[]
   stratified?: boolean
   costFp?: number | string
   costFn?: number | string
@@ -97,15 +112,15 @@ export interface Findings {
   hasNoLabels?: true
 }
 
-export interface MulticlassFindings {
-  input: string
+export interface MulticlassFindings extends Pick<Findings, 'input' | 'assumptions' | 'plan'> {
   report: MulticlassReport
 }
 
-export interface MultilabelFindings {
-  input: string
+export interface MultilabelFindings extends Omit<MulticlassFindings, 'report'> {
   report: MultilabelReport
 }
+
+export type TaskFindings = MulticlassFindings | MultilabelFindings
 
 export interface CovariatesFindings {
   input: string

@@ -1,11 +1,12 @@
 // A table whose rows are all in memory, as one frame.
 
-import type { Scanned } from '../analyses/analysis.js'
-import type { Frame } from '../analyses/frame.js'
+import type { Scanned, Setup } from '../analyses/analysis.js'
+import { listedGroups } from '../analyses/groups/listed.js'
+import { PLAIN_SLICING } from '../analyses/groups/slicing.js'
 import { isReversed } from '../analyses/reversed.js'
-import { PLAIN_SLICING } from '../analyses/slicing.js'
 import type { Engine } from '../engine/ranges.js'
 import { wait } from '../engine/work.js'
+import type { Frame } from '../estimate/frame.js'
 import type { Settings } from '../options/settings.js'
 import type { Scannable } from './run.js'
 import { joinScans, Scan } from './scan.js'
@@ -40,7 +41,8 @@ function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
     weight: frame.weights && true,
     id: frame.id && asked.id,
   }
-  const setup = {
+  const setup: Setup = {
+    hasPredictions: !!frame.predictions,
     settings,
     scores: names.length,
     reversed: names.map((name) => isReversed(settings, name)),
@@ -49,6 +51,7 @@ function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
     slicings: frame.by?.map(() => PLAIN_SLICING) ?? [],
     segmentPlaces: asked.isReference && asked.by ? [frame.by ? 0 : { lacks: 'by' }] : undefined,
   }
+  setup.listed = listedGroups(setup, frame.by ?? [])
   const scan = new Scan(engine, setup)
   scan.add({ ...frame, number: 0, isAll: true })
   return {

@@ -1,7 +1,7 @@
 // Has each analysis add to the report of a table that has been swept.
 
 import type { Conclusion, Study } from '../analyses/analysis.js'
-import { analysesFor, riderPlaces } from '../analyses/list.js'
+import { analysesFor } from '../analyses/list.js'
 import type { GroupReport } from '../analyses/report.js'
 import type { Holding } from '../engine/pass.js'
 import type { Steps } from '../engine/work.js'
@@ -18,7 +18,7 @@ export interface Concluded extends Pick<Holding, 'release'> {
 /** What the scan has found is not changed, so the table can be swept and concluded again. */
 export function* conclude(host: Host, study: Study): Steps<Concluded> {
   const { setup, rows, collected } = study.table
-  const held: Holding[] = []
+  const held: Pick<Holding, 'release'>[] = []
   const concluded: Concluded = {
     // The first analysis fills in the rest.
     report: { rows } as Concluded['report'],
@@ -35,6 +35,11 @@ export function* conclude(host: Host, study: Study): Steps<Concluded> {
     engine: host.engine,
     resultBytes: host.resultBytes,
     report,
+    whole: { ...study.whole },
+    hold(holding) {
+      held.push(holding)
+      return holding
+    },
     warn(warning, model) {
       if (!warning) return
       if (model === undefined) ofTable.push(warning)
@@ -59,13 +64,10 @@ export function* conclude(host: Host, study: Study): Steps<Concluded> {
 
   try {
     const analyses = analysesFor(setup)
-    for (const [index, rider] of riderPlaces(analyses).entries())
-      yield* analyses[index].conclude({
-        ...shared,
-        rider,
-        collected: collected[index],
-        folded: study.folded[index],
-      }) ?? []
+    const conclusions = analyses.map((_, index) => ({ ...shared, collected: collected[index] }))
+    for (const [index, { check }] of analyses.entries()) yield* check?.(conclusions[index]) ?? []
+    for (const [index, { conclude }] of analyses.entries())
+      yield* conclude(conclusions[index]) ?? []
   } catch (error) {
     concluded.release()
     throw error

@@ -1,8 +1,7 @@
 // Runs a pass: cuts each store into spans, and gives each to whichever thread is free. This thread
 // takes its turn too.
 
-import type { Conclusion } from '../analyses/analysis.js'
-import type { Job, Outcome, Pass, Stage } from '../engine/pass.js'
+import type { Job, Outcome, Pass, Runner, Stage } from '../engine/pass.js'
 import { runningTotalsOf, type Span } from '../engine/ranges.js'
 import type { Stored } from '../engine/store.js'
 import { rowsAt } from '../engine/tallies.js'
@@ -131,11 +130,11 @@ export function* runJob<Plan, Summary, Given>(
   }
 }
 
-/** Runs passes that store nothing. */
-export function runnerOf(host: Host, tableRows: number): Conclusion['run'] {
+/** Whoever gives a job stores to fill must release them. */
+export function runnerOf(host: Host, tableRows: number): Runner {
   return function* run(pass, job) {
     const outcome = yield* runJob(host, pass, job, tableRows)
-    outcome.release()
+    if (!job.shapes) outcome.release()
     return outcome
   }
 }

@@ -1,6 +1,6 @@
 // Scans the earlier rows that drift is measured from, and finds the bins that the main rows go into.
 
-import type { Conclusion, Scanned } from '../analyses/analysis.js'
+import type { Scanned } from '../analyses/analysis.js'
 import {
   decilesPass,
   differentScores,
@@ -14,10 +14,10 @@ import {
   binningSegments,
   countingGroups,
   MAX_REFERENCE_SEGMENTS,
-} from '../analyses/segment-bins.js'
-import { rowStore } from '../analyses/segments.js'
+} from '../analyses/groups/reference-bins.js'
+import { rowStore } from '../analyses/groups/stored.js'
 import { countAll } from '../analyses/tallying.js'
-import type { Holding } from '../engine/pass.js'
+import type { Holding, Runner } from '../engine/pass.js'
 import type { Stored } from '../engine/store.js'
 import type { Steps } from '../engine/work.js'
 import { Binning, decileScoresFold, type ReferenceBins } from '../metrics/psi.js'
@@ -33,7 +33,7 @@ interface Reference<Table> {
   warnings: string[]
 }
 
-function* binsOf(run: Conclusion['run'], table: Scanned, stores: Stored[]): Steps<ReferenceBins[]> {
+function* binsOf(run: Runner, table: Scanned, stores: Stored[]): Steps<ReferenceBins[]> {
   const totals = stores.map(totalsOfStore)
   const inputs = stores.map((stored, score) => ({ stored, plan: totals[score].negative }))
   const { summaries } = yield* run(decilesPass, { inputs })
@@ -53,7 +53,7 @@ function* binsOf(run: Conclusion['run'], table: Scanned, stores: Stored[]): Step
 }
 
 function* segmentBinsOf(
-  run: Conclusion['run'],
+  run: Runner,
   { setup, stores }: Scanned,
   warnings: string[],
 ): Steps<Settings['segmentBins']> {
@@ -86,8 +86,11 @@ export function* scanReference<Table extends Scanned>(
   settings: Settings,
   held: Pick<Holding, 'release'>[],
 ): Steps<Reference<Table>> {
-  const { weight, features, by } = settings
+  const { weight, features, by, multiclass, multilabel } = settings
   const table = yield* scan({
+    multiclass,
+    multilabel,
+    logits: multiclass && settings.logits,
     weight,
     features,
     by,

@@ -1,16 +1,14 @@
-// One thread's part of the scan: it stores each score of the frames that it is given, and shows those
-// frames to every analysis.
+// One thread's part of the scan: it shows the frames that it is given to every analysis.
 
 import type { Collector, Setup } from '../analyses/analysis.js'
-import { costsOf, type Frame, fieldsFor } from '../analyses/frame.js'
+import { GroupFinder } from '../analyses/groups/listed.js'
 import { analysesFor } from '../analyses/list.js'
-import { softmaxer } from '../analyses/softmax.js'
 import type { Floats } from '../backend/backend.js'
-import { rangesFor } from '../engine/cuts.js'
 import type { Engine } from '../engine/ranges.js'
-import { reusable, withoutWeightless } from '../engine/rows.js'
-import { SINGLE_RANGE_ROWS } from '../engine/sweep.js'
+import { reusable } from '../engine/rows.js'
 import { joinStores, type Shapes, type Stores, Workspace } from '../engine/workspace.js'
+import type { Frame } from '../estimate/frame.js'
+import { softmaxer } from './softmax.js'
 
 export interface ScanResult {
   stores: Stores
@@ -18,22 +16,8 @@ export interface ScanResult {
   collected: unknown[]
 }
 
-export const scoreStore = (score: number) => `score ${score}`
-
 function shapesFor(setup: Setup): Shapes {
-  const { settings, scores, rows } = setup
-  const analyses = analysesFor(setup)
-  const fields = fieldsFor(settings)
-  const riders = analyses.filter(({ rider }) => rider).length
-  const shapes: Shapes = {}
-  const cuts = rows <= SINGLE_RANGE_ROWS ? 1 : rangesFor(rows, fields.length + riders)
-  for (let score = 0; score < scores; score++) shapes[scoreStore(score)] = { fields, riders, cuts }
-  return Object.assign(shapes, ...analyses.map(({ scanStores }) => scanStores?.(setup)))
-}
-
-function oneVersusRest(labels: Int32Array, label: number, classes: Uint8Array): Uint8Array {
-  for (let row = 0; row < classes.length; row++) classes[row] = +(labels[row] === label)
-  return classes
+  return Object.assign({}, ...analysesFor(setup).map(({ scanStores }) => scanStores?.(setup)))
 }
 
 function negate(values: Floats, into: Float64Array): Float64Array {
@@ -44,11 +28,9 @@ function negate(values: Floats, into: Float64Array): Float64Array {
 export class Scan {
   readonly workspace: Workspace
   private readonly collectors: (Collector<unknown> | undefined)[]
-  private readonly riders: ((frame: Frame) => Floats)[]
+  private readonly finders: (GroupFinder | undefined)[]
   private readonly negatedScores: (((rows: number) => Float64Array) | false)[]
   private readonly softmax?: (frame: Frame) => Frame
-  private readonly costs = reusable(Float64Array)
-  private readonly classes = reusable(Uint8Array)
 
   /** Another thread's `shapes` make this one cut as that one does. */
   constructor(
@@ -61,25 +43,20 @@ export class Scan {
     this.workspace = new Workspace(engine, shapes)
     this.collectors = analyses.map(({ collect }) => collect?.(setup, this.workspace))
     this.negatedScores = setup.reversed?.map((is) => is && reusable(Float64Array)) ?? []
-    this.riders = analyses.flatMap(({ rider }) => rider?.(setup) ?? [])
+    this.finders = setup.listed?.map((names) => names && new GroupFinder(names)) ?? []
   }
 
   add(given: Frame): void {
-    const frame = this.softmax?.(given) ?? this.oriented(given)
-    const { labels, weights, isAll } = frame
-    const costs = costsOf(frame, this.costs)
-    const riders = frame.scores.length > 0 ? this.riders.map((rider) => rider(frame)) : []
-    for (const [score, keys] of frame.scores.entries()) {
-      const classes = labels
-        ? oneVersusRest(labels, score, this.classes(keys.length))
-        : (frame.labelClasses?.[score] ?? frame.classes)
-      this.workspace.add(
-        scoreStore(score),
-        withoutWeightless({ classes, keys, weights, costs, riders }),
-        isAll,
-      )
-    }
+    const frame = this.prepared(given)
     for (const collector of this.collectors) collector?.add(frame)
+  }
+
+  private prepared(given: Frame): Frame {
+    const { by = [] } = given
+    const cells = this.finders.flatMap((finder, place) =>
+      finder ? [finder.cellsOf(by[place])] : [],
+    )
+    return { ...(this.softmax?.(given) ?? this.oriented(given)), cells: [undefined, ...cells] }
   }
 
   /** From here on, a higher score always means positive. */
@@ -97,7 +74,7 @@ export class Scan {
   }
 
   addUnlabelled(given: Frame): void {
-    const frame = this.oriented(given)
+    const frame = this.prepared(given)
     for (const collector of this.collectors) collector?.addUnlabelled?.(frame)
   }
 

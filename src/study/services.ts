@@ -7,12 +7,11 @@ import type { Engine } from '../engine/ranges.js'
 import { runNow } from '../engine/work.js'
 import { Workspace } from '../engine/workspace.js'
 import type { JobServices } from './host.js'
-import { sweepPass } from './sweep-pass.js'
 
 type AnyPass = Pass<unknown, unknown, unknown>
 
 export function passNamed(name: string): AnyPass {
-  const passes = [sweepPass, tallyingPass, ...ANALYSES.flatMap(({ passes = [] }) => passes)]
+  const passes = [tallyingPass, ...ANALYSES.flatMap(({ passes = [] }) => passes)]
   return passes.find((pass) => pass.name === name) as AnyPass
 }
 

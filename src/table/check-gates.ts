@@ -5,6 +5,8 @@ import { keysOfNumbers } from '../engine/keys.js'
 import { runNow } from '../engine/work.js'
 import { type GatePlan, planGate } from '../gates/plan.js'
 import { parseGates } from '../gates/syntax.js'
+import { METRICS } from '../metrics/catalogue.js'
+import { withScoreNames } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { type Arrays, arrayTable } from '../study/array-table.js'
@@ -15,31 +17,13 @@ function madeUp({ multiclass, costFp, costFn, features }: Settings, options: Tab
   const labels = Int32Array.of(0, 1, 0, 1)
   const numbers = Float64Array.of(0.2, 0.4, 0.6, 0.8)
   const keys = keysOfNumbers([0, 0, 1, 1], new Float64Array(4))
-  if (options.multilabel) {
-    const names = [...options.multilabel]
-    const frame = {
-      classes: new Uint8Array(4),
-      labelClasses: names.map(() => new Uint8Array(labels)),
-      scores: names.map(() => numbers),
-    }
-    return { frame, names, classNames: names }
-  }
-  if (multiclass) {
-    const classNames = ['a', 'b']
-    const names = options.score !== undefined || !options.predicted ? classNames : []
-    const frame = {
-      classes: new Uint8Array(4),
-      labels,
-      predictions: labels,
-      classNames,
-      by: [keys],
-      scores: names.map(() => numbers),
-    }
-    return { frame, names, classNames }
-  }
-  const names = [options.score ?? ''].flat()
-  const frame = {
-    classes: new Uint8Array(labels),
+  const classNames = multiclass ? ['a', 'b'] : [...(options.multilabel ?? [])]
+  let names = [options.score ?? ''].flat()
+  if (multiclass) names = options.score !== undefined || !options.predicted ? classNames : []
+  const frame: Arrays['frame'] = {
+    classes: classNames.length > 0 ? new Uint8Array(4) : new Uint8Array(labels),
+    ...(multiclass && { labels, predictions: labels, classNames }),
+    labelClasses: options.multilabel?.map(() => new Uint8Array(labels)),
     scores: names.map(() => numbers),
     costFp: costFp === true ? numbers : undefined,
     costFn: costFn === true ? numbers : undefined,
@@ -49,13 +33,14 @@ function madeUp({ multiclass, costFp, costFn, features }: Settings, options: Tab
     id: keys,
     features: features && [{ numbers }, { numbers }],
   }
-  return { frame, names, featureNames: features && ['a', 'b'] }
+  return { frame, names, classNames, featureNames: features && ['a', 'b'] }
 }
 
 /** A report with the keys that the real one will have. */
 function sampleReport(backend: Backend, options: TableOptions, settings: Settings) {
   const host = inProcessHost(backend)
-  const table = arrayTable(host.engine, madeUp(settings, options))
+  const arrays = madeUp(settings, options)
+  const table = arrayTable(host.engine, arrays)
   const tables = {
     main: table,
     chooseOn: settings.chooseOn && table,
@@ -65,7 +50,14 @@ function sampleReport(backend: Backend, options: TableOptions, settings: Setting
   const isJoined = options.on !== undefined
   const referenceGroup = settings.referenceGroup === undefined ? undefined : '0'
   const { report, release } = runNow(
-    runStudy(host, tables, { ...settings, replicates: 2, isJoined, referenceGroup }),
+    runStudy(host, tables, {
+      ...settings,
+      ...withScoreNames(settings, options.multilabel ?? [], arrays.names),
+      metrics: ['all'],
+      replicates: 2,
+      isJoined,
+      referenceGroup,
+    }),
   )
   release()
   return {
@@ -87,4 +79,13 @@ export function checkGates(
   if (rules.length === 0) return []
   const sample = sampleReport(backend, options, settings)
   return rules.map((rule) => planGate(rule, sample))
+}
+
+/** The metrics that need an interval from the bootstrap: those asked for, and those whose interval a gate reads. */
+export function resampledMetrics({ metrics }: Settings, plans: GatePlan[]): Settings['metrics'] {
+  const gated = plans
+    .filter(({ metric }) => /interval|others/i.test(metric))
+    .flatMap(({ metric }) => metric.split('.').map((step) => step.replace(/Interval$/, '')))
+    .filter((name) => Object.hasOwn(METRICS, name))
+  return gated.length > 0 ? [...(metrics ?? []), ...gated] : metrics
 }

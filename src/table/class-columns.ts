@@ -3,8 +3,8 @@
 import { invalidOption } from '../input/options.js'
 import type { TableOptions } from '../options/types.js'
 import { listed, loosely, quoted } from '../text.js'
+import type { Header } from './column-finder.js'
 import { type Column, ColumnFinder } from './column-finder.js'
-import type { Dataset } from './dataset.js'
 
 const NAME_OF_SCORES = /prob|pred|score|logit|class|conf|^p[\W_]?$/
 
@@ -22,7 +22,7 @@ function affixesOf(columns: readonly string[], classes: readonly string[]): [str
     .filter(([prefix, suffix]) => others.every((other) => names.has(prefix + other + suffix)))
 }
 
-function namedAfterClasses(dataset: Dataset, classes: string[], warn: (warning: string) => void) {
+function namedAfterClasses(dataset: Header, classes: string[], warn: (warning: string) => void) {
   const affixes = affixesOf(dataset.columns, classes)
   if (affixes.length === 0 || affixes.some((each) => each.join('') === '')) return classes
   if (affixes.length > 1) {
@@ -90,7 +90,7 @@ export function inNamedOrder(
 
 /** Columns named after the classes; or `score`, once for each class or once for a vector. */
 export function classColumns(
-  dataset: Dataset,
+  dataset: Header,
   options: TableOptions,
   hasOwnLabels: boolean,
   warn: (warning: string) => void,

@@ -35,15 +35,18 @@ export function usualColumns(columns: readonly string[], role: keyof typeof USUA
   return tiers.find((indices) => indices.length > 0) ?? []
 }
 
+/** What is known of a table's columns before any row is read. */
+export type Header = Pick<
+  Dataset,
+  'name' | 'columns' | 'ownColumns' | 'fields' | 'compound' | 'varying' | 'headerDoubt'
+>
+
 export class ColumnFinder {
   private readonly columns: readonly string[]
   private readonly repeated: Set<string>
 
   constructor(
-    private readonly table: Pick<
-      Dataset,
-      'name' | 'columns' | 'ownColumns' | 'fields' | 'varying' | 'headerDoubt'
-    >,
+    private readonly table: Header,
     private readonly spelling: Omit<ColumnRef, 'index' | 'element'> = {},
   ) {
     this.columns = table.columns

@@ -16,9 +16,25 @@ export function ownColumns(columns: readonly ColumnRef[], map: ColumnMap): Colum
   })
 }
 
+const knownLists = new WeakMap<Coded['values'], (string | null)[][]>()
+
+/** Several labels of a row are joined as one value, which lists them in JSON. */
+function labelAmong({ values }: Coded, element: number): Coded['values'] {
+  const lists = knownLists.get(values) ?? []
+  knownLists.set(values, lists)
+  while (lists.length < values.length) lists.push(JSON.parse(values[lists.length] ?? '[]'))
+  return lists.map((list) => list[element] ?? null)
+}
+
 /** The batch, with `labels` as the column JOINED. */
 export function withLabels(batch: Batch, labels: Coded): Batch {
-  return { ...batch, texts: (column) => (column.index === JOINED ? labels : batch.texts(column)) }
+  function texts(column: ColumnRef): Coded {
+    if (column.index !== JOINED) return batch.texts(column)
+    return column.element === undefined
+      ? labels
+      : { ...labels, values: labelAmong(labels, column.element) }
+  }
+  return { ...batch, texts }
 }
 
 export function mapped(batch: Batch, map: ColumnMap): Batch {

@@ -26,6 +26,8 @@ export interface Fault {
 /** Which words in a table mean that a value is missing, and what becomes of such a row. */
 export interface MissingRule {
   dropMissing?: boolean
+  /** Whether a row that is dropped for a missing label still counts for its other labels. */
+  hasSeveralLabels?: boolean
   /** In place of the usual words. */
   missing?: readonly string[]
   /** Words that are classes all the same, because the user named them. */
@@ -171,11 +173,18 @@ export class ColumnReader {
       values.includes(null) &&
       this.first?.column !== column
     ) {
-      this.noteMissing(column, (row) => values[codes[row]] === null, wordAt)
+      const keepsRow = kind === 'labels' && this.rule.hasSeveralLabels
+      this.noteMissing(column, (row) => values[codes[row]] === null, wordAt, keepsRow)
       if (coded.hasNulls)
         this.droppedWord = Array.from(this.gaps.get(column) ?? [], wordAt).find(Boolean)
     }
     return { codes, values }
+  }
+
+  drop(rows: Uint32Array): void {
+    if (rows.length === 0) return
+    this.incomplete ??= new Uint8Array(this.batch.rows)
+    for (const row of rows) this.incomplete[row] = 1
   }
 
   private buffer(length = this.batch.rows): Float64Array {
@@ -201,12 +210,12 @@ export class ColumnReader {
     column: Column,
     lacks: (row: number) => boolean,
     wordAt?: (row: number) => string | undefined,
+    keepsRow = false,
   ): void {
     const rows = indicesWhere(this.batch.rows, lacks)
     if (rows.length === 0) return
     if (this.rule.dropMissing) {
-      this.incomplete ??= new Uint8Array(this.batch.rows)
-      for (const row of rows) this.incomplete[row] = 1
+      if (!keepsRow) this.drop(rows)
       this.gaps.set(column, rows)
     } else {
       const word = wordAt?.(rows[0])

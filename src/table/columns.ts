@@ -1,6 +1,6 @@
 // Gives each role in a study its columns.
 
-import { NAME_COLUMNS } from '../analyses/frame.js'
+import { NAME_COLUMNS } from '../estimate/frame.js'
 import { invalidOption } from '../input/options.js'
 import type { ScoreSpread } from '../metrics/spread.js'
 import { flagOf, OPTIONS } from '../options/list.js'
@@ -38,16 +38,29 @@ function checkDistinct(columns: readonly Column[]): void {
   )
 }
 
-/** `joined` is the label, where that comes from another file. */
+/** The one column of labels, or each of several. `joined` names them where they are in another file. */
+export function labelColumns(
+  finder: ColumnFinder,
+  { label, multilabel }: TableOptions,
+  joined?: string[],
+): Column[] {
+  if (joined) return joined.map((name, at) => ({ index: JOINED, name, element: multilabel && at }))
+  return (
+    multilabel?.map((name) => finder.find(name, 'multilabel')) ?? [
+      finder.findOrUsual(label, 'label'),
+    ]
+  )
+}
+
 export function modelColumns(
   finder: ColumnFinder,
   { score, on }: TableOptions,
-  joined?: Column,
+  isJoined: boolean,
 ): Column[] {
   return [score]
     .flat()
     .map((name) =>
-      joined ? finder.findOrOnly(name, 'score', on) : finder.findOrUsual(name, 'score'),
+      isJoined ? finder.findOrOnly(name, 'score', on) : finder.findOrUsual(name, 'score'),
     )
 }
 
@@ -63,14 +76,15 @@ function slicingsOf(finder: ColumnFinder, by: TableOptions['by']): TableSlicing[
 export function selectColumns(
   finder: ColumnFinder,
   options: TableOptions,
-  label: Column | undefined,
+  labels: Column[],
   scores: Column[],
 ): Selection {
-  const multilabel = options.multilabel?.map((name) => finder.find(name, 'multilabel'))
-  const labels = multilabel ?? (!label || label.index === JOINED ? [] : [label])
-  checkDistinct([...labels, ...scores])
+  checkDistinct([...labels.filter(({ index }) => index !== JOINED), ...scores])
   function besideLabel(column: Column | undefined, role: string): Column | undefined {
-    if (!label || column?.index !== label.index || column.element !== label.element) return column
+    const label = labels.find(
+      ({ index, element }) => column?.index === index && column.element === element,
+    )
+    if (!label) return column
     throw invalidOption(
       `The column ${quoted(label.name)} is the label. Give ${flagOf(role)} another.`,
       role,
@@ -82,8 +96,8 @@ export function selectColumns(
     besideLabel(finder.findIfNamed(options[role], role), role),
   )
   return {
-    label,
-    multilabel,
+    label: options.multilabel ? undefined : labels[0],
+    multilabel: options.multilabel && labels.length > 0 ? labels : undefined,
     scores,
     weights: finder.findIfNamed(options.weight, 'weight'),
     costFp: finder.findIfNamed(options.costFp, 'costFp'),

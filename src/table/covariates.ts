@@ -8,9 +8,7 @@ import { invalidOption } from '../input/options.js'
 import type { TableOptions } from '../options/types.js'
 import { type Batch, RowFault } from '../read/table.js'
 import { grouped, printable, quoted } from '../text.js'
-import type { Column, ColumnFinder } from './column-finder.js'
-import { mapped } from './column-map.js'
-import type { Dataset } from './dataset.js'
+import type { Column, ColumnFinder, Header } from './column-finder.js'
 import { numbersIn } from './measures.js'
 import { pickedBatch } from './picked-batch.js'
 
@@ -26,7 +24,7 @@ export const featureNamesIn = ({ features = [] }: TableOptions) => [features].fl
 
 export const mayMeanAll = (options: TableOptions) => featureNamesIn(options).join() === 'all'
 
-function everyOther(dataset: Dataset, finder: ColumnFinder, taken: Column[]) {
+function everyOther(dataset: Header, finder: ColumnFinder, taken: Column[]) {
   const { columns, fields, compound } = dataset
   const records = new Set(
     fields.flatMap((field) =>
@@ -50,7 +48,7 @@ function everyOther(dataset: Dataset, finder: ColumnFinder, taken: Column[]) {
 
 /** `taken` have other roles. With `mayLack`, a name that the table does not have is passed over. */
 export function featureColumns(
-  dataset: Dataset,
+  dataset: Header,
   finder: ColumnFinder,
   options: TableOptions,
   taken: Column[],
@@ -99,19 +97,14 @@ function numbersRows(batch: Batch, column: FeatureColumn): boolean {
 }
 
 /** The covariates that only number the rows, judged from the first of them. */
-export async function rowIdsIn(dataset: Dataset, features: FeatureColumn[]): Promise<string[]> {
-  for await (const { piece, map } of dataset.pieces(features)) {
-    const whole = mapped(await (piece.large?.sample() ?? piece.load()), map)
-    if (whole.rows === 0) continue
-    const batch = pickedBatch(
-      whole,
-      indicesWhere(Math.min(whole.rows, ID_SAMPLE_ROWS.most), () => true),
-    )
-    return features
-      .filter((column) => unlessFaulty(() => numbersRows(batch, column)))
-      .map(({ name }) => name)
-  }
-  return []
+export function rowIdsIn(first: Batch, features: FeatureColumn[]): string[] {
+  const batch = pickedBatch(
+    first,
+    indicesWhere(Math.min(first.rows, ID_SAMPLE_ROWS.most), () => true),
+  )
+  return features
+    .filter((column) => unlessFaulty(() => numbersRows(batch, column)))
+    .map(({ name }) => name)
 }
 
 function areFlags(numbers: Float64Array): boolean {

@@ -1,11 +1,11 @@
 // Turns a batch into a frame, on any thread, and tells the scan's log what it must know of the batch.
 
 import type { Setup } from '../analyses/analysis.js'
-import { AMOUNT_COLUMNS, type Frame, NAME_COLUMNS, pickFrame } from '../analyses/frame.js'
 import { type JoinedLabels, labelFinder } from '../analyses/join.js'
 import { type Keys, nameAt } from '../engine/keys.js'
 import { indicesWhere, reusable } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
+import { AMOUNT_COLUMNS, type Frame, NAME_COLUMNS, NO_LABEL, pickFrame } from '../estimate/frame.js'
 import { ClassList, MAX_CLASSES } from '../input/classes.js'
 import { BinaryLabels, binaryKey, type Label, labelKey } from '../input/labels.js'
 import { widthNeeded } from '../metrics/float-width.js'
@@ -70,8 +70,6 @@ export interface BatchSummary extends Sieved {
   fault?: Fault
 }
 
-const UNLABELLED = 2
-
 function lookUp<Codes extends Uint8Array | Int32Array>(
   codes: ArrayLike<number>,
   table: Codes,
@@ -86,7 +84,7 @@ function missingCounts({ gaps }: ColumnReader, classes: Uint8Array): MissingCoun
   return Array.from(gaps, ([{ name }, rows]) => {
     const counts = [0, 0, 0]
     for (const row of rows) counts[classes[row]]++
-    return { column: name, positives: counts[1], negatives: counts[0], noLabel: counts[UNLABELLED] }
+    return { column: name, positives: counts[1], negatives: counts[0], noLabel: counts[NO_LABEL] }
   })
 }
 
@@ -206,6 +204,11 @@ export class Extractor {
     })
     whole.labelClasses = several?.map((coded) => this.sidesOf(coded, new Uint8Array(batch.rows)))
 
+    const { labelClasses } = whole
+    if (labelClasses?.[0].includes(NO_LABEL))
+      reader.drop(
+        indicesWhere(batch.rows, (row) => labelClasses.every((each) => each[row] === NO_LABEL)),
+      )
     const { fault, complete, incomplete } = reader
     const firsts = [labels, predictions]
       .flatMap((coded) =>
@@ -240,7 +243,7 @@ export class Extractor {
 
   private sidesOf({ codes, values }: Coded, into: Uint8Array): Uint8Array {
     const sides = Uint8Array.from(values, (label) =>
-      label === null ? UNLABELLED : this.binary.classOf(label),
+      label === null ? NO_LABEL : this.binary.classOf(label),
     )
     return lookUp(codes, sides, into)
   }

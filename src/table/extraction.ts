@@ -1,20 +1,21 @@
 // Decides what a scan takes from a table: which column has each role, and how labels are read.
 
-import { invalidOption } from '../input/options.js'
+import { flagOf } from '../options/list.js'
 import type { Settings } from '../options/settings.js'
+import { checkWithoutClassScores } from '../options/tasks.js'
 import type { TableOptions } from '../options/types.js'
 import { matcherOf } from '../read/names.js'
 import { classColumns, inNamedOrder } from './class-columns.js'
+import type { Header } from './column-finder.js'
 import { type Column, ColumnFinder } from './column-finder.js'
-import { columnsOf, modelColumns, selectColumns } from './columns.js'
+import { columnsOf, labelColumns, modelColumns, selectColumns } from './columns.js'
 import { featureColumns, featureNamesIn } from './covariates.js'
-import type { Dataset } from './dataset.js'
 import type { Extraction } from './extract.js'
 import { segmentSlicings } from './facets.js'
 
 export interface Hints {
-  /** The label, where that comes from another file. */
-  joined?: Column
+  /** The names of the labels, where they come from another file. */
+  joined?: string[]
   /** A word such as `None` that has proved to be the negative class. */
   otherClass?: string
   /** Whether the table need have only some of the covariates that are named. */
@@ -23,7 +24,12 @@ export interface Hints {
 }
 
 /** Covariates need neither labels nor scores, and drift needs no labels, so those may be absent. */
-function rolesIn(finder: ColumnFinder, options: TableOptions, settings: Settings, joined?: Column) {
+function rolesIn(
+  finder: ColumnFinder,
+  options: TableOptions,
+  settings: Settings,
+  isJoined: boolean,
+) {
   const { features, reference, isReference, isTraining } = settings
   const isFeature = matcherOf(featureNamesIn(options))
   function has(role: 'label' | 'score'): boolean {
@@ -34,12 +40,16 @@ function rolesIn(finder: ColumnFinder, options: TableOptions, settings: Settings
     )
   }
   const needsLabel = !reference && (!features || (options.score !== undefined && !isTraining))
-  const hasLabel = !settings.hasNoLabels && (needsLabel || !!joined || has('label'))
+  const hasLabel =
+    !settings.hasNoLabels &&
+    (needsLabel ||
+      isJoined ||
+      (options.multilabel?.some((name) => finder.has(name)) ?? has('label')))
   return { hasLabel, hasScores: !features || (has('score') && (hasLabel || !!reference)) }
 }
 
 export function extractionOf(
-  dataset: Dataset,
+  dataset: Header,
   options: TableOptions,
   settings: Settings,
   { joined, otherClass, mayLackFeatures, warn = () => {} }: Hints,
@@ -47,36 +57,28 @@ export function extractionOf(
   const { positive, dropMissing, missing } = options
   const isMulticlass = !!settings.multiclass
   const finder = new ColumnFinder(dataset, options)
-  const { hasLabel, hasScores } = rolesIn(finder, options, settings, joined)
-  const label =
-    (hasLabel || isMulticlass) && !settings.multilabel
-      ? (joined ?? finder.findOrUsual(options.label, 'label'))
-      : undefined
+  const { hasLabel, hasScores } = rolesIn(finder, options, settings, !!joined)
+  const isLabelled = hasLabel || (isMulticlass && !settings.reference)
+  const labels = isLabelled ? labelColumns(finder, options, joined) : []
   let scores: Column[] = []
-  if (isMulticlass) scores = classColumns(dataset, options, !joined, warn)
-  else if (hasScores) scores = modelColumns(finder, options, joined)
+  if (isMulticlass) scores = classColumns(dataset, options, isLabelled && !joined, warn)
+  else if (hasScores || settings.multilabel) scores = modelColumns(finder, options, !!joined)
   if (options.multilabel) scores = inNamedOrder(scores, options.multilabel, 'multilabel', warn)
-  if (scores.length === 0 && options.topK)
-    throw invalidOption(
-      '--top-k needs scores. Give --classes and --score too.',
-      'classes',
-      'score',
-      'topK',
-    )
-  if (isMulticlass && scores.length === 0 && options.logits)
-    throw invalidOption(
-      '--logits needs scores, not --predicted alone. Give --classes and --score too.',
-      'logits',
-      'predicted',
-      'classes',
-      'score',
-    )
+  if (isMulticlass && scores.length === 0) checkWithoutClassScores(options, flagOf)
   const segments = settings.isReference
     ? segmentSlicings([options.by ?? []].flat(), finder)
     : undefined
   const selection = segments
-    ? { ...selectColumns(finder, { ...options, by: undefined }, label, scores), by: segments.by }
-    : selectColumns(finder, options, label, scores)
+    ? {
+        ...selectColumns(
+          finder,
+          { ...options, by: undefined, predicted: undefined },
+          labels,
+          scores,
+        ),
+        by: segments.by,
+      }
+    : selectColumns(finder, options, labels, scores)
   const taken = [
     ...columnsOf(selection),
     ...(options.on && finder.has(options.on) ? [finder.find(options.on, 'on')] : []),
@@ -88,10 +90,11 @@ export function extractionOf(
     selection: { ...selection, features },
     compoundFeatures: compound,
     segmentPlaces: segments?.segmentPlaces,
-    isMulticlass,
+    isMulticlass: isMulticlass && isLabelled,
     notesDroppedGroups: settings.gatesGroups,
     positive,
     dropMissing,
+    hasSeveralLabels: settings.multilabel,
     missing,
     classes: isMulticlass ? options.classes : [positive ?? [], otherClass ?? []].flat(),
     mayBeClass: positive !== undefined && !dropMissing && !missing,

@@ -1,7 +1,13 @@
 // The slicings of --by: from the user's text to columns, and from a batch to each row's coded group.
 
 import type { Setup } from '../analyses/analysis.js'
-import { bandCode, codedName, type Facet, periodCode, type Slicing } from '../analyses/slicing.js'
+import {
+  bandCode,
+  codedName,
+  type Facet,
+  periodCode,
+  type Slicing,
+} from '../analyses/groups/slicing.js'
 import { RocsweepError } from '../errors.js'
 import { parseDecimal } from '../input/decimal.js'
 import { plainNames } from '../input/dictionary.js'

@@ -1,44 +1,31 @@
 // A table in files, as a study scans it.
 
-import type { Scanned, Setup } from '../analyses/analysis.js'
-import { isReversed } from '../analyses/reversed.js'
+import type { Setup } from '../analyses/analysis.js'
 import { wait } from '../engine/work.js'
+import { isTask } from '../estimate/design.js'
 import { invalidOption } from '../input/options.js'
-import { widthFrom } from '../metrics/float-width.js'
-import { checkWithoutLabels, checkWithoutScores } from '../options/conflicts.js'
 import { flagOf, OPTIONS } from '../options/list.js'
-import { checkModelNames } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { fileError, isWrongGuess } from '../read/faults.js'
-import type { LeftOut } from '../report/report.js'
 import type { Scannable } from '../study/run.js'
 import { percent, printable, quoted } from '../text.js'
 import { type Column, ColumnFinder } from './column-finder.js'
-import { JOINED } from './column-map.js'
 import { columnsOf, type Selection } from './columns.js'
-import { unmatchedWarnings } from './conditions.js'
 import { rowIdsIn } from './covariates.js'
 import { totalSize } from './dataset.js'
 import { extractionOf } from './extraction.js'
 import type { FileHost } from './host.js'
-import { ingest, UNKNOWN_ROWS } from './ingest.js'
+import { firstRowsOf, ingest, UNKNOWN_ROWS } from './ingest.js'
 import type { Files } from './input.js'
 import { type Joined, joinLabels } from './join-labels.js'
 import { LabelFile } from './label-file.js'
 import { type Opened, withOpened } from './opening.js'
 import type { ScanLog } from './scan-log.js'
+import type { ScannedTable } from './scanned.js'
+import { scannedOf, setupOf } from './scanned.js'
 
 const NOTABLE_UNLABELLED = 0.05
-
-export interface ScannedFiles extends Scanned {
-  name: string
-  ownColumns: string[]
-  selection: Selection
-  log: ScanLog
-  leftOut: LeftOut
-  warnings: string[]
-}
 
 interface Attempt {
   /** Lets readers take short cuts that may fail with `wrongGuess()`. */
@@ -64,7 +51,7 @@ function joinById(
   const [scoreIds, labelIds] = [dataset, labels.dataset].map((each) =>
     new ColumnFinder(each, options).find(options.on, 'on'),
   )
-  if (labelIds.index === labels.column.index)
+  if (labels.columns.some(({ index }) => index === labelIds.index))
     throw invalidOption(
       `The column ${quoted(labelIds.name)} is the label. Give --on the ids.`,
       'on',
@@ -78,7 +65,7 @@ function joinById(
       {
         scores,
         labels: labels.dataset,
-        label: labels.column,
+        labelColumns: labels.columns,
         scoreIds,
         labelIds,
         needed,
@@ -96,46 +83,33 @@ function scanOnce(
   asked: Settings,
   host: FileHost,
   { mayGuess, otherClass }: Attempt = {},
-): Promise<ScannedFiles> {
+): Promise<ScannedTable> {
   return withOpened({ ...files, mayGuess }, options, host, async (opened) => {
     const { dataset, labels } = opened
     const { on } = options
     const warnings: string[] = []
     const extraction = extractionOf(dataset, options, asked, {
-      joined: labels && { index: JOINED, name: labels.column.name },
+      joined: labels?.columns.map(({ name }) => name),
       otherClass,
       mayLackFeatures: files.mayLackFeatures,
       warn: (warning) => warnings.push(warning),
     })
     const { selection } = extraction
     const isJoined = !!labels && on !== undefined
-    const settings: Settings = {
-      ...asked,
-      isJoined,
-      hasNoLabels: !selection.label && !selection.multilabel,
-      hasUnscored:
-        isJoined && !!asked.at && new ColumnFinder(labels.dataset).has(selection.query?.name ?? ''),
-    }
-    checkModelNames(
-      settings,
-      selection.scores.map(({ name }) => name),
-      flagOf,
+    const hasUnscored =
+      isJoined &&
+      !!asked.at &&
+      !isTask(asked) &&
+      new ColumnFinder(labels.dataset).has(selection.query?.name ?? '')
+    const setup = setupOf(
+      extraction,
+      options,
+      { ...asked, isJoined, hasUnscored },
+      dataset.expectedRows ?? UNKNOWN_ROWS,
     )
-    const isMain = !asked.isReference && !asked.isTraining
-    if (isMain && settings.hasNoLabels) checkWithoutLabels(asked)
-    if (isMain && !settings.multiclass && selection.scores.length === 0)
-      checkWithoutScores(options, settings)
-    const setup = {
-      settings,
-      scores: selection.scores.length,
-      rows: dataset.expectedRows ?? UNKNOWN_ROWS,
-      slicings: selection.by,
-      segmentPlaces: extraction.segmentPlaces,
-      features: selection.features?.map(({ name }) => name),
-      compoundFeatures: extraction.compoundFeatures,
-      reversed: selection.scores.map(({ name }) => isReversed(settings, name)),
-    }
-    const labelFile = labels && !isJoined ? new LabelFile(labels.dataset, labels.column) : undefined
+    const { settings } = setup
+    const labelFile =
+      labels && !isJoined ? new LabelFile(labels.dataset, labels.columns) : undefined
     labelFile?.checkIds(dataset, columnsOf(selection), options.id)
     const joined = isJoined
       ? await joinById(
@@ -173,37 +147,20 @@ function scanOnce(
       if (settings.hasUnscored) joined?.release()
     }
     try {
+      const stores = { ...ingested.stores, ...joined?.stores }
+      const scanned = scannedOf(dataset, selection, { ...ingested, log, stores, release })
+      const unused = (dataset.unusedOptions ?? []).map(
+        (name) =>
+          `${name === 'header' && !options.header ? '--no-header' : flagOf(name)} does not apply to the format of ${printable(dataset.name)}, and was not used there.`,
+      )
       return {
-        collected: ingested.collected,
-        stores: { ...ingested.stores, ...joined?.stores },
-        release,
-        ...log.close(dataset.name),
-        setup,
-        rows: log.rows,
-        firstRows: log.firstRows.values.slice(),
-        scores: selection.scores.map(({ name }, score) => ({
-          name,
-          floatWidth: widthFrom(log.widths[score]),
-        })),
-        weightlessPositives: log.weightlessPositives,
-        name: dataset.name,
-        ownColumns: dataset.ownColumns,
-        selection,
-        log,
+        ...scanned,
         leftOut: {
-          filtered: selection.where && log.filtered,
+          ...scanned.leftOut,
           unlabelled: joined && log.unlabelled,
           unusedLabels: joined?.unusedLabels,
         },
-        warnings: [
-          ...warnings,
-          ...(dataset.unusedOptions ?? []).map(
-            (name) =>
-              `${name === 'header' && !options.header ? '--no-header' : flagOf(name)} does not apply to the format of ${printable(dataset.name)}, and was not used there.`,
-          ),
-          ...unmatchedWarnings(selection.where ?? [], log.found),
-          ...unlabelledWarnings(log),
-        ],
+        warnings: [...warnings, ...unused, ...scanned.warnings, ...unlabelledWarnings(log)],
       }
     } catch (error) {
       release()
@@ -226,7 +183,7 @@ async function scanFiles(
   options: TableOptions,
   settings: Settings,
   host: FileHost,
-): Promise<ScannedFiles> {
+): Promise<ScannedTable> {
   const mayGuess = totalSize([...files.parts, ...(files.labels ?? [])]) !== undefined
   const scanned = await scanOnce(files, options, settings, host, { mayGuess }).catch((error) => {
     if (!isWrongGuess(error)) throw error
@@ -248,7 +205,7 @@ function optionsFor(options: TableOptions, settings: Settings): TableOptions {
   return Object.fromEntries(
     Object.entries(options).filter(
       ([name]) =>
-        OPTIONS[name as keyof TableOptions]?.scope !== 'study' ||
+        (OPTIONS[name as keyof TableOptions]?.scope !== 'study' && name !== 'topK') ||
         settings[name as keyof Settings] !== undefined,
     ),
   )
@@ -264,9 +221,9 @@ export function fileTable(
   files: Files,
   options: TableOptions,
   host: FileHost,
-): Scannable<ScannedFiles> {
-  async function scan(settings: Settings): Promise<ScannedFiles> {
-    let scanned: ScannedFiles | undefined
+): Scannable<ScannedTable> {
+  async function scan(settings: Settings): Promise<ScannedTable> {
+    let scanned: ScannedTable | undefined
     try {
       scanned = await scanFiles(files, optionsFor(options, settings), settings, host)
       return scanned
@@ -297,9 +254,14 @@ export function allFeaturesOf(
       'train',
     )
   }
-  const joined = files.labels && { index: JOINED, name: '' }
+  const joined = files.labels && [...(options.multilabel ?? [''])]
   return withOpened({ ...files, labels: undefined }, options, host, async ({ dataset }) => {
     const { features = [] } = extractionOf(dataset, options, settings, { joined }).selection
-    return { names: features.map(({ name }) => name), rowIds: await rowIdsIn(dataset, features) }
+    const names = features.map(({ name }) => name)
+    for await (const piece of dataset.pieces(features)) {
+      const batch = await firstRowsOf(piece)
+      if (batch.rows > 0) return { names, rowIds: rowIdsIn(batch, features) }
+    }
+    return { names, rowIds: [] }
   })
 }

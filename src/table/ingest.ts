@@ -1,25 +1,28 @@
 // Hands a table's pieces to whichever thread is free. This thread takes its turn too.
 
 import type { Setup } from '../analyses/analysis.js'
-import { MAX_FRAMES } from '../analyses/frame.js'
-import type { Holding, Stage } from '../engine/pass.js'
+import { listedGroups } from '../analyses/groups/listed.js'
+import type { Stage } from '../engine/pass.js'
 import { indicesWhere } from '../engine/rows.js'
 import { SAMPLE_ROWS } from '../engine/store.js'
 import { RocsweepError } from '../errors.js'
-import type { Piece } from '../read/table.js'
+import { MAX_FRAMES } from '../estimate/frame.js'
+import type { Batch, Piece } from '../read/table.js'
 import { Backlogs, readingLimit } from '../study/backlog.js'
 import { MIN_THREADED_ROWS, nextId } from '../study/jobs.js'
 import { joinScans, Scan, type ScanResult } from '../study/scan.js'
 import { grouped, printable } from '../text.js'
 import type { Column } from './column-finder.js'
 import { type ColumnMap, mapped } from './column-map.js'
+import { ColumnReader } from './column-reader.js'
 import { columnsOf } from './columns.js'
-import type { Dataset, Position } from './dataset.js'
+import type { Dataset, PlacedPiece, Position } from './dataset.js'
 import { type BatchSummary, type Extraction, Extractor } from './extract.js'
 import type { FileHelper, FileHost } from './host.js'
 import type { LabelFile } from './label-file.js'
 import { pickedBatch } from './picked-batch.js'
 import { type LabelPlaces, ScanLog } from './scan-log.js'
+import type { Ingested } from './scanned.js'
 
 /** What a pipe is expected to bring. More costs a second cut, and fewer a little overhead. */
 export const UNKNOWN_ROWS = 1 << 23
@@ -39,11 +42,6 @@ export interface Ingestion {
   progress?: { stage: Stage; share: [from: number, to: number] }
 }
 
-export interface Ingested extends Holding {
-  collected: unknown[][]
-  log: ScanLog
-}
-
 interface Scanning {
   id: number
   /** This thread's. */
@@ -53,10 +51,41 @@ interface Scanning {
   begun: Set<FileHelper>
 }
 
+/** The first rows of a piece. A large one has a way to them that decodes little. */
+export async function firstRowsOf({ piece, map }: PlacedPiece): Promise<Batch> {
+  const batch = mapped(await (piece.large?.sample() ?? piece.load()), map)
+  return pickedBatch(
+    batch,
+    indicesWhere(Math.min(batch.rows, SAMPLE_ROWS), () => true),
+  )
+}
+
+async function listedIn(
+  first: PlacedPiece,
+  { setup, extraction }: Ingestion,
+): Promise<Setup['listed']> {
+  const { by } = extraction.selection
+  if (!by || !setup.settings.by) return undefined
+  const reader = new ColumnReader(await firstRowsOf(first), extraction, [])
+  return listedGroups(
+    setup,
+    by.map((slicing) => reader.groups(slicing)),
+  )
+}
+
 /** Scans a table on all threads. */
-export async function ingest(ingestion: Ingestion): Promise<Ingested> {
-  const { extraction, setup, host, labelPlaces } = ingestion
-  if (host.ingest) return host.ingest(ingestion)
+export async function ingest(asked: Ingestion): Promise<Ingested> {
+  const { dataset, extraction, host, labelPlaces, needed = [] } = asked
+  if (host.ingest) return host.ingest(asked)
+  const rest = dataset.pieces([...needed, ...columnsOf(extraction.selection)])
+  const { value: first } = await rest.next()
+  const listed =
+    first && asked.setup.settings.by && listedIn(await firstRowsOf(first), extraction, asked.setup)
+  const setup = { ...asked.setup, listed }
+  async function* pieces(): AsyncGenerator<PlacedPiece> {
+    if (first) yield first
+    yield* rest
+  }
   const [id, scan, begun] = [nextId(), new Scan(host.engine, setup), new Set<FileHelper>()]
   const log = new ScanLog(extraction, labelPlaces)
   function release(): void {
@@ -64,7 +93,8 @@ export async function ingest(ingestion: Ingestion): Promise<Ingested> {
     for (const helper of begun) helper.ask('release', id)
   }
   try {
-    return { ...joinScans(await dealPieces(ingestion, { id, scan, log, begun })), log, release }
+    const scans = await dealPieces({ ...asked, setup }, pieces(), { id, scan, log, begun })
+    return { ...joinScans(scans), setup, log, release }
   } catch (error) {
     release()
     throw error
@@ -73,7 +103,8 @@ export async function ingest(ingestion: Ingestion): Promise<Ingested> {
 
 /** Resolves to what each thread has scanned. */
 async function dealPieces(
-  { dataset, extraction, setup, host, labelFile, needed = [], progress }: Ingestion,
+  { dataset, extraction, setup, host, labelFile, progress }: Ingestion,
+  pieces: AsyncIterable<PlacedPiece>,
   { id, scan, log, begun }: Scanning,
 ): Promise<ScanResult[]> {
   const { stage = 'reading', share: [from, to] = [0, 1] } = progress ?? {}
@@ -115,15 +146,14 @@ async function dealPieces(
   }
 
   /** Lets the other threads in before this one has decoded the whole of a large first piece. */
-  async function cutBySample({ large }: Piece, map: ColumnMap): Promise<void> {
+  async function cutBySample(first: PlacedPiece): Promise<void> {
+    const { large } = first.piece
     if (!large || labelFile || extraction.joined || scan.settledShapes) return
     if (host.helpers().length === 0) return
     rowsPerPiece = large.rows
     const trial = new Scan(host.engine, setup)
     try {
-      const batch = mapped(await large.sample(), map)
-      const first = indicesWhere(Math.min(batch.rows, SAMPLE_ROWS), () => true)
-      new Extractor(extraction, trial).extract(pickedBatch(batch, first), 0)
+      new Extractor(extraction, trial).extract(await firstRowsOf(first), 0)
       for (const [name, { cuts }] of Object.entries(trial.settledShapes ?? {}))
         scan.workspace.settle(name, cuts as Float64Array)
     } finally {
@@ -133,7 +163,7 @@ async function dealPieces(
 
   async function deal(pieces: Piece[], map: ColumnMap, position: Position): Promise<void> {
     const first = piecesSeen - pieces.length
-    if (first === 0) await cutBySample(pieces[0], map)
+    if (first === 0) await cutBySample({ piece: pieces[0], map, position })
     const jobs = pieces.flatMap(({ job }) => job ?? [])
     const helper = jobs.length === pieces.length && freeHelper(pieces.length)
     if (helper) {
@@ -156,10 +186,7 @@ async function dealPieces(
   let scans: ScanResult[]
   try {
     const group: Piece[] = []
-    for await (const { piece, map, position } of dataset.pieces([
-      ...needed,
-      ...columnsOf(extraction.selection),
-    ])) {
+    for await (const { piece, map, position } of pieces) {
       if (++piecesSeen > MAX_FRAMES) {
         const message = `${printable(dataset.name)} has more than ${grouped(MAX_FRAMES)} parts, row groups or megabytes of text. Write it as Parquet, in larger parts.`
         throw new RocsweepError('LIMIT_EXCEEDED', message, { file: dataset.name })

@@ -26,15 +26,16 @@ import type { Column } from './column-finder.js'
 import type { Selection } from './columns.js'
 import type { Dataset } from './dataset.js'
 import type { FileHost } from './host.js'
-import { type Ingested, ingest, UNKNOWN_ROWS } from './ingest.js'
+import { ingest, UNKNOWN_ROWS } from './ingest.js'
+import type { Ingested } from './scanned.js'
 
 export interface Join {
   scores: Dataset
   labels: Dataset
-  /** The column of ids in each table, and that of the labels. */
+  /** The column of ids in each table, and those of the labels. */
   scoreIds: Column
   labelIds: Column
-  label: Column
+  labelColumns: Column[]
   /** What the scored table's own scan reads. Reading the same here gives the same frames. */
   needed: Column[]
   /** Where the labels have the column of queries: that column, and the study that ranks within it. */
@@ -57,7 +58,8 @@ function codesOf(seen: LabelNames[]): { codes: Map<number, number>; names: (stri
   const known = new Map([['', 0]])
   const sorted = seen.flatMap((each) => [...each]).sort(([left], [right]) => left - right)
   for (const [key, name] of sorted) {
-    const meaning = binaryKey(name ?? '')
+    // Several labels are blank where all of them are.
+    const meaning = /^\[null(?:,null)+\]$/.test(name ?? '') ? '' : binaryKey(name ?? '')
     if (!known.has(meaning)) known.set(meaning, names.push(name) - 1)
     codes.set(key, known.get(meaning) as number)
   }
@@ -73,11 +75,11 @@ async function twinsIn(stored: Stored, unmatched: Unmatched, host: FileHost, row
 }
 
 export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> {
-  const { scores, labels, scoreIds, labelIds, label, queries } = tables
+  const { scores, labels, scoreIds, labelIds, labelColumns, queries } = tables
   const [ofScores, ofLabels] = [scores, labels].map(({ name }) => printable(name))
   const rows = (scores.expectedRows ?? UNKNOWN_ROWS) + (labels.expectedRows ?? UNKNOWN_ROWS)
   const setup = {
-    settings: { hasNoLabels: true, hasUnscored: !!queries },
+    settings: { hasNoLabels: true, hasUnscored: !!queries, multilabel: labelColumns.length > 1 },
     scores: 0,
     rows,
     joinRanges: rangesFor(rows),
@@ -91,7 +93,7 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
   }
 
   try {
-    const by = [{ by: label.name, facets: [{ column: label }] }]
+    const by = [{ by: labelColumns[0].name, facets: labelColumns.map((column) => ({ column })) }]
     const labelled = await scan(labels, { scores: [], id: labelIds, by, query: queries?.column }, 0)
     const scored = await scan(scores, { scores: [], id: scoreIds }, 0.3, tables.needed)
     const { codes, names } = codesOf(

@@ -8,6 +8,7 @@ import { counted, loosely, printable, quoted } from '../text.js'
 import type { Column } from './column-finder.js'
 import { mapped, withLabels } from './column-map.js'
 import type { Dataset, PlacedPiece, Position } from './dataset.js'
+import { crossed, facetIn } from './facets.js'
 import { detailsOf, placeOf } from './scan-log.js'
 
 /** Finding a row's line takes a scan, so only the first few labels have theirs noted. */
@@ -35,7 +36,7 @@ export class LabelFile {
 
   constructor(
     private readonly dataset: Dataset,
-    private readonly column: Column,
+    private readonly columns: Column[],
   ) {}
 
   /** Finds the ids that both files have. `used` are the columns that have another role. */
@@ -45,7 +46,7 @@ export class LabelFile {
       const isId =
         loosely(name) === loosely(id ?? '\0') ||
         (ID_NAME.test(name.trim()) && !used.some((column) => column.index === index))
-      if (!isId || own < 0 || own === this.column.index) continue
+      if (!isId || own < 0 || this.columns.some(({ index }) => index === own)) continue
       this.idColumns.push({ index, name })
       this.ownIds.push({ index: own, name })
     }
@@ -85,7 +86,14 @@ export class LabelFile {
     // Rows past the last label borrow the first, so that `finish` can tell how many there were.
     this.scoreRows += batch.rows
     const { names } = this.dictionary
-    const joined: Coded = { ...this.format, codes, values: names.length > 0 ? names : ['0'] }
+    const joined: Coded = {
+      ...this.format,
+      codes,
+      values:
+        names.length > 0
+          ? names
+          : [this.columns.length > 1 ? JSON.stringify(this.columns.map(() => '0')) : '0'],
+    }
     return withLabels(batch, joined)
   }
 
@@ -97,7 +105,7 @@ export class LabelFile {
   }
 
   private async readMore(): Promise<boolean> {
-    this.pieces ??= this.dataset.pieces([this.column, ...this.ownIds])
+    this.pieces ??= this.dataset.pieces([...this.columns, ...this.ownIds])
     const next = await this.pieces.next()
     if (next.done) return false
     const { piece, map, position } = next.value
@@ -121,7 +129,14 @@ export class LabelFile {
   }
 
   private recode(batch: Batch, position: Position): Int32Array {
-    const { codes, values, point, hasNulls } = batch.texts(this.column)
+    const { columns } = this
+    const { codes, values, point, hasNulls } =
+      columns.length > 1
+        ? crossed(
+            columns.map((column) => facetIn(batch, { column })),
+            batch.rows,
+          )
+        : batch.texts(columns[0])
     this.format = { point, hasNulls }
     return this.dictionary.recode(codes, values, (label, row) => {
       if (label !== null && this.places.size >= PLACES_KEPT) return

@@ -11,8 +11,8 @@ import type { Files } from './input.js'
 
 export interface Opened {
   dataset: Dataset
-  /** Labels in a table of their own, and their column there. */
-  labels?: { dataset: Dataset; column: Column }
+  /** Labels in a table of their own, and their columns there. */
+  labels?: { dataset: Dataset; columns: Column[] }
 }
 
 function readContextOf(options: TableOptions, host: FileHost): ReadContext {
@@ -34,17 +34,19 @@ export async function withOpened<Result>(
   options.signal?.throwIfAborted()
   const context = { ...readContextOf(options, host), mayGuess: files.mayGuess }
   const dataset = await Dataset.open(files.parts, context, files.name)
+  const { label, multilabel, on, backend } = options
   let labels: Dataset | undefined
   try {
     // The flags that describe a format are about the scores' files, so this one's is always found.
     labels =
       files.labels &&
-      (await Dataset.open(
-        files.labels,
-        readContextOf({ label: options.label, on: options.on, backend: options.backend }, host),
-      ))
-    const column = labels && new ColumnFinder(labels).findOrOnly(options.label, 'label', options.on)
-    return await use({ dataset, labels: labels && column && { dataset: labels, column } })
+      (await Dataset.open(files.labels, readContextOf({ label, multilabel, on, backend }, host)))
+    if (!labels) return await use({ dataset })
+    const finder = new ColumnFinder(labels)
+    const columns = multilabel?.map((name) => finder.find(name, 'multilabel')) ?? [
+      finder.findOrOnly(label, 'label', on),
+    ]
+    return await use({ dataset, labels: { dataset: labels, columns } })
   } finally {
     dataset.close()
     labels?.close()

@@ -1,8 +1,8 @@
 // Takes the batches' summaries in file order. Only here is a batch's place in its file known, so
 // here faults become errors, and the first in the file wins whichever thread found it first.
 
+import { namesOf } from '../analyses/groups/slicing.js'
 import type { GroupReport } from '../analyses/report.js'
-import { namesOf } from '../analyses/slicing.js'
 import { Growing } from '../engine/growing.js'
 import { type ErrorCode, type ErrorDetails, RocsweepError, withDetails } from '../errors.js'
 import { ClassList, MAX_CLASSES } from '../input/classes.js'
@@ -60,6 +60,9 @@ function checkHasRows(file: string, rows: number, dropped: number, emptyColumn?:
     { file, column: emptyColumn },
   )
 }
+
+export const missingIn = ({ positives, negatives, noLabel }: MissingCount) =>
+  positives + negatives + noLabel
 
 export class ScanLog {
   rows = 0
@@ -157,10 +160,9 @@ export class ScanLog {
   close(file: string): { positiveLabel: string; classNames: string[] } {
     this.checkSomeAreKept(file)
     const empty = this.missing.find(
-      ({ positives, negatives, noLabel }) =>
-        this.dropped > 0 && positives + negatives + noLabel === this.dropped,
+      (counts) => missingIn(counts) > 0 && missingIn(counts) === this.rows + this.dropped,
     )
-    checkHasRows(file, this.rows, this.dropped, empty?.column)
+    checkHasRows(file, empty ? 0 : this.rows, this.rows + this.dropped, empty?.column)
     const score = this.classes?.strayScore
     if (score !== undefined) throw this.scoreForClass('INVALID_INPUT', file, score)
     if (this.classes) return { positiveLabel: '', classNames: this.classes.inOrder() }

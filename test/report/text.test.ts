@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { verdictOf } from '../../src/analyses/comparison.js'
 import type { Comparison } from '../../src/analyses/report.js'
+import { verdictOf } from '../../src/estimate/comparison.js'
 import { shortNames, widthOf } from '../../src/report/names.js'
 import { warningsOnce } from '../../src/report/sections/warnings.js'
 import { PLAIN, sectionLines } from '../../src/report/text/layout.js'

@@ -8,8 +8,8 @@ import type { Pass } from '../../engine/pass.js'
 import { gather, reusable } from '../../engine/rows.js'
 import { PAUSE } from '../../engine/work.js'
 import type { Workspace } from '../../engine/workspace.js'
+import type { Covariate, Frame } from '../../estimate/frame.js'
 import { flagOfWord } from '../../input/covariates.js'
-import type { Covariate, Frame } from '../frame.js'
 import type { ByClass, Duplicates } from './report.js'
 
 const LANES = 3

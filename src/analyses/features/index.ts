@@ -1,6 +1,7 @@
 // Checks the covariates: their shapes, levels, missing values, correlations and repeated rows.
 
 import { joinStored } from '../../engine/store.js'
+import { isTask } from '../../estimate/design.js'
 import { balanceOf } from '../../metrics/balance.js'
 import { correlationOf } from '../../metrics/moments.js'
 import { grouped } from '../../text.js'
@@ -23,9 +24,9 @@ import { valuesPass } from './values.js'
 const MAX_CORRELATIONS = 10_000
 
 function tableOf(scanned: Scanned): Table {
-  const { hasNoLabels, multiclass } = scanned.setup.settings
+  const { settings } = scanned.setup
   const own = scanned.collected.flat().filter((each) => Object(each).censuses) as Collected[]
-  return { ...joinCollected(own), scanned, hasClasses: !hasNoLabels && !multiclass }
+  return { ...joinCollected(own), scanned, hasClasses: !settings.hasNoLabels && !isTask(settings) }
 }
 
 /** The strongest first. */

@@ -2,7 +2,7 @@
 
 import { reusable } from '../../engine/rows.js'
 import type { Workspace } from '../../engine/workspace.js'
-import type { Covariate, Frame } from '../frame.js'
+import type { Covariate, Frame } from '../../estimate/frame.js'
 import { countCodes, type LevelSummary, rowsOf, storeCounts } from './levels.js'
 import type { MissingPattern } from './report.js'
 

@@ -1,32 +1,18 @@
-import type { Areas, Points } from '../backend.js'
+import type { Areas, SumAreas } from '../backend.js'
 
 /** Summing by stretches keeps the rounding errors small. */
 const STRETCH_POINTS = 1024
 
-const found = new Float64Array(4)
+const found: Areas = { doubleRoc: NaN, steps: NaN, trapezoids: NaN, widestGap: NaN }
 
-export function sumAreas({ size, tp, fp }: Points, positive: number, negative: number): Areas {
-  writeAreas(tp, fp, 0, size, positive, negative, found)
-  return { doubleRoc: found[0], steps: found[1], trapezoids: found[2], widestGap: found[3] }
-}
-
-/** Writes the four sums of Areas to `into`, for the points after `first`, as far as `last`. */
-export function writeAreas(
-  tp: Float64Array,
-  fp: Float64Array,
-  first: number,
-  last: number,
-  positive: number,
-  negative: number,
-  into: Float64Array,
-): void {
+export const sumAreas: SumAreas = ({ tp, fp }, first, last, positive, negative) => {
   const base = tp[first]
   let tpBefore = base
   let fpBefore = fp[first]
   // The precision-recall curve starts at precision 1.
   let precisionBefore = tpBefore + fpBefore > 0 ? tpBefore / (tpBefore + fpBefore) : 1
   let widestGap = 0
-  into[0] = into[1] = into[2] = 0
+  found.doubleRoc = found.steps = found.trapezoids = 0
   for (let start = first; start < last; start += STRETCH_POINTS) {
     let doubleRoc = 0
     let steps = 0
@@ -48,9 +34,10 @@ export function writeAreas(
       fpBefore = alarms
       precisionBefore = precision
     }
-    into[0] += doubleRoc
-    into[1] += steps
-    into[2] += (steps + stepsBefore) / 2
+    found.doubleRoc += doubleRoc
+    found.steps += steps
+    found.trapezoids += (steps + stepsBefore) / 2
   }
-  into[3] = widestGap
+  found.widestGap = widestGap
+  return found
 }

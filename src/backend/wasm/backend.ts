@@ -1,15 +1,14 @@
 // Marshals typed arrays to assembly/sweep. That module's memory never grows, so views stay valid.
 
 import binary from '#wasm/sweep'
+import type { SumAreas } from '../backend.js'
 import {
-  type Areas,
   type Backend,
   FIELDS,
   type Floats,
   type Loaded,
   MAX_CUTS,
   MAX_ROWS,
-  type Points,
   type Sum,
 } from '../backend.js'
 import { lazily } from '../lazily.js'
@@ -69,8 +68,15 @@ export function createWasmBackend(): Backend {
   let indexedCuts: Float64Array | undefined
   let cutCount = 0
 
-  function sumAreas({ tp, fp, size }: Points, positive: number, negative: number): Areas {
-    kernels.sumAreas(tp.byteOffset, fp.byteOffset, size, positive, negative)
+  const sumAreas: SumAreas = ({ tp, fp }, first, last, positive, negative) => {
+    const offset = 8 * first
+    kernels.sumAreas(
+      tp.byteOffset + offset,
+      fp.byteOffset + offset,
+      last - first,
+      positive,
+      negative,
+    )
     return { doubleRoc: areas[0], steps: areas[1], trapezoids: areas[2], widestGap: areas[3] }
   }
 

@@ -3,7 +3,7 @@
 import type { OperatingPoint } from '../../metrics/decision.js'
 import type { Progress, TableOptions } from '../../options/types.js'
 import type { AnyFindings } from '../../report/report.js'
-import type { Extras } from '../../table/study-files.js'
+import type { Extras } from '../../table/findings.js'
 import type { Reply, Request } from '../channel.js'
 import type { Logged } from '../folders.js'
 import type { SecondFile } from './options.js'

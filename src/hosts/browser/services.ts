@@ -6,15 +6,11 @@ import { cutoffOf, flaggedIn, type Vertex } from '../../metrics/vertex.js'
 import type { CurveSource } from '../../report/csv.js'
 import type { AnyFindings } from '../../report/report.js'
 import type { Results } from '../../study/run.js'
-import type { ScannedFiles } from '../../table/file-table.js'
+import type { Extras } from '../../table/findings.js'
+import { curveSourcesOf, findingsOf } from '../../table/findings.js'
 import type { FileHost } from '../../table/host.js'
-import {
-  curveSourcesOf,
-  type Extras,
-  findingsOf,
-  type Inputs,
-  studyFiles,
-} from '../../table/study-files.js'
+import type { ScannedTable } from '../../table/scanned.js'
+import { type Inputs, studyFiles } from '../../table/study-files.js'
 import { bytesOf, inputsOf, inputWarnings } from './files.js'
 import { browserHost } from './host.js'
 import { SECOND_FILES } from './options.js'
@@ -25,7 +21,7 @@ interface Evaluated {
   host: FileHost
   order: Order
   extras: Extras
-  results: Results<ScannedFiles>
+  results: Results<ScannedTable>
   curves: CurveSource[]
 }
 

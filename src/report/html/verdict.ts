@@ -1,7 +1,7 @@
 // What the summary says of the models against each other: which leads, and how surely.
 
-import { betterOf } from '../../analyses/comparison.js'
 import type { ModelReport } from '../../analyses/report.js'
+import { betterOf } from '../../estimate/comparison.js'
 import { listed, percent, quoted } from '../../text.js'
 import { amount, confidence, metric } from '../format.js'
 import type { Findings } from '../report.js'

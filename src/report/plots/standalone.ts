@@ -1,8 +1,9 @@
 // A result's plots as SVG files, which need no style sheet.
 
 import type { Covariates } from '../../analyses/features/report.js'
-import type { ModelReport, Multiclass, Multilabel, StudyReport } from '../../analyses/report.js'
+import type { ModelReport, StudyReport } from '../../analyses/report.js'
 import { RocsweepError } from '../../errors.js'
+import type { Multiclass, Multilabel } from '../../estimate/report.js'
 import type { AnyFindings } from '../report.js'
 import { lacksLabels } from '../sections/wording.js'
 import { correlationFigures } from './correlations.js'

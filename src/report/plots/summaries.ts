@@ -1,7 +1,7 @@
 // The plots of counts and rates: histograms, calibration and the multiclass matrix.
 
 import type { RectYOptions, ScaleOptions } from '@observablehq/plot'
-import type { Multiclass } from '../../analyses/report.js'
+import type { Multiclass } from '../../estimate/report.js'
 import { shortened } from '../../text.js'
 import { amount, quantity } from '../format.js'
 import { plottedModels } from './curves.js'

@@ -1,11 +1,14 @@
 // The tables that appear only when asked for.
 
 import { type Gate, gateName } from '../../gates/gate.js'
+import type { MetricName } from '../../metrics/catalogue.js'
+import { METRICS } from '../../metrics/catalogue.js'
 import type { Quantiles } from '../../metrics/distribution.js'
 import { shiftOf } from '../../metrics/psi.js'
 import { quoted } from '../../text.js'
 import { amount, confidence, metric, score as scoreText } from '../format.js'
 import type { AnyFindings, Findings } from '../report.js'
+import { cellOfMetric } from './metrics.js'
 import {
   type Line,
   present,
@@ -36,38 +39,29 @@ export function calibrationSections({ report, plan }: Findings): Section[] {
       : `After multiplying ${isShared ? "each probability's odds" : `the odds of ${score}`} by ${scoreText(oddsFactor)}.`,
   )
   const level = models[0].intervals?.slope?.level
+  // Classes and labels have no one prevalence.
+  const ifAlways = (score: number) =>
+    share === undefined ? '' : `always giving the prevalence scores ${metric(score)}`
+  const line = (name: MetricName, remark: string): Line<(typeof models)[0]> => [
+    METRICS[name].title,
+    (model) => cellOfMetric(model, name),
+    remark,
+  ]
   const summary = sideBySide(
     'Calibration',
     models,
     [
-      [
-        'Log loss',
-        ({ logLoss }) => metric(logLoss),
-        `always giving the prevalence scores ${metric(entropy)}`,
-      ],
-      [
-        'Brier score',
-        ({ brier }) => metric(brier),
-        `always giving the prevalence scores ${metric(share * (1 - share))}`,
-      ],
+      line('logLoss', ifAlways(entropy)),
+      line('brier', ifAlways(share * (1 - share))),
       ['Calibration error', ({ ece }) => metric(ece)],
-      [
-        'Normalised entropy',
-        ({ normalizedEntropy }) => metric(normalizedEntropy),
-        'under 1 beats the prevalence',
-      ],
+      line('normalizedEntropy', 'under 1 beats the prevalence'),
       ['Slope', ({ slope, intervals }) => withInterval(slope, intervals?.slope), 'ideally 1'],
       [
         'Intercept',
         ({ intercept, intervals }) => withInterval(intercept, intervals?.intercept),
         'ideally 0',
       ],
-      [
-        'Observed / expected',
-        ({ observedOverExpected, intervals }) =>
-          withInterval(observedOverExpected, intervals?.observedOverExpected),
-        'ideally 1',
-      ],
+      line('observedOverExpected', 'ideally 1'),
     ],
     [...notes, ...present(level !== undefined && `In brackets: ${confidence(level)} intervals.`)],
   )
@@ -137,11 +131,15 @@ export function distributionSections({ report }: Findings): Section[] {
 export function dataSections({ report: { missing, ids } }: Findings): Section[] {
   const sections: Section[] = []
   if (missing) {
-    const rows = missing.map(({ column, positives, negatives, noLabel }) => [
-      column,
-      ...[positives, negatives, noLabel].map(amount),
-    ])
-    sections.push({ head: ['Missing values', 'Positive', 'Negative', 'No label'], rows })
+    const count = (value?: number) => (value === undefined ? undefined : amount(value))
+    sections.push(
+      rowEach('Missing values', missing, ({ column }) => column, [
+        ['Positive', ({ positives }) => count(positives)],
+        ['Negative', ({ negatives }) => count(negatives)],
+        ['No label', ({ noLabel }) => count(noLabel)],
+        ['Rows', ({ rows, noLabel }) => (noLabel === undefined ? count(rows) : undefined)],
+      ]),
+    )
   }
   if (ids) {
     const counts = {

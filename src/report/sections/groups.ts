@@ -1,9 +1,12 @@
 // The tables of segments, bands and periods.
 
 import { type GroupReport, MAX_GROUPS_SHOWN } from '../../analyses/report.js'
+import type { MetricName } from '../../metrics/catalogue.js'
+import { METRICS } from '../../metrics/catalogue.js'
 import { counted, grouped, listed, percent, quoted } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
+import { metricLines } from './metrics.js'
 import {
   type Line,
   MAX_SIDE_BY_SIDE,
@@ -20,7 +23,8 @@ import { intervalText, lacksLabels } from './wording.js'
 /** The indices of the models that get tables of their own. */
 export function tabledModels(findings: Findings, most = 1): number[] {
   const { models } = findings.report
-  if (!hasManyModels(findings) || lacksLabels(findings)) return [...models.keys()]
+  const areRivals = !lacksLabels(findings) && findings.details.length > 0
+  if (!hasManyModels(findings) || !areRivals) return [...models.keys()]
   return bestFirst(findings)
     .slice(0, most)
     .map((model) => models.indexOf(model))
@@ -49,22 +53,21 @@ function cutNote(
   )
 }
 
-function groupLines(model: number): Line<GroupReport>[] {
-  type Point = NonNullable<GroupReport['models'][0]['operatingPoint']>
-  const atThreshold = (cell: (point: Point) => string | undefined) => (group: GroupReport) => {
-    const point = group.models[model].operatingPoint
-    return point ? cell(point) : undefined
-  }
+const USUAL: MetricName[] = [
+  'rocAuc',
+  'averagePrecision',
+  'precision',
+  'recall',
+  'fpr',
+  'flagRate',
+  'cost',
+]
+
+function groupLines({ assumptions }: Findings, model: number): Line<GroupReport>[] {
   return [
     ['Rows', ({ rows }) => amount(rows)],
     ['Positives', ({ positives }) => amount(positives)],
-    ['ROC AUC', ({ models }) => withInterval(models[model].rocAuc, models[model].rocAucInterval)],
-    ['Average precision', ({ models }) => metric(models[model].averagePrecision)],
-    ['Precision', atThreshold(({ precision }) => metric(precision))],
-    ['Recall', atThreshold(({ recall }) => metric(recall))],
-    ['FPR', atThreshold(({ fp, tn }) => metric(fp / (fp + tn)))],
-    ['Flag rate', atThreshold(({ tp, fp, tn, fn }) => metric((tp + fp) / (tp + fp + tn + fn)))],
-    ['Cost', atThreshold(({ cost }) => (cost === undefined ? undefined : amount(cost)))],
+    ...metricLines<GroupReport>(assumptions, USUAL, ['rocAuc'], ({ models }) => models[model]),
   ]
 }
 
@@ -90,8 +93,19 @@ function groupSection(findings: Findings, slice: Slice, model: number, isFirst: 
     const { standing } = group.models[model]
     return groupName(group) + (standing ? ` (${standing})` : '')
   }
-  const { head, rows } = rowEach(`${score} by ${slice.by}`, kept, nameOf, groupLines(model))
-  if (mean) rows.push(['Weighted mean', '', '', metric(mean.rocAuc), metric(mean.averagePrecision)])
+  const { head, rows } = rowEach(
+    `${score} by ${slice.by}`,
+    kept,
+    nameOf,
+    groupLines(findings, model),
+  )
+  const means = head.slice(1).map((title) => {
+    const name = (['rocAuc', 'averagePrecision', 'ks'] as const).find(
+      (each) => METRICS[each].title === title,
+    )
+    return name && mean ? metric(mean[name]) : ''
+  })
+  if (means.some(Boolean)) rows.push(['Weighted mean', ...means])
   const count = mean ? mean.groups + mean.skipped : slice.count
   const interval = kept.find(({ models }) => models[model].rocAucInterval)?.models[model]
     .rocAucInterval
@@ -161,7 +175,7 @@ export function referenceSections(findings: Findings): Section[] {
         ['Recall ratio', ({ recallRatio }) => ratio(recallRatio)],
         ['FPR ratio', ({ fprRatio }) => ratio(fprRatio)],
       ])
-      const note = `Each group of ${slice.by} less, or over, ${quoted(reference)}. Each p is for that group alone.`
+      const note = `Each group of ${slice.by} minus, or over, ${quoted(reference)}. Each p is for that group alone.`
       return { ...table, notes: [note] }
     }),
   )

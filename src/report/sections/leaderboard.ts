@@ -1,29 +1,20 @@
 // The tables for many models: a row for each, and a row for each pair.
 
-import { betterOf } from '../../analyses/comparison.js'
-import type { Comparison, ModelReport } from '../../analyses/report.js'
+import type { ModelReport } from '../../analyses/report.js'
+import { betterOf } from '../../estimate/comparison.js'
+import type { Comparison } from '../../estimate/report.js'
+import type { MetricName } from '../../metrics/catalogue.js'
 import { grouped } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
+import { metricLines } from './metrics.js'
 import { thresholdNotes } from './models.js'
-import { type Format, present, rowEach, type Section, shown, withInterval } from './section.js'
+import { present, rowEach, type Section, withInterval } from './section.js'
 import { bestFirst, isRankedByCost, leadsOf } from './standings.js'
 import { shownThreshold } from './thresholds.js'
 import { anewNotes, intervalText } from './wording.js'
 
 const MAX_COMPARISONS = 30
-
-/** A row has room for few intervals, so those of the ranking come first. */
-function atThreshold(key: 'precision' | 'recall' | 'fBeta' | 'cost', format?: Format) {
-  return ({ operatingPoint: point, rocAucInterval, choice }: ModelReport) =>
-    point?.[key] === undefined
-      ? undefined
-      : withInterval(
-          point[key],
-          rocAucInterval ? undefined : (choice?.intervals ?? point.intervals)?.[key],
-          format,
-        )
-}
 
 function thresholdOf(findings: Findings, model: ModelReport): string | undefined {
   if (!model.operatingPoint) return undefined
@@ -33,20 +24,29 @@ function thresholdOf(findings: Findings, model: ModelReport): string | undefined
 
 export function leaderboard(findings: Findings): Section {
   const { models, prevalence } = findings.report
-  const table = rowEach('Leaderboard', bestFirst(findings), ({ score }) => score, [
-    ['ROC AUC', (model) => withInterval(model.rocAuc, model.rocAucInterval)],
-    ['Partial AUC', (model) => shown(model.partialAuc?.standardized)],
-    [
-      'Average precision',
-      (model) => withInterval(model.averagePrecision, model.averagePrecisionInterval),
-    ],
-    ['KS', (model) => metric(model.ks)],
-    ['Threshold', (model) => thresholdOf(findings, model)],
-    ['Precision', atThreshold('precision')],
-    ['Recall', atThreshold('recall')],
-    ['F-beta', atThreshold('fBeta')],
-    ['Cost', atThreshold('cost', amount)],
+  const { assumptions } = findings
+  const atThreshold: MetricName[] = ['precision', 'recall', 'fBeta', 'cost']
+  // A row has room for few intervals, so those of the ranking come first.
+  const ranged: MetricName[] = models[0].rocAucInterval
+    ? ['rocAuc', 'averagePrecision']
+    : atThreshold
+  const lines = metricLines<ModelReport>(
+    assumptions,
+    ['rocAuc', 'partialAuc', 'averagePrecision', 'ks', ...atThreshold],
+    ranged,
+    (model) => {
+      const { operatingPoint: point, choice } = model
+      return {
+        ...model,
+        operatingPoint: point && { ...point, intervals: choice?.intervals ?? point.intervals },
+      }
+    },
+  )
+  lines.splice(assumptions.metrics ? lines.length : -atThreshold.length, 0, [
+    'Threshold',
+    (model) => thresholdOf(findings, model),
   ])
+  const table = rowEach('Leaderboard', bestFirst(findings), ({ score }) => score, lines)
   const interval =
     models[0].rocAucInterval ??
     models.find(({ operatingPoint }) => operatingPoint)?.operatingPoint?.intervals?.recall
@@ -101,7 +101,7 @@ export function comparisonTable(findings: Findings): Section[] {
   const kept = [...comparisons]
     .sort((left, right) => byPlace(Math.min, left, right) || byPlace(Math.max, left, right))
     .slice(0, Math.max(MAX_COMPARISONS, places.size - 1))
-  const table = rowEach('Comparisons', kept, ({ a, b }) => `${a} less ${b}`, [
+  const table = rowEach('Comparisons', kept, ({ a, b }) => `${a} minus ${b}`, [
     ['Difference in ROC AUC', ({ difference, interval }) => withInterval(difference, interval)],
     ['p', ({ p }) => pValue(p)],
     ['Adjusted p', ({ pAdjusted }) => (pAdjusted === undefined ? undefined : pValue(pAdjusted))],

@@ -1,98 +1,72 @@
 // The tables that set the models side by side.
 
-import { verdictOf } from '../../analyses/comparison.js'
-import type { Difference, ModelReport } from '../../analyses/report.js'
+import type { ModelReport } from '../../analyses/report.js'
+import { verdictOf } from '../../estimate/comparison.js'
+import type { MetricName } from "../../metrics/catalogue.js";
+import { DECISION_METRICS, METRICS, RANKING_METRICS } from "../../metrics/catalogue.js";
 import type { Decision, OperatingPoint, Rates } from '../../metrics/decision.js'
-import { SCALARS, type Scalars } from '../../metrics/model.js'
-import type { Scalar } from '../../metrics/scalar.js'
 import { counted, quoted } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
+import { cellOfMetric, formatOf, shownMetrics } from "./metrics.js";
 import {
-  type Format,
+  
   type Line,
   present,
   type Section,
-  shown,
+  
   sideBySide,
   withInterval,
 } from './section.js'
 import { originText, shownThreshold, unlikeText } from './thresholds.js'
 import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
 
-type Key = keyof Decision | keyof Rates
 type Decided = Decision & Partial<Rates> & Pick<OperatingPoint, 'intervals'> & { score: string }
 
-const DECISION_FIGURES: [key: Key, name: string, format?: Format][] = [
-  ['accuracy', 'Accuracy'],
-  ['balancedAccuracy', 'Balanced accuracy'],
-  ['precision', 'Precision'],
-  ['recall', 'Recall'],
-  ['specificity', 'Specificity'],
-  ['npv', 'NPV'],
-  ['positiveLikelihoodRatio', 'Likelihood ratio +'],
-  ['negativeLikelihoodRatio', 'Likelihood ratio -'],
-  ['f1', 'F1'],
-  ['f2', 'F2'],
-  ['fBeta', 'F-beta'],
-  ['mcc', 'MCC'],
-  ['cost', 'Cost', amount],
-  ['valueCaught', 'Share of value caught'],
+// biome-ignore format: a list
+const USUAL_AT_THRESHOLD: MetricName[] = [
+  'accuracy', 'balancedAccuracy', 'precision', 'recall', 'specificity', 'npv', 'positiveLikelihoodRatio',
+  'negativeLikelihoodRatio', 'f1', 'f2', 'fBeta', 'mcc', 'cost', 'valueCaught',
 ]
-const COMPARED: Key[] = ['precision', 'recall', 'f1', 'cost']
+const COMPARED: MetricName[] = ['precision', 'recall', 'f1', 'cost']
 
-export function rankingSection({ report: { models, prevalence }, assumptions }: Findings): Section {
-  const lines: Line<ModelReport>[] = [
-    [
-      'ROC AUC',
-      (model) => withInterval(model.rocAuc, model.rocAucInterval),
-      'chance scores 0.5000',
-    ],
-    [
+export function rankingSections({ report: { models, prevalence }, assumptions }: Findings): Section[] {
+  const remarks: Partial<Record<MetricName, string>> = {
+    rocAuc: 'chance scores 0.5000',
+    partialAuc: `standardised, up to FPR ${models[0].partialAuc?.maxFpr}`,
+    averagePrecision: `chance scores the prevalence, ${metric(prevalence)}`,
+  }
+  const followers: Partial<Record<MetricName, Line<ModelReport>>> = {
+    rocAuc: [
       'ROC AUC, logit interval',
       ({ rocAuc, rocAucLogitInterval: interval }) => interval && withInterval(rocAuc, interval),
     ],
-    [
-      'Partial AUC',
-      (model) => shown(model.partialAuc?.standardized),
-      `standardised, up to FPR ${models[0].partialAuc?.maxFpr}`,
-    ],
-    [
+    partialAuc: [
       'Partial AUC, raw',
       ({ partialAuc: area }) => area?.interval && withInterval(area.raw, area.interval),
     ],
-    ['Gini', (model) => metric(model.gini)],
-    [
-      'Average precision',
-      (model) => withInterval(model.averagePrecision, model.averagePrecisionInterval),
-      `chance scores the prevalence, ${metric(prevalence)}`,
-    ],
-    ['PR AUC (trapezoid)', (model) => metric(model.prAuc)],
-    ['KS', (model) => metric(model.ks)],
-    ...Object.entries<Scalar>(SCALARS).map(
-      ([name, { title, isLowerBetter }]): Line<ModelReport> => [
-        title,
-        (model) => metric(model[name as keyof Scalars]),
-        isLowerBetter ? 'lower is better' : '',
-      ],
-    ),
-  ]
-  return sideBySide('Ranking', models, lines, intervalText(models[0].rocAucInterval, assumptions))
+  }
+  const names = shownMetrics(assumptions, Object.keys(RANKING_METRICS) as MetricName[], RANKING_METRICS)
+  const lines = names.flatMap((name): Line<ModelReport>[] => {
+    const { title, isLowerBetter } = METRICS[name]
+    const follower = followers[name]
+    const remark = remarks[name] ?? (isLowerBetter ? 'lower is better' : '')
+    return [[title, (model) => cellOfMetric(model, name), remark], ...(follower ? [follower] : [])]
+  })
+  const notes = intervalText(models[0].rocAucInterval, assumptions)
+  return lines.length > 0 ? [sideBySide('Ranking', models, lines, notes)] : []
 }
 
-function decisionLines({ report }: Findings, first: Decided): Line<Decided>[] {
-  const remarks: Partial<Record<Key, string>> = {
-    accuracy: `always guessing ${report.prevalence > 0.5 ? 'positive' : 'negative'} scores ${metric(report.majorityAccuracy)}`,
-    cost: `doing nothing costs ${amount(first.costOfNothing ?? 0)}`,
-  }
-  return DECISION_FIGURES.map(([key, name, format]) => [
-    name,
-    (decided) =>
-      decided[key] === undefined
-        ? undefined
-        : withInterval(decided[key], decided.intervals?.[key], format),
-    remarks[key],
-  ])
+function decisionLines({ report }: Findings, first: Decided, names: MetricName[]): Line<Decided>[] {
+  // Labels have no one prevalence, and no one cost of doing nothing.
+  const remarks: Partial<Record<MetricName, string>> =
+    report.prevalence === undefined
+      ? {}
+      : {
+          accuracy: `always guessing ${report.prevalence > 0.5 ? 'positive' : 'negative'} scores ${metric(report.majorityAccuracy)}`,
+          cost: `doing nothing costs ${amount(first.costOfNothing ?? 0)}`,
+        }
+  return names.map((name) => [METRICS[name].title, (decided) => cellOfMetric(decided, name), remarks[name]])
 }
 
 /** How the thresholds were set, and what mistakes cost. */
@@ -133,7 +107,8 @@ export function decisionSections(findings: Findings): Section[] {
       return point.choice?.flagsNothing ? 'flag nothing' : String(point.threshold)
     },
   ]
-  const lines = decisionLines(findings, points[0])
+  const names = shownMetrics(assumptions, USUAL_AT_THRESHOLD, DECISION_METRICS)
+  const lines = decisionLines(findings, points[0], names)
   const rechosen = points.filter(({ choice }) => choice?.intervals)
   const main = sideBySide(
     'At a threshold',
@@ -143,7 +118,7 @@ export function decisionSections(findings: Findings): Section[] {
   )
   if (rechosen.length === 0) return [main]
   const ranged = lines.flatMap(([name, cell], index): Line<Decided>[] =>
-    rechosen.some(({ intervals }) => intervals?.[DECISION_FIGURES[index][0]]) ? [[name, cell]] : [],
+    rechosen.some(({ intervals }) => intervals?.[names[index] as keyof Decision]) ? [[name, cell]] : [],
   )
   const note =
     'These intervals treat the threshold as given, and leave out the doubt in choosing it.'
@@ -155,16 +130,17 @@ export function netBenefitSections({ report }: Findings): Section[] {
     netBenefit ? { score, netBenefit } : [],
   )
   if (models.length === 0) return []
+  const hasOnePrevalence = report.prevalence !== undefined
   const rows = models[0].netBenefit.map(({ threshold, treatAll }, at) => [
     `At a risk of ${threshold}`,
-    ...models.map(({ netBenefit }) => metric(netBenefit[at].netBenefit)),
-    metric(treatAll),
+    ...models.map(({ netBenefit }) => withInterval(netBenefit[at].netBenefit, netBenefit[at].interval)),
+    ...(hasOnePrevalence ? [metric(treatAll)] : []),
   ])
   const note =
     'For each row: true positives, less false ones at the odds of the risk. Treating none scores 0.'
   return [
     {
-      head: ['Net benefit', ...models.map(({ score }) => score), 'Treat all'],
+      head: ['Net benefit', ...models.map(({ score }) => score), ...(hasOnePrevalence ? ['Treat all'] : [])],
       rows,
       notes: [note],
     },
@@ -176,7 +152,8 @@ export function expectedLossSections(findings: Findings): Section[] {
     expectedLoss ? { ...expectedLoss, score } : [],
   )
   if (decided.length === 0) return []
-  const lines = decisionLines(findings, decided[0]).filter((_, index) =>
+  const names = shownMetrics(findings.assumptions, [...COMPARED, 'valueCaught'], DECISION_METRICS)
+  const lines = decisionLines(findings, decided[0], names) =>
     [...COMPARED, 'valueCaught'].includes(DECISION_FIGURES[index][0]),
   )
   const note = 'A row is flagged when p × miss cost ≥ (1 - p) × false-alarm cost.'
@@ -194,18 +171,9 @@ export function comparisonSections(findings: Findings): Section[] {
   const { models, comparisons = [] } = findings.report
   return comparisons.map((auc) => {
     const { a, b, pAdjusted, others = {} } = auc
-    const figures: [string, Difference | undefined, Format?][] = [
-      ['ROC AUC', auc],
-      ['Average precision', others.averagePrecision],
-      ...DECISION_FIGURES.filter(([key]) => COMPARED.includes(key)).map(
-        ([key, name, format]): [string, Difference | undefined, Format?] => [
-          name,
-          others[key as keyof Decision],
-          format,
-        ],
-      ),
-    ]
-    const rows = figures.flatMap(([name, found, format]) => {
+    const names = shownMetrics(findings.assumptions, ['averagePrecision', ...COMPARED])
+    const rows = [...new Set(['rocAuc' as const, ...names])].flatMap((name) => {
+      const found = name === 'rocAuc' ? auc : others[name as keyof typeof others]
       if (!found) return []
       const { difference, interval, p } = found
       const direction =
@@ -216,8 +184,8 @@ export function comparisonSections(findings: Findings): Section[] {
             : 'no clear difference'
       return [
         [
-          name,
-          withInterval(difference, interval, format),
+          name === 'partialAuc' ? 'Partial AUC, raw' : METRICS[name].title,
+          withInterval(difference, interval, formatOf(name)),
           pValue(p),
           found === auc ? verdictOf(auc) : direction,
         ],
@@ -234,16 +202,15 @@ export function comparisonSections(findings: Findings): Section[] {
         pAdjusted !== undefined &&
         `Adjusted for ${comparisons.length} comparisons (Holm), the p of ROC AUC is ${pValue(pAdjusted)}.`,
     )
-    return { head: [`${a} less ${b}`, 'Difference', 'p', ''], rows, hasRemarks: true, notes }
+    return { head: [`${a} minus ${b}`, 'Difference', 'p', ''], rows, hasRemarks: true, notes }
   })
 }
 
 export function trainingSections({ report, assumptions }: Findings): Section[] {
-  const names = { rocAuc: 'ROC AUC', averagePrecision: 'Average precision', ks: 'KS' }
   return report.models.flatMap(({ training, ...model }) => {
     if (!training) return []
-    const rows = (Object.keys(names) as (keyof typeof names)[]).map((key) => [
-      names[key],
+    const rows = (['rocAuc', 'averagePrecision', 'ks'] as const).map((key) => [
+      METRICS[key].title,
       ...[training[key], model[key], training.gap[key]].map(metric),
     ])
     const notes = [

@@ -1,6 +1,6 @@
 // What a model's threshold catches and costs: beside its controls, and over a plot that is dragged.
 
-import { costConstantsOf } from '../../analyses/plan.js'
+import { costConstantsOf } from '../../estimate/plan.js'
 import { operatingPointOf } from '../../metrics/decision.js'
 import { FLAG_NOTHING } from '../../metrics/vertex.js'
 import { amount, metric } from '../../report/format.js'

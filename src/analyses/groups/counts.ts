@@ -1,0 +1,98 @@
+// What groups get from their rows without a sweep: their sizes, and their drift. Rows that a join has
+// found no label for count here, and nowhere else.
+
+import type { Floats } from '../../backend/backend.js'
+import type { Frame } from '../../estimate/frame.js'
+import { type ReferenceBins, stabilityOf } from '../../metrics/psi.js'
+import type { Setup } from '../analysis.js'
+import { addToBins, binnedFrom, emptyBins } from './reference-bins.js'
+import { segmentOf, slicingsOf } from './slicing.js'
+
+/** Plain data, with an entry for each group. */
+export interface GroupCounts {
+  rows: Float64Array
+  positives: Float64Array
+  unlabelled: Float64Array
+  /** With a reference, for each model. */
+  drifts: { earlier: ReferenceBins[]; now: ReturnType<typeof emptyBins>[] }[]
+}
+
+const NO_BINS: ReferenceBins = { edges: [], weights: [NaN], rows: 0, effectiveRows: 0 }
+
+/** `nameOf` gives undefined for a cell that is no group. */
+export function emptyCounts(
+  setup: Setup,
+  slicing: number,
+  length: number,
+  nameOf: (group: number) => string | null | undefined,
+): GroupCounts {
+  const { referenceBins = [], segmentBins } = setup.settings
+  const segments = segmentBins?.[slicing]
+  const drifts = referenceBins.map((whole, model) => {
+    const earlier = Array.from({ length }, (_, group) => {
+      const name = nameOf(group)
+      if (!segments || name === undefined) return whole
+      return segments.get(segmentOf(slicingsOf(setup)[slicing], name))?.[model] ?? NO_BINS
+    })
+    return { earlier, now: earlier.map(({ edges }) => emptyBins(edges)) }
+  })
+  const [rows, positives, unlabelled] = [0, 1, 2].map(() => new Float64Array(length))
+  return { rows, positives, unlabelled, drifts }
+}
+
+function addSizes(
+  classes: Uint8Array,
+  cells: Floats | undefined,
+  rows: Float64Array,
+  positives: Float64Array,
+): void {
+  for (let row = 0; row < classes.length; row++) {
+    const group = cells ? cells[row] | 0 : 0
+    rows[group]++
+    positives[group] += classes[row]
+  }
+}
+
+export function countRows(
+  { reversed = [] }: Setup,
+  { classes, scores, weights }: Frame,
+  cells: Floats | undefined,
+  areLabelled: boolean,
+  into: GroupCounts,
+): void {
+  addSizes(classes, cells, areLabelled ? into.rows : into.unlabelled, into.positives)
+  for (const [model, { now }] of into.drifts.entries())
+    addToBins(scores[model], reversed[model] ? -1 : 1, weights, cells, now)
+}
+
+const added = (left: Float64Array, right: Float64Array) => left.map((each, at) => each + right[at])
+
+export function joinCounts(left: GroupCounts, right: GroupCounts): GroupCounts {
+  const drifts = left.drifts.map(({ earlier, now }, model) => ({
+    earlier,
+    now: now.map(({ edges, weights, rows, squares }, group) => {
+      const other = right.drifts[model].now[group]
+      const sums = weights.map((weight, bin) => weight + other.weights[bin])
+      return { edges, weights: sums, rows: rows + other.rows, squares: squares + other.squares }
+    }),
+  }))
+  return {
+    rows: added(left.rows, right.rows),
+    positives: added(left.positives, right.positives),
+    unlabelled: added(left.unlabelled, right.unlabelled),
+    drifts,
+  }
+}
+
+/** In the order of table.ts. */
+export function countColumns({ rows, positives, unlabelled, drifts }: GroupCounts): Float64Array[] {
+  const stabilities = drifts.flatMap(({ earlier, now }) => {
+    const found = earlier.map((bins, group) =>
+      bins.rows > 0 && now[group].rows > 0 ? stabilityOf(bins, binnedFrom(now[group])) : undefined,
+    )
+    return (['psi', 'psiByChance'] as const).map((name) =>
+      Float64Array.from(found, (each) => each?.[name] ?? NaN),
+    )
+  })
+  return [rows, positives, unlabelled, ...stabilities]
+}

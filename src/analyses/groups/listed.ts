@@ -1,0 +1,93 @@
+// A slicing's first few groups are listed before the scan, and each row's place in the list rides along
+// with its scores. The sort of the whole table then serves them too.
+
+import { bitsOf, type Keys, keysOfNames, nameAt } from '../../engine/keys.js'
+import { reusable } from '../../engine/rows.js'
+import { SAMPLE_ROWS } from '../../engine/store.js'
+import { type Design, isPaired, isResampled } from '../../estimate/design.js'
+
+/** Coded names. */
+export type Listed = (string | null)[]
+
+/** Every task of a sweep keeps the sums of each cell, problem and pair, so together they must be few. */
+const MAX_STATES = 1024
+const TABLE_BITS = 13
+
+/** From each slicing's groups in the first rows. The bootstrap needs a group's rows on their own. */
+export function listedGroups(
+  design: Omit<Design, 'divisions'>,
+  by: Keys[],
+): (Listed | undefined)[] {
+  const { settings, scores } = design
+  if (settings.hasNoLabels || isResampled(design)) return []
+  const states = scores + 1 + (isPaired(design) ? (scores * (scores - 1)) / 4 : 0)
+  let room = Math.floor(MAX_STATES / Math.max(1, states - +!settings.multiclass))
+  return by.map((keys) => {
+    const firsts = new Map<number, number>()
+    for (let row = 0; row < Math.min(keys.keys.length, SAMPLE_ROWS) && firsts.size <= room; row++)
+      if (!firsts.has(keys.keys[row])) firsts.set(keys.keys[row], row)
+    // Rows that start with a single group are likely sorted, and the others are still to come.
+    if (firsts.size < 2 || firsts.size > room) return undefined
+    room -= firsts.size
+    return Array.from(firsts.values(), (row) => nameAt(keys, row))
+  })
+}
+
+export const keysOfListed = (names: Listed): Keys =>
+  keysOfNames([...names.keys()], names, new Float64Array(names.length))
+
+const placeOf = (low: number, high: number) =>
+  Math.imul(low ^ high, 0x9e3779b1) >>> (32 - TABLE_BITS)
+
+/** Finds each row's place in a list. A group that is not in it gets the place after the last. */
+export class GroupFinder {
+  private readonly bits: Int32Array
+  private readonly table = new Int16Array(1 << TABLE_BITS)
+  private readonly take = reusable(Float64Array)
+
+  constructor(private readonly names: Listed) {
+    this.bits = bitsOf(keysOfListed(names).keys)
+    this.table.fill(names.length)
+    for (const group of names.keys()) {
+      let place = placeOf(this.bits[2 * group], this.bits[2 * group + 1])
+      while (this.table[place] < names.length) place = (place + 1) % this.table.length
+      this.table[place] = group
+    }
+  }
+
+  /** The result lasts until the next. */
+  cellsOf(keys: Keys): Float64Array {
+    const cells = this.take(keys.keys.length)
+    this.lookUp(bitsOf(keys.keys), cells)
+    if (keys.texts) this.checkTexts(keys, keys.texts.starts, cells)
+    return cells
+  }
+
+  private lookUp(rows: Int32Array, into: Float64Array): void {
+    const { bits, table } = this
+    const unlisted = this.names.length
+    for (let row = 0; row < into.length; row++) {
+      const low = rows[2 * row]
+      const high = rows[2 * row + 1]
+      let place = placeOf(low, high)
+      let group = table[place]
+      while (group !== unlisted && (bits[2 * group] !== low || bits[2 * group + 1] !== high)) {
+        place = (place + 1) & (table.length - 1)
+        group = table[place]
+      }
+      into[row] = group
+    }
+  }
+
+  /** Two long names may share a key. Rows of one name share its text, which is then read only once. */
+  private checkTexts(keys: Keys, starts: Int32Array, cells: Float64Array): void {
+    const { names } = this
+    const known = new Int32Array(names.length + 1).fill(-1)
+    for (let row = 0; row < cells.length; row++) {
+      const group = cells[row] | 0
+      if (starts[row] === known[group] || group === names.length) continue
+      if (nameAt(keys, row) === names[group]) known[group] = starts[row]
+      else cells[row] = names.length
+    }
+  }
+}

@@ -1,0 +1,130 @@
+// From one group's line of the table of figures to its report.
+
+import { differenceOf } from '../../estimate/bootstrap/intervals.js'
+import { type Cell, type CellObjects, cellOf } from '../../estimate/cell.js'
+import { comparisonsOf, modelsOf, taskOf } from '../../estimate/cell-report.js'
+import { zOf } from '../../estimate/comparison.js'
+import { isTask } from '../../estimate/design.js'
+import type { CellModel } from '../../estimate/report.js'
+import type { Counts } from '../../metrics/confusion.js'
+import { delongInterval } from '../../metrics/interval.js'
+import { upperTail } from '../../metrics/normal.js'
+import { DEFAULT_LEVEL } from '../../options/types.js'
+import type { GroupModel, GroupReport, VersusReference } from '../report.js'
+import { namesOf } from './slicing.js'
+import type { Shortfall } from './standing.js'
+import {
+  FIRST_DRIFT,
+  firstFigure,
+  isJudged,
+  type Line,
+  POSITIVES,
+  ROWS,
+  type SlicingPlan,
+  UNLABELLED,
+} from './table.js'
+
+/** The plan, with what is known only once every group has been swept. */
+export interface Reporting extends SlicingPlan {
+  objects: Map<string | null, CellObjects>
+  /** What clusters multiply DeLong's variance by, at the most. */
+  designEffect: number
+  /** For each problem, the groups that rank worse than the others. */
+  worse: Map<string | null, Shortfall>[]
+  reference?: { name: string | null } & Estimated
+}
+
+interface Estimated {
+  cell: Cell
+  models: CellModel[]
+}
+
+export function estimatedIn(line: Line, name: string | null, plan: Reporting): Estimated {
+  const cell = cellOf(plan.layout, line, firstFigure(plan), plan.objects.get(name))
+  return { cell, models: modelsOf(plan.reading, cell) }
+}
+
+const NO_COUNTS: Counts = { tp: NaN, fp: NaN, tn: NaN, fn: NaN }
+
+/** From counts, since `zeroDivision` must not stand in for a rate here. */
+function comparedRatesOf({ operatingPoint }: CellModel): number[] {
+  const { tp, fp, tn, fn } = operatingPoint ?? NO_COUNTS
+  return [(tp + fp) / (tp + fp + tn + fn), tp / (tp + fn), fp / (fp + tn)]
+}
+
+function versus(
+  both: Estimated[],
+  { reading, designEffect }: Reporting,
+  problem: number,
+): VersusReference {
+  const { level = DEFAULT_LEVEL } = reading.settings
+  const [own, base] = both.map(({ cell }) => cell.figures[problem])
+  const [ownDrawn, baseDrawn] = both.map(({ cell }) => cell.resampled?.rocAucs?.[problem])
+  const drawn = ownDrawn && baseDrawn && differenceOf(ownDrawn, baseDrawn, level)
+  const difference = own.rocAuc - base.rocAuc
+  // The groups share no rows, so their variances add.
+  const variance = designEffect * (own.variance + base.variance)
+  const interval = drawn?.interval ?? delongInterval(difference, variance, level, -1)
+  const z = zOf(difference, interval)
+  const [rates, baseRates] = both.map(({ models }) => comparedRatesOf(models[problem]))
+  const [flagRateRatio, recallRatio, fprRatio] = rates.map((rate, at) =>
+    baseRates[at] > 0 ? rate / baseRates[at] : NaN,
+  )
+  return {
+    difference,
+    interval,
+    z,
+    p: drawn?.p ?? 2 * upperTail(z),
+    flagRateRatio,
+    recallRatio,
+    fprRatio,
+  }
+}
+
+function judgedModels(
+  own: Estimated,
+  line: Line,
+  name: string | null,
+  plan: Reporting,
+): GroupModel[] {
+  const { reference, worse } = plan
+  return own.models.map((model: GroupModel, problem) => {
+    const { positiveSize, negativeSize } = own.cell.figures[problem]
+    const shortfall = worse[problem].get(name)
+    if (!isJudged(line[ROWS], positiveSize, negativeSize, plan)) model.standing = 'few'
+    else if (shortfall) Object.assign(model, { standing: 'worse', othersRocAuc: shortfall.others })
+    if (reference && reference.name !== name)
+      model.versusReference = versus([own, reference], plan, problem)
+    return model
+  })
+}
+
+/** `name` is the group's coded name. */
+export function groupReportOf(line: Line, name: string | null, plan: Reporting): GroupReport {
+  const { slicing, reading } = plan
+  const { settings, problems, pairs } = reading
+  const { group, keys } = namesOf(slicing, name)
+  const rows = line[ROWS]
+  const own = settings.hasNoLabels ? undefined : estimatedIn(line, name, plan)
+  const models = own
+    ? judgedModels(own, line, name, plan)
+    : problems.map(({ score }) => ({ score }) as GroupModel)
+  for (let at = 0; at < (settings.referenceBins?.length ?? 0); at++)
+    models[at].drift = {
+      psi: line[FIRST_DRIFT + 2 * at],
+      psiByChance: line[FIRST_DRIFT + 2 * at + 1],
+    }
+
+  const report = (
+    slicing.by ? { group, by: slicing.by, keys, rows } : { group, rows }
+  ) as GroupReport
+  if (own && !isTask(settings)) {
+    report.positives = line[POSITIVES]
+    report.negatives = rows - line[POSITIVES]
+  }
+  if (settings.isJoined) report.unlabelled = line[UNLABELLED]
+  const task = own && taskOf(reading, own.cell, models)
+  report.models = task ? [] : models
+  if (own && pairs.length > 0) report.comparisons = comparisonsOf(reading, own.cell, models)
+  return task ? Object.assign(report, task) : report
+}

@@ -1,0 +1,262 @@
+// The groups that are not listed. Their rows are stored by group, with every column riding along, and
+// a few whole groups at a time are then a small table for the estimator.
+
+import type { Field, Floats } from '../../backend/backend.js'
+import { rangesFor } from '../../engine/cuts.js'
+import type { Groups } from '../../engine/groups.js'
+import { keyCuts, nameAt } from '../../engine/keys.js'
+import { runningLocally } from '../../engine/local-run.js'
+import type { Runner } from '../../engine/pass.js'
+import type { Engine } from '../../engine/ranges.js'
+import { indicesWhere, type Rows, reusable } from '../../engine/rows.js'
+import type { StoreShape } from '../../engine/store.js'
+import { PAUSE, type Steps, type Work } from '../../engine/work.js'
+import { Workspace } from '../../engine/workspace.js'
+import { resampledOf } from '../../estimate/bootstrap/intervals.js'
+import { resample } from '../../estimate/bootstrap/resample.js'
+import type { CellObjects } from '../../estimate/cell.js'
+import { TotalsReader } from '../../estimate/cell-state.js'
+import { classKeys, classPlacer } from '../../estimate/class-codes.js'
+import { countsClasses, type Design, isResampled } from '../../estimate/design.js'
+import { type Estimates, estimate } from '../../estimate/estimate.js'
+import { type Frame, pickFrame, unitMarker } from '../../estimate/frame.js'
+import { type Sample, SampleCollector, sampleShapes } from '../../estimate/sample.js'
+import type { Setup } from '../analysis.js'
+import { countColumns, countRows, emptyCounts } from './counts.js'
+import { type GroupTable, placesOf, type SlicingPlan } from './table.js'
+
+export const rowStore = (slicing: number) => `groups ${slicing}`
+
+/** What rides along after the scores, and with several labels a row after those. */
+function extrasOf(setup: Setup) {
+  const { settings, hasPredictions } = setup
+  const wanted = {
+    labels: countsClasses(setup),
+    predictions: countsClasses(setup) && hasPredictions,
+    costFp: settings.costFp === true,
+    costFn: settings.costFn === true,
+    units: isResampled(setup),
+    isUnlabelled: settings.isJoined,
+  }
+  return (Object.keys(wanted) as (keyof typeof wanted)[]).filter((name) => wanted[name])
+}
+
+const labelsIn = ({ settings, scores }: Setup) =>
+  settings.multilabel && !settings.hasNoLabels ? scores : 0
+
+export function rowShape(setup: Setup): StoreShape {
+  const fields: Field[] = setup.settings.weight ? ['keys', 'weights'] : ['keys']
+  const riders = setup.scores + labelsIn(setup) + extrasOf(setup).length
+  return { fields, riders, cuts: keyCuts(rangesFor(setup.rows, fields.length + riders)) }
+}
+
+/** Gives a function from a frame to the columns of its stored rows, which last until the next. */
+export function rowMaker(setup: Setup): (frame: Frame, areLabelled: boolean) => Omit<Rows, 'keys'> {
+  const extras = extrasOf(setup)
+  const takers = Array.from({ length: labelsIn(setup) + extras.length }, () =>
+    reusable(Float64Array),
+  )
+  const unitsOf = unitMarker(setup.settings)
+  return (frame, areLabelled) => {
+    const { classes, weights, scores, labelClasses = [], classNames = [] } = frame
+    const riders = takers.map((take, at): Floats => {
+      const [into, name] = [take(classes.length), extras[at - labelsIn(setup)]]
+      if (name === 'isUnlabelled') return into.fill(+!areLabelled)
+      if (!areLabelled) return into.fill(0)
+      if (name === 'units') return unitsOf(frame)
+      if (name === 'costFp' || name === 'costFn') return frame[name] as Floats
+      if (name) return classKeys(frame[name] as Int32Array, classNames, into)
+      into.set(labelClasses[at])
+      return into
+    })
+    return { classes, weights, riders: [...scores, ...riders] }
+  }
+}
+
+/** Some groups' rows, as the frames that they were: the labelled ones, and then any others. */
+function* framesOf(
+  groups: Groups,
+  { setup, reading }: SlicingPlan,
+): Generator<[Frame, areLabelled: boolean]> {
+  const { classNames } = reading
+  const { scores } = setup
+  const extras = extrasOf(setup)
+  const codesOf = (keys?: Floats) => keys && classPlacer(classNames)(keys)
+  for (const { classes, weights, riders = [] } of groups.slices()) {
+    const firstExtra = scores + labelsIn(setup)
+    const own = Object.fromEntries(extras.map((name, at) => [name, riders[firstExtra + at]]))
+    const frame: Frame = {
+      number: 0,
+      isAll: !!groups.members,
+      classes,
+      // These lie in the backend's columns, which the estimator is about to use.
+      weights: weights?.slice(),
+      scores: riders.slice(0, scores),
+      labelClasses:
+        firstExtra > scores
+          ? riders.slice(scores, firstExtra).map((each) => new Uint8Array(each))
+          : undefined,
+      classNames,
+      labels: codesOf(own.labels),
+      predictions: codesOf(own.predictions),
+      costFp: own.costFp,
+      costFn: own.costFn,
+      units: own.units,
+      cells: [groups.count > 1 ? new Float64Array(groups.members as Int32Array) : undefined],
+    }
+    if (!own.isUnlabelled?.includes(1)) yield [frame, true]
+    else
+      for (const mark of [0, 1])
+        yield [
+          pickFrame(
+            frame,
+            indicesWhere(classes.length, (row) => own.isUnlabelled[row] === mark),
+          ),
+          !mark,
+        ]
+  }
+}
+
+/** Stores some frames as a sample, and lends it to `use`. */
+function* withSample<Result>(
+  engine: Engine,
+  design: Design,
+  frames: Iterable<Frame>,
+  known: Pick<Sample, 'classNames'> & Partial<Pick<Sample, 'firstRows'>>,
+  use: (run: Runner, sample: Sample) => Steps<Result>,
+): Work<Result> {
+  const workspace = new Workspace(engine, sampleShapes(design))
+  try {
+    const collector = new SampleCollector(design, workspace)
+    const firstRows = [0]
+    for (const frame of frames) {
+      const number = firstRows.length - 1
+      collector.add({ ...frame, number })
+      firstRows.push(firstRows[number] + frame.classes.length)
+      yield PAUSE
+    }
+    const sample = {
+      design,
+      stores: workspace.finish(),
+      sums: [collector.finish()],
+      firstRows: Float64Array.from(firstRows),
+      ...known,
+    }
+    return yield* runningLocally(engine, (run) => use(run, sample))
+  } finally {
+    workspace.release()
+  }
+}
+
+function* labelledFrames(groups: Groups, plan: SlicingPlan): Generator<Frame> {
+  for (const [frame, areLabelled] of framesOf(groups, plan)) if (areLabelled) yield frame
+}
+
+/** Each group's labelled rows, as frames of their own. */
+function* eachGroup(
+  groups: Groups,
+  [frame]: Frame[],
+  plan: SlicingPlan,
+): Generator<Iterable<Frame>> {
+  if (groups.count === 1) return yield frame ? [frame] : labelledFrames(groups, plan)
+  const rows = Array.from({ length: groups.count }, (): number[] => [])
+  for (const [row, group] of frame.cells?.[0]?.entries() ?? []) rows[group].push(row)
+  for (const own of rows) yield [{ ...pickFrame(frame, Uint32Array.from(own)), cells: undefined }]
+}
+
+/** A row is drawn as often here as in the whole table's replicates, which is what `firstRows` are for. */
+function* resampleGroups(
+  engine: Engine,
+  groups: Groups,
+  kept: Frame[],
+  plan: SlicingPlan,
+  { totals }: Estimates,
+  firstRows: Float64Array,
+): Work<CellObjects['resampled'][]> {
+  const { problems, pairs, classNames, settings } = plan.reading
+  const readers = problems.map(({ plan }, at) => new TotalsReader(totals[at], plan))
+  const all: CellObjects['resampled'][] = []
+  for (const frames of eachGroup(groups, kept, plan)) {
+    const group = all.length
+    const design = {
+      ...plan.setup,
+      rows: groups.negatives[group] + groups.positives[group],
+      divisions: [1],
+    }
+    const own = problems.map((problem, at) => {
+      const { sampled, reweighted } = readers[at].read(group)
+      return { ...problem, plan: { ...problem.plan, sampled, totals: reweighted } }
+    })
+    const replicates = yield* withSample(
+      engine,
+      design,
+      frames,
+      { classNames, firstRows },
+      (run, sample) => resample(run, sample, own),
+    )
+    all.push(resampledOf(replicates, pairs, settings))
+  }
+  return all
+}
+
+export function objectsOf(
+  { classesIn }: Estimates,
+  groups: ArrayLike<number>,
+): CellObjects[] | undefined {
+  return classesIn(0) && Array.from(groups, (group) => ({ classes: classesIn(group) }))
+}
+
+/** `firstRows` are the whole table's. */
+export function* tableOf(
+  engine: Engine,
+  groups: Groups,
+  plan: SlicingPlan,
+  firstRows: Float64Array,
+): Work<GroupTable> {
+  const { setup, reading } = plan
+  const { count, names } = groups
+  const counts = emptyCounts(setup, plan.place, count, (group) => nameAt(names, group))
+  /** Where the rows are one slice, which cannot be read again once the backend has been used. */
+  const kept: Frame[] = []
+  let rows = 0
+  function* counted(): Generator<Frame> {
+    for (const [frame, areLabelled] of framesOf(groups, plan)) {
+      countRows(setup, frame, frame.cells?.[0], areLabelled, counts)
+      if (areLabelled && groups.members) kept.push(frame)
+      if (areLabelled) yield frame
+    }
+  }
+  if (setup.settings.hasNoLabels) {
+    for (const _ of counted()) yield PAUSE
+    return { names, columns: [names.keys, ...countColumns(counts)] }
+  }
+
+  for (let group = 0; group < count; group++)
+    rows += groups.negatives[group] + groups.positives[group]
+  const settings = isResampled(setup) ? { ...setup.settings, ci: undefined } : setup.settings
+  const design = { ...setup, settings, rows, divisions: [count] }
+  const asked = [{ division: 0, plans: reading.problems.map(({ plan }) => plan) }]
+  const { classNames, pairs } = reading
+  const { estimates } = yield* withSample(
+    engine,
+    design,
+    counted(),
+    { classNames },
+    (run, sample) => estimate(run, sample, asked, pairs),
+  )
+  const columns = [names.keys, ...countColumns(counts), ...estimates[0].columns]
+  const objects = objectsOf(estimates[0], [...Array(countsClasses(setup) ? count : 0).keys()])
+  if (!isResampled(setup)) return { names, columns, objects }
+
+  const all = yield* resampleGroups(engine, groups, kept, plan, estimates[0], firstRows)
+  // The replicates allow for weights and clusters, which DeLong's variance does not.
+  for (const [problem, { variance }] of placesOf(plan).slice(0, setup.scores).entries())
+    columns[variance].set(
+      all.map((each) => Number(each?.problems[problem].rocAuc?.standardError) ** 2),
+    )
+  return {
+    names,
+    columns,
+    objects: all.map((resampled, group) => ({ ...objects?.[group], resampled })),
+  }
+}

@@ -1,0 +1,73 @@
+// Groups' figures as columns of numbers, so that a million groups make no objects until they are shown.
+//
+//   key rows positives unlabelled | psi psiByChance, for each model with drift | the estimator's columns
+
+import type { Keys } from '../../engine/keys.js'
+import type { CellObjects, Reading } from '../../estimate/cell.js'
+import type { MainFigures } from '../../estimate/report.js'
+import type { ModelPlan } from '../../metrics/model.js'
+import type { Settings } from '../../options/settings.js'
+import type { Setup } from '../analysis.js'
+import type { Slicing } from './slicing.js'
+import { FEW_TO_JUDGE } from './standing.js'
+
+export const [KEY, ROWS, POSITIVES, UNLABELLED, FIRST_DRIFT] = [0, 1, 2, 3, 4]
+
+/** One group's value in each column. */
+export type Line = readonly number[]
+
+/** Some whole groups. */
+export interface GroupTable {
+  names: Keys
+  columns: Float64Array[]
+  /** For each group, where there are any. */
+  objects?: CellObjects[]
+}
+
+/** Plain data. */
+export interface SlicingPlan {
+  setup: Setup
+  slicing: Slicing
+  /** Its place among the slicings. */
+  place: number
+  reading: Reading
+  /** The names of the estimator's figures. Without labels there are none. */
+  layout: string[][]
+  /** For each problem, the whole table's figures. */
+  whole: MainFigures[]
+  /** A group with fewer rows has no standing. */
+  leastJudged: number
+}
+
+/** From the plans of the whole table, whose thresholds groups keep. */
+export function groupPlansOf(
+  { ci, referenceGroup }: Settings,
+  plans: ModelPlan[],
+  thresholds = plans.map(({ threshold }) => threshold),
+): ModelPlan[] {
+  const delongFrom = ci || referenceGroup !== undefined ? 2 : FEW_TO_JUDGE
+  return plans.map((plan, at) => ({
+    ...plan,
+    choice: undefined,
+    threshold: thresholds[at],
+    delongFrom,
+  }))
+}
+
+export const firstFigure = ({ setup }: SlicingPlan) =>
+  FIRST_DRIFT + 2 * (setup.settings.referenceBins?.length ?? 0)
+
+/** The column of each of a problem's figures. */
+export type Places = Record<string, number>
+
+export function placesOf(plan: SlicingPlan): Places[] {
+  let column = firstFigure(plan)
+  return plan.layout.map((names) => Object.fromEntries(names.map((name) => [name, column++])))
+}
+
+export const isJudged = (
+  rows: number,
+  positives: number,
+  negatives: number,
+  { leastJudged }: SlicingPlan,
+) => rows >= leastJudged && Math.min(positives, negatives) >= FEW_TO_JUDGE

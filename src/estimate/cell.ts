@@ -1,0 +1,59 @@
+// One cell's figures, and what it takes to read them.
+
+import type { ModelPlan } from '../metrics/model.js'
+import type { Settings } from '../options/settings.js'
+import type { Resampled } from './bootstrap/intervals.js'
+import type { ClassCounts } from './class-counts.js'
+import type { Pair } from './comparison.js'
+
+/** Under the names that the statistics give them. */
+export type Figures = Record<string, number>
+
+/** A problem, with what the sweep of the whole table has settled for all its cells. */
+export interface Problem {
+  score: string
+  plan: ModelPlan
+  /** On the scale that the scores are stored in. NaN flags nothing. */
+  threshold?: number
+  isReversed?: boolean
+  /** Whether the scores can be read as probabilities. */
+  hasProbabilities: boolean
+}
+
+/** The same for every cell of a study. Plain data. */
+export interface Reading {
+  settings: Settings
+  problems: Problem[]
+  /** The models that are compared. */
+  pairs: Pair[]
+  classNames: readonly string[]
+}
+
+/** What is not a fixed number of figures. */
+export interface CellObjects {
+  classes?: ClassCounts[]
+  resampled?: Resampled
+}
+
+export interface Cell extends CellObjects {
+  /** For each problem. */
+  figures: Figures[]
+  /** For each pair, DeLong's variance of the difference. */
+  variances: number[]
+}
+
+/** `line` has a value from each of a division's columns, starting at `start`. */
+export function cellOf(
+  layout: string[][],
+  line: readonly number[],
+  start: number,
+  objects?: CellObjects,
+): Cell {
+  let at = start
+  const figures = layout.map((names) => {
+    const own: Figures = {}
+    for (const name of names) own[name] = line[at++]
+    return own
+  })
+  return { figures, variances: line.slice(at), ...objects }
+}

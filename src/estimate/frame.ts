@@ -1,0 +1,129 @@
+// A frame is a batch of checked rows, with every column that a study uses.
+
+import type { Field, Floats } from '../backend/backend.js'
+import type { Keys } from '../engine/keys.js'
+import { gather, reusable } from '../engine/rows.js'
+import type { Covariate } from '../input/covariates.js'
+import type { Settings } from '../options/settings.js'
+import { hasClusters } from './design.js'
+
+export type { Covariate }
+
+export const AMOUNT_COLUMNS = ['weights', 'costFp', 'costFn'] as const
+export const NAME_COLUMNS = ['cluster', 'id', 'query'] as const
+const CLASS_COLUMNS = ['labels', 'predictions'] as const
+
+/** A row's mark is its frame's number times 2^32, plus its place in the frame, and must be exact. */
+export const MAX_FRAMES = 2 ** 21
+
+export const NO_LABEL = 2
+
+export interface Frame
+  extends Partial<Record<(typeof AMOUNT_COLUMNS)[number], Floats>>,
+    Partial<Record<(typeof NAME_COLUMNS)[number], Keys>>,
+    Partial<Record<(typeof CLASS_COLUMNS)[number], Int32Array>> {
+  /** Its place in the table, from 0. */
+  number: number
+  /** For each slicing, the coded name of each row's group. */
+  by?: Keys[]
+  /** For each division that has more than one cell, the cell of each row. */
+  cells?: (Float64Array | undefined)[]
+  /** What the bootstrap draws, where that is not the row's place in this frame. */
+  units?: Floats
+  features?: Covariate[]
+  /** Whether it holds the whole table. */
+  isAll?: boolean
+  /** 1 for a positive row. All 0 where there are more than two classes. */
+  classes: Uint8Array
+  /** With several labels a row: in place of `classes`, those of each column of scores, or NO_LABEL. */
+  labelClasses?: Uint8Array[]
+  /** One column for each model, or each class. */
+  scores: Floats[]
+  /** The same as they were read, where some have been negated. */
+  ownScores?: Floats[]
+  /** With more than two classes: the class that each code of `labels` and `predictions` stands for. */
+  classNames?: readonly string[]
+}
+
+/** The columns that the kernels read, in a store of this study's rows. */
+export function fieldsFor({ weight, costFp, costFn }: Settings): Field[] {
+  const fields: Field[] = ['keys']
+  if (weight) fields.push('weights')
+  if (costFp === true || costFn === true) fields.push('costs')
+  return fields
+}
+
+/** What each row costs if it is classed wrongly, times its weight; 0 where its class's cost is a constant. */
+export function costsOf(
+  { classes, weights, costFp, costFn }: Frame,
+  take: (rows: number) => Float64Array,
+): Float64Array | undefined {
+  if (!costFp && !costFn) return undefined
+  const costs = take(classes.length)
+  for (let row = 0; row < costs.length; row++) {
+    costs[row] = ((classes[row] ? costFn : costFp)?.[row] ?? 0) * (weights?.[row] ?? 1)
+  }
+  return costs
+}
+
+/**
+ * Gives a function that marks a frame's rows. A thread cannot tell how many rows come before its
+ * frame, so a mark stands in for the row's number until the whole table has been read.
+ */
+export function rowMarker(): (frame: Frame) => Float64Array {
+  const take = reusable(Float64Array)
+  return ({ number, classes }) => countUp(take(classes.length), number * 2 ** 32)
+}
+
+/** Gives a function from a frame to what tells each row, or with clusters its cluster, from the others. */
+export function unitMarker(settings: Settings): (frame: Frame) => Floats {
+  const mark = rowMarker()
+  const isByCluster = settings.ci === 'bootstrap' && hasClusters(settings)
+  return (frame) => frame.units ?? (isByCluster ? (frame.cluster as Keys).keys : mark(frame))
+}
+
+function countUp(values: Float64Array, first: number): Float64Array {
+  for (let row = 0; row < values.length; row++) values[row] = first + row
+  return values
+}
+
+/** `firstRows` has the number of each frame's first row. */
+export function writeRowNumbers(
+  marks: Floats,
+  firstRows: Float64Array,
+  into: Float64Array,
+): Float64Array {
+  for (let row = 0; row < into.length; row++) {
+    const frame = (marks[row] * 2 ** -32) | 0
+    into[row] = firstRows[frame] + (marks[row] - frame * 2 ** 32)
+  }
+  return into
+}
+
+export function pickFrame(frame: Frame, indices: Uint32Array): Frame {
+  const floats = (values: Floats) => gather(values, indices, new Float64Array(indices.length))
+  const integers = (values: Int32Array) => gather(values, indices, new Int32Array(indices.length))
+  const bytes = (values: Uint8Array) => gather(values, indices, new Uint8Array(indices.length))
+  const picked: Frame = {
+    ...frame,
+    classes: bytes(frame.classes),
+    labelClasses: frame.labelClasses?.map(bytes),
+    scores: frame.scores.map(floats),
+  }
+  for (const name of AMOUNT_COLUMNS) picked[name] = frame[name] && floats(frame[name])
+  for (const name of CLASS_COLUMNS) picked[name] = frame[name] && integers(frame[name])
+  const names = ({ keys, texts }: Keys): Keys => ({
+    keys: floats(keys),
+    texts: texts && { ...texts, starts: integers(texts.starts) },
+  })
+  for (const name of NAME_COLUMNS) picked[name] = frame[name] && names(frame[name])
+  picked.by = frame.by?.map(names)
+  picked.cells = frame.cells?.map((cells) => cells && floats(cells))
+  picked.units = frame.units && floats(frame.units)
+  picked.features = frame.features?.map(({ numbers, words, ...rest }) => ({
+    ...rest,
+    numbers: floats(numbers),
+    words: words && { ...words, codes: integers(words.codes) },
+  }))
+  return picked
+}

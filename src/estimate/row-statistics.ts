@@ -1,0 +1,66 @@
+// Statistics that need more of a row than its score, its class and its weight.
+
+import type { Floats } from '../backend/backend.js'
+import type { Slice } from '../engine/slices.js'
+import type { ModelPlan } from '../metrics/model.js'
+import { toProbability } from '../metrics/probability.js'
+import { isBelow } from '../metrics/rounding.js'
+import type { Statistic, Sums } from '../metrics/statistic.js'
+
+export interface CellRows {
+  slice: Slice
+  /** The cell of each row, where there are several. */
+  cells?: Floats
+  /** As in src/engine/placements.ts. */
+  placements(): Float64Array
+  /** Gives the statistic's sums in this cell. */
+  sumsOf(cell: number): Sums
+}
+
+export interface RowStatistic extends Statistic {
+  addRows?(rows: CellRows): void
+}
+
+/**
+ * The rule that needs no threshold: flag a row when missing it is expected to cost at least as much as
+ * a false alarm. It is only as good as the probabilities are calibrated.
+ */
+export function expectedLoss(plan: ModelPlan, rider: number): RowStatistic {
+  const probabilityOf = toProbability(plan)
+  return {
+    sums: 4,
+    addRows({ slice: { classes, keys, weights, costs, riders = [] }, cells, sumsOf }) {
+      for (let row = 0; row < keys.length; row++) {
+        if (isBelow(probabilityOf(keys[row]), riders[rider][row])) continue
+        const sums = sumsOf(cells ? cells[row] | 0 : 0)
+        sums.add(classes[row], weights ? weights[row] : 1)
+        if (costs) sums.add(2 + classes[row], costs[row])
+      }
+    },
+    figures: {
+      expectedFp: (sums, { negativeScale }) => sums.get(0) * negativeScale,
+      expectedTp: (sums) => sums.get(1),
+      expectedFpCost: (sums, { negativeScale }) => sums.get(2) * negativeScale,
+      expectedTpCost: (sums) => sums.get(3),
+    },
+  }
+}
+
+/**
+ * For Hand and Till's (2001) AUC: the sum of this class's ROC AUCs against each other class alone.
+ * `supports` has each class's weight, a cell after another.
+ */
+export function oneVersusOne(rider: number, classes: number, supports: Float64Array): RowStatistic {
+  return {
+    sums: 1,
+    addRows({ slice: { negatives, weights, riders = [] }, cells, placements, sumsOf }) {
+      const [lost, labels] = [placements(), riders[rider]]
+      for (let row = 0; row < negatives; row++) {
+        const cell = cells ? cells[row] | 0 : 0
+        const support = supports[cell * classes + (labels[row] | 0)]
+        sumsOf(cell).add(0, (weights ? lost[row] * weights[row] : lost[row]) / support)
+      }
+    },
+    figures: { againstEach: (sums, { positive }) => sums.get(0) / (2 * positive) },
+  }
+}

@@ -1,0 +1,186 @@
+// Stores each problem's rows, with what must ride along, and sums what needs no sort.
+
+import type { Floats } from '../backend/backend.js'
+import { rangesFor } from '../engine/cuts.js'
+import {
+  indicesWhere,
+  pickRows,
+  type Rows,
+  reusable,
+  sliceRows,
+  withoutWeightless,
+} from '../engine/rows.js'
+import { SINGLE_RANGE_ROWS } from '../engine/sweep.js'
+import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
+import { CLASS_STORE, classRows, classShape } from './bootstrap/classes.js'
+import { markClass } from './class-codes.js'
+import { ClassCounter, type ClassCounts } from './class-counts.js'
+import {
+  countsClasses,
+  type Design,
+  hasPool,
+  isResampled,
+  problemStore,
+  type Riders,
+  ridersOf,
+} from './design.js'
+import { costsOf, type Frame, fieldsFor, NO_LABEL, unitMarker } from './frame.js'
+
+/** The pool is cut by its first rows, so the problems take short turns. */
+const TURN_ROWS = 1024
+
+/** What one thread has summed, for each division. */
+export interface RowSums {
+  /** For each problem, the sums of the squared weights, laid out as the rows of CellTallies. */
+  squares?: Float64Array[][]
+  /** For each cell that has rows. */
+  classes?: (ClassCounts | undefined)[][]
+}
+
+/** Rows that have been scanned. */
+export interface Sample {
+  design: Design
+  stores: Stores
+  /** From each thread. */
+  sums: RowSums[]
+  /** The number of each frame's first row. */
+  firstRows: Float64Array
+  classNames: readonly string[]
+}
+
+export function sampleShapes(design: Design): Shapes {
+  const { settings, scores, rows } = design
+  const riders = ridersOf(design)
+  const shapeOf = (size: number, fields = fieldsFor(settings), count = riders.count) => ({
+    fields,
+    riders: count,
+    cuts: size <= SINGLE_RANGE_ROWS ? 1 : rangesFor(size, fields.length + count),
+  })
+  const shapes: Shapes = {}
+  for (let score = 0; score < scores; score++) shapes[problemStore(score)] = shapeOf(rows)
+  const cells = riders.cells.filter((place) => place >= 0).length
+  if (hasPool(design))
+    shapes[problemStore(scores)] = shapeOf(
+      scores * rows,
+      fieldsFor({ weight: settings.weight }),
+      cells,
+    )
+  if (countsClasses(design) && isResampled(design)) shapes[CLASS_STORE] = classShape(design)
+  return shapes
+}
+
+function writeBreakEvens({ costFp, costFn }: Frame, { settings }: Design, into: Float64Array) {
+  for (let row = 0; row < into.length; row++) {
+    const falseAlarm = costFp ? costFp[row] : Number(settings.costFp)
+    into[row] = falseAlarm / (falseAlarm + (costFn ? costFn[row] : Number(settings.costFn)))
+  }
+  return into
+}
+
+function addSquares(
+  { classes, weights = new Float64Array(0) }: Rows,
+  cells: Floats | undefined,
+  into: Float64Array,
+) {
+  for (let row = 0; row < weights.length; row++)
+    into[2 * (cells ? cells[row] | 0 : 0) + classes[row]] += weights[row] * weights[row]
+}
+
+function withLabel(rows: Rows): Rows {
+  const { classes } = rows
+  if (!classes.includes(NO_LABEL)) return rows
+  return pickRows(
+    rows,
+    indicesWhere(classes.length, (row) => classes[row] !== NO_LABEL),
+  )
+}
+
+export class SampleCollector {
+  private readonly riders: Riders
+  private readonly unitsOf: (frame: Frame) => Floats
+  private readonly counter?: ClassCounter
+  private readonly squares?: Float64Array[][]
+  private readonly classRows = classRows()
+  private readonly takeClasses = reusable(Uint8Array)
+  private readonly takeCosts = reusable(Float64Array)
+  private readonly takeLabels = reusable(Float64Array)
+  private readonly takeBreakEvens = reusable(Float64Array)
+
+  constructor(
+    private readonly design: Design,
+    private readonly workspace: Workspace,
+  ) {
+    const { settings, scores, divisions } = design
+    this.riders = ridersOf(design)
+    this.unitsOf = unitMarker(settings)
+    if (countsClasses(design)) this.counter = new ClassCounter(design)
+    if (settings.weight && (settings.by || settings.train || settings.isTraining))
+      this.squares = divisions.map((cells) =>
+        Array.from({ length: scores }, () => new Float64Array(2 * cells)),
+      )
+  }
+
+  add(frame: Frame): void {
+    const { design, workspace, riders: places } = this
+    const { scores, weights, labels, labelClasses, isAll } = frame
+    const riders = this.ridersIn(frame)
+    let costs: Floats | undefined
+    for (const [problem, keys] of scores.entries()) {
+      const classes = this.classesOf(frame, problem)
+      if (problem === 0 || labels || labelClasses)
+        costs = costsOf({ ...frame, classes }, this.takeCosts)
+      const all = withoutWeightless({ classes, keys, weights, costs, riders })
+      const rows = labelClasses ? withLabel(all) : all
+      workspace.add(problemStore(problem), rows, isAll)
+      for (const [division, squares] of this.squares?.entries() ?? [])
+        addSquares(rows, rows.riders?.[places.cells[division]], squares[problem])
+    }
+    if (hasPool(design)) this.pool(frame)
+    this.counter?.add(frame)
+    if (this.counter && isResampled(design))
+      workspace.add(CLASS_STORE, this.classRows(frame, riders[places.unit]))
+  }
+
+  finish(): RowSums {
+    return { squares: this.squares, classes: this.counter?.counts }
+  }
+
+  private classesOf(
+    frame: Frame,
+    problem: number,
+    start = 0,
+    end = frame.classes.length,
+  ): Uint8Array {
+    const { labels, labelClasses, classes } = frame
+    if (!labels) return (labelClasses?.[problem] ?? classes).subarray(start, end)
+    return markClass(labels.subarray(start, end), problem, this.takeClasses(end - start))
+  }
+
+  private ridersIn(frame: Frame): Floats[] {
+    const { unit, label, breakEven } = this.riders
+    const { length } = frame.classes
+    const riders: Floats[] = frame.cells?.filter((cells) => cells !== undefined) ?? []
+    if (unit >= 0) riders.push(this.unitsOf(frame))
+    if (label >= 0) {
+      const labels = this.takeLabels(length)
+      labels.set(frame.labels ?? [])
+      riders.push(labels)
+    }
+    if (breakEven >= 0)
+      riders.push(writeBreakEvens(frame, this.design, this.takeBreakEvens(length)))
+    return riders
+  }
+
+  private pool(frame: Frame): void {
+    const { classes, scores, weights, cells = [] } = frame
+    const riders = cells.filter((each) => each !== undefined)
+    for (let start = 0; start < classes.length; start += TURN_ROWS) {
+      const end = Math.min(classes.length, start + TURN_ROWS)
+      for (const [problem, keys] of scores.entries()) {
+        const rows = sliceRows({ classes, keys, weights, riders }, start, end)
+        rows.classes = this.classesOf(frame, problem, start, end)
+        this.workspace.add(problemStore(scores.length), withLabel(withoutWeightless(rows)))
+      }
+    }
+  }
+}

@@ -1,0 +1,168 @@
+// The two passes over a problem's rows. The first tallies each cell in each span, without a sort. The
+// second sorts each range once, and gives it to every division.
+
+import type { Floats, Points } from '../backend/backend.js'
+import {
+  asOnlyCell,
+  type CellTallies,
+  Dealer,
+  emptyCellTallies,
+  joinCellTallies,
+  tallyCells,
+} from '../engine/cells.js'
+import type { Pass } from '../engine/pass.js'
+import { placementsOf } from '../engine/placements.js'
+import { type StoredRange, walkRanges } from '../engine/ranges.js'
+import { reusable } from '../engine/rows.js'
+import { pointsOf } from '../engine/sweep.js'
+import { PAUSE, type Work } from '../engine/work.js'
+import type { Workspace } from '../engine/workspace.js'
+import { type ModelPlan, modelFold, statisticsOf } from '../metrics/model.js'
+import { ranking } from '../metrics/ranking.js'
+import { CellState, type CellTotals, TotalsReader } from './cell-state.js'
+import { type Design, isPaired, ridersOf } from './design.js'
+import { placementStorer } from './paired.js'
+import { expectedLoss, oneVersusOne, type RowStatistic } from './row-statistics.js'
+
+/** One problem, in one division. */
+export interface Dividing {
+  /** Its place among the design's. */
+  division: number
+  plan: ModelPlan
+  totals: CellTotals
+  /** With more than two classes: each one's weight, a cell after another. */
+  supports?: Float64Array
+}
+
+export interface SweepPlan {
+  design: Design
+  problem: number
+  firstRows: Float64Array
+  dividings: Dividing[]
+  /** For what only the whole table has. */
+  folds?: ModelPlan
+}
+
+export interface SweepSummary {
+  states: Float64Array[]
+  folded?: unknown[]
+}
+
+/** The totals that reports need, as figures. */
+const TOTALS: RowStatistic = {
+  figures: {
+    positive: (_, { positive }) => positive,
+    negative: (_, { negative }) => negative,
+    positiveCost: (_, { positiveCost }) => positiveCost,
+    positiveSize: (_, { positiveSize = NaN }) => positiveSize,
+    negativeSize: (_, { negativeSize = NaN }) => negativeSize,
+  },
+}
+
+export function statisticsFor(
+  design: Design,
+  problem: number,
+  plan: ModelPlan,
+  supports: Float64Array = new Float64Array(0),
+): RowStatistic[] {
+  if (problem === design.scores) return [ranking]
+  const { label, breakEven } = ridersOf(design)
+  return [
+    TOTALS,
+    ...statisticsOf(plan),
+    ...(breakEven >= 0 ? [expectedLoss(plan, breakEven)] : []),
+    ...(label >= 0 ? [oneVersusOne(label, design.scores, supports)] : []),
+  ]
+}
+
+/** Its plan lists divisions that have several cells. */
+export const tallyingCells: Pass<{ design: Design; divisions: number[] }, CellTallies[]> = {
+  name: 'cell tallies',
+  stage: 'sweeping',
+  *run({ stored, span, plan: { design, divisions }, workspace }) {
+    const { cells } = ridersOf(design)
+    const all = divisions.map((division) =>
+      emptyCellTallies(design.divisions[division], stored.fields),
+    )
+    for (const range of walkRanges(workspace.engine, stored, span)) {
+      for (const slice of range?.slices() ?? []) {
+        for (const [at, tallies] of all.entries())
+          tallyCells(slice, (slice.riders as Floats[])[cells[divisions[at]]], tallies)
+        yield PAUSE
+      }
+      yield PAUSE
+    }
+    return all
+  },
+}
+
+const toolsOf = () => ({ dealer: new Dealer(), takePlacements: reusable(Float64Array) })
+const tools = new WeakMap<object, ReturnType<typeof toolsOf>>()
+
+/** Gives a function that adds a sorted range to one division's state. `whole` are the range's own points. */
+function dividerOf(
+  { design, problem, firstRows }: SweepPlan,
+  { division, plan, totals, supports }: Dividing,
+  given: CellTallies | undefined,
+  workspace: Workspace,
+) {
+  const { backend } = workspace.engine
+  // Kept with the backend, since a pass over groups makes thousands of sweeps.
+  const { dealer, takePlacements } = tools.get(backend) ?? toolsOf()
+  tools.set(backend, { dealer, takePlacements })
+  const riders = ridersOf(design)
+  const rider = riders.cells[division]
+  const statistics = statisticsFor(design, problem, plan, supports)
+  const state = new CellState(statistics, design.divisions[division])
+  const reader = new TotalsReader(totals, plan)
+  const store = isPaired(design) && placementStorer(design, problem, division, firstRows, workspace)
+  const needsRows = store || statistics.some(({ addRows }) => addRows)
+  // What was given may be another task's too.
+  const above = given && joinCellTallies(given, { rows: new Float64Array(given.rows.length) })
+
+  function blocksOf(range: StoredRange, whole?: Points) {
+    if (!above) return asOnlyCell(whole as Points)
+    if (range.tie !== undefined) return dealer.dealTie(range.tie, range.slices(), rider, above)
+    const [slice] = range.slices()
+    return dealer.deal(slice, (slice.riders as Floats[])[rider], backend.order, above)
+  }
+
+  function* add(range: StoredRange, whole?: Points): Work {
+    const blocks = blocksOf(range, whole)
+    state.addBlocks(blocks, reader)
+    for (const slice of needsRows ? range.slices() : []) {
+      const cells = slice.riders?.[rider]
+      const into = takePlacements(slice.keys.length)
+      const placements = () =>
+        cells
+          ? dealer.placementsOf(slice, cells, blocks.points, into)
+          : placementsOf(slice, blocks.points, backend.order, into)
+      state.addRows({ slice, cells, placements })
+      if (store) store(slice, cells, placements())
+      yield PAUSE
+    }
+  }
+  return { add, state, isWhole: !above }
+}
+
+/** A span is given, for each dividing that has several cells, what lies above it. */
+export const sweepingCells: Pass<SweepPlan, SweepSummary, (CellTallies | undefined)[]> = {
+  name: 'sweep',
+  stage: 'sweeping',
+  *run({ stored, span, plan, given, workspace }) {
+    const { engine } = workspace
+    const fold = plan.folds && modelFold(plan.folds)
+    const dividers = plan.dividings.map((each, at) => dividerOf(plan, each, given?.[at], workspace))
+    const needsWhole = fold || dividers.some(({ isWhole }) => isWhole)
+    let folded: unknown[] | undefined
+    for (const range of walkRanges(engine, stored, span)) {
+      yield PAUSE
+      if (!range) continue
+      const whole = needsWhole ? pointsOf(engine.backend, range) : undefined
+      if (!whole && range.tie === undefined) engine.backend.sort(range.negatives + range.positives)
+      if (fold && whole) folded = folded ? fold.join(folded, fold.of(whole)) : fold.of(whole)
+      for (const { add } of dividers) yield* add(range, whole)
+    }
+    return { states: dividers.map(({ state }) => state.state), folded }
+  },
+}

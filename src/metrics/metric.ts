@@ -1,0 +1,14 @@
+import type { Finish, Summing } from './statistic.js'
+
+/** One number that reports give. */
+export interface Metric {
+  title: string
+  isLowerBetter?: boolean
+  /** Whether it is in the units of costs, and not a rate. */
+  isAmount?: boolean
+}
+
+/** A metric that every model gets, with the sums that it is made from. */
+export interface Scalar extends Metric, Summing {
+  finish: Finish
+}

@@ -1,0 +1,115 @@
+// A statistic is a few sums over the points of a sweep. It makes no object, so it serves a million
+// groups as well as one table, and its sums can be joined, so blocks may come from any thread.
+
+import type { Points } from '../backend/backend.js'
+import { lostInSum } from '../backend/sum.js'
+import type { Fold, Totals } from './fold.js'
+
+/** A statistic takes plain sums over this many points, whose rounding errors stay small. */
+const STRETCH_POINTS = 4096
+
+/** One cell's sums, among those of many. Each has a second number, for what rounding took from it. */
+export class Sums {
+  /** Where the first slot is. */
+  at = 0
+
+  constructor(readonly state: Float64Array) {}
+
+  get(slot: number): number {
+    const value = this.state[this.at + 2 * slot]
+    return Number.isFinite(value) ? value + this.state[this.at + 2 * slot + 1] : value
+  }
+
+  /** For a sum of whole numbers. */
+  getExactly(slot: number): number | bigint {
+    if (this.get(slot) <= Number.MAX_SAFE_INTEGER) return this.get(slot)
+    return BigInt(this.state[this.at + 2 * slot]) + BigInt(this.state[this.at + 2 * slot + 1])
+  }
+
+  set(slot: number, value: number): void {
+    this.state[this.at + 2 * slot] = value
+  }
+
+  add(slot: number, term: number): void {
+    const at = this.at + 2 * slot
+    this.state[at + 1] += lostInSum(this.state[at], term)
+    this.state[at] += term
+  }
+
+  /** For a slot that holds a maximum. It starts at 0, as every slot does. */
+  raise(slot: number, value: number): void {
+    if (value > this.state[this.at + 2 * slot]) this.set(slot, value)
+  }
+}
+
+export interface Summing {
+  /** How many slots are sums, and how many maxima follow them. */
+  sums?: number
+  maxima?: number
+  /** Set where reweighting a class changes nothing, so that the exact counts can be used. */
+  isSampled?: boolean
+  /** Adds the points after `first`, as far as `last`. Point `first` has the totals above them. */
+  add?(points: Points, first: number, last: number, totals: Totals, sums: Sums): void
+  /** Where no point matters once the false positives have reached some total: that total. */
+  lastFp?(totals: Totals): number
+  /** In place of adding the sums and keeping the maxima. `lower` is of the lower scores. */
+  join?(upper: Sums, lower: Sums): void
+}
+
+export type Finish = (sums: Sums, totals: Totals) => number
+
+export interface Statistic<Name extends string = string> extends Summing {
+  figures: Record<Name, Finish>
+}
+
+/** How many numbers one cell's state takes. */
+export const widthOfState = ({ sums = 0, maxima = 0 }: Summing) => 2 * (sums + maxima)
+
+export function addPoints(
+  statistic: Summing,
+  points: Points,
+  first: number,
+  last: number,
+  totals: Totals,
+  sums: Sums,
+): void {
+  for (let start = first; start < last; start += STRETCH_POINTS)
+    statistic.add?.(points, start, Math.min(last, start + STRETCH_POINTS), totals, sums)
+}
+
+export function joinState({ sums = 0, maxima = 0, join }: Summing, upper: Sums, lower: Sums): void {
+  if (join) {
+    join(upper, lower)
+    return
+  }
+  for (let at = 0; at < 2 * sums; at += 2) {
+    upper.add(at / 2, lower.state[lower.at + at])
+    upper.state[upper.at + at + 1] += lower.state[lower.at + at + 1]
+  }
+  for (let slot = sums; slot < sums + maxima; slot++) upper.raise(slot, lower.get(slot))
+}
+
+/** The statistic of a single cell. */
+export function foldOf<Name extends string>(
+  statistic: Statistic<Name>,
+  totals: Totals,
+): Fold<Record<Name, number>, Float64Array> {
+  return {
+    of(points) {
+      const state = new Float64Array(widthOfState(statistic))
+      addPoints(statistic, points, 0, points.size, totals, new Sums(state))
+      return state
+    },
+    join(upper, lower) {
+      const state = upper.slice()
+      joinState(statistic, new Sums(state), new Sums(lower))
+      return state
+    },
+    finish(state) {
+      const figures = {} as Record<Name, number>
+      for (const name in statistic.figures)
+        figures[name] = statistic.figures[name](new Sums(state), totals)
+      return figures
+    },
+  }
+}

@@ -1,0 +1,73 @@
+// The report as Markdown, for a comment on a pull request.
+
+import { counted, printable } from '../text.js'
+import type { AnyFindings } from './report.js'
+import { covariateSections } from './sections/covariates.js'
+import { covariatesOf } from './sections/feature-findings.js'
+import { sectionsOf } from './sections/index.js'
+import type { Section } from './sections/section.js'
+import { warningsOnce } from './sections/warnings.js'
+import { factsText } from './sections/wording.js'
+
+/** A comment may hold about 65,000 characters. */
+const MAX_TABLES_OF_A_KIND = 10
+/** What Markdown would obey. An underscore inside a word is plain. */
+const MARKUP = /[\\`*[\]<>|&~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[-+#=]|(?<=^\d+)[.)](?= )/gu
+/** What GitHub would make a link or a notification of, whatever the escapes. */
+const LINKED = /@(?=\w)|#(?=\d)|:(?=\/\/|[a-z_+]+:)|(?<=www)\./gi
+
+/** An invisible word joiner keeps a link from forming. */
+const escaped = (text: string) =>
+  printable(text)
+    .replace(MARKUP, (mark, at, all) =>
+      mark === '-' && /^-\d/.test(all) && at === 0 ? mark : `\\${mark}`,
+    )
+    .replace(LINKED, '&#8288;$&&#8288;')
+
+function sectionText({ head, rows, notes = [], marked = [], hasRemarks }: Section): string[] {
+  const width = Math.max(head.length, ...rows.map(({ length }) => length))
+  const line = (cells: string[]) =>
+    `| ${Array.from({ length: width }, (_, at) => cells[at] ?? '').join(' | ')} |`
+  const aligns = Array.from({ length: width }, (_, at) =>
+    at === 0 || (hasRemarks && at === width - 1) ? ':--' : '--:',
+  )
+  const body = rows.map((cells, row) =>
+    line(
+      cells
+        .map(escaped)
+        .map((cell, at) =>
+          at === 0 && cell.trim() && marked.includes(row) ? `**${cell.trim()}**` : cell,
+        ),
+    ),
+  )
+  const table = [line(head.map(escaped)), line(aligns), ...body].join('\n')
+  return [
+    ...(rows.length > 0 ? [table] : []),
+    ...(notes.length > 0 ? [notes.map(escaped).join(' ')] : []),
+  ]
+}
+
+export function renderMarkdown(findings: AnyFindings): string {
+  const { report, input } = findings
+  const { gates = [] } = report
+  const { main, matrices, further } = sectionsOf(findings, MAX_TABLES_OF_A_KIND)
+  const failed = gates.filter(({ passed }) => !passed).length
+  const verdict =
+    failed > 0 ? `**${failed} of ${counted(gates.length, 'gate')} failed.**` : '**No gate failed.**'
+  const covariates = covariatesOf(findings)
+  const sections = [
+    ...main,
+    ...matrices,
+    ...further,
+    ...(covariates ? covariateSections(covariates) : []),
+  ]
+  const warnings = warningsOnce(report).map((warning) => `- ${escaped(warning)}`)
+  const blocks = [
+    `## ${escaped(report.title ?? input)}`,
+    ...(gates.length > 0 ? [verdict] : []),
+    escaped(factsText(findings)),
+    ...sections.flatMap(sectionText),
+    ...(warnings.length > 0 ? ['### Warnings', warnings.join('\n')] : []),
+  ]
+  return `${blocks.join('\n\n')}\n`
+}
