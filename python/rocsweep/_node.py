@@ -7,11 +7,13 @@ needs only the standard library.
 from __future__ import annotations
 
 import contextlib
+import errno
 import json
 import os
 import shutil
 import struct
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -64,11 +66,32 @@ def _stop(child: subprocess.Popen[bytes]) -> None:
         child.wait()
 
 
+def _widen(pipe: IO[bytes]) -> None:
+    """Only for speed. Linux refuses once the pipes of a user who is not root hold 64 MB."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+
+@contextlib.contextmanager
+def ignoring_closed_pipe() -> Iterator[None]:
+    """A write to a script that has stopped fails with EPIPE, or on Windows with EINVAL."""
+    try:
+        yield
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError) and error.errno != errno.EINVAL:
+            raise
+
+
 class Node:
     """A running script. A script that stops early says why when its packets are read."""
 
     def __init__(self, child: subprocess.Popen[bytes], errors: IO[bytes]) -> None:
         assert child.stdin and child.stdout
+        _widen(child.stdin)
+        _widen(child.stdout)
         self.input = child.stdin
         self._output = child.stdout
         self._child = child
@@ -76,13 +99,13 @@ class Node:
 
     def send(self, header: dict[str, Any], body: bytes | memoryview = b"") -> None:
         text = json.dumps(header).encode()
-        with contextlib.suppress(BrokenPipeError):
+        with ignoring_closed_pipe():
             self.input.write(struct.pack(_LENGTHS, len(text), len(body)) + text)
             self.input.write(body)
             self.input.flush()
 
     def close_input(self) -> None:
-        with contextlib.suppress(BrokenPipeError):
+        with ignoring_closed_pipe():
             self.input.close()
 
     def packets(self) -> Iterator[Packet]:
@@ -110,9 +133,7 @@ def started(script: Path) -> Iterator[Node]:
         )
     pipe = subprocess.PIPE
     with tempfile.TemporaryFile() as errors:
-        child = subprocess.Popen(
-            [_find_node(), script], stdin=pipe, stdout=pipe, stderr=errors, pipesize=_PIPE_BYTES
-        )
+        child = subprocess.Popen([_find_node(), script], stdin=pipe, stdout=pipe, stderr=errors)
         node = Node(child, errors)
         try:
             yield node

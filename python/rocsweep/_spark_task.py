@@ -15,7 +15,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyspark import TaskContext
 
-from ._node import Node, started
+from ._node import Node, ignoring_closed_pipe, started
 
 # src/hosts/spark/blocks.ts describes a block.
 BLOCKS = "id int, partition int, body binary"
@@ -25,7 +25,7 @@ Batches = Iterable[pa.RecordBatch]
 
 
 def send_rows(node: Node, batches: Batches) -> None:
-    with contextlib.suppress(BrokenPipeError), contextlib.ExitStack() as stack:
+    with ignoring_closed_pipe(), contextlib.ExitStack() as stack:
         writer = None
         for batch in batches:
             writer = writer or stack.enter_context(pa.ipc.new_stream(node.input, batch.schema))

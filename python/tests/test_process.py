@@ -1,3 +1,5 @@
+import errno
+import fcntl
 import os
 import shutil
 import signal
@@ -6,8 +8,10 @@ import sys
 import time
 from pathlib import Path
 
+import pandas as pd
+import pyarrow as pa
 import pytest
-from rocsweep import RocsweepError, _evaluate, evaluate
+from rocsweep import RocsweepError, _evaluate, _node, _spark_task, evaluate
 
 PACKAGE = Path(__file__).parents[1]
 START = "import numpy as np, pandas as pd, rocsweep\n"
@@ -52,6 +56,49 @@ def test_refuses_an_engine_of_another_version(df, monkeypatch):
     monkeypatch.setattr(_evaluate, "__version__", "0.0.0")
     with pytest.raises(RocsweepError, match="its engine is"):
         evaluate(df)
+
+
+def test_runs_where_pipes_may_not_grow(monkeypatch):
+    resize = fcntl.fcntl
+
+    def refuse(pipe, command, _):
+        # Past a user's quota, Linux also makes new pipes this small.
+        resize(pipe, command, 4096)
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(fcntl, "fcntl", refuse)
+    rows = {"label": [0, 0, 1, 1] * 50_000, "score": [0.1, 0.4, 0.35, 0.8] * 50_000}
+    assert evaluate(pd.DataFrame(rows))["models"][0]["rocAuc"] == 0.75
+
+
+class FailingPipe:
+    closed = False
+
+    def __init__(self, code):
+        self.code = code
+
+    def write(self, *_):
+        raise OSError(self.code, os.strerror(self.code))
+
+    flush = close = write
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [(errno.EPIPE, "out of cheese"), (errno.EINVAL, "out of cheese"), (errno.EIO, "Errno 5")],
+)
+def test_a_closed_pipe_does_not_hide_why_node_stopped(tmp_path, code, message):
+    script = tmp_path / "stops.cjs"
+    script.write_text("console.error('out of cheese'); process.exit(1)")
+    with (
+        pytest.raises((RocsweepError, OSError), match=message),
+        _node.started(script) as node,
+        node.input,
+    ):
+        node.input = FailingPipe(code)
+        node.send({})
+        _spark_task.send_rows(node, pa.table({"a": [1]}).to_batches())
+        list(node.packets())
 
 
 def pip(*args):
