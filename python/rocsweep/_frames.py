@@ -38,12 +38,28 @@ def _of_arrow(table: pa.Table) -> Frame:
     return Frame(table.schema, table.num_rows, table.select)
 
 
+def _with_leaves(dtype: Any, replace: Callable[[Any], Any]) -> Any:
+    """A polars type, with each type inside its lists and records replaced."""
+    import polars as pl
+
+    if isinstance(dtype, pl.Struct):
+        return pl.Struct({each.name: _with_leaves(each.dtype, replace) for each in dtype.fields})
+    if isinstance(dtype, pl.Array):
+        return pl.Array(_with_leaves(dtype.inner, replace), dtype.size)
+    if isinstance(dtype, pl.List):
+        return pl.List(_with_leaves(dtype.inner, replace))
+    return replace(dtype)
+
+
 def _of_polars(frame: Any) -> Frame:
     import polars as pl
 
     lazy = frame.lazy()
     types = lazy.collect_schema()
-    names = types.names()
+
+    def exportable(dtype: Any) -> Any:
+        # Arrow has no 128-bit integers, and its decimals hold too few digits for them.
+        return pl.String if str(dtype) in ("Int128", "UInt128") else dtype
 
     def select(places: Sequence[int]) -> pa.Table:
         chosen = lazy.select(pl.nth(list(places))).collect()
@@ -52,9 +68,11 @@ def _of_polars(frame: Any) -> Frame:
             for each in chosen
             if each.dtype == pl.Object
         ]
-        return chosen.with_columns(spelt).to_arrow()
+        chosen = chosen.with_columns(spelt)
+        columns = [each.cast(_with_leaves(each.dtype, exportable)) for each in chosen]
+        return pl.DataFrame(columns).to_arrow()
 
-    nested = {name: types[name] if types[name].is_nested() else pl.String for name in names}
+    nested = {name: _with_leaves(dtype, lambda _: pl.String) for name, dtype in types.items()}
     schema = pl.DataFrame(schema=nested).to_arrow().schema
     return Frame(schema, lazy.select(pl.len()).collect().item(), select)
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Sequence
+import datetime
+import itertools
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,62 @@ def _spelt(values: Any) -> pa.Array:
     return pa.array([None if lacks else str(value) for value, lacks in pairs], pa.large_string())
 
 
+def _objects(values: Iterable[Any]) -> Any:
+    """Unlike np.array, it leaves lists whole."""
+    return np.fromiter(values, object)
+
+
+def _records(values: Any, lacks: Any) -> pa.Array:
+    records = [{} if lack else value for value, lack in zip(values, lacks, strict=True)]
+    keys = dict.fromkeys(itertools.chain.from_iterable(records))
+    if not keys:
+        return pa.array(values, pa.struct([]), mask=lacks)
+    fields = [_of_objects(_objects(record.get(key) for record in records)) for key in keys]
+    return pa.StructArray.from_arrays(fields, [str(key) for key in keys], mask=pa.array(lacks))
+
+
+def _lists(values: Any, lacks: Any) -> pa.Array:
+    lists = values[~lacks]
+    offsets = np.zeros(len(values) + 1, np.int64)
+    offsets[1:][~lacks] = list(map(len, lists))
+    dtype, *others = {each.dtype if type(each) is np.ndarray else None for each in lists}
+    if not others and dtype is not None and dtype.kind in "biuf" and lists[0].ndim == 1:
+        elements = pa.array(np.concatenate(lists))
+    else:
+        elements = _of_objects(_objects(itertools.chain.from_iterable(lists)))
+    starts = pa.array(offsets.cumsum(), mask=np.append(lacks, False))
+    return pa.LargeListArray.from_arrays(starts, elements)
+
+
+def _of_objects(values: Any) -> pa.Array | pa.ChunkedArray:
+    """Values of several types are spelt out, at any depth.
+
+    pyarrow would force them into one type, and change some: an integer among float16s, a datetime
+    among dates, or a time without a zone among times with one.
+    """
+    if pd.api.types.infer_dtype(values, skipna=True) == "string":
+        with contextlib.suppress(*_UNCONVERTIBLE):
+            return pa.array(values, pa.large_string(), from_pandas=True)
+    lacks = pd.isna(values)
+    present = values[~lacks]
+    kinds = set(map(type, present))
+    if not kinds:
+        return pa.nulls(len(values))
+    with contextlib.suppress(*_UNCONVERTIBLE):
+        if all(issubclass(kind, dict) for kind in kinds):
+            return _records(values, lacks)
+        if all(issubclass(kind, list | tuple | np.ndarray) for kind in kinds):
+            return _lists(values, lacks)
+        if all(issubclass(kind, datetime.datetime) for kind in kinds):
+            is_uniform = len({each.tzinfo is None for each in present}) == 1
+        else:
+            # pyarrow refuses a Python integer that a float64 cannot hold.
+            is_uniform = len(kinds) == 1 or kinds <= {int, float, np.float64}
+        if is_uniform:
+            return pa.array(np.where(lacks, None, values))
+    return _spelt(values)
+
+
 def _array_of(values: Any) -> pa.Array | pa.ChunkedArray:
     """Of a Series or an Index. What Arrow has no type for is spelt out, as it would be in a CSV."""
     dtype = values.dtype
@@ -33,6 +91,8 @@ def _array_of(values: Any) -> pa.Array | pa.ChunkedArray:
         return _array_of(values.astype("category")) if not values.is_unique else _spelt(values)
     if isinstance(dtype, pd.SparseDtype):
         return _array_of(pd.Series(np.asarray(values)))
+    if dtype == object:
+        return _of_objects(values.to_numpy())
     with contextlib.suppress(*_UNCONVERTIBLE):
         if isinstance(dtype, np.dtype) and dtype.kind == "f":
             # The engine takes NaN for missing, so nothing need look for it here.
@@ -48,8 +108,7 @@ def _rough_type(values: Any) -> pa.DataType:
     if values.dtype == object:
         sample = values.to_numpy()[:_SAMPLE_ROWS]
         if any(isinstance(value, dict | list | tuple | np.ndarray) for value in sample):
-            with contextlib.suppress(*_UNCONVERTIBLE):
-                return pa.array(sample, from_pandas=True).type
+            return _of_objects(sample).type
     return pa.string()
 
 
