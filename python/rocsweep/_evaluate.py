@@ -17,7 +17,7 @@ from ._frames import Frames
 from ._node import Node, started
 from ._options import Options
 from ._report import Report
-from ._sources import SECOND_TABLES, files_of, is_spark, local_tables, on_spark
+from ._sources import SECOND_TABLES, files_of, is_spark, local_tables, on_spark, unwrapped
 from ._version import __version__
 
 if TYPE_CHECKING:
@@ -60,12 +60,16 @@ def _send_study(node: Node, data: object, given: dict[str, Any]) -> _Host:
     }
     host: _Host
     parts: dict[str, list[str]] = {}
+    spark = None
     if is_spark(data):
         from . import _spark
 
+        sources = {name: unwrapped(source) for name, source in sources.items()}
         session = sources["data"].sparkSession
+        spark = {"timeZone": session.conf.get("spark.sql.session.timeZone")}
         tables = {name: on_spark(session, name, source) for name, source in sources.items()}
-        shapes = [(_spark.schema_of(table), table.count(), 0) for table in tables.values()]
+        # Spark Connect 3.5 counts with a NumPy integer.
+        shapes = [(_spark.schema_of(table), int(table.count()), 0) for table in tables.values()]
         host = _spark.Cluster(tables)
     else:
         parts = {name: paths for name, each in sources.items() if (paths := files_of(name, each))}
@@ -81,7 +85,7 @@ def _send_study(node: Node, data: object, given: dict[str, Any]) -> _Host:
         ],
         "parts": {_id_of(name): paths for name, paths in parts.items()},
         "hasBaseline": baseline is not None,
-        "isSpark": is_spark(data),
+        "spark": spark,
     }
     node.send({"version": __version__, "study": study})
     for schema, _, _ in shapes:

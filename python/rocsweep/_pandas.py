@@ -112,7 +112,7 @@ def _rough_type(values: Any) -> pa.DataType:
     return pa.string()
 
 
-def _name_of(key: object) -> str:
+def name_of(key: object) -> str:
     return ".".join(str(part) for part in key if part != "") if isinstance(key, tuple) else str(key)
 
 
@@ -120,11 +120,11 @@ def columns_of(
     frame: pd.DataFrame,
 ) -> tuple[pa.Schema, int, Callable[[Sequence[int]], pa.Table], int]:
     """The fields of a Frame."""
-    names = [_name_of(key) for key in frame.columns]
+    names = [name_of(key) for key in frame.columns]
     columns: list[Any] = [column for _, column in frame.items()]
     for level, key in enumerate(frame.index.names):
-        if key is not None and _name_of(key) not in names:
-            names.append(_name_of(key))
+        if key is not None and name_of(key) not in names:
+            names.append(name_of(key))
             columns.append(frame.index.get_level_values(level))
 
     def select(places: Sequence[int]) -> pa.Table:

@@ -11,11 +11,34 @@ from ._frames import frame_of, is_a, is_column, table_of_labels
 SECOND_TABLES = ("labels", "train", "reference", "choose_on")
 
 
+def _is_pandas_on_spark(source: object) -> bool:
+    return is_a(source, "pyspark.pandas", "DataFrame", "Series")
+
+
 def is_spark(source: object) -> bool:
     kinds = type(source).__mro__
-    return any(
+    return _is_pandas_on_spark(source) or any(
         kind.__name__ == "DataFrame" and kind.__module__.startswith("pyspark.sql") for kind in kinds
     )
+
+
+def unwrapped(source: Any) -> Any:
+    """The Spark DataFrame behind pandas-on-Spark's, with the named levels of its index last."""
+    if not _is_pandas_on_spark(source):
+        return source
+    from ._pandas import name_of
+
+    frame = source.to_frame() if source.ndim == 1 else source
+    keys = frame.index.names
+    names = [name_of(key) for key in frame.columns]
+    # By position, since a name may be repeated or hold a full stop.
+    chosen = [f"c{len(keys) + at}" for at in range(len(names))]
+    for level, key in enumerate(keys):
+        if key is not None and name_of(key) not in names:
+            names.append(name_of(key))
+            chosen.append(f"c{level}")
+    table = frame.to_spark([f"__level_{level}__" for level in range(len(keys))])
+    return table.toDF(*(f"c{at}" for at in range(len(table.columns)))).select(chosen).toDF(*names)
 
 
 def files_of(name: str, source: object) -> list[str] | None:
@@ -30,9 +53,10 @@ def files_of(name: str, source: object) -> list[str] | None:
 def local_tables(sources: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     for name, source in sources.items():
         if is_spark(source):
+            method = "to_pandas" if _is_pandas_on_spark(source) else "toPandas"
             raise invalid(
-                f"{name} is a Spark DataFrame, but data is not. Make data one too, or bring {name} "
-                "here with toPandas().",
+                f"{name} is on Spark, but data is not. Make data a Spark DataFrame, or bring "
+                f"{name} here with {method}().",
                 name,
             )
     data, labels = sources.get("data"), sources.get("labels")

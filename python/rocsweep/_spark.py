@@ -10,11 +10,12 @@ import functools
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 from pyspark import StorageLevel, cloudpickle
-from pyspark.errors import PythonException
+from pyspark.errors import PySparkException, PythonException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import to_arrow_type
@@ -23,7 +24,7 @@ from pyspark.sql.types import StructField
 from . import _errors, _node, _spark_task
 from ._errors import RocsweepError
 from ._node import ENGINE, Node, Packet
-from ._spark_task import BLOCKS, NO_RANGE, Task, send_blocks, send_rows
+from ._spark_task import BLOCKS, DIGEST, NO_RANGE, Task, send_blocks, send_rows
 
 EXECUTOR = ENGINE / "executor.cjs"
 _TASKS_PER_CORE = 2
@@ -52,11 +53,11 @@ class Cluster:
         self._session = next(iter(tables.values())).sparkSession
         self._script = EXECUTOR.read_text(encoding="utf-8")
         self._outputs: dict[int, DataFrame] = {}
+        self._persisted: set[int] = set()
 
     def answer(self, node: Node, request: dict[str, Any], order: bytes) -> None:
         if request["ask"] == "release":
-            if (blocks := self._outputs.pop(request["output"], None)) is not None:
-                blocks.unpersist()
+            self._release(request["output"])
             return
         try:
             for packet in self._packets(request, order):
@@ -66,12 +67,30 @@ class Cluster:
             _, found, message = str(cause).rpartition("RocsweepError: ")
             if not found:
                 raise
-            raise RocsweepError(f"A task failed: {message.strip()}", "WORKER_FAILED") from cause
+            # The JVM's own trace may follow, after an empty line.
+            message = message.partition("\n\n")[0].strip()
+            raise RocsweepError(f"A task failed: {message}", "WORKER_FAILED") from cause
         node.send({})
 
     def close(self) -> None:
-        while self._outputs:
-            self._outputs.popitem()[1].unpersist()
+        for output in list(self._outputs):
+            self._release(output)
+
+    def _release(self, output: int) -> None:
+        if output in self._persisted:
+            self._persisted.remove(output)
+            self._outputs[output].unpersist()
+        self._outputs.pop(output, None)
+
+    def _keep(self, output: int, blocks: DataFrame) -> bool:
+        """False where persist() is refused, as on Databricks serverless. Spark then recomputes."""
+        self._outputs[output] = blocks
+        try:
+            blocks.persist(StorageLevel.DISK_ONLY)
+        except PySparkException:
+            return False
+        self._persisted.add(output)
+        return True
 
     def _packets(self, request: dict[str, Any], order: bytes) -> Iterator[Packet]:
         if request["ask"] == "fetch":
@@ -83,9 +102,17 @@ class Cluster:
         task = Task(self._script, order, send_rows if is_scan else send_blocks)
         given = self._rows(request) if is_scan else self._shuffled(request)
         blocks = given.mapInArrow(task, BLOCKS)
-        if request["keeps"]:
-            self._outputs[request["output"]] = blocks.persist(StorageLevel.DISK_ONLY)
-        receipts = blocks.where(sql.col("id") == NO_RANGE).collect()
+        is_recomputed = request["keeps"] and not self._keep(request["output"], blocks)
+        if is_recomputed and is_scan:
+            # Passes refer to rows by their place, so each scan must repeat the first exactly.
+            blocks = given.mapInArrow(replace(task, writes_digest=True), BLOCKS)
+            rows = blocks.where(sql.col("id").isin(NO_RANGE, DIGEST)).collect()
+            digests = {row.partition: bytes(row.body) for row in rows if row.id == DIGEST}
+            checked = replace(task, digests=digests)
+            self._outputs[request["output"]] = given.mapInArrow(checked, BLOCKS)
+            receipts = [row for row in rows if row.id == NO_RANGE]
+        else:
+            receipts = blocks.where(sql.col("id") == NO_RANGE).collect()
         for row in sorted(receipts, key=lambda row: row.partition):
             yield {"partition": row.partition}, bytes(row.body)
 
@@ -112,14 +139,18 @@ class Cluster:
             sql.lit(NO_RANGE).alias("id"),
             sql.lit(b"").alias("body"),
         )
-        parts = [routed(*each) for each in request["routes"].items()]
         tasks = min(request["spans"], max(request["tasks"], _TASKS_PER_CORE * self._cores))
-        return functools.reduce(lambda left, right: left.union(right), parts, starts).repartition(
-            tasks, "span"
-        )
+        # A scan that Spark computes again must keep its partitions' numbers, which place the rows.
+        # A union shifts them for all but its first part, so the others get a stage of their own.
+        parts = [routed(*each) for each in request["routes"].items()]
+        parts[1:] = [part.repartition(tasks, "span") for part in parts[1:]]
+        whole = functools.reduce(lambda left, right: left.union(right), [*parts, starts])
+        return whole.repartition(tasks, "span")
 
     @property
     def _cores(self) -> int:
-        # Spark Connect has no context to ask.
-        context = getattr(self._session, "sparkContext", None)
-        return int(context.defaultParallelism) if context else _USUAL_CORES
+        try:
+            return int(self._session.sparkContext.defaultParallelism)
+        except PySparkException:
+            # Spark Connect has no context to ask.
+            return _USUAL_CORES

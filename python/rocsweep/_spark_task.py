@@ -6,6 +6,7 @@ Each task carries this module and the engine's script, so executors need only No
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import itertools
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -15,11 +16,14 @@ from pathlib import Path
 import pyarrow as pa
 from pyspark import TaskContext
 
+from ._errors import RocsweepError
 from ._node import Node, ignoring_closed_pipe, started
 
 # src/hosts/spark/blocks.ts describes a block.
 BLOCKS = "id int, partition int, body binary"
 NO_RANGE = -1
+# The id of a digest of all else that a task wrote.
+DIGEST = -2
 
 Batches = Iterable[pa.RecordBatch]
 
@@ -50,6 +54,10 @@ class Task:
     # What the driver's engine has to tell the task's.
     order: bytes
     send: Callable[[Node, Batches], None]
+    # For a task that Spark will compute more than once: whether to write a digest, and the digest
+    # that each partition gave the first time.
+    writes_digest: bool = False
+    digests: dict[int, bytes] | None = None
 
     def __call__(self, batches: Batches) -> Iterator[pa.RecordBatch]:
         filled = (batch for batch in batches if batch.num_rows)
@@ -58,6 +66,7 @@ class Task:
             return
         context = TaskContext.get()
         partition = context.partitionId() if context else 0
+        digest = hashlib.sha256()
         with tempfile.TemporaryDirectory() as folder:
             script = Path(folder, "executor.cjs")
             script.write_text(self.script, encoding="utf-8")
@@ -66,17 +75,23 @@ class Task:
                 self.send(node, itertools.chain([first], filled))
                 node.close_input()
                 for header, body in node.packets():
+                    if self.writes_digest or self.digests is not None:
+                        digest.update(body)
                     yield _blocks(header["ids"], header["ends"], body, partition)
+        if self.writes_digest:
+            yield _blocks([DIGEST], [digest.digest_size], digest.digest(), partition)
+        if self.digests is not None and self.digests.get(partition) != digest.digest():
+            raise RocsweepError(
+                "This cluster refuses persist(), so the DataFrame is read for each pass, and its "
+                "rows or their order changed. Write it to a table, and evaluate that."
+            )
 
 
 def _blocks(ids: list[int], ends: list[int], body: bytes, partition: int) -> pa.RecordBatch:
     offsets = pa.array([0, *ends], pa.int32()).buffers()[1]
-    return pa.record_batch(
-        {
-            "id": pa.array(ids, pa.int32()),
-            "partition": pa.array([partition] * len(ids), pa.int32()),
-            "body": pa.Array.from_buffers(
-                pa.binary(), len(ids), [None, offsets, pa.py_buffer(body)]
-            ),
-        }
-    )
+    columns = [
+        pa.array(ids, pa.int32()),
+        pa.array([partition] * len(ids), pa.int32()),
+        pa.Array.from_buffers(pa.binary(), len(ids), [None, offsets, pa.py_buffer(body)]),
+    ]
+    return pa.record_batch(columns, names=["id", "partition", "body"])

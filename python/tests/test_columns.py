@@ -1,4 +1,4 @@
-"""Columns that Arrow has no one type for."""
+"""Mixed, nested and unusual columns."""
 
 import datetime
 from decimal import Decimal
@@ -6,8 +6,9 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
-from rocsweep import evaluate
+from rocsweep import RocsweepError, evaluate
 
 pytestmark = pytest.mark.filterwarnings("ignore::rocsweep.RocsweepWarning")
 LABELS = [0, 0, 0, 1, 1, 1]
@@ -90,3 +91,48 @@ def test_128_bit_integers(kind):
     for score in "score", "plain", "list[0]", "array[0]", "record.p":
         assert area(data, score=score) == 8 / 9
     assert {group["group"] for group in evaluate(data, by="id")["groups"]} == set(map(str, ids))
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_fields_inside_lists(table):
+    scores = [0.25, 0.0, 0.75, 0.5, 1.0, 2.0]
+    columns = {
+        "result": ["text"] * 6,
+        "results": [[{"id": "x", "scores": {"hate": p, "all": [0.0, p]}}] for p in scores],
+        "label": LABELS,
+        "matrix": [[[0.0], [p, 0.0]] for p in scores],
+        "answer": [{"choices": [{"p": 0.0}, {"p": p}]} for p in scores],
+    }
+    names = ["results[0].scores.hate", "results[0].scores.all[1]", "matrix[1][0]"]
+    report = evaluate(table(columns), score=[*names, "answer.choices[1].p"])
+    assert list(report.table().rocAuc) == [8 / 9] * 4
+
+
+def test_a_mixed_field_spoils_no_other():
+    results = [[{"id": [1, "x"][label], "p": label}] for label in LABELS]
+    assert area(pd.DataFrame({"label": LABELS, "r": results}), score="r[0].p") == 1
+
+
+def test_records_that_give_way_to_text():
+    data = pd.DataFrame({"label": LABELS * 200, "r": [{"p": 0.5}] * 1199 + ["timed out"]})
+    with pytest.raises(RocsweepError, match='field "r.p", but a later row has another kind'):
+        evaluate(data, score="r.p")
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_dates_amounts_and_float16(table):
+    columns = {
+        "label": LABELS,
+        # The nearest float16 lies below 0.9.
+        "score": np.float16([0.1, 0.2, 0.3, 0.4, 0.9, 0.9]),
+        "text": ["01.03.2026", "02.04.2026"] * 3,
+        "date": [datetime.date(2026, 3, 1)] * 6,
+        "wall": [datetime.datetime(2026, 3, 31, 20)] * 6,
+        "instant": [datetime.datetime(2026, 3, 31, 20, tzinfo=datetime.timezone.utc)] * 6,
+        "amount": ["$1,200.50"] * 6,
+    }
+    by = [f"{name}:month" for name in ("text", "date", "wall", "instant")]
+    calendar = {"date_order": "dmy", "time_zone": "Asia/Tokyo"}
+    report = evaluate(table(columns), threshold=0.9, cost_fn="amount", cost_fp=1, by=by, **calendar)
+    assert (report.table().tp[0], report.table().cost[0]) == (2, 1200.5)
+    assert [group["group"][5:7] for group in report["groups"]] == ["03", "04", "03", "03", "04"]

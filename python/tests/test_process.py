@@ -58,6 +58,14 @@ def test_refuses_an_engine_of_another_version(df, monkeypatch):
         evaluate(df)
 
 
+def test_refuses_to_draw_a_report_from_a_later_node(df):
+    report = evaluate(df, label="is_fraud", score="a")
+    tag, version, *rest = report._findings
+    report._findings = bytes([tag, version + 1, *rest])
+    with pytest.raises(RocsweepError, match="made with a later Node"):
+        report.to_html()
+
+
 def test_runs_where_pipes_may_not_grow(monkeypatch):
     resize = fcntl.fcntl
 

@@ -1,11 +1,14 @@
 """What is particular to a cluster: failures, errors from tasks, and what is left behind."""
 
 import json
+import random
 
 import pytest
 import rocsweep
+from pyspark.errors import AnalysisException
 from pyspark.sql import functions as sql
 from rocsweep import _spark
+from spark_support import assert_same
 
 pytestmark = pytest.mark.filterwarnings("ignore::rocsweep.RocsweepWarning")
 
@@ -43,7 +46,7 @@ def test_tasks_run_in_several_processes(spark):
 
 
 def test_a_task_that_fails_once_is_retried(spark, tmp_path, monkeypatch):
-    expected = rocsweep.evaluate(rows(spark).toArrow(), by="g")
+    expected = rocsweep.evaluate(rows(spark).toPandas(), by="g")
     use_faulty_engine(monkeypatch, tmp_path, 1)
     found = rocsweep.evaluate(rows(spark), by="g")
     assert found["groups"] == expected["groups"]
@@ -76,3 +79,48 @@ def test_what_a_cluster_cannot_do_is_refused(spark, option):
     value = {"labels": rows(spark), "curves": "curves", "threads": 2}[option]
     with pytest.raises(rocsweep.RocsweepError, match=f"{option}.* is not for a Spark DataFrame"):
         rocsweep.evaluate(rows(spark), **{option: value})
+
+
+@pytest.mark.parametrize(("step", "age"), [(1, "an earlier"), (-1, "a later")])
+def test_executors_whose_node_serializes_otherwise(spark, tmp_path, monkeypatch, step, age):
+    other_format = f"""{{
+      const v8 = require('node:v8'), {{ serialize }} = v8
+      v8.serialize = (value) => {{
+        const bytes = serialize(value)
+        bytes[1] += {step}
+        return bytes
+      }}
+    }}"""
+    (tmp_path / "other.cjs").write_text(other_format + _spark.EXECUTOR.read_text())
+    monkeypatch.setattr(_spark, "EXECUTOR", tmp_path / "other.cjs")
+    with pytest.raises(rocsweep.RocsweepError, match=f"the driver {age} one.*ROCSWEEP_NODE.$"):
+        rocsweep.evaluate(rows(spark))
+
+
+def refuse_persist(monkeypatch, table):
+    def refuse(*_):
+        raise AnalysisException("[NOT_SUPPORTED_WITH_SERVERLESS] PERSIST TABLE is not supported")
+
+    for method in "persist", "unpersist":
+        monkeypatch.setattr(type(table), method, refuse)
+
+
+def lose_what_is_persisted(monkeypatch, table):
+    monkeypatch.setattr(type(table), "persist", lambda self, _: self)
+
+
+@pytest.mark.parametrize("mishap", [refuse_persist, lose_what_is_persisted])
+def test_blocks_that_spark_computes_again(spark, monkeypatch, mishap):
+    table = rows(spark)
+    options = {"ci": "bootstrap", "replicates": 20}
+    local = table.toPandas()
+    expected = rocsweep.evaluate(local, reference=local, **options)
+    mishap(monkeypatch, table)
+    assert_same(dict(rocsweep.evaluate(table, reference=table, **options)), dict(expected))
+
+
+def test_rows_that_change_where_persist_is_refused(spark, monkeypatch):
+    table = rows(spark).withColumn("score", sql.udf(lambda _: random.random(), "double")("score"))
+    refuse_persist(monkeypatch, table)
+    with pytest.raises(rocsweep.RocsweepError, match="their order changed. Write it to a table"):
+        rocsweep.evaluate(table)

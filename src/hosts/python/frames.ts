@@ -1,9 +1,11 @@
 // Tables that Python holds. The engine learns their columns' names first, and asks for those it needs.
 
+import { RocsweepError } from '../../errors.js'
 import { openArrow } from '../../read/arrow.js'
 import { sourceOfBlocks } from '../../read/stream.js'
 import type { Batch, ColumnRef, Piece, ReadContext, Table } from '../../read/table.js'
 import type { Input } from '../../table/input.js'
+import { quoted } from '../../text.js'
 import { receiveBodyNow, send } from './packets.js'
 
 export interface Frame {
@@ -63,23 +65,37 @@ function renumbered(batch: Batch, places: Map<number, number>): Batch {
   }
 }
 
+/** The columns in which a field may lie. A column's own name may hold a full stop or a bracket. */
+export function holdersOf(columns: readonly string[], field: string): number[] {
+  return [...columns.keys()].filter((at) =>
+    ['.', '['].some((mark) => field.startsWith(columns[at] + mark)),
+  )
+}
+
 async function* piecesOf(
   name: string,
   { columns, fields = [] }: Table,
   needed: readonly ColumnRef[],
   context: ReadContext,
 ): AsyncGenerator<Piece> {
-  const fieldAt = (index: number): string | undefined => fields[index - columns.length]
-  const holdersOf = ({ index }: ColumnRef) =>
-    index < columns.length
-      ? [index]
-      : [...columns.keys()].filter((at) => fieldAt(index)?.startsWith(`${columns[at]}.`))
-  const sent = [...new Set(needed.flatMap(holdersOf))].sort((left, right) => left - right)
+  const fieldAt = (index: number) => fields[index - columns.length]
+  const holders = needed.flatMap(({ index }) =>
+    index < columns.length ? index : holdersOf(columns, fieldAt(index)),
+  )
+  const sent = [...new Set(holders)].sort((left, right) => left - right)
   const table = await openArrow(sourceOfBlocks(name, blocksOf(name, sent)), context)
-  const placeOf = (index: number) =>
-    index < columns.length
-      ? sent.indexOf(index)
-      : sent.length + (table.fields ?? []).indexOf(fieldAt(index) as string)
+  function placeOf(index: number): number {
+    if (index < columns.length) return sent.indexOf(index)
+    const column = fieldAt(index)
+    const place = (table.fields ?? []).indexOf(column)
+    if (place >= 0) return sent.length + place
+    // Python tells a column's fields from its first rows.
+    throw new RocsweepError(
+      'UNKNOWN_COLUMN',
+      `${name}: the first rows have the field ${quoted(column)}, but a later row has another kind of value in place of a record or a list. Make that value None.`,
+      { file: name, column },
+    )
+  }
   const places = new Map(needed.map(({ index }) => [index, placeOf(index)]))
   const there = needed.map((column) => ({ ...column, index: placeOf(column.index) }))
   for await (const piece of table.pieces(there))

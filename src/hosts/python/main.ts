@@ -6,10 +6,12 @@ import { RocsweepError } from '../../errors.js'
 import type { Input } from '../../table/input.js'
 import { htmlOf } from '../node/drawing.js'
 import { evaluateFiles } from '../node/evaluate-file.js'
+import { inSessionZone } from '../spark/session-zone.js'
 import { sendFindings } from './answer.js'
 import { type Frame, frameInput, schemaInput, takeAllAnswers } from './frames.js'
 import { inKeywords, keywordOf, optionsOf } from './keywords.js'
 import { receive, send } from './packets.js'
+import { formatOf, ownFormat } from './v8-format.js'
 
 interface Study {
   /** Paths, or the id of a table. Each second table among the options is a path or an id too. */
@@ -22,19 +24,21 @@ interface Study {
   parts: Record<string, string[]>
   /** Whether a last packet holds the baseline's JSON. */
   hasBaseline: boolean
-  isSpark: boolean
+  /** Where the tables are Spark's: the session's time zone. */
+  spark: { timeZone: string } | null
 }
 
-async function study({ data, tables, parts, hasBaseline, isSpark, ...given }: Study) {
+async function study({ data, tables, parts, hasBaseline, spark, ...given }: Study) {
   const offered = new Map<string, Input | string[]>(Object.entries(parts))
   for (const table of tables)
-    offered.set(table.id, (isSpark ? schemaInput : frameInput)(table, (await receive()).body))
+    offered.set(table.id, (spark ? schemaInput : frameInput)(table, (await receive()).body))
   const stored = hasBaseline ? (await receive()).body : undefined
-  const options = optionsOf(given.options)
+  const asked = optionsOf(given.options)
+  const options = spark ? inSessionZone(asked, spark.timeZone) : asked
   await evaluateFiles(data, options, {
     offered,
     baseline: stored && { name: 'baseline', bytes: async () => stored },
-    host: isSpark ? (await import('../spark/host.js')).sparkHost(options) : undefined,
+    host: spark ? (await import('../spark/host.js')).sparkHost(options) : undefined,
     plots: 'all',
     groups: 'listed',
     async show(findings, allGroups) {
@@ -51,6 +55,10 @@ async function main(): Promise<void> {
     return send({ answer: 'error', code: 'ENGINE_MISSING', message })
   }
   if (header.study) return study(header.study)
+  if (formatOf(body) > ownFormat()) {
+    const message = `This report was made with a later Node, whose data Node ${process.version} cannot read. Draw it with that Node, or evaluate the data again.`
+    return send({ answer: 'error', code: 'NODE_MISSING', message })
+  }
   send({ answer: 'html' }, Buffer.from(await htmlOf(deserialize(body))))
 }
 

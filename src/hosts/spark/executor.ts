@@ -23,6 +23,7 @@ import { columnsOf } from '../../table/columns.js'
 import { type BatchSummary, Extractor } from '../../table/extract.js'
 import { engineOf } from '../node/thread.js'
 import { receive, receiveAny, send, standardInput } from '../python/packets.js'
+import { formatOf, ownFormat } from '../python/v8-format.js'
 import { type Blocks, blockAt, keepBlock, NO_RANGE, needsRows, sendBlocks } from './blocks.js'
 import type { JobOrder, Receipt, ScanOrder, SpanOrder } from './protocol.js'
 
@@ -37,14 +38,15 @@ async function scanPartition(order: ScanOrder, partition: number, engine: Engine
     { ...standardInput(), name: `partition ${partition}` },
     {
       options: { backend },
-      named: [],
+      // Fields inside lists are offered only if named, and a last index is taken for a vector's.
+      named: names.flat().map((name) => `${name}[0]`),
       memory: MAX_BYTES,
       scanner: lazyScanner(backend),
       allocate: (length) => new Uint8Array(length),
     },
   )
   const sent = [...table.columns, ...(table.fields ?? [])]
-  const map = names.map((name) => sent.indexOf(name))
+  const map = names.map((each) => sent.findIndex((name) => each.includes(name)))
   const scan = new Scan(engine, setup, shapes)
   const extractor = new Extractor(extraction, scan)
   let summary: BatchSummary | undefined
@@ -97,8 +99,19 @@ async function runSpans(order: JobOrder, engine: Engine): Promise<Done> {
   return { summaries, stores: workspace.finish() }
 }
 
+/** Orders go one way and receipts the other, so neither side's format may be the later. */
+function checkFormat(order: Uint8Array): void {
+  if (formatOf(order) === ownFormat()) return
+  const age = formatOf(order) > ownFormat() ? 'a later' : 'an earlier'
+  throw new RocsweepError(
+    'WORKER_FAILED',
+    `This executor has Node ${process.version}, and the driver ${age} one, which serializes data in another format. Install the same major version of Node on both, or name it in ROCSWEEP_NODE.`,
+  )
+}
+
 async function main(): Promise<void> {
   const { header, body } = await receive<{ partition: number }>()
+  checkFormat(body)
   const order: ScanOrder | JobOrder = deserialize(body)
   const {
     backend,

@@ -18,6 +18,7 @@ import type { Ingested, Ingestion } from '../../table/ingest.js'
 import { ScanLog } from '../../table/scan-log.js'
 import { budgetOf } from '../node/budget.js'
 import { type NodeHost, nodeHost } from '../node/host.js'
+import { holdersOf } from '../python/frames.js'
 import { needsRows } from './blocks.js'
 import { Cluster } from './cluster.js'
 import type { JobOrder, ScanOrder, SpanOrder } from './protocol.js'
@@ -33,12 +34,11 @@ const MAX_FULL_SPANS = 2048
 const TASK_VALUES = 1 << 25
 
 /** Tasks get column 3 as `c3`, and its field `b` as `c3.b`, since a name may be repeated or hold a full stop. */
-function namesIn({ columns, fields }: Dataset): string[] {
-  const inner = fields.map((field) => {
-    const holder = columns.findIndex((column) => field.startsWith(`${column}.`))
-    return `c${holder}${field.slice(columns[holder].length)}`
-  })
-  return [...columns.map((_, index) => `c${index}`), ...inner]
+function namesIn({ columns, fields }: Dataset): string[][] {
+  const inner = fields.map((field) =>
+    holdersOf(columns, field).map((holder) => `c${holder}${field.slice(columns[holder].length)}`),
+  )
+  return [...columns.map((_, index) => [`c${index}`]), ...inner]
 }
 
 /** For each output of Spark's, and each id of its blocks: the spans that read them. */
@@ -88,8 +88,8 @@ export function sparkHost(options: FileOptions): NodeHost & Pick<Ingestion['host
   async function ingest({ dataset, extraction, setup }: Ingestion): Promise<Ingested> {
     const { name } = dataset
     const names = namesIn(dataset)
-    const holders = columnsOf(extraction.selection).map(({ index }) =>
-      Number.parseInt(names[index].slice(1), 10),
+    const holders = columnsOf(extraction.selection).flatMap(({ index }) =>
+      names[index].map((each) => Number.parseInt(each.slice(1), 10)),
     )
     const request = { ask: 'scan', table: name, columns: [...new Set(holders)] }
     const order = { ...resources, extraction, setup, names }

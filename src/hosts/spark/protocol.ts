@@ -20,8 +20,8 @@ export interface ScanOrder extends Resources {
   setup: Setup
   /** Absent where the rows are a sample, from which to fix the cuts. */
   shapes?: Shapes
-  /** What a task's rows call each of the table's columns and fields. They hold only those that are needed. */
-  names: string[]
+  /** What a task's rows may call each of the table's columns and fields. They hold only those that are needed. */
+  names: string[][]
 }
 
 /** Where some of a span's rows come from. */
