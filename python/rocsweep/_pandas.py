@@ -91,7 +91,7 @@ def _array_of(values: Any) -> pa.Array | pa.ChunkedArray:
         return _array_of(values.astype("category")) if not values.is_unique else _spelt(values)
     if isinstance(dtype, pd.SparseDtype):
         return _array_of(pd.Series(np.asarray(values)))
-    if dtype == object:
+    if pd.api.types.is_object_dtype(dtype):
         return _of_objects(values.to_numpy())
     with contextlib.suppress(*_UNCONVERTIBLE):
         if isinstance(dtype, np.dtype) and dtype.kind == "f":
