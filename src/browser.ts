@@ -1,10 +1,11 @@
 // Files, for browsers.
 
 import script from '#worker-script'
+import type { None, Only, TableReportFor } from './api/asked.js'
 import { type FileSweep, openTable } from './hosts/browser/open-table.js'
 import type { Blobs, BrowserOptions } from './hosts/browser/options.js'
 import { invalidOption } from './input/options.js'
-import type { AnyReport, MulticlassReport, MultilabelReport, Report } from './report/report.js'
+import type { MulticlassReport, MultilabelReport, Report } from './report/report.js'
 
 export type { ModelReport } from './analyses/report.js'
 export { type ErrorCode, RocsweepError } from './errors.js'
@@ -12,40 +13,23 @@ export type { OperatingPoint } from './metrics/decision.js'
 export type { Progress } from './options/types.js'
 export type { Blobs, BrowserOptions, FileSweep, MulticlassReport, MultilabelReport, Report }
 
-type MulticlassOptions = BrowserOptions &
-  (Required<Pick<BrowserOptions, 'classes'>> | { predicted: string })
-
-/**
- * Evaluates several labels a row, and resolves to the report that `rocsweep --json` prints.
- * @example
- * const options = { multilabel: ['is_cat', 'is_dog'], score: ['cat', 'dog'] }
- * const report = await evaluateFile(input.files, options)
- * console.log(report.multilabel.macro.rocAuc)
- */
-export function evaluateFile(
-  files: Blobs,
-  options: BrowserOptions & { multilabel: readonly string[] },
-): Promise<MultilabelReport>
-/**
- * Reads one or more files in a Web Worker, and resolves to the report that `rocsweep --json` prints.
- *
- * @example
- * const report = await evaluateFile(input.files, { classes: ['cat', 'dog', 'fox'] })
- * console.log(report.multiclass.accuracy)
- */
-export function evaluateFile(files: Blobs, options: MulticlassOptions): Promise<MulticlassReport>
 /**
  * Reads one or more files in a Web Worker, and resolves to the report that `rocsweep --json` prints.
  *
  * @example
  * const report = await evaluateFile(input.files, { label: 'is_fraud', ci: 'delong' })
  * console.log(report.models[0].rocAuc)
+ * @example
+ * const report = await evaluateFile(input.files, { classes: ['cat', 'dog', 'fox'] })
+ * console.log(report.multiclass.accuracy)
  */
-export function evaluateFile(files: Blobs, options?: BrowserOptions): Promise<Report>
-export async function evaluateFile(files: Blobs, options: BrowserOptions = {}): Promise<AnyReport> {
-  const { report, close } = await openTable(script, files, options)
+export async function evaluateFile<Given extends BrowserOptions = None>(
+  files: Blobs,
+  options?: Only<Given, BrowserOptions>,
+): Promise<TableReportFor<Given>> {
+  const { report, close } = await openTable(script, files, options === undefined ? {} : options)
   await close()
-  return report
+  return report as TableReportFor<Given>
 }
 
 /**

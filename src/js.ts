@@ -1,13 +1,14 @@
 // The array API with no WebAssembly in it.
 
 import * as accumulator from './api/accumulator.js'
+import * as binary from './api/binary.js'
 import { bind, bindMetric } from './api/bind.js'
 import * as curves from './api/curves.js'
 import * as metrics from './api/metrics.js'
 import * as multiclass from './api/multiclass.js'
 import * as multilabel from './api/multilabel.js'
 import * as sorted from './api/sorted.js'
-import * as study from './api/study.js'
+import * as table from './api/table.js'
 import type { Api } from './api/types.js'
 import { createJsBackend } from './backend/js/backend.js'
 import { lazily } from './backend/lazily.js'
@@ -37,19 +38,23 @@ export const confusionCurve: Api['confusionCurve'] = /* @__PURE__ */ bindMetric(
   curves.confusionCurve,
 )
 export const gainCurve: Api['gainCurve'] = /* @__PURE__ */ bindMetric(started, curves.gainCurve)
-export const evaluate: Api['evaluate'] = /* @__PURE__ */ bindMetric(started, study.evaluate)
-export const evaluateModels: Api['evaluateModels'] = /* @__PURE__ */ bind(
+export const evaluate = /* @__PURE__ */ bindMetric(started, binary.evaluate) as Api['evaluate']
+export const evaluateModels = /* @__PURE__ */ bind(
   started,
-  study.evaluateModels,
-)
-export const evaluateMulticlass: Api['evaluateMulticlass'] = /* @__PURE__ */ bind(
+  binary.evaluateModels,
+) as Api['evaluateModels']
+export const evaluateMulticlass = /* @__PURE__ */ bind(
   started,
   multiclass.evaluateMulticlass,
-)
-export const evaluateMultilabel: Api['evaluateMultilabel'] = /* @__PURE__ */ bind(
+) as Api['evaluateMulticlass']
+export const evaluateMultilabel = /* @__PURE__ */ bind(
   started,
   multilabel.evaluateMultilabel,
-)
+) as Api['evaluateMultilabel']
+export const evaluateTable = /* @__PURE__ */ bind(
+  started,
+  table.evaluateTable,
+) as Api['evaluateTable']
 export const sweep: Api['sweep'] = /* @__PURE__ */ bind(started, sorted.sweep)
 export const createAccumulator: Api['createAccumulator'] = /* @__PURE__ */ bind(
   started,

@@ -20,7 +20,7 @@ const LAYERS = [
   ['input'],
   ['engine'],
   ['backend'],
-  ['errors.ts', 'text.ts'],
+  ['errors.ts', 'option-names.ts', 'text.ts'],
 ]
 
 type Imports = Map<string, string[]>

@@ -1,7 +1,7 @@
 // Python's list of keyword arguments is made from the options' declarations. `vitest -u` writes it anew.
 
 import { expect, test } from 'vitest'
-import { inKeywords, KEYWORDS } from '../src/hosts/python/keywords.js'
+import { ARGUMENTS } from '../src/hosts/python/keywords.js'
 
 const SOURCES = ['labels', 'chooseOn', 'train', 'reference']
 const PREAMBLE = `"""The keyword arguments of \`evaluate\`. test/python-options.test.ts writes this file."""
@@ -14,7 +14,7 @@ from typing import Any, SupportsFloat, SupportsIndex, TypedDict
 class Options(TypedDict, total=False):
 `
 
-function typeOf({ name, rule: [, takes], parse, value, choices }: (typeof KEYWORDS)[number]) {
+function typeOf({ name, rule: [, takes], parse, value, choices }: (typeof ARGUMENTS)[number]) {
   if (SOURCES.includes(name)) return 'object'
   if (name === 'baseline') return 'str | PathLike[str] | Mapping[str, Any] | None'
   const isName = /^(?:COL|GROUP|MODEL)$/.test(value ?? '')
@@ -34,16 +34,6 @@ function typeOf({ name, rule: [, takes], parse, value, choices }: (typeof KEYWOR
 }
 
 test("Python's keyword arguments are the options", async () => {
-  const lines = KEYWORDS.map((option) => `    ${option.keyword}: ${typeOf(option)}\n`)
+  const lines = ARGUMENTS.map((option) => `    ${option.keyword}: ${typeOf(option)}\n`)
   await expect(PREAMBLE + lines.join('')).toMatchFileSnapshot('../python/rocsweep/_options.py')
-})
-
-test.each([
-  ['Give --cost-fp and --cost-fn.', 'Give cost_fp= and cost_fn=.'],
-  ['Needs --ci delong or --best cost.', 'Needs ci="delong" or best="cost".'],
-  ['Give --drop-missing to go on, or --skip 3.', 'Give drop_missing=True to go on, or skip=3.'],
-  ['Join with --on "--by", not "a \\" --by".', 'Join with on="--by", not "a \\" --by".'],
-  ['--by.csv: give --no-header.', '--by.csv: give header=False.'],
-])('%s names keyword arguments', (message, expected) => {
-  expect(inKeywords(message, '--by.csv')).toBe(expected)
 })

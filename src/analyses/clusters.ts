@@ -9,6 +9,7 @@ import { PAUSE, type Steps } from '../engine/work.js'
 import type { Shapes } from '../engine/workspace.js'
 import { hasClusters } from '../estimate/design.js'
 import { invalidOption } from '../input/options.js'
+import { spell } from '../option-names.js'
 import type { Settings } from '../options/settings.js'
 import { counted } from '../text.js'
 import type { Analysis, Scanned } from './analysis.js'
@@ -103,7 +104,7 @@ export function* weighClusters(run: Runner, table: Scanned): Steps {
   settings.cluster = true
   if (!settings.ci || settings.ci === 'bootstrap') return
   throw invalidOption(
-    `Some scored rows share an id of --on, so they are not independent, and the intervals of --ci ${settings.ci} could be ${Math.sqrt(effect).toFixed(2)} times too narrow. Use --ci bootstrap, which draws them together, or keep one row for each id.`,
+    `Some scored rows share an id of ${spell('on')}, so they are not independent, and the intervals of ${spell('ci', settings.ci)} could be ${Math.sqrt(effect).toFixed(2)} times too narrow. Use ${spell('ci', 'bootstrap')}, which draws them together, or keep one row for each id.`,
     'ci',
     'on',
   )

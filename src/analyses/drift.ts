@@ -19,6 +19,7 @@ import {
   stabilityOf,
 } from '../metrics/psi.js'
 import { twoSampleFold } from '../metrics/two-samples.js'
+import { spell } from '../option-names.js'
 import type { Analysis, Scanned } from './analysis.js'
 import { foldingPass, totalsOfStore } from './folding-pass.js'
 import { binningSegments, countingGroups } from './groups/reference-bins.js'
@@ -59,7 +60,7 @@ export function isNarrow(tables: readonly Scanned[], score: number): boolean {
 }
 
 export function differentScores(problem: string): RocsweepError {
-  const message = `${problem} Drift needs the same score columns in both. Name them with --score.`
+  const message = `${problem} Drift needs the same score columns in both. Name them with ${spell('score')}.`
   return new RocsweepError('UNKNOWN_COLUMN', message, { options: ['score', 'reference'] })
 }
 

@@ -14,6 +14,7 @@ import { PAUSE } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
 import { rowMarker, writeRowNumbers } from '../estimate/frame.js'
 import { MAX_CLASSES } from '../input/classes.js'
+import { spell } from '../option-names.js'
 import { grouped } from '../text.js'
 import type { Analysis } from './analysis.js'
 import type { Unmatched } from './id-twins.js'
@@ -234,7 +235,7 @@ export const join: Analysis<LabelNames> = {
         if (names.size > most + 1) {
           const [problem, option] = settings.multilabel
             ? ['combinations of them. Put them in the file of scores.', 'multilabel']
-            : ['ones. Check that --label names its column of classes.', 'label']
+            : [`ones. Check that ${spell('label')} names its column of classes.`, 'label']
           const message = `The file of labels has more than ${grouped(most)} different ${problem}`
           throw new RocsweepError('TOO_MANY_CLASSES', message, { options: [option] })
         }

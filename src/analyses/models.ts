@@ -17,7 +17,7 @@ import { operatingPointOf } from '../metrics/decision.js'
 import type { Distribution } from '../metrics/distribution.js'
 import type { Totals } from '../metrics/fold.js'
 import type { Vertex } from '../metrics/vertex.js'
-import { flagOf } from '../options/list.js'
+import { spell } from '../option-names.js'
 import { unusedRests } from '../options/per-model.js'
 import type { Analysis, Conclusion } from './analysis.js'
 import { type ModelReport, withoutUndefined } from './report.js'
@@ -99,7 +99,7 @@ function warnOfModels({ study, settings, report, warn }: Conclusion): void {
   for (const warning of shiftWarnings(report.oddsFactor)) warn(warning)
   const names = models.map(({ score }) => score)
   for (const option of unusedRests(settings, names))
-    warn(`The value of ${flagOf(option)} for the rest is not used, since every model has its own.`)
+    warn(`The value of ${spell(option)} for the rest is not used, since every model has its own.`)
   for (const [index, model] of models.entries()) {
     if (!model.isReversed) checkNotLogProbabilities(model, plans[index])
     for (const warning of modelWarnings(

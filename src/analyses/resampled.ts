@@ -11,6 +11,7 @@ import {
 import type { Reading } from '../estimate/cell.js'
 import { hasBothClasses } from '../metrics/fold.js'
 import { bandRatesFor, rocBandOf } from '../metrics/roc-band.js'
+import { spell } from '../option-names.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import { counted } from '../text.js'
 import type { Conclusion } from './analysis.js'
@@ -46,7 +47,7 @@ export function* resampleWhole(
     settings.multiclass ? decision : 0,
   )
   if (all * bytes > resultBytes) {
-    const message = `The figures of ${counted(all, 'replicate')} do not fit in memory. Lower --replicates, or raise --memory.`
+    const message = `The figures of ${counted(all, 'replicate')} do not fit in memory. Lower ${spell('replicates')}, or raise ${spell('memory')}.`
     throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['replicates', 'memory'] })
   }
   const replicates = yield* resample(run, sampleOf(study.table), problems, rates)

@@ -6,6 +6,7 @@ import { hasBothClasses, type Totals } from '../metrics/fold.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { givesProbabilities } from '../metrics/probability.js'
 import { areProbabilities } from '../metrics/spread.js'
+import { spell } from '../option-names.js'
 import type { Settings } from '../options/settings.js'
 import { counted, percent, quoted } from '../text.js'
 import type { NamedModel } from './analysis.js'
@@ -68,7 +69,7 @@ export function checkNotLogProbabilities(
   )
     return
   throw invalidOption(
-    `The scores${score && ` of ${quoted(score)}`} reach 0 but never pass it, and fit the labels as log-probabilities, not as logits. Give their exponentials, or leave out --logits to only rank them.`,
+    `The scores${score && ` of ${quoted(score)}`} reach 0 but never pass it, and fit the labels as log-probabilities, not as logits. Give their exponentials, or leave out ${spell('logits', true)} to only rank them.`,
     'logits',
   )
 }
@@ -82,7 +83,7 @@ function scoreWarnings(
   return [
     logits &&
       areProbabilities(spread) &&
-      'The scores are read as logits, but all lie between 0 and 1. If they are probabilities already, leave out --logits.',
+      `The scores are read as logits, but all lie between 0 and 1. If they are probabilities already, leave out ${spell('logits', true)}.`,
     logits &&
       rows >= FEW_FOR_CONFIDENCE &&
       highest <= 0 &&

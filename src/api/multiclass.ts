@@ -1,36 +1,17 @@
-import type { MulticlassGroup } from '../analyses/report.js'
 import type { Backend } from '../backend/backend.js'
-import { keysOfNames } from '../engine/keys.js'
-import { runNow } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
-import type { Multiclass } from '../estimate/report.js'
-import {
-  amountsOf,
-  checkLabel,
-  checkList,
-  checkNoNaN,
-  checkNotEmpty,
-  floatsOf,
-} from '../input/arrays.js'
+import { amountsOf, checkLabel, checkList, checkNotEmpty } from '../input/arrays.js'
 import { CLASSES, ClassList } from '../input/classes.js'
-import {
-  checkOptions,
-  invalidOption,
-  isList,
-  LIST,
-  RATIO_RULES,
-  wholeRule,
-} from '../input/options.js'
+import type { Label } from '../input/labels.js'
+import { checkOptions, invalidOption, isList, LIST, wholeRule } from '../input/options.js'
 import { columnsOfTensor } from '../input/tensors.js'
 import { valuesOf } from '../input/vectors.js'
-import { checkSettings } from '../options/conflicts.js'
+import { PROPERTIES, withSpelling } from '../option-names.js'
 import { ARRAY_RULES } from '../options/list.js'
-import type { Settings } from '../options/settings.js'
-import { arrayTable } from '../study/array-table.js'
-import { inProcessHost } from '../study/host.js'
-import { runStudy } from '../study/run.js'
-import { quoted } from '../text.js'
-import { groupsOf } from './row-groups.js'
+import { checkWithoutClassScores } from '../options/tasks.js'
+import type { Arrays } from '../study/array-table.js'
+import type { ArrayTask } from './study.js'
+import { scoresOf, study } from './study.js'
 import type {
   ClassOutputs,
   EvaluateMulticlassOptions,
@@ -38,12 +19,6 @@ import type {
   MulticlassEvaluation,
   Numbers,
 } from './types.js'
-
-function rules() {
-  const { by, logits, ci, level, replicates, seed } = ARRAY_RULES
-  const shared = { by, logits, ci, level, replicates, seed }
-  return { ...RATIO_RULES, ...shared, weights: LIST, classes: CLASSES, topK: wholeRule(1) }
-}
 
 function indicesOf(name: string, column: Labels, classes: ClassList): Int32Array {
   const values = valuesOf(column)
@@ -70,67 +45,74 @@ function columnsOfRows(rows: ArrayLike<Numbers>, classes: readonly unknown[]): N
   throw new RocsweepError('LENGTH_MISMATCH', message)
 }
 
+/** Undefined where the outputs are predicted classes. `length` is the number of rows, where labels tell it. */
+function scoreColumns(
+  outputs: unknown,
+  given: readonly Label[] | undefined,
+  length?: number,
+): Numbers[] | undefined {
+  if (!isList(outputs)) {
+    const byName: Record<string, Numbers> = Object(outputs)
+    if (Object.keys(byName).length >= 2) return given?.map((name) => byName[String(name)])
+    const message = `Give each class's scores under its name, an array of scores a row, or a predicted class a row.`
+    throw new RocsweepError('INVALID_INPUT', message)
+  }
+  const list = valuesOf<unknown>(outputs)
+  if (isList(list[0])) {
+    if (given) return columnsOfRows(list as ArrayLike<Numbers>, given)
+    throw invalidOption('Rows of scores need the `classes` option, to say which score is whose.')
+  }
+  if (!ArrayBuffer.isView(outputs) || list.length === length) return undefined
+  const rows = length ?? Math.floor(list.length / (given?.length ?? 1))
+  return columnsOfTensor(list as ArrayLike<number>, rows, given?.length)
+}
+
+function arraysOf(
+  labels: Labels,
+  outputs: unknown,
+  weights?: Numbers,
+  order?: readonly Label[],
+): Arrays {
+  checkList('labels', labels)
+  const { length } = labels
+  checkNotEmpty(length)
+  const given = order ?? (isList(outputs) ? undefined : Object.keys(Object(outputs)))
+  const columns = scoreColumns(outputs, given, length)
+  if (!columns) checkList('predictions', outputs, length)
+  const classes = new ClassList(given)
+  const truths = indicesOf('labels', labels, classes)
+  const predictions = columns ? undefined : indicesOf('predictions', outputs as Labels, classes)
+  const names = classes.inOrder()
+  const frame = {
+    classes: new Uint8Array(length),
+    labels: truths,
+    predictions,
+    classNames: classes.names,
+    scores: scoresOf(columns?.map((values, index) => [names[index], values]) ?? [], length),
+    weights: weights && amountsOf('weights', weights, length),
+  }
+  return { frame, names: columns ? names : [], classNames: names }
+}
+
+const TASK: ArrayTask = {
+  settings: { multiclass: true },
+  rowsOf: ({ labels, scores, weights }, names) =>
+    arraysOf(labels as Labels, scores, weights, names),
+  modelsOf(scores, names) {
+    const columns = scoreColumns(scores, names) ?? []
+    return names.map((name, index) => [name, columns[index]])
+  },
+}
+
 export function evaluateMulticlass(
   backend: Backend,
   labels: Labels,
   outputs: ClassOutputs,
   options: EvaluateMulticlassOptions = {},
 ): MulticlassEvaluation {
-  checkOptions(options, rules())
-  const { weights: _weights, classes: _classes, by, ...plain } = options
-  const settings: Settings = { ...plain, by: by && true, multiclass: true }
-  checkSettings(settings, (name) => `\`${name}\``)
-  checkList('labels', labels)
-  const { length } = labels
-  checkNotEmpty(length)
-  const list = isList(outputs) ? valuesOf<unknown>(outputs) : undefined
-  const byName = list ? undefined : (Object(outputs) as Record<string, Numbers>)
-  const given = options.classes ?? (byName && Object.keys(byName))
-  if (byName && Object.keys(byName).length < 2) {
-    const message = `Give each class's scores under its name, an array of scores a row, or a predicted class a row.`
-    throw new RocsweepError('INVALID_INPUT', message)
-  }
-  let columns = byName && given?.map((name) => byName[String(name)])
-  if (list && isList(list[0])) {
-    if (!given)
-      throw invalidOption('Rows of scores need the `classes` option, to say which score is whose.')
-    columns = columnsOfRows(list as ArrayLike<Numbers>, given)
-  } else if (ArrayBuffer.isView(outputs) && list && list.length !== length) {
-    columns = columnsOfTensor(list as ArrayLike<number>, length, given?.length)
-  }
-  if (!columns) checkList('predictions', outputs, length)
-  if (!columns && options.topK) throw invalidOption('`topK` needs scores, not predictions.')
-  if (!columns && options.logits)
-    throw invalidOption('`logits` needs scores, not predictions.', 'logits')
-
-  const classes = new ClassList(given)
-  const truths = indicesOf('labels', labels, classes)
-  const predictions = columns ? undefined : indicesOf('predictions', list as Labels, classes)
-  const names = classes.inOrder()
-  const scores = columns?.map((values, index) => {
-    const floats = floatsOf(`scores of ${quoted(names[index])}`, values, length)
-    checkNoNaN(`scores of ${quoted(names[index])}`, floats)
-    return floats
-  })
-  const weights = options.weights && amountsOf('weights', options.weights, length)
-  const groups = by && groupsOf(by, length)
-  const frame = {
-    by: groups && [keysOfNames(groups.codes, groups.names, new Float64Array(length))],
-    classes: new Uint8Array(length),
-    labels: truths,
-    predictions,
-    classNames: classes.names,
-    scores: scores ?? [],
-    weights,
-  }
-  const host = inProcessHost(backend)
-  const main = arrayTable(host.engine, { frame, names: scores ? names : [], classNames: names })
-  const { report, release } = runNow(runStudy(host, { main }, settings))
-  release()
-  return {
-    rows: length,
-    ...(report.multiclass as Multiclass),
-    ...(report.groups && { groups: report.groups as unknown as MulticlassGroup[] }),
-    warnings: report.warnings,
-  }
+  checkOptions(options, { ...ARRAY_RULES, weights: LIST, classes: CLASSES, topK: wholeRule(1) })
+  const arrays = arraysOf(labels, outputs, options.weights, options.classes)
+  if (arrays.frame.predictions) withSpelling(PROPERTIES, () => checkWithoutClassScores(options))
+  const { rows, multiclass, models: _, ...rest } = study(backend, TASK, arrays, options)
+  return { rows, ...multiclass, ...rest } as MulticlassEvaluation
 }

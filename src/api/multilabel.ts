@@ -1,26 +1,22 @@
 import type { Backend } from '../backend/backend.js'
-import { runNow } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
-import type { Multilabel } from '../estimate/report.js'
+import type { RowOptions } from '../input/arrays.js'
 import {
   amountsOf,
   checkList,
-  checkNoNaN,
   checkNotEmpty,
   classesOf,
-  floatsOf,
   POSITIVE_OPTION,
   ROW_RULES,
 } from '../input/arrays.js'
 import { BinaryLabels } from '../input/labels.js'
-import { checkOptions, isList, NUMBER, RATIO_RULES } from '../input/options.js'
+import { checkOptions, isList } from '../input/options.js'
 import { valuesOf } from '../input/vectors.js'
 import { ARRAY_RULES } from '../options/list.js'
-import { settingsOf } from '../options/settings.js'
-import { arrayTable } from '../study/array-table.js'
-import { inProcessHost } from '../study/host.js'
-import { runStudy } from '../study/run.js'
+import type { Arrays } from '../study/array-table.js'
 import { counted, listed, quoted } from '../text.js'
+import type { ArrayTask, Models } from './study.js'
+import { scoresOf, study } from './study.js'
 import type {
   ByLabel,
   EvaluateMultilabelOptions,
@@ -77,22 +73,24 @@ function pairedColumns(labels: ByLabel<Labels>, scores: ByLabel<Numbers>) {
   }
 }
 
-export function evaluateMultilabel(
-  backend: Backend,
-  labels: ByLabel<Labels>,
-  scores: ByLabel<Numbers>,
-  options: EvaluateMultilabelOptions = {},
-): MultilabelEvaluation {
-  const { logits } = ARRAY_RULES
-  checkOptions(options, { ...ROW_RULES, ...RATIO_RULES, threshold: NUMBER, logits })
-  checkLogitsOrThreshold(options, (name) => `\`${name}\``)
-  const { names, truths, outputs } = pairedColumns(labels, scores)
+/** The columns of other rows, in the order of the main rows' labels. */
+function inOrder<Column>(
+  title: string,
+  given: unknown,
+  names: readonly string[],
+): [string, Column][] {
+  const columns = columnsOf(title, given as ByLabel<Column>)
+  return names.map((name, at) => [name, columns.get(isList(given) ? String(at) : name) as Column])
+}
+
+function arraysOf(truths: Labels[], models: Models, { positive, weights }: RowOptions): Arrays {
+  const names = models.map(([name]) => name)
   const length = truths[0]?.length
   const labelClasses = truths.map((column, index) => {
     const title = `labels of ${quoted(names[index])}`
     checkList(title, column, length)
     checkNotEmpty(length)
-    const known = new BinaryLabels(options.positive, POSITIVE_OPTION)
+    const known = new BinaryLabels(positive, POSITIVE_OPTION)
     const { classes } = classesOf(title, column, known)
     known.positiveLabel(title)
     return classes
@@ -100,18 +98,36 @@ export function evaluateMultilabel(
   const frame = {
     classes: new Uint8Array(length),
     labelClasses,
-    scores: outputs.map((column, index) => {
-      const title = `scores of ${quoted(names[index])}`
-      const floats = floatsOf(title, column, length)
-      checkNoNaN(title, floats)
-      return floats
-    }),
-    weights: options.weights && amountsOf('weights', options.weights, length),
+    scores: scoresOf(models, length),
+    weights: weights && amountsOf('weights', weights, length),
   }
-  const host = inProcessHost(backend)
-  const main = arrayTable(host.engine, { frame, names, classNames: names })
-  const settings = settingsOf({ ...options, multilabel: names })
-  const { report, release } = runNow(runStudy(host, { main }, settings))
-  release()
-  return { rows: length, ...(report.multilabel as Multilabel), warnings: report.warnings }
+  return { frame, names, classNames: names }
+}
+
+function taskOf({ positive }: RowOptions): ArrayTask {
+  return {
+    settings: { multilabel: true },
+    modelsOf: (scores, names) => inOrder('scores', scores, names),
+    rowsOf({ labels, scores, weights }, names) {
+      const truths = inOrder<Labels>('labels', labels, names).map(([, column]) => column)
+      return arraysOf(truths, inOrder('scores', scores, names), { positive, weights })
+    },
+  }
+}
+
+export function evaluateMultilabel(
+  backend: Backend,
+  labels: ByLabel<Labels>,
+  scores: ByLabel<Numbers>,
+  options: EvaluateMultilabelOptions = {},
+): MultilabelEvaluation {
+  checkOptions(options, { ...ROW_RULES, ...ARRAY_RULES })
+  const { names, truths, outputs } = pairedColumns(labels, scores)
+  const arrays = arraysOf(
+    truths,
+    names.map((name, at) => [name, outputs[at]]),
+    options,
+  )
+  const { rows, multilabel, models: _, ...rest } = study(backend, taskOf(options), arrays, options)
+  return { rows, ...multilabel, ...rest } as MultilabelEvaluation
 }

@@ -19,6 +19,7 @@ export type {
   EvaluateMulticlassOptions,
   EvaluateMultilabelOptions,
   EvaluateOptions,
+  EvaluateTableOptions,
   Evaluation,
   GainCurve,
   MulticlassEvaluation,

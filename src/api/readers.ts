@@ -1,10 +1,10 @@
 // The functions that read rows which are already held: an accumulator's, or a sweep's.
 
 import { checkOptions } from '../input/options.js'
+import { evaluate } from './binary.js'
 import type { Metric } from './bind.js'
 import * as curves from './curves.js'
 import * as metrics from './metrics.js'
-import { evaluate } from './study.js'
 import type { AccumulatedMetrics } from './types.js'
 
 type AnyMetric = Metric<object, unknown>

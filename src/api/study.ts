@@ -1,53 +1,59 @@
-// The array API's way into a study.
+// The array API's way into a study, for every task. The task reads labels and scores, and the other
+// columns and the other rows are read here.
 
 import type { Scanned } from '../analyses/analysis.js'
-import type { StudyReport } from '../analyses/report.js'
-import type { Backend } from '../backend/backend.js'
-import { type Keys, keysOfNames, keysOfNumbers } from '../engine/keys.js'
+import type { ModelReport, StudyReport } from '../analyses/report.js'
+import type { Backend, Floats } from '../backend/backend.js'
+import type { Keys } from '../engine/keys.js'
+import { keysOfNames, keysOfNumbers } from '../engine/keys.js'
 import type { Engine } from '../engine/ranges.js'
 import { runNow } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
+import type { TaskReport } from '../estimate/report.js'
 import {
-  type ArrayInput,
-  allPositive,
   amountsOf,
   checkList,
   checkNoNaN,
   checkNotEmpty,
   floatsOf,
-  inputOf,
-  ROW_RULES,
+  type Numbers,
 } from '../input/arrays.js'
-import { checkOptions, invalidOption, isList, LIST, type Rule } from '../input/options.js'
+import type { Rule } from '../input/options.js'
+import { checkOptions, invalidOption, isList, LIST } from '../input/options.js'
 import { valuesOf } from '../input/vectors.js'
+import { PROPERTIES, withSpelling } from '../option-names.js'
 import { checkSettings } from '../options/conflicts.js'
 import { COSTS } from '../options/declare.js'
 import { ARRAY_RULES } from '../options/list.js'
 import { checkModelNames } from '../options/per-model.js'
+import type { Settings } from '../options/settings.js'
 import { settingsOf } from '../options/settings.js'
-import { type Arrays, arrayTable } from '../study/array-table.js'
+import { checkTask } from '../options/tasks.js'
+import type { Arrays } from '../study/array-table.js'
+import { arrayTable } from '../study/array-table.js'
 import { inProcessHost } from '../study/host.js'
-import { runStudy, type Scannable } from '../study/run.js'
+import type { Scannable } from '../study/run.js'
+import { runStudy } from '../study/run.js'
 import { grouped, quoted } from '../text.js'
-import type { Metric } from './bind.js'
 import { covariatesOf } from './covariates.js'
 import { groupsOf } from './row-groups.js'
-import type {
-  Columns,
-  EvaluateOptions,
-  Evaluation,
-  Labels,
-  ModelScores,
-  Names,
-  Numbers,
-  OtherRows,
-  ReferenceRows,
-  StudyArrayOptions,
-} from './types.js'
+import type { Columns, Names, OtherRows, ReferenceRows, StudyArrayOptions } from './types.js'
+
+export type Models = [name: string, scores: Numbers][]
+
+type Given = Pick<OtherRows<unknown>, 'scores' | 'weights'> & { labels: unknown }
+
+/** How a task reads the rows of `chooseOn`, `train` and `reference`. `names` are those of the main rows' scores. */
+export interface ArrayTask {
+  settings?: Pick<Settings, 'multiclass' | 'multilabel'>
+  rowsOf(given: Given, names: readonly string[]): Arrays
+  modelsOf(scores: unknown, names: readonly string[]): Models
+}
 
 const ANYTHING: Rule = ['', () => true]
+
 const OTHER_RULES = {
-  labels: LIST,
+  labels: ANYTHING,
   scores: ANYTHING,
   weights: LIST,
   costFp: COSTS,
@@ -56,7 +62,15 @@ const OTHER_RULES = {
   features: ARRAY_RULES.features,
 }
 
-type Models = [name: string, scores: Numbers][]
+const titleOf = (name: string) => (name ? `scores of ${quoted(name)}` : 'scores')
+
+export function scoresOf(models: Models, length: number): Floats[] {
+  return models.map(([name, values]) => {
+    const floats = floatsOf(titleOf(name), values, length)
+    checkNoNaN(titleOf(name), floats)
+    return floats
+  })
+}
 
 function areWhole(values: ArrayLike<unknown>): values is ArrayLike<number> {
   for (let index = 0; index < values.length; index++)
@@ -73,47 +87,23 @@ function keysOf(name: string, column: Names, length: number): Keys {
   return keysOfNames(codes, names, new Float64Array(length))
 }
 
-/** The first model's rows, with those of the other models and the other columns added. */
-function arraysOf(
-  { rows, positiveLabel }: ArrayInput,
-  models: Models,
-  columns: Columns,
-  wanted?: string[],
-): Arrays {
-  const { classes, weights } = rows
-  const { length } = classes
-  const costs = (name: 'costFp' | 'costFn') =>
-    typeof columns[name] === 'object' ? amountsOf(name, columns[name], length) : undefined
-  const keys = (name: 'by' | 'cluster' | 'id' | 'query') =>
-    columns[name] && keysOf(name, columns[name], length)
-  if (weights && !allPositive(weights)) amountsOf('weights', weights, length)
-  const scores = models.map(([name, values], index) => {
-    const title = name ? `scores of ${quoted(name)}` : 'scores'
-    const floats = index === 0 ? rows.keys : floatsOf(title, values, length)
-    checkNoNaN(title, floats)
-    return floats
-  })
-  const by = keys('by')
-  const names = { by: by && [by], cluster: keys('cluster'), id: keys('id'), query: keys('query') }
+/** `wanted` are the covariates to take. */
+function withColumns(arrays: Arrays, columns: Columns, wanted?: string[]): Arrays {
+  const { length } = arrays.frame.classes
+  const [costFp, costFn] = (['costFp', 'costFn'] as const).map((name) =>
+    typeof columns[name] === 'object' ? amountsOf(name, columns[name], length) : undefined,
+  )
+  const [by, cluster, id, query] = (['by', 'cluster', 'id', 'query'] as const).map(
+    (name) => columns[name] && keysOf(name, columns[name], length),
+  )
   const { features, featureNames } = covariatesOf(columns.features, length, wanted)
-  const frame = {
-    classes,
-    features,
-    scores,
-    weights,
-    costFp: costs('costFp'),
-    costFn: costs('costFn'),
-    ...names,
-  }
-  return { frame, positiveLabel, featureNames, names: models.map(([name]) => name) }
-}
-
-function modelsIn(scores: unknown, names: readonly string[]): Models {
-  return names.map((name) => [name, name ? Object(scores)[name] : scores])
+  const frame = { ...arrays.frame, costFp, costFn, by: by && [by], cluster, id, query, features }
+  return { ...arrays, frame, featureNames }
 }
 
 /** Where only the main rows have weights, each of these weighs 1. */
 function referenceArrays(
+  task: ArrayTask,
   reference: ReferenceRows<unknown>,
   { names, frame, featureNames }: Arrays,
 ): Arrays {
@@ -123,13 +113,9 @@ function referenceArrays(
     by: LIST,
     features: ARRAY_RULES.features,
   })
-  const columns = modelsIn(reference.scores, names).map(([name, values]) => ({
-    title: name ? `scores of ${quoted(name)}` : 'scores',
-    values,
-  }))
-  const all = reference.weights
-    ? [...columns, { title: 'weights', values: reference.weights }]
-    : columns
+  const models = task.modelsOf(reference.scores, names)
+  const all = models.map(([name, values]) => ({ title: titleOf(name), values }))
+  if (reference.weights) all.push({ title: 'weights', values: reference.weights })
   for (const { title, values } of all) {
     checkList(title, values)
     if (values.length === all[0].values.length) continue
@@ -140,42 +126,23 @@ function referenceArrays(
     throw invalidOption('by is given, but the main rows have no groups.', 'by')
   const { length } = all[0].values
   checkNotEmpty(length)
-  const scores = columns.map(({ title, values }) => {
-    const floats = floatsOf(title, values, length)
-    checkNoNaN(title, floats)
-    return floats
-  })
   let weights = reference.weights && amountsOf('weights', reference.weights, length)
   if (frame.weights) weights ??= new Float64Array(length).fill(1)
-  const { features } = covariatesOf(reference.features, length, featureNames)
-  return {
-    frame: {
-      classes: new Uint8Array(length),
-      scores,
-      weights,
-      features,
-      by: reference.by && [keysOf('by', reference.by, length)],
-    },
-    names,
-    featureNames,
-  }
+  const own = { classes: new Uint8Array(length), scores: scoresOf(models, length), weights }
+  return withColumns({ frame: own, names }, reference, featureNames)
 }
 
-/** The rows of `chooseOn` or `train`, whose scores come in the same form as the main ones. */
-function otherArrays<Scores>(
+function otherArrays(
+  task: ArrayTask,
   option: 'chooseOn' | 'train',
-  other: OtherRows<unknown>,
+  other: OtherRows<unknown, unknown>,
   { names, featureNames }: Arrays,
-  options: StudyArrayOptions<Scores>,
+  options: Columns,
 ): Arrays {
   checkOptions(other, OTHER_RULES)
-  const models = modelsIn(other.scores, names)
-  const input = inputOf(other.labels, models[0][1], {
-    weights: other.weights,
-    positive: options.positive,
-  })
+  const arrays = task.rowsOf(other, names)
   if (option === 'train')
-    return arraysOf(input, models, { id: other.id, features: other.features }, featureNames)
+    return withColumns(arrays, { id: other.id, features: other.features }, featureNames)
   if (other.features)
     throw invalidOption('features has no use in choosing a threshold.', 'features')
   const [costFp, costFn] = (['costFp', 'costFn'] as const).map((name) => {
@@ -185,21 +152,21 @@ function otherArrays<Scores>(
       throw invalidOption(`${name} is given, but the main rows have no costs.`, name)
     return other[name] ?? options[name]
   })
-  const costs = settingsOf({ costFp, costFn })
-  return { ...arraysOf(input, models, { costFp, costFn }), costs }
+  return { ...withColumns(arrays, { costFp, costFn }), costs: settingsOf({ costFp, costFn }) }
 }
 
-function otherTable<Scores>(
+function otherTable(
   engine: Engine,
+  task: ArrayTask,
   option: 'chooseOn' | 'train' | 'reference',
   main: Arrays,
-  options: StudyArrayOptions<Scores>,
+  options: StudyArrayOptions<unknown, unknown>,
 ): Scannable<Scanned> | undefined {
   try {
     const arrays =
       option === 'reference'
-        ? options.reference && referenceArrays(options.reference, main)
-        : options[option] && otherArrays(option, options[option], main, options)
+        ? options.reference && referenceArrays(task, options.reference, main)
+        : options[option] && otherArrays(task, option, options[option], main, options)
     return arrays && arrayTable(engine, arrays)
   } catch (error) {
     throw error instanceof RocsweepError
@@ -208,56 +175,31 @@ function otherTable<Scores>(
   }
 }
 
-function study<Scores>(
+/** `given` has the main rows' labels, scores and weights. */
+export function study(
   backend: Backend,
-  input: ArrayInput,
-  models: Models,
-  options: StudyArrayOptions<Scores>,
-): StudyReport {
-  const settings = settingsOf({ ...options, weight: input.rows.weights })
-  const spell = (name: string) => `\`${name}\``
-  checkSettings(settings, spell)
-  checkModelNames(
-    settings,
-    models.map(([name]) => name),
-    spell,
-  )
-  const host = inProcessHost(backend)
-  const arrays = arraysOf(input, models, options, options.features && Object.keys(options.features))
-  const [chooseOn, train, reference] = (['chooseOn', 'train', 'reference'] as const).map((option) =>
-    otherTable(host.engine, option, arrays, options),
-  )
-  const { report, release } = runNow(
-    runStudy(host, { main: arrayTable(host.engine, arrays), chooseOn, train, reference }, settings),
-  )
-  release()
-  return report
-}
-
-function evaluateOne(backend: Backend, input: ArrayInput, options: EvaluateOptions): Evaluation {
-  const { models, warnings, ...rest } = study(backend, input, [['', input.rows.keys]], options)
-  const { score: _, ...figures } = models[0]
-  return { ...rest, ...figures, warnings }
-}
-
-export const evaluate: Metric<EvaluateOptions, Evaluation> = {
-  rules: ARRAY_RULES,
-  compute: evaluateOne,
-}
-
-export function evaluateModels(
-  backend: Backend,
-  labels: Labels,
-  scores: ModelScores,
-  options: StudyArrayOptions<ModelScores> = {},
-): StudyReport {
-  checkOptions(options, { ...ROW_RULES, ...ARRAY_RULES })
-  const models = isList(scores) ? [] : Object.entries(scores ?? {})
-  if (models.length === 0 || models.some(([name]) => name === '')) {
-    throw new RocsweepError(
-      'INVALID_INPUT',
-      `Give each model's scores under its name, as in { first: [...], second: [...] }.`,
+  task: ArrayTask,
+  given: Arrays,
+  options: StudyArrayOptions<unknown, unknown>,
+): StudyReport & TaskReport<ModelReport> {
+  return withSpelling(PROPERTIES, () => {
+    const settings = {
+      ...settingsOf({ ...options, weight: given.frame.weights }),
+      ...task.settings,
+    }
+    checkTask(options, settings)
+    checkSettings(settings)
+    checkModelNames(settings, given.names)
+    const host = inProcessHost(backend)
+    const arrays = withColumns(given, options, options.features && Object.keys(options.features))
+    const [chooseOn, train, reference] = (['chooseOn', 'train', 'reference'] as const).map(
+      (option) => otherTable(host.engine, task, option, arrays, options),
     )
-  }
-  return study(backend, inputOf(labels, models[0][1], options), models, options)
+    const main = arrayTable(host.engine, arrays)
+    const { report, release } = runNow(
+      runStudy(host, { main, chooseOn, train, reference }, settings),
+    )
+    release()
+    return report
+  })
 }

@@ -1,9 +1,11 @@
 // The array API, as users see it. Both backends' entry points have exactly these functions.
 
+import type { Covariates } from '../analyses/features/report.js'
 import type {
   ModelReport,
   MulticlassGroup,
   MulticlassOptions,
+  MultilabelGroup,
   StudyReport,
 } from '../analyses/report.js'
 import type { BackendName } from '../backend/backend.js'
@@ -11,9 +13,13 @@ import type { Multiclass, Multilabel } from '../estimate/report.js'
 import type { Labels, Numbers, RowOptions } from '../input/arrays.js'
 import type { Label } from '../input/labels.js'
 import type { ArrowVector } from '../input/vector-types.js'
+import type { ChoiceOptions } from '../metrics/choice.js'
 import type { Confusion, RatioOptions } from '../metrics/confusion.js'
 import type { OperatingPoint } from '../metrics/decision.js'
-import type { StudyOptions } from '../options/types.js'
+import type { NOT_IN_MEMORY } from '../options/list.js'
+import type { StudyOptions, TableOptions } from '../options/types.js'
+import type { TableData } from '../table/memory-table.js'
+import type { ModelFor, None, Only, ReportFor, TableReportFor } from './asked.js'
 
 export type { Labels, Numbers, RowOptions }
 
@@ -54,8 +60,9 @@ export interface Columns {
 }
 
 /** Other rows that the same models have scored. */
-export interface OtherRows<Scores> extends Pick<Columns, 'costFp' | 'costFn' | 'id' | 'features'> {
-  labels: Labels
+export interface OtherRows<Scores, Truths = Labels>
+  extends Pick<Columns, 'costFp' | 'costFn' | 'id' | 'features'> {
+  labels: Truths
   scores: Scores
   weights?: Numbers
 }
@@ -64,11 +71,14 @@ export interface OtherRows<Scores> extends Pick<Columns, 'costFp' | 'costFn' | '
 export type ReferenceRows<Scores> = Pick<OtherRows<Scores>, 'scores' | 'weights' | 'features'> &
   Pick<Columns, 'by'>
 
-export interface StudyArrayOptions<Scores> extends RowOptions, StudyOptions, Columns {
+export interface StudyArrayOptions<Scores, Truths = Labels>
+  extends RowOptions,
+    StudyOptions,
+    Columns {
   /** The rows to choose the threshold on. */
-  chooseOn?: OtherRows<Scores>
+  chooseOn?: OtherRows<Scores, Truths>
   /** The training rows, to set beside these. */
-  train?: OtherRows<Scores>
+  train?: OtherRows<Scores, Truths>
   /** Adds `drift`: how far the scores have moved from these. */
   reference?: ReferenceRows<Scores>
 }
@@ -79,36 +89,42 @@ export type EvaluateModelsOptions = StudyArrayOptions<ModelScores>
 /** Each class's scores under its name, one array of scores a row, or one predicted class a row. */
 export type ClassOutputs = ModelScores | ArrayLike<Numbers> | Labels
 
+/** What has no meaning for several classes, or for several labels. */
+type OfRivals = 'against' | 'truePrevalence' | 'stratified'
+type OfThreshold =
+  keyof ChoiceOptions | 'threshold' | 'costFp' | 'costFn' | 'expectedLoss' | 'chooseOn'
+
 export interface EvaluateMulticlassOptions
   extends MulticlassOptions,
-    Pick<RowOptions, 'weights'>,
-    Pick<StudyOptions, 'logits' | 'level' | 'replicates' | 'seed'> {
-  /** Each row's group. */
-  by?: Names
-  ci?: 'bootstrap'
+    Omit<StudyArrayOptions<ClassOutputs>, OfRivals | OfThreshold | 'positive' | 'lowerIsPositive'> {
   /** The classes in order. Needed for one array of scores a row. */
   classes?: readonly Label[]
 }
 
-export interface MulticlassEvaluation extends Multiclass {
-  rows: number
+type OfRows = Pick<StudyReport, 'rows' | 'ids' | 'warnings'> & Partial<Covariates>
+
+export interface MulticlassEvaluation extends Multiclass<ModelReport>, OfRows {
   groups?: MulticlassGroup[]
-  warnings: string[]
 }
 
 /** A column under each label's name, or one array a row. */
 export type ByLabel<Values> = Readonly<Record<string, Values>> | ArrayLike<Values>
 
-export interface EvaluateMultilabelOptions extends RowOptions, RatioOptions {
-  /** For every label. The default is 0.5 for probabilities. */
-  threshold?: number
-  /** The scores are logits, so the threshold is 0. */
-  logits?: boolean
+export type EvaluateMultilabelOptions = Omit<
+  StudyArrayOptions<ByLabel<Numbers>, ByLabel<Labels>>,
+  OfRivals
+>
+
+export interface MultilabelEvaluation extends Multilabel<ModelReport>, OfRows {
+  groups?: MultilabelGroup[]
 }
 
-export interface MultilabelEvaluation extends Multilabel {
-  rows: number
-  warnings: string[]
+/** Those of `evaluateFile` that describe no file. Where that takes the path of other rows, this takes a table. */
+export interface EvaluateTableOptions
+  extends Omit<TableOptions, (typeof NOT_IN_MEMORY)[number]>,
+    Partial<Record<'chooseOn' | 'train' | 'reference', TableData>> {
+  /** An earlier report, whose figures a gate can name as `baseline`. */
+  baseline?: object
 }
 
 export type RocCurve = Record<'fpr' | 'tpr' | 'thresholds', Float64Array>
@@ -193,14 +209,24 @@ export interface ScoreMetrics {
    * const result = evaluate([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], { best: 'f1' })
    * result.operatingPoint.threshold // 0.35
    */
-  evaluate(labels: Labels, scores: Numbers, options?: EvaluateOptions): Evaluation
+  evaluate<Given extends EvaluateOptions = None>(
+    labels: Labels,
+    scores: Numbers,
+    options?: Only<Given, EvaluateOptions>,
+  ): ModelFor<ReportFor<Evaluation, Given>, Given>
 }
+
+type HeldOptions = Omit<EvaluateOptions, keyof RowOptions>
 
 /** The same functions, over the rows that an accumulator holds. */
 export type AccumulatedMetrics = {
-  [Name in keyof ScoreMetrics]: (
+  [Name in Exclude<keyof ScoreMetrics, 'evaluate'>]: (
     options?: Omit<NonNullable<Parameters<ScoreMetrics[Name]>[2]>, keyof RowOptions>,
   ) => ReturnType<ScoreMetrics[Name]>
+} & {
+  evaluate<Given extends HeldOptions = None>(
+    options?: Only<Given, HeldOptions>,
+  ): ModelFor<ReportFor<Evaluation, Given>, Given>
 }
 
 /** What can be read from rows that are held, by an accumulator or a sweep. */
@@ -262,18 +288,22 @@ export interface Api extends ScoreMetrics {
    * const scores = { old: [0.1, 0.4, 0.35, 0.8], tuned: [0.1, 0.2, 0.7, 0.8] }
    * evaluateModels([0, 0, 1, 1], scores).models[1].rocAuc // 1
    */
-  evaluateModels(labels: Labels, scores: ModelScores, options?: EvaluateModelsOptions): StudyReport
+  evaluateModels<Given extends EvaluateModelsOptions = None>(
+    labels: Labels,
+    scores: ModelScores,
+    options?: Only<Given, EvaluateModelsOptions>,
+  ): ReportFor<StudyReport, Given>
   /**
    * More than two classes, from scores or from predictions.
    * @example
    * const scores = { cat: [0.7, 0.2, 0.1], dog: [0.2, 0.6, 0.3], fox: [0.1, 0.2, 0.6] }
    * evaluateMulticlass(['cat', 'dog', 'fox'], scores).accuracy // 1
    */
-  evaluateMulticlass(
+  evaluateMulticlass<Given extends EvaluateMulticlassOptions = None>(
     labels: Labels,
     outputs: ClassOutputs,
-    options?: EvaluateMulticlassOptions,
-  ): MulticlassEvaluation
+    options?: Only<Given, EvaluateMulticlassOptions>,
+  ): ReportFor<MulticlassEvaluation, Given>
   /**
    * Several labels a row, each with its own score.
    * @example
@@ -281,11 +311,21 @@ export interface Api extends ScoreMetrics {
    * const scores = { cat: [0.9, 0.2, 0.7, 0.4], dog: [0.1, 0.4, 0.35, 0.8] }
    * evaluateMultilabel(labels, scores).macro.rocAuc // 0.875
    */
-  evaluateMultilabel(
+  evaluateMultilabel<Given extends EvaluateMultilabelOptions = None>(
     labels: ByLabel<Labels>,
     scores: ByLabel<Numbers>,
-    options?: EvaluateMultilabelOptions,
-  ): MultilabelEvaluation
+    options?: Only<Given, EvaluateMultilabelOptions>,
+  ): ReportFor<MultilabelEvaluation, Given>
+  /**
+   * The report of a file, for row objects, an object of columns or an Arrow table.
+   * @example
+   * const rows = [{ label: 0, score: 0.1 }, { label: 1, score: 0.8 }]
+   * evaluateTable(rows, { gate: 'rocAuc>=0.9' }).passed // true
+   */
+  evaluateTable<Given extends EvaluateTableOptions = None>(
+    data: TableData,
+    options?: Only<Given, EvaluateTableOptions>,
+  ): TableReportFor<Given>
   /**
    * Takes batches as they are produced, and gives the same results as one call.
    * @example

@@ -3,8 +3,9 @@
 import { Command, InvalidArgumentError } from 'commander'
 import { version } from '../../package.json'
 import { RocsweepError } from '../errors.js'
+import { FLAGS, flagOf, spellMarked } from '../option-names.js'
 import type { Option } from '../options/declare.js'
-import { flagOf, OPTION_GROUPS, OPTIONS } from '../options/list.js'
+import { OPTION_GROUPS, OPTIONS } from '../options/list.js'
 import { type Parser, parserOf, splitModel } from '../options/parse.js'
 import { REST } from '../options/per-model.js'
 import type { Flags } from '../options/types.js'
@@ -87,9 +88,12 @@ function forCommander(parser: Parser = (text) => text) {
 function addFlag(program: Command, name: string, option: Option): void {
   const { value, help, negation } = option
   if (help === undefined) return
-  const flag = program.createOption(value ? `${flagOf(name)} <${value}>` : flagOf(name), help)
+  const flag = program.createOption(
+    value ? `${flagOf(name)} <${value}>` : flagOf(name),
+    spellMarked(help),
+  )
   program.addOption(value ? flag.argParser(forCommander(parserOf(option))) : flag)
-  if (negation) program.option(flagOf(name).replace('--', '--no-'), negation)
+  if (negation) program.option(FLAGS(name, false), negation)
 }
 
 export function createProgram(): Command {

@@ -5,7 +5,7 @@ import { RocsweepError } from '../errors.js'
 import { plainName } from '../input/dictionary.js'
 import { binaryKey } from '../input/labels.js'
 import { periodsIn } from '../input/periods.js'
-import { flagOf } from '../options/list.js'
+import { spell } from '../option-names.js'
 import { listed, loosely, printable, quoted } from '../text.js'
 import type { Subject } from './gate.js'
 import { type Figure, figuresAt } from './path.js'
@@ -30,7 +30,7 @@ function parse(name: string, bytes: Uint8Array): Gated {
   const refuse = (problem: string, cause?: unknown) =>
     new RocsweepError(
       'MALFORMED_FILE',
-      `${printable(name)} ${problem}. Give --baseline what rocsweep --json wrote.`,
+      `${printable(name)} ${problem}. Give ${spell('baseline')} a report that rocsweep wrote as JSON.`,
       { file: name, options: ['baseline'], cause },
     )
   let value: unknown
@@ -185,11 +185,11 @@ export class Baseline {
     theirs: unknown,
     ours: unknown,
   ): RocsweepError {
-    const flag = option === 'costFp' ? '--cost-fp and --cost-fn' : flagOf(option)
+    const flag = option === 'costFp' ? `${spell('costFp')} and ${spell('costFn')}` : spell(option)
     const [stored, own] = [theirs, ours].map((value) => printable(String(value)))
     const remedy =
       option === 'threshold'
-        ? `this run has only the default, ${own}. Give --threshold ${stored}, or the rule that chose it`
+        ? `this run has only the default, ${own}. Give ${spell('threshold', stored)}, or the rule that chose it`
         : `this run has ${own}. Give the same, or store a new baseline`
     return this.error(`has ${quoted(metric)} at ${flag} ${stored}, but ${remedy}.`)
   }

@@ -5,6 +5,7 @@ import type { Comparison } from '../estimate/report.js'
 import { plainName } from '../input/dictionary.js'
 import { invalidOption } from '../input/options.js'
 import { METRICS } from '../metrics/catalogue.js'
+import { spell } from '../option-names.js'
 import { printable, quoted } from '../text.js'
 import { figureNames, type Step, stepsTo } from './path.js'
 import type { GateRule } from './syntax.js'
@@ -58,7 +59,7 @@ export function planGate(rule: GateRule, sample: Gated): GatePlan {
     return plan
   const metric = printable(rule.metric)
   throw invalidOption(
-    `--min ${metric} sets a floor, but a lower ${metric} is better, so the worst model would pass. Set a ceiling with --gate '${metric}<=${rule.amount}'.`,
+    `${spell('min', metric)} sets a floor, but a lower ${metric} is better, so the worst model would pass. Set a ceiling with ${spell('gate')} '${metric}<=${rule.amount}'.`,
     'min',
     'gate',
   )
@@ -77,7 +78,7 @@ function located(rule: GateRule, sample: Gated): GatePlan {
   const selected = (name: string) => (name === '*' ? undefined : name)
 
   if (steps[0] === 'groups') {
-    if (!groups) throw refuse('Groups need --by.', 'by')
+    if (!groups) throw refuse(`Groups need ${spell('by')}.`, 'by')
     const models = groups.flatMap(gatedModels)
     // A group's name may hold dots, so it ends where a figure starts.
     for (let start = 2; start < (steps[1] === '*' ? 3 : steps.length); start++) {
@@ -95,7 +96,7 @@ function located(rule: GateRule, sample: Gated): GatePlan {
   if (steps[0] === 'comparisons') {
     if (comparisons.length === 0)
       throw refuse(
-        'Comparisons need --ci delong or bootstrap, and two or more --score.',
+        `Comparisons need ${spell('ci', 'delong')} or bootstrap, and two or more ${spell('score')}.`,
         'ci',
         'score',
       )
@@ -111,6 +112,6 @@ function located(rule: GateRule, sample: Gated): GatePlan {
   const path = steps[0] === 'models' ? undefined : stepsTo(sample, steps)
   if (path) return { ...rule, scope: 'report', path }
   if (steps[0] === 'drift' && !stepsIn(sample.models, ['drift', 'psi']))
-    throw refuse('Drift needs --reference.', 'reference')
+    throw refuse(`Drift needs ${spell('reference')}.`, 'reference')
   throw refuse(`It has ${namesIn(gatedModels(sample)[0], sample as object)}.`)
 }

@@ -1,6 +1,7 @@
 // Reads the text of a gate, such as `fpr<=0.02` or `rocAuc>=baseline-0.005`.
 
 import { invalidOption } from '../input/options.js'
+import { spell } from '../option-names.js'
 import type { TableOptions } from '../options/types.js'
 import { quoted } from '../text.js'
 
@@ -27,10 +28,11 @@ function amountOf(text: string): number {
 }
 
 function parseGate(text: string): GateRule {
-  const refuse = (remedy: string) => invalidOption(`--gate ${quoted(text)}: ${remedy}`, 'gate')
+  const refuse = (remedy: string) =>
+    invalidOption(`${spell('gate', quoted(text))}: ${remedy}`, 'gate')
   if (!/[<>=]/.test(text)) {
     throw refuse(
-      "there is no >= or <=. A shell takes an unquoted > or < for a redirection, so quote the gate, as in --gate 'rocAuc>=0.8'.",
+      `there is no >= or <=. A shell takes an unquoted > or < for a redirection, so quote the gate, as in ${spell('gate')} 'rocAuc>=0.8'.`,
     )
   }
   const [, metric, operator, value] = GATE.exec(text)?.map((part) => part.trim()) ?? []
@@ -54,7 +56,7 @@ export function parseGates(
   const relative = rules.findIndex(({ isRelative }) => isRelative)
   if (relative >= 0 && !hasBaseline) {
     throw invalidOption(
-      `--gate ${quoted(texts[relative])} needs --baseline, a report stored with --json.`,
+      `${spell('gate', quoted(texts[relative]))} needs ${spell('baseline')}, a report stored as JSON.`,
       'gate',
       'baseline',
       'json',
@@ -62,7 +64,7 @@ export function parseGates(
   }
   if (relative < 0 && hasBaseline) {
     throw invalidOption(
-      'No gate uses --baseline. Give one such as "rocAuc>=baseline-0.005".',
+      `No gate uses ${spell('baseline')}. Give one such as "rocAuc>=baseline-0.005".`,
       'baseline',
       'gate',
     )

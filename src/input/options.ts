@@ -74,8 +74,12 @@ export function checkValue(
     throw invalidOption(`${spelling} must be ${expected}, but ${faultOf(value, testEntry)}.`, name)
 }
 
-/** `spell` gives an option's name as the user knows it. */
-export function checkOptions(options: unknown, rules: Rules, spell = (name: string) => name): void {
+/** `nameOf` gives an option's name as the user knows it. */
+export function checkOptions(
+  options: unknown,
+  rules: Rules,
+  nameOf = (name: string) => name,
+): void {
   if (typeof options !== 'object' || options === null || isList(options)) {
     throw invalidOption(
       `Options must be an object, such as { weights }, but are ${described(options)}.`,
@@ -88,6 +92,6 @@ export function checkOptions(options: unknown, rules: Rules, spell = (name: stri
         `There is no option ${quoted(name)} here. The options are ${listed(Object.keys(rules))}.`,
       )
     }
-    checkValue(name, value, rules[name], spell(name))
+    checkValue(name, value, rules[name], nameOf(name))
   }
 }

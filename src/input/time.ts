@@ -1,5 +1,7 @@
 // What counts as a time in text: whatever can be read in only one way.
+
 import { DateTime } from 'luxon'
+import { spell } from '../option-names.js'
 import { clockOf, readIsoTime, type WrittenTime } from './iso-time.js'
 import { MS_PER_HOUR, nextStart } from './periods.js'
 import { instantOf, isTimeZone } from './time-zone.js'
@@ -150,11 +152,11 @@ export function timeProblem(text: string, { dateOrder }: Calendar): string {
     return `is a number, but no date such as 20260302, and no count since 1970 that ends between 1980 and 2100. ${remedy}.`
   const [, earlier, zone] = /^(.*\d\s*(?:[AP]M)?)\s+([a-z][\w/]*)$/i.exec(text.trim()) ?? []
   if (zone && !/^[ap]m$/i.test(zone) && readTime(earlier, { dateOrder }))
-    return `has a zone that is unknown, or could mean several. Write an offset such as +05:30, or leave the zone out and give --time-zone.`
+    return `has a zone that is unknown, or could mean several. Write an offset such as +05:30, or leave the zone out and give ${spell('timeZone')}.`
   if (!needsDateOrder(text)) return `is not a time. ${remedy}.`
   const orders = (['dmy', 'mdy'] as const).filter((order) => readTime(text, { dateOrder: order }))
   if (orders.length === 0) return `is not a time. ${remedy}.`
   return dateOrder
-    ? `is no date by --date-order ${dateOrder}. Give --date-order ${orders[0]}, or correct it.`
-    : 'could be day-first or month-first. Say which with --date-order dmy or --date-order mdy.'
+    ? `is no date by ${spell('dateOrder', dateOrder)}. Give ${spell('dateOrder', orders[0])}, or correct it.`
+    : `could be day-first or month-first. Say which with ${spell('dateOrder', 'dmy')} or ${spell('dateOrder', 'mdy')}.`
 }

@@ -5,17 +5,15 @@ import { periodsIn } from '../input/periods.js'
 import { isTimeZone } from '../input/time-zone.js'
 import { CALIBRATION_METRICS, DECISION_METRICS, MULTICLASS_METRICS } from '../metrics/catalogue.js'
 import { choiceIn } from '../metrics/choice.js'
+import { MARKED_OPTION, spell, spellMarked } from '../option-names.js'
 import { quoted } from '../text.js'
-import { flagOf, OPTIONS } from './list.js'
+import { OPTIONS } from './list.js'
 import { byModel, PER_MODEL, REST } from './per-model.js'
 import { type Settings, settingsOf } from './settings.js'
 import { checkLabelColumns, checkTask } from './tasks.js'
 import type { FileOptions } from './types.js'
 
-/** How the messages below mark an option, which each shell spells in its own way. */
-const OPTION_NAME = /\{(\w+)\}/g
-
-function checkEachModel(options: Settings, spell: (name: string) => string): void {
+function checkEachModel(options: Settings): void {
   for (const name of PER_MODEL) {
     for (const [model, value] of byModel(options[name])) {
       const whose = model === REST ? '' : ` for ${quoted(model)}`
@@ -58,8 +56,8 @@ function metricNeeds(options: Settings): [isWrong: boolean, message: string][] {
 }
 
 /** Refuses options that contradict each other, or that would be ignored. */
-export function checkSettings(options: Settings, spell: (name: string) => string): void {
-  checkEachModel(options, spell)
+export function checkSettings(options: Settings): void {
+  checkEachModel(options)
   const has = (name: keyof typeof options) => options[name] !== undefined && options[name] !== false
   const { best, ci } = options
   const [chooser] = Object.keys(choiceIn(options) ?? {})
@@ -77,19 +75,19 @@ export function checkSettings(options: Settings, spell: (name: string) => string
       has('costFp') !== has('costFn'),
       `Give both ${costs}: a false alarm and a miss each need a cost.`,
     ],
-    [best === 'cost' && !hasCosts, `{best} cost needs ${costs}.`],
-    [has('expectedLoss') && !hasCosts, `{expectedLoss} needs ${costs}.`],
+    [best === 'cost' && !hasCosts, `{best cost} needs ${costs}.`],
+    [has('expectedLoss') && !hasCosts, `{expectedLoss true} needs ${costs}.`],
     [
       best === 'recall' && !(['atPrecision', 'atFpr', 'top', 'topShare'] as const).some(has),
-      '{best} recall needs a limit: {atPrecision}, {atFpr} or {top}.',
+      '{best recall} needs a limit: {atPrecision}, {atFpr} or {top}.',
     ],
     [
       (best === 'precision' || best === 'specificity') && !has('atRecall'),
-      `{best} ${best} needs {atRecall}.`,
+      `{best ${best}} needs {atRecall}.`,
     ],
     [
       has('weight') && (ci === 'delong' || ci === 'wilson'),
-      `{ci} ${ci} cannot take weights. Use {ci} bootstrap.`,
+      `{ci ${ci}} cannot take weights. Use {ci bootstrap}.`,
     ],
     ...(['calibration', 'expectedLoss', 'netBenefit'] as const).map((name): [boolean, string] => [
       has(name) && has('lowerIsPositive'),
@@ -108,22 +106,22 @@ export function checkSettings(options: Settings, spell: (name: string) => string
     ],
     [
       has('against') && ci !== 'delong' && ci !== 'bootstrap',
-      '{against} needs {ci} delong or {ci} bootstrap.',
+      '{against} needs {ci delong} or {ci bootstrap}.',
     ],
     ...metricNeeds(options),
     [has('level') && !ci, '{level} needs {ci}.'],
     [shiftedTwice === REST, 'Give {trainPrevalence} or {trainNegativeRate}, not both.'],
     ...(['replicates', 'seed', 'stratified', 'cluster'] as const).map((name): [boolean, string] => [
       has(name) && ci !== 'bootstrap',
-      `{${name}} needs {ci} bootstrap.`,
+      `{${name}} needs {ci bootstrap}.`,
     ]),
     ...(['bins', 'binning'] as const).map((name): [boolean, string] => [
       has(name) && !has('calibration'),
-      `{${name}} needs {calibration}.`,
+      `{${name}} needs {calibration true}.`,
     ]),
     ...(['trainPrevalence', 'trainNegativeRate'] as const).map((name): [boolean, string] => [
       has(name) && !has('calibration') && !has('expectedLoss') && !has('netBenefit'),
-      `{${name}} shifts probabilities, which changes no ranking. Use it with {calibration}, {expectedLoss} or {netBenefit}.`,
+      `{${name}} shifts probabilities, which changes no ranking. Use it with {calibration true}, {expectedLoss true} or {netBenefit}.`,
     ]),
   ]
   if (shiftedTwice !== undefined && shiftedTwice !== REST) {
@@ -136,17 +134,14 @@ export function checkSettings(options: Settings, spell: (name: string) => string
   }
   const conflict = conflicts.find(([isWrong]) => isWrong)
   if (!conflict) return
-  const names = Array.from(conflict[1].matchAll(OPTION_NAME), ([, name]) => name)
-  throw invalidOption(
-    conflict[1].replace(OPTION_NAME, (_, name) => spell(name)),
-    ...names,
-  )
+  const names = Array.from(conflict[1].matchAll(MARKED_OPTION), ([, name]) => name)
+  throw invalidOption(spellMarked(conflict[1]), ...names)
 }
 
 const WITHOUT_LABELS = ['by', 'weight', 'id', 'reference', 'features']
 
 /** Refuses every option that needs labels, for rows that have none. */
-export function checkWithoutLabels(settings: Settings, spell = flagOf): void {
+export function checkWithoutLabels(settings: Settings): void {
   const wrong = Object.entries(OPTIONS)
     .filter(
       ([name, { scope }]) =>
@@ -178,10 +173,10 @@ export function checkWithoutScores(options: FileOptions, { hasNoLabels }: Settin
   if (wrong.length === 0) return
   const [needs, them] = wrong.length > 1 ? ['need', 'them'] : ['needs', 'it']
   const [what, give] = hasNoLabels
-    ? ['labels and scores', '--label and --score']
-    : ['scores', '--score']
+    ? ['labels and scores', `${spell('label')} and ${spell('score')}`]
+    : ['scores', spell('score')]
   throw invalidOption(
-    `${wrong.map((name) => flagOf(name)).join(', ')} ${needs} ${what}, and these rows have none. Give ${give}, or leave ${them} out.`,
+    `${wrong.map((name) => spell(name)).join(', ')} ${needs} ${what}, and these rows have none. Give ${give}, or leave ${them} out.`,
     ...wrong,
     ...(hasNoLabels ? ['label', 'score'] : ['score']),
   )
@@ -195,13 +190,13 @@ function checkCalendar(options: FileOptions): void {
   const { timeZone } = options
   if (timeZone !== undefined && !isTimeZone(timeZone))
     throw invalidOption(
-      `--time-zone must be a name such as Europe/Paris, or an offset such as +05:30, but is ${quoted(timeZone)}.`,
+      `${spell('timeZone')} must be a name such as Europe/Paris, or an offset such as +05:30, but is ${quoted(timeZone)}.`,
       'timeZone',
     )
   const unused = (['timeZone', 'dateOrder'] as const).find((name) => options[name] !== undefined)
   if (unused && !usesTimes(options))
     throw invalidOption(
-      `${flagOf(unused)} needs a time to read: a period in --by, such as ts:week, or --where.`,
+      `${spell(unused)} needs a time to read: a period in ${spell('by')}, such as ts:week, or ${spell('where')}.`,
       unused,
       'by',
       'where',
@@ -210,17 +205,21 @@ function checkCalendar(options: FileOptions): void {
 
 /** Like `checkSettings`, for a file, which may have more than two classes. */
 export function checkTogether(options: FileOptions): void {
-  checkLabelColumns(options, flagOf)
+  checkLabelColumns(options)
   checkCalendar(options)
   const settings = settingsOf(options)
   if (options.on !== undefined && options.labels === undefined)
-    throw invalidOption('--on needs --labels, the file to join.', 'on', 'labels')
+    throw invalidOption(
+      `${spell('on')} needs ${spell('labels')}, the file to join.`,
+      'on',
+      'labels',
+    )
   if (options.baseline !== undefined && options.gate === undefined)
     throw invalidOption(
-      '--baseline needs a --gate, such as "rocAuc>=baseline-0.005".',
+      `${spell('baseline')} needs a ${spell('gate')}, such as "rocAuc>=baseline-0.005".`,
       'baseline',
       'gate',
     )
-  checkTask(options, settings, flagOf)
-  checkSettings(settings, flagOf)
+  checkTask(options, settings)
+  checkSettings(settings)
 }

@@ -108,13 +108,13 @@ export const OPTION_GROUPS = {
   },
   'Rows and groups': {
     where: { ...text('COL=A,B', 'keep the rows that match; also != < <= > >=; repeat for "and"', TEXTS), repeat: 'adds', scope: 'table' },
-    on: { ...text('COL', 'join --labels by this id'), repeat: 'fails', scope: 'table' },
+    on: { ...text('COL', 'join {labels} by this id'), repeat: 'fails', scope: 'table' },
     by: study({ ...column("each group's figures; A+B crosses, COL:20,100 bands, COL:hour, day, week, month, quarter or year; repeatable"), rule: TEXTS, repeat: 'adds' }),
     dateOrder: { ...choice('ORDER', 'dmy or mdy, for dates such as 01.03.2026', ['dmy', 'mdy']), scope: 'table' },
     timeZone: { ...text('ZONE', 'of periods, and of times without an offset, such as Asia/Tokyo (default: UTC)'), scope: 'table' },
     referenceGroup: scored({ ...text('GROUP', 'compare each group with this one'), repeat: 'fails' }),
     query: scored(column('rank within each user or query, and report the means')),
-    at: scored({ ...text('K,K', 'with --query: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),
+    at: scored({ ...text('K,K', 'with {query}: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),
   },
   Threshold: {
     threshold: flagging(perModel('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
@@ -156,7 +156,7 @@ export const OPTION_GROUPS = {
     features: study({ ...text('A,B,C', 'check these covariates, or all; needs neither scores nor labels', TEXTS), arrays: NAMED_COLUMNS, parse: 'list' }),
     train: node({ ...otherRows('compare with the training rows, to find overfitting and copies') }),
     reference: node({ ...otherRows('drift from these earlier rows; needs no labels'), arrays: REFERENCE_ROWS }),
-    id: study(column('count the ids that repeat, or are also in --train')),
+    id: study(column('count the ids that repeat, or are also in {train}')),
   },
   Multiclass: {
     classes: multiclass({ ...text('A,B,C', 'score columns named after their classes', CLASSES), parse: 'list' }),
@@ -164,7 +164,7 @@ export const OPTION_GROUPS = {
     topK: multiclass(number('K', 'for top-k accuracy (default: 2)', wholeRule(1))),
   },
   Multilabel: {
-    multilabel: { ...text('A,B,C', 'label columns, with one --score each', LABEL_COLUMNS), parse: 'list', scope: 'table' },
+    multilabel: { ...text('A,B,C', 'label columns, with one {score} each', LABEL_COLUMNS), parse: 'list', scope: 'table' },
   },
   Output: {
     json: { ...toggle('print the report as JSON'), scope: 'command' },
@@ -188,7 +188,7 @@ export const OPTION_GROUPS = {
   },
   Running: {
     memory: node(text('SIZE', "the most data to hold, such as 512M (default: half the machine's)", SIZE)),
-    tempDir: node(text('DIR', 'where rows past --memory go')),
+    tempDir: node(text('DIR', 'where rows past {memory} go')),
     threads: node(number('N', 'how many to use (default: one for each core)', wholeRule(1, 1024))),
     backend: reading(choice('NAME', 'wasm or js (default: wasm where it can start)', ['wasm', 'js'])),
     web: { ...toggle('open the page that evaluates files in a browser'), scope: 'command' },
@@ -217,7 +217,7 @@ function rulesOf(ruleOf: (option: Option) => Rule | false | undefined): Rules {
 
 export const FILE_RULES = rulesOf(({ scope, rule }) => scope !== 'command' && rule)
 /** What describes a file's layout, or a run that can wait, has no place here. */
-const NOT_IN_MEMORY = [
+export const NOT_IN_MEMORY = [
   'delimiter',
   'header',
   'skip',
@@ -226,22 +226,25 @@ const NOT_IN_MEMORY = [
   'onProgress',
   'signal',
   'on',
-  'baseline',
-]
+] as const
 
 /** For `evaluateTable`. */
-export const tableRules = () =>
-  Object.fromEntries(
-    Object.entries(FILE_RULES).filter(
-      ([name]) => OPTIONS[name as keyof Flags].scope !== 'node' && !NOT_IN_MEMORY.includes(name),
-    ),
+export function tableRules(): Rules {
+  const anything: Rule = ['an object', (value) => typeof value === 'object' && !!value]
+  const own = Object.entries(FILE_RULES).filter(
+    ([name]) =>
+      OPTIONS[name as keyof Flags].scope !== 'node' && !NOT_IN_MEMORY.includes(name as never),
   )
+  return {
+    ...Object.fromEntries(own),
+    chooseOn: anything,
+    train: anything,
+    reference: anything,
+    baseline: anything,
+  }
+}
+
 /** For `evaluate`, besides `weights` and `positive`. */
 export const ARRAY_RULES = rulesOf(({ scope, rule, arrays }) =>
   scope === 'study' ? (arrays ?? rule) : scope === 'node' && arrays,
 )
-
-/** Messages name options by their flags, as the docs do. */
-export function flagOf(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`
-}

@@ -1,6 +1,7 @@
 // Options that each model may have its own value of, and others that name a model.
 
 import { invalidOption, type Rule } from '../input/options.js'
+import { spell } from '../option-names.js'
 import { grouped, listed, quoted } from '../text.js'
 import type { PerModel, StudyOptions } from './types.js'
 
@@ -55,7 +56,6 @@ export function unusedRests(settings: StudyOptions, names: readonly string[]): s
   })
 }
 
-/** Refuses an option that names a model which is not among `names`. */
 /** With several labels, an option may name a model by its label. These name it by its scores. */
 export function withScoreNames(
   settings: StudyOptions,
@@ -76,10 +76,10 @@ export function withScoreNames(
   return changes
 }
 
+/** Refuses an option that names a model which is not among `names`. */
 export function checkModelNames(
   settings: StudyOptions & { multiclass?: boolean; multilabel?: boolean },
   names: readonly string[],
-  spell: (option: string) => string,
 ): void {
   const { against } = settings
   if (against !== undefined && names.length < 2)

@@ -1,13 +1,12 @@
 // Options that mean nothing for several classes, or for several labels.
 
 import { invalidOption } from '../input/options.js'
+import { spell } from '../option-names.js'
 import { counted } from '../text.js'
 import type { Need } from './declare.js'
 import { OPTIONS } from './list.js'
 import type { Settings } from './settings.js'
 import type { FileOptions } from './types.js'
-
-type Spell = (name: string) => string
 
 const NOT_RIVALS = 'they are parts of one model, and not rivals'
 const OWN_PREVALENCES = 'each has a prevalence of its own'
@@ -39,11 +38,7 @@ function firstNeeding(
   return undefined
 }
 
-export function checkTask(
-  options: object,
-  { multiclass, multilabel }: Settings,
-  spell: Spell,
-): void {
+export function checkTask(options: object, { multiclass, multilabel }: Settings): void {
   const task = multilabel ? 'multilabel' : multiclass && 'multiclass'
   if (!task) {
     if (!firstNeeding(options, (need) => need === 'classes')) return
@@ -63,13 +58,15 @@ export function checkTask(
 }
 
 /** For rows that have a predicted class, and no scores. */
-export function checkWithoutClassScores(options: FileOptions, spell: Spell): void {
+export function checkWithoutClassScores(
+  options: Pick<FileOptions, 'ci' | 'topK' | 'logits'>,
+): void {
   const [name] =
     options.ci === 'delong' ? ['ci'] : (firstNeeding(options, (need) => need === 'scores') ?? [])
   const needing = name ?? (['topK', 'logits'] as const).find((each) => options[each])
   if (needing === undefined) return
   throw invalidOption(
-    `${spell(needing)}${name === 'ci' ? ' delong' : ''} needs scores, not ${spell('predicted')} alone. Give ${spell('classes')} and ${spell('score')} too.`,
+    `${spell(needing, name === 'ci' ? 'delong' : undefined)} needs scores, not ${spell('predicted')} alone. Give ${spell('classes')} and ${spell('score')} too.`,
     needing,
     'predicted',
     'classes',
@@ -77,10 +74,7 @@ export function checkWithoutClassScores(options: FileOptions, spell: Spell): voi
   )
 }
 
-export function checkLabelColumns(
-  { multilabel, label, score = [] }: FileOptions,
-  spell: Spell,
-): void {
+export function checkLabelColumns({ multilabel, label, score = [] }: FileOptions): void {
   if (multilabel === undefined) return
   if (label !== undefined)
     throw invalidOption(

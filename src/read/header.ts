@@ -2,6 +2,7 @@
 // Only titles and comments before the header are ever passed over; all else is read, or is an error.
 
 import { isMissingNumber } from '../input/decimal.js'
+import { spell } from '../option-names.js'
 import { counted } from '../text.js'
 import { isValue } from './cells.js'
 import { checkColumnCount, fileError } from './faults.js'
@@ -202,7 +203,7 @@ class HeaderFinder {
     if (this.setting.options.header) return record
     throw this.failure(
       record,
-      'this could be a header or the first row. Say which with --header or --no-header.',
+      `this could be a header or the first row. Say which with ${spell('header', true)} or ${spell('header', false)}.`,
       ['header'],
     )
   }
@@ -234,7 +235,7 @@ class HeaderFinder {
     const cellsOf = ({ cells }: Sampled) => cells
     const row = firstRowAmong(above.map(cellsOf), names, rows.map(cellsOf))
     if (row === undefined) return
-    const problem = `this looks like data, but lies above the header on ${this.setting.unit} ${header.place}. Keep one table in the file, or give --skip ${header.place - 1} to read only the lower one.`
+    const problem = `this looks like data, but lies above the header on ${this.setting.unit} ${header.place}. Keep one table in the file, or give ${spell('skip', header.place - 1)} to read only the lower one.`
     throw this.failure(above[row], problem, ['skip'])
   }
 
@@ -266,7 +267,7 @@ class HeaderFinder {
         return { columns: ['', ...names] }
       }
     }
-    const problem = `the header has ${counted(names.length, 'name')}, but the rows have ${this.width} fields, and it is not clear which lacks a name. Complete the header, or give --skip ${header.place} --no-header and choose columns as @1, @2 and so on.`
+    const problem = `the header has ${counted(names.length, 'name')}, but the rows have ${this.width} fields, and it is not clear which lacks a name. Complete the header, or give ${spell('skip', header.place)} ${spell('header', false)} and choose columns as @1, @2 and so on.`
     throw this.failure(header, problem, ['skip', 'header'])
   }
 

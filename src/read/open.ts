@@ -1,5 +1,6 @@
 // Finds a file's format from its first bytes. Each reader but the commonest loads when it is needed.
 
+import { spell } from '../option-names.js'
 import { listed } from '../text.js'
 import { decode } from './delimited/field.js'
 import { openDelimited } from './delimited/table.js'
@@ -43,7 +44,7 @@ async function openText(bytes: Source, head: Uint8Array, context: ReadContext): 
   const comments = JSON_BELOW_COMMENTS.exec(opening)?.[0]
   if (comments && context.options.delimiter === undefined) {
     const lines = (context.options.skip ?? 0) + comments.split('\n').length - 1
-    const problem = `JSON follows this line, which is not JSON. Remove it, or give --skip ${lines}.`
+    const problem = `JSON follows this line, which is not JSON. Remove it, or give ${spell('skip', lines)}.`
     throw fileError('MALFORMED_FILE', source.name, problem, { line: lines, options: ['skip'] })
   }
   const isJson = JSON_START.test(opening) && !VECTOR_START.test(opening)

@@ -7,6 +7,7 @@ import {
   parseGrouped,
   splitMoney,
 } from '../input/decimal.js'
+import { spell } from '../option-names.js'
 import { quoted } from '../text.js'
 import type { Notation } from './cells.js'
 import { type ColumnRef, RowFault } from './table.js'
@@ -45,17 +46,17 @@ export function numberFromText(
   const fault = (problem: string, option: string) =>
     new RowFault('INVALID_NUMBER', row, `${quoted(text)} ${problem}`, [option])
   if (grouped !== undefined) {
-    const problem = `has "${other}", which could start a fraction or group thousands. For a fraction, give --decimal "${other}"; for thousands, give --decimal "${point}".`
+    const problem = `has "${other}", which could start a fraction or group thousands. For a fraction, give ${spell('decimal', quoted(other))}; for thousands, give ${spell('decimal', quoted(point))}.`
     throw fault(problem, 'decimal')
   }
   if (
     plain === undefined &&
     (parseDecimal(text, other) ?? parseGrouped(text, other)) !== undefined
   ) {
-    const problem = `has "${text.includes(other) ? other : point}" where the decimal mark is taken to be "${point}". If fractions start with "${other}", give --decimal "${other}"; otherwise correct the value.`
+    const problem = `has "${text.includes(other) ? other : point}" where the decimal mark is taken to be "${point}". If fractions start with "${other}", give ${spell('decimal', quoted(other))}; otherwise correct the value.`
     throw fault(problem, 'decimal')
   }
-  const problem = `is not a number. Write a decimal such as 0${point}25 or 1e-4, or choose another column. If it means a missing value, list it in --missing.`
+  const problem = `is not a number. Write a decimal such as 0${point}25 or 1e-4, or choose another column. If it means a missing value, list it in ${spell('missing')}.`
   throw fault(problem, 'missing')
 }
 
@@ -86,7 +87,7 @@ export function elementFromText(
   const inside = BRACKETED.exec(text)?.[1].trim()
   if (inside === undefined) {
     if (isMissingNumber(text, missing)) return ''
-    const problem = `${quoted(text)} is not a vector. Leave out the [${element}], or list a word that means a missing value in --missing.`
+    const problem = `${quoted(text)} is not a vector. Leave out the [${element}], or list a word that means a missing value in ${spell('missing')}.`
     throw new RowFault('INVALID_NUMBER', row, problem, ['missing'])
   }
   const elements = inside ? inside.split(inside.includes(',') ? ',' : /\s+/) : []

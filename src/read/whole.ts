@@ -1,5 +1,6 @@
 // For formats that cannot be read from front to back.
 
+import { spell } from '../option-names.js'
 import { grouped } from '../text.js'
 import { fileError } from './faults.js'
 import { MAX_BYTES } from './limits.js'
@@ -24,7 +25,7 @@ export async function readWhole(
     if (bytes.length <= limit) return bytes
   }
   const options = limit < MAX_BYTES ? ['memory'] : []
-  const remedy = limit < MAX_BYTES ? 'Raise --memory, or save' : 'Save'
+  const remedy = limit < MAX_BYTES ? `Raise ${spell('memory')}, or save` : 'Save'
   const problem = `${what} must be held whole, and this is over the limit of ${grouped(limit)} bytes. ${remedy} the data as a plain CSV or Parquet file.`
   throw fileError('LIMIT_EXCEEDED', source.name, problem, { options })
 }

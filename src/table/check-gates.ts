@@ -3,6 +3,8 @@
 import type { Backend } from '../backend/backend.js'
 import { keysOfNumbers } from '../engine/keys.js'
 import { runNow } from '../engine/work.js'
+import type { Baseline } from '../gates/baseline.js'
+import type { Gating } from '../gates/judge.js'
 import { type GatePlan, planGate } from '../gates/plan.js'
 import { parseGates } from '../gates/syntax.js'
 import { METRICS } from '../metrics/catalogue.js'
@@ -69,16 +71,18 @@ function sampleReport(backend: Backend, options: TableOptions, settings: Setting
 }
 
 /** Checks `min` and `gate`, and says where each finds its figure. */
-export function checkGates(
+export function gatingFor(
   backend: Backend,
   options: TableOptions,
   settings: Settings,
-  hasBaseline: boolean,
-): GatePlan[] {
-  const rules = parseGates(options, hasBaseline)
-  if (rules.length === 0) return []
+  baseline?: Baseline,
+): Gating {
+  const rules = parseGates(options, !!baseline)
+  if (rules.length === 0) return { plans: [], baseline }
   const sample = sampleReport(backend, options, settings)
-  return rules.map((rule) => planGate(rule, sample))
+  const plans = rules.map((rule) => planGate(rule, sample))
+  for (const plan of plans) baseline?.check(plan, [options.score ?? []].flat())
+  return { plans, baseline }
 }
 
 /** The metrics that need an interval from the bootstrap: those asked for, and those whose interval a gate reads. */

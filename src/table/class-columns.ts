@@ -1,6 +1,7 @@
 // Finds the column that holds each class's scores.
 
 import { invalidOption } from '../input/options.js'
+import { spell } from '../option-names.js'
 import type { TableOptions } from '../options/types.js'
 import { listed, loosely, quoted } from '../text.js'
 import type { Header } from './column-finder.js'
@@ -27,14 +28,16 @@ function namedAfterClasses(dataset: Header, classes: string[], warn: (warning: s
   if (affixes.length === 0 || affixes.some((each) => each.join('') === '')) return classes
   if (affixes.length > 1) {
     throw invalidOption(
-      `Several sets of columns are named after the classes, such as ${listed(affixes.map((each) => each.join(classes[0])))}. Give --score once for each class, in the order of --classes.`,
+      `Several sets of columns are named after the classes, such as ${listed(affixes.map((each) => each.join(classes[0])))}. Give ${spell('score')} once for each class, in the order of ${spell('classes')}.`,
       'score',
       'classes',
     )
   }
   const names = classes.map((name) => affixes[0].join(name))
   if (!NAME_OF_SCORES.test(affixes[0].join('').replace('()', '')))
-    warn(`The classes' scores were taken from ${listed(names)}. Give --score to choose others.`)
+    warn(
+      `The classes' scores were taken from ${listed(names)}. Give ${spell('score')} to choose others.`,
+    )
   return names
 }
 
@@ -75,12 +78,12 @@ export function inNamedOrder(
     subjects.every((name) => /^\d+$/.test(name)) &&
     !subjects.every((name) => named.includes(name))
   ) {
-    warn(`${problem} Check that --score is in the order of --${option}.`)
+    warn(`${problem} Check that ${spell('score')} is in the order of ${spell(option)}.`)
     return columns
   }
   if (!subjects.every((name) => named.includes(name)))
     throw invalidOption(
-      `${problem} Give --score in the order of --${option}, or by position, as @3.`,
+      `${problem} Give ${spell('score')} in the order of ${spell(option)}, or by position, as @3.`,
       'score',
       option,
     )
@@ -112,7 +115,7 @@ export function classColumns(
   if (named.length === 1 && classes.length > 0)
     return classes.map((_, index) => finder.find(`${named[0]}[${index}]`, 'score'))
   throw invalidOption(
-    'Give --score once for each of --classes, in that order, or once for a column of vectors.',
+    `Give ${spell('score')} once for each of ${spell('classes')}, in that order, or once for a column of vectors.`,
     'score',
     'classes',
   )

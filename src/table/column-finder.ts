@@ -1,7 +1,7 @@
 // Finds a column by what the user calls it, or by its usual name.
 
 import { RocsweepError } from '../errors.js'
-import { flagOf } from '../options/list.js'
+import { spell } from '../option-names.js'
 import { matcherOf } from '../read/names.js'
 import type { ColumnRef } from '../read/table.js'
 import { counted, listed, loosely, printable, quoted } from '../text.js'
@@ -74,7 +74,7 @@ export class ColumnFinder {
         ? `, as @N counts ${counted(this.columns.length, 'column')} from 1`
         : ''
       throw this.failure(
-        `there is no column ${quoted(wanted)} for ${flagOf(option)}${count}.`,
+        `there is no column ${quoted(wanted)} for ${spell(option)}${count}.`,
         option,
         wanted,
       )
@@ -137,7 +137,7 @@ export class ColumnFinder {
     if (fitting.length > 1) {
       const choices = fitting.map((index) => `@${index + 1}`).join(' or ')
       throw this.failure(
-        `${fitting.length} columns are called ${quoted(wanted)}. Give ${flagOf(option)} ${choices}.`,
+        `${fitting.length} columns are called ${quoted(wanted)}. Give ${spell(option)} ${choices}.`,
         option,
         wanted,
       )

@@ -9,6 +9,7 @@ import type { Covariate } from '../input/covariates.js'
 import { isMissing, isMissingNumber, parseDecimal } from '../input/decimal.js'
 import { plainNames } from '../input/dictionary.js'
 import { type Label, labelKey } from '../input/labels.js'
+import { spell } from '../option-names.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
 import type { Column } from './column-finder.js'
@@ -36,8 +37,8 @@ export interface MissingRule {
   mayBeClass?: boolean
 }
 
-export const MISSING_REMEDY =
-  'Leave such rows out with --drop-missing or, if it is a class, list the words that do mean missing with --missing.'
+export const missingRemedy = () =>
+  `Leave such rows out with ${spell('dropMissing', true)} or, if it is a class, list the words that do mean missing with ${spell('missing')}.`
 
 function isMissingLabel(label: string, rule: MissingRule, hasNulls?: boolean): boolean {
   const key = labelKey(label)
@@ -220,8 +221,8 @@ export class ColumnReader {
     } else {
       const word = wordAt?.(rows[0])
       const problem = word
-        ? `${quoted(word)} is taken for a missing value. ${MISSING_REMEDY}`
-        : 'the value is missing. Fill it in, or leave such rows out with --drop-missing.'
+        ? `${quoted(word)} is taken for a missing value. ${missingRemedy()}`
+        : `the value is missing. Fill it in, or leave such rows out with ${spell('dropMissing', true)}.`
       this.note(
         new RowFault(
           'MISSING_VALUE',

@@ -3,7 +3,8 @@
 import { NAME_COLUMNS } from '../estimate/frame.js'
 import { invalidOption } from '../input/options.js'
 import type { ScoreSpread } from '../metrics/spread.js'
-import { flagOf, OPTIONS } from '../options/list.js'
+import { spell } from '../option-names.js'
+import { OPTIONS } from '../options/list.js'
 import type { TableOptions } from '../options/types.js'
 import { listed, quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
@@ -66,10 +67,11 @@ export function modelColumns(
 
 function slicingsOf(finder: ColumnFinder, by: TableOptions['by']): TableSlicing[] | undefined {
   if (listOf(by).length > MAX_SLICINGS)
-    throw invalidOption(`--by can be given at most ${MAX_SLICINGS} times.`, 'by')
+    throw invalidOption(`${spell('by')} can be given at most ${MAX_SLICINGS} times.`, 'by')
   const slicings = listOf(by).map((text) => parseSlicing(text, finder))
   const repeated = slicings.find(({ by }, at) => slicings.findIndex((each) => each.by === by) < at)
-  if (repeated) throw invalidOption(`--by ${quoted(repeated.by)} is given twice. Remove one.`, 'by')
+  if (repeated)
+    throw invalidOption(`${spell('by', quoted(repeated.by))} is given twice. Remove one.`, 'by')
   return by === undefined ? undefined : slicings
 }
 
@@ -86,7 +88,7 @@ export function selectColumns(
     )
     if (!label) return column
     throw invalidOption(
-      `The column ${quoted(label.name)} is the label. Give ${flagOf(role)} another.`,
+      `The column ${quoted(label.name)} is the label. Give ${spell(role)} another.`,
       role,
     )
   }
@@ -137,7 +139,7 @@ export function checkNotHardPredictions(
   )
   if (likelier.length === 0) return
   throw invalidOption(
-    `The column ${quoted(selection.scores[0].name)} has a usual name for the score, but holds hard predictions, which understate how well a model ranks. Give --score a column of probabilities, perhaps ${listed(likelier)}, or else this one.`,
+    `The column ${quoted(selection.scores[0].name)} has a usual name for the score, but holds hard predictions, which understate how well a model ranks. Give ${spell('score')} a column of probabilities, perhaps ${listed(likelier)}, or else this one.`,
     'score',
   )
 }

@@ -6,6 +6,7 @@ import { labelName } from '../input/labels.js'
 import { invalidOption } from '../input/options.js'
 import type { Time } from '../input/time.js'
 import { readTime, timeProblem } from '../input/time.js'
+import { spell } from '../option-names.js'
 import type { Batch } from '../read/table.js'
 import { quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
@@ -48,7 +49,8 @@ function readingsOf(text: string): [name: string, operator: string, value: strin
 export const nameInCondition = (text: string) => readingsOf(text).at(-1)?.[0].trim() ?? ''
 
 export function parseCondition(text: string, finder: ColumnFinder): Condition {
-  const refuse = (problem: string) => invalidOption(`--where ${quoted(text)}: ${problem}`, 'where')
+  const refuse = (problem: string) =>
+    invalidOption(`${spell('where', quoted(text))}: ${problem}`, 'where')
   const readings = readingsOf(text)
   const reading = readings.find(([name]) => finder.has(name)) ?? readings.at(-1)
   if (!reading)
@@ -136,6 +138,6 @@ export function unmatchedWarnings(conditions: Condition[], found: Set<string>[])
       'values' in condition ? condition.values.filter((value) => !found[index].has(value)) : []
     if (unmatched.length === 0) return []
     const rows = index > 0 ? 'row that the earlier conditions keep' : 'row'
-    return `--where ${quoted(condition.text)}: no ${rows} has ${unmatched.map(quoted).join(' or ')}. Check the spelling and its case.`
+    return `${spell('where', quoted(condition.text))}: no ${rows} has ${unmatched.map(quoted).join(' or ')}. Check the spelling and its case.`
   })
 }

@@ -5,6 +5,7 @@ import { indicesWhere } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
 import { areOrdinary, type Covariate, covariateOfTexts, MAX_FEATURES } from '../input/covariates.js'
 import { invalidOption } from '../input/options.js'
+import { spell } from '../option-names.js'
 import type { TableOptions } from '../options/types.js'
 import { type Batch, RowFault } from '../read/table.js'
 import { grouped, printable, quoted } from '../text.js'
@@ -67,7 +68,7 @@ export function featureColumns(
   const { length } = chosen.features
   const file = printable(dataset.name)
   if (length > MAX_FEATURES) {
-    const message = `${file}: --features takes at most ${grouped(MAX_FEATURES)} columns, and these are ${grouped(length)}. Name some of them at a time.`
+    const message = `${file}: ${spell('features')} takes at most ${grouped(MAX_FEATURES)} columns, and these are ${grouped(length)}. Name some of them at a time.`
     throw new RocsweepError('LIMIT_EXCEEDED', message, {
       file: dataset.name,
       options: ['features'],
@@ -75,12 +76,18 @@ export function featureColumns(
   }
   if (length === 0) {
     const cause = mayLack ? "none of the main table's covariates" : 'no column without another role'
-    throw invalidOption(`${file} has ${cause}. Name the columns with --features.`, 'features')
+    throw invalidOption(
+      `${file} has ${cause}. Name the columns with ${spell('features')}.`,
+      'features',
+    )
   }
   const seen = new Set<string>()
   const repeated = chosen.features.find(({ name }) => seen.size === seen.add(name).size)
   if (repeated)
-    throw invalidOption(`--features names ${quoted(repeated.name)} twice. Remove one.`, 'features')
+    throw invalidOption(
+      `${spell('features')} names ${quoted(repeated.name)} twice. Remove one.`,
+      'features',
+    )
   return chosen
 }
 

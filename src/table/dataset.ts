@@ -1,6 +1,7 @@
 // One table that may lie in many files.
 
 import { RocsweepError } from '../errors.js'
+import { spell } from '../option-names.js'
 import { matcherOf, writtenNames } from '../read/names.js'
 import { openTable } from '../read/open.js'
 import type { ColumnRef, Piece, ReadContext, Table } from '../read/table.js'
@@ -100,7 +101,9 @@ export class Dataset {
     const part = await dataset.nextPart()
     if (!part) {
       const cause = inputs.length === 1 ? 'the file is empty' : 'every file is empty'
-      const skipped = context.options.skip ? ' after the lines that --skip passes over' : ''
+      const skipped = context.options.skip
+        ? ` after the lines that ${spell('skip')} passes over`
+        : ''
       throw new RocsweepError('EMPTY_INPUT', `${printable(title)}: ${cause}${skipped}.`, {
         file: title,
         options: skipped ? ['skip'] : [],

@@ -9,6 +9,7 @@ import { AMOUNT_COLUMNS, type Frame, NAME_COLUMNS, NO_LABEL, pickFrame } from '.
 import { ClassList, MAX_CLASSES } from '../input/classes.js'
 import { BinaryLabels, binaryKey, type Label, labelKey } from '../input/labels.js'
 import { widthNeeded } from '../metrics/float-width.js'
+import { spell } from '../option-names.js'
 import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
 import { countWeightlessPositives } from '../study/array-table.js'
@@ -107,7 +108,7 @@ export class Extractor {
     private readonly extraction: Extraction,
     private readonly scan: Scan,
   ) {
-    this.binary = new BinaryLabels(extraction.positive, '--positive')
+    this.binary = new BinaryLabels(extraction.positive, spell('positive'))
     this.classes = extraction.isMulticlass ? new ClassList(extraction.classes) : undefined
   }
 

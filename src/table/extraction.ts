@@ -1,6 +1,5 @@
 // Decides what a scan takes from a table: which column has each role, and how labels are read.
 
-import { flagOf } from '../options/list.js'
 import type { Settings } from '../options/settings.js'
 import { checkWithoutClassScores } from '../options/tasks.js'
 import type { TableOptions } from '../options/types.js'
@@ -64,7 +63,7 @@ export function extractionOf(
   if (isMulticlass) scores = classColumns(dataset, options, isLabelled && !joined, warn)
   else if (hasScores || settings.multilabel) scores = modelColumns(finder, options, !!joined)
   if (options.multilabel) scores = inNamedOrder(scores, options.multilabel, 'multilabel', warn)
-  if (isMulticlass && scores.length === 0) checkWithoutClassScores(options, flagOf)
+  if (isMulticlass && scores.length === 0) checkWithoutClassScores(options)
   const segments = settings.isReference
     ? segmentSlicings([options.by ?? []].flat(), finder)
     : undefined

@@ -13,8 +13,8 @@ import { parseDecimal } from '../input/decimal.js'
 import { plainNames } from '../input/dictionary.js'
 import { invalidOption } from '../input/options.js'
 import { MS_PER_DAY, MS_PER_HOUR, PERIOD_NAMES, PERIODS, periodsIn } from '../input/periods.js'
-
 import { offsetAt } from '../input/time-zone.js'
+import { spell } from '../option-names.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
@@ -50,7 +50,7 @@ function parseFacet(text: string, finder: ColumnFinder): TableFacet {
   const ascends = edges.every((edge, at) => Number.isFinite(edge) && !(edge <= edges[at - 1]))
   if (ascends && edges.length <= MAX_EDGES) return { column, edges }
   throw invalidOption(
-    `--by ${quoted(text)}: after the colon, give ${PERIOD_NAMES.join(', ')}, or up to ${MAX_EDGES} ascending edges such as 20,100,500.`,
+    `${spell('by', quoted(text))}: after the colon, give ${PERIOD_NAMES.join(', ')}, or up to ${MAX_EDGES} ascending edges such as 20,100,500.`,
     'by',
   )
 }
@@ -74,7 +74,7 @@ export function parseSlicing(text: string, finder: ColumnFinder): TableSlicing {
   }
   if (facets.length > MAX_FACETS)
     throw invalidOption(
-      `--by can cross at most ${MAX_FACETS} columns. Repeat it for separate slicings.`,
+      `${spell('by')} can cross at most ${MAX_FACETS} columns. Repeat it for separate slicings.`,
       'by',
     )
   const names = facets.map(({ column, period, edges }) =>

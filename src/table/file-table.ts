@@ -4,7 +4,8 @@ import type { Setup } from '../analyses/analysis.js'
 import { wait } from '../engine/work.js'
 import { isTask } from '../estimate/design.js'
 import { invalidOption } from '../input/options.js'
-import { flagOf, OPTIONS } from '../options/list.js'
+import { spell } from '../option-names.js'
+import { OPTIONS } from '../options/list.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { fileError, isWrongGuess } from '../read/faults.js'
@@ -45,7 +46,7 @@ function joinById(
 ): Promise<Joined & { scoreIds: Column }> {
   if (totalSize(files.parts) === undefined)
     throw invalidOption(
-      '--on reads the scores twice, so they cannot come from a pipe. Save them to a file; the labels may be piped.',
+      `${spell('on')} reads the scores twice, so they cannot come from a pipe. Save them to a file; the labels may be piped.`,
       'on',
     )
   const [scoreIds, labelIds] = [dataset, labels.dataset].map((each) =>
@@ -53,7 +54,7 @@ function joinById(
   )
   if (labels.columns.some(({ index }) => index === labelIds.index))
     throw invalidOption(
-      `The column ${quoted(labelIds.name)} is the label. Give --on the ids.`,
+      `The column ${quoted(labelIds.name)} is the label. Give ${spell('on')} the ids.`,
       'on',
     )
   const needed = [scoreIds, ...columnsOf(selection)]
@@ -151,7 +152,7 @@ function scanOnce(
       const scanned = scannedOf(dataset, selection, { ...ingested, log, stores, release })
       const unused = (dataset.unusedOptions ?? []).map(
         (name) =>
-          `${name === 'header' && !options.header ? '--no-header' : flagOf(name)} does not apply to the format of ${printable(dataset.name)}, and was not used there.`,
+          `${spell(name, name === 'header' ? options.header : undefined)} does not apply to the format of ${printable(dataset.name)}, and was not used there.`,
       )
       return {
         ...scanned,
@@ -194,7 +195,7 @@ async function scanFiles(
   scanned.release()
   if (!mayGuess)
     throw invalidOption(
-      `${printable(scanned.name)}: ${quoted(otherClass)} is the only label besides the positive one, but was taken for a missing value. List the words that do mean missing with --missing.`,
+      `${printable(scanned.name)}: ${quoted(otherClass)} is the only label besides the positive one, but was taken for a missing value. List the words that do mean missing with ${spell('missing')}.`,
       'missing',
     )
   return scanOnce(files, options, settings, host, { otherClass })
@@ -249,7 +250,7 @@ export function allFeaturesOf(
   if (totalSize(files.parts) === undefined) {
     if (!settings.train) return undefined
     throw invalidOption(
-      '--features all with --train opens the main table twice, so that cannot be a pipe. Name the columns, or save it to a file.',
+      `${spell('features', 'all')} with ${spell('train')} opens the main table twice, so that cannot be a pipe. Name the columns, or save it to a file.`,
       'features',
       'train',
     )

@@ -9,6 +9,7 @@ import type { Gating } from '../gates/judge.js'
 import { judgeGates } from '../gates/judge.js'
 import { invalidOption } from '../input/options.js'
 import { choiceIn } from '../metrics/choice.js'
+import { spell } from '../option-names.js'
 import { valueFor } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
@@ -47,7 +48,7 @@ export function gated(
   const ofModels = gating.plans.find(({ scope }) => scope !== 'report')
   if (ofModels && scores.length === 0 && !setup.settings.multiclass) {
     results.release()
-    const message = `--gate ${quoted(ofModels.metric)} needs scores. Give --score, or leave it out.`
+    const message = `${spell('gate', quoted(ofModels.metric))} needs scores. Give ${spell('score')}, or leave it out.`
     throw invalidOption(message, 'gate', 'score')
   }
   return { ...results, gating }
@@ -146,7 +147,7 @@ export function findingsOf(
 
       ...(reference && selection.where
         ? [
-            '--where does not filter the rows of --reference, so drift is measured from all of them.',
+            `${spell('where')} does not filter the rows of ${spell('reference')}, so drift is measured from all of them.`,
           ]
         : []),
       ...(judged?.warnings ?? []),

@@ -1,7 +1,6 @@
 // Hands a table's pieces to whichever thread is free. This thread takes its turn too.
 
 import type { Setup } from '../analyses/analysis.js'
-import { listedGroups } from '../analyses/groups/listed.js'
 import type { Stage } from '../engine/pass.js'
 import { indicesWhere } from '../engine/rows.js'
 import { SAMPLE_ROWS } from '../engine/store.js'
@@ -14,7 +13,6 @@ import { joinScans, Scan, type ScanResult } from '../study/scan.js'
 import { grouped, printable } from '../text.js'
 import type { Column } from './column-finder.js'
 import { type ColumnMap, mapped } from './column-map.js'
-import { ColumnReader } from './column-reader.js'
 import { columnsOf } from './columns.js'
 import type { Dataset, PlacedPiece, Position } from './dataset.js'
 import { type BatchSummary, type Extraction, Extractor } from './extract.js'
@@ -23,6 +21,7 @@ import type { LabelFile } from './label-file.js'
 import { pickedBatch } from './picked-batch.js'
 import { type LabelPlaces, ScanLog } from './scan-log.js'
 import type { Ingested } from './scanned.js'
+import { listedIn } from './scanned.js'
 
 /** What a pipe is expected to bring. More costs a second cut, and fewer a little overhead. */
 export const UNKNOWN_ROWS = 1 << 23
@@ -57,19 +56,6 @@ export async function firstRowsOf({ piece, map }: PlacedPiece): Promise<Batch> {
   return pickedBatch(
     batch,
     indicesWhere(Math.min(batch.rows, SAMPLE_ROWS), () => true),
-  )
-}
-
-async function listedIn(
-  first: PlacedPiece,
-  { setup, extraction }: Ingestion,
-): Promise<Setup['listed']> {
-  const { by } = extraction.selection
-  if (!by || !setup.settings.by) return undefined
-  const reader = new ColumnReader(await firstRowsOf(first), extraction, [])
-  return listedGroups(
-    setup,
-    by.map((slicing) => reader.groups(slicing)),
   )
 }
 

@@ -19,6 +19,7 @@ import { runLater } from '../engine/work.js'
 import type { Stores } from '../engine/workspace.js'
 import { RocsweepError } from '../errors.js'
 import { BinaryLabels, binaryKey, type Label } from '../input/labels.js'
+import { spell } from '../option-names.js'
 import type { LeftOut } from '../report/report.js'
 import { runJob } from '../study/jobs.js'
 import { printable, quoted } from '../text.js'
@@ -101,7 +102,7 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
     )
     const firstRows = Float64Array.from([...scored.log.firstRows.values, scored.log.rows])
     const stored = joinStored([scored.stores.ids, labelled.stores.ids])
-    const classes = new BinaryLabels(tables.positive, '--positive')
+    const classes = new BinaryLabels(tables.positive, spell('positive'))
     const positives = [...names.keys()].filter(
       (code) => code > 0 && classes.classOf(String(names[code])),
     )
@@ -140,7 +141,7 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
       if (!matches.some(({ labelled }) => labelled > 0) && scored.log.rows > 0) {
         const firsts = unmatched.flatMap((ids) => ids.slice(0, 1))
         const shown = firsts.length === 2 ? ` They are such as ${both(firsts)}.` : ''
-        const message = `No id in column ${quoted(scoreIds.name)} of ${ofScores} has a label in ${ofLabels}.${shown} Check that --on names the same ids in both, and that they are written alike.`
+        const message = `No id in column ${quoted(scoreIds.name)} of ${ofScores} has a label in ${ofLabels}.${shown} Check that ${spell('on')} names the same ids in both, and that they are written alike.`
         throw new RocsweepError('EMPTY_INPUT', message, details)
       }
     } catch (error) {

@@ -3,6 +3,7 @@
 import { RocsweepError } from '../errors.js'
 import { isMissing } from '../input/decimal.js'
 import { Dictionary, plainName } from '../input/dictionary.js'
+import { spell } from '../option-names.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { counted, loosely, printable, quoted } from '../text.js'
 import type { Column } from './column-finder.js'
@@ -73,7 +74,7 @@ export class LabelFile {
           const [ours, theirs] = [waiting[passed + row] ?? '', ids[index][filled + row] ?? '']
           if (ours === theirs || plainName(ours) === plainName(theirs)) continue
           const place = placeOf(position, batch.offsetOf(filled + row), this.idColumns[index].name)
-          const message = `${place}: the id is ${quoted(theirs)}, but that row of ${printable(this.dataset.name)} has ${quoted(ours)}. Labels are paired by position unless you join them by id, with --on ${quoted(this.idColumns[index].name)}. If the rows do match, remove the column from one file.`
+          const message = `${place}: the id is ${quoted(theirs)}, but that row of ${printable(this.dataset.name)} has ${quoted(ours)}. Labels are paired by position unless you join them by id, with ${spell('on', quoted(this.idColumns[index].name))}. If the rows do match, remove the column from one file.`
           throw new RocsweepError('LENGTH_MISMATCH', message, {
             ...detailsOf(position, batch.offsetOf(filled + row), this.idColumns[index].name),
             options: ['on'],

@@ -18,6 +18,7 @@ import { counted, described, grouped, quoted } from '../text.js'
 import type { Header } from './column-finder.js'
 import { columnsOf, namedColumns } from './columns.js'
 import { Extractor } from './extract.js'
+import type { Hints } from './extraction.js'
 import { extractionOf } from './extraction.js'
 import { ScanLog } from './scan-log.js'
 import { listedIn, type ScannedTable, scannedOf, setupOf } from './scanned.js'
@@ -32,7 +33,6 @@ interface ArrowTable {
 
 export type TableData = readonly object[] | Readonly<Record<string, Column>> | ArrowTable
 
-const NAME = 'the table'
 const BATCH_ROWS = 1 << 16
 /** Arrow's numbers for its types. Both libraries give their values as milliseconds. */
 const [ARROW_DATE, ARROW_TIMESTAMP] = [8, 10]
@@ -77,7 +77,7 @@ function ownColumnsOf(data: TableData): {
   }
   if (!isRecord(data)) throw refuse(`The table is ${described(data)}.`)
   if (typeof data.getChild === 'function')
-    return { rows: Object(data).numRows, columns: arrowColumns(data as ArrowTable) }
+    return { rows: Object(data).numRows, columns: arrowColumns(data as unknown as ArrowTable) }
   const entries = Object.entries(data) as [string, Column][]
   for (const [name, column] of entries) {
     if (!isList(column)) throw refuse(`The column ${quoted(name)} is ${described(column)}.`)
@@ -115,7 +115,7 @@ export interface MemoryTable extends Header {
 }
 
 /** Of the fields of nested records, it offers those that the options name. */
-export function memoryTable(data: TableData, options: TableOptions): MemoryTable {
+export function memoryTable(name: string, data: TableData, options: TableOptions): MemoryTable {
   const { rows, columns } = ownColumnsOf(data)
   if (columns.length > MAX_COLUMNS)
     throw new RocsweepError(
@@ -139,7 +139,7 @@ export function memoryTable(data: TableData, options: TableOptions): MemoryTable
   )
   const all = [...columns, ...fields]
   return {
-    name: NAME,
+    name,
     rows,
     columns: names,
     ownColumns: names,
@@ -173,11 +173,11 @@ export function scanMemory(
   table: MemoryTable,
   options: TableOptions,
   asked: Settings,
-  otherClass?: string,
+  hints: Hints = {},
 ): ScannedTable {
   const warnings: string[] = []
   const extraction = extractionOf(table, options, asked, {
-    otherClass,
+    ...hints,
     warn: (warning) => warnings.push(warning),
   })
   const { selection } = extraction
@@ -189,13 +189,13 @@ export function scanMemory(
   try {
     const [extractor, position] = [
       new Extractor(extraction, scan),
-      { file: NAME, unit: 'row' as const, next: 1 },
+      { file: table.name, unit: 'row' as const, next: 1 },
     ]
     for (const [number, batch] of batches.entries())
       log.enter(position, extractor.extract(batch, number))
-    if (log.droppedClass !== undefined && otherClass === undefined) {
+    if (log.droppedClass !== undefined && hints.otherClass === undefined) {
       release()
-      return scanMemory(engine, table, options, asked, log.droppedClass)
+      return scanMemory(engine, table, options, asked, { ...hints, otherClass: log.droppedClass })
     }
     const scanned = scannedOf(table, selection, {
       ...joinScans([scan.finish()]),

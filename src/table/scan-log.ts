@@ -8,11 +8,12 @@ import { type ErrorCode, type ErrorDetails, RocsweepError, withDetails } from '.
 import { ClassList, MAX_CLASSES } from '../input/classes.js'
 import { Dictionary } from '../input/dictionary.js'
 import { BinaryLabels } from '../input/labels.js'
+import { spell } from '../option-names.js'
 import type { MissingCount } from '../report/report.js'
 import { counted, printable, quoted } from '../text.js'
 import type { Column } from './column-finder.js'
 import { JOINED } from './column-map.js'
-import { type Fault, MISSING_REMEDY } from './column-reader.js'
+import { type Fault, missingRemedy } from './column-reader.js'
 import { columnsOf } from './columns.js'
 import type { Position } from './dataset.js'
 import type { BatchSummary, Extraction, FirstLabel } from './extract.js'
@@ -102,7 +103,7 @@ export class ScanLog {
     }))
     this.labels = Array.from(
       { length: selection.multilabel?.length ?? 1 },
-      () => new BinaryLabels(positive, '--positive', MISSING_REMEDY),
+      () => new BinaryLabels(positive, spell('positive'), missingRemedy()),
     )
     this.droppedWords = this.labels.map(() => new Set())
     this.droppedNames = selection.by?.map(() => new Dictionary()) ?? []
@@ -177,7 +178,7 @@ export class ScanLog {
 
   private scoreForClass(code: ErrorCode, file: string, score: string): RocsweepError {
     const { name: column } = this.extraction.selection.predicted as Column
-    const message = `${printable(file)}, column ${quoted(column)}: the predictions hold ${printable(score)}, which is a score and not one of the classes. Give --predicted a column of classes. For two classes, give this column as --score instead; for more, give --classes and a --score for each.`
+    const message = `${printable(file)}, column ${quoted(column)}: the predictions hold ${printable(score)}, which is a score and not one of the classes. Give ${spell('predicted')} a column of classes. For two classes, give this column as ${spell('score')} instead; for more, give ${spell('classes')} and a ${spell('score')} for each.`
     return new RocsweepError(code, message, {
       file,
       column,
@@ -193,7 +194,7 @@ export class ScanLog {
       this.unlabelled > 0
         ? `none of the ${counted(this.unlabelled, 'row')} with ${conditions} has a label`
         : `none of its ${counted(this.filtered, 'row')} has ${conditions}`
-    const message = `${printable(file)}: ${cause}, so there is nothing to evaluate. Check the values given to --where, and their case.`
+    const message = `${printable(file)}: ${cause}, so there is nothing to evaluate. Check the values given to ${spell('where')}, and their case.`
     throw new RocsweepError('EMPTY_INPUT', message, { file, options: ['where'] })
   }
 

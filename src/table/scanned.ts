@@ -6,7 +6,6 @@ import { isReversed } from '../analyses/reversed.js'
 import type { Holding } from '../engine/pass.js'
 import { widthFrom } from '../metrics/float-width.js'
 import { checkWithoutLabels, checkWithoutScores } from '../options/conflicts.js'
-import { flagOf } from '../options/list.js'
 import { checkModelNames, withScoreNames } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
@@ -51,7 +50,7 @@ export function setupOf(
     ...withScoreNames(asked, options.multilabel ?? [], scores),
     hasNoLabels: !selection.label && !selection.multilabel,
   }
-  checkModelNames(settings, scores, flagOf)
+  checkModelNames(settings, scores)
   const isMain = !asked.isReference && !asked.isTraining
   if (isMain && settings.hasNoLabels)
     checkWithoutLabels({ ...asked, logits: !asked.multiclass && asked.logits })

@@ -6,7 +6,7 @@ import type { Gating } from '../gates/judge.js'
 import { type Settings, settingsOf } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { type Results, runStudy } from '../study/run.js'
-import { checkGates } from './check-gates.js'
+import { gatingFor } from './check-gates.js'
 import { mayMeanAll } from './covariates.js'
 import { allFeaturesOf, fileTable } from './file-table.js'
 import type { Extras } from './findings.js'
@@ -30,10 +30,12 @@ export async function gatingOf(
   settings: Settings,
   { engine }: FileHost,
 ): Promise<Gating> {
-  const plans = checkGates(engine.backend, options, settings, !!file)
-  const baseline = file && new Baseline(file.name, await file.bytes())
-  for (const plan of plans) baseline?.check(plan, [options.score ?? []].flat())
-  return { plans, baseline }
+  return gatingFor(
+    engine.backend,
+    options,
+    settings,
+    file && new Baseline(file.name, await file.bytes()),
+  )
 }
 
 export async function studyFiles(

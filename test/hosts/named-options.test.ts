@@ -5,8 +5,9 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { RocsweepError } from '../../src/errors.js'
 import { evaluateFile, type FileOptions } from '../../src/node.js'
+import { flagOf } from '../../src/option-names.js'
 import { checkTogether } from '../../src/options/conflicts.js'
-import { flagOf, OPTIONS } from '../../src/options/list.js'
+import { OPTIONS } from '../../src/options/list.js'
 import { workspace } from '../support/cli.js'
 
 const { folder, write } = workspace()

@@ -3,6 +3,7 @@
 import { readIsoTime } from '../../input/iso-time.js'
 import { independenceP } from '../../metrics/association.js'
 import { SHIFT_LIMITS, shiftOf } from '../../metrics/psi.js'
+import { spell } from '../../option-names.js'
 import { counted, grouped, listed, percent, quoted } from '../../text.js'
 import { sizeOf } from './collect.js'
 import { type Evidence, FALSE_ALARMS } from './evidence.js'
@@ -138,7 +139,7 @@ export function columnFindings(evidence: Evidence): FeatureFinding[] {
       'words',
       names(spelt),
       `${listed(missingWords)} ${missingWords.length > 1 ? 'count' : 'counts'} as missing in`,
-      'If that is a level, list the words that do mean missing with --missing.',
+      `If that is a level, list the words that do mean missing with ${spell('missing')}.`,
     ),
     ...pairs
       .filter((pair) => Math.abs(pair.r) > NEAR_COPY && pair.rows >= MIN_ROWS)
@@ -166,13 +167,13 @@ export function columnFindings(evidence: Evidence): FeatureFinding[] {
       'id',
       names(ids),
       'The values look like ids in',
-      'A model can only memorise ids. Leave them out, or give one to --id.',
+      `A model can only memorise ids. Leave them out, or give one to ${spell('id')}.`,
     ),
     ...shared(
       'time',
       names(times),
       'The values are dates or times in',
-      'Train on the hour, the weekday or an age instead. To see figures over time, use --by COL:week.',
+      `Train on the hour, the weekday or an age instead. To see figures over time, use ${spell('by', 'COL:week')}.`,
     ),
     ...ordinary.flatMap((profile) => (hasUnits(profile) ? [] : rareOf(profile, rows))),
     ...ordinary.flatMap(({ feature, census }) =>

@@ -1,5 +1,6 @@
 // Findings about rows that repeat, or that the model was trained on.
 
+import { spell } from '../../option-names.js'
 import { counted, grouped, listed, percent } from '../../text.js'
 import { placeAmong, sizeOf } from './collect.js'
 import type { Evidence } from './evidence.js'
@@ -51,7 +52,7 @@ export function rowFindings({ table, training, profiles, duplicates }: Evidence)
       columns,
       problem: `${problem} (${text}).`,
       remedy: isCoarse
-        ? 'These columns have so few values that rows can agree by chance. Name more, or give --id, to find true copies.'
+        ? `These columns have so few values that rows can agree by chance. Name more, or give ${spell('id')}, to find true copies.`
         : remedy,
     })
   }
@@ -79,7 +80,7 @@ export function rowFindings({ table, training, profiles, duplicates }: Evidence)
       `Among the training rows, an earlier one has the same covariates as ${counted(repeatedInTraining, 'row')}`,
       described(repeatedInTraining, duplicates.repeatedInTrainingByClass, training.rows),
       training.rows,
-      'That is as it should be after over-sampling. Correct the probabilities with --train-prevalence.',
+      `That is as it should be after over-sampling. Correct the probabilities with ${spell('trainPrevalence')}.`,
     )
     findings[findings.length - 1].serious = false
   }
@@ -93,7 +94,7 @@ export function rowFindings({ table, training, profiles, duplicates }: Evidence)
       serious: false,
       columns: absent,
       problem: `The training rows lack ${listed(absent)}, so rows are compared on the other ${counted(columns.length, 'column')}.`,
-      remedy: 'Name the covariates with --features to choose which.',
+      remedy: `Name the covariates with ${spell('features')} to choose which.`,
     })
   return findings
 }

@@ -1,5 +1,6 @@
 // Findings about how values are written: words among numbers, units, and one level spelt two ways.
 
+import { spell } from '../../option-names.js'
 import { counted, grouped, quoted } from '../../text.js'
 import { sizeOf } from './collect.js'
 import type { Profile } from './profile.js'
@@ -46,7 +47,7 @@ export function spellingFindings(profile: Profile): FeatureFinding[] {
     )
     return found(
       `${name} is mostly numbers, but has words in ${counted(sizeOf(census.words), 'row')}: ${some(words, levels.levels)}. Its figures leave those rows out.`,
-      'Correct them or, if they mean missing, list them with --missing.',
+      `Correct them or, if they mean missing, list them with ${spell('missing')}.`,
     )
   }
   if (hasUnits(profile))

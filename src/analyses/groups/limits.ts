@@ -8,6 +8,7 @@ import { DEFAULT_REPLICATES } from '../../estimate/bootstrap/resample.js'
 import { pairsOf } from '../../estimate/comparison.js'
 import { countsClasses, isResampled } from '../../estimate/design.js'
 import { sum } from '../../estimate/means.js'
+import { spell } from '../../option-names.js'
 import { counted, grouped } from '../../text.js'
 import type { Conclusion } from '../analysis.js'
 import { countingGroups } from './reference-bins.js'
@@ -43,10 +44,14 @@ export function* checkLimits({ study, settings, resultBytes, run }: Conclusion):
     const [what, remedy, options] = drawn
       ? [
           `The bootstrap of ${counted(drawn, 'replicate')}`,
-          'lower --replicates, or use --ci delong',
+          `lower ${spell('replicates')}, or use ${spell('ci', 'delong')}`,
           ['replicates', 'ci'],
         ]
-      : [`The test of ${counted(pairs, 'pair')} of models`, 'or give --against', ['against']]
+      : [
+          `The test of ${counted(pairs, 'pair')} of models`,
+          `or give ${spell('against')}`,
+          ['against'],
+        ]
     const message = `${what} can be made in at most ${counted(mostByWork, 'group')}, and these are ${grouped(count)}. Make fewer groups, ${remedy}.`
     throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['by', ...options] })
   }

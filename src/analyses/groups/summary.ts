@@ -12,7 +12,7 @@ import { MAX_GROUPS_SHOWN, MAX_ORDERED_SHOWN } from '../report.js'
 import { FEW_FOR_INTERVAL } from '../warnings.js'
 import { isOrdered, namesOf, type Slicing } from './slicing.js'
 import type { GroupTable, Line, Places, SlicingPlan } from './table.js'
-import { isJudged, placesOf } from './table.js'
+import { isJudged, placesOf, ROWS } from './table.js'
 
 /** A group by its coded name. A shortlist holds those with the highest `merit`. */
 export interface Kept {

@@ -5,11 +5,13 @@ import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Disk, HeldRun, SpillFile } from '../../engine/arena.js'
 import { withDetails } from '../../errors.js'
+import { spell } from '../../option-names.js'
 import { bytesOf } from '../../read/binary/cursor.js'
 import { attempt } from './io-error.js'
 
 const BUFFER_VALUES = 1 << 17
-const REMEDY = 'Free some space there, choose another folder with --temp-dir, or raise --memory.'
+const remedy = () =>
+  `Free some space there, choose another folder with ${spell('tempDir')}, or raise ${spell('memory')}.`
 
 export function writeAll(file: number, bytes: Uint8Array): void {
   for (let written = 0; written < bytes.length; ) written += writeSync(file, bytes, written)
@@ -30,7 +32,7 @@ function forEachStretch(runs: readonly HeldRun[], visit: (values: Float64Array) 
 function createSpillFile(folder: string): SpillFile {
   const guarded = <Result>(action: () => Result) =>
     withDetails({ options: ['tempDir', 'memory'] }, () =>
-      attempt('write temporary data to', folder, action, REMEDY),
+      attempt('write temporary data to', folder, action, remedy()),
     )
   const path = join(folder, `rocsweep-${crypto.randomUUID()}.spill`)
   const file = guarded(() => openSync(path, 'wx+', 0o600))

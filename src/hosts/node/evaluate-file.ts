@@ -6,6 +6,7 @@ import type { Study } from '../../analyses/analysis.js'
 import type { GroupReport } from '../../analyses/report.js'
 import type { RocsweepError } from '../../errors.js'
 import { checkOptions, checkValue, invalidOption } from '../../input/options.js'
+import { spell } from '../../option-names.js'
 import { checkTogether } from '../../options/conflicts.js'
 import { TEXTS } from '../../options/declare.js'
 import { FILE_RULES } from '../../options/list.js'
@@ -78,7 +79,7 @@ async function figureFiles(folder: string, findings: AnyFindings): Promise<Outpu
   const svgs = Object.entries(await svgsOf(findings))
   if (svgs.length === 0) {
     throw invalidOption(
-      `--figures has nothing to draw for ${printable(findings.input)}: plots need labels of one class a row, periods from --by, or two numeric --features. Leave it out.`,
+      `${spell('figures')} has nothing to draw for ${printable(findings.input)}: plots need labels of one class a row, periods from ${spell('by')}, or two numeric ${spell('features')}. Leave it out.`,
       'figures',
       'by',
       'features',
@@ -89,7 +90,10 @@ async function figureFiles(folder: string, findings: AnyFindings): Promise<Outpu
 
 function checkTempDir(folder: string): void {
   if (attempt('use the temporary folder', folder, () => statSync(folder)).isDirectory()) return
-  throw invalidOption(`${printable(folder)} is not a folder. Give --temp-dir one.`, 'tempDir')
+  throw invalidOption(
+    `${printable(folder)} is not a folder. Give ${spell('tempDir')} one.`,
+    'tempDir',
+  )
 }
 
 function filesOf(given: readonly string[], offered?: Shell['offered']) {
@@ -153,7 +157,7 @@ export async function evaluateFiles(
     release = results.release
     if (curves !== undefined && results.study.table.setup.settings.hasNoLabels) {
       throw invalidOption(
-        `--curves needs labels, and ${printable(results.study.table.name)} has none. Name them with --label or --labels.`,
+        `${spell('curves')} needs labels, and ${printable(results.study.table.name)} has none. Name them with ${spell('label')} or ${spell('labels')}.`,
         'curves',
         'label',
         'labels',

@@ -3,6 +3,7 @@
 import type { Worker } from 'node:worker_threads'
 import { lazily } from '../../backend/lazily.js'
 import { RocsweepError } from '../../errors.js'
+import { spell, usesKeywords } from '../../option-names.js'
 import type { TableOptions } from '../../options/types.js'
 import type { Helper, JobServices } from '../../study/host.js'
 import type { FileHost, ScanServices } from '../../table/host.js'
@@ -23,7 +24,7 @@ export interface NodeHost extends FileHost {
 }
 
 function workerFailed(cause: string): RocsweepError {
-  const message = `A worker thread stopped before it was done (${printable(cause)}), so there is no result. Run again, perhaps with --threads 1.`
+  const message = `A worker thread stopped before it was done (${printable(cause)}), so there is no result. Run again, perhaps with ${spell('threads', 1)}.`
   return new RocsweepError('WORKER_FAILED', message, { options: ['threads'] })
 }
 
@@ -54,7 +55,7 @@ export function nodeHost(
   { backend, tempDir, signal, onProgress }: TableOptions & Pick<ThreadSettings, 'tempDir'>,
   started?: Worker,
 ): NodeHost {
-  const settings = { backend, tempDir, storeBytes: budget.storeBytes }
+  const settings = { backend, tempDir, storeBytes: budget.storeBytes, usesKeywords: usesKeywords() }
   const engine = lazily(() => engineOf(settings))
   let helpers: WorkerHelper[] | undefined
 

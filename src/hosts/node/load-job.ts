@@ -1,6 +1,7 @@
 // Loads a batch on a helper thread, from the bytes that its job carries or from the file that it names.
 
 import type { Scanner } from '../../backend/scanner.js'
+import { spell } from '../../option-names.js'
 import { readStretch, type StretchJob } from '../../read/delimited/stretches.js'
 import { fileError, wrongGuess } from '../../read/faults.js'
 import { loadTextJob } from '../../read/jobs.js'
@@ -9,8 +10,8 @@ import type { Batch } from '../../read/table.js'
 import type { OpenSource } from '../../table/input.js'
 import { openFile } from './file-source.js'
 
-const REPLACED =
-  'the file was replaced or removed while it was being read. Run again, perhaps with --threads 1.'
+const replaced = () =>
+  `the file was replaced or removed while it was being read. Run again, perhaps with ${spell('threads', 1)}.`
 
 /** It stays open until another is needed, as a file's jobs come one after another. */
 let latest: OpenSource | undefined
@@ -38,7 +39,7 @@ export function loadJob(job: { format: string }, scanner: () => Scanner): Batch 
   if (job.format === 'parquet') {
     const source = sameFile(job as ParquetJob)
     if (!source)
-      throw fileError('IO_ERROR', (job as ParquetJob).path, REPLACED, { options: ['threads'] })
+      throw fileError('IO_ERROR', (job as ParquetJob).path, replaced(), { options: ['threads'] })
     return loadParquetJob(job as ParquetJob, source)
   }
   return loadTextJob(job, scanner)

@@ -8,6 +8,8 @@ import { diskIn } from './disk.js'
 
 /** A worker's first message. Each later one is a request. */
 export interface ThreadSettings {
+  /** Whether messages name options as Python does. */
+  usesKeywords?: boolean
   backend?: BackendName
   storeBytes: number
   tempDir: string

@@ -3,6 +3,7 @@
 import { parentPort } from 'node:worker_threads'
 import { lazyScanner } from '../../backend/choose-scanner.js'
 import type { Workspace } from '../../engine/workspace.js'
+import { KEYWORDS, useSpelling } from '../../option-names.js'
 import { Scan } from '../../study/scan.js'
 import { jobServices } from '../../study/services.js'
 import { mapped } from '../../table/column-map.js'
@@ -14,6 +15,7 @@ import { loadJob } from './load-job.js'
 import { engineOf, type ThreadSettings } from './thread.js'
 
 function servicesOf(settings: ThreadSettings) {
+  if (settings.usesKeywords) useSpelling(KEYWORDS)
   const engine = engineOf(settings)
   const scanner = lazyScanner(settings.backend)
   // Most files are text, and there is no other work yet.

@@ -8,7 +8,6 @@ import type { AnyFindings } from '../../report/report.js'
 import { warningsOnce } from '../../report/sections/warnings.js'
 import { PLAIN } from '../../report/text/layout.js'
 import { renderText } from '../../report/text/render.js'
-import { inKeywords } from './keywords.js'
 import { send } from './packets.js'
 
 /** JSON spells an infinity as a group called Infinity is spelt. Its key tells them apart. */
@@ -34,7 +33,7 @@ export function sendFindings(findings: AnyFindings, allGroups?: Iterable<GroupRe
     send({ answer: 'json' }, Buffer.from(piece))
   const failures = (report.gates ?? []).filter(({ passed }) => !passed).map(failureOf)
   const warnings = [
-    ...warningsOnce(report).map((warning) => inKeywords(warning, findings.input)),
+    ...warningsOnce(report),
     ...failures.map((failure) => `Gate failed: ${failure}`),
   ]
   const text = renderText(findings, PLAIN)

@@ -1,46 +1,19 @@
-// Options as Python's keyword arguments: their names, their values, and their place in messages.
+// Options as Python's keyword arguments: their names and their values.
 
 import { checkOptions } from '../../input/options.js'
+import { keywordOf } from '../../option-names.js'
 import type { Option } from '../../options/declare.js'
-import { FILE_RULES, flagOf, OPTIONS } from '../../options/list.js'
-import { reworded } from '../../options/reword.js'
+import { FILE_RULES, OPTIONS } from '../../options/list.js'
 import type { FileOptions } from '../../options/types.js'
-
-export const keywordOf = (name: string) => flagOf(name).slice(2).replaceAll('-', '_')
 
 const DECLARED = Object.entries(OPTIONS).map(([name, option]) => ({
   ...option,
   name,
   keyword: keywordOf(name),
 }))
-export const KEYWORDS = DECLARED.filter(
+export const ARGUMENTS = DECLARED.filter(
   ({ name, scope }) => scope !== 'command' && name !== 'onProgress' && name !== 'signal',
 )
-const BY_FLAG = new Map(KEYWORDS.map((each) => [flagOf(each.name), each]))
-const OTHER_FLAGS = new Map([
-  ['--no-header', 'header=False'],
-  ['--json', 'to_json()'],
-])
-
-function nameOf(flag: string): string | undefined {
-  const option = BY_FLAG.get(flag)
-  if (!option) return OTHER_FLAGS.get(flag)
-  return option.help !== undefined && !option.value
-    ? `${option.keyword}=True`
-    : `${option.keyword}=`
-}
-
-function withValue(flag: string, next: string): string | undefined {
-  const option = BY_FLAG.get(flag)
-  if (!option?.value) return undefined
-  if (/^["\d]/.test(next)) return `${option.keyword}=${next}`
-  // A word is a value if the option takes it, and not just any word.
-  const [, takes] = option.rule
-  const isValue = (takes(next) && !takes('any word')) || (flag === '--features' && next === 'all')
-  return isValue ? `${option.keyword}="${next}"` : undefined
-}
-
-export const inKeywords = (text: string, file?: string) => reworded(text, nameOf, file, withValue)
 
 /** JSON has no infinity or NaN, so _arguments.py sends each as an object with this one key. */
 const NUMBER_KEY = '\0'
@@ -66,7 +39,7 @@ function fitted(given: unknown, { rule: [, takes], parse, value }: Option): unkn
 /** Python has refused any keyword that is not one of ours. */
 export function optionsOf(given: Record<string, unknown>): FileOptions {
   const options = Object.fromEntries(
-    KEYWORDS.filter(({ keyword }) => keyword in given).map((option) => [
+    ARGUMENTS.filter(({ keyword }) => keyword in given).map((option) => [
       option.name,
       fitted(revived(given[option.keyword]), option),
     ]),

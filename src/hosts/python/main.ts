@@ -3,13 +3,14 @@
 import { deserialize } from 'node:v8'
 import { version } from '../../../package.json'
 import { RocsweepError } from '../../errors.js'
+import { KEYWORDS, keywordOf, useSpelling } from '../../option-names.js'
 import type { Input } from '../../table/input.js'
 import { htmlOf } from '../node/drawing.js'
 import { evaluateFiles } from '../node/evaluate-file.js'
 import { inSessionZone } from '../spark/session-zone.js'
 import { sendFindings } from './answer.js'
 import { type Frame, frameInput, schemaInput, takeAllAnswers } from './frames.js'
-import { inKeywords, keywordOf, optionsOf } from './keywords.js'
+import { optionsOf } from './keywords.js'
 import { receive, send } from './packets.js'
 import { formatOf, ownFormat } from './v8-format.js'
 
@@ -62,13 +63,13 @@ async function main(): Promise<void> {
   send({ answer: 'html' }, Buffer.from(await htmlOf(deserialize(body))))
 }
 
+useSpelling(KEYWORDS)
 main().then(
   () => process.exit(0),
   (error) => {
     if (!(error instanceof RocsweepError)) throw error
     takeAllAnswers()
-    const { code, file, line, row, column } = error
-    const message = inKeywords(error.message, file)
+    const { message, code, file, line, row, column } = error
     const options = error.options?.map(keywordOf)
     send({ answer: 'error', message, code, file, line, row, column, options })
     process.exit(0)

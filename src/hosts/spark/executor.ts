@@ -12,6 +12,7 @@ import { runNow } from '../../engine/work.js'
 import { type Stores, Workspace } from '../../engine/workspace.js'
 import { RocsweepError } from '../../errors.js'
 import { checkValue } from '../../input/options.js'
+import { KEYWORDS, useSpelling } from '../../option-names.js'
 import { parseSize, SIZE } from '../../options/declare.js'
 import { openArrow } from '../../read/arrow.js'
 import { MAX_BYTES } from '../../read/limits.js'
@@ -135,6 +136,7 @@ async function main(): Promise<void> {
   send({ ids: [NO_RANGE], ends: [receipt.length] } satisfies Blocks, receipt)
 }
 
+useSpelling(KEYWORDS)
 main().catch((error: Error) => {
   process.stderr.write(error.message)
   process.exit(1)

@@ -8,7 +8,7 @@ import { SAMPLE_ROWS } from '../../engine/store.js'
 import { SINGLE_RANGE_ROWS } from '../../engine/sweep.js'
 import { type Shapes, Workspace } from '../../engine/workspace.js'
 import { invalidOption } from '../../input/options.js'
-import { flagOf } from '../../options/list.js'
+import { spell } from '../../option-names.js'
 import type { FileOptions } from '../../options/types.js'
 import { spansOf } from '../../study/jobs.js'
 import { Scan } from '../../study/scan.js'
@@ -64,7 +64,7 @@ export function sparkHost(options: FileOptions): NodeHost & Pick<Ingestion['host
   )
   if (refused)
     throw invalidOption(
-      `${flagOf(refused[0])} is not for a Spark DataFrame. ${refused[1]}`,
+      `${spell(refused[0])} is not for a Spark DataFrame. ${refused[1]}`,
       refused[0],
     )
   const resources = { backend, memory, tempDir }
@@ -114,7 +114,7 @@ export function sparkHost(options: FileOptions): NodeHost & Pick<Ingestion['host
           collected[analysis].push(each)
       },
     )
-    return { ...holding, collected, log }
+    return { ...holding, setup, collected, log }
   }
 
   async function runJob<Plan, Summary, Given>(

@@ -2,6 +2,7 @@
 
 import { invalidOption } from '../../input/options.js'
 import { isTimeZone } from '../../input/time-zone.js'
+import { spell } from '../../option-names.js'
 import { usesTimes } from '../../options/conflicts.js'
 import type { FileOptions } from '../../options/types.js'
 import { quoted } from '../../text.js'
@@ -10,7 +11,7 @@ export function inSessionZone(options: FileOptions, timeZone: string): FileOptio
   if (options.timeZone !== undefined || !usesTimes(options)) return options
   if (isTimeZone(timeZone)) return { ...options, timeZone }
   throw invalidOption(
-    `spark.sql.session.timeZone is ${quoted(timeZone)}, which is neither a name such as Europe/Paris nor an offset such as +05:30. Set it to one, or give --time-zone.`,
+    `spark.sql.session.timeZone is ${quoted(timeZone)}, which is neither a name such as Europe/Paris nor an offset such as +05:30. Set it to one, or give ${spell('timeZone')}.`,
     'timeZone',
   )
 }

@@ -1,5 +1,6 @@
 // How the binary readers fail. Decoders say what is wrong, and their callers add the file and place.
 
+import { spell } from '../../option-names.js'
 import { grouped, quoted } from '../../text.js'
 import { type Details, fileError, Refusal } from '../faults.js'
 import { MAX_BYTES, MAX_COLUMNS, MAX_NESTING } from '../limits.js'
@@ -42,7 +43,8 @@ export function overLimit(problem: string, options?: string[]): Error {
 export function ensureRoom(bytes: number, memory: number, what: string, remedy: string): void {
   const limit = Math.floor(Math.min(memory, MAX_BYTES))
   if (bytes <= limit) return
-  const raise = bytes <= MAX_BYTES ? 'Raise --memory, or' : 'More memory will not help, so'
+  const raise =
+    bytes <= MAX_BYTES ? `Raise ${spell('memory')}, or` : 'More memory will not help, so'
   throw overLimit(
     `${what} needs ${grouped(Math.ceil(bytes))} bytes, and the limit is ${grouped(limit)}. ${raise} ${remedy}.`,
     bytes <= MAX_BYTES ? ['memory'] : [],

@@ -2,6 +2,7 @@
 
 import { type Scanner, SPACE, type Syntax, TAB } from '../../backend/scanner.js'
 import { invalidOption } from '../../input/options.js'
+import { spell } from '../../option-names.js'
 import { quoted } from '../../text.js'
 import { isValue } from '../cells.js'
 import { type Sampled, usualWidth } from '../header.js'
@@ -32,7 +33,7 @@ function delimiterByte(delimiter: string): number {
   if (typeof byte === 'number') return byte
   if (/^[^\r\n"\d.\0\x80-\uffff]$/.test(delimiter)) return delimiter.charCodeAt(0)
   throw invalidOption(
-    `--delimiter must be tab, space, or one ASCII character other than a digit, a full stop or a quote, but is ${quoted(delimiter)}.`,
+    `${spell('delimiter')} must be tab, space, or one ASCII character other than a digit, a full stop or a quote, but is ${quoted(delimiter)}.`,
     'delimiter',
   )
 }

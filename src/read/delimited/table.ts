@@ -1,4 +1,5 @@
 import { CR, LF, type Syntax } from '../../backend/scanner.js'
+import { spell } from '../../option-names.js'
 import { notationsOf, pointOf } from '../cells.js'
 import { failedBatch, fileError } from '../faults.js'
 import { findLayout, type Sampled } from '../header.js'
@@ -77,8 +78,7 @@ function checkSpaces(records: Sampled[], file: string): void {
   const rows = lines.slice(1)
   if (!lines[0]?.includes(' ') || rows.length === 0) return
   if (!rows.every((line) => /^-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?$/.test(line))) return
-  const problem =
-    'the spaces could divide columns or group thousands. For columns, give --delimiter space; for thousands, give --delimiter tab.'
+  const problem = `the spaces could divide columns or group thousands. For columns, give ${spell('delimiter', 'space')}; for thousands, give ${spell('delimiter', 'tab')}.`
   throw refuse(problem, 'delimiter')
 }
 
@@ -120,7 +120,7 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
     throw fileError('MALFORMED_FILE', source.name, UNCLOSED_QUOTE, { line: unclosed })
   }
   if (columns.length === 0 && !head.isWhole) {
-    const problem = `no table starts here: a record is longer than ${MAX_RECORD_BYTES >> 20} MB, or there are too many comments. Pass over them with --skip.`
+    const problem = `no table starts here: a record is longer than ${MAX_RECORD_BYTES >> 20} MB, or there are too many comments. Pass over them with ${spell('skip')}.`
     throw fileError('LIMIT_EXCEEDED', source.name, problem, { line: firstLine, options: ['skip'] })
   }
 

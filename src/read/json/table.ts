@@ -1,5 +1,6 @@
 // Tells JSON Lines, which streams, from a JSON document, which is read whole.
 
+import { spell } from '../../option-names.js'
 import { notationsByIndex } from '../cells.js'
 import { columnarBatch } from '../columnar.js'
 import { MAX_RECORD_BYTES } from '../delimited/chunks.js'
@@ -57,7 +58,7 @@ export async function openJson(source: Source, context: ReadContext): Promise<Ta
   const whole =
     isTooLarge || head.isWhole ? head : await takeHead(unread(source, head.bytes), limit + 1)
   if (isTooLarge || whole.bytes.length > limit || !whole.isWhole) {
-    const remedy = limit < MAX_DOCUMENT_BYTES ? ', or raise --memory' : ''
+    const remedy = limit < MAX_DOCUMENT_BYTES ? `, or raise ${spell('memory')}` : ''
     const problem = `a JSON document is read whole, and this one is over the limit of ${(limit / 2 ** 20).toFixed(1)} MB. Write JSON Lines or Parquet, which have no limit${remedy}.`
     throw fileError('LIMIT_EXCEEDED', source.name, problem, { options: remedy ? ['memory'] : [] })
   }

@@ -1,5 +1,6 @@
 // Finds the table in an Excel workbook, from the first rows of its sheets.
 
+import { spell } from '../../option-names.js'
 import { listed, loosely, quoted } from '../../text.js'
 import { isValue, notationsByIndex } from '../cells.js'
 import { columnarBatch } from '../columnar.js'
@@ -50,7 +51,7 @@ async function chooseSheet(book: Workbook, { options, named }: ReadContext, file
   const best = Math.max(...scores)
   const fitting = book.sheets.filter((_, sheet) => scores[sheet] === best)
   if (fitting.length === 1) return fitting[0].part
-  throw refuse('several sheets could hold the predictions. Choose one with --sheet.')
+  throw refuse(`several sheets could hold the predictions. Choose one with ${spell('sheet')}.`)
 }
 
 /** Where the table's columns end. A row that lies right of all that two rows fill is a stray note. */

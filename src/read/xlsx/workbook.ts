@@ -1,5 +1,6 @@
 // What a workbook's sheets share: their names, the strings and the styles. See ECMA-376, part 1, 18.
 
+import { spell } from '../../option-names.js'
 import { fileError } from '../faults.js'
 import type { Member } from '../zip.js'
 import { type Handlers, scan, unescaped, unreadable } from './xml.js'
@@ -31,7 +32,7 @@ export async function readWorkbook(members: Member[], memory: number, file: stri
   async function read(part: Member | undefined, handlers: Handlers): Promise<void> {
     if (!part) return
     if (part.size > Math.min(MAX_PART_BYTES, memory / EXPANSION)) {
-      const remedy = part.size > MAX_PART_BYTES ? '' : ', or raise --memory'
+      const remedy = part.size > MAX_PART_BYTES ? '' : `, or raise ${spell('memory')}`
       const problem = `a workbook's strings and styles are held whole, and these unpack to ${Math.ceil(part.size / 2 ** 20)} MB, which is too much. Save the sheet as CSV${remedy}.`
       throw fileError('LIMIT_EXCEEDED', file, problem, { options: remedy ? ['memory'] : [] })
     }

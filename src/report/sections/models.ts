@@ -2,22 +2,15 @@
 
 import type { ModelReport } from '../../analyses/report.js'
 import { verdictOf } from '../../estimate/comparison.js'
-import type { MetricName } from "../../metrics/catalogue.js";
-import { DECISION_METRICS, METRICS, RANKING_METRICS } from "../../metrics/catalogue.js";
+import type { MetricName } from '../../metrics/catalogue.js'
+import { DECISION_METRICS, METRICS, RANKING_METRICS } from '../../metrics/catalogue.js'
 import type { Decision, OperatingPoint, Rates } from '../../metrics/decision.js'
+import { spell } from '../../option-names.js'
 import { counted, quoted } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
-import { cellOfMetric, formatOf, shownMetrics } from "./metrics.js";
-import {
-  
-  type Line,
-  present,
-  type Section,
-  
-  sideBySide,
-  withInterval,
-} from './section.js'
+import { cellOfMetric, formatOf, shownMetrics } from './metrics.js'
+import { type Line, present, type Section, sideBySide, withInterval } from './section.js'
 import { originText, shownThreshold, unlikeText } from './thresholds.js'
 import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
 
@@ -30,7 +23,10 @@ const USUAL_AT_THRESHOLD: MetricName[] = [
 ]
 const COMPARED: MetricName[] = ['precision', 'recall', 'f1', 'cost']
 
-export function rankingSections({ report: { models, prevalence }, assumptions }: Findings): Section[] {
+export function rankingSections({
+  report: { models, prevalence },
+  assumptions,
+}: Findings): Section[] {
   const remarks: Partial<Record<MetricName, string>> = {
     rocAuc: 'chance scores 0.5000',
     partialAuc: `standardised, up to FPR ${models[0].partialAuc?.maxFpr}`,
@@ -46,7 +42,11 @@ export function rankingSections({ report: { models, prevalence }, assumptions }:
       ({ partialAuc: area }) => area?.interval && withInterval(area.raw, area.interval),
     ],
   }
-  const names = shownMetrics(assumptions, Object.keys(RANKING_METRICS) as MetricName[], RANKING_METRICS)
+  const names = shownMetrics(
+    assumptions,
+    Object.keys(RANKING_METRICS) as MetricName[],
+    RANKING_METRICS,
+  )
   const lines = names.flatMap((name): Line<ModelReport>[] => {
     const { title, isLowerBetter } = METRICS[name]
     const follower = followers[name]
@@ -66,7 +66,11 @@ function decisionLines({ report }: Findings, first: Decided, names: MetricName[]
           accuracy: `always guessing ${report.prevalence > 0.5 ? 'positive' : 'negative'} scores ${metric(report.majorityAccuracy)}`,
           cost: `doing nothing costs ${amount(first.costOfNothing ?? 0)}`,
         }
-  return names.map((name) => [METRICS[name].title, (decided) => cellOfMetric(decided, name), remarks[name]])
+  return names.map((name) => [
+    METRICS[name].title,
+    (decided) => cellOfMetric(decided, name),
+    remarks[name],
+  ])
 }
 
 /** How the thresholds were set, and what mistakes cost. */
@@ -80,7 +84,7 @@ export function thresholdNotes(findings: Findings): string[] {
   const rule = models.find(({ choice }) => choice)?.choice
   return present(
     lacking.length > 0 &&
-      `${lacking.join(', ')} ${lacking.length > 1 ? 'are not probabilities, so they have' : 'is not a probability, so it has'} no default threshold. On the command line, give --threshold or --best.`,
+      `${lacking.join(', ')} ${lacking.length > 1 ? 'are not probabilities, so they have' : 'is not a probability, so it has'} no default threshold. Give ${spell('threshold')} or ${spell('best')}.`,
     unlikeText(findings) ?? (rule && `Chosen for ${ruleText(rule)}, on ${where}.`),
     lacking.length < models.length && costsText(assumptions),
   )
@@ -118,7 +122,9 @@ export function decisionSections(findings: Findings): Section[] {
   )
   if (rechosen.length === 0) return [main]
   const ranged = lines.flatMap(([name, cell], index): Line<Decided>[] =>
-    rechosen.some(({ intervals }) => intervals?.[names[index] as keyof Decision]) ? [[name, cell]] : [],
+    rechosen.some(({ intervals }) => intervals?.[names[index] as keyof Decision])
+      ? [[name, cell]]
+      : [],
   )
   const note =
     'These intervals treat the threshold as given, and leave out the doubt in choosing it.'
@@ -133,14 +139,20 @@ export function netBenefitSections({ report }: Findings): Section[] {
   const hasOnePrevalence = report.prevalence !== undefined
   const rows = models[0].netBenefit.map(({ threshold, treatAll }, at) => [
     `At a risk of ${threshold}`,
-    ...models.map(({ netBenefit }) => withInterval(netBenefit[at].netBenefit, netBenefit[at].interval)),
+    ...models.map(({ netBenefit }) =>
+      withInterval(netBenefit[at].netBenefit, netBenefit[at].interval),
+    ),
     ...(hasOnePrevalence ? [metric(treatAll)] : []),
   ])
   const note =
     'For each row: true positives, less false ones at the odds of the risk. Treating none scores 0.'
   return [
     {
-      head: ['Net benefit', ...models.map(({ score }) => score), ...(hasOnePrevalence ? ['Treat all'] : [])],
+      head: [
+        'Net benefit',
+        ...models.map(({ score }) => score),
+        ...(hasOnePrevalence ? ['Treat all'] : []),
+      ],
       rows,
       notes: [note],
     },
@@ -153,9 +165,7 @@ export function expectedLossSections(findings: Findings): Section[] {
   )
   if (decided.length === 0) return []
   const names = shownMetrics(findings.assumptions, [...COMPARED, 'valueCaught'], DECISION_METRICS)
-  const lines = decisionLines(findings, decided[0], names) =>
-    [...COMPARED, 'valueCaught'].includes(DECISION_FIGURES[index][0]),
-  )
+  const lines = decisionLines(findings, decided[0], names)
   const note = 'A row is flagged when p × miss cost ≥ (1 - p) × false-alarm cost.'
   return [
     sideBySide(

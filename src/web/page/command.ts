@@ -1,7 +1,8 @@
 // The command that gives the same report as the page.
 
 import { SECOND_FILES } from '../../hosts/browser/options.js'
-import { flagOf, OPTIONS } from '../../options/list.js'
+import { FLAGS, flagOf } from '../../option-names.js'
+import { OPTIONS } from '../../options/list.js'
 import { byId } from './dom.js'
 import { pathsOf } from './paths.js'
 import { currentState, listen, type Name, type State } from './state.js'
@@ -25,7 +26,7 @@ function commandOf(state: State): string {
     const entry = state.entries[name] ?? []
     if (typeof entry === 'object') return entry.map((text) => flagWith(name, text))
     if (entry) return flagOf(name)
-    return OPTIONS[name].negation ? flagOf(name).replace('--', '--no-') : []
+    return OPTIONS[name].negation ? FLAGS(name, false) : []
   })
   const parts = pathsOf(state, 'main').map((path) => quote(asPath(path)))
   return ['rocsweep', ...parts, ...secondFiles, ...flags].join(' ')

@@ -2,11 +2,13 @@
 
 import example from '../../../examples/breast-cancer.csv'
 import type { RocsweepError } from '../../errors.js'
+import { useSpelling } from '../../option-names.js'
 import { onFilesChosen } from './choose-files.js'
 import { setUpCommand } from './command.js'
 import { byId } from './dom.js'
 import { Engine, jobOf } from './engine.js'
 import { readPreviews } from './form/previews.js'
+import { FIELD_NAMES } from './form/wording.js'
 import { currentView, followHistory, isTravelling, pushStep, replaceView } from './history.js'
 import { explainIntervals, useBootstrap, withIntervals, withoutIntervals } from './intervals.js'
 import { setUpRace } from './race.js'
@@ -105,6 +107,7 @@ function open(files: File[]): void {
   else begin({ files: { main: files }, entries: {} })
 }
 
+useSpelling(FIELD_NAMES)
 followHistory(showStep)
 listen((state) => {
   // The results follow the thresholds and costs that are set in them.

@@ -17,7 +17,7 @@ import {
 } from './form/previews.js'
 import { pointTo, problemsOf, showProblems } from './form/problems.js'
 import { setUpScores } from './form/scores.js'
-import { type FieldName, hasField, headingOf, inFormWords, labelOf } from './form/wording.js'
+import { type FieldName, hasField, headingOf, labelOf } from './form/wording.js'
 import { pathsOf } from './paths.js'
 import { currentState, listen, type State } from './state.js'
 import { show, showError } from './views.js'
@@ -71,7 +71,7 @@ function filesText(state: State): string {
 
 function showFailure(error: RocsweepError): void {
   showError(error)
-  pointTo(error.options ?? [], inFormWords(error.message, error.file))
+  pointTo(error.options ?? [], error.message)
 }
 
 export const hasInvalidEntry = () => Object.keys(problemsOf(currentState())).length > 0

@@ -4,7 +4,6 @@ import type { RocsweepError } from '../../errors.js'
 import type { Progress } from '../../options/types.js'
 import { counted } from '../../text.js'
 import { byId, setText } from './dom.js'
-import { inFormWords } from './form/wording.js'
 
 const VIEWS = ['start', 'roles', 'setup', 'working', 'results'] as const
 
@@ -30,8 +29,8 @@ export function show(view: (typeof VIEWS)[number]): void {
 }
 
 export function showError(error: Error): void {
-  const { code, file } = error as RocsweepError
-  setText('error-message', inFormWords(error.message, file))
+  const { code } = error as RocsweepError
+  setText('error-message', error.message)
   byId('error-remedy').hidden = code !== 'LIMIT_EXCEEDED'
   byId('error').hidden = false
   byId('error').scrollIntoView({ block: 'nearest' })

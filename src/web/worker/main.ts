@@ -3,7 +3,9 @@
 import { browserHost } from '../../hosts/browser/host.js'
 import { listen } from '../../hosts/browser/main-thread.js'
 import { evaluated, tableServices, tablesOf } from '../../hosts/browser/services.js'
+import { useSpelling } from '../../option-names.js'
 import { CURVE_FILES, curveCsv } from '../../report/csv.js'
+import { FIELD_NAMES } from '../page/form/wording.js'
 import type { Services } from '../protocol.js'
 import { previewOf } from './preview.js'
 import { race } from './race.js'
@@ -28,4 +30,5 @@ const services: Services = {
   race,
 }
 
+useSpelling(FIELD_NAMES)
 listen(services)

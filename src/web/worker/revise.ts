@@ -12,7 +12,6 @@ import {
 } from '../../hosts/browser/services.js'
 import { choiceIn } from '../../metrics/choice.js'
 import { checkTogether } from '../../options/conflicts.js'
-import { flagOf } from '../../options/list.js'
 import { checkModelNames, valueFor } from '../../options/per-model.js'
 import { settingsOf } from '../../options/settings.js'
 import type { FileOptions } from '../../options/types.js'
@@ -59,7 +58,6 @@ function sweepAgain(host: FileHost, { options }: Order) {
   checkModelNames(
     settings,
     results.study.models.map(({ score }) => score),
-    flagOf,
   )
   const changes = Object.fromEntries(TUNED.map((name) => [name, settings[name]]))
   return runLater(results.sweepAgain(host, changes))

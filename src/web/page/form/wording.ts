@@ -1,8 +1,9 @@
 // Which options the form has a field for, and what it calls them.
 
 import { SECOND_FILES, type SecondFile } from '../../../hosts/browser/options.js'
-import { flagOf, OPTIONS } from '../../../options/list.js'
-import { reworded } from '../../../options/reword.js'
+import type { OptionSpelling } from '../../../option-names.js'
+import { FLAGS, flagOf, spellMarked } from '../../../option-names.js'
+import { OPTIONS } from '../../../options/list.js'
 import type { Name } from '../state.js'
 
 export type FieldName = Name | SecondFile
@@ -74,17 +75,11 @@ export function labelOf(name: FieldName): string {
   return LABELS[name] ?? capitalised(flagOf(name).slice(2).replaceAll('-', ' '))
 }
 
-const FIELDS_BY_FLAG = new Map([
-  ...Object.keys(OPTIONS)
-    .filter(hasField)
-    .map((name) => [flagOf(name), `“${labelOf(name)}”`] as const),
-  ['--header', '“First row: Names”'],
-  ['--no-header', '“First row: Data”'],
-])
-
-/** With each flag replaced by its field's name. */
-export function inFormWords(text: string, file = ''): string {
-  return reworded(text, (flag) => FIELDS_BY_FLAG.get(flag), file)
+/** Messages name an option by its field. */
+export const FIELD_NAMES: OptionSpelling = (option, value) => {
+  if (!hasField(option)) return FLAGS(option, value)
+  if (option === 'header') return `“First row: ${value === false ? 'Data' : 'Names'}”`
+  return `“${labelOf(option)}”${value === undefined || value === true ? '' : ` ${value}`}`
 }
 
 const HELP: Partial<Record<FieldName, string>> = {
@@ -95,5 +90,5 @@ const HELP: Partial<Record<FieldName, string>> = {
 
 export function helpOf(name: FieldName): string {
   const help = HELP[name] ?? OPTIONS[name].help ?? ''
-  return inFormWords(help.replace('; repeatable', ''))
+  return spellMarked(help.replace('; repeatable', ''))
 }
