@@ -25,15 +25,15 @@ def _is_current() -> bool:
 
 
 def _build() -> None:
-    is_checkout = (_CHECKOUT / "scripts" / "build-python.js").exists()
+    is_checkout = (_CHECKOUT / "scripts" / "build.js").exists()
     if _ENGINE.exists() and not is_checkout:
         return
     # The first runs `npm ci` if it must, and builds all that is out of date. It may see no need.
-    for script in ("scripts/ready.js", "scripts/build-python.js"):
+    for script in (["scripts/ready.js"], ["scripts/build.js", "python", "drawing"]):
         if _is_current():
             return
         node = shutil.which("node")
-        if not (node and is_checkout) or subprocess.run([node, script], cwd=_CHECKOUT).returncode:
+        if not (node and is_checkout) or subprocess.run([node, *script], cwd=_CHECKOUT).returncode:
             raise SystemExit(_NEEDS)
 
 

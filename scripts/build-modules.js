@@ -1,5 +1,6 @@
 // Builds the array API a second time, as one module for each source file. Bundlers are pointed to
 // these, since they can leave out a whole module that is not used, but not most of one large file.
+// tsup cannot write such modules, so this one step uses Rollup.
 import { readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { build, transform } from 'esbuild'

@@ -12,7 +12,6 @@ const SOURCES = [
   'examples/breast-cancer.csv',
   'package.json',
   'asconfig.json',
-  'tsup.config.js',
 ]
 
 function changedAt(path) {

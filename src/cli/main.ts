@@ -17,62 +17,40 @@ import { renderText } from '../report/text/render.js'
 import { printable } from '../text.js'
 import { createProgram, FIRST_STEPS, watchRepeats } from './program.js'
 import { progressBar } from './progress.js'
+import type { Terminal } from './terminal.js'
+import { standardStreams } from './terminal.js'
 
 const DONE = 0
 const GATE_FAILED = 1
 const BAD_INPUT = 2
 
-/** Unheard, such an error would end the process with the status of a failed gate. */
-function onTellError({ code }: NodeJS.ErrnoException): void {
-  if (code !== 'EPIPE')
-    process.once('exit', () => {
-      process.exitCode ||= BAD_INPUT
-    })
-}
-
-function tell(message: string): void {
-  if (process.stderr.listenerCount('error') === 0) process.stderr.on('error', onTellError)
-  process.stderr.write(`rocsweep: ${message}\n`)
-}
-
-function onWriteError(error: NodeJS.ErrnoException): void {
-  // A reader that has seen enough, such as head, is no failure.
-  if (error.code === 'EPIPE') return
-  tell(`Cannot write the report: ${error.message}`)
-  process.exit(BAD_INPUT)
-}
-
-/** The standard streams are slow to set up, so they are left alone until there is something to say. */
-async function print(pieces: Iterable<string>): Promise<void> {
-  process.stdout.on('error', onWriteError)
-  for (const piece of pieces) {
-    const hasFailed = await new Promise((resolve) => process.stdout.write(piece, resolve))
-    if (hasFailed) return
-  }
-}
-
 /** Commander's complaint, as one line like our own. */
-function tellUsageError(text: string): void {
+function usageError(text: string): string {
   const sentence = text
     .replace(/^error: /, '')
     .trim()
     .replace('\n', ' ')
-  tell(`${printable(sentence)}${/[.)]$/.test(sentence) ? '' : '.'} See --help.`)
+  return `${printable(sentence)}${/[.)]$/.test(sentence) ? '' : '.'} See --help.`
 }
 
-async function run(worker?: Worker): Promise<number> {
+async function run(args: string[], terminal: Terminal, worker?: Worker): Promise<number> {
+  const { print } = terminal
+  const tell = (message: string) => terminal.tell(`rocsweep: ${message}\n`)
   const program = createProgram()
     .exitOverride()
-    .configureOutput({ writeOut: (text) => print([text]), outputError: tellUsageError })
-  if (process.argv.length === 2) {
-    process.stderr.write(FIRST_STEPS)
+    .configureOutput({
+      writeOut: (text) => print([text]),
+      outputError: (text) => tell(usageError(text)),
+    })
+  if (args.length === 0) {
+    terminal.tell(FIRST_STEPS)
     return BAD_INPUT
   }
   const repeats = watchRepeats(program)
-  program.parse()
+  program.parse(args, { from: 'user' })
   const { json, web, format = json ? 'json' : 'text', ...options } = program.opts<Flags>()
   if (web) {
-    if (process.argv.length > 3)
+    if (args.length > 1)
       throw invalidOption(
         '--web takes nothing else: drop the file on the page, or write a report with --html.',
       )
@@ -123,15 +101,20 @@ async function run(worker?: Worker): Promise<number> {
   return failed.length > 0 ? GATE_FAILED : DONE
 }
 
-function statusOf(error: unknown): number {
+function statusOf(error: unknown, { tell }: Terminal): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? DONE : BAD_INPUT
-  if (error instanceof RocsweepError) tell(error.message)
-  else tell(`a bug in rocsweep stopped the run.\n${(error as Error).stack ?? error}`)
+  if (error instanceof RocsweepError) tell(`rocsweep: ${error.message}\n`)
+  else tell(`rocsweep: a bug in rocsweep stopped the run.\n${(error as Error).stack ?? error}\n`)
   return BAD_INPUT
 }
 
-/** `worker` is a thread that has been started ahead of need. */
+/** Resolves to the exit status. `worker` is a thread that has been started ahead of need. */
+export function runCommand(args: string[], terminal: Terminal, worker?: Worker): Promise<number> {
+  return run(args, terminal, worker).catch((error) => statusOf(error, terminal))
+}
+
 export async function main(worker?: Worker): Promise<void> {
-  process.on('uncaughtException', (error) => process.exit(statusOf(error)))
-  process.exitCode = await run(worker).catch(statusOf)
+  const terminal = standardStreams(BAD_INPUT)
+  process.on('uncaughtException', (error) => process.exit(statusOf(error, terminal)))
+  process.exitCode = await runCommand(process.argv.slice(2), terminal, worker)
 }

@@ -1,17 +1,21 @@
 // Long names, cut to fit while they can still be told apart.
 
+import { eastAsianWidth } from 'get-east-asian-width'
 import { printable } from '../text.js'
 import type { Findings } from './report.js'
 
 /** The longest name in a sentence, or in a page's table. */
 export const PAGE_NAME_WIDTH = 40
 
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g
-const COMBINING = /[\u0300-\u036f]/g
+/** Marks, joiners, skin tones and what is joined to an emoji take no room of their own. */
+const WIDTHLESS = '\\u200d\\p{Extended_Pictographic}|[\\p{Mn}\\p{Me}\\p{Cf}\\p{Emoji_Modifier}]'
 
-/** The terminal columns that unstyled text takes up. */
+/** The terminal columns that unstyled text takes up. string-width would add 40 ms to every start. */
 export function widthOf(text: string): number {
-  return text.length + (text.match(WIDE)?.length ?? 0) - (text.match(COMBINING)?.length ?? 0)
+  if (/^[ -\u02ff]*$/.test(text)) return text.length
+  // This selector draws a narrow symbol as a wide emoji.
+  const shown = text.replace(/.\ufe0f(?!\u200d)/gu, '  ').replace(new RegExp(WIDTHLESS, 'gu'), '')
+  return [...shown].reduce((width, each) => width + eastAsianWidth(each.codePointAt(0) ?? 0), 0)
 }
 
 /** The first characters that fit in `width` columns. */

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { afterAll, expect } from 'vitest'
+import { runInProcess } from './in-process.js'
 
 export const CLI = resolve('dist/cli.cjs')
 
@@ -18,6 +19,8 @@ export function workspace() {
     return path
   }
   const run = (args: string[], input?: string | Uint8Array) =>
+    input === undefined && !args.includes('-') ? runInProcess(args, folder) : spawn(args, input)
+  const spawn = (args: string[], input?: string | Uint8Array) =>
     spawnSync(process.execPath, [CLI, ...args], {
       cwd: folder,
       input,
@@ -39,5 +42,5 @@ export function workspace() {
     return stderr.trimEnd().replace('rocsweep: ', '')
   }
 
-  return { folder, write, run, report, refusal }
+  return { folder, write, run, spawn, report, refusal }
 }
