@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config'
 
 // These spy on what a process does once, so each needs a fresh one.
 const ISOLATED = [
+  'test/hosts/budget.test.ts',
   'test/hosts/errors.test.ts',
   'test/read/codecs.test.ts',
   'test/read/formats-binary.test.ts',

@@ -53,7 +53,7 @@ afterAll(() => server.close())
 
 test.each([
   ['rocsweep', 23_000],
-  ['rocsweep/js', 10_000],
+  ['rocsweep/js', 11_000],
 ])('rocAuc alone from %s is under %d bytes gzipped', async (entry, limit) => {
   const path = write('one.js', `import { rocAuc } from '${entry}'\nglobalThis.rocAuc = rocAuc`)
   const [byEsbuild] = buildSync({

@@ -12,7 +12,7 @@ const node = (...args) =>
 
 // What the package ships, with only its declared dependencies beside it, and no network.
 beforeAll(() => {
-  for (const path of [...manifest.files, 'package.json'])
+  for (const path of [...manifest.files.filter((path) => !path.startsWith('!')), 'package.json'])
     cpSync(path, join(installed, path), { recursive: true })
   for (const name of Object.keys(manifest.dependencies)) {
     mkdirSync(join(folder, 'node_modules', name, '..'), { recursive: true })

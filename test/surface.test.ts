@@ -9,7 +9,7 @@ const { run, report } = workspace()
 const words = (text: string) => text.trim().split(/\s+/).sort()
 
 const ARRAY_VALUES = `RocsweepError averagePrecision backend confusion confusionAt confusionCurve
-  createAccumulator detCurve evaluate evaluateModels evaluateMulticlass evaluateMultilabel gainCurve gini ks partialAuc
+  createAccumulator detCurve evaluate evaluateModels evaluateMulticlass evaluateMultilabel evaluateTable gainCurve gini ks partialAuc
   prAuc prCurve rocAuc rocCurve sweep toJson`
 const RESULT_TYPES = `AcrossGroups BackendName Calibration ClassDistribution ClassFigures Comparison
   Confusion Decile Decision Difference Distribution ErrorCode GroupModel GroupReport IdCounts Interval
@@ -18,7 +18,7 @@ const RESULT_TYPES = `AcrossGroups BackendName Calibration ClassDistribution Cla
 const ARRAY_TYPES = `${RESULT_TYPES} Accumulator AccumulatorOptions ArrowVector BatchOptions
   ConfusionCurve ConfusionOptions CurveOptions
   DetCurve EvaluateModelsOptions EvaluateMulticlassOptions EvaluateMultilabelOptions MultilabelEvaluation
-  EvaluateOptions Evaluation
+  EvaluateOptions EvaluateTableOptions Evaluation
   GainCurve Label Labels ModelsEvaluation MulticlassEvaluation Names Numbers PrCurve RatioOptions
   RocCurve RocCurveOptions RowOptions SortedScores`
 
@@ -57,7 +57,7 @@ test('the flags', () => {
       at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins
       binning deciles checks by train id classes predicted top-k json plot-points html curves min
-      date-order time-zone delimiter decimal header no-header skip sheet memory temp-dir threads backend web version help`),
+      format metrics date-order time-zone delimiter decimal header no-header skip sheet memory temp-dir threads backend web version help`),
   )
 })
 
@@ -90,6 +90,6 @@ test('the keys of the JSON report', () => {
   expect(keysIn(report(['-', '--classes', 'a,b'], 'label,a,b\na,1,0\nb,0,1\n'))).toEqual(
     words(`accuracy averagePrecision backend brier kappa mcc class classes confusion dropped f1 label logLoss macro
     majorityAccuracy micro models multiclass perClass precision recall rocAuc rocAucOvo
-    rocAucOvr rows support topK topKAccuracy warnings weighted`),
+    equalErrorRate gini ks prAuc score rocAucOvr rows support topK topKAccuracy warnings weighted`),
   )
 })

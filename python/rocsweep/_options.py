@@ -61,6 +61,7 @@ class Options(TypedDict, total=False):
     predicted: str | SupportsIndex | None
     top_k: SupportsIndex | None
     multilabel: Sequence[Any] | None
+    metrics: Sequence[Any] | None
     plot_points: bool | None
     html: str | PathLike[str] | None
     title: str | None

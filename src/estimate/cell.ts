@@ -1,8 +1,8 @@
 // One cell's figures, and what it takes to read them.
 
+import type { Interval } from '../metrics/interval.js'
 import type { ModelPlan } from '../metrics/model.js'
 import type { Settings } from '../options/settings.js'
-import type { Resampled } from './bootstrap/intervals.js'
 import type { ClassCounts } from './class-counts.js'
 import type { Pair } from './comparison.js'
 
@@ -27,6 +27,19 @@ export interface Reading {
   /** The models that are compared. */
   pairs: Pair[]
   classNames: readonly string[]
+}
+
+export type Intervals = Record<string, Interval>
+
+/** What the bootstrap gives. */
+export interface Resampled {
+  problems: Intervals[]
+  /** For each pair of models. */
+  differences: Record<string, { interval: Interval; p: number }>[]
+  /** Of the classes, or the labels, together. */
+  task: Intervals
+  /** Each problem's ROC AUC in every replicate, where groups are to be compared. */
+  rocAucs?: Float64Array[]
 }
 
 /** What is not a fixed number of figures. */

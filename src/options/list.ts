@@ -189,7 +189,7 @@ export const OPTION_GROUPS = {
   Running: {
     memory: node(text('SIZE', "the most data to hold, such as 512M (default: half the machine's)", SIZE)),
     tempDir: node(text('DIR', 'where rows past {memory} go')),
-    threads: node(number('N', 'how many to use (default: one for each core)', wholeRule(1, 1024))),
+    threads: node(number('N', 'how many to use (default: one for each core, within a container’s quota)', wholeRule(1, 1024))),
     backend: reading(choice('NAME', 'wasm or js (default: wasm where it can start)', ['wasm', 'js'])),
     web: { ...toggle('open the page that evaluates files in a browser'), scope: 'command' },
     onProgress: reading({ rule: FUNCTION }),

@@ -160,10 +160,7 @@ test('groups take predictions alone, and gates', () => {
 
 test.each([
   [['--predicted', 'guess', '--logits'], '--logits needs scores'],
-  [[...flags, '--ci', 'delong'], '--ci delong is for two classes'],
-  [[...flags, '--ci', 'bootstrap', '--cluster', 'site'], '--cluster is for two classes'],
-  [[...flags, '--ci', 'bootstrap', '--stratified'], '--stratified is for two classes'],
-  [[...flags, '--by', 'site', '--reference-group', 'y'], '--reference-group is for two classes'],
+  [[...flags, '--ci', 'bootstrap', '--stratified'], '--stratified cannot go with several classes'],
 ])('%j is refused', (args, message) => {
   expect(refusal([write('classes.csv', csv), ...args])).toContain(message)
 })

@@ -191,9 +191,9 @@ describe.each(backends)('$name', ({ name, api }) => {
     ])
   })
 
-  test('with weights there is no interval or test, and a warning says so', () => {
+  test('with weights, the bootstrap gives intervals and the test against the reference', () => {
     const weighted = rows.map((row) => ({ ...row, weight: 2 }))
-    const { groups, warnings } = studyOf(name, weighted, {
+    const { groups } = studyOf(name, weighted, {
       weight: true,
       ci: 'bootstrap',
       replicates: 20,
@@ -203,16 +203,16 @@ describe.each(backends)('$name', ({ name, api }) => {
     const [a, b] = parts.map(byPairs)
     const versusReference = {
       difference: a.rocAuc - b.rocAuc,
-      z: NaN,
-      p: NaN,
       fprRatio: a.fpr / b.fpr,
     }
-    expectFigures(groups[0].models[0], {
-      rocAucInterval: undefined,
-      operatingPoint: { intervals: undefined },
-      versusReference,
-    })
-    expect(warnings.join()).toMatch(/with weights.*intervals; the test against the reference group/)
+    const [model] = groups[0].models
+    expectFigures(model, { versusReference })
+    for (const { method, standardError } of [
+      model.rocAucInterval,
+      model.operatingPoint.intervals.recall,
+      model.versusReference.interval,
+    ])
+      expect([method, standardError > 0]).toEqual(['bootstrap', true])
   })
 
   test('slicings come in turn, and a reference belongs to the one that has it', () => {

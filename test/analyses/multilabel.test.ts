@@ -64,17 +64,16 @@ test('bad arrays are refused by name', () => {
   expect(() => evaluateMultilabel({ ...two, b: [1, 2] }, two)).toThrow('labels of "b": found')
   expect(() => evaluateMultilabel(two, { ...two, b: [1, NaN] })).toThrow('"b" at index 1')
   expect(() => evaluateMultilabel([[0, 1], [1]], two)).toThrow('labels at index 1')
-  expect(() => evaluateMultilabel(two, two, { logits: true, threshold: 1 })).toThrow('no effect')
 })
 
 test('rows are filtered and dropped, and each column is checked at its place', () => {
   const csv = 'a,b,x,y,g\non,off,.9,.6,1\noff,on,.2,.4,1\non,,.1,.1,1\noff,odd,.5,.5,2\n'
   const flags = ['-', ...TWO, '--positive', 'on']
   expect(report([...flags, '--drop-missing', '--where', 'g=1'], csv)).toMatchObject({
-    rows: 2,
-    dropped: 1,
+    rows: 3,
+    dropped: 0,
     filtered: 1,
-    multilabel: { perLabel: [{ label: 'a', score: 'x', rocAuc: 1 }, { rocAuc: 0 }] },
+    multilabel: { perLabel: [{ label: 'a', score: 'x', rocAuc: 0.5 }, { rocAuc: 0 }] },
   })
   expect(refusal(flags, csv)).toContain('line 4, column "b": the value is missing')
   expect(refusal([...flags, '--drop-missing'], csv)).toContain('line 5, column "b": found a third')
@@ -82,10 +81,8 @@ test('rows are filtered and dropped, and each column is checked at its place', (
 })
 
 test.each([
-  ['--by w', '--by cannot go with --multilabel'],
-  ['--label a', '--label cannot go with --multilabel'],
+  ['--label a', 'both name the labels'],
   ['--score w', 'once for each label'],
-  ['--threshold x=0.3', 'one number for every label'],
   ['--min rocAuc=0.5', 'macro.rocAuc'],
 ])('%s is refused', (flags, message) => {
   expect(refusal([file, ...FLAGS, ...flags.split(' ')])).toContain(message)

@@ -43,9 +43,9 @@ test('missing values are counted by column and class', () => {
     rows: 2,
     dropped: 4,
     missing: expect.arrayContaining([
-      { column: 'label', positives: 0, negatives: 0, noLabel: 1 },
-      { column: 'score', positives: 2, negatives: 1, noLabel: 1 },
-      { column: 'w', positives: 1, negatives: 0, noLabel: 0 },
+      { column: 'label', rows: 1, positives: 0, negatives: 0, noLabel: 1 },
+      { column: 'score', rows: 4, positives: 2, negatives: 1, noLabel: 1 },
+      { column: 'w', rows: 1, positives: 1, negatives: 0, noLabel: 0 },
     ]),
   })
 })
@@ -54,7 +54,7 @@ test.each([
   ['--threshold 0.5 --at-fpr 0.1', '--threshold and --at-fpr both set'],
   ['--ci delong --weight score', '--ci delong cannot take weights'],
   ['--top-k 2', '--top-k needs --classes'],
-  ['--classes 0,1 --best f1', '--best is for two classes'],
+  ['--classes 0,1 --best f1', '--best cannot go with several classes'],
   ['--predicted label --top-k 2', 'needs scores'],
 ])('conflicts are named by their flags: %s', (flags, message) => {
   expect(refusal(['-', ...flags.split(' ')], SMALL)).toContain(message)

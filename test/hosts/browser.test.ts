@@ -338,7 +338,7 @@ inBrowser('rocsweep/browser', (browser) => {
     await choose(large)
     const { steps, error } = await page.evaluate(async () => {
       const steps: Entry.Progress[] = []
-      await rocsweep.evaluateFile(files, { by: 'g', onProgress: (step) => steps.push(step) })
+      await rocsweep.evaluateFile(files, { by: 'score', onProgress: (step) => steps.push(step) })
       const onProgress = () => JSON.parse('')
       return { steps, error: await failure(rocsweep.evaluateFile(files, { onProgress })) }
     })

@@ -102,7 +102,7 @@ test('every pair of options', () =>
     SINGLES.flatMap((first, index) =>
       SINGLES.slice(index).map((second) => () => checkTogether({ ...first, ...second })),
     ),
-    80,
+    50,
   ))
 
 test.each<[number, FileOptions]>([

@@ -6,6 +6,7 @@ import { blocksOf, withSweep } from '../../src/engine/sweep.js'
 import { emptyTally } from '../../src/engine/tallies.js'
 import { foldBlocks } from '../../src/metrics/fold.js'
 import { rankingFold } from '../../src/metrics/ranking.js'
+import { Sums } from '../../src/metrics/statistic.js'
 
 test.each(['wasm', 'js'])('pair counts stay exact past 2^64 on %s', (name) => {
   const [negatives, positives] = [6_000_000_001, 5_000_000_003]
@@ -24,9 +25,8 @@ test.each(['wasm', 'js'])('pair counts stay exact past 2^64 on %s', (name) => {
     const ranges = () => [...sweep.ranges()].map((range) => ({ ...range, above }))
     return foldBlocks(fold, [hugeTie, ...blocksOf({ ...sweep, ranges })])
   })
-  expect(part.pairs).toBe(
-    BigInt(negatives) * BigInt(positives) + 2n * (2n * BigInt(positives) + 3n),
-  )
-  expect(part.pairs).toBeGreaterThan(2n ** 64n)
+  const pairs = new Sums(part).getExactly(0)
+  expect(pairs).toBe(BigInt(negatives) * BigInt(positives) + 2n * (2n * BigInt(positives) + 3n))
+  expect(pairs).toBeGreaterThan(2n ** 64n)
   expect(fold.finish(part).rocAuc).toBeCloseTo(0.5 + 1 / negatives - 1 / positives, 15)
 })

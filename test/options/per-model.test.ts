@@ -69,7 +69,7 @@ describe.each(backends)('$name', ({ api }) => {
   test.each([
     [{ threshold: { c: 0.1 } }, 'The models are "a", "b", "constructor"'],
     [{ against: 'c', ci: 'delong' }, '`against` names "c"'],
-    [{ against: 'a', ci: 'wilson' }, 'needs `ci` delong or `ci` bootstrap'],
+    [{ against: 'a', ci: 'wilson' }, 'needs `ci: "delong"` or `ci: "bootstrap"`'],
     [{ trainPrevalence: { a: 2 }, calibration: true }, 'for "a" must be between 0 and 1'],
     [{ trainPrevalence: { a: 0.5 }, trainNegativeRate: { a: 2 } }, 'for "a", not both'],
   ] as const)('refuses %j', (options, message) => {

@@ -141,7 +141,11 @@ test("with a model, a serious finding opens the page's summary", () => {
   const multiclass = evaluateMulticlass(['a', 'b'], new Float64Array([0.9, 0.1, 0.2, 0.8]), {
     classes: ['a', 'b'],
   })
-  const page = pageOf({ input: 'rows.csv', report: { ...SMALL.report, label: 'y', multiclass } })
+  const page = pageOf({
+    input: 'rows.csv',
+    assumptions: {},
+    report: { ...SMALL.report, label: 'y', multiclass },
+  })
   const opening = page.querySelector('.summary > div')?.textContent
   expect(opening).toContain('refund gives the label away.')
   expect(opening).not.toContain('heavy tail')

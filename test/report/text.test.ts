@@ -30,8 +30,8 @@ test('five models get a leaderboard, one table of comparisons, and a shared warn
   const { lines, stderr } = textOf([...'abcde'], '--ci delong --threshold 9')
   const top = lines.findIndex((line) => line.startsWith('Leaderboard'))
   expect(lines.slice(top + 1, top + 6).map((line) => line[0])).toEqual([...'edcba'])
-  expect(lines.filter((line) => /^\w less \w /.test(line))).toHaveLength(10)
-  expect(lines.find((line) => line.startsWith('a less e'))).toMatch(/worse$/)
+  expect(lines.filter((line) => /^\w minus \w /.test(line))).toHaveLength(10)
+  expect(lines.find((line) => line.startsWith('a minus e'))).toMatch(/worse$/)
   expect(stderr.match(/.*No row is flagged/g)).toEqual([
     'rocsweep: warning: All 5 models: No row is flagged',
   ])

@@ -27,3 +27,12 @@ export function inBrowser(title: string, define: (browser: () => Browser) => voi
     define(() => browser)
   })
 }
+
+/** A report, without what differs between the page and the command line: last digits, and how options are named. */
+export const comparable = (report: unknown) =>
+  JSON.parse(
+    JSON.stringify(report, (_, value) => {
+      if (typeof value === 'string') return value.replace(/“[^”]+”|--[a-z][a-z-]+/g, 'OPTION')
+      return typeof value === 'number' ? Number(value.toPrecision(12)) : value
+    }),
+  )

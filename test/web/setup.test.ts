@@ -6,7 +6,7 @@ import type { Page } from 'playwright-core'
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { flagOf } from '../../src/option-names.js'
 import { OPTIONS } from '../../src/options/list.js'
-import { inBrowser } from '../support/browser.js'
+import { comparable, inBrowser } from '../support/browser.js'
 import { CLI, workspace } from '../support/cli.js'
 import { noise } from '../support/noise.js'
 
@@ -31,10 +31,7 @@ const HEAD = 'label,score,other,w,g\n'
 const scores = write('scores.csv', HEAD + rowsOf(0))
 
 /** Browsers may differ from Node in the last bit of a logarithm. */
-const rounded = (json: string) =>
-  JSON.parse(json, (_, value) =>
-    typeof value === 'number' ? Number(value.toPrecision(12)) : value,
-  )
+const rounded = (json: string) => comparable(JSON.parse(json))
 
 inBrowser("the page's form", (browser) => {
   let page: Page
@@ -119,7 +116,7 @@ inBrowser("the page's form", (browser) => {
       ([name, { help }]) => help && !fields.includes(name),
     )
     expect(without.map(([name]) => flagOf(name)).join(' ')).toBe(
-      '--json --html --curves --figures --temp-dir --threads --web',
+      '--json --format --html --curves --figures --temp-dir --threads --web',
     )
     expect(await page.locator('#setup').textContent()).not.toMatch(/--[a-z]/)
   })
@@ -318,7 +315,9 @@ inBrowser("the page's form", (browser) => {
     expect(await textOf('#intervals')).toContain('for two classes')
     await fill({ by: 'g', costFp: '1' })
     await evaluate('#error')
-    expect(await textOf('#error')).toContain('“Cost of a false alarm” is for two classes')
+    expect(await textOf('#error')).toContain(
+      '“Cost of a false alarm” cannot go with several classes',
+    )
     await fill({ costFp: '' })
     await evaluate('#plot-confusion svg')
     expect((await agreedReport()).multiclass.accuracy).toBeCloseTo(2 / 3)

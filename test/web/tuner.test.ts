@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { BrowserContextOptions, Page } from 'playwright-core'
 import { afterEach, expect, test } from 'vitest'
-import { inBrowser } from '../support/browser.js'
+import { comparable, inBrowser } from '../support/browser.js'
 import { workspace } from '../support/cli.js'
 import { noise } from '../support/noise.js'
 
@@ -30,13 +30,6 @@ function scoresFile(name: string, rows: number): string {
 }
 
 /** Browsers may differ from Node in the last bit of a logarithm. */
-const rounded = (json: unknown) =>
-  JSON.parse(
-    JSON.stringify(json, (_, value) =>
-      typeof value === 'number' ? Number(value.toPrecision(12)) : value,
-    ),
-  )
-
 inBrowser('the results in the page', (browser) => {
   let page: Page
   let errors: string[]
@@ -63,7 +56,7 @@ inBrowser('the results in the page', (browser) => {
   }
   async function expectJsonOf(flags: string[]) {
     const saved = JSON.parse(await downloaded('report.json'))
-    expect(rounded(saved)).toEqual(rounded(report(flags)))
+    expect(comparable(saved)).toEqual(comparable(report(flags)))
   }
   async function dotOf(model: number) {
     await page.locator('#plot-precision-recall svg').scrollIntoViewIfNeeded()

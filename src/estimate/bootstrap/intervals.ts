@@ -1,24 +1,13 @@
 // From a cell's replicates to its intervals. A difference or a mean is taken again in each replicate.
 
 import { fBetaOf } from '../../metrics/confusion.js'
-import { type Interval, percentileInterval, percentileP } from '../../metrics/interval.js'
+import { percentileInterval, percentileP } from '../../metrics/interval.js'
 import type { Settings } from '../../options/settings.js'
 import { DEFAULT_LEVEL } from '../../options/types.js'
+import type { Intervals, Resampled } from '../cell.js'
 import { gapOf, type Pair } from '../comparison.js'
 import { meanOf, sum } from '../means.js'
 import type { CellReplicates, Replicates } from './resample.js'
-
-export type Intervals = Record<string, Interval>
-
-export interface Resampled {
-  problems: Intervals[]
-  /** For each pair of models. */
-  differences: Record<string, { interval: Interval; p: number }>[]
-  /** Of the classes, or the labels, together. */
-  task: Intervals
-  /** Each problem's ROC AUC in every replicate, where groups are to be compared. */
-  rocAucs?: Float64Array[]
-}
 
 export function intervalsOf(replicates: Replicates, level: number): Intervals {
   return Object.fromEntries(

@@ -11,13 +11,9 @@ interface Obstacle {
 /** The entries alone do not show this one. */
 const UNSCORED: Obstacle = { reason: 'There are no intervals, since they need labels and scores.' }
 
-function obstacleIn({ multilabel, classes, predicted, weight }: Entries): Obstacle | undefined {
-  if (multilabel) return { reason: 'There are no intervals with several labels a row.' }
-  if (classes || predicted)
-    return {
-      reason: 'There are no intervals, since DeLong’s are for two classes.',
-      allowsBootstrap: true,
-    }
+function obstacleIn({ classes, predicted, weight }: Entries): Obstacle | undefined {
+  if (predicted && !classes)
+    return { reason: 'There are no intervals, since DeLong’s need scores.', allowsBootstrap: true }
   if (!weight) return undefined
   return {
     reason: 'There are no intervals and no paired test, since DeLong’s method cannot take weights.',
