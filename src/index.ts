@@ -10,7 +10,8 @@ import * as multilabel from './api/multilabel.js'
 import * as sorted from './api/sorted.js'
 import * as table from './api/table.js'
 import type { Api } from './api/types.js'
-import { startBackend } from './backend/choose.js'
+import { startStudyBackend } from './backend/choose-study.js'
+import { startBackend } from './backend/choose-sweep.js'
 import { lazily } from './backend/lazily.js'
 
 export { confusion, confusionAt } from './api/predictions.js'
@@ -18,6 +19,7 @@ export * from './api/public.js'
 export { toJson } from './report/json.js'
 
 const started = /* @__PURE__ */ lazily(startBackend)
+const forStudies = /* @__PURE__ */ lazily(startStudyBackend)
 
 // Typed one by one, so that editors show each function's comment.
 export const backend: Api['backend'] = () => started().name
@@ -38,25 +40,25 @@ export const confusionCurve: Api['confusionCurve'] = /* @__PURE__ */ bindMetric(
   curves.confusionCurve,
 )
 export const gainCurve: Api['gainCurve'] = /* @__PURE__ */ bindMetric(started, curves.gainCurve)
-export const evaluate = /* @__PURE__ */ bindMetric(started, binary.evaluate) as Api['evaluate']
+export const evaluate = /* @__PURE__ */ bindMetric(forStudies, binary.evaluate) as Api['evaluate']
 export const evaluateModels = /* @__PURE__ */ bind(
-  started,
+  forStudies,
   binary.evaluateModels,
 ) as Api['evaluateModels']
 export const evaluateMulticlass = /* @__PURE__ */ bind(
-  started,
+  forStudies,
   multiclass.evaluateMulticlass,
 ) as Api['evaluateMulticlass']
 export const evaluateMultilabel = /* @__PURE__ */ bind(
-  started,
+  forStudies,
   multilabel.evaluateMultilabel,
 ) as Api['evaluateMultilabel']
 export const evaluateTable = /* @__PURE__ */ bind(
-  started,
+  forStudies,
   table.evaluateTable,
 ) as Api['evaluateTable']
-export const sweep: Api['sweep'] = /* @__PURE__ */ bind(started, sorted.sweep)
+export const sweep: Api['sweep'] = /* @__PURE__ */ bind(forStudies, sorted.sweep)
 export const createAccumulator: Api['createAccumulator'] = /* @__PURE__ */ bind(
-  started,
+  forStudies,
   accumulator.createAccumulator,
 )

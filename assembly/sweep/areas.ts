@@ -12,7 +12,8 @@ function sumOfLanes(vector: v128): f64 {
 
 /** Reads points 0 to `size` of `tp` and `fp`, and writes to AREAS. */
 export function sumAreas(tp: usize, fp: usize, size: i32, positive: f64, negative: f64): void {
-  memory.fill(AREAS, 0, 32)
+  v128.store(AREAS, f64x2.splat(0))
+  v128.store(AREAS, f64x2.splat(0), 16)
   for (let start = 0; start < size; start += STRETCH_POINTS) {
     const offset = <usize>start * 8
     const count = min(STRETCH_POINTS, size - start)

@@ -3,6 +3,7 @@
 import type { Pass } from '../engine/pass.js'
 import { walkRanges } from '../engine/ranges.js'
 import { reusable } from '../engine/rows.js'
+import type { Slice } from '../engine/slices.js'
 import { PAUSE, type Steps } from '../engine/work.js'
 import { hasBothClasses } from '../metrics/fold.js'
 import { waldInterval } from '../metrics/interval.js'
@@ -44,18 +45,29 @@ function writeLogits(scores: ArrayLike<number>, plan: FitPlan, logits: Float64Ar
     logits[row] = scores[row] > low && scores[row] < high ? logitAt(scores[row]) - plan.centre : NaN
 }
 
+/** The twin of the kernel. */
+function plainFitter({ keys, weights, negatives }: Slice, plan: FitPlan, xs: Float64Array) {
+  writeLogits(keys, plan, xs)
+  return (offset: number, slope: number) => [
+    sumsOf(xs, weights, [0, negatives], 0, { offset, slope }),
+    sumsOf(xs, weights, [negatives, keys.length], 1, { offset, slope }),
+  ]
+}
+
 const fitting: Pass<FitPlan, FitSums> = {
   name: 'calibration',
   stage: 'fitting',
-  *run({ stored, span, plan, workspace }) {
+
+  *run({ stored, span, plan, workspace: { engine } }) {
     const take = reusable(Float64Array)
     let sums = NO_SUMS
-    for (const range of walkRanges(workspace.engine, stored, span)) {
-      for (const { keys, weights, negatives } of range?.slices() ?? []) {
-        const xs = take(keys.length)
-        writeLogits(keys, plan, xs)
-        sums = added(sums, sumsOf(xs, weights, [0, negatives], 0, plan.line), plan.negativeScale)
-        sums = added(sums, sumsOf(xs, weights, [negatives, keys.length], 1, plan.line))
+    for (const range of walkRanges(engine, stored, span)) {
+      for (const slice of range?.slices() ?? []) {
+        const sumsAt =
+          engine.backend.study?.fitter(slice, plan, plan.centre) ??
+          plainFitter(slice, plan, take(slice.keys.length))
+        const [negatives, positives] = sumsAt(plan.line.offset, plan.line.slope) as FitSums[]
+        sums = added(added(sums, negatives, plan.negativeScale), positives)
         yield PAUSE
       }
       yield PAUSE

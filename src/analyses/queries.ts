@@ -2,9 +2,10 @@
 // query's points, so each block adds its share to the means, and nothing is held for a query.
 
 import type { Field, Sum } from '../backend/backend.js'
+import type { CellBlocks } from '../backend/study-kernels.js'
 import { addAll, joinSums, sumOf, totalOf } from '../backend/sum.js'
 import { rangesFor } from '../engine/cuts.js'
-import { type GroupBlocks, GroupSweeper, type GroupTotals } from '../engine/group-sweep.js'
+import { GroupSweeper, type GroupTotals } from '../engine/group-sweep.js'
 import { type Groups, walkGroups } from '../engine/groups.js'
 import { type Keys, keyCuts, withoutTexts } from '../engine/keys.js'
 import type { Pass } from '../engine/pass.js'
@@ -12,6 +13,8 @@ import type { Engine } from '../engine/ranges.js'
 import { type Rows, reusable } from '../engine/rows.js'
 import { joinStored, type StoreShape } from '../engine/store.js'
 import { PAUSE } from '../engine/work.js'
+import { isTask } from '../estimate/design.js'
+import { classesFor, withLabel } from '../estimate/sample.js'
 import { hasBothClasses } from '../metrics/fold.js'
 import { Discounts, writeTopK } from '../metrics/top-k.js'
 import type { Analysis, Setup } from './analysis.js'
@@ -54,7 +57,14 @@ function countQueries({ count, positives }: Groups, totals: GroupTotals, into: Q
 
 export const UNSCORED = 'unscored'
 
-export function queriesShape({ settings, scores, rows }: Setup): StoreShape {
+/** Rival models share their rows' classes, and so one store. Each label or class needs its own. */
+const storesOf = ({ settings, scores }: Setup) =>
+  Array.from({ length: isTask(settings) ? scores : 1 }, (_, at) => `queries ${at}`)
+
+const modelsInStore = ({ settings, scores }: Setup) => (isTask(settings) ? 1 : scores)
+
+export function queriesShape(setup: Setup): StoreShape {
+  const [{ settings, rows }, scores] = [setup, modelsInStore(setup)]
   const fields: Field[] = settings.hasUnscored ? ['keys', 'weights'] : ['keys']
   return { fields, riders: scores, cuts: keyCuts(rangesFor(rows, fields.length + scores)) }
 }
@@ -72,15 +82,15 @@ export function unscoredRows(keys: Float64Array, models: number): Rows {
 
 /** Writes what each query's block adds to its ROC AUC, times its rows. */
 function writeAreas(
-  { points: { tp, fp }, starts }: GroupBlocks,
+  { points: { tp, fp }, firsts, lasts }: CellBlocks,
   { positive, negative }: GroupTotals,
   into: Float64Array,
 ): void {
   for (let query = 0; query < into.length; query++) {
     const pairs = positive[query] * negative[query]
-    const last = pairs > 0 ? starts[query + 1] - 1 : 0
+    const last = pairs > 0 ? lasts[query] : 0
     let doubleArea = 0
-    for (let point = starts[query]; point < last; point++)
+    for (let point = firsts[query]; point < last; point++)
       doubleArea += (fp[point + 1] - fp[point]) * (tp[point + 1] + tp[point])
     into[query] = pairs && (doubleArea / (2 * pairs)) * (positive[query] + negative[query])
   }
@@ -90,7 +100,7 @@ function toolsOf(engine: Engine) {
   return {
     sweeper: new GroupSweeper(engine),
     discounts: new Discounts(),
-    columns: Array.from({ length: 7 }, () => reusable(Float64Array)),
+    columns: Array.from({ length: 6 }, () => reusable(Float64Array)),
   }
 }
 
@@ -107,17 +117,15 @@ const querying: Pass<QueryPlan, QuerySums> = {
       yield PAUSE
       if (!groups) continue
       const { count } = groups
-      const [positive, negative, positiveCost, relevant, ...terms] = columns.map((take) =>
-        take(count),
-      )
-      const totals = { positive, negative, positiveCost }
+      const [positive, negative, relevant, ...terms] = columns.map((take) => take(count))
+      const totals = { positive, negative }
       relevant.set(groups.positives)
       for (const [model, own] of sums.entries()) {
         yield* sweeper.sweep(groups, model, totals, (blocks) => {
           writeAreas(blocks, totals, terms[0])
           addAll(own[0], terms[0], 0, count)
           for (const [depth, k] of depths.entries()) {
-            writeTopK(blocks.points, blocks.starts, relevant, k, discounts, terms)
+            writeTopK(blocks, relevant, k, discounts, terms)
             for (const [figure, values] of terms.entries())
               addAll(own[1 + 3 * depth + figure], values, 0, count)
           }
@@ -136,30 +144,43 @@ export const queries: Analysis = {
   isWanted: ({ settings }) => !!settings.query && !settings.hasNoLabels,
   passes: [querying],
 
-  scanStores: (setup) => ({ queries: queriesShape(setup) }),
+  scanStores: (setup) =>
+    Object.fromEntries(storesOf(setup).map((name) => [name, queriesShape(setup)])),
 
-  collect({ settings }, workspace) {
-    const takeOnes = reusable(Float64Array)
+  collect(setup, workspace) {
+    const { settings } = setup
+    const [takeOnes, takeClasses] = [reusable(Float64Array), reusable(Uint8Array)]
     return {
-      add({ query, classes, scores, isAll }) {
+      add(frame) {
+        const { query, scores, isAll } = frame
         const names = settings.hasUnscored
-          ? { keys: withoutTexts(query as Keys), weights: takeOnes(classes.length).fill(1) }
+          ? { keys: withoutTexts(query as Keys), weights: takeOnes(frame.classes.length).fill(1) }
           : (query as Keys)
-        workspace.add('queries', { ...names, classes, riders: scores }, isAll)
+        for (const [at, store] of storesOf(setup).entries()) {
+          const riders = isTask(settings) ? [scores[at]] : scores
+          workspace.add(
+            store,
+            withLabel({ ...names, classes: classesFor(frame, at, takeClasses), riders }),
+            isAll,
+          )
+        }
       },
     }
   },
 
   *conclude({ study, settings: { at: depths = [] }, report, warn, run }) {
-    const stored = joinStored(
-      ['queries', UNSCORED].flatMap((name) => study.table.stores[name] ?? []),
+    const { setup, stores } = study.table
+    const plan = { models: modelsInStore(setup), depths }
+    const inputs = storesOf(setup).map((name) => ({
+      stored: joinStored([name, UNSCORED].flatMap((each) => stores[each] ?? [])),
+      plan,
+    }))
+    const found = (yield* run(querying, { inputs })).summaries.map((spans) =>
+      spans.reduce(joinQuerySums),
     )
-    const { summaries } = yield* run(querying, {
-      inputs: [{ stored, plan: { models: report.models.length, depths } }],
-    })
-    const { count, withPositive, rankedRows, sums } = summaries[0].reduce(joinQuerySums)
     for (const [index, model] of report.models.entries()) {
-      const [areas, ...tops] = sums[index]
+      const { count, withPositive, rankedRows, sums } = found[Math.floor(index / plan.models)]
+      const [areas, ...tops] = sums[index % plan.models]
       const at = depths.map((k, depth) => {
         const [hits, recalls, ndcgs] = tops.slice(3 * depth)
         return {
@@ -172,7 +193,7 @@ export const queries: Analysis = {
       model.queries = { count, rocAuc: meanOf(areas, rankedRows), at }
     }
     warn(
-      rankedRows === 0 &&
+      found.every(({ rankedRows }) => rankedRows === 0) &&
         hasBothClasses(study.plans[0].sampled) &&
         'No query has both classes, so ROC AUC within queries is undefined. Check that the column holds users or queries, and not ids of rows.',
     )

@@ -38,10 +38,12 @@ function classWarnings({ perClass, logLoss, mcc, kappa }: Multiclass): string[] 
   ].filter((warning) => warning !== false)
 }
 
-/** These go by rows, whatever they weigh. */
-function smallClassWarnings({
+const NOT_RESAMPLED = ['logLoss', 'brier', 'rocAucOvo', 'topKAccuracy']
+
+/** Sizes go by rows, whatever they weigh. */
+function intervalWarnings({
   study: { table },
-  settings: { ci },
+  settings: { ci, metrics = [] },
   whole,
 }: Conclusion): (string | false)[] {
   if (!ci) return []
@@ -50,7 +52,11 @@ function smallClassWarnings({
     (_, at) => sum(rows[at]) > 0 && sum(rows[at]) < FEW_FOR_INTERVAL,
   )
   const right = sum(rows.map((row, at) => row[at]))
+  const bare = metrics.filter((name) => NOT_RESAMPLED.includes(name))
   return [
+    ci === 'bootstrap' &&
+      bare.length > 0 &&
+      `The bootstrap gives no interval for ${listed(bare)} over all the classes together.`,
     small.length > 0 &&
       `Fewer than ${FEW_FOR_INTERVAL} rows have the class ${listed(small)}, so the ${ci === 'bootstrap' ? 'bootstrap ' : ''}intervals may be too narrow.`,
     ci === 'bootstrap' &&
@@ -146,7 +152,7 @@ export const tasks: Analysis<boolean[]> = {
     totalsOf({ ...emptyTally(), tp: sumOf(sum(supports)) }, true)
     checkNotSorted(conclusion, supports)
     report.multiclass = multiclass
-    for (const warning of [...classWarnings(multiclass), ...smallClassWarnings(conclusion)])
+    for (const warning of [...classWarnings(multiclass), ...intervalWarnings(conclusion)])
       warn(warning)
   },
 }

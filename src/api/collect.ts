@@ -21,7 +21,7 @@ export function collectCurve<Column extends string>(
   // The length is known only at the end, so the points wait in memory that is already warm.
   const arena = rowsOf(sweep.total) > ARENA_ROWS ? new Arena(scratchSpace()) : undefined
   try {
-    const kept: HeldRun[] = []
+    const kept: HeldRun<Float64Array>[] = []
     for (const { size, thresholds, tp, fp } of mustThin
       ? thinned(whole, totals, maxPoints)
       : whole) {

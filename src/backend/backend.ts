@@ -2,6 +2,7 @@
 // rows, in scratch memory: a result is a view that the next call may overwrite.
 
 import type { Resampler } from './resampler.js'
+import type { StudyKernels } from './study-kernels.js'
 
 export type BackendName = 'wasm' | 'js'
 export type Floats = Float64Array | Float32Array
@@ -51,6 +52,8 @@ export interface Points {
   costs?: { tp: Float64Array; fp: Float64Array }
   /** A kernel that can read the points where they lie. Without one, the JavaScript kernel serves. */
   sumAreas?: SumAreas
+  /** More such kernels. */
+  study?: StudyKernels
 }
 
 /** Of the points after `first`, as far as `last`, given both classes' totals. The next call overwrites the result. */
@@ -113,6 +116,7 @@ export interface Backend {
   weighPairs?(loaded: Loaded): number | undefined
   /** The sum of the precisions at unweighted positives. `through` counts these rows and those above. */
   sumPrecisions?(loaded: Loaded, through: Tally): number | undefined
+  readonly study?: StudyKernels
   /** Starts a bootstrap kernel of its own. Without one, the JavaScript kernel serves. */
   createResampler?(): Resampler
   /** A second backend of this kind, for work that must not disturb this one's results. */

@@ -2,9 +2,7 @@
 // SIMD, under a Content Security Policy that forbids it, or with too little address space.
 
 import { RocsweepError } from '../errors.js'
-import type { Backend, BackendName } from './backend.js'
-import { createJsBackend } from './js/backend.js'
-import { createWasmBackend } from './wasm/backend.js'
+import type { BackendName } from './backend.js'
 
 /** Tries WebAssembly unless JavaScript is wanted. Its failure is an error only if it is wanted. */
 export function tryWasm<Kernels>(create: () => Kernels, wanted?: BackendName): Kernels | undefined {
@@ -15,9 +13,4 @@ export function tryWasm<Kernels>(create: () => Kernels, wanted?: BackendName): K
     const message = `WebAssembly cannot start here (${cause}). Use the js backend.`
     throw new RocsweepError('BACKEND_UNAVAILABLE', message, { cause })
   }
-}
-
-/** A backend with scratch memory of its own. */
-export function startBackend(wanted?: BackendName): Backend {
-  return tryWasm(createWasmBackend, wanted) ?? createJsBackend()
 }

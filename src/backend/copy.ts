@@ -3,7 +3,7 @@
 
 const LEAST_BYTES = 1 << 12
 
-type Values = Uint8Array | Float32Array | Float64Array
+type Values = Uint8Array | Uint16Array | Uint32Array | Float32Array | Float64Array
 
 /** `target.set(source)`, for large arrays of which either may be shared. */
 export function copyInto<Kind extends Values>(target: Kind, source: Kind): void {

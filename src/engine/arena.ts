@@ -2,16 +2,17 @@
 // is held never waits on the garbage collector, and on disk once the slabs run out.
 
 import { copyInto } from '../backend/copy.js'
+import type { HeldColumn } from '../backend/study-kernels.js'
 
 /** Rows grouped by slot, which is one class of one range. `offsets` has each slot's first row, and then the number of rows. */
 export type Run = HeldRun | SpilledRun
 
-export interface HeldRun {
+export interface HeldRun<Column = HeldColumn> {
   offsets: Uint32Array
-  columns: Float64Array[]
+  columns: Column[]
 }
 
-/** The columns lie one after another, from byte `position` of the open file `file`. */
+/** The columns lie one after another as float64, from byte `position` of the open file `file`. */
 export interface SpilledRun {
   offsets: Float64Array
   file: number
@@ -63,19 +64,19 @@ export class Arena {
     list: Run[],
     offsets: Uint32Array,
     width: number,
-    columnAt: (index: number) => Float64Array,
+    columnAt: (index: number) => HeldColumn,
   ): void {
     this.lists.add(list)
-    const length = offsets[offsets.length - 1]
-    let room = this.reserve(width, length)
-    if (!room) {
+    let columns = this.copies(width, columnAt)
+    if (!columns) {
       this.spill()
-      room = this.reserve(width, length)
+      columns = this.copies(width, columnAt)
     }
-    const columns = room ?? Array.from({ length: width }, () => new Float64Array(length))
-    for (const [index, column] of columns.entries()) copyInto(column, columnAt(index))
-    list.push({ offsets, columns })
-    if (!room) this.spill()
+    list.push({
+      offsets,
+      columns: columns ?? Array.from({ length: width }, (_, index) => columnAt(index).slice()),
+    })
+    if (!columns) this.spill()
   }
 
   release(): void {
@@ -84,11 +85,15 @@ export class Arena {
     this.file = undefined
   }
 
-  private reserve(width: number, length: number): Float64Array[] | undefined {
-    const columns: Float64Array[] = []
+  private copies(width: number, columnAt: (index: number) => HeldColumn): HeldColumn[] | undefined {
+    const columns: HeldColumn[] = []
     while (columns.length < width) {
-      const column = this.take(length)
-      if (!column) return undefined
+      const source = columnAt(columns.length)
+      const room = this.take(Math.ceil(source.byteLength / 8))
+      if (!room) return undefined
+      const Kind = source.constructor as Float64ArrayConstructor
+      const column = new Kind(room.buffer, room.byteOffset, source.length)
+      copyInto<HeldColumn>(column, source)
       columns.push(column)
     }
     return columns

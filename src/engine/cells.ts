@@ -1,6 +1,7 @@
 // Deals a sorted range out to cells, such as groups, so that one sort gives the sweep of each.
 
-import type { Field, Floats, Points, Tally } from '../backend/backend.js'
+import type { Backend, Field, Floats, Points, Tally } from '../backend/backend.js'
+import type { CellBlocks, StudyKernels } from '../backend/study-kernels.js'
 import { lostInSum } from '../backend/sum.js'
 import { reusable } from './rows.js'
 import type { Slice } from './slices.js'
@@ -57,20 +58,21 @@ function sumCells({ classes }: Slice, cells: Floats, values: Floats, into: Float
 }
 
 /** `cells` has the cell of each row. */
-export function tallyCells(slice: Slice, cells: Floats, into: CellTallies): void {
-  countCells(cells.subarray(0, slice.negatives), 0, into.rows)
-  countCells(cells.subarray(slice.negatives), 1, into.rows)
+export function tallyCells(
+  { study }: Backend,
+  slice: Slice,
+  cells: Floats,
+  into: CellTallies,
+): void {
+  if (study) study.tallyCells(cells, slice.negatives, into.rows)
+  else {
+    countCells(cells.subarray(0, slice.negatives), 0, into.rows)
+    countCells(cells.subarray(slice.negatives), 1, into.rows)
+  }
   for (const field of AMOUNTS) {
     const [values, sums] = [slice[field], into[field]]
     if (values && sums) sumCells(slice, cells, values, sums)
   }
-}
-
-/** A block of each cell's sweep, in the same arrays. Cell c has the points after `firsts[c]`, as far as `lasts[c]`. */
-export interface CellBlocks {
-  points: Points
-  firsts: Int32Array
-  lasts: Int32Array
 }
 
 export const asOnlyCell = (points: Points): CellBlocks => ({
@@ -151,11 +153,18 @@ export class Dealer {
   private readonly takeFirsts = reusable(Int32Array)
   private readonly takeLasts = reusable(Int32Array)
   private readonly takePoints = reusable(Int32Array)
-  /** Undefined after a tie. */
-  private dealt: { order: Uint32Array; pointOfRank: Int32Array } | undefined
+  /** How the last rows were dealt. */
+  private dealt: 'by kernel' | 'as a tie' | { pointOfRank: Int32Array } = 'as a tie'
 
-  /** `order` is from the slice's sort. */
-  deal(slice: Slice, cells: Floats, order: Uint32Array, above: CellTallies): CellBlocks {
+  constructor(private readonly backend: Backend) {}
+
+  /** The slice is what the backend has last sorted. */
+  deal(slice: Slice, cells: Floats, above: CellTallies): CellBlocks {
+    const { study, order } = this.backend
+    if (study && !above.weights && !above.costs) {
+      this.dealt = 'by kernel'
+      return study.deal(cells, slice.negatives, above.rows)
+    }
     const firsts = this.takeFirsts(above.rows.length / 2)
     placeCells(cells, firsts)
     const blocks = this.begin(firsts, cells.length + firsts.length, above)
@@ -170,7 +179,7 @@ export class Dealer {
       above.rows[2 * cell] = points.fp[lasts[cell]]
       above.rows[2 * cell + 1] = points.tp[lasts[cell]]
     }
-    this.dealt = { order, pointOfRank }
+    this.dealt = { pointOfRank }
     return blocks
   }
 
@@ -180,21 +189,30 @@ export class Dealer {
     for (const cell of firsts.keys()) firsts[cell] = 2 * cell
     const blocks = this.begin(firsts, 2 * firsts.length, above)
     const before = above.rows.slice()
-    for (const slice of slices) tallyCells(slice, (slice.riders as Floats[])[rider], above)
+    for (const slice of slices)
+      tallyCells(this.backend, slice, (slice.riders as Floats[])[rider], above)
     for (const cell of firsts.keys()) {
       if ([2 * cell, 2 * cell + 1].every((entry) => above.rows[entry] === before[entry])) continue
       blocks.points.thresholds[++blocks.lasts[cell]] = score
     }
     writeTotals(above, blocks.lasts, blocks.points)
-    this.dealt = undefined
+    this.dealt = 'as a tie'
     return blocks
   }
 
   /** As in placements.ts, within each row's own cell. */
-  placementsOf({ classes }: Slice, cells: Floats, { tp, fp }: Points, into: Float64Array) {
-    const { order, pointOfRank } = this.dealt ?? {}
+  placementsOf(
+    { classes, negatives }: Slice,
+    cells: Floats,
+    { tp, fp }: Points,
+    into: Float64Array,
+  ) {
+    const { dealt, backend } = this
+    if (dealt === 'by kernel')
+      return (backend.study as StudyKernels).placeInCells(negatives, into.length)
+    const pointOfRank = dealt === 'as a tie' ? undefined : dealt.pointOfRank
     for (let rank = 0; rank < into.length; rank++) {
-      const row = order ? order[rank] : rank
+      const row = pointOfRank ? backend.order[rank] : rank
       const point = pointOfRank ? pointOfRank[rank] : 2 * cells[row] + 1
       const isPositive = classes[row]
       into[row] =

@@ -1,5 +1,6 @@
 // Finds the rows that share a name, in a store whose keys are those of names.
 
+import type { StudyKernels } from '../backend/study-kernels.js'
 import { bitsOf, hasText, haveSameText, type Keys, nameAt, type Texts } from './keys.js'
 import { type Span, type StoredRange, walkRanges } from './ranges.js'
 import { areAll, gather, indicesWhere, pickRows, type Rows, reusable } from './rows.js'
@@ -72,13 +73,18 @@ class Grouper {
   private readonly keys = reusable(Float64Array)
   private readonly counts = reusable(Int32Array)
 
-  group(slice: Slice): Groups {
+  /** `kernels` are those of a backend whose columns hold the slice. */
+  group(slice: Slice, kernels?: StudyKernels): Groups {
     const { texts, negatives: firstPositive } = slice
     const keys = slice.keys as Float64Array
     const rows = keys.length
     const members = this.members(rows)
     let firsts: Int32Array = Int32Array.of(0)
-    if (texts || !areAll(keys, keys[0])) {
+    if (kernels && !texts) {
+      const found = kernels.numberKeys(rows)
+      members.set(found.members)
+      firsts = found.firsts
+    } else if (texts || !areAll(keys, keys[0])) {
       const table = this.tables(2 ** (33 - Math.clz32(rows))).fill(-1)
       firsts = this.firsts(rows)
       firsts = firsts.subarray(0, numberNames(bitsOf(keys), texts, table, members, firsts))
@@ -167,6 +173,7 @@ export function* walkGroups(
   for (const range of walkRanges(workspace.engine, stored, span)) {
     if (!range) yield PAUSE
     else if (range.tie !== undefined) yield* groupsInTie(range, range.tie, grouper)
-    else for (const slice of range.slices()) yield grouper.group(slice)
+    else
+      for (const slice of range.slices()) yield grouper.group(slice, workspace.engine.backend.study)
   }
 }

@@ -4,6 +4,8 @@
 // A key holds 61 scrambled bits. Two say its kind, and the rest hold a whole number, up to seven
 // characters, or a hash. Only a hash does not give the name back, so there the text goes along.
 
+import { lazily } from '../backend/lazily.js'
+
 const WHOLE = 0
 const SHORT = 1
 const HASHED = 2
@@ -29,6 +31,8 @@ export interface Texts {
 export interface Keys {
   keys: Float64Array
   texts?: Texts
+  /** Where the rows came as codes: those, and the name of each. */
+  coded?: { codes: Int32Array; names: Keys }
 }
 
 export const wordsFor = (length: number) => 2 * ((length + 5) >> 2)
@@ -119,8 +123,9 @@ function lookUp<Values extends Float64Array | Int32Array>(
   table: Values,
   codes: ArrayLike<number>,
   into: Values,
-): void {
+): Values {
   for (let row = 0; row < into.length; row++) into[row] = table[codes[row]]
+  return into
 }
 
 /** Row r has the name `names[codes[r]]`, where null is missing. The keys overwrite `into`, and the texts what `take` gives. */
@@ -148,6 +153,31 @@ export function keysOfNames(
   const rowStarts = new Int32Array(into.length)
   lookUp(starts, codes, rowStarts)
   return { keys: into, texts: { words, starts: rowStarts } }
+}
+
+/** Like `keysOfNames`, but each row's key is written only if it is asked for. */
+export function codedKeys(
+  codes: Int32Array,
+  values: readonly (string | null)[],
+  take: (length: number) => Float64Array,
+): Keys {
+  const names = keysOfNames([...values.keys()], values, new Float64Array(values.length))
+  const ofRows = lazily(() => ({
+    keys: lookUp(names.keys, codes, take(codes.length)),
+    texts: names.texts && {
+      ...names.texts,
+      starts: lookUp(names.texts.starts, codes, new Int32Array(codes.length)),
+    },
+  }))
+  return {
+    coded: { codes, names },
+    get keys() {
+      return ofRows().keys
+    },
+    get texts() {
+      return ofRows().texts
+    },
+  }
 }
 
 const one = new Float64Array(1)

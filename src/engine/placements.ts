@@ -1,19 +1,20 @@
 // Tells each row where it stands in the sweep.
 
-import type { Points } from '../backend/backend.js'
+import type { Backend, Points } from '../backend/backend.js'
 import type { Slice } from './slices.js'
 
 /**
  * Writes each row's placement: the other class's weight above it, plus that at or above it. `points`
- * are those of the rows' range, and `order` is from the same sweep.
+ * are those of the rows' range, which the backend has just swept.
  */
 export function placementsOf(
   { keys, negatives }: Slice,
   { size, thresholds, tp, fp }: Points,
-  order: Uint32Array,
+  { order, study }: Backend,
   into: Float64Array,
 ): Float64Array {
   if (size === 1) return into.fill(tp[0] + tp[1], 0, negatives).fill(fp[0] + fp[1], negatives)
+  if (study) return study.placeRows(negatives, into.length)
   const hasTies = size < into.length
   for (let rank = 0, point = 0; rank < into.length; rank++) {
     const row = order[rank]

@@ -4,6 +4,7 @@ import { type Backend, MAX_ROWS } from '../backend/backend.js'
 import { RocsweepError } from '../errors.js'
 import type { Arena, Run } from './arena.js'
 import { cutsFor, cutsFromSample } from './cuts.js'
+import { narrowedColumn } from './narrow.js'
 import { allocateRows, copyRows, type Layout, type Rows, sliceRows, widthOf } from './rows.js'
 import {
   addPartition,
@@ -94,6 +95,10 @@ export class Store {
     this.beginWith({ keys })
   }
 
+  settleBy(sample: Float64Array): void {
+    this.beginWith({ keys: sample })
+  }
+
   finish(): Stored {
     this.flush()
     this.waiting = undefined
@@ -153,7 +158,10 @@ export class Store {
     addPartition(tallies, backend, fields, offsets)
     arena.keep(runs, offsets, widthOf(this.shape), (column) => {
       const rider = rows.riders?.[column - fields.length]
-      return rider ? backend.place(rider) : backend.columns[fields[column]].subarray(0, count)
+      return narrowedColumn(
+        backend,
+        rider ? backend.place(rider) : backend.columns[fields[column]].subarray(0, count),
+      )
     })
     if (!texts?.used) return
     if (this.placedTexts.length < texts.used / 2)

@@ -43,6 +43,14 @@ export class Workspace {
     this.stores[name].settle(cuts)
   }
 
+  /** Gives these stores the same cuts, from a sample of all their keys, unless they have cuts already. */
+  settleAlike(names: string[], sample: () => Float64Array): void {
+    const [first] = names.map((name) => this.stores[name])
+    if (first.cuts) return
+    first.settleBy(sample())
+    for (const name of names) this.settle(name, first.cuts)
+  }
+
   /** What `make` gives, made once for all of this thread's tasks: dropped buffers are slow to be freed. */
   shared<Value>(make: (engine: Engine) => Value): Value {
     if (!this.made.has(make)) this.made.set(make, make(this.engine))

@@ -1,9 +1,11 @@
 // The sums of some statistics, in each cell of a division.
 
-import { amountAt, type CellBlocks, type CellTallies } from '../engine/cells.js'
+import type { CellBlocks } from '../backend/study-kernels.js'
+import { amountAt, type CellTallies } from '../engine/cells.js'
 import type { Totals } from '../metrics/fold.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { scaledPoints } from '../metrics/prior.js'
+import type { Finish } from '../metrics/statistic.js'
 import { addPoints, joinState, Sums, widthOfState } from '../metrics/statistic.js'
 import type { CellRows, RowStatistic } from './row-statistics.js'
 
@@ -13,49 +15,119 @@ export interface CellTotals extends CellTallies {
   squares?: Float64Array
 }
 
-/** Reads one cell's totals after another into the same two objects. */
-export class TotalsReader {
-  readonly sampled: Totals
-  /** With the negatives reweighted as the whole table's are. */
-  readonly reweighted: Totals
+/** The totals of whichever cell it is moved to, so that a million cells need one object. */
+class CellCursor implements Totals {
+  private cell = 0
 
   constructor(
     private readonly tallies: CellTotals,
-    { sampled, totals }: Pick<ModelPlan, 'sampled' | 'totals'>,
-  ) {
-    this.sampled = { ...sampled, positiveSize: NaN, negativeSize: NaN }
-    this.reweighted = totals.negativeScale === 1 ? this.sampled : { ...this.sampled, ...totals }
-  }
+    readonly weighted: boolean,
+    readonly negativeScale: number,
+  ) {}
 
-  read(cell: number): this {
-    const { sampled, reweighted } = this
-    const { rows, weights, costs, squares } = this.tallies
-    const [negatives, positives] = [2 * cell, 2 * cell + 1]
-    sampled.negativeRows = rows[negatives]
-    sampled.positiveRows = rows[positives]
-    sampled.negative = weights ? amountAt(weights, negatives) : rows[negatives]
-    sampled.positive = weights ? amountAt(weights, positives) : rows[positives]
-    sampled.positiveCost = costs ? amountAt(costs, positives) : 0
-    // Kish's effective sizes.
-    sampled.negativeSize = squares
-      ? sampled.negative ** 2 / squares[negatives] || 0
-      : rows[negatives]
-    sampled.positiveSize = squares
-      ? sampled.positive ** 2 / squares[positives] || 0
-      : rows[positives]
-    if (reweighted === sampled) return this
-    const { negativeScale } = reweighted
-    Object.assign(reweighted, sampled, {
-      negative: sampled.negative * negativeScale,
-      negativeScale,
-      weighted: true,
-    })
+  moveTo(cell: number): this {
+    this.cell = cell
     return this
   }
 
-  for({ isSampled }: RowStatistic): Totals {
-    return isSampled ? this.sampled : this.reweighted
+  get negativeRows(): number {
+    return this.tallies.rows[2 * this.cell]
   }
+
+  get positiveRows(): number {
+    return this.tallies.rows[2 * this.cell + 1]
+  }
+
+  get negative(): number {
+    return this.weightOf(2 * this.cell) * this.negativeScale
+  }
+
+  get positive(): number {
+    return this.weightOf(2 * this.cell + 1)
+  }
+
+  get positiveCost(): number {
+    const { costs } = this.tallies
+    return costs ? amountAt(costs, 2 * this.cell + 1) : 0
+  }
+
+  get negativeSize(): number {
+    return this.sizeOf(2 * this.cell)
+  }
+
+  get positiveSize(): number {
+    return this.sizeOf(2 * this.cell + 1)
+  }
+
+  /** As plain data. */
+  copy(): Totals {
+    const {
+      positive,
+      negative,
+      weighted,
+      positiveRows,
+      negativeRows,
+      positiveCost,
+      negativeScale,
+      positiveSize,
+      negativeSize,
+    } = this
+    return {
+      positive,
+      negative,
+      weighted,
+      positiveRows,
+      negativeRows,
+      positiveCost,
+      negativeScale,
+      positiveSize,
+      negativeSize,
+    }
+  }
+
+  private weightOf(entry: number): number {
+    const { weights, rows } = this.tallies
+    return weights ? amountAt(weights, entry) : rows[entry]
+  }
+
+  /** Kish's effective size. */
+  private sizeOf(entry: number): number {
+    const { squares, rows } = this.tallies
+    return squares ? this.weightOf(entry) ** 2 / squares[entry] || 0 : rows[entry]
+  }
+}
+
+/** Gives a statistic the cells' totals: as they were sampled, or with the negatives reweighted as the whole table's are. */
+export function cellTotalsFor(tallies: CellTotals, plan: Pick<ModelPlan, 'sampled' | 'totals'>) {
+  const [sampled, reweighted] = [plan.sampled, plan.totals].map(
+    ({ weighted, negativeScale }) => new CellCursor(tallies, weighted, negativeScale),
+  )
+  return ({ isSampled }: Pick<RowStatistic, 'isSampled'>) => (isSampled ? sampled : reweighted)
+}
+
+type Cursor = { moveTo(cell: number): Totals }
+
+function addCells(
+  statistic: RowStatistic,
+  { points, firsts, lasts }: CellBlocks,
+  totals: Cursor,
+  sums: Sums,
+  width: number,
+): void {
+  for (let cell = 0; cell < firsts.length; cell++, sums.at += width)
+    addPoints(statistic, points, firsts[cell], lasts[cell], totals.moveTo(cell), sums)
+}
+
+function finishCells(
+  finish: Finish,
+  totals: Cursor,
+  sums: Sums,
+  width: number,
+  into: Float64Array,
+): Float64Array {
+  for (let cell = 0; cell < into.length; cell++, sums.at += width)
+    into[cell] = finish(sums, totals.moveTo(cell))
+  return into
 }
 
 export class CellState {
@@ -83,26 +155,21 @@ export class CellState {
     return this.sums
   }
 
-  addBlocks({ points, firsts, lasts }: CellBlocks, totals: TotalsReader): void {
-    const { statistics } = this
-    const { negativeScale } = totals.reweighted
-    const scaled = negativeScale === 1 ? points : scaledPoints(points, negativeScale)
-    for (let cell = 0; cell < this.cells; cell++) {
-      if (firsts[cell] === lasts[cell]) continue
-      totals.read(cell)
-      for (let at = 0; at < statistics.length; at++) {
-        const statistic = statistics[at]
-        const own = statistic.isSampled ? points : scaled
-        addPoints(
+  addBlocks(blocks: CellBlocks, totalsFor: ReturnType<typeof cellTotalsFor>): void {
+    const { negativeScale } = totalsFor({})
+    const scaled =
+      negativeScale === 1
+        ? blocks
+        : { ...blocks, points: scaledPoints(blocks.points, negativeScale) }
+    for (const [at, statistic] of this.statistics.entries())
+      if (statistic.add)
+        addCells(
           statistic,
-          own,
-          firsts[cell],
-          lasts[cell],
-          totals.for(statistic),
-          this.sumsOf(cell, at),
+          statistic.isSampled ? blocks : scaled,
+          totalsFor(statistic),
+          this.sumsOf(0, at),
+          this.width,
         )
-      }
-    }
   }
 
   addRows(rows: Omit<CellRows, 'sumsOf'>): void {
@@ -123,19 +190,18 @@ export class CellState {
   }
 
   /** A column for each figure of each statistic, in their order. */
-  finish(totalsOf: (cell: number) => Pick<TotalsReader, 'for'>): Float64Array[] {
-    const figures = this.statistics.flatMap((statistic, at) =>
-      Object.values(statistic.figures).map((finish) => ({ statistic, at, finish })),
+  finish(totalsFor: (statistic: RowStatistic) => Cursor): Float64Array[] {
+    return this.statistics.flatMap((statistic, at) =>
+      Object.values(statistic.figures).map((finish) =>
+        finishCells(
+          finish,
+          totalsFor(statistic),
+          this.sumsOf(0, at),
+          this.width,
+          new Float64Array(this.cells),
+        ),
+      ),
     )
-    const all = new Float64Array(figures.length * this.cells)
-    for (let cell = 0; cell < this.cells; cell++) {
-      const totals = totalsOf(cell)
-      for (let figure = 0; figure < figures.length; figure++) {
-        const { statistic, at, finish } = figures[figure]
-        all[figure * this.cells + cell] = finish(this.sumsOf(cell, at), totals.for(statistic))
-      }
-    }
-    return figures.map((_, figure) => all.subarray(figure * this.cells, (figure + 1) * this.cells))
   }
 }
 

@@ -1,6 +1,8 @@
 // What each row of a multiclass table adds on its own: the confusion matrix, top-k accuracy and losses.
 
-import type { Floats, Sum } from '../backend/backend.js'
+import type { Backend, Floats, Sum } from '../backend/backend.js'
+import type { Standings } from '../backend/study-kernels.js'
+import { STANDING_ROWS } from '../backend/study-kernels.js'
 import { addTo, sumOf } from '../backend/sum.js'
 import { MAX_CLASSES } from '../input/classes.js'
 import { surprise } from '../metrics/losses.js'
@@ -22,32 +24,13 @@ export interface ClassCounts {
   squares: Sum
 }
 
-/** This many rows' standings fit the first-level cache. */
-const STRETCH_ROWS = 1024
-
-/** How the classes stand in each row of a stretch. */
-class Standings {
-  /** The score of the row's true class, and how many classes are ahead of it. */
-  readonly own = new Float64Array(STRETCH_ROWS)
-  readonly ahead = new Int32Array(STRETCH_ROWS)
-  /** The likeliest class, which is the first of any that tie, and its score. */
-  readonly likeliest = new Int32Array(STRETCH_ROWS)
-  readonly highest = new Float64Array(STRETCH_ROWS)
-  /** The sum of the scores, or NaN if one is negative. */
-  readonly mass = new Float64Array(STRETCH_ROWS)
-  /** The squared errors, summed over the classes. */
-  readonly squares = new Float64Array(STRETCH_ROWS)
-
-  read(scores: Floats[], labels: Int32Array, start: number): void {
-    for (let row = 0; row < labels.length; row++) this.own[row] = scores[labels[row]][start + row]
-    this.highest.fill(-Infinity)
-    for (const zeroed of [this.ahead, this.likeliest, this.mass, this.squares]) zeroed.fill(0)
-    for (const [index, column] of scores.entries())
-      this.addClass(column.subarray(start, start + labels.length), index, labels)
-  }
-
-  private addClass(scores: Floats, index: number, labels: Int32Array): void {
-    const { own, ahead, likeliest, highest, mass, squares } = this
+/** The twin of the kernel's. */
+function plainStandings(): Standings {
+  const [label, own, ahead, likeliest, highest, mass, squares] = Array.from(
+    { length: 7 },
+    () => new Float64Array(STANDING_ROWS),
+  )
+  function add(scores: Floats, index: number): void {
     for (let row = 0; row < scores.length; row++) {
       const score = scores[row]
       if (score > highest[row]) {
@@ -55,12 +38,23 @@ class Standings {
         likeliest[row] = index
       }
       ahead[row] += +(score > own[row])
-      if (score === own[row] && index < labels[row]) ahead[row]++
+      if (score === own[row] && index < label[row]) ahead[row]++
       mass[row] += score >= 0 ? score : NaN
-      const error = score - +(index === labels[row])
+      const error = score - +(index === label[row])
       squares[row] += error * error
     }
   }
+  return { label, own, ahead, likeliest, highest, mass, squares, add }
+}
+
+function readStandings(scores: Floats[], labels: Int32Array, start: number, into: Standings): void {
+  const { own, ahead, likeliest, mass, squares } = into
+  into.label.set(labels)
+  for (let row = 0; row < labels.length; row++) own[row] = scores[labels[row]][start + row]
+  into.highest.fill(-Infinity)
+  for (const zeroed of [ahead, likeliest, mass, squares]) zeroed.fill(0)
+  for (const [index, column] of scores.entries())
+    into.add(column.subarray(start, start + labels.length), index)
 }
 
 const emptyCounts = (classNames: readonly string[]): ClassCounts => ({
@@ -75,18 +69,19 @@ export class ClassCounter {
   /** For each division, each cell's. */
   readonly counts: (ClassCounts | undefined)[][]
   private readonly topK: number
-  private readonly standings = new Standings()
+  private readonly standings: Standings
 
-  constructor({ settings, divisions }: Design) {
+  constructor({ settings, divisions }: Design, { study }: Backend) {
+    this.standings = study?.standings ?? plainStandings()
     this.topK = settings.topK ?? DEFAULT_TOP_K
     this.counts = divisions.map((cells) => Array(cells).fill(undefined))
   }
 
   add(frame: Frame): void {
     const { scores, classes } = frame
-    for (let start = 0; start < classes.length; start += STRETCH_ROWS) {
-      const labels = (frame.labels as Int32Array).subarray(start, start + STRETCH_ROWS)
-      if (scores.length > 0) this.standings.read(scores, labels, start)
+    for (let start = 0; start < classes.length; start += STANDING_ROWS) {
+      const labels = (frame.labels as Int32Array).subarray(start, start + STANDING_ROWS)
+      if (scores.length > 0) readStandings(scores, labels, start, this.standings)
       for (const [division, counts] of this.counts.entries())
         this.addStretch(frame, start, labels, frame.cells?.[division]?.subarray(start), counts)
     }
@@ -109,7 +104,7 @@ export class ClassCounter {
       const cell = cells ? cells[row] | 0 : 0
       into[cell] ??= emptyCounts(frame.classNames ?? [])
       const counts = into[cell]
-      const key = labels[row] * MAX_CLASSES + predictions[row]
+      const key = labels[row] * MAX_CLASSES + (predictions[row] | 0)
       const outcome = counts.outcomes.get(key)
       if (outcome) {
         addTo(outcome, weight)

@@ -10,10 +10,11 @@ import {
 import type { Runner } from '../engine/pass.js'
 import { runningTotalsOf } from '../engine/ranges.js'
 import type { Stored } from '../engine/store.js'
+import { joinStored } from '../engine/store.js'
 import { rowsAt, tallyAt } from '../engine/tallies.js'
 import type { Steps } from '../engine/work.js'
 import { type Folded, type ModelPlan, modelFold } from '../metrics/model.js'
-import { type CellTotals, figureNamesOf, joinedState, TotalsReader } from './cell-state.js'
+import { type CellTotals, cellTotalsFor, figureNamesOf, joinedState } from './cell-state.js'
 import type { ClassCounts } from './class-counts.js'
 import type { Pair } from './comparison.js'
 import { countsClasses, type Design, hasPool, isPaired, problemStore } from './design.js'
@@ -102,9 +103,8 @@ export function* estimate(
 ): Steps<{ estimates: Estimates[]; folded: Folded[] }> {
   const { design, firstRows } = sample
   const divisions = asked.map(({ division }) => division)
-  const stores = withPool(design, asked[0].plans).map(
-    (_, problem) => sample.stores[problemStore(problem)],
-  )
+  const stores = asked[0].plans.map((_, problem) => sample.stores[problemStore(problem)])
+  if (hasPool(design)) stores.push(joinStored(stores))
   const tallies = yield* tallied(run, design, stores, divisions)
   const dividings = asked.map(({ division, plans }, at): Dividing[] => {
     const totals = tallies.map((own, problem) => ({
@@ -156,12 +156,11 @@ export function* estimate(
   const estimates = dividings.map((own, at): Estimates => {
     const columns = own.flatMap(({ division, plan, totals }, problem) => {
       const states = swept.summaries[problem].map(({ states }) => states[at])
-      const reader = new TotalsReader(totals, plan)
       return joinedState(
         statisticsFor(design, problem, plan),
         design.divisions[division],
         states,
-      ).finish((cell) => reader.read(cell))
+      ).finish(cellTotalsFor(totals, plan))
     })
     return {
       columns: columns.concat(variances[at] ?? []),

@@ -13,7 +13,7 @@ export const AMOUNT_COLUMNS = ['weights', 'costFp', 'costFn'] as const
 export const NAME_COLUMNS = ['cluster', 'id', 'query'] as const
 const CLASS_COLUMNS = ['labels', 'predictions'] as const
 
-/** A row's mark is its frame's number times 2^32, plus its place in the frame, and must be exact. */
+/** So that a row's mark is exact. */
 export const MAX_FRAMES = 2 ** 21
 
 export const NO_LABEL = 2
@@ -24,6 +24,8 @@ export interface Frame
     Partial<Record<(typeof CLASS_COLUMNS)[number], Int32Array>> {
   /** Its place in the table, from 0. */
   number: number
+  /** Where the rows are only a later part of that frame: how many come before them. */
+  firstPlace?: number
   /** For each slicing, the coded name of each row's group. */
   by?: Keys[]
   /** For each division that has more than one cell, the cell of each row. */
@@ -66,13 +68,30 @@ export function costsOf(
   return costs
 }
 
+const LOW_PLACES = 2 ** 20
+const LOW_FRAMES = 2 ** 12
+
+/** The low 32 bits have the low bits of both numbers, so that most marks are stored in four bytes. */
+function markOf(frame: number, place: number): number {
+  const high = Math.floor(frame / LOW_FRAMES) * 2 ** 12 + Math.floor(place / LOW_PLACES)
+  return high * 2 ** 32 + (frame % LOW_FRAMES) * LOW_PLACES + (place % LOW_PLACES)
+}
+
 /**
  * Gives a function that marks a frame's rows. A thread cannot tell how many rows come before its
  * frame, so a mark stands in for the row's number until the whole table has been read.
  */
 export function rowMarker(): (frame: Frame) => Float64Array {
   const take = reusable(Float64Array)
-  return ({ number, classes }) => countUp(take(classes.length), number * 2 ** 32)
+  return ({ number, firstPlace = 0, classes }) => {
+    const marks = take(classes.length)
+    for (let row = 0; row < marks.length; ) {
+      const end = Math.min(marks.length, row + LOW_PLACES - ((firstPlace + row) % LOW_PLACES))
+      countUp(marks.subarray(row, end), markOf(number, firstPlace + row))
+      row = end
+    }
+    return marks
+  }
 }
 
 /** Gives a function from a frame to what tells each row, or with clusters its cluster, from the others. */
@@ -94,8 +113,12 @@ export function writeRowNumbers(
   into: Float64Array,
 ): Float64Array {
   for (let row = 0; row < into.length; row++) {
-    const frame = (marks[row] * 2 ** -32) | 0
-    into[row] = firstRows[frame] + (marks[row] - frame * 2 ** 32)
+    const low = marks[row] | 0
+    const high = (marks[row] * 2 ** -32) | 0
+    into[row] =
+      firstRows[((high >> 12) << 12) | (low >>> 20)] +
+      (high & 0xfff) * LOW_PLACES +
+      (low & (LOW_PLACES - 1))
   }
   return into
 }

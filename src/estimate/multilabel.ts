@@ -32,6 +32,10 @@ export function multilabelOf<Model extends CellModel>(
   )
   const { rocAuc, averagePrecision } = figures[models.length]
   const hasThresholds = problems.every(({ threshold }) => threshold !== undefined)
+  // A mean over only the labels that have a threshold would pass for one over all.
+  const averaged = hasThresholds
+    ? each
+    : each.map((own) => ({ ...own, ...ratiosAt(null, settings) }))
   return {
     threshold: thresholds.size === 1 ? [...thresholds][0] : NaN,
     perLabel: models.map((model, label) => ({
@@ -40,13 +44,13 @@ export function multilabelOf<Model extends CellModel>(
       ...each[label],
       ...model,
     })),
-    macro: averageOf(each, settings),
+    macro: averageOf(averaged, settings),
     micro: {
       rocAuc,
       averagePrecision,
       ...ratiosAt(hasThresholds ? { tp, fp, fn } : null, settings),
     },
-    weighted: averageOf(each, settings, supports),
+    weighted: averageOf(averaged, settings, supports),
     ...(resampled && { intervals: resampled.task }),
   }
 }

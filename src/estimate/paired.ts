@@ -64,25 +64,27 @@ function lowestOf(keys: ArrayLike<number>): number {
   return lowest
 }
 
-/**
- * Lays out a slice's placements with a column for each model. Its row numbers leave no gap. A row's
- * entry is twice its cell, plus its class.
- */
+/** Lays out a slice's placements with a column for each model. Its row numbers, from `first` on, leave no gap. */
 function spread(
   { keys, riders = [], classes }: Slice,
+  first: number,
   table: Float64Array,
   entries: Int32Array,
 ): void {
-  const [values, cells] = riders
+  const [values] = riders
   const rows = entries.length
   const models = table.length / rows
-  const first = lowestOf(keys)
   for (let at = 0; at < keys.length; at++) {
     const row = (keys[at] - first) | 0
     const placement = Math.floor(values[at] / models)
     table[((values[at] - placement * models) | 0) * rows + row] = placement
-    entries[row] = (cells ? 2 * cells[at] : 0) + classes[at]
+    entries[row] = classes[at]
   }
+}
+
+/** Makes each row's entry twice its cell, plus its class. */
+function addCells(keys: Floats, cells: Floats, first: number, entries: Int32Array): void {
+  for (let at = 0; at < keys.length; at++) entries[(keys[at] - first) | 0] |= 2 * cells[at]
 }
 
 const [COUNT, ORIGIN, SUM, SQUARES] = [0, 1, 2, 3]
@@ -116,14 +118,23 @@ export const pairing: Pass<Pairing, Float64Array> = {
   stage: 'pairing',
   *run({ stored, span, plan, workspace }) {
     const { models, pairs, cells } = plan
+    const { study } = workspace.engine.backend
     const [takeTable, takeEntries] = [reusable(Float64Array), reusable(Int32Array)]
     const state = new CellState(statisticsOf(plan), cells)
     const found = new Float64Array(8 * cells)
     for (const range of walkRanges(workspace.engine, stored, span)) {
       for (const slice of range?.slices() ?? []) {
         const rows = slice.keys.length / models
-        const [table, entries] = [takeTable(rows * models), takeEntries(rows)]
-        spread(slice, table, entries)
+        const { keys, negatives, riders: [values, ofCells] = [] } = slice
+        const first = lowestOf(keys)
+        // A tie is one row's placements, which are not in the backend's columns.
+        const laid =
+          range?.tie === undefined && study?.spreadPlacements(values, negatives, models, first)
+        const [table, entries] = laid
+          ? [laid.table, laid.classes]
+          : [takeTable(keys.length), takeEntries(rows)]
+        if (!laid) spread(slice, first, table, entries)
+        if (ofCells) addCells(keys, ofCells, first, entries)
         for (const [pair, [a, b]] of pairs.entries()) {
           sumDifferences(table.subarray(a * rows), table.subarray(b * rows), entries, found.fill(0))
           for (let entry = 0, at = 0; entry < 2 * cells; entry++, at += 4) {
@@ -157,7 +168,7 @@ export function* pairedVariances(
   }))
   const { summaries } = yield* run(pairing, { inputs })
   // The moments hold their own counts.
-  const noTotals = { for: () => ({}) as Totals }
+  const noTotals = { moveTo: () => ({}) as Totals }
   return inputs.map(({ plan }, at) =>
     joinedState(statisticsOf(plan), plan.cells, summaries[at]).finish(() => noTotals),
   )

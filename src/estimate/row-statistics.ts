@@ -1,6 +1,7 @@
 // Statistics that need more of a row than its score, its class and its weight.
 
 import type { Floats } from '../backend/backend.js'
+import { reusable } from '../engine/rows.js'
 import type { Slice } from '../engine/slices.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { toProbability } from '../metrics/probability.js'
@@ -46,20 +47,33 @@ export function expectedLoss(plan: ModelPlan, rider: number): RowStatistic {
   }
 }
 
+function addByClass(
+  values: Float64Array,
+  weights: Floats | undefined,
+  labels: Floats,
+  cells: Floats | undefined,
+  classes: number,
+  into: Float64Array,
+): void {
+  for (let row = 0; row < values.length; row++)
+    into[(cells ? (cells[row] | 0) * classes : 0) + (labels[row] | 0)] += weights
+      ? values[row] * weights[row]
+      : values[row]
+}
+
 /**
  * For Hand and Till's (2001) AUC: the sum of this class's ROC AUCs against each other class alone.
  * `supports` has each class's weight, a cell after another.
  */
 export function oneVersusOne(rider: number, classes: number, supports: Float64Array): RowStatistic {
+  const take = reusable(Float64Array)
   return {
     sums: 1,
     addRows({ slice: { negatives, weights, riders = [] }, cells, placements, sumsOf }) {
-      const [lost, labels] = [placements(), riders[rider]]
-      for (let row = 0; row < negatives; row++) {
-        const cell = cells ? cells[row] | 0 : 0
-        const support = supports[cell * classes + (labels[row] | 0)]
-        sumsOf(cell).add(0, (weights ? lost[row] * weights[row] : lost[row]) / support)
-      }
+      const lost = take(supports.length).fill(0)
+      addByClass(placements().subarray(0, negatives), weights, riders[rider], cells, classes, lost)
+      for (let at = 0; at < lost.length; at++)
+        if (lost[at] > 0) sumsOf(Math.floor(at / classes)).add(0, lost[at] / supports[at])
     },
     figures: { againstEach: (sums, { positive }) => sums.get(0) / (2 * positive) },
   }

@@ -1,15 +1,9 @@
 // Stores each problem's rows, with what must ride along, and sums what needs no sort.
 
 import type { Floats } from '../backend/backend.js'
-import { rangesFor } from '../engine/cuts.js'
-import {
-  indicesWhere,
-  pickRows,
-  type Rows,
-  reusable,
-  sliceRows,
-  withoutWeightless,
-} from '../engine/rows.js'
+import { MAX_CUTS } from '../backend/backend.js'
+import { rangesFor, samplePlaces } from '../engine/cuts.js'
+import { indicesWhere, pickRows, type Rows, reusable, withoutWeightless } from '../engine/rows.js'
 import { SINGLE_RANGE_ROWS } from '../engine/sweep.js'
 import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
 import { CLASS_STORE, classRows, classShape } from './bootstrap/classes.js'
@@ -25,9 +19,6 @@ import {
   ridersOf,
 } from './design.js'
 import { costsOf, type Frame, fieldsFor, NO_LABEL, unitMarker } from './frame.js'
-
-/** The pool is cut by its first rows, so the problems take short turns. */
-const TURN_ROWS = 1024
 
 /** What one thread has summed, for each division. */
 export interface RowSums {
@@ -50,21 +41,13 @@ export interface Sample {
 
 export function sampleShapes(design: Design): Shapes {
   const { settings, scores, rows } = design
-  const riders = ridersOf(design)
-  const shapeOf = (size: number, fields = fieldsFor(settings), count = riders.count) => ({
-    fields,
-    riders: count,
-    cuts: size <= SINGLE_RANGE_ROWS ? 1 : rangesFor(size, fields.length + count),
-  })
+  const riders = ridersOf(design).count
+  const fields = fieldsFor(settings)
+  const size = hasPool(design) ? scores * rows : rows
+  const cuts = size <= SINGLE_RANGE_ROWS ? 1 : rangesFor(size, fields.length + riders)
   const shapes: Shapes = {}
-  for (let score = 0; score < scores; score++) shapes[problemStore(score)] = shapeOf(rows)
-  const cells = riders.cells.filter((place) => place >= 0).length
-  if (hasPool(design))
-    shapes[problemStore(scores)] = shapeOf(
-      scores * rows,
-      fieldsFor({ weight: settings.weight }),
-      cells,
-    )
+  for (let score = 0; score < scores; score++)
+    shapes[problemStore(score)] = { fields, riders, cuts }
   if (countsClasses(design) && isResampled(design)) shapes[CLASS_STORE] = classShape(design)
   return shapes
 }
@@ -86,7 +69,18 @@ function addSquares(
     into[2 * (cells ? cells[row] | 0 : 0) + classes[row]] += weights[row] * weights[row]
 }
 
-function withLabel(rows: Rows): Rows {
+/** 1 for each row that is positive in this problem. */
+export function classesFor(
+  { labels, labelClasses, classes }: Frame,
+  problem: number,
+  take: (rows: number) => Uint8Array,
+): Uint8Array {
+  return labels
+    ? markClass(labels, problem, take(labels.length))
+    : (labelClasses?.[problem] ?? classes)
+}
+
+export function withLabel(rows: Rows): Rows {
   const { classes } = rows
   if (!classes.includes(NO_LABEL)) return rows
   return pickRows(
@@ -113,7 +107,7 @@ export class SampleCollector {
     const { settings, scores, divisions } = design
     this.riders = ridersOf(design)
     this.unitsOf = unitMarker(settings)
-    if (countsClasses(design)) this.counter = new ClassCounter(design)
+    if (countsClasses(design)) this.counter = new ClassCounter(design, workspace.engine.backend)
     if (settings.weight && (settings.by || settings.train || settings.isTraining))
       this.squares = divisions.map((cells) =>
         Array.from({ length: scores }, () => new Float64Array(2 * cells)),
@@ -123,10 +117,11 @@ export class SampleCollector {
   add(frame: Frame): void {
     const { design, workspace, riders: places } = this
     const { scores, weights, labels, labelClasses, isAll } = frame
+    if (hasPool(design)) this.cutAlike(scores)
     const riders = this.ridersIn(frame)
     let costs: Floats | undefined
     for (const [problem, keys] of scores.entries()) {
-      const classes = this.classesOf(frame, problem)
+      const classes = classesFor(frame, problem, this.takeClasses)
       if (problem === 0 || labels || labelClasses)
         costs = costsOf({ ...frame, classes }, this.takeCosts)
       const all = withoutWeightless({ classes, keys, weights, costs, riders })
@@ -135,7 +130,6 @@ export class SampleCollector {
       for (const [division, squares] of this.squares?.entries() ?? [])
         addSquares(rows, rows.riders?.[places.cells[division]], squares[problem])
     }
-    if (hasPool(design)) this.pool(frame)
     this.counter?.add(frame)
     if (this.counter && isResampled(design))
       workspace.add(CLASS_STORE, this.classRows(frame, riders[places.unit]))
@@ -143,17 +137,6 @@ export class SampleCollector {
 
   finish(): RowSums {
     return { squares: this.squares, classes: this.counter?.counts }
-  }
-
-  private classesOf(
-    frame: Frame,
-    problem: number,
-    start = 0,
-    end = frame.classes.length,
-  ): Uint8Array {
-    const { labels, labelClasses, classes } = frame
-    if (!labels) return (labelClasses?.[problem] ?? classes).subarray(start, end)
-    return markClass(labels.subarray(start, end), problem, this.takeClasses(end - start))
   }
 
   private ridersIn(frame: Frame): Floats[] {
@@ -171,16 +154,14 @@ export class SampleCollector {
     return riders
   }
 
-  private pool(frame: Frame): void {
-    const { classes, scores, weights, cells = [] } = frame
-    const riders = cells.filter((each) => each !== undefined)
-    for (let start = 0; start < classes.length; start += TURN_ROWS) {
-      const end = Math.min(classes.length, start + TURN_ROWS)
-      for (const [problem, keys] of scores.entries()) {
-        const rows = sliceRows({ classes, keys, weights, riders }, start, end)
-        rows.classes = this.classesOf(frame, problem, start, end)
-        this.workspace.add(problemStore(scores.length), withLabel(withoutWeightless(rows)))
-      }
-    }
+  /** Stores that share their cuts are also one store, which is the pool. */
+  private cutAlike(scores: Floats[]): void {
+    const rows = scores[0].length
+    if (rows === 0) return
+    this.workspace.settleAlike([...scores.keys()].map(problemStore), () =>
+      samplePlaces(rows * scores.length, (MAX_CUTS + 1) / 2).map(
+        (place) => scores[Math.floor(place / rows)][place % rows],
+      ),
+    )
   }
 }

@@ -1,7 +1,7 @@
 // The two passes over a problem's rows. The first tallies each cell in each span, without a sort. The
 // second sorts each range once, and gives it to every division.
 
-import type { Floats, Points } from '../backend/backend.js'
+import type { Backend, Floats, Points } from '../backend/backend.js'
 import {
   asOnlyCell,
   type CellTallies,
@@ -19,7 +19,7 @@ import { PAUSE, type Work } from '../engine/work.js'
 import type { Workspace } from '../engine/workspace.js'
 import { type ModelPlan, modelFold, statisticsOf } from '../metrics/model.js'
 import { ranking } from '../metrics/ranking.js'
-import { CellState, type CellTotals, TotalsReader } from './cell-state.js'
+import { CellState, type CellTotals, cellTotalsFor } from './cell-state.js'
 import { type Design, isPaired, ridersOf } from './design.js'
 import { placementStorer } from './paired.js'
 import { expectedLoss, oneVersusOne, type RowStatistic } from './row-statistics.js'
@@ -87,7 +87,12 @@ export const tallyingCells: Pass<{ design: Design; divisions: number[] }, CellTa
     for (const range of walkRanges(workspace.engine, stored, span)) {
       for (const slice of range?.slices() ?? []) {
         for (const [at, tallies] of all.entries())
-          tallyCells(slice, (slice.riders as Floats[])[cells[divisions[at]]], tallies)
+          tallyCells(
+            workspace.engine.backend,
+            slice,
+            (slice.riders as Floats[])[cells[divisions[at]]],
+            tallies,
+          )
         yield PAUSE
       }
       yield PAUSE
@@ -96,7 +101,10 @@ export const tallyingCells: Pass<{ design: Design; divisions: number[] }, CellTa
   },
 }
 
-const toolsOf = () => ({ dealer: new Dealer(), takePlacements: reusable(Float64Array) })
+const toolsOf = (backend: Backend) => ({
+  dealer: new Dealer(backend),
+  takePlacements: reusable(Float64Array),
+})
 const tools = new WeakMap<object, ReturnType<typeof toolsOf>>()
 
 /** Gives a function that adds a sorted range to one division's state. `whole` are the range's own points. */
@@ -108,13 +116,13 @@ function dividerOf(
 ) {
   const { backend } = workspace.engine
   // Kept with the backend, since a pass over groups makes thousands of sweeps.
-  const { dealer, takePlacements } = tools.get(backend) ?? toolsOf()
+  const { dealer, takePlacements } = tools.get(backend) ?? toolsOf(backend)
   tools.set(backend, { dealer, takePlacements })
   const riders = ridersOf(design)
   const rider = riders.cells[division]
   const statistics = statisticsFor(design, problem, plan, supports)
   const state = new CellState(statistics, design.divisions[division])
-  const reader = new TotalsReader(totals, plan)
+  const totalsFor = cellTotalsFor(totals, plan)
   const store = isPaired(design) && placementStorer(design, problem, division, firstRows, workspace)
   const needsRows = store || statistics.some(({ addRows }) => addRows)
   // What was given may be another task's too.
@@ -124,19 +132,19 @@ function dividerOf(
     if (!above) return asOnlyCell(whole as Points)
     if (range.tie !== undefined) return dealer.dealTie(range.tie, range.slices(), rider, above)
     const [slice] = range.slices()
-    return dealer.deal(slice, (slice.riders as Floats[])[rider], backend.order, above)
+    return dealer.deal(slice, (slice.riders as Floats[])[rider], above)
   }
 
   function* add(range: StoredRange, whole?: Points): Work {
     const blocks = blocksOf(range, whole)
-    state.addBlocks(blocks, reader)
+    state.addBlocks(blocks, totalsFor)
     for (const slice of needsRows ? range.slices() : []) {
       const cells = slice.riders?.[rider]
       const into = takePlacements(slice.keys.length)
       const placements = () =>
         cells
           ? dealer.placementsOf(slice, cells, blocks.points, into)
-          : placementsOf(slice, blocks.points, backend.order, into)
+          : placementsOf(slice, blocks.points, backend, into)
       state.addRows({ slice, cells, placements })
       if (store) store(slice, cells, placements())
       yield PAUSE

@@ -70,7 +70,7 @@ function located(rule: GateRule, sample: Gated): GatePlan {
   const { groups, comparisons = [] } = sample
   const refuse = (remedy: string, ...options: string[]) =>
     invalidOption(
-      `--${rule.option}: this report has no figure ${quoted(rule.metric)}. ${remedy}`,
+      `${spell(rule.option)}: this report has no figure ${quoted(rule.metric)}. ${remedy}`,
       rule.option,
       ...options,
     )

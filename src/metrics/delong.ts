@@ -2,6 +2,7 @@
 // share of the other class that scores above it, with ties counting half. AUC is a mean of
 // placements, so its variance comes from their spread in each class.
 
+import type { StudyKernels } from '../backend/study-kernels.js'
 import type { Statistic, Sums } from './statistic.js'
 
 /** `squares` is the sum of squared distances from the mean. */
@@ -60,6 +61,7 @@ export const placementMoments: Statistic<'variance'> = {
 
   figures: {
     variance(sums, { positiveSize, negativeSize }) {
+      if (sums.get(POSITIVES) === 0) return NaN
       const [negatives, positives] = [momentsAt(sums, NEGATIVES), momentsAt(sums, POSITIVES)]
       return (
         varianceOfMean(positives, negatives.count, positiveSize) +
@@ -69,43 +71,60 @@ export const placementMoments: Statistic<'variance'> = {
   },
 }
 
+const placementSums = new Float64Array(4)
+
+const sumPlacements: StudyKernels['sumPlacements'] = (
+  { tp, fp },
+  first,
+  last,
+  negativeOrigin,
+  positiveOrigin,
+) => {
+  let positiveSum = 0
+  let positiveSquares = 0
+  let negativeSum = 0
+  let negativeSquares = 0
+  for (let point = first + 1, tpBefore = tp[first], fpBefore = fp[first]; point <= last; point++) {
+    const hits = tp[point]
+    const alarms = fp[point]
+    const ofPositive = fpBefore + alarms - positiveOrigin
+    const ofNegative = tpBefore + hits - negativeOrigin
+    positiveSum += (hits - tpBefore) * ofPositive
+    positiveSquares += (hits - tpBefore) * ofPositive * ofPositive
+    negativeSum += (alarms - fpBefore) * ofNegative
+    negativeSquares += (alarms - fpBefore) * ofNegative * ofNegative
+    tpBefore = hits
+    fpBefore = alarms
+  }
+  placementSums.set([negativeSum, negativeSquares, positiveSum, positiveSquares])
+  return placementSums
+}
+
 /** A cell with fewer than `least` rows of a class is passed over, and has no variance. */
 export function delong(least: number): Statistic<'variance'> {
   return {
     ...placementMoments,
-    add({ tp, fp }, first, last, { positiveRows, negativeRows }, sums) {
+    add(points, first, last, { positiveRows, negativeRows }, sums) {
       if (positiveRows < least || negativeRows < least) return
+      const { tp, fp, study } = points
       const positiveOrigin = fp[first] + fp[last]
       const negativeOrigin = tp[first] + tp[last]
-      let positiveSum = 0
-      let positiveSquares = 0
-      let negativeSum = 0
-      let negativeSquares = 0
-      for (
-        let point = first + 1, tpBefore = tp[first], fpBefore = fp[first];
-        point <= last;
-        point++
-      ) {
-        const hits = tp[point]
-        const alarms = fp[point]
-        const ofPositive = fpBefore + alarms - positiveOrigin
-        const ofNegative = tpBefore + hits - negativeOrigin
-        positiveSum += (hits - tpBefore) * ofPositive
-        positiveSquares += (hits - tpBefore) * ofPositive * ofPositive
-        negativeSum += (alarms - fpBefore) * ofNegative
-        negativeSquares += (alarms - fpBefore) * ofNegative * ofNegative
-        tpBefore = hits
-        fpBefore = alarms
-      }
+      const found = (study?.sumPlacements ?? sumPlacements)(
+        points,
+        first,
+        last,
+        negativeOrigin,
+        positiveOrigin,
+      )
       addMoments(
         sums,
         NEGATIVES,
-        momentsOf(fp[last] - fp[first], negativeOrigin, negativeSum, negativeSquares),
+        momentsOf(fp[last] - fp[first], negativeOrigin, found[0], found[1]),
       )
       addMoments(
         sums,
         POSITIVES,
-        momentsOf(tp[last] - tp[first], positiveOrigin, positiveSum, positiveSquares),
+        momentsOf(tp[last] - tp[first], positiveOrigin, found[2], found[3]),
       )
     },
   }

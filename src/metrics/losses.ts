@@ -1,5 +1,6 @@
 // The figures of calibration that are sums over the rows.
 
+import type { Points } from '../backend/backend.js'
 import type { Totals } from './fold.js'
 import type { Interval } from './interval.js'
 import { logitLoss, type ScoreScale, toLogit, toProbability } from './probability.js'
@@ -41,32 +42,37 @@ const meanOf = (sums: Sums, slot: number, { positive, negative }: Totals) =>
 
 export function losses(scale: ScoreScale): Statistic<keyof Losses> {
   const [probabilityOf, logitAt, { logits }] = [toProbability(scale), toLogit(scale), scale]
+
+  /** The twin of the kernel. */
+  function sumLosses({ thresholds, tp, fp }: Points, first: number, last: number): number[] {
+    let [loss, squares, expected, mistakes] = [0, 0, 0, 0]
+    for (let point = first + 1; point <= last; point++) {
+      const score = thresholds[point]
+      const probability = probabilityOf(score)
+      const hits = tp[point] - tp[point - 1]
+      const alarms = fp[point] - fp[point - 1]
+      expected += (hits + alarms) * probability
+      squares += hits * (1 - probability) ** 2 + alarms * probability ** 2
+      // The sigmoid of a large logit rounds to 1, so those losses come from the logit itself.
+      if (hits > 0) {
+        loss += hits * (logits ? logitLoss(logitAt(score)) : surprise(probability))
+        if (logits ? score === -Infinity : probability === 0) mistakes += hits
+      }
+      if (alarms > 0) {
+        loss += alarms * (logits ? logitLoss(-logitAt(score)) : surprise(1 - probability))
+        if (logits ? score === Infinity : probability === 1) mistakes += alarms
+      }
+    }
+    return [loss, squares, expected, mistakes]
+  }
+
   return {
     sums: 4,
 
-    add({ thresholds, tp, fp }, first, last, _, sums) {
-      let [loss, squares, expected, mistakes] = [0, 0, 0, 0]
-      for (let point = first + 1; point <= last; point++) {
-        const score = thresholds[point]
-        const probability = probabilityOf(score)
-        const hits = tp[point] - tp[point - 1]
-        const alarms = fp[point] - fp[point - 1]
-        expected += (hits + alarms) * probability
-        squares += hits * (1 - probability) ** 2 + alarms * probability ** 2
-        // The sigmoid of a large logit rounds to 1, so those losses come from the logit itself.
-        if (hits > 0) {
-          loss += hits * (logits ? logitLoss(logitAt(score)) : surprise(probability))
-          if (logits ? score === -Infinity : probability === 0) mistakes += hits
-        }
-        if (alarms > 0) {
-          loss += alarms * (logits ? logitLoss(-logitAt(score)) : surprise(1 - probability))
-          if (logits ? score === Infinity : probability === 1) mistakes += alarms
-        }
-      }
-      sums.add(LOG_LOSS, loss)
-      sums.add(SQUARES, squares)
-      sums.add(EXPECTED, expected)
-      sums.add(CERTAIN_MISTAKES, mistakes)
+    add(points, first, last, _, sums) {
+      const found =
+        points.study?.sumLosses(points, first, last, scale) ?? sumLosses(points, first, last)
+      for (let slot = 0; slot < 4; slot++) sums.add(slot, found[slot])
     },
 
     figures: {

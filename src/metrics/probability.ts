@@ -1,5 +1,6 @@
 // From a score to the probability that it stands for.
 
+import type { ScoreScale } from '../backend/study-kernels.js'
 import { type Fold, summing } from './fold.js'
 import { shifted } from './prior.js'
 import type { ScoreSpread } from './spread.js'
@@ -10,11 +11,7 @@ const SLACK = 1e-4
 /** The logit that a probability of 1 counts as. As in scikit-learn, it is one epsilon short of 1. */
 const CERTAIN_LOGIT = -Math.log(Number.EPSILON)
 
-export interface ScoreScale {
-  logits?: boolean
-  /** What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown. */
-  oddsFactor?: number
-}
+export type { ScoreScale }
 
 export function sigmoid(logit: number): number {
   return 1 / (1 + Math.exp(-logit))

@@ -1,7 +1,7 @@
 // What the first k rows of a ranking hold. Tied rows share their mean gain, which is the expected
 // value over all their orders (McSherry and Najork, 2008), as in scikit-learn's ndcg_score.
 
-import type { Points } from '../backend/backend.js'
+import type { CellBlocks } from '../backend/study-kernels.js'
 
 const TABLED_RANKS = 4096
 
@@ -37,21 +37,20 @@ export class Discounts {
 
 /**
  * Writes what each ranking's block of points adds to its hits, recall and NDCG at depth `k`.
- * Ranking r has the points after `starts[r]` and before `starts[r + 1]`, which count rows.
+ * The points count rows.
  */
 export function writeTopK(
-  { tp, fp }: Points,
-  starts: Int32Array,
+  { points: { tp, fp }, firsts, lasts }: CellBlocks,
   positives: Float64Array,
   k: number,
   discounts: Discounts,
   [hits, recalls, ndcgs]: Float64Array[],
 ): void {
   for (let ranking = 0; ranking < positives.length; ranking++) {
-    const last = positives[ranking] > 0 ? starts[ranking + 1] - 1 : 0
+    const last = positives[ranking] > 0 ? lasts[ranking] : 0
     let found = 0
     let gain = 0
-    for (let point = starts[ranking]; point < last; point++) {
+    for (let point = firsts[ranking]; point < last; point++) {
       const start = tp[point] + fp[point]
       if (start >= k) break
       const tiedPositives = tp[point + 1] - tp[point]

@@ -4,7 +4,7 @@ import type { Points, Tally } from '../backend/backend.js'
 import { totalOf } from '../backend/sum.js'
 import type { FloatWidth } from './float-width.js'
 import { narrowed } from './float-width.js'
-import { type Fold, lastBetween, lastPointWhere, type Totals } from './fold.js'
+import { type Fold, lastPointWhere, type Totals } from './fold.js'
 import type { Finish, Statistic } from './statistic.js'
 
 /** Each class's weight at or above a threshold and, where rows have costs of their own, their sum. */
@@ -71,13 +71,29 @@ const FLAGGED_FIGURES: Record<keyof Flagged, Finish> = {
   fpCost: (sums) => sums.get(3),
 }
 
+/** Like `lastBetween`, without a function for each of a million cells. */
+function lastAtLeast(
+  thresholds: Float64Array,
+  first: number,
+  last: number,
+  cutoff: number,
+): number {
+  let low = first
+  for (let high = last; low < high; ) {
+    const middle = (low + high + 1) >> 1
+    if (thresholds[middle] >= cutoff) low = middle
+    else high = middle - 1
+  }
+  return low
+}
+
 /** What has a score of at least `cutoff`. Totals only grow down the sweep, so the last are the greatest. */
 export function flagging(cutoff: number, hasRowCosts: boolean): Statistic {
   const { tp, fp } = FLAGGED_FIGURES
   return {
     maxima: hasRowCosts ? 4 : 2,
     add({ thresholds, tp, fp, costs }, first, last, _, sums) {
-      const point = lastBetween(first, last, (at) => thresholds[at] >= cutoff)
+      const point = lastAtLeast(thresholds, first, last, cutoff)
       if (point === first) return
       sums.raise(0, tp[point])
       sums.raise(1, fp[point])

@@ -230,9 +230,20 @@ function indexedFlags({ codes, entries }: Indexed, rows: number): Coded | undefi
   return flags && gatherFlags(codes, flags.codes, bytes) ? { ...flags, codes: bytes } : undefined
 }
 
+/** Where there are few entries, spelling them all is quicker than a look at each row. */
+const hasFewEntries = (
+  column: Scalars,
+  rows: number,
+): column is Indexed & { entries: { length: number } } =>
+  column instanceof Indexed &&
+  column.entries.length <= rows / 16 &&
+  typeof column.entries[0] !== 'object'
+
 function textsOf(column: Scalars, rows: number): Coded {
   const flags = column instanceof Indexed ? indexedFlags(column, rows) : flagsOf(column, rows)
   if (flags) return flags
+  if (hasFewEntries(column, rows) && !column.codes.includes(MISSING))
+    return { codes: column.codes.subarray(0, rows), values: Array.from(column.entries, textOf) }
   const codes = new Int32Array(rows)
   const values: (string | null)[] = []
   const known = new Map<unknown, number>()
@@ -268,6 +279,7 @@ function smallIntegers(codes: Codes | null, words: Uint32Array, into: Float64Arr
 
 /** Looks only at the entries that rows use, since a dictionary may be far longer than a batch. */
 function wholeNumbersOf(column: Scalars, rows: number): Float64Array | undefined {
+  if (hasFewEntries(column, rows)) return undefined
   const { codes, entries } = column instanceof Indexed ? column : { codes: null, entries: column }
   const words = isWide(entries) ? wordsOf(entries) : null
   if (words && smallIntegers(codes, words, roomFor(rows))) return roomFor(rows)

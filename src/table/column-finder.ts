@@ -103,7 +103,10 @@ export class ColumnFinder {
     if (fitting.length === 0) fitting = usualColumns(this.columns, role)
     if (fitting.length === 1) return this.columnAt(fitting[0])
     const cause = fitting.length === 0 ? 'no column has' : 'several columns have'
-    throw this.failure(`${cause} a usual name for the ${role}. Choose one with --${role}.`, role)
+    throw this.failure(
+      `${cause} a usual name for the ${role}. Choose one with ${spell(role)}.`,
+      role,
+    )
   }
 
   /** The same, but a file's only column needs no name. An index without a name does not count, nor does `id`. */

@@ -1,7 +1,7 @@
 // Reads and checks the columns of a batch of any format. It may run on any thread, so it knows a row
 // only by its offset in the batch, and notes the first fault in place of throwing it.
 
-import { type Keys, keysOfNames, keysOfNumbers } from '../engine/keys.js'
+import { codedKeys, type Keys, keysOfNames, keysOfNumbers } from '../engine/keys.js'
 import { indicesWhere, nextNaN, reusable } from '../engine/rows.js'
 import type { ErrorCode } from '../errors.js'
 import { allPositive } from '../input/arrays.js'
@@ -130,8 +130,13 @@ export class ColumnReader {
 
   groups({ facets }: TableSlicing): Keys {
     const [{ column, edges, period }] = facets
-    if (facets.length === 1 && !edges && !period) return this.keys(column, 'optional')
     const { rows } = this.batch
+    if (facets.length === 1 && !edges && !period) {
+      const numbers = this.batch.wholeNumbers?.(column)
+      return numbers
+        ? keysOfNumbers(numbers, this.buffer())
+        : this.coded(this.texts(column, 'optional'))
+    }
     const coded = facets.map(
       (facet) =>
         this.attempt(facet.column, () => facetIn(this.batch, facet)) ?? {
@@ -139,12 +144,18 @@ export class ColumnReader {
           values: [null],
         },
     )
-    const { codes, values } = crossed(coded, rows)
-    return keysOfNames(codes, values, this.buffer(), (length) => this.buffer(length))
+    return this.coded(crossed(coded, rows))
   }
 
-  /** Groups, which may be missing, or ids, which may be only where they are `optionalIds`. */
-  keys(column: Column, kind: 'required' | 'optional' | 'optionalIds'): Keys {
+  private coded({ codes, values }: Coded): Keys {
+    const { buffer, byteOffset } = this.buffer()
+    const own = new Int32Array(buffer, byteOffset, this.batch.rows)
+    own.set(ArrayBuffer.isView(codes) ? (codes as Int32Array).subarray(0, own.length) : codes)
+    return codedKeys(own, values, this.taker())
+  }
+
+  /** Ids, which may be missing only where they are `optionalIds`. */
+  keys(column: Column, kind: 'required' | 'optionalIds'): Keys {
     const numbers = this.batch.wholeNumbers?.(column)
     if (!numbers) {
       const { codes, values } = this.texts(column, kind)
@@ -188,9 +199,13 @@ export class ColumnReader {
     for (const row of rows) this.incomplete[row] = 1
   }
 
-  private buffer(length = this.batch.rows): Float64Array {
+  private taker(): (length: number) => Float64Array {
     this.buffers[this.buffersUsed] ??= reusable(Float64Array)
-    return this.buffers[this.buffersUsed++](length)
+    return this.buffers[this.buffersUsed++]
+  }
+
+  private buffer(length = this.batch.rows): Float64Array {
+    return this.taker()(length)
   }
 
   attempt<Result>(column: Column, read: () => Result): Result | undefined {

@@ -113,7 +113,7 @@ export class Extractor {
   }
 
   /** Gives the batch's rows to the scan, unless it has a fault. `number` is its place in the table. */
-  extract(whole: Batch, number: number): BatchSummary {
+  extract(whole: Batch, number: number, firstPlace?: number): BatchSummary {
     const { selection, joined } = this.extraction
     let batch = joined ? this.labelled(whole, number, joined) : whole
     const found = selection.where?.map(() => new Set<string>()) ?? []
@@ -134,7 +134,7 @@ export class Extractor {
         indicesWhere(batch.rows, (row) => (codes?.[row] !== -1) === areLabelled),
       )
     const labelled = codes?.includes(-1) ? rowsThat(true) : batch
-    const summary = this.extractLabelled(labelled, number)
+    const summary = this.extractLabelled(labelled, number, firstPlace)
     const unlabelled = batch.rows - labelled.rows
     const others =
       unlabelled > 0 && this.scan.takesUnlabelled
@@ -188,10 +188,15 @@ export class Extractor {
     return fault
   }
 
-  private extractLabelled(batch: Batch, number: number): Omit<BatchSummary, keyof Sieved> {
+  private extractLabelled(
+    batch: Batch,
+    number: number,
+    firstPlace?: number,
+  ): Omit<BatchSummary, keyof Sieved> {
     const { selection } = this.extraction
     const reader = new ColumnReader(batch, this.extraction, this.buffers)
     const whole = this.frameOf(reader, batch.rows, number, selection)
+    whole.firstPlace = firstPlace
     const read = selection.predicted && reader.texts(selection.predicted, 'labels')
     const predictions = read && { ...read, codes: new Int32Array(read.codes) }
     const labels = selection.label && reader.texts(selection.label, 'labels')

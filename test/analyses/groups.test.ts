@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import type { Scanned } from '../../src/analyses/analysis.js'
 import { bandCode, type Slicing } from '../../src/analyses/groups/slicing.js'
-import { startBackend } from '../../src/backend/choose.js'
+import { startStudyBackend } from '../../src/backend/choose-study.js'
 import { keysOfNames } from '../../src/engine/keys.js'
 import { runNow, wait } from '../../src/engine/work.js'
 import type { Frame } from '../../src/estimate/frame.js'
@@ -64,7 +64,7 @@ function frameOf(rows: Row[]): Frame {
   }
 }
 
-const engines = { wasm: startBackend('wasm'), js: startBackend('js') }
+const engines = { wasm: startStudyBackend('wasm'), js: startBackend('js') }
 
 /** Runs a study as a table of files would, and gives its report and its stream of groups. */
 function studyOf(backend: 'wasm' | 'js', rows: Row[], asked: Settings, slicings = [plain('g')]) {

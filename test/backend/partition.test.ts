@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { startBackend } from '../../src/backend/choose.js'
+import { startStudyBackend } from '../../src/backend/choose-study.js'
 import { nextAbove } from '../../src/engine/cuts.js'
 
 const steps = (count, at) => Array.from({ length: count }, (_, step) => at(step))
@@ -41,7 +41,7 @@ function scoresAround(cuts) {
 }
 
 describe.each(['wasm', 'js'])('the %s backend', (name) => {
-  const backend = startBackend(name)
+  const backend = startStudyBackend(name)
 
   test.each(Object.entries(CUTS))('puts each score between its cuts: %s', (_, arbitrary) => {
     const property = fc.property(arbitrary, (values) => {

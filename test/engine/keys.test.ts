@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { MAX_ROWS } from '../../src/backend/backend.js'
-import { startBackend } from '../../src/backend/choose.js'
+import { startStudyBackend } from '../../src/backend/choose-study.js'
 import { walkGroups } from '../../src/engine/groups.js'
 import { keyCuts, keysOfNames, keysOfNumbers, nameAt } from '../../src/engine/keys.js'
 import { scratchSpace } from '../../src/engine/space.js'
@@ -86,7 +86,7 @@ describe.each(['wasm', 'js'] as const)('on %s, texts that share a hash stay apar
     const classes = new Uint8Array(rows).map((_, row) => +(row % 5 === 0))
     const { keys, texts } = keysOfNames(codes, NAMES, new Float64Array(rows))
     keys.fill(keys[0])
-    const engine = { backend: startBackend(backend), space: scratchSpace() }
+    const engine = { backend: startStudyBackend(backend), space: scratchSpace() }
     const workspace = new Workspace(engine, {
       rows: { fields: ['keys'], riders: 1, cuts: keyCuts(4) },
     })

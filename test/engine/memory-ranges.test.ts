@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { MAX_ROWS } from '../../src/backend/backend.js'
-import { startBackend } from '../../src/backend/choose.js'
+import { startStudyBackend } from '../../src/backend/choose-study.js'
 import { rangesFor, samplePlaces } from '../../src/engine/cuts.js'
 import { withSweep } from '../../src/engine/sweep.js'
 import { backends } from '../support/backends.js'
@@ -35,7 +35,7 @@ describe.each(backends)('$name', ({ name, api }) => {
 
   test('counts the rows at or above a score', () => {
     const rows = { classes: labels, keys: Float64Array.from(labels, (_, row) => row) }
-    const [tally] = withSweep(startBackend(name), rows, (sweep) =>
+    const [tally] = withSweep(startStudyBackend(name), rows, (sweep) =>
       sweep.talliesAt(Float64Array.of(10)),
     )
     expect(tally.negatives + tally.positives).toBe(ROWS - 10)

@@ -1,6 +1,6 @@
 // Counts past 2^32 rows, reached by sweeping a few rows below a very large tally.
 import { expect, test } from 'vitest'
-import { startBackend } from '../../src/backend/choose.js'
+import { startStudyBackend } from '../../src/backend/choose-study.js'
 import { sumOf } from '../../src/backend/sum.js'
 import { blocksOf, withSweep } from '../../src/engine/sweep.js'
 import { emptyTally } from '../../src/engine/tallies.js'
@@ -21,7 +21,7 @@ test.each(['wasm', 'js'])('pair counts stay exact past 2^64 on %s', (name) => {
   const rows = { classes: Uint8Array.of(0, 0, 1, 1), keys: Float64Array.of(0.1, 0.4, 0.35, 0.8) }
   const fold = rankingFold({ negative: negatives + 2, positive: positives + 2, weighted: false })
 
-  const part = withSweep(startBackend(name), rows, (sweep) => {
+  const part = withSweep(startStudyBackend(name), rows, (sweep) => {
     const ranges = () => [...sweep.ranges()].map((range) => ({ ...range, above }))
     return foldBlocks(fold, [hugeTie, ...blocksOf({ ...sweep, ranges })])
   })

@@ -2,6 +2,7 @@
 // found no label for count here, and nowhere else.
 
 import type { Floats } from '../../backend/backend.js'
+import { countOnes } from '../../engine/rows.js'
 import type { Frame } from '../../estimate/frame.js'
 import { type ReferenceBins, stabilityOf } from '../../metrics/psi.js'
 import type { Setup } from '../analysis.js'
@@ -40,16 +41,22 @@ export function emptyCounts(
   return { rows, positives, unlabelled, drifts }
 }
 
+function countClasses(classes: Uint8Array, cells: Floats, into: Int32Array): void {
+  for (let row = 0; row < classes.length; row++) into[2 * (cells[row] | 0) + classes[row]]++
+}
+
 function addSizes(
   classes: Uint8Array,
   cells: Floats | undefined,
   rows: Float64Array,
   positives: Float64Array,
 ): void {
-  for (let row = 0; row < classes.length; row++) {
-    const group = cells ? cells[row] | 0 : 0
-    rows[group]++
-    positives[group] += classes[row]
+  const counts = new Int32Array(2 * rows.length)
+  if (cells) countClasses(classes, cells, counts)
+  else counts.set([classes.length - countOnes(classes), countOnes(classes)])
+  for (let group = 0; group < rows.length; group++) {
+    rows[group] += counts[2 * group] + counts[2 * group + 1]
+    positives[group] += counts[2 * group + 1]
   }
 }
 

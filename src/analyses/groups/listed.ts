@@ -36,6 +36,11 @@ export function listedGroups(
 export const keysOfListed = (names: Listed): Keys =>
   keysOfNames([...names.keys()], names, new Float64Array(names.length))
 
+function lookUp(table: Float64Array, codes: Int32Array, into: Float64Array): Float64Array {
+  for (let row = 0; row < into.length; row++) into[row] = table[codes[row]]
+  return into
+}
+
 const placeOf = (low: number, high: number) =>
   Math.imul(low ^ high, 0x9e3779b1) >>> (32 - TABLE_BITS)
 
@@ -57,13 +62,19 @@ export class GroupFinder {
 
   /** The result lasts until the next. */
   cellsOf(keys: Keys): Float64Array {
-    const cells = this.take(keys.keys.length)
-    this.lookUp(bitsOf(keys.keys), cells)
+    const { coded } = keys
+    if (!coded) return this.find(keys, this.take(keys.keys.length))
+    const ofCode = this.find(coded.names, new Float64Array(coded.names.keys.length))
+    return lookUp(ofCode, coded.codes, this.take(coded.codes.length))
+  }
+
+  private find(keys: Keys, cells: Float64Array): Float64Array {
+    this.lookUpKeys(bitsOf(keys.keys), cells)
     if (keys.texts) this.checkTexts(keys, keys.texts.starts, cells)
     return cells
   }
 
-  private lookUp(rows: Int32Array, into: Float64Array): void {
+  private lookUpKeys(rows: Int32Array, into: Float64Array): void {
     const { bits, table } = this
     const unlisted = this.names.length
     for (let row = 0; row < into.length; row++) {

@@ -1,7 +1,8 @@
 // The bins of each segment's own rows in the reference. A segment's scores are seldom like the whole's.
 
 import type { Floats } from '../../backend/backend.js'
-import { type GroupBlocks, GroupSweeper } from '../../engine/group-sweep.js'
+import type { CellBlocks } from '../../backend/study-kernels.js'
+import { GroupSweeper } from '../../engine/group-sweep.js'
 import { walkGroups } from '../../engine/groups.js'
 import { nameAt } from '../../engine/keys.js'
 import type { Pass } from '../../engine/pass.js'
@@ -57,12 +58,12 @@ export function binnedFrom({ weights, rows, squares }: ReturnType<typeof emptyBi
 }
 
 function addDeciles(
-  { points, starts }: GroupBlocks,
+  { points, firsts, lasts }: CellBlocks,
   totals: Float64Array,
   deciles: number[][],
 ): void {
   for (const [group, found] of deciles.entries()) {
-    for (let point = starts[group] + 1; point < starts[group + 1]; point++)
+    for (let point = firsts[group] + 1; point <= lasts[group]; point++)
       while (isAbove(points.fp[point] / totals[group], SHARES_ABOVE[found.length]))
         found.push(points.thresholds[point])
   }
@@ -82,11 +83,11 @@ export const binningSegments: Pass<number, [string | null, ReferenceBins[]][]> =
       const { count: length, names, members } = groups
       const bins = Array.from({ length }, (): ReferenceBins[] => [])
       for (let model = 0; model < models; model++) {
-        const [positive, negative, positiveCost] = [0, 1, 2].map(() => new Float64Array(length))
+        const [positive, negative] = [0, 1].map(() => new Float64Array(length))
         const deciles = bins.map((): number[] => [])
         yield* workspace
           .shared(newSweeper)
-          .sweep(groups, model, { positive, negative, positiveCost }, (blocks) =>
+          .sweep(groups, model, { positive, negative }, (blocks) =>
             addDeciles(blocks, negative, deciles),
           )
         const binnings = deciles.map((each) => new Binning(each))

@@ -15,7 +15,7 @@ import { Workspace } from '../../engine/workspace.js'
 import { resampledOf } from '../../estimate/bootstrap/intervals.js'
 import { resample } from '../../estimate/bootstrap/resample.js'
 import type { CellObjects } from '../../estimate/cell.js'
-import { TotalsReader } from '../../estimate/cell-state.js'
+import { cellTotalsFor } from '../../estimate/cell-state.js'
 import { classKeys, classPlacer } from '../../estimate/class-codes.js'
 import { countsClasses, type Design, isResampled } from '../../estimate/design.js'
 import { type Estimates, estimate } from '../../estimate/estimate.js'
@@ -174,7 +174,7 @@ function* resampleGroups(
   firstRows: Float64Array,
 ): Work<CellObjects['resampled'][]> {
   const { problems, pairs, classNames, settings } = plan.reading
-  const readers = problems.map(({ plan }, at) => new TotalsReader(totals[at], plan))
+  const cursors = problems.map(({ plan }, at) => cellTotalsFor(totals[at], plan))
   const all: CellObjects['resampled'][] = []
   for (const frames of eachGroup(groups, kept, plan)) {
     const group = all.length
@@ -184,7 +184,9 @@ function* resampleGroups(
       divisions: [1],
     }
     const own = problems.map((problem, at) => {
-      const { sampled, reweighted } = readers[at].read(group)
+      const [sampled, reweighted] = [true, false].map((isSampled) =>
+        cursors[at]({ isSampled }).moveTo(group).copy(),
+      )
       return { ...problem, plan: { ...problem.plan, sampled, totals: reweighted } }
     })
     const replicates = yield* withSample(

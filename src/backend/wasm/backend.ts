@@ -1,7 +1,6 @@
-// Marshals typed arrays to assembly/sweep. That module's memory never grows, so views stay valid.
+// Marshals typed arrays to the kernels of assembly/sweep. That module's memory never grows, so views stay valid.
 
-import binary from '#wasm/sweep'
-import type { SumAreas } from '../backend.js'
+import type { Areas, SumAreas } from '../backend.js'
 import {
   type Backend,
   FIELDS,
@@ -11,15 +10,16 @@ import {
   MAX_ROWS,
   type Sum,
 } from '../backend.js'
-import { lazily } from '../lazily.js'
+import type { StudyKernels } from '../study-kernels.js'
 import { addTo } from '../sum.js'
-import { type Constants, instantiate } from './instantiate.js'
-import { createWasmResampler } from './resampler.js'
+import type { Constants } from './instantiate.js'
 
 type Column = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'EXTRA' | 'INPUT' | 'CUTS' | 'SORTED'
 type Output = 'THRESHOLDS' | 'AREAS' | 'TOTAL' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
 
-interface Kernels extends Constants<Column | Output | 'NARROW' | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
+export interface SweepKernels
+  extends Constants<Column | Output | 'NARROW' | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
+  memory: WebAssembly.Memory
   widen(source: number, count: number, target: number): void
   indexCuts(count: number): void
   assignSlots(rows: number, cuts: number, narrow: number): number
@@ -40,8 +40,26 @@ interface Kernels extends Constants<Column | Output | 'NARROW' | 'CLASSES' | 'OF
 /** A kernel that files rows gives -1 where their scores crowd together. */
 const unlessCrowded = (result: number) => (result < 0 ? undefined : result)
 
-export function createWasmBackend(): Backend {
-  const kernels = instantiate<Kernels>(binary)
+export function sumAreasOn(kernels: SweepKernels): SumAreas {
+  const areas = new Float64Array(kernels.memory.buffer, kernels.AREAS.value, 4)
+  const found: Areas = { doubleRoc: NaN, steps: NaN, trapezoids: NaN, widestGap: NaN }
+  return ({ tp, fp }, first, last, positive, negative) => {
+    kernels.sumAreas(
+      tp.byteOffset + 8 * first,
+      fp.byteOffset + 8 * first,
+      last - first,
+      positive,
+      negative,
+    )
+    found.doubleRoc = areas[0]
+    found.steps = areas[1]
+    found.trapezoids = areas[2]
+    found.widestGap = areas[3]
+    return found
+  }
+}
+
+export function backendOn(kernels: SweepKernels, study?: StudyKernels): Omit<Backend, 'spare'> {
   const { buffer } = kernels.memory
   const floats = (name: Column | Output) =>
     new Float64Array(buffer, kernels[name].value, MAX_ROWS + 1)
@@ -63,22 +81,11 @@ export function createWasmBackend(): Backend {
   const thresholds = floats('THRESHOLDS')
   const totals = { tp: floats('TP'), fp: floats('FP') }
   const costs = { tp: floats('TP_COST'), fp: floats('FP_COST') }
-  const areas = new Float64Array(buffer, kernels.AREAS.value, 4)
   const total = new Float64Array(buffer, kernels.TOTAL.value, 4)
   let indexedCuts: Float64Array | undefined
   let cutCount = 0
 
-  const sumAreas: SumAreas = ({ tp, fp }, first, last, positive, negative) => {
-    const offset = 8 * first
-    kernels.sumAreas(
-      tp.byteOffset + offset,
-      fp.byteOffset + offset,
-      last - first,
-      positive,
-      negative,
-    )
-    return { doubleRoc: areas[0], steps: areas[1], trapezoids: areas[2], widestGap: areas[3] }
-  }
+  const sumAreas = sumAreasOn(kernels)
 
   function putInput(values: Floats): void {
     if (values.BYTES_PER_ELEMENT === 8) {
@@ -100,8 +107,7 @@ export function createWasmBackend(): Backend {
     narrowKeys,
     order: new Uint32Array(buffer, kernels.ORDER.value, MAX_ROWS),
 
-    spare: lazily(createWasmBackend),
-    createResampler: createWasmResampler,
+    study,
 
     partition(rows, cuts, isNarrow) {
       if (cuts.length > 0 && cuts !== indexedCuts) {
@@ -175,6 +181,7 @@ export function createWasmBackend(): Backend {
         fp: totals.fp,
         costs: hasCosts ? costs : undefined,
         sumAreas,
+        study,
       }
     },
 

@@ -88,7 +88,7 @@ function recordCurves(
     statistics,
     each.length,
     spans.map(({ state }) => state),
-  ).finish((at) => ({ for: () => each[at]?.totals ?? wanted.plan.totals }))
+  ).finish(() => ({ moveTo: (at) => each[at]?.totals ?? wanted.plan.totals }))
   const names = figureNamesOf(statistics)
   for (const [at, own] of each.entries()) {
     if (!own) continue

@@ -1,7 +1,8 @@
 // The engine's disk, within one open file. The engine creates files synchronously, which a browser
 // cannot, so each of the engine's files is a set of extents in this one.
 
-import type { Disk, HeldRun, SpillFile } from '../../engine/arena.js'
+import type { Disk, SpillFile } from '../../engine/arena.js'
+import { spilledBlocks, spilledOffsets } from '../../engine/spill.js'
 import { RocsweepError } from '../../errors.js'
 import { bytesOf } from '../../read/binary/cursor.js'
 import type { SyncFile } from './spill-files.js'
@@ -41,25 +42,6 @@ function readAt(file: SyncFile, into: Float64Array, at: number): void {
   }
 }
 
-/** The runs' values as one run's: column by column, then slot by slot. Each block overwrites the last. */
-function* blocksOf(runs: readonly HeldRun[], buffer: Float64Array): Generator<Float64Array> {
-  let filled = 0
-  for (const column of runs[0].columns.keys()) {
-    for (let slot = 0; slot + 1 < runs[0].offsets.length; slot++) {
-      for (const { offsets, columns } of runs) {
-        for (let row = offsets[slot]; row < offsets[slot + 1]; ) {
-          const count = Math.min(offsets[slot + 1] - row, buffer.length - filled)
-          buffer.set(columns[column].subarray(row, row + count), filled)
-          row += count
-          filled = (filled + count) % buffer.length
-          if (filled === 0) yield buffer
-        }
-      }
-    }
-  }
-  if (filled > 0) yield buffer.subarray(0, filled)
-}
-
 /** Without a file, the disk refuses to spill. */
 export function diskIn(file: SyncFile | undefined): Disk {
   if (!file) return { create: refuse, read: refuse }
@@ -79,12 +61,10 @@ export function diskIn(file: SyncFile | undefined): Disk {
   return {
     create: () => ({
       write(runs) {
-        const offsets = Float64Array.from(runs[0].offsets, (_, slot) =>
-          runs.reduce((sum, run) => sum + run.offsets[slot], 0),
-        )
+        const offsets = spilledOffsets(runs)
         const position = reserve(8 * runs[0].columns.length * offsets[offsets.length - 1], this)
         let at = position
-        for (const block of blocksOf(runs, buffer)) {
+        for (const block of spilledBlocks(runs, buffer)) {
           writeAt(file, block, at)
           at += block.byteLength
         }

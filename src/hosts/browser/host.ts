@@ -1,6 +1,6 @@
 // The host in a browser: one thread, a memory budget and, where there is one, a file to spill to.
 
-import { startBackend } from '../../backend/choose.js'
+import { startStudyBackend } from '../../backend/choose-study.js'
 import { boundedSpace } from '../../engine/space.js'
 import type { FileHost } from '../../table/host.js'
 import { diskIn } from './disk.js'
@@ -16,7 +16,7 @@ export function browserHost({ memory, options }: Order, spillFile?: SyncFile): F
   const readerBytes = Math.max(MIN_READER_BYTES, memory - storeBytes)
   return {
     engine: {
-      backend: startBackend(options.backend),
+      backend: startStudyBackend(options.backend),
       space: boundedSpace(storeBytes, diskIn(spillFile), (bytes) => new ArrayBuffer(bytes)),
     },
     readerBytes,

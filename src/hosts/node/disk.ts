@@ -3,7 +3,8 @@
 
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Disk, HeldRun, SpillFile } from '../../engine/arena.js'
+import type { Disk, SpillFile } from '../../engine/arena.js'
+import { spilledBlocks, spilledOffsets } from '../../engine/spill.js'
 import { withDetails } from '../../errors.js'
 import { spell } from '../../option-names.js'
 import { bytesOf } from '../../read/binary/cursor.js'
@@ -15,18 +16,6 @@ const remedy = () =>
 
 export function writeAll(file: number, bytes: Uint8Array): void {
   for (let written = 0; written < bytes.length; ) written += writeSync(file, bytes, written)
-}
-
-/** The runs' values as they lie in a spill file: column by column, then slot by slot. */
-function forEachStretch(runs: readonly HeldRun[], visit: (values: Float64Array) => void): void {
-  for (let column = 0; column < runs[0].columns.length; column++) {
-    for (let slot = 0; slot + 1 < runs[0].offsets.length; slot++) {
-      for (const { offsets, columns } of runs) {
-        if (offsets[slot + 1] > offsets[slot])
-          visit(columns[column].subarray(offsets[slot], offsets[slot + 1]))
-      }
-    }
-  }
 }
 
 function createSpillFile(folder: string): SpillFile {
@@ -48,21 +37,8 @@ function createSpillFile(folder: string): SpillFile {
   return {
     write(runs) {
       const position = size
-      let buffered = 0
-      forEachStretch(runs, (values) => {
-        if (buffered + values.length > buffer.length) {
-          append(buffer.subarray(0, buffered))
-          buffered = 0
-        }
-        if (values.length > buffer.length) return append(values)
-        buffer.set(values, buffered)
-        buffered += values.length
-      })
-      append(buffer.subarray(0, buffered))
-      const offsets = Float64Array.from(runs[0].offsets, (_, slot) =>
-        runs.reduce((sum, run) => sum + run.offsets[slot], 0),
-      )
-      return { offsets, file, position }
+      for (const block of spilledBlocks(runs, buffer)) append(block)
+      return { offsets: spilledOffsets(runs), file, position }
     },
     close: () => closeSync(file),
   }

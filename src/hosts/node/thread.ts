@@ -1,7 +1,7 @@
 // What every thread of a run starts from.
 
 import type { BackendName } from '../../backend/backend.js'
-import { startBackend } from '../../backend/choose.js'
+import { startStudyBackend } from '../../backend/choose-study.js'
 import type { Engine } from '../../engine/ranges.js'
 import { boundedSpace } from '../../engine/space.js'
 import { diskIn } from './disk.js'
@@ -18,5 +18,5 @@ export interface ThreadSettings {
 /** Rows lie in shared memory, so that any thread can sweep them without a copy. */
 export function engineOf({ backend, storeBytes, tempDir }: ThreadSettings): Engine {
   const space = boundedSpace(storeBytes, diskIn(tempDir), (bytes) => new SharedArrayBuffer(bytes))
-  return { backend: startBackend(backend), space }
+  return { backend: startStudyBackend(backend), space }
 }

@@ -52,9 +52,8 @@ async function scanPartition(order: ScanOrder, partition: number, engine: Engine
   const extractor = new Extractor(extraction, scan)
   let summary: BatchSummary | undefined
   for await (const piece of table.pieces(ownColumns(columnsOf(extraction.selection), map))) {
-    // The partition is one frame, and the fraction makes each batch's marks follow the last's.
-    const number = partition + (summary?.rows ?? 0) / 2 ** 32
-    const own = extractor.extract(mapped(await piece.load(), map), number)
+    // The whole partition is one frame.
+    const own = extractor.extract(mapped(await piece.load(), map), partition, summary?.rows)
     summary = summary ? joinBatchSummaries(summary, own) : own
     if (own.fault && shapes) return { summary }
   }

@@ -9,7 +9,7 @@ const LOADERS = {
   lz4Raw: async () => lz4Raw,
   lz4Frame: async () => lz4Frame,
   lz4Hadoop: async () => lz4Hadoop,
-  snappy: async (backend) => (await import('./snappy.js')).loadSnappy(backend),
+  snappy: async (backend) => (await import('./snappy.js')).snappyFor(backend),
   zstd: async (backend) => (await import('./zstd.js')).loadZstd(backend),
   gzip: async () => (await import('./gzip.js')).loadGzip(),
   brotli: async () => (await import('hyparquet-compressors')).decompressBrotli,
@@ -19,7 +19,7 @@ export type Codec = keyof typeof LOADERS
 
 const loaded: Record<string, Promise<Expand>> = {}
 
-/** The result gives exactly `length` bytes, which the caller may keep, or throws. */
+/** The result gives exactly `length` bytes, or throws. Snappy's last until its next, and the others' may be kept. */
 export async function loadExpander(codec: Codec, backend?: BackendName): Promise<Expand> {
   const key = `${codec} ${backend}`
   loaded[key] ??= LOADERS[codec](backend)

@@ -24,7 +24,7 @@ function gather(dictionary: Uint8Array, codes: Codes, width: number, into: Uint8
 
 const booleans: Decode = (slots) => {
   const codes = slots.codesFor(2)
-  slots.read(codes, ({ encoding }, bytes, _, into = codes) => readBooleans(bytes, encoding, into))
+  slots.read(codes, (page, bytes, _, into = codes) => readBooleans(page, bytes, into))
   return new Indexed(codes, [false, true])
 }
 
@@ -40,7 +40,7 @@ export function numbersIn(
     if (dictionary) known.set(new Cursor(dictionary.unpack().values).take(known.length))
     if (slots.pages.every(usesDictionary)) {
       const codes = slots.codesFor(size)
-      slots.read(codes, (_page, bytes, _, into = codes) => readIndices(bytes, size, into))
+      slots.read(codes, (page, bytes, _, into = codes) => readIndices(page, bytes, size, into))
       return new Indexed(codes, elementsOf(known, size, element))
     }
     // A writer drops a dictionary that grows large, and spells out the pages that follow.
@@ -49,7 +49,7 @@ export function numbersIn(
     const codes = slots.read(undefined, (page, bytes, count, pageCodes) => {
       const into = packed.subarray(length * width, (length + count) * width)
       if (usesDictionary(page))
-        gather(known, readIndices(bytes, size, new Int32Array(count)), width, into)
+        gather(known, readIndices(page, bytes, size, new Int32Array(count)), width, into)
       else if (toPlain && page.encoding !== 'PLAIN') into.set(toPlain(page, bytes, count))
       else into.set(new Cursor(bytes).take(into.length))
       if (pageCodes) countUp(pageCodes, length)

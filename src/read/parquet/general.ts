@@ -60,7 +60,7 @@ export async function generalDecoder({ type, element }: Leaf, memory: number): P
     const codes = slots.codesFor(size + slots.count)
     let entryCount = size
     slots.read(codes, (page, bytes, count, into = codes) => {
-      if (usesDictionary(page)) readIndices(bytes, size, into)
+      if (usesDictionary(page)) readIndices(page, bytes, size, into)
       else {
         spelt.push(readValues(page, bytes, count))
         countUp(into, entryCount)

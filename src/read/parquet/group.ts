@@ -62,9 +62,11 @@ async function* runsOf(
 
   const depth = chunk.leaf.itemLevels.length
   /** A list may go on from one page into the next. */
-  const startsRow = async (page: PagePlan) =>
-    depth === 0 ||
-    readLevels((await fetch(page)).unpack().repetitions, depth, new Int8Array(1))[0] === 0
+  async function startsRow(plan: PagePlan): Promise<boolean> {
+    if (depth === 0) return true
+    const page = await fetch(plan)
+    return readLevels(page, page.unpack().repetitions, depth, new Int8Array(1))[0] === 0
+  }
 
   /**
    * Decodes the pages from `first`, and passes over `skipped` rows. If they exceed the chunk's share

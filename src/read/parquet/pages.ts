@@ -2,6 +2,9 @@
 
 import type { Encoding } from 'hyparquet/src/types.js'
 import type { BackendName } from '../../backend/backend.js'
+import { decoderFor } from '../../backend/choose-decoder.js'
+import type { Decoder } from '../../backend/wasm/decoder.js'
+import { reusable } from '../../engine/rows.js'
 import { Cursor, ENDS_EARLY } from '../binary/cursor.js'
 import { ensure, ensureRoom } from '../binary/damage.js'
 import { type Codec, loadExpander } from '../codecs/load.js'
@@ -37,6 +40,8 @@ export interface Chunk {
 export type Sections = Record<'repetitions' | 'definitions' | 'values', Uint8Array>
 
 export interface Page extends PagePlan {
+  decoder?: Decoder
+  /** The result lasts until another page is unpacked. */
   unpack(): Sections
 }
 
@@ -64,6 +69,26 @@ function unpack(page: PagePlan, stored: Uint8Array, leaf: Leaf, expand?: Expand)
   return { repetitions, definitions, values: cursor.take(cursor.left) }
 }
 
+const MAX_REUSED_BYTES = 1 << 22
+
+const takeBytes = reusable(Uint8Array)
+
+/** Fresh memory costs more than reading does, so a plain file's pages all pass through the same. */
+async function readerOf(
+  source: Seekable,
+  { start, storedBytes }: PagePlan,
+): Promise<() => Uint8Array> {
+  const { plain } = source
+  if (!plain || storedBytes > MAX_REUSED_BYTES) {
+    const bytes = await source.slice(start, start + storedBytes)
+    return () => bytes
+  }
+  return () => {
+    const bytes = takeBytes(storedBytes)
+    return bytes.subarray(0, plain.readAt(bytes, start))
+  }
+}
+
 export async function fetchPage(
   source: Seekable,
   { leaf, codec }: Chunk,
@@ -71,11 +96,17 @@ export async function fetchPage(
   backend?: BackendName,
 ): Promise<Page> {
   const expand = codec && page.isCompressed ? await loadExpander(codec, backend) : undefined
-  const stored = await source.slice(page.start, page.start + page.storedBytes)
-  ensure(stored.length === page.storedBytes, ENDS_EARLY)
-  if (page.crc !== undefined) {
-    const { crc32 } = await import('../binary/crc32.js')
-    ensure((crc32(stored) | 0) === page.crc, 'a page fails its checksum')
+  const { crc32 } = page.crc === undefined ? {} : await import('../binary/crc32.js')
+  const read = await readerOf(source, page)
+  function stored(): Uint8Array {
+    const bytes = read()
+    ensure(bytes.length === page.storedBytes, ENDS_EARLY)
+    ensure(!crc32 || (crc32(bytes) | 0) === page.crc, 'a page fails its checksum')
+    return bytes
   }
-  return { ...page, unpack: () => unpack(page, stored, leaf, expand) }
+  return {
+    ...page,
+    decoder: decoderFor(backend),
+    unpack: () => unpack(page, stored(), leaf, expand),
+  }
 }

@@ -3,6 +3,9 @@
 import { Cursor, ENDS_EARLY, viewOf } from '../binary/cursor.js'
 import { damage, ensure } from '../binary/damage.js'
 import { type Codes, MISSING } from '../columnar.js'
+import type { Page } from './pages.js'
+
+type Decoding = Pick<Page, 'decoder' | 'encoding'>
 
 const OUT_OF_RANGE = 'a level or dictionary index is out of range'
 
@@ -55,8 +58,15 @@ export function unpackBits(bytes: Uint8Array, width: number, limit: number, into
 }
 
 /** Fills `into` from runs of one value and runs of packed bits. Every value is below `limit`. */
-function readRuns(bytes: Uint8Array, width: number, limit: number, into: Codes): void {
+function readRuns(
+  { decoder }: Decoding,
+  bytes: Uint8Array,
+  width: number,
+  limit: number,
+  into: Codes,
+): void {
   ensure(width <= 32, OUT_OF_RANGE)
+  if (decoder?.readRuns(bytes, width, limit, into)) return
   const cursor = new Cursor(bytes)
   for (let filled = 0; filled < into.length; ) {
     const header = cursor.varint()
@@ -77,23 +87,29 @@ function readRuns(bytes: Uint8Array, width: number, limit: number, into: Codes):
 }
 
 /** Dictionary indices follow their width in bits. */
-export function readIndices(bytes: Uint8Array, limit: number, into: Codes): Codes {
+export function readIndices(page: Decoding, bytes: Uint8Array, limit: number, into: Codes): Codes {
   const width = new Cursor(bytes).byte()
   // With one entry there is nothing to tell, and the runs may be left out.
   if (width === 0 && limit > 0) into.fill(0)
-  else readRuns(bytes.subarray(1), width, limit, into)
+  else readRuns(page, bytes.subarray(1), width, limit, into)
   return into
 }
 
-export function readBooleans(bytes: Uint8Array, encoding: string, into: Codes): void {
+export function readBooleans(page: Decoding, bytes: Uint8Array, into: Codes): void {
+  const { encoding } = page
   ensure(encoding === 'PLAIN' || encoding === 'RLE', 'booleans have an impossible encoding')
   if (encoding === 'PLAIN') unpackBits(bytes, 1, 2, into)
-  else readRuns(bytes.subarray(4), 1, 2, into)
+  else readRuns(page, bytes.subarray(4), 1, 2, into)
 }
 
 /** Each slot's level, from 0 to `highest`. */
-export function readLevels(bytes: Uint8Array, highest: number, into: Int8Array): Int8Array {
-  readRuns(bytes, 32 - Math.clz32(highest), highest + 1, into)
+export function readLevels(
+  page: Decoding,
+  bytes: Uint8Array,
+  highest: number,
+  into: Int8Array,
+): Int8Array {
+  readRuns(page, bytes, 32 - Math.clz32(highest), highest + 1, into)
   return into
 }
 

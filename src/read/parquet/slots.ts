@@ -53,11 +53,11 @@ export class Slots {
       const { repetitions, definitions, values } = page.unpack()
       const end = start + page.slots
       let [repeats, levels] = this.kept?.map((all) => all.subarray(start, end)) ?? []
-      if (repeats) readLevels(repetitions, itemLevels.length, repeats)
+      if (repeats) readLevels(page, repetitions, itemLevels.length, repeats)
       else if (valueLevel > 0 && !isAll(valueLevel, definitions, page.slots))
         levels = new Int8Array(page.slots)
       const present = levels
-        ? countAt(valueLevel, readLevels(definitions, valueLevel, levels))
+        ? countAt(valueLevel, readLevels(page, definitions, valueLevel, levels))
         : page.slots
       if (!codes && present < page.slots) {
         codes = this.codesFor(this.count)

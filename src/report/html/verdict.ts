@@ -2,6 +2,7 @@
 
 import type { ModelReport } from '../../analyses/report.js'
 import { betterOf } from '../../estimate/comparison.js'
+import { spell } from '../../option-names.js'
 import { listed, percent, quoted } from '../../text.js'
 import { amount, confidence, metric } from '../format.js'
 import type { Findings } from '../report.js'
@@ -79,8 +80,8 @@ export function leadText(findings: Findings, leader: ModelReport): string {
   if (leads.length === 0) {
     const test =
       byCost || plan.sampled.weighted
-        ? 'The bootstrap (--ci bootstrap)'
-        : "DeLong's test (--ci delong)"
+        ? `The bootstrap (${spell('ci', 'bootstrap')})`
+        : `DeLong's test (${spell('ci', 'delong')})`
     return `The gap in ${byCost ? 'cost' : 'ROC AUC'} between the models was not tested, and may be chance. ${test} measures it.`
   }
   const format = byCost ? amount : metric

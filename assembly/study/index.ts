@@ -1,0 +1,26 @@
+// The sweep's kernels, with those that only a study needs. A single metric's bundle has the sweep alone.
+
+import { requireMemory } from '../memory'
+import { STUDY_END } from './layout'
+
+export * from '../sweep/kernels'
+export { sumFit, sumLosses, writeLogits } from './calibration'
+export { deal, placeInCells, tallyCells } from './cells'
+export { addStandings } from './classes'
+export {
+  ABOVE,
+  CELL_FP,
+  CELL_THRESHOLDS,
+  CELL_TP,
+  FIRSTS,
+  GIVEN,
+  LASTS,
+  MEMBERS,
+  RESULT,
+  SUMS,
+} from './layout'
+export { numberKeys } from './names'
+export { narrowToFloats, narrowToWholes, packShorts } from './narrowing'
+export { placeRows, spreadPlacements, sumPlacements } from './placements'
+
+requireMemory(STUDY_END)

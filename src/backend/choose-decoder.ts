@@ -1,0 +1,11 @@
+import type { BackendName } from './backend.js'
+import { tryWasm } from './choose.js'
+import { createWasmDecoder, type Decoder } from './wasm/decoder.js'
+
+const started = new Map<BackendName | undefined, Decoder | undefined>()
+
+/** One for the thread. Undefined where JavaScript does the decoding. */
+export function decoderFor(wanted?: BackendName): Decoder | undefined {
+  if (!started.has(wanted)) started.set(wanted, tryWasm(createWasmDecoder, wanted))
+  return started.get(wanted)
+}

@@ -1,0 +1,78 @@
+// The kernels that only a study needs. Each has a twin in JavaScript, beside the code that calls it,
+// which serves where a backend lacks these. A result is a view that the next call may overwrite.
+
+import type { Floats, Points } from './backend.js'
+
+/** A column as it is held in memory: in the fewest bytes that change none of its values. */
+export type HeldColumn = Floats | Uint32Array | Uint16Array
+
+/** A block of each cell's sweep, in the same arrays. Cell c has the points after `firsts[c]`, as far as `lasts[c]`. */
+export interface CellBlocks {
+  points: Points
+  firsts: Int32Array
+  lasts: Int32Array
+}
+
+export interface ScoreScale {
+  logits?: boolean
+  /** What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown. */
+  oddsFactor?: number
+}
+
+/** This many rows' standings fit the first-level cache. */
+export const STANDING_ROWS = 1024
+
+/** How the classes stand in each row of a stretch. */
+export interface Standings {
+  /** The row's true class, its score, and how many classes are ahead of it. */
+  label: Float64Array
+  own: Float64Array
+  ahead: Float64Array
+  /** The likeliest class, which is the first of any that tie, and its score. */
+  likeliest: Float64Array
+  highest: Float64Array
+  /** The sum of the scores, or NaN if one is negative. */
+  mass: Float64Array
+  /** The squared errors, summed over the classes. */
+  squares: Float64Array
+  /** Takes in the scores of the class with this index. */
+  add(scores: Floats, index: number): void
+}
+
+export interface StudyKernels {
+  /** Of a column that the backend has just partitioned or placed. */
+  narrow(column: Float64Array): HeldColumn
+  /** Numbers the distinct keys in the backend's columns: for each row its number, and for each number its first row. */
+  numberKeys(rows: number): { members: Int32Array; firsts: Int32Array }
+  /** Adds to each cell's count of negatives, and of positives. */
+  tallyCells(cells: Floats, negatives: number, into: Float64Array): void
+  /** Deals out the unweighted rows of the last sort. `above` has each cell's two counts, and is moved on. */
+  deal(cells: Floats, negatives: number, above: Float64Array): CellBlocks
+  /** The placements of the rows of the last sweep, and of those last dealt. */
+  placeRows(negatives: number, rows: number): Float64Array
+  placeInCells(negatives: number, rows: number): Float64Array
+  /** `table` has a column for each model. The rows' numbers, from `first` on, are the keys in the backend's columns. */
+  spreadPlacements(
+    values: Floats,
+    negatives: number,
+    models: number,
+    first: number,
+  ): { table: Float64Array; classes: Int32Array }
+  /** For the negatives and then the positives: the sum of their placements' distances from an origin, and of the squares. */
+  sumPlacements(
+    points: Points,
+    first: number,
+    last: number,
+    negativeOrigin: number,
+    positiveOrigin: number,
+  ): Float64Array
+  /** The log loss, the squared errors, the expected positives and the certain mistakes. */
+  sumLosses(points: Points, first: number, last: number, scale: ScoreScale): Float64Array
+  /** Gives a function from a line to the sums of a logistic fit of these rows: the negatives', and then the positives'. */
+  fitter(
+    rows: { keys: Floats; weights?: Floats; negatives: number },
+    scale: ScoreScale,
+    centre: number,
+  ): (offset: number, slope: number) => number[][]
+  standings: Standings
+}

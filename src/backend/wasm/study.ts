@@ -1,0 +1,189 @@
+// Marshals typed arrays to assembly/study, which is assembly/sweep with more kernels.
+
+import binary from '#wasm/study'
+import { type Backend, type Floats, MAX_ROWS, type Points } from '../backend.js'
+import { lazily } from '../lazily.js'
+import { STANDING_ROWS, type StudyKernels } from '../study-kernels.js'
+import { backendOn, type SweepKernels, sumAreasOn } from './backend.js'
+import { type Constants, instantiate } from './instantiate.js'
+import { createWasmResampler } from './resampler.js'
+
+type Region = 'CELL_THRESHOLDS' | 'CELL_TP' | 'CELL_FP' | 'ABOVE' | 'GIVEN' | 'RESULT' | 'SUMS'
+type Integers = 'FIRSTS' | 'LASTS' | 'MEMBERS'
+
+type Kernel =
+  | 'addStandings'
+  | 'deal'
+  | 'narrowToFloats'
+  | 'narrowToWholes'
+  | 'numberKeys'
+  | 'packShorts'
+  | 'placeInCells'
+  | 'placeRows'
+  | 'spreadPlacements'
+  | 'sumFit'
+  | 'sumLosses'
+  | 'sumPlacements'
+  | 'tallyCells'
+  | 'writeLogits'
+
+type Kernels = SweepKernels &
+  Constants<Region | Integers> &
+  Record<Kernel, (...addressesAndNumbers: number[]) => number>
+
+function studyOn(kernels: Kernels): StudyKernels {
+  const { buffer } = kernels.memory
+  const floats = (name: Region, length = MAX_ROWS) =>
+    new Float64Array(buffer, kernels[name].value, length)
+  const [firsts, lasts, members] = (['FIRSTS', 'LASTS', 'MEMBERS'] as const).map(
+    (name) => new Int32Array(buffer, kernels[name].value, MAX_ROWS),
+  )
+  const [thresholds, tp, fp, counts] = (
+    ['CELL_THRESHOLDS', 'CELL_TP', 'CELL_FP', 'ABOVE'] as const
+  ).map((name) => floats(name, 2 * MAX_ROWS))
+  const [given, result, sums] = [floats('GIVEN'), floats('RESULT'), floats('SUMS', 6)]
+  const sumAreas = sumAreasOn(kernels)
+  const [label, own, ahead, likeliest, highest, mass, squares] = Array.from(
+    { length: 7 },
+    (_, column) => result.subarray(column * STANDING_ROWS, (column + 1) * STANDING_ROWS),
+  )
+
+  /** Where the kernels can read these values, which are copied to `spare` unless they already can. */
+  function addressOf(values: Floats, spare: Float64Array): number {
+    if (values.buffer === buffer) return values.byteOffset
+    spare.set(values)
+    return spare.byteOffset
+  }
+
+  const study: StudyKernels = {
+    narrow(column) {
+      const { byteOffset, length } = column
+      new Float64Array(buffer, byteOffset + 8 * length, 3).fill(0)
+      const bits = kernels.narrowToWholes(byteOffset, length)
+      if (bits >= 2 ** 16) return new Uint32Array(buffer, result.byteOffset, length)
+      if (bits < 0)
+        return kernels.narrowToFloats(byteOffset, length)
+          ? new Float32Array(buffer, result.byteOffset, length)
+          : column
+      kernels.packShorts(length)
+      return new Uint16Array(buffer, result.byteOffset, length)
+    },
+
+    numberKeys(rows) {
+      const count = kernels.numberKeys(rows)
+      return { members: members.subarray(0, rows), firsts: firsts.subarray(0, count) }
+    },
+
+    tallyCells(cells, negatives, into) {
+      given.set(cells)
+      kernels.tallyCells(negatives, cells.length, into.length / 2)
+      for (let cell = 0; 2 * cell < into.length; cell++) {
+        into[2 * cell] += firsts[cell]
+        into[2 * cell + 1] += lasts[cell]
+      }
+    },
+
+    deal(cells, negatives, above) {
+      const count = above.length / 2
+      given.set(cells)
+      counts.set(above)
+      kernels.deal(negatives, cells.length, count)
+      above.set(counts.subarray(0, above.length))
+      const points: Points = {
+        size: cells.length + count - 1,
+        thresholds,
+        tp,
+        fp,
+        costs: undefined,
+        sumAreas,
+        study,
+      }
+      return { points, firsts: firsts.subarray(0, count), lasts: lasts.subarray(0, count) }
+    },
+
+    placeRows(negatives, rows) {
+      kernels.placeRows(negatives, rows)
+      return result.subarray(0, rows)
+    },
+
+    placeInCells(negatives, rows) {
+      kernels.placeInCells(negatives, rows)
+      return result.subarray(0, rows)
+    },
+
+    spreadPlacements(values, negatives, models, first) {
+      given.set(values)
+      kernels.spreadPlacements(negatives, values.length, models, first)
+      return {
+        table: result.subarray(0, values.length),
+        classes: members.subarray(0, values.length / models),
+      }
+    },
+
+    sumPlacements({ tp, fp }, first, last, negativeOrigin, positiveOrigin) {
+      kernels.sumPlacements(
+        tp.byteOffset + 8 * first,
+        fp.byteOffset + 8 * first,
+        last - first,
+        negativeOrigin,
+        positiveOrigin,
+      )
+      return sums
+    },
+
+    sumLosses({ thresholds, tp, fp }, first, last, { logits = false, oddsFactor = 1 }) {
+      const start = 8 * first
+      kernels.sumLosses(
+        thresholds.byteOffset + start,
+        tp.byteOffset + start,
+        fp.byteOffset + start,
+        last - first,
+        +logits,
+        oddsFactor,
+        Math.log(oddsFactor),
+      )
+      return sums
+    },
+
+    fitter({ keys, weights, negatives }, { logits = false, oddsFactor = 1 }, centre) {
+      kernels.writeLogits(
+        addressOf(keys, given),
+        keys.length,
+        +logits,
+        Math.log(oddsFactor),
+        centre,
+      )
+      const ofWeights = weights ? addressOf(weights, given) : 0
+      return (offset, slope) =>
+        [-1, 1].map((sign) => {
+          kernels.sumFit(
+            sign < 0 ? 0 : negatives,
+            sign < 0 ? negatives : keys.length,
+            ofWeights,
+            sign,
+            offset,
+            slope,
+          )
+          return [sums[0], sign * sums[1], sign * sums[2], sums[3], sums[4], sums[5]]
+        })
+    },
+
+    standings: {
+      ...{ label, own, ahead, likeliest, highest, mass, squares },
+      add(scores, index) {
+        given.set(scores)
+        kernels.addStandings(scores.length, index)
+      },
+    },
+  }
+  return study
+}
+
+export function createStudyBackend(): Backend {
+  const kernels = instantiate<Kernels>(binary)
+  return {
+    ...backendOn(kernels, studyOn(kernels)),
+    spare: lazily(createStudyBackend),
+    createResampler: createWasmResampler,
+  }
+}
