@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import ts from 'typescript'
 import { beforeAll, expect, test } from 'vitest'
 import { workspace } from './support/cli.js'
 
@@ -57,6 +58,45 @@ test('the bin works', () => {
   expect(
     JSON.parse(node(join(installed, manifest.bin.rocsweep), 'scores.csv', '--json')).backend,
   ).toBe('wasm')
+})
+
+test("a result's type follows its options", () => {
+  // A directive that meets no error is an error itself.
+  const script = `import { evaluate, evaluateMultilabel, evaluateTable } from 'rocsweep'
+    import { evaluateFile } from 'rocsweep/node'
+    const [labels, scores] = [[0, 1], [0.2, 0.9]]
+    const figures: number[] = [
+      evaluate(labels, scores, { calibration: true }).calibration.brier,
+      evaluate(labels, scores, { ci: 'delong' }).rocAucInterval.lower,
+      evaluate(labels, scores, { by: labels, maxFpr: 0.1 }).groups[0].models[0].partialAuc.raw,
+      evaluateMultilabel([labels], [scores], { best: 'f1' }).perLabel[0].operatingPoint.recall,
+      evaluateTable({ labels }, { multilabel: ['a', 'b'] }).multilabel.macro.f1,
+      (await evaluateFile('scores.csv', { classes: ['a', 'b'] })).multiclass.accuracy,
+      // @ts-expect-error: not asked for
+      evaluate(labels, scores).calibration.brier,
+      // @ts-expect-error: perhaps not asked for
+      evaluate(labels, scores, { calibration: labels.length > 2 }).calibration.brier,
+      // @ts-expect-error: misspelt
+      evaluate(labels, scores, { calibration: true, decile: true }).rocAuc,
+      // @ts-expect-error: misspelt
+      (await evaluateFile('scores.csv', { score: 'score', wieght: 'w' })).rows,
+      // @ts-expect-error: two classes
+      (await evaluateFile('scores.csv')).multiclass.accuracy,
+    ]`
+  const program = ts.createProgram([write('typed.mts', script)], {
+    strict: true,
+    skipLibCheck: true,
+    module: ts.ModuleKind.NodeNext,
+    lib: ['lib.es2022.d.ts'],
+    types: [],
+  })
+  const errors = ts
+    .getPreEmitDiagnostics(program)
+    .map(
+      ({ start, messageText }) =>
+        `${script.slice(start).split('\n')[0]} ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
+    )
+  expect(errors).toEqual([])
 })
 
 test('the array entries import nothing, and rocsweep/js holds no WebAssembly', () => {

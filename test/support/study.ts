@@ -84,5 +84,6 @@ function differences(actual: unknown, expected: unknown, path: string, slack: nu
 
 /** Checks all that `expected` names, at any depth. Thresholds must match exactly. */
 export function expectFigures(actual: unknown, expected: unknown, name = '', slack = 1e-11): void {
-  expect(differences(actual, expected, name, slack).slice(0, 10)).toEqual([])
+  const found = differences(actual, expected, name, slack).slice(0, 10)
+  expect(found, found[0]).toEqual([])
 }
