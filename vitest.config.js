@@ -9,9 +9,21 @@ const ISOLATED = [
   'test/read/formats-binary.test.ts',
 ]
 
+// These drive real browsers, so `npm run test:browsers` runs them.
+export const IN_BROWSERS = [
+  'test/browsers/*.test.ts',
+  'test/web/*.test.ts',
+  'test/hosts/browser.test.ts',
+  'test/examples/dashboard.test.ts',
+]
+
+// So that a kernel's failure has its functions' names in the stack.
+export const resolve = {
+  alias: { '#wasm': fileURLToPath(new URL('build/debug', import.meta.url)) },
+}
+
 export default defineConfig({
-  // So that a kernel's failure has its functions' names in the stack.
-  resolve: { alias: { '#wasm': fileURLToPath(new URL('build/debug', import.meta.url)) } },
+  resolve,
   test: {
     // The default leaves a core idle, which on two is half of them.
     maxWorkers: '100%',
@@ -24,8 +36,7 @@ export default defineConfig({
           // Loading and warming up src/ afresh would cost each file a second or more.
           isolate: false,
           include: ['test/**/*.test.ts'],
-          // The browsers need more programs, so `npm run test:browsers` runs them.
-          exclude: ['test/browsers/**', ...ISOLATED],
+          exclude: [...IN_BROWSERS, ...ISOLATED],
         },
       },
     ],

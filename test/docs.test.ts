@@ -5,7 +5,8 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync }
 import { dirname, join, resolve } from 'node:path'
 import ts from 'typescript'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { CLI, workspace } from './support/cli.js'
+import { workspace } from './support/cli.js'
+import { runInProcess } from './support/in-process.js'
 
 const { folder, write, run } = workspace()
 const PAGES = [
@@ -131,8 +132,7 @@ describe.each(PAGES)('%s', (page) => {
 
   for (const { command, cwd } of commandsOf(page)) {
     test(command, () => {
-      const args = [CLI, ...argumentsOf(command)]
-      const { status, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' })
+      const { status, stderr } = runInProcess(argumentsOf(command), cwd)
       expect(status, stderr).toBe(0)
     })
   }

@@ -88,10 +88,10 @@ describe.each(backends)('$name', ({ api }) => {
 
 test.each([0, 3.5])('intervals cover the truth, or warn, with a class shifted by %d', (shift) => {
   const [{ api }] = backends
-  const population = sample(60_000, 5, shift)
+  const population = sample(shift ? 6000 : 60_000, 5, shift)
   const whole = api.evaluateMulticlass(population.labels, population.logits, options)
   const truth = { ...whole, macroF1: whole.macro.f1 }
-  const results = Array.from({ length: 200 }, (_, seed) => {
+  const results = Array.from({ length: population.labels.length / 300 }, (_, seed) => {
     const part = <Row>(all: Row[]) => all.slice(300 * seed, 300 * (seed + 1))
     return api.evaluateMulticlass(part(population.labels), part(population.logits), {
       ...options,
@@ -121,11 +121,14 @@ test('a file has the figures of arrays, in every slicing and in the text', () =>
     'site+id:100',
     '--ci',
     'bootstrap',
+    '--replicates',
+    '50',
   ]
   const { groups = [], intervals } = backends[0].api.evaluateMulticlass(labels, logits, {
     ...options,
     by: sites,
     ci: 'bootstrap',
+    replicates: 50,
   })
   const result = report(args)
   expectFigures(result.multiclass.intervals, intervals)

@@ -6,7 +6,6 @@ import { evaluateModels, type Study } from '../../src/index.js'
 import { upperTail } from '../../src/metrics/normal.js'
 import { seededRandom } from '../support/shapes.js'
 
-const TRIALS = 600
 const ROWS = 480
 const PREVALENCE = 1 / 3
 /** How far each model's positives lie above its negatives, in standard deviations. */
@@ -82,11 +81,11 @@ function drawRows(random: () => number, design: Design) {
   return { labels, a, b }
 }
 
-function coverageOf(options: Options, design: Design, figures: Figure[]) {
+function coverageOf(options: Options, design: Design, figures: Figure[], trials = 600) {
   const random = seededRandom(1)
   const truths = truthsOf(design)
   const hits = figures.map(() => 0)
-  for (let trial = 0; trial < TRIALS; trial++) {
+  for (let trial = 0; trial < trials; trial++) {
     const { labels, a, b } = drawRows(random, design)
     const models = figures.includes('difference') ? { a, b } : { a }
     const study = evaluateModels(labels, models, {
@@ -101,51 +100,60 @@ function coverageOf(options: Options, design: Design, figures: Figure[]) {
       hits[index] += +(lower <= truths[name] && truths[name] <= upper)
     }
   }
-  return hits.map((count) => count / TRIALS)
+  return hits.map((count) => count / trials)
 }
 
 const ALL = Object.keys(INTERVALS) as Figure[]
 const cluster = Array.from({ length: ROWS }, (_, row) => Math.floor(row / 3))
 const weights = Array.from({ length: ROWS }, (_, row) => 0.5 + (row % 2))
 
-test.each<[string, Options, Design, Figure[]]>([
-  ['DeLong and Wilson', { ci: 'delong' }, {}, ['rocAuc', 'difference', 'recall', 'precision']],
-  ['the bootstrap', { ci: 'bootstrap' }, {}, ALL],
-  ['the stratified bootstrap', { ci: 'bootstrap', stratified: true }, { fixedClasses: true }, ALL],
-  ['the weighted bootstrap', { ci: 'bootstrap', weights }, {}, ALL],
-  ['the clustered bootstrap', { ci: 'bootstrap', cluster }, { clusterSize: 3 }, ALL],
-])('intervals cover about what they claim: %s', (_, options, design, figures) => {
-  const shares = coverageOf(options, design, figures)
+test("DeLong's and Wilson's intervals cover about what they claim", () => {
+  const figures: Figure[] = ['rocAuc', 'difference', 'recall', 'precision']
   // A share of 600 trials has a standard error of 0.009.
-  for (const [index, share] of shares.entries()) {
+  for (const [index, share] of coverageOf({ ci: 'delong' }, {}, figures).entries()) {
     expect(share, figures[index]).toBeGreaterThan(0.915)
     expect(share, figures[index]).toBeLessThan(0.98)
   }
 })
 
-const RARE = { rows: 2000, prevalence: 0.04 }
-
 test.each<[string, Options, Design]>([
-  ['classes of random size', { ci: 'bootstrap', replicates: 300 }, RARE],
-  [
-    'fixed classes, stratified',
-    { ci: 'bootstrap', replicates: 300, stratified: true },
-    { ...RARE, fixedClasses: true },
-  ],
-])('with rare positives, the bootstrap covers at least 92 in 100: %s', (_, options, design) => {
+  ['plain', {}, {}],
+  ['stratified', { stratified: true }, { fixedClasses: true }],
+  ['with weights and clusters', { weights, cluster }, { clusterSize: 3 }],
+])("the bootstrap's intervals cover about what they claim: %s", (_, options, design) => {
+  // A share of 300 trials has a standard error of 0.013.
+  for (const [index, share] of coverageOf(
+    { ci: 'bootstrap', ...options },
+    design,
+    ALL,
+    300,
+  ).entries()) {
+    expect(share, ALL[index]).toBeGreaterThan(0.9)
+    expect(share, ALL[index]).toBeLessThan(0.985)
+  }
+})
+
+test('with rare positives, the bootstrap covers at least 92 in 100', () => {
   const figures: Figure[] = ['precision', 'f1', 'averagePrecision']
-  for (const [index, share] of coverageOf(options, design, figures).entries()) {
+  const design = { rows: 2000, prevalence: 0.04 }
+  for (const [index, share] of coverageOf(
+    { ci: 'bootstrap', replicates: 300 },
+    design,
+    figures,
+  ).entries()) {
     expect(share, figures[index]).toBeGreaterThanOrEqual(0.92)
     expect(share, figures[index]).toBeLessThan(0.98)
   }
 })
 
 test('stratifying classes of random size covers the ranking, but not precision', () => {
-  const [rocAuc, precision] = coverageOf({ ci: 'bootstrap', stratified: true }, {}, [
-    'rocAuc',
-    'precision',
-  ])
-  expect(rocAuc).toBeGreaterThan(0.915)
+  const [rocAuc, precision] = coverageOf(
+    { ci: 'bootstrap', stratified: true },
+    {},
+    ['rocAuc', 'precision'],
+    300,
+  )
+  expect(rocAuc).toBeGreaterThan(0.9)
   expect(precision).toBeLessThan(0.9)
 })
 

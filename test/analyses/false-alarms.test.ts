@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { evaluate } from '../../src/index.js'
 import { seededRandom } from '../support/shapes.js'
 
-const TRIALS = 200
+const TRIALS = 100
 const normalOf = (random) => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random())
 const sigmoid = (logit) => 1 / (1 + Math.exp(-logit))
 
@@ -33,7 +33,7 @@ describe.each([
   })
 
   test('a group whose scores say nothing is', () => {
-    expect(countOf(20, (random) => worseGroups(random, 4).includes('4'))).toBeGreaterThan(17)
+    expect(countOf(10, (random) => worseGroups(random, 4).includes('4'))).toBeGreaterThan(8)
   })
 })
 

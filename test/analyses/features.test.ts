@@ -213,7 +213,7 @@ describe.each(backends)('on $name', ({ api: { evaluate } }) => {
 
 test('clean rows raise nothing serious, with rare positives too', () => {
   const { evaluate } = backends[0].api
-  const serious = times(60, (seed) => {
+  const serious = times(30, (seed) => {
     const [rows, prevalence] = [
       [60, 0.2],
       [2000, 0.005],

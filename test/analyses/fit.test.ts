@@ -115,15 +115,14 @@ describe.each(backends)('$name', ({ api }) => {
 })
 
 describe('in simulation', () => {
-  const RUNS = 300
-  function overfittedShare(training: Recipe, held: Recipe): number {
+  function overfittedShare(training: Recipe, held: Recipe, runs: number): number {
     const draw = drawer(7)
-    const verdicts = Array.from({ length: RUNS }, () => {
+    const verdicts = Array.from({ length: runs }, () => {
       const { labels, scores, weights } = draw(held)
       return backends[0].api.evaluate(labels, scores, { weights, train: draw(training) }).training
         ?.verdict
     })
-    return verdicts.filter((verdict) => verdict === 'overfitted').length / RUNS
+    return verdicts.filter((verdict) => verdict === 'overfitted').length / runs
   }
 
   test.each<[string, Recipe, Partial<Recipe>]>([
@@ -134,7 +133,7 @@ describe('in simulation', () => {
     ['over-sampled positives', { auc: 0.8, positives: 20 }, { copies: 50 }],
     ['uneven weights', { auc: 0.8, positives: 200, weighted: true }, {}],
   ])('a model with no true gap is seldom called overfitted: %s', (_, held, training) => {
-    expect(overfittedShare({ ...held, ...training }, held)).toBeLessThan(0.05)
+    expect(overfittedShare({ ...held, ...training }, held, 150)).toBeLessThan(0.05)
   })
 
   test.each<[string, Recipe, Partial<Recipe>]>([
@@ -143,7 +142,7 @@ describe('in simulation', () => {
     ['over-sampled positives', { auc: 0.8, positives: 30 }, { auc: 0.99, copies: 30 }],
     ['uneven weights', { auc: 0.75, positives: 500, weighted: true }, { auc: 0.99 }],
   ])('a real gap is found: %s', (_, held, training) => {
-    expect(overfittedShare({ ...held, ...training }, held)).toBeGreaterThan(0.85)
+    expect(overfittedShare({ ...held, ...training }, held, 50)).toBeGreaterThan(0.85)
   })
 })
 

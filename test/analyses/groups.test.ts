@@ -370,8 +370,9 @@ describe('simulations', () => {
     (shift) => {
       const random = seededRandom(3)
       const studies = Array.from({ length: 150 }, () =>
-        studyOf('js', alike(random, 20, 10, 30, shift), {}),
+        studyOf('js', alike(random, 20, 10, 30, shift), { groups: 'largest' }),
       )
+      expect(studies[0].groups).toHaveLength(20)
       const marking = studies.filter(({ groups }) =>
         groups.some(({ models }) => models[0].standing === 'worse'),
       )

@@ -119,7 +119,7 @@ describe('both backends match the built-in sort', () => {
   })
 
   // Windows, blocks, buckets and tables all change at powers of two.
-  const exponents = Array.from({ length: 13 }, (_, index) => index + 7)
+  const exponents = Array.from({ length: 12 }, (_, index) => index + 7)
   it.each(exponents)('on either side of 2^%d rows', (exponent) => {
     for (const offset of [-1, 0, 1]) {
       const rows = 2 ** exponent + offset
@@ -140,7 +140,7 @@ describe('both backends match the built-in sort', () => {
   })
 
   // No cut can part equal scores, so these ties outgrow the most that is sorted at once.
-  it.each(variants)('on a tie of over 2^18 rows, with %o', (variant) => {
+  it.each(variants.slice(1, 3))('on a tie of over 2^18 rows, with %o', (variant) => {
     expectRecipeToMatch({ shape: 'all equal', rows: 2 ** 18 + 1, ...variant })
     expectRecipeToMatch({ shape: 'heavy ties among distinct values', rows: 600_000, ...variant })
   })

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { describe, expect, test } from 'vitest'
 import { backends, errorOf } from '../support/backends.js'
 import { noise } from '../support/noise.js'
@@ -39,7 +40,7 @@ describe.each(backends)('on $name', ({ api }) => {
       for (const name of [...CURVES, ...CURVES]) {
         for (const maxPoints of [undefined, 20]) {
           const expected = api[name](labels, scores, { ...options, maxPoints })
-          expect(api.toJson(sorted[name]({ maxPoints })) === api.toJson(expected), name).toBe(true)
+          expect(isDeepStrictEqual(sorted[name]({ maxPoints }), expected), name).toBe(true)
         }
       }
       for (const name of FIGURES)

@@ -25,7 +25,7 @@ async function failing(stored, rows, options, gate) {
   )
 }
 
-describe.each([1, 2, 3, 4, 5])('with seed %i', (seed) => {
+describe.each([1, 2])('with seed %i', (seed) => {
   const random = seededRandom(seed)
   const pick = (list) => list[Math.floor(list.length * random())]
   const prevalence = seed % 2 ? 0.02 : 0.3

@@ -37,6 +37,9 @@ const OTHER = write(
   rowsOf('id,label', (row) => [row + 100, row % 2]),
 )
 
+/** A run starts sooner in little memory. */
+const SMALL = { threads: 1, memory: '1M' }
+
 const VALUES = [
   true,
   0.5,
@@ -114,9 +117,7 @@ test.each<[number, FileOptions]>([
   [3, { features: 'all' }],
 ])('every option, on table %i with %j', (table, base) =>
   expectListed(
-    SINGLES.map(
-      (options) => () => evaluateFile(TABLES[table], { threads: 1, ...base, ...options }),
-    ),
+    SINGLES.map((options) => () => evaluateFile(TABLES[table], { ...SMALL, ...base, ...options })),
     20,
   ),
 )
@@ -143,7 +144,9 @@ test('faulty files', () => {
   ]
   const readings: FileOptions[] = [{}, { skip: 99 }, { score: 'score[1]' }, { classes: ['a', 'b'] }]
   return expectListed(
-    files.flatMap((file) => readings.map((options) => () => evaluateFile(file, options))),
+    files.flatMap((file) =>
+      readings.map((options) => () => evaluateFile(file, { ...SMALL, ...options })),
+    ),
     60,
   )
 })

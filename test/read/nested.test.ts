@@ -28,7 +28,7 @@ const flat = write('flat.csv', csvOfRows(rows.map(flatRow)))
 
 test.each(files)('fields and elements can be named in any order, in %s', async (file) => {
   for (const each of score) {
-    const options = { score: each, by, dropMissing: true, calibration: true }
+    const options = { score: each, by, dropMissing: true, calibration: true, memory: '1M' }
     const found = await evaluateFile(file, options)
     expect(found.rows).toBeGreaterThan(5)
     expect(found).toEqual(await evaluateFile(flat, options))

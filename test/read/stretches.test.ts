@@ -74,10 +74,10 @@ test.each([
   expect((await cutsOf(write('ordered.csv', text), true)).formats).toEqual(['delimited'])
 })
 
-describe.each(['1', '3'])('with --threads %s, a file gives what a pipe gives', (threads) => {
+describe('on one thread or three, a file gives what a pipe gives', () => {
   // Far enough in for a helper to have started.
   const before = HEADER + PLAIN_ROWS.repeat(3)
-  const flags = ['--threads', threads]
+  const THREADS = ['1', '3']
 
   test.each([
     [
@@ -89,8 +89,8 @@ describe.each(['1', '3'])('with --threads %s, a file gives what a pipe gives', (
     ['a record longer than a chunk', `${'w'.repeat(2 * CHUNK)},1,0.5\n`],
   ])('after a plain start and %s', (_, middle) => {
     const text = before + middle + rowsOf(2 * CHUNK)
-    const expected = report(['-', ...flags], text)
-    expect(report([write('late.csv', text), ...flags])).toEqual(expected)
+    const [path, expected] = [write('late.csv', text), report(['-'], text)]
+    for (const threads of THREADS) expect(report([path, '--threads', threads])).toEqual(expected)
   })
 
   test.each([
@@ -99,12 +99,11 @@ describe.each(['1', '3'])('with --threads %s, a file gives what a pipe gives', (
     ['a third label', 'n,7,0.5\n', '"7"'],
   ])('for %s', (_, flaw, cause) => {
     const text = `${before}${flaw}${rowsOf(2 * CHUNK)}n,1,oops\n`
-    const message = refusal([write('flawed.csv', text), ...flags])
-    expect(message).toContain('flawed.csv, line 1200002')
-    expect(message).toContain(cause)
-    expect(message).toBe(
-      refusal(['-', ...flags], text).replace('standard input', /^\S+csv/.exec(message)[0]),
-    )
+    const path = write('flawed.csv', text)
+    const expected = refusal(['-'], text).replace('standard input', path)
+    expect(expected).toContain('flawed.csv, line 1200002')
+    expect(expected).toContain(cause)
+    for (const threads of THREADS) expect(refusal([path, '--threads', threads])).toBe(expected)
   })
 })
 

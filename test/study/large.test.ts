@@ -79,40 +79,40 @@ describe('a file gives what arrays give', () => {
     for (const name of ['rows.csv', 'copy.csv']) write(name, text)
   })
 
-  describe.each(backends)('$name', ({ name, api }) => {
-    test.each([
-      [
-        `${SPILLING} ${sectionFlags} --ci delong --best mcc --true-prevalence 0.1 --train-prevalence 0.5`,
-        { ...sections, ci: 'delong', best: 'mcc', truePrevalence: 0.1, trainPrevalence: 0.5 },
-      ],
-      [
-        `${SPILLING} ${sectionFlags} --weight weight --best cost --cost-fp 30 --cost-fn amount`,
-        { ...sections, weights, best: 'cost', costFp: 30, costFn: amount },
-      ],
-      [
-        `${SPILLING} --at-precision 0.8 --choose-on copy.csv --train rows.csv`,
-        {
-          atPrecision: 0.8,
-          chooseOn: { labels, scores: { score } },
-          train: { labels, scores: { score } },
-        },
-      ],
-      [
-        `${SPILLING} --ci bootstrap --replicates 8 --cluster amount --expected-loss --cost-fp amount --cost-fn 40`,
-        {
-          ci: 'bootstrap',
-          replicates: 8,
-          cluster: amount,
-          expectedLoss: true,
-          costFp: amount,
-          costFn: 40,
-        },
-      ],
-    ] as const)('%s', (flags, options) => {
-      const { warnings, ...expected } = api.evaluateModels(labels, { score }, options)
-      const actual = report(['rows.csv', '--backend', name, ...flags.split(' ')])
-      expect(actual.warnings).toEqual(warnings)
-      expectFigures(actual, JSON.parse(JSON.stringify(expected)))
-    })
+  test.each([
+    [
+      `${SPILLING} --backend js ${sectionFlags} --ci delong --best mcc --true-prevalence 0.1 --train-prevalence 0.5`,
+      { ...sections, ci: 'delong', best: 'mcc', truePrevalence: 0.1, trainPrevalence: 0.5 },
+    ],
+    [
+      `${SPILLING} ${sectionFlags} --weight weight --best cost --cost-fp 30 --cost-fn amount`,
+      { ...sections, weights, best: 'cost', costFp: 30, costFn: amount },
+    ],
+    [
+      `${SPILLING} --at-precision 0.8 --choose-on copy.csv --train rows.csv`,
+      {
+        atPrecision: 0.8,
+        chooseOn: { labels, scores: { score } },
+        train: { labels, scores: { score } },
+      },
+    ],
+    [
+      `${SPILLING} --backend js --ci bootstrap --replicates 8 --cluster amount --expected-loss --cost-fp amount --cost-fn 40`,
+      {
+        ci: 'bootstrap',
+        replicates: 8,
+        cluster: amount,
+        expectedLoss: true,
+        costFp: amount,
+        costFn: 40,
+      },
+    ],
+  ] as const)('%s', (flags, options) => {
+    // The arrays take the other backend.
+    const { api } = backends[flags.includes('--backend js') ? 0 : 1]
+    const { warnings, ...expected } = api.evaluateModels(labels, { score }, options)
+    const actual = report(['rows.csv', ...flags.split(' ')])
+    expect(actual.warnings).toEqual(warnings)
+    expectFigures(actual, JSON.parse(JSON.stringify(expected)))
   })
 })

@@ -27,24 +27,22 @@ const STUDIES: [FileOptions, Progress['stage'][]][] = [
 describe.each([1, 2])('on %d threads', (threads) => {
   const limits = { threads, memory: '4M', tempDir }
 
-  test.each(STUDIES)('progress of %j tells of each stage in turn', async (options, own) => {
-    const told: Progress[] = []
-    await evaluateFile(path, { ...options, ...limits, onProgress: (each) => told.push(each) })
-    const turns = told.map(({ stage }) => stage).filter((stage, at, all) => stage !== all[at - 1])
-    expect(turns).toEqual([...new Set(['reading', 'sweeping', ...own])])
-    expect(told.filter(({ fraction = NaN }) => !(fraction >= 0 && fraction <= 1))).toEqual([])
-    expect(told.filter(({ stage, rows }) => stage !== 'reading' && rows !== ROWS)).toEqual([])
-  })
-
-  test.each(STUDIES)('progress of %j never runs backward within a stage', async (options) => {
-    const told: Progress[] = []
-    await evaluateFile(path, { ...options, ...limits, onProgress: (each) => told.push(each) })
-    const backward = told.filter(
-      ({ stage, fraction = 0 }, at) =>
-        stage === told[at - 1]?.stage && fraction < Number(told[at - 1].fraction),
-    )
-    expect(backward).toEqual([])
-  })
+  test.each(STUDIES)(
+    'progress of %j tells of each stage in turn, and never runs backward',
+    async (options, own) => {
+      const told: Progress[] = []
+      await evaluateFile(path, { ...options, ...limits, onProgress: (each) => told.push(each) })
+      const turns = told.map(({ stage }) => stage).filter((stage, at, all) => stage !== all[at - 1])
+      expect(turns).toEqual([...new Set(['reading', 'sweeping', ...own])])
+      expect(told.filter(({ fraction = NaN }) => !(fraction >= 0 && fraction <= 1))).toEqual([])
+      expect(told.filter(({ stage, rows }) => stage !== 'reading' && rows !== ROWS)).toEqual([])
+      const backward = told.filter(
+        ({ stage, fraction = 0 }, at) =>
+          stage === told[at - 1]?.stage && fraction < Number(told[at - 1].fraction),
+      )
+      expect(backward).toEqual([])
+    },
+  )
 
   test.each(
     STUDIES.flatMap(([options, stages]) => stages.map((stage) => [stage, options] as const)),
