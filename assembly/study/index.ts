@@ -5,7 +5,7 @@ import { STUDY_END } from './layout'
 
 export * from '../sweep/kernels'
 export { sumFit, sumLosses, writeLogits } from './calibration'
-export { deal, placeInCells, tallyCells } from './cells'
+export { deal, placeInCells, sumByCode, tallyCells } from './cells'
 export { addStandings } from './classes'
 export {
   ABOVE,

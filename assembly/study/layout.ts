@@ -2,7 +2,7 @@
 //
 //   cells     CELL_THRESHOLDS CELL_TP CELL_FP     every cell's points, one cell after another
 //             FIRSTS LASTS ABOVE                  for each cell
-//             MEMBERS POINTS                      for each row, its cell and its point
+//             MEMBERS DEALT                       each row's cell, and the rows in order of cell
 //   others    GIVEN RESULT SUMS                   a column from outside, a column for it, and a few numbers
 
 import { END, MAX_ROWS } from '../sweep/layout'
@@ -20,8 +20,8 @@ export const LASTS: usize = FIRSTS + ROWS * 4 + SLACK
 /** Two counts a cell: of its negatives, and of its positives. */
 export const ABOVE: usize = LASTS + ROWS * 4 + SLACK
 export const MEMBERS: usize = ABOVE + 2 * ROWS * 8 + SLACK
-export const POINTS: usize = MEMBERS + ROWS * 4 + SLACK
-export const GIVEN: usize = POINTS + ROWS * 4 + SLACK
+export const DEALT: usize = MEMBERS + ROWS * 4 + SLACK
+export const GIVEN: usize = DEALT + ROWS * 4 + SLACK
 export const RESULT: usize = GIVEN + ROWS * 8 + SLACK
 export const SUMS: usize = RESULT + ROWS * 8 + SLACK
 export const STUDY_END: usize = SUMS + 64

@@ -9,7 +9,7 @@ import { GIVEN, MEMBERS, RESULT } from './layout'
 export function placeRows(negatives: i32, rows: i32): void {
   for (let rank = 0, point = 1; rank < rows; rank++) {
     const row = get<i32>(ORDER, rank)
-    point += <i32>(get<f64>(SCORES, row) < get<f64>(THRESHOLDS, point))
+    if (get<f64>(SCORES, row) < get<f64>(THRESHOLDS, point)) point++
     const others = select(FP, TP, row >= negatives)
     set<f64>(RESULT, row, get<f64>(others, point - 1) + get<f64>(others, point))
   }

@@ -1,79 +1,97 @@
 // The calibration slope and intercept. Each of Newton's steps is one pass over the stored scores.
 
-import type { Pass } from '../engine/pass.js'
-import { walkRanges } from '../engine/ranges.js'
-import { reusable } from '../engine/rows.js'
-import type { Slice } from '../engine/slices.js'
-import { PAUSE, type Steps } from '../engine/work.js'
+import type { FitLine, FitSums } from '../backend/study-kernels.js'
+import type { Runner } from '../engine/pass.js'
+import { runningTotalsOf } from '../engine/ranges.js'
+import type { Stored } from '../engine/store.js'
+import { rowsAt } from '../engine/tallies.js'
+import { type Steps, wait } from '../engine/work.js'
 import { hasBothClasses } from '../metrics/fold.js'
 import { waldInterval } from '../metrics/interval.js'
-import {
-  type Estimate,
-  type Fit,
-  type FitLine,
-  type FitSums,
-  fitOffset,
-  fitSlope,
-  NO_ESTIMATE,
-  sumsOf,
-} from '../metrics/logistic.js'
+import { type Estimate, type Fit, fitOffset, fitSlope, NO_ESTIMATE } from '../metrics/logistic.js'
 import { entropyOf } from '../metrics/losses.js'
-import { certainScores, logitOf, type ScoreScale, toLogit } from '../metrics/probability.js'
+import { logitOf, toLogit } from '../metrics/probability.js'
 import { remainder } from '../metrics/rounding.js'
 import type { FittedRows } from '../metrics/separation.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import { percent } from '../text.js'
 import type { Analysis, Conclusion } from './analysis.js'
+import type { LogitPlan } from './fit-passes.js'
+import { added, fitting, NO_SUMS, sketching, sumSketches } from './fit-passes.js'
 
-interface FitPlan extends ScoreScale {
-  line: FitLine
-  /** Taken from each logit, so that logits far from 0 and close together keep their digits. */
-  centre: number
-  negativeScale: number
+/** Fewer rows are fitted sooner than they are sketched. */
+const LEAST_SKETCHED_ROWS = 1 << 17
+
+type SumsAt = (line: FitLine) => Steps<FitSums>
+
+function* solve<Result>(fit: Fit<Result>, sumsAt: SumsAt): Steps<Result> {
+  let step = fit.next()
+  while (!step.done) step = fit.next(yield* sumsAt(step.value))
+  return step.value
 }
 
-const NO_SUMS: FitSums = [0, 0, 0, 0, 0, 0]
-
-const added = (left: FitSums, right: FitSums, scale = 1) =>
-  left.map((sum, index) => sum + scale * right[index]) as FitSums
-
-function writeLogits(scores: ArrayLike<number>, plan: FitPlan, logits: Float64Array): void {
-  const logitAt = toLogit(plan)
-  const [low, high] = certainScores(plan)
-  // A probability that was rounded to 0 or 1 would otherwise decide the fit.
-  for (let row = 0; row < scores.length; row++)
-    logits[row] = scores[row] > low && scores[row] < high ? logitAt(scores[row]) - plan.centre : NaN
+/** The two fits, each from the line of a rougher one where there is any. `range` is that of the logits, less `centre`. */
+function* fitBoth(
+  totals: FittedRows,
+  range: [number, number],
+  centre: number,
+  sumsAt: SumsAt,
+  rough?: Fits,
+): Steps<Fits> {
+  const total = totals.positive + totals.negative
+  const prevalence = totals.positive / total
+  const held = yield* solve(
+    fitOffset(prevalence, range, rough?.held?.estimate.value ?? centre),
+    sumsAt,
+  )
+  if (range[0] === range[1] || totals.isSeparated) return { held }
+  const near = rough?.free && (yield* solve(fitSlope(rough.free.line), sumsAt))
+  if (near) return { held, free: near }
+  // A slope of 1 is the nearer start, unless it fits worse than the prevalence alone.
+  const start =
+    held && held.sums[0] < total * entropyOf(totals)
+      ? fitSlope(held.line, held.sums)
+      : fitSlope({ offset: logitOf(prevalence), slope: 0 })
+  return { held, free: yield* solve(start, sumsAt) }
 }
 
-/** The twin of the kernel. */
-function plainFitter({ keys, weights, negatives }: Slice, plan: FitPlan, xs: Float64Array) {
-  writeLogits(keys, plan, xs)
-  return (offset: number, slope: number) => [
-    sumsOf(xs, weights, [0, negatives], 0, { offset, slope }),
-    sumsOf(xs, weights, [negatives, keys.length], 1, { offset, slope }),
-  ]
-}
+/** With the slope held at 1, and with it free. One that does not converge is undefined. */
+type Fits = Partial<Record<'held' | 'free', { estimate: Estimate; line: FitLine }>>
 
-const fitting: Pass<FitPlan, FitSums> = {
-  name: 'calibration',
-  stage: 'fitting',
-
-  *run({ stored, span, plan, workspace: { engine } }) {
-    const take = reusable(Float64Array)
-    let sums = NO_SUMS
-    for (const range of walkRanges(engine, stored, span)) {
-      for (const slice of range?.slices() ?? []) {
-        const sumsAt =
-          engine.backend.study?.fitter(slice, plan, plan.centre) ??
-          plainFitter(slice, plan, take(slice.keys.length))
-        const [negatives, positives] = sumsAt(plan.line.offset, plan.line.slope) as FitSums[]
-        sums = added(added(sums, negatives, plan.negativeScale), positives)
-        yield PAUSE
-      }
-      yield PAUSE
-    }
-    return sums
-  },
+/** The lines are in logits less `centre`. `share` is where the work lies in its stage's progress. */
+export function* fitLogits(
+  run: Runner,
+  stored: Stored,
+  scale: Omit<LogitPlan, 'centre'>,
+  totals: FittedRows,
+  [from, to] = [0, 1],
+): Steps<Fits & { centre: number }> {
+  const [lowest, highest] = [totals.lowest, totals.highest].map(toLogit(scale))
+  const centre = Math.max(lowest, Math.min(highest, 0))
+  const range: [number, number] = [lowest - centre, highest - centre]
+  const plan = { ...scale, centre }
+  let passes = 0
+  // How many passes a fit takes is not known, so each fills a share of what is left.
+  const progress = () => to - (to - from) * 0.6 ** passes
+  function nextShare(): [number, number] {
+    const before = progress()
+    passes++
+    return [before, progress()]
+  }
+  let rough: Fits | undefined
+  if (rowsAt(runningTotalsOf(stored), 0) >= LEAST_SKETCHED_ROWS) {
+    const inputs = [{ stored, plan: { ...plan, lowest: totals.lowest, highest: totals.highest } }]
+    const [sketches] = (yield* run(sketching, { inputs, share: nextShare() })).summaries
+    rough = yield* fitBoth(totals, range, centre, (line) => wait(sumSketches(sketches, plan, line)))
+  }
+  function* exactly(line: FitLine): Steps<FitSums> {
+    const { summaries } = yield* run(fitting, {
+      inputs: [{ stored, plan: { ...plan, line } }],
+      share: nextShare(),
+    })
+    return summaries[0].reduce((left, right) => added(left, right), NO_SUMS)
+  }
+  return { centre, ...(yield* fitBoth(totals, range, centre, exactly, rough)) }
 }
 
 type Estimates = Record<'slope' | 'intercept', Estimate>
@@ -90,54 +108,24 @@ function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Es
     )
     return { slope: NO_ESTIMATE, intercept: NO_ESTIMATE }
   }
-  const [lowest, highest] = [totals.lowest, totals.highest].map(toLogit({ logits, oddsFactor }))
-  const centre = Math.max(lowest, Math.min(highest, 0))
-  const plan = { logits, oddsFactor, centre, negativeScale: all.negativeScale }
-  let passes = 0
-
-  function* solve<Result>(fit: Fit<Result>): Steps<Result> {
-    let step = fit.next()
-    while (!step.done) {
-      // How many passes a fit takes is not known, so each fills a share of what is left.
-      const progress = (done: number) => (index + 1 - 0.75 ** done) / study.models.length
-      const { summaries, release } = yield* run(fitting, {
-        inputs: [{ stored: study.stored[index], plan: { ...plan, line: step.value } }],
-        share: [progress(passes), progress(++passes)],
-      })
-      release()
-      step = fit.next(summaries[0].reduce((left, right) => added(left, right), NO_SUMS))
-    }
-    return step.value
-  }
-
-  const total = totals.positive + totals.negative
-  const prevalence = totals.positive / total
-  const held = yield* solve(fitOffset(prevalence, [lowest - centre, highest - centre], centre))
+  const scale = { logits, oddsFactor, negativeScale: all.negativeScale }
+  const share = [index, index + 1].map((place) => place / study.models.length) as [number, number]
+  const { held, free, centre } = yield* fitLogits(run, study.stored[index], scale, totals, share)
   warn(!held && 'The fit of the calibration intercept did not converge, so it is undefined.', index)
   const intercept = held ? { ...held.estimate, value: held.estimate.value - centre } : NO_ESTIMATE
+  const [lowest, highest] = [totals.lowest, totals.highest].map(toLogit(scale))
   if (lowest === highest || isSeparated) {
     const cause =
       lowest === highest ? 'Every probability is the same' : 'A threshold separates the classes'
     warn(`${cause}, so the calibration slope is undefined.`, index)
-    return { slope: NO_ESTIMATE, intercept }
-  }
-  // A slope of 1 is the nearer start, unless it fits worse than the prevalence alone.
-  const slope = yield* solve(
-    held && held.sums[0] < total * entropyOf(totals)
-      ? fitSlope(held.line, held.sums)
-      : fitSlope({ offset: logitOf(prevalence), slope: 0 }),
-  )
-  warn(
-    Number.isNaN(slope.value) &&
-      'The fit of the calibration slope did not converge, so it is undefined.',
-    index,
-  )
-  return { slope, intercept }
+  } else
+    warn(!free && 'The fit of the calibration slope did not converge, so it is undefined.', index)
+  return { slope: free?.estimate ?? NO_ESTIMATE, intercept }
 }
 
 export const calibrationFit: Analysis = {
   isWanted: ({ settings }) => !!settings.calibration && !settings.hasNoLabels,
-  passes: [fitting],
+  passes: [fitting, sketching],
 
   *conclude(conclusion) {
     const { study, settings, report, warn } = conclusion

@@ -60,14 +60,15 @@ export interface JoinedLabels extends Pick<JoinPlan, 'firstRows'> {
   names: (string | null)[]
 }
 
-function addNames(keys: Keys, names: LabelNames, most: number): void {
+function addNames({ keys, texts, coded }: Keys, names: LabelNames, most: number): void {
+  if (coded?.names.keys.every((key) => names.has(key))) return
   // Most files have two labels, which then need no look-up.
-  for (let row = 0, last = NaN, other = NaN; row < keys.keys.length; row++) {
-    const key = keys.keys[row]
+  for (let row = 0, last = NaN, other = NaN; row < keys.length; row++) {
+    const key = keys[row]
     if ((+(key === last) | +(key === other)) === 1) continue
     other = last
     last = key
-    if (!names.has(key) && names.size <= most + 1) names.set(key, nameAt(keys, row))
+    if (!names.has(key) && names.size <= most + 1) names.set(key, nameAt({ keys, texts }, row))
   }
 }
 
@@ -81,19 +82,20 @@ function noteLabels(
   nameless: number,
 ): void {
   const members = groups.count > 1 ? groups.members : undefined
-  const [[firstKey, firstCode] = [], [secondKey, secondCode] = []] = codes
+  const [[firstKey, firstCode] = [NaN, 0], [secondKey, secondCode] = [NaN, 0]] = codes
   const [keys] = riders
+  const { negatives } = groups
   for (let row = classes.indexOf(1); row >= 0 && row < classes.length; row++) {
     const key = keys[row]
-    const code = (
-      key === firstKey ? firstCode : key === secondKey ? secondCode : codes.get(key)
-    ) as number
+    // Which of the two usual labels it is would be a coin toss.
+    const code = (+(key === firstKey) * firstCode + +(key === secondKey) * secondCode ||
+      codes.get(key)) as number
     if (code === NO_LABEL) continue
     const group = members ? members[row] : 0
-    if (groups.negatives[group] === 0 || group === nameless) {
+    if (negatives[group] === 0 || group === nameless) {
       matches.unusedLabels++
       matches.isUnused[code] = true
-    } else matches.sharesIds ||= groups.negatives[group] > 1
+    } else if (negatives[group] > 1) matches.sharesIds = true
     if (group === nameless) continue
     if (ofGroup[group] !== NO_LABEL && ofGroup[group] !== code)
       matches.conflict ??= { id: nameAt(groups.names, group), codes: [ofGroup[group], code] }

@@ -19,6 +19,15 @@ export interface ScoreScale {
   oddsFactor?: number
 }
 
+/** The log odds are `offset + slope * x`. */
+export interface FitLine {
+  offset: number
+  slope: number
+}
+
+/** By weight: the log loss, the residual times 1 and x, and the variance times 1, x and x². */
+export type FitSums = [loss: number, r: number, rx: number, v: number, vx: number, vxx: number]
+
 /** This many rows' standings fit the first-level cache. */
 export const STANDING_ROWS = 1024
 
@@ -68,11 +77,17 @@ export interface StudyKernels {
   ): Float64Array
   /** The log loss, the squared errors, the expected positives and the certain mistakes. */
   sumLosses(points: Points, first: number, last: number, scale: ScoreScale): Float64Array
-  /** Gives a function from a line to the sums of a logistic fit of these rows: the negatives', and then the positives'. */
-  fitter(
-    rows: { keys: Floats; weights?: Floats; negatives: number },
-    scale: ScoreScale,
-    centre: number,
-  ): (offset: number, slope: number) => number[][]
+  /** Each score's logit minus `centre`, or NaN if its probability is 0 or 1. */
+  logitsOf(scores: Floats, scale: ScoreScale, centre: number): Float64Array
+  /** Of the rows from `start` up to `end`, which are all of the class `label`. `xs` are the last logits. */
+  sumFit(
+    xs: Float64Array,
+    weights: Floats | undefined,
+    rows: [start: number, end: number],
+    label: number,
+    line: FitLine,
+  ): FitSums
+  /** For each of `count` codes, the sum of its rows' values. */
+  sumByCode(codes: Floats, values: Float64Array, count: number): Float64Array
   standings: Standings
 }

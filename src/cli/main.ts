@@ -118,3 +118,6 @@ export async function main(worker?: Worker): Promise<void> {
   process.on('uncaughtException', (error) => process.exit(statusOf(error, terminal)))
   process.exitCode = await runCommand(process.argv.slice(2), terminal, worker)
 }
+
+/** Makes this thread a helper of the one that started it. */
+export const startHelper = () => import('../hosts/node/worker.js')

@@ -4,6 +4,7 @@ import type { Backend, Field, Floats, Points, Tally } from '../backend/backend.j
 import type { CellBlocks, StudyKernels } from '../backend/study-kernels.js'
 import { lostInSum } from '../backend/sum.js'
 import { reusable } from './rows.js'
+import { freshZeros } from './scratch.js'
 import type { Slice } from './slices.js'
 
 /** What the rows of each cell add up to. Entry 2c is for the negatives of cell c, and the next for its positives. */
@@ -16,11 +17,15 @@ export interface CellTallies {
 
 const AMOUNTS = ['weights', 'costs'] as const
 
-export function emptyCellTallies(cells: number, fields: readonly Field[]): CellTallies {
+export function emptyCellTallies(
+  cells: number,
+  fields: readonly Field[],
+  zeros = freshZeros,
+): CellTallies {
   const [weights, costs] = AMOUNTS.map((field) =>
-    fields.includes(field) ? new Float64Array(4 * cells) : undefined,
+    fields.includes(field) ? zeros(4 * cells) : undefined,
   )
-  return { rows: new Float64Array(2 * cells), weights, costs }
+  return { rows: zeros(2 * cells), weights, costs }
 }
 
 export function asOneCell(tally: Tally): CellTallies {
@@ -34,18 +39,20 @@ export function asOneCell(tally: Tally): CellTallies {
 
 export const amountAt = (sums: Float64Array, entry: number) => sums[2 * entry] + sums[2 * entry + 1]
 
-function addAmount(sums: Float64Array, entry: number, term: number): void {
+export function addAmount(sums: Float64Array, entry: number, term: number): void {
   sums[2 * entry + 1] += lostInSum(sums[2 * entry], term)
   sums[2 * entry] += term
 }
 
-export function joinCellTallies(left: CellTallies, right: CellTallies): CellTallies {
-  const [weights, costs] = AMOUNTS.map((field) => {
-    const [sums, terms] = [left[field]?.slice(), right[field] ?? []]
-    for (let at = 0; sums && at < terms.length; at++) addAmount(sums, at >> 1, terms[at])
-    return sums
-  })
-  return { rows: left.rows.map((rows, entry) => rows + right.rows[entry]), weights, costs }
+/** Adds `terms` to `into`. */
+export function addCellTallies(into: CellTallies, terms: CellTallies): CellTallies {
+  const { rows } = into
+  for (let entry = 0; entry < rows.length; entry++) rows[entry] += terms.rows[entry]
+  for (const field of AMOUNTS) {
+    const [sums, own] = [into[field], terms[field]]
+    for (let at = 0; sums && own && at < own.length; at++) addAmount(sums, at >> 1, own[at])
+  }
+  return into
 }
 
 function countCells(cells: Floats, side: number, into: Float64Array): void {

@@ -59,14 +59,18 @@ function put(bits: Int32Array, index: number, kind: number, low: number, high: n
 }
 
 function putWhole(bits: Int32Array, index: number, value: number): void {
-  const low = value | 0
-  if (low === value) put(bits, index, WHOLE, low, low >> 31)
-  else if (Number.isNaN(value)) put(bits, index, MISSING, 0, 0)
-  else put(bits, index, WHOLE, low, Math.floor(value / 2 ** 32))
+  if (Number.isNaN(value)) put(bits, index, MISSING, 0, 0)
+  else put(bits, index, WHOLE, value | 0, Math.floor(value / 2 ** 32))
 }
 
 function putAllWhole(bits: Int32Array, numbers: ArrayLike<number>, rows: number): void {
-  for (let row = 0; row < rows; row++) putWhole(bits, row, numbers[row])
+  for (let row = 0; row < rows; row++) {
+    const value = numbers[row]
+    const low = value | 0
+    // Apart, so that the usual number is never boxed for a call.
+    if (low === value) put(bits, row, WHOLE, low, low >> 31)
+    else putWhole(bits, row, value)
+  }
 }
 
 /** Returns false if the name needs its text. */
@@ -194,7 +198,7 @@ export function hasText(key: number): boolean {
 }
 
 export const MISSING_KEY = /* @__PURE__ */ (() =>
-  keysOfNumbers([NaN], new Float64Array(1)).keys[0])()
+  keysOfNumbers(Float64Array.of(NaN), new Float64Array(1)).keys[0])()
 
 /** Keys that need no text, for names that are only compared. Two long names then differ by their 59-bit hash. */
 export function withoutTexts({ keys, texts }: Keys): Float64Array {

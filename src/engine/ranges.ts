@@ -5,6 +5,7 @@ import { type Backend, type Loaded, MAX_ROWS, type Tally } from '../backend/back
 import { Arena, type Space } from './arena.js'
 import { cutsFromSample, onlyKeyOf, rangesFor, samplePlaces } from './cuts.js'
 import { areAll, reusable, rowsFrom, widthOf } from './rows.js'
+import type { Zeros } from './scratch.js'
 import { keysAt, readRange, type Slice, sizeOf, slicesOf } from './slices.js'
 import { runRowsFor, Store, type Stored } from './store.js'
 import { rangeIn, rowsAt, type Tallies, talliesFrom, tallyAt } from './tallies.js'
@@ -17,6 +18,8 @@ const MAX_VALUES = 3 * MAX_ROWS
 export interface Engine {
   backend: Backend
   space: Space
+  /** Where a pass takes its columns from, if they are used up before it runs again. */
+  zeros?: Zeros
 }
 
 /** A range whose rows are in the backend's columns, or else one large tie, which needs no sort. */
@@ -43,6 +46,8 @@ export interface Walk extends Partial<Span> {
   /** What lies above the whole store. */
   above?: Tallies
   ascending?: boolean
+  /** Set where only the other columns are read. */
+  skipsKeys?: boolean
 }
 
 const knownTotals = new WeakMap<Stored, Tallies>()
@@ -54,11 +59,24 @@ export function runningTotalsOf(stored: Stored): Tallies {
   return totals
 }
 
+type Buffers = {
+  columns: ((length: number) => Float64Array)[]
+  classes: (length: number) => Uint8Array
+}
+
+const MAX_KEPT_COLUMNS = 4
+
+/** For each backend, those of the walks that have ended. One walk may lie inside another. */
+const idleBuffers = new WeakMap<Backend, Buffers[]>()
+
 /** Gives a function that adds the riders and texts to a range in the backend's columns. */
-function loaderOf({ backend, space: { disk } }: Engine, stored: Stored) {
+function loaderOf(
+  { backend, space: { disk } }: Engine,
+  stored: Stored,
+  { columns: buffers, classes: classBuffer }: Buffers,
+) {
   const { fields, runs, textRuns, riders = 0, namedBy = 0 } = stored
-  const buffers = Array.from({ length: riders + 1 }, () => reusable(Float64Array))
-  const classBuffer = reusable(Uint8Array)
+  while (buffers.length <= riders) buffers.push(reusable(Float64Array))
   return (index: number, { negatives, positives }: Loaded): Slice => {
     const rows = negatives + positives
     const columns = fields.map((field) => backend.columns[field].subarray(0, rows))
@@ -83,11 +101,27 @@ export function* walkRanges(
   stored: Stored,
   walk: Walk = {},
 ): Generator<StoredRange | Pause> {
+  const idle = idleBuffers.get(engine.backend) ?? []
+  idleBuffers.set(engine.backend, idle)
+  const buffers = idle.pop() ?? { columns: [], classes: reusable(Uint8Array) }
+  try {
+    yield* walkWith(engine, stored, walk, buffers)
+  } finally {
+    if (buffers.columns.length <= MAX_KEPT_COLUMNS) idle.push(buffers)
+  }
+}
+
+function* walkWith(
+  engine: Engine,
+  stored: Stored,
+  walk: Walk,
+  buffers: Buffers,
+): Generator<StoredRange | Pause> {
   const { fields, cuts, tallies, runs, textRuns } = stored
   const { start = 0, end = cuts.length + 1, ascending } = walk
   const { disk } = engine.space
   const totals = walk.above ? talliesFrom(tallies, walk.above) : runningTotalsOf(stored)
-  const load = loaderOf(engine, stored)
+  const load = loaderOf(engine, stored, buffers)
 
   for (let step = 0; step < end - start; step++) {
     const index = ascending ? start + step : end - 1 - step
@@ -100,7 +134,8 @@ export function* walkRanges(
     let tie = onlyKeyOf(cuts, index)
     if (tie === undefined && rows <= MAX_ROWS && values <= MAX_VALUES) {
       for (const [column, field] of fields.entries())
-        readRange(disk, runs, column, index, engine.backend.columns[field].subarray(0, rows))
+        if (column > 0 || !walk.skipsKeys)
+          readRange(disk, runs, column, index, engine.backend.columns[field].subarray(0, rows))
       let slice: Slice | undefined
       const slices = () => {
         slice ??= load(index, range)

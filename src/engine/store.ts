@@ -110,8 +110,8 @@ export class Store {
   /** Returns how many of the rows it took, which their texts may limit. */
   private hold(rows: Rows, most: number): number {
     const capacity = Math.min(most, this.runRows)
-    this.waiting ??= allocateRows(this.shape, capacity)
     let count = rows.classes.length
+    this.waiting = this.withRoom(this.waitingRows + count, capacity)
     if (rows.texts) {
       this.texts ??= new TextBuffer(capacity, TEXT_WORDS * this.runRows)
       count = this.texts.append(rows.texts, this.waitingRows)
@@ -121,6 +121,15 @@ export class Store {
     if (this.waitingRows >= SAMPLE_ROWS) this.beginWith(this.waiting)
     if (this.waitingRows === this.runRows || count < rows.classes.length) this.flush()
     return count
+  }
+
+  /** Most tables are small, so the whole buffer is made only for one that needs it. */
+  private withRoom(rows: number, capacity: number): Rows {
+    const { waiting } = this
+    if (waiting && waiting.classes.length >= rows) return waiting
+    const larger = allocateRows(this.shape, waiting || rows > SAMPLE_ROWS ? capacity : rows)
+    if (waiting) copyRows(sliceRows(waiting, 0, this.waitingRows), larger, 0)
+    return larger
   }
 
   private flush(): void {

@@ -1,7 +1,9 @@
 // From a cell's figures to its report. The whole table and every group go through here.
 
-import { RANKING_METRICS, SCALARS } from '../metrics/catalogue.js'
+import type { MetricName } from '../metrics/catalogue.js'
+import { METRICS, RANKING_METRICS, SCALARS } from '../metrics/catalogue.js'
 import { decisionOf, type OperatingPoint, operatingPointOf } from '../metrics/decision.js'
+import type { Interval } from '../metrics/interval.js'
 import { delongInterval, logInterval, logitInterval, wilsonIntervals } from '../metrics/interval.js'
 import type { CalibrationSums } from '../metrics/losses.js'
 import { benefitName, netBenefitsOf } from '../metrics/net-benefit.js'
@@ -78,6 +80,13 @@ function addProbabilities(
     : null
 }
 
+/** A replicate inflates a peak once more, so its interval also reaches as far below the figure as it does above. */
+function withoutPeakBias(model: CellModel, name: string, interval: Interval): Interval {
+  if (!METRICS[name as MetricName].isPeak) return interval
+  const mirrored = 2 * (model as unknown as Figures)[name] - interval.upper
+  return { ...interval, lower: Math.max(0, Math.min(interval.lower, mirrored)) }
+}
+
 /** Puts each interval beside its figure. */
 function addResampled(model: CellModel, intervals: Intervals, settings: Settings): void {
   const { operatingPoint: point, partialAuc, calibration, netBenefit } = model
@@ -85,7 +94,8 @@ function addResampled(model: CellModel, intervals: Intervals, settings: Settings
   for (const [name, interval] of Object.entries(intervals)) {
     if (ON_REQUEST.includes(name) && !isNamed(settings, name)) continue
     if (name === 'partialAuc' && partialAuc) partialAuc.interval = interval
-    else if (name in RANKING_METRICS) Object.assign(model, { [`${name}Interval`]: interval })
+    else if (name in RANKING_METRICS)
+      Object.assign(model, { [`${name}Interval`]: withoutPeakBias(model, name, interval) })
     else if (calibration && name in calibration)
       calibration.intervals = { ...calibration.intervals, [name]: interval }
     else if (point && name in point) Object.assign(point.intervals ?? {}, { [name]: interval })

@@ -2,6 +2,7 @@
 
 import type { CellBlocks } from '../backend/study-kernels.js'
 import { amountAt, type CellTallies } from '../engine/cells.js'
+import { freshZeros } from '../engine/scratch.js'
 import type { Totals } from '../metrics/fold.js'
 import type { ModelPlan } from '../metrics/model.js'
 import { scaledPoints } from '../metrics/prior.js'
@@ -107,15 +108,20 @@ export function cellTotalsFor(tallies: CellTotals, plan: Pick<ModelPlan, 'sample
 
 type Cursor = { moveTo(cell: number): Totals }
 
+/** `sums` is at the first cell's. `picked` are the only cells to visit. */
 function addCells(
   statistic: RowStatistic,
   { points, firsts, lasts }: CellBlocks,
   totals: Cursor,
   sums: Sums,
   width: number,
+  picked?: Uint32Array,
 ): void {
-  for (let cell = 0; cell < firsts.length; cell++, sums.at += width)
+  for (let at = 0, start = sums.at; at < (picked ?? firsts).length; at++) {
+    const cell = picked ? picked[at] : at
+    sums.at = start + cell * width
     addPoints(statistic, points, firsts[cell], lasts[cell], totals.moveTo(cell), sums)
+  }
 }
 
 function finishCells(
@@ -124,9 +130,13 @@ function finishCells(
   sums: Sums,
   width: number,
   into: Float64Array,
+  picked?: Uint32Array,
 ): Float64Array {
-  for (let cell = 0; cell < into.length; cell++, sums.at += width)
+  for (let at = 0, start = sums.at; at < (picked ?? into).length; at++) {
+    const cell = picked ? picked[at] : at
+    sums.at = start + cell * width
     into[cell] = finish(sums, totals.moveTo(cell))
+  }
   return into
 }
 
@@ -137,16 +147,16 @@ export class CellState {
   private readonly starts = [0]
   private readonly width: number
 
-  /** Without a `state`, it starts empty. */
+  /** `stateOf` gives the state that it starts with. */
   constructor(
     private readonly statistics: readonly RowStatistic[],
     private readonly cells: number,
-    state?: Float64Array,
+    stateOf: (length: number) => Float64Array = freshZeros,
   ) {
     for (const [at, each] of statistics.entries())
       this.starts.push(this.starts[at] + widthOfState(each))
     this.width = this.starts[statistics.length]
-    this.state = state ?? new Float64Array(cells * this.width)
+    this.state = stateOf(cells * this.width)
     this.sums = new Sums(this.state)
   }
 
@@ -155,7 +165,11 @@ export class CellState {
     return this.sums
   }
 
-  addBlocks(blocks: CellBlocks, totalsFor: ReturnType<typeof cellTotalsFor>): void {
+  addBlocks(
+    blocks: CellBlocks,
+    totalsFor: ReturnType<typeof cellTotalsFor>,
+    detailed?: Uint32Array,
+  ): void {
     const { negativeScale } = totalsFor({})
     const scaled =
       negativeScale === 1
@@ -169,6 +183,7 @@ export class CellState {
           totalsFor(statistic),
           this.sumsOf(0, at),
           this.width,
+          statistic.isBasic ? undefined : detailed,
         )
   }
 
@@ -190,7 +205,11 @@ export class CellState {
   }
 
   /** A column for each figure of each statistic, in their order. */
-  finish(totalsFor: (statistic: RowStatistic) => Cursor): Float64Array[] {
+  finish(
+    totalsFor: (statistic: RowStatistic) => Cursor,
+    zeros = freshZeros,
+    detailed?: Uint32Array,
+  ): Float64Array[] {
     return this.statistics.flatMap((statistic, at) =>
       Object.values(statistic.figures).map((finish) =>
         finishCells(
@@ -198,7 +217,8 @@ export class CellState {
           totalsFor(statistic),
           this.sumsOf(0, at),
           this.width,
-          new Float64Array(this.cells),
+          zeros(this.cells),
+          statistic.isBasic ? undefined : detailed,
         ),
       ),
     )
@@ -214,7 +234,7 @@ export function joinedState(
   cells: number,
   [first, ...others]: Float64Array[],
 ): CellState {
-  const joined = new CellState(statistics, cells, first)
+  const joined = new CellState(statistics, cells, first && (() => first))
   for (const state of others) joined.join(state)
   return joined
 }

@@ -3,7 +3,8 @@
 import type { Backend, Floats, Sum } from '../backend/backend.js'
 import type { Standings } from '../backend/study-kernels.js'
 import { STANDING_ROWS } from '../backend/study-kernels.js'
-import { addTo, sumOf } from '../backend/sum.js'
+import { lostInSum } from '../backend/sum.js'
+import { addAmount } from '../engine/cells.js'
 import { MAX_CLASSES } from '../input/classes.js'
 import { surprise } from '../metrics/losses.js'
 import type { Design } from './design.js'
@@ -13,15 +14,18 @@ export const DEFAULT_TOP_K = 2
 /** Probabilities that were rounded for a file still add up to 1 within this. */
 const SUM_TOLERANCE = 0.01 + 1e-12
 
+export const IN_TOP = 0
+export const LOSS = 1
+export const SQUARES = 2
+
 /** Of one cell, on one thread. */
 export interface ClassCounts {
   /** The class of each code, on the thread that counted. */
   classNames: readonly string[]
   /** Under each true class's code times MAX_CLASSES, plus the predicted one's: the weight of those rows, and how many have any. */
   outcomes: Map<number, Sum & { rows: number }>
-  inTop: Sum
-  loss: Sum
-  squares: Sum
+  /** The weight within the top k, the log loss and the squared errors, as `amountAt` reads them. */
+  sums: Float64Array
 }
 
 /** The twin of the kernel's. */
@@ -60,9 +64,7 @@ function readStandings(scores: Floats[], labels: Int32Array, start: number, into
 const emptyCounts = (classNames: readonly string[]): ClassCounts => ({
   classNames,
   outcomes: new Map(),
-  inTop: sumOf(0),
-  loss: sumOf(0),
-  squares: sumOf(0),
+  sums: new Float64Array(6),
 })
 
 export class ClassCounter {
@@ -107,14 +109,15 @@ export class ClassCounter {
       const key = labels[row] * MAX_CLASSES + (predictions[row] | 0)
       const outcome = counts.outcomes.get(key)
       if (outcome) {
-        addTo(outcome, weight)
+        outcome.error += lostInSum(outcome.value, weight)
+        outcome.value += weight
         outcome.rows++
       } else counts.outcomes.set(key, { value: weight, error: 0, rows: 1 })
       if (!hasScores) continue
-      addTo(counts.inTop, weight * +(ahead[row] < this.topK))
+      addAmount(counts.sums, IN_TOP, weight * +(ahead[row] < this.topK))
       const addsUp = Math.abs(mass[row] - 1) <= SUM_TOLERANCE
-      addTo(counts.loss, addsUp ? weight * surprise(own[row]) : NaN)
-      addTo(counts.squares, addsUp ? weight * squares[row] : NaN)
+      addAmount(counts.sums, LOSS, addsUp ? weight * surprise(own[row]) : NaN)
+      addAmount(counts.sums, SQUARES, addsUp ? weight * squares[row] : NaN)
     }
   }
 }

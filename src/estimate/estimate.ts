@@ -1,14 +1,15 @@
 // The estimator: from a sample's stores to every figure of every problem, in every cell.
 
 import {
+  addCellTallies,
   amountAt,
   asOneCell,
   type CellTallies,
   emptyCellTallies,
-  joinCellTallies,
 } from '../engine/cells.js'
 import type { Runner } from '../engine/pass.js'
 import { runningTotalsOf } from '../engine/ranges.js'
+import type { Zeros } from '../engine/scratch.js'
 import type { Stored } from '../engine/store.js'
 import { joinStored } from '../engine/store.js'
 import { rowsAt, tallyAt } from '../engine/tallies.js'
@@ -20,10 +21,11 @@ import type { Pair } from './comparison.js'
 import { countsClasses, type Design, hasPool, isPaired, problemStore } from './design.js'
 import { pairedVariances, placementShape, placementStore } from './paired.js'
 import type { Sample } from './sample.js'
+import type { Detail } from './sweep.js'
 import { type Dividing, statisticsFor, sweepingCells, tallyingCells } from './sweep.js'
 
 /** What is asked of one division. */
-export interface Asked {
+export interface Asked extends Detail {
   division: number
   /** One for each column of scores. */
   plans: ModelPlan[]
@@ -61,6 +63,7 @@ function* tallied(
   design: Design,
   stores: Stored[],
   divisions: number[],
+  zeros?: Zeros,
 ): Steps<Tallied[][]> {
   const dealt = divisions.filter((division) => design.divisions[division] > 1)
   const inputs = stores.map((stored) => ({ stored, plan: { design, divisions: dealt } }))
@@ -72,9 +75,9 @@ function* tallied(
     divisions.map((division) => {
       if (!dealt.includes(division))
         return { total: asOneCell(tallyAt(runningTotalsOf(stored), 0)) }
-      const above = [emptyCellTallies(design.divisions[division], stored.fields)]
+      const above = [emptyCellTallies(design.divisions[division], stored.fields, zeros)]
       for (const [span, own] of summaries[problem].entries())
-        above.push(joinCellTallies(above[span], own[dealt.indexOf(division)]))
+        above.push(addCellTallies(own[dealt.indexOf(division)], above[span]))
       return { total: above.pop() as CellTallies, above }
     }),
   )
@@ -101,12 +104,12 @@ export function* estimate(
   pairs: Pair[],
   folds: ModelPlan[] = [],
 ): Steps<{ estimates: Estimates[]; folded: Folded[] }> {
-  const { design, firstRows } = sample
+  const { design, firstRows, zeros } = sample
   const divisions = asked.map(({ division }) => division)
   const stores = asked[0].plans.map((_, problem) => sample.stores[problemStore(problem)])
   if (hasPool(design)) stores.push(joinStored(stores))
-  const tallies = yield* tallied(run, design, stores, divisions)
-  const dividings = asked.map(({ division, plans }, at): Dividing[] => {
+  const tallies = yield* tallied(run, design, stores, divisions, zeros)
+  const dividings = asked.map(({ division, plans, detailed }, at): Dividing[] => {
     const totals = tallies.map((own, problem) => ({
       ...own[at].total,
       squares: squaresOf(sample, division, problem),
@@ -120,6 +123,7 @@ export function* estimate(
       plan,
       totals: totals[problem],
       supports,
+      detailed,
     }))
   })
 
@@ -154,13 +158,13 @@ export function* estimate(
   }
 
   const estimates = dividings.map((own, at): Estimates => {
-    const columns = own.flatMap(({ division, plan, totals }, problem) => {
+    const columns = own.flatMap(({ division, plan, totals, detailed }, problem) => {
       const states = swept.summaries[problem].map(({ states }) => states[at])
       return joinedState(
         statisticsFor(design, problem, plan),
         design.divisions[division],
         states,
-      ).finish(cellTotalsFor(totals, plan))
+      ).finish(cellTotalsFor(totals, plan), zeros, detailed)
     })
     return {
       columns: columns.concat(variances[at] ?? []),

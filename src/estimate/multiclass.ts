@@ -1,7 +1,8 @@
 // From counts and areas to the multiclass figures, for a whole table and for a group alike.
 
 import type { Sum } from '../backend/backend.js'
-import { joinSums, sumOf, totalOf } from '../backend/sum.js'
+import { totalOf } from '../backend/sum.js'
+import { amountAt } from '../engine/cells.js'
 import { MAX_CLASSES } from '../input/classes.js'
 import { labelKey } from '../input/labels.js'
 import { confusionOf, type RatioOptions } from '../metrics/confusion.js'
@@ -9,7 +10,7 @@ import { wilsonInterval } from '../metrics/interval.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
 import type { Cell, Figures, Reading } from './cell.js'
 import type { ClassCounts } from './class-counts.js'
-import { DEFAULT_TOP_K } from './class-counts.js'
+import { DEFAULT_TOP_K, IN_TOP, LOSS, SQUARES } from './class-counts.js'
 import { averageOf, sum } from './means.js'
 import type { CellModel, ClassFigures, Multiclass } from './report.js'
 import { rankingOf } from './report.js'
@@ -94,7 +95,7 @@ export function multiclassOf<Model extends CellModel>(
   const wrong = sum(confusion.map(others))
   const predicted = names.map((_, index) => sum(confusion.map((row) => row[index])))
   const macro = averageOf(figures, settings)
-  const mean = (sums: Sum[]) => totalOf(sums.reduce(joinSums, sumOf(0))) / total
+  const mean = (entry: number) => sum(collected.map(({ sums }) => amountAt(sums, entry))) / total
   const { ci, level = DEFAULT_LEVEL } = settings
   return {
     classes: [...names],
@@ -119,9 +120,9 @@ export function multiclassOf<Model extends CellModel>(
       rocAucOvr: macro.rocAuc,
       rocAucOvo: oneVersusOne(problems.slice(0, names.length)),
       topK: settings.topK ?? DEFAULT_TOP_K,
-      topKAccuracy: mean(collected.map(({ inTop }) => inTop)),
-      logLoss: mean(collected.map(({ loss }) => loss)),
-      brier: mean(collected.map(({ squares }) => squares)),
+      topKAccuracy: mean(IN_TOP),
+      logLoss: mean(LOSS),
+      brier: mean(SQUARES),
     }),
   }
 }

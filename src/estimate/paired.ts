@@ -38,6 +38,8 @@ function addModel(placements: Float64Array, model: number, models: number): void
     placements[row] = placements[row] * models + model
 }
 
+const newNumbers = () => reusable(Float64Array)
+
 /** Gives a function that stores a slice's placements, which it overwrites. */
 export function placementStorer(
   design: Design,
@@ -46,7 +48,7 @@ export function placementStorer(
   firstRows: Float64Array,
   workspace: Workspace,
 ) {
-  const [take, { unit }] = [reusable(Float64Array), ridersOf(design)]
+  const [take, { unit }] = [workspace.shared(newNumbers), ridersOf(design)]
   return ({ classes, riders = [] }: Slice, cells: Floats | undefined, placements: Float64Array) => {
     const keys = writeRowNumbers(riders[unit], firstRows, take(classes.length))
     addModel(placements, model, design.scores)

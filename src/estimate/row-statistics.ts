@@ -1,6 +1,7 @@
 // Statistics that need more of a row than its score, its class and its weight.
 
 import type { Floats } from '../backend/backend.js'
+import type { StudyKernels } from '../backend/study-kernels.js'
 import { reusable } from '../engine/rows.js'
 import type { Slice } from '../engine/slices.js'
 import type { ModelPlan } from '../metrics/model.js'
@@ -14,6 +15,7 @@ export interface CellRows {
   cells?: Floats
   /** As in src/engine/placements.ts. */
   placements(): Float64Array
+  study?: StudyKernels
   /** Gives the statistic's sums in this cell. */
   sumsOf(cell: number): Sums
 }
@@ -49,16 +51,13 @@ export function expectedLoss(plan: ModelPlan, rider: number): RowStatistic {
 
 function addByClass(
   values: Float64Array,
-  weights: Floats | undefined,
   labels: Floats,
   cells: Floats | undefined,
   classes: number,
   into: Float64Array,
 ): void {
   for (let row = 0; row < values.length; row++)
-    into[(cells ? (cells[row] | 0) * classes : 0) + (labels[row] | 0)] += weights
-      ? values[row] * weights[row]
-      : values[row]
+    into[(cells ? (cells[row] | 0) * classes : 0) + (labels[row] | 0)] += values[row]
 }
 
 /**
@@ -69,9 +68,13 @@ export function oneVersusOne(rider: number, classes: number, supports: Float64Ar
   const take = reusable(Float64Array)
   return {
     sums: 1,
-    addRows({ slice: { negatives, weights, riders = [] }, cells, placements, sumsOf }) {
+    addRows({ slice: { negatives, weights, riders = [] }, cells, placements, sumsOf, study }) {
       const lost = take(supports.length).fill(0)
-      addByClass(placements().subarray(0, negatives), weights, riders[rider], cells, classes, lost)
+      const values = placements().subarray(0, negatives)
+      if (weights) for (let row = 0; row < negatives; row++) values[row] *= weights[row]
+      if (study && !cells)
+        lost.set(study.sumByCode(riders[rider].subarray(0, negatives), values, classes))
+      else addByClass(values, riders[rider], cells, classes, lost)
       for (let at = 0; at < lost.length; at++)
         if (lost[at] > 0) sumsOf(Math.floor(at / classes)).add(0, lost[at] / supports[at])
     },

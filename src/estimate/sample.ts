@@ -3,6 +3,7 @@
 import type { Floats } from '../backend/backend.js'
 import { MAX_CUTS } from '../backend/backend.js'
 import { rangesFor, samplePlaces } from '../engine/cuts.js'
+import type { Engine } from '../engine/ranges.js'
 import { indicesWhere, pickRows, type Rows, reusable, withoutWeightless } from '../engine/rows.js'
 import { SINGLE_RANGE_ROWS } from '../engine/sweep.js'
 import type { Shapes, Stores, Workspace } from '../engine/workspace.js'
@@ -29,7 +30,7 @@ export interface RowSums {
 }
 
 /** Rows that have been scanned. */
-export interface Sample {
+export interface Sample extends Pick<Engine, 'zeros'> {
   design: Design
   stores: Stores
   /** From each thread. */

@@ -3,11 +3,11 @@
 
 import type { Backend, Floats, Points } from '../backend/backend.js'
 import {
+  addCellTallies,
   asOnlyCell,
   type CellTallies,
   Dealer,
   emptyCellTallies,
-  joinCellTallies,
   tallyCells,
 } from '../engine/cells.js'
 import type { Pass } from '../engine/pass.js'
@@ -21,11 +21,17 @@ import { type ModelPlan, modelFold, statisticsOf } from '../metrics/model.js'
 import { ranking } from '../metrics/ranking.js'
 import { CellState, type CellTotals, cellTotalsFor } from './cell-state.js'
 import { type Design, isPaired, ridersOf } from './design.js'
+import { fieldsFor } from './frame.js'
 import { placementStorer } from './paired.js'
 import { expectedLoss, oneVersusOne, type RowStatistic } from './row-statistics.js'
 
+export interface Detail {
+  /** The cells that get every figure, where the others need only the basic ones. */
+  detailed?: Uint32Array
+}
+
 /** One problem, in one division. */
-export interface Dividing {
+export interface Dividing extends Detail {
   /** Its place among the design's. */
   division: number
   plan: ModelPlan
@@ -50,10 +56,10 @@ export interface SweepSummary {
 
 /** The totals that reports need, as figures. */
 const TOTALS: RowStatistic = {
+  isBasic: true,
   figures: {
     positive: (_, { positive }) => positive,
     negative: (_, { negative }) => negative,
-    positiveCost: (_, { positiveCost }) => positiveCost,
     positiveSize: (_, { positiveSize = NaN }) => positiveSize,
     negativeSize: (_, { negativeSize = NaN }) => negativeSize,
   },
@@ -69,6 +75,7 @@ export function statisticsFor(
   const { label, breakEven } = ridersOf(design)
   return [
     TOTALS,
+    { figures: { positiveCost: (_, { positiveCost }) => positiveCost } },
     ...statisticsOf(plan),
     ...(breakEven >= 0 ? [expectedLoss(plan, breakEven)] : []),
     ...(label >= 0 ? [oneVersusOne(label, design.scores, supports)] : []),
@@ -82,9 +89,9 @@ export const tallyingCells: Pass<{ design: Design; divisions: number[] }, CellTa
   *run({ stored, span, plan: { design, divisions }, workspace }) {
     const { cells } = ridersOf(design)
     const all = divisions.map((division) =>
-      emptyCellTallies(design.divisions[division], stored.fields),
+      emptyCellTallies(design.divisions[division], stored.fields, workspace.engine.zeros),
     )
-    for (const range of walkRanges(workspace.engine, stored, span)) {
+    for (const range of walkRanges(workspace.engine, stored, { ...span, skipsKeys: true })) {
       for (const slice of range?.slices() ?? []) {
         for (const [at, tallies] of all.entries())
           tallyCells(
@@ -110,23 +117,28 @@ const tools = new WeakMap<object, ReturnType<typeof toolsOf>>()
 /** Gives a function that adds a sorted range to one division's state. `whole` are the range's own points. */
 function dividerOf(
   { design, problem, firstRows }: SweepPlan,
-  { division, plan, totals, supports }: Dividing,
+  { division, plan, totals, supports, detailed }: Dividing,
   given: CellTallies | undefined,
   workspace: Workspace,
 ) {
-  const { backend } = workspace.engine
+  const { backend, zeros } = workspace.engine
   // Kept with the backend, since a pass over groups makes thousands of sweeps.
   const { dealer, takePlacements } = tools.get(backend) ?? toolsOf(backend)
   tools.set(backend, { dealer, takePlacements })
   const riders = ridersOf(design)
   const rider = riders.cells[division]
   const statistics = statisticsFor(design, problem, plan, supports)
-  const state = new CellState(statistics, design.divisions[division])
+  const state = new CellState(statistics, design.divisions[division], zeros)
   const totalsFor = cellTotalsFor(totals, plan)
   const store = isPaired(design) && placementStorer(design, problem, division, firstRows, workspace)
   const needsRows = store || statistics.some(({ addRows }) => addRows)
   // What was given may be another task's too.
-  const above = given && joinCellTallies(given, { rows: new Float64Array(given.rows.length) })
+  const above =
+    given &&
+    addCellTallies(
+      emptyCellTallies(given.rows.length / 2, fieldsFor(design.settings), zeros),
+      given,
+    )
 
   function blocksOf(range: StoredRange, whole?: Points) {
     if (!above) return asOnlyCell(whole as Points)
@@ -137,7 +149,7 @@ function dividerOf(
 
   function* add(range: StoredRange, whole?: Points): Work {
     const blocks = blocksOf(range, whole)
-    state.addBlocks(blocks, totalsFor)
+    state.addBlocks(blocks, totalsFor, detailed)
     for (const slice of needsRows ? range.slices() : []) {
       const cells = slice.riders?.[rider]
       const into = takePlacements(slice.keys.length)
@@ -145,7 +157,7 @@ function dividerOf(
         cells
           ? dealer.placementsOf(slice, cells, blocks.points, into)
           : placementsOf(slice, blocks.points, backend, into)
-      state.addRows({ slice, cells, placements })
+      state.addRows({ slice, cells, placements, study: backend.study })
       if (store) store(slice, cells, placements())
       yield PAUSE
     }

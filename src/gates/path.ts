@@ -40,7 +40,7 @@ export function stepsTo(holder: unknown, words: readonly string[]): Step[] | und
     return rest && [words[0], ...rest]
   }
   for (let end = 1; end <= words.length; end++) {
-    const rest = stepsTo(holder[0], words.slice(end))
+    const rest = holder.map((each) => stepsTo(each, words.slice(end))).find(Boolean)
     if (rest) return [{ chosen: words.slice(0, end).join('.') }, ...rest]
   }
   return undefined

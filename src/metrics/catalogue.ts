@@ -16,7 +16,7 @@ export const RANKING_METRICS = {
   gini: { title: 'Gini' },
   averagePrecision: { title: 'Average precision' },
   prAuc: { title: 'PR AUC (trapezoid)' },
-  ks: { title: 'KS' },
+  ks: { title: 'KS', isPeak: true },
   ...SCALARS,
 } satisfies Record<string, Metric>
 

@@ -1,5 +1,9 @@
-import { hasBothClasses, lastBetween } from './fold.js'
+import type { Points } from '../backend/backend.js'
+import { hasBothClasses } from './fold.js'
 import type { Scalar } from './metric.js'
+
+const gapAt = ({ tp, fp }: Points, point: number, positive: number, negative: number) =>
+  1 - tp[point] / positive - fp[point] / negative
 
 /** Down the sweep the false positive rate rises and the miss rate falls, so the lesser peaks where they meet. */
 export const equalErrorRate: Scalar = {
@@ -8,12 +12,19 @@ export const equalErrorRate: Scalar = {
   maxima: 1,
   isSampled: true,
 
-  add({ tp, fp }, first, last, { positive, negative }, sums) {
-    const gapAt = (point: number) => 1 - tp[point] / positive - fp[point] / negative
-    if (!(gapAt(first) > 0)) return sums.raise(0, 1 - tp[first] / positive)
-    const before = lastBetween(first, last, (point) => gapAt(point) > 0)
-    if (before === last) return sums.raise(0, fp[last] / negative)
-    const share = gapAt(before) / (gapAt(before) - gapAt(before + 1))
+  add(points, first, last, { positive, negative }, sums) {
+    const { tp, fp } = points
+    if (!(gapAt(points, first, positive, negative) > 0))
+      return sums.raise(0, 1 - tp[first] / positive)
+    if (gapAt(points, last, positive, negative) > 0) return sums.raise(0, fp[last] / negative)
+    let before = first
+    for (let after = last; after - before > 1; ) {
+      const middle = (before + after) >> 1
+      if (gapAt(points, middle, positive, negative) > 0) before = middle
+      else after = middle
+    }
+    const gap = gapAt(points, before, positive, negative)
+    const share = gap / (gap - gapAt(points, before + 1, positive, negative))
     sums.raise(0, (fp[before] + share * (fp[before + 1] - fp[before])) / negative)
   },
 

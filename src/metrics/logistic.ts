@@ -1,6 +1,7 @@
 // Logistic fits of the label on one number, x, by Newton's method. A fit is a generator: it yields
 // a line, and is given the sums over all rows at that line.
 
+import type { FitLine, FitSums } from '../backend/study-kernels.js'
 import { logitOf } from './probability.js'
 
 const MAX_STEPS = 60
@@ -8,15 +9,6 @@ const MAX_STEPS = 60
 const LAST_STEP = 1e-6
 /** A loss that is higher by less than this share is level, to rounding. */
 const LOSS_SLACK = 1e-10
-
-/** The log odds are `offset + slope * x`. */
-export interface FitLine {
-  offset: number
-  slope: number
-}
-
-/** By weight: the log loss, the residual times 1 and x, and the variance times 1, x and x². */
-export type FitSums = [loss: number, r: number, rx: number, v: number, vx: number, vxx: number]
 
 export interface Estimate {
   value: number
@@ -28,7 +20,7 @@ export const NO_ESTIMATE: Estimate = { value: NaN, standardError: NaN }
 export type Fit<Result> = Generator<FitLine, Result, FitSums>
 
 /** Of the rows from `start` up to `end`, which are all of the class `label`. An x of NaN leaves its row out. */
-export function sumsOf(
+export function sumFit(
   xs: Float64Array,
   weights: ArrayLike<number> | undefined,
   [start, end]: [number, number],
@@ -79,7 +71,10 @@ export function* fitOffset(
 }
 
 /** The slope, with the offset free. A step that raises the loss is halved. */
-export function* fitSlope(start: FitLine, known?: FitSums): Fit<Estimate> {
+export function* fitSlope(
+  start: FitLine,
+  known?: FitSums,
+): Fit<{ estimate: Estimate; line: FitLine } | undefined> {
   let line = start
   let sums = known ?? (yield line)
   for (let steps = 0; steps < MAX_STEPS; ) {
@@ -91,7 +86,10 @@ export function* fitSlope(start: FitLine, known?: FitSums): Fit<Estimate> {
     const offsetStep = r / v - mean * slopeStep
     // Measured by how far it moves the log odds, so that the scale of x does not matter.
     if (Math.abs(r / v) + Math.abs(slopeStep) * Math.sqrt(information / v) < LAST_STEP)
-      return { value: line.slope + slopeStep, standardError: information ** -0.5 }
+      return {
+        estimate: { value: line.slope + slopeStep, standardError: information ** -0.5 },
+        line: { offset: line.offset + offsetStep, slope: line.slope + slopeStep },
+      }
     const from = line
     for (let share = 1; steps++ < MAX_STEPS; share /= 2) {
       line = { offset: from.offset + share * offsetStep, slope: from.slope + share * slopeStep }
@@ -99,5 +97,5 @@ export function* fitSlope(start: FitLine, known?: FitSums): Fit<Estimate> {
       if (sums[0] <= loss * (1 + LOSS_SLACK)) break
     }
   }
-  return NO_ESTIMATE
+  return undefined
 }

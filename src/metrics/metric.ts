@@ -6,6 +6,8 @@ export interface Metric {
   isLowerBetter?: boolean
   /** Whether it is in the units of costs, and not a rate. */
   isAmount?: boolean
+  /** Whether it is the greatest over all thresholds, which chance inflates. */
+  isPeak?: boolean
 }
 
 /** A metric that every model gets, with the sums that it is made from. */

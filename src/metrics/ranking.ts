@@ -73,6 +73,7 @@ const perPositive = (sums: Sums, slot: number, totals: Weights) =>
 export const ranking: Statistic<keyof Ranking> = {
   sums: 3,
   maxima: 1,
+  isBasic: true,
 
   add(points, first, last, totals, sums) {
     if (!hasBothClasses(totals)) return

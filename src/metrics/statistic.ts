@@ -60,6 +60,8 @@ export type Finish = (sums: Sums, totals: Totals) => number
 
 export interface Statistic<Name extends string = string> extends Summing {
   figures: Record<Name, Finish>
+  /** Set where even a group that is not shown needs it, for the means over groups. */
+  isBasic?: boolean
 }
 
 /** How many numbers one cell's state takes. */

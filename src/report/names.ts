@@ -7,14 +7,18 @@ import type { Findings } from './report.js'
 /** The longest name in a sentence, or in a page's table. */
 export const PAGE_NAME_WIDTH = 40
 
-/** Marks, joiners, skin tones and what is joined to an emoji take no room of their own. */
-const WIDTHLESS = '\\u200d\\p{Extended_Pictographic}|[\\p{Mn}\\p{Me}\\p{Cf}\\p{Emoji_Modifier}]'
+// As text, since a start would otherwise wait for Unicode's tables.
+const PICTURE = '\\p{Extended_Pictographic}[\\ufe0f\\p{Emoji_Modifier}]?'
+/** Pictures that are joined into one, or a symbol that a selector draws as an emoji. */
+const ONE_EMOJI = `${PICTURE}(?:\\u200d${PICTURE})+|.\\ufe0f`
+const WIDTHLESS = '[\\p{Mn}\\p{Me}\\p{Cf}\\p{Emoji_Modifier}]'
 
 /** The terminal columns that unstyled text takes up. string-width would add 40 ms to every start. */
 export function widthOf(text: string): number {
   if (/^[ -\u02ff]*$/.test(text)) return text.length
-  // This selector draws a narrow symbol as a wide emoji.
-  const shown = text.replace(/.\ufe0f(?!\u200d)/gu, '  ').replace(new RegExp(WIDTHLESS, 'gu'), '')
+  const shown = text
+    .replace(new RegExp(ONE_EMOJI, 'gu'), '  ')
+    .replace(new RegExp(WIDTHLESS, 'gu'), '')
   return [...shown].reduce((width, each) => width + eastAsianWidth(each.codePointAt(0) ?? 0), 0)
 }
 

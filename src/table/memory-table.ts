@@ -117,6 +117,7 @@ export interface MemoryTable extends Header {
 /** Of the fields of nested records, it offers those that the options name. */
 export function memoryTable(name: string, data: TableData, options: TableOptions): MemoryTable {
   const { rows, columns } = ownColumnsOf(data)
+  if (rows === 0) throw new RocsweepError('EMPTY_INPUT', `There are no rows in ${name}.`)
   if (columns.length > MAX_COLUMNS)
     throw new RocsweepError(
       'LIMIT_EXCEEDED',

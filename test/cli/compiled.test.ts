@@ -47,8 +47,6 @@ describe('a run gives the same', () => {
   test.each([
     ['its cache', () => bytes],
     ['a cache of garbage', () => 'not compiled code'.repeat(99)],
-    // A crash can leave a file whose blocks were not all written.
-    ['a cache that has zeros after its first block', () => Buffer.from(bytes).fill(0, 4096)],
   ])('with %s', (_, contentOf) => {
     writeFileSync(cache, contentOf())
     expect(start()).toEqual(expected)

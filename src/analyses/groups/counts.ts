@@ -2,7 +2,8 @@
 // found no label for count here, and nowhere else.
 
 import type { Floats } from '../../backend/backend.js'
-import { countOnes } from '../../engine/rows.js'
+import { countOnes, reusable } from '../../engine/rows.js'
+import { freshZeros } from '../../engine/scratch.js'
 import type { Frame } from '../../estimate/frame.js'
 import { type ReferenceBins, stabilityOf } from '../../metrics/psi.js'
 import type { Setup } from '../analysis.js'
@@ -26,6 +27,7 @@ export function emptyCounts(
   slicing: number,
   length: number,
   nameOf: (group: number) => string | null | undefined,
+  zeros = freshZeros,
 ): GroupCounts {
   const { referenceBins = [], segmentBins } = setup.settings
   const segments = segmentBins?.[slicing]
@@ -37,13 +39,27 @@ export function emptyCounts(
     })
     return { earlier, now: earlier.map(({ edges }) => emptyBins(edges)) }
   })
-  const [rows, positives, unlabelled] = [0, 1, 2].map(() => new Float64Array(length))
+  const [rows, positives, unlabelled] = [0, 1, 2].map(() => zeros(length))
   return { rows, positives, unlabelled, drifts }
 }
 
+/** Four rows' loads go ahead of their stores, which would otherwise wait for each other. */
 function countClasses(classes: Uint8Array, cells: Floats, into: Int32Array): void {
-  for (let row = 0; row < classes.length; row++) into[2 * (cells[row] | 0) + classes[row]]++
+  let row = 0
+  for (; row + 4 <= classes.length; row += 4) {
+    const first = 2 * (cells[row] | 0) + classes[row]
+    const second = 2 * (cells[row + 1] | 0) + classes[row + 1]
+    const third = 2 * (cells[row + 2] | 0) + classes[row + 2]
+    const fourth = 2 * (cells[row + 3] | 0) + classes[row + 3]
+    into[first]++
+    into[second]++
+    into[third]++
+    into[fourth]++
+  }
+  for (; row < classes.length; row++) into[2 * (cells[row] | 0) + classes[row]]++
 }
+
+const takeCounts = /* @__PURE__ */ reusable(Int32Array)
 
 function addSizes(
   classes: Uint8Array,
@@ -51,7 +67,7 @@ function addSizes(
   rows: Float64Array,
   positives: Float64Array,
 ): void {
-  const counts = new Int32Array(2 * rows.length)
+  const counts = takeCounts(2 * rows.length).fill(0)
   if (cells) countClasses(classes, cells, counts)
   else counts.set([classes.length - countOnes(classes), countOnes(classes)])
   for (let group = 0; group < rows.length; group++) {

@@ -26,7 +26,14 @@ import { estimatedIn, type Reporting } from './report.js'
 import { slicingsOf } from './slicing.js'
 import { type Judged, LEAST_SHARE_JUDGED, worseGroups } from './standing.js'
 import { objectsOf, rowMaker, rowShape, rowStore, tableOf } from './stored.js'
-import { acrossGroupsOf, emptySummary, joinSummaries, type Summary, summarise } from './summary.js'
+import {
+  acrossGroupsOf,
+  emptySummary,
+  joinSummaries,
+  leastShown,
+  type Summary,
+  summarise,
+} from './summary.js'
 import {
   type GroupTable,
   groupPlansOf,
@@ -52,16 +59,22 @@ function divisionsOf(setup: Setup): number[] {
 export const askedForListed = (setup: Setup, plans: ModelPlan[]): Asked[] =>
   divisionsOf(setup).flatMap((division) => (division > 0 ? { division, plans } : []))
 
+/** For each slicing, what this thread knows of the least rows that a group needs to be shown. */
+const newLeasts = (): number[] => []
+
 const grouping: Pass<{ plan: SlicingPlan; firstRows: Float64Array; isListed: boolean }, Summary> = {
   name: 'groups',
   stage: 'grouping',
   *run({ stored, span, plan: { plan, firstRows, isListed }, workspace }) {
     const summary = emptySummary(plan)
+    const leasts = workspace.shared(newLeasts)
     for (const groups of walkGroups(workspace, stored, span)) {
       yield PAUSE
       if (!groups) continue
-      const table = yield* tableOf(workspace.engine, groups, plan, firstRows)
+      const table = yield* tableOf(workspace, groups, plan, firstRows, leasts[plan.place] ?? 0)
       summarise(table, plan, summary)
+      if (!isListed)
+        leasts[plan.place] = Math.max(leasts[plan.place] ?? 0, leastShown(summary, plan))
       if (isListed) workspace.add(listStore(plan.place), listRows(table, plan))
     }
     return summary

@@ -9,6 +9,7 @@ import { runningLocally } from '../../engine/local-run.js'
 import type { Runner } from '../../engine/pass.js'
 import type { Engine } from '../../engine/ranges.js'
 import { indicesWhere, type Rows, reusable } from '../../engine/rows.js'
+import { freshZeros, Scratch } from '../../engine/scratch.js'
 import type { StoreShape } from '../../engine/store.js'
 import { PAUSE, type Steps, type Work } from '../../engine/work.js'
 import { Workspace } from '../../engine/workspace.js'
@@ -77,6 +78,7 @@ export function rowMaker(setup: Setup): (frame: Frame, areLabelled: boolean) => 
 function* framesOf(
   groups: Groups,
   { setup, reading }: SlicingPlan,
+  zeros = freshZeros,
 ): Generator<[Frame, areLabelled: boolean]> {
   const { classNames } = reading
   const { scores } = setup
@@ -102,8 +104,9 @@ function* framesOf(
       costFp: own.costFp,
       costFn: own.costFn,
       units: own.units,
-      cells: [groups.count > 1 ? new Float64Array(groups.members as Int32Array) : undefined],
+      cells: [groups.count > 1 ? zeros(classes.length) : undefined],
     }
+    frame.cells?.[0]?.set(groups.members as Int32Array)
     if (!own.isUnlabelled?.includes(1)) yield [frame, true]
     else
       for (const mark of [0, 1])
@@ -140,6 +143,7 @@ function* withSample<Result>(
       stores: workspace.finish(),
       sums: [collector.finish()],
       firstRows: Float64Array.from(firstRows),
+      zeros: engine.zeros,
       ...known,
     }
     return yield* runningLocally(engine, (run) => use(run, sample))
@@ -208,21 +212,31 @@ export function objectsOf(
   return classesIn(0) && Array.from(groups, (group) => ({ classes: classesIn(group) }))
 }
 
-/** `firstRows` are the whole table's. */
+const newScratch = () => new Scratch()
+
+/**
+ * `firstRows` are the whole table's. A group with fewer rows than `leastDetailed` gets only the basic figures.
+ * The result lasts until the next.
+ */
 export function* tableOf(
-  engine: Engine,
+  workspace: Workspace,
   groups: Groups,
   plan: SlicingPlan,
   firstRows: Float64Array,
+  leastDetailed: number,
 ): Work<GroupTable> {
   const { setup, reading } = plan
   const { count, names } = groups
-  const counts = emptyCounts(setup, plan.place, count, (group) => nameAt(names, group))
+  const { engine } = workspace
+  const scratch = workspace.shared(newScratch)
+  scratch.reset()
+  const { zeros } = scratch
+  const counts = emptyCounts(setup, plan.place, count, (group) => nameAt(names, group), zeros)
   /** Where the rows are one slice, which cannot be read again once the backend has been used. */
   const kept: Frame[] = []
   let rows = 0
   function* counted(): Generator<Frame> {
-    for (const [frame, areLabelled] of framesOf(groups, plan)) {
+    for (const [frame, areLabelled] of framesOf(groups, plan, zeros)) {
       countRows(setup, frame, frame.cells?.[0], areLabelled, counts)
       if (areLabelled && groups.members) kept.push(frame)
       if (areLabelled) yield frame
@@ -237,10 +251,17 @@ export function* tableOf(
     rows += groups.negatives[group] + groups.positives[group]
   const settings = isResampled(setup) ? { ...setup.settings, ci: undefined } : setup.settings
   const design = { ...setup, settings, rows, divisions: [count] }
-  const asked = [{ division: 0, plans: reading.problems.map(({ plan }) => plan) }]
+  const detailed =
+    leastDetailed > 0
+      ? indicesWhere(
+          count,
+          (group) => groups.negatives[group] + groups.positives[group] >= leastDetailed,
+        )
+      : undefined
+  const asked = [{ division: 0, detailed, plans: reading.problems.map(({ plan }) => plan) }]
   const { classNames, pairs } = reading
   const { estimates } = yield* withSample(
-    engine,
+    { ...engine, zeros },
     design,
     counted(),
     { classNames },

@@ -1,9 +1,10 @@
 // What is kept of a slicing however many groups it has: counts, sums, and a few groups' lines.
 
 import type { Sum } from '../../backend/backend.js'
-import { addAll, joinSums, sumOf, totalOf } from '../../backend/sum.js'
+import { addAll, addTo, joinSums, sumOf, totalOf } from '../../backend/sum.js'
 import { type Keys, nameAt } from '../../engine/keys.js'
 import { compareNames } from '../../engine/name-order.js'
+import { reusable } from '../../engine/rows.js'
 import type { CellObjects } from '../../estimate/cell.js'
 import type { MainFigures } from '../../estimate/report.js'
 import { plainName } from '../../input/dictionary.js'
@@ -133,20 +134,52 @@ function writeWeights(
     'positiveSize',
     'negativeSize',
   ].map((name) => columns[places[name]])
+  let [ranked, small] = [0, 0]
   for (let group = 0; group < into.length; group++) {
     const isRanked = +(positive[group] > 0) & +(negative[group] > 0)
     into[group] = isRanked * (positive[group] + negative[group])
-    means.ranked += isRanked
-    means.small += isRanked & +(Math.min(positives[group], negatives[group]) < FEW_FOR_INTERVAL)
+    ranked += isRanked
+    small +=
+      isRanked & (+(positives[group] < FEW_FOR_INTERVAL) | +(negatives[group] < FEW_FOR_INTERVAL))
   }
+  means.ranked += ranked
+  means.small += small
 }
 
-function writeProducts(left: Float64Array, right: Float64Array, into: Float64Array): void {
-  for (let group = 0; group < into.length; group++) into[group] = left[group] * right[group] || 0
+/** Adds to the SUMS_PER_FIGURE sums of one figure. `origin` is the whole table's. */
+function addFigures(
+  figures: Float64Array,
+  weights: Float64Array,
+  origin: number,
+  into: Sum[],
+): void {
+  let [weighted, distances, squares] = [0, 0, 0]
+  for (let group = 0; group < figures.length; group++) {
+    if (weights[group] === 0) continue
+    const distance = figures[group] - origin
+    weighted += weights[group] * figures[group]
+    distances += distance
+    squares += distance * distance
+  }
+  for (const [at, sum] of [weighted, distances, squares].entries()) addTo(into[at], sum)
 }
 
-function writeDistances(figures: Float64Array, origin: number, into: Float64Array): void {
-  for (let group = 0; group < into.length; group++) into[group] = figures[group] - origin || 0
+function countAbove0(values: Float64Array): number {
+  let count = 0
+  for (let at = 0; at < values.length; at++) count += +(values[at] > 0)
+  return count
+}
+
+/** A group with fewer rows than this can be neither shown nor judged. */
+export function leastShown(
+  { shown, largestRanked }: Summary,
+  { slicing, setup, leastJudged }: SlicingPlan,
+): number {
+  if (isOrdered(slicing) || setup.settings.referenceGroup !== undefined) return 0
+  return Math.min(
+    leastJudged,
+    ...[shown, largestRanked].map((list) => list[mostShown(slicing) - 1]?.merit ?? 0),
+  )
 }
 
 function writeRankedRows(rows: Float64Array, weights: Float64Array, into: Float64Array): void {
@@ -186,15 +219,17 @@ function writeMatches(
   }
 }
 
+const [takeWeights, takeTerms] = /* @__PURE__ */ [reusable(Float64Array), reusable(Float64Array)]
+
 export function summarise(table: GroupTable, plan: SlicingPlan, into: Summary): void {
   const { names, columns, objects = [] } = table
   const { slicing, whole } = plan
   const { referenceGroup } = plan.setup.settings
   const count = names.keys.length
-  const [weights, terms] = [new Float64Array(count), new Float64Array(count)]
+  const [weights, terms] = [takeWeights(count), takeTerms(count).fill(0)]
   const most = mostShown(slicing)
   into.groups += count
-  for (let group = 0; group < count; group++) into.labelled += +(columns[ROWS][group] > 0)
+  into.labelled += countAbove0(columns[ROWS])
   for (const [group, own] of objects.entries()) into.objects.push([nameAt(names, group), own])
   if (isOrdered(slicing)) shortlist(into.shown, table, most, terms, lastFirst)
   else shortlist(into.shown, table, most, columns[ROWS])
@@ -207,16 +242,13 @@ export function summarise(table: GroupTable, plan: SlicingPlan, into: Summary): 
   for (const [problem, means] of into.means.entries()) {
     writeWeights(columns, places[problem], weights, means)
     addAll(means.sums[0], weights, 0, count)
-    for (const [figure, name] of FIGURES.entries()) {
-      const figures = columns[places[problem][name]]
-      const [weighted, distances, squares] = means.sums.slice(firstSum(figure))
-      writeProducts(weights, figures, terms)
-      addAll(weighted, terms, 0, count)
-      writeDistances(figures, whole[problem][name], terms)
-      addAll(distances, terms, 0, count)
-      writeProducts(terms, terms, terms)
-      addAll(squares, terms, 0, count)
-    }
+    for (const [figure, name] of FIGURES.entries())
+      addFigures(
+        columns[places[problem][name]],
+        weights,
+        whole[problem][name],
+        means.sums.slice(firstSum(figure)),
+      )
     if (problem > 0 || isOrdered(slicing)) continue
     writeRankedRows(columns[ROWS], weights, terms)
     shortlist(into.largestRanked, table, most, terms)

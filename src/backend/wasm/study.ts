@@ -21,6 +21,7 @@ type Kernel =
   | 'placeInCells'
   | 'placeRows'
   | 'spreadPlacements'
+  | 'sumByCode'
   | 'sumFit'
   | 'sumLosses'
   | 'sumPlacements'
@@ -47,6 +48,8 @@ function studyOn(kernels: Kernels): StudyKernels {
     { length: 7 },
     (_, column) => result.subarray(column * STANDING_ROWS, (column + 1) * STANDING_ROWS),
   )
+
+  let dealtCells = 0
 
   /** Where the kernels can read these values, which are copied to `spare` unless they already can. */
   function addressOf(values: Floats, spare: Float64Array): number {
@@ -85,6 +88,7 @@ function studyOn(kernels: Kernels): StudyKernels {
 
     deal(cells, negatives, above) {
       const count = above.length / 2
+      dealtCells = count
       given.set(cells)
       counts.set(above)
       kernels.deal(negatives, cells.length, count)
@@ -107,7 +111,7 @@ function studyOn(kernels: Kernels): StudyKernels {
     },
 
     placeInCells(negatives, rows) {
-      kernels.placeInCells(negatives, rows)
+      kernels.placeInCells(negatives, dealtCells)
       return result.subarray(0, rows)
     },
 
@@ -145,27 +149,27 @@ function studyOn(kernels: Kernels): StudyKernels {
       return sums
     },
 
-    fitter({ keys, weights, negatives }, { logits = false, oddsFactor = 1 }, centre) {
+    logitsOf(scores, { logits = false, oddsFactor = 1 }, centre) {
       kernels.writeLogits(
-        addressOf(keys, given),
-        keys.length,
+        addressOf(scores, given),
+        scores.length,
         +logits,
         Math.log(oddsFactor),
         centre,
       )
-      const ofWeights = weights ? addressOf(weights, given) : 0
-      return (offset, slope) =>
-        [-1, 1].map((sign) => {
-          kernels.sumFit(
-            sign < 0 ? 0 : negatives,
-            sign < 0 ? negatives : keys.length,
-            ofWeights,
-            sign,
-            offset,
-            slope,
-          )
-          return [sums[0], sign * sums[1], sign * sums[2], sums[3], sums[4], sums[5]]
-        })
+      return result.subarray(0, scores.length)
+    },
+
+    sumFit(_, weights, [start, end], label, { offset, slope }) {
+      const sign = 2 * label - 1
+      kernels.sumFit(start, end, weights ? addressOf(weights, given) : 0, sign, offset, slope)
+      return [sums[0], sign * sums[1], sign * sums[2], sums[3], sums[4], sums[5]]
+    },
+
+    sumByCode(codes, values, count) {
+      given.set(codes)
+      kernels.sumByCode(addressOf(values, result), codes.length, count)
+      return counts.subarray(0, count)
     },
 
     standings: {

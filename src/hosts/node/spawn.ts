@@ -9,10 +9,13 @@ export const EARLY_START_BYTES = 16 << 20
 const NURSERY_MB = 4
 
 /** Gives nothing if a bundler has left the script behind. One thread gives the same answer. */
-export function spawnWorker(): Worker | undefined {
-  const script = import.meta.url && new URL('worker.cjs', import.meta.url)
+export function spawnWorker(
+  script = import.meta.url && new URL('worker.cjs', import.meta.url),
+  workerData?: unknown,
+): Worker | undefined {
   if (!script || !existsSync(script)) return undefined
   return new Worker(script, {
+    workerData,
     // A worker prints nothing, so this thread need not set up streams to pass it on to.
     stdout: true,
     stderr: true,
