@@ -33,6 +33,8 @@ export interface Stored extends Layout {
 }
 
 export interface StoreShape extends Layout {
+  /** Set where keys are whole numbers. Each is then kept as its distance from its range's cut, which takes fewer bytes. */
+  hasRelativeKeys?: boolean
   /** The cuts, or about how many ranges to cut from the first rows. */
   cuts: Float64Array | number
 }
@@ -40,7 +42,7 @@ export interface StoreShape extends Layout {
 /** How many rows make a run, where this many columns must wait within `bytes`. */
 export function runRowsFor(columns: number, bytes: number): number {
   const rows = 2 ** Math.floor(Math.log2(bytes / 8 / columns))
-  return Math.max(MIN_RUN_ROWS, Math.min(MAX_ROWS, rows))
+  return Math.max(MIN_RUN_ROWS, Math.min(MAX_ROWS / 2, rows))
 }
 
 export function partitionOrThrow(
@@ -52,6 +54,14 @@ export function partitionOrThrow(
   const offsets = backend.partition(rows, cuts, isNarrow)
   if (!offsets) throw new RocsweepError('MISSING_VALUE', 'A score is NaN.')
   return offsets
+}
+
+function subtractCuts(keys: Float64Array, cuts: Float64Array, offsets: Uint32Array): void {
+  for (let range = 1; range <= cuts.length; range++) {
+    const cut = cuts[range - 1]
+    for (let row = offsets[2 * range], end = offsets[2 * range + 2]; row < end; row++)
+      keys[row] -= cut
+  }
 }
 
 export class Store {
@@ -165,6 +175,7 @@ export class Store {
     const { fields, cuts, tallies, runs, textRuns } = this.beginWith(rows)
     const offsets = partitionOrThrow(backend, rows, cuts).slice(0, 2 * cuts.length + 3)
     addPartition(tallies, backend, fields, offsets)
+    if (this.shape.hasRelativeKeys) subtractCuts(backend.columns.keys, cuts, offsets)
     arena.keep(runs, offsets, widthOf(this.shape), (column) => {
       const rider = rows.riders?.[column - fields.length]
       return narrowedColumn(

@@ -19,12 +19,21 @@ export interface CellTotals extends CellTallies {
 /** The totals of whichever cell it is moved to, so that a million cells need one object. */
 class CellCursor implements Totals {
   private cell = 0
+  private readonly rows: Float64Array
+  private readonly weights?: Float64Array
+  private readonly costs?: Float64Array
+  private readonly squares?: Float64Array
 
   constructor(
-    private readonly tallies: CellTotals,
+    tallies: CellTotals,
     readonly weighted: boolean,
     readonly negativeScale: number,
-  ) {}
+  ) {
+    this.rows = tallies.rows
+    this.weights = tallies.weights
+    this.costs = tallies.costs
+    this.squares = tallies.squares
+  }
 
   moveTo(cell: number): this {
     this.cell = cell
@@ -32,11 +41,11 @@ class CellCursor implements Totals {
   }
 
   get negativeRows(): number {
-    return this.tallies.rows[2 * this.cell]
+    return this.rows[2 * this.cell]
   }
 
   get positiveRows(): number {
-    return this.tallies.rows[2 * this.cell + 1]
+    return this.rows[2 * this.cell + 1]
   }
 
   get negative(): number {
@@ -48,7 +57,7 @@ class CellCursor implements Totals {
   }
 
   get positiveCost(): number {
-    const { costs } = this.tallies
+    const { costs } = this
     return costs ? amountAt(costs, 2 * this.cell + 1) : 0
   }
 
@@ -87,13 +96,13 @@ class CellCursor implements Totals {
   }
 
   private weightOf(entry: number): number {
-    const { weights, rows } = this.tallies
+    const { weights, rows } = this
     return weights ? amountAt(weights, entry) : rows[entry]
   }
 
   /** Kish's effective size. */
   private sizeOf(entry: number): number {
-    const { squares, rows } = this.tallies
+    const { squares, rows } = this
     return squares ? this.weightOf(entry) ** 2 / squares[entry] || 0 : rows[entry]
   }
 }
@@ -104,6 +113,27 @@ export function cellTotalsFor(tallies: CellTotals, plan: Pick<ModelPlan, 'sample
     ({ weighted, negativeScale }) => new CellCursor(tallies, weighted, negativeScale),
   )
   return ({ isSampled }: Pick<RowStatistic, 'isSampled'>) => (isSampled ? sampled : reweighted)
+}
+
+/** The totals that reports need, as figures. */
+export const TOTAL_NAMES = ['positive', 'negative', 'positiveSize', 'negativeSize', 'positiveCost']
+
+export function totalColumns(
+  totals: CellCursor,
+  cells: number,
+  zeros = freshZeros,
+): Float64Array[] {
+  const columns = TOTAL_NAMES.map(() => zeros(cells))
+  const [positive, negative, positiveSize, negativeSize, positiveCost] = columns
+  for (let cell = 0; cell < cells; cell++) {
+    totals.moveTo(cell)
+    positive[cell] = totals.positive
+    negative[cell] = totals.negative
+    positiveSize[cell] = totals.positiveSize
+    negativeSize[cell] = totals.negativeSize
+    positiveCost[cell] = totals.positiveCost
+  }
+  return columns
 }
 
 type Cursor = { moveTo(cell: number): Totals }

@@ -15,7 +15,14 @@ import { joinStored } from '../engine/store.js'
 import { rowsAt, tallyAt } from '../engine/tallies.js'
 import type { Steps } from '../engine/work.js'
 import { type Folded, type ModelPlan, modelFold } from '../metrics/model.js'
-import { type CellTotals, cellTotalsFor, figureNamesOf, joinedState } from './cell-state.js'
+import {
+  type CellTotals,
+  cellTotalsFor,
+  figureNamesOf,
+  joinedState,
+  TOTAL_NAMES,
+  totalColumns,
+} from './cell-state.js'
 import type { ClassCounts } from './class-counts.js'
 import type { Pair } from './comparison.js'
 import { countsClasses, type Design, hasPool, isPaired, problemStore } from './design.js'
@@ -46,9 +53,10 @@ const withPool = (design: Design, plans: ModelPlan[]) =>
 
 /** For each problem, the names of its figures. They are known before a row is read. */
 export function layoutOf(design: Design, plans: ModelPlan[]): string[][] {
-  return withPool(design, plans).map((plan, problem) =>
-    figureNamesOf(statisticsFor(design, problem, plan)),
-  )
+  return withPool(design, plans).map((plan, problem) => [
+    ...TOTAL_NAMES,
+    ...figureNamesOf(statisticsFor(design, problem, plan)),
+  ])
 }
 
 interface Tallied {
@@ -160,11 +168,16 @@ export function* estimate(
   const estimates = dividings.map((own, at): Estimates => {
     const columns = own.flatMap(({ division, plan, totals, detailed }, problem) => {
       const states = swept.summaries[problem].map(({ states }) => states[at])
-      return joinedState(
+      const totalsFor = cellTotalsFor(totals, plan)
+      const state = joinedState(
         statisticsFor(design, problem, plan),
         design.divisions[division],
         states,
-      ).finish(cellTotalsFor(totals, plan), zeros, detailed)
+      )
+      return [
+        ...totalColumns(totalsFor({}), design.divisions[division], zeros),
+        ...state.finish(totalsFor, zeros, detailed),
+      ]
     })
     return {
       columns: columns.concat(variances[at] ?? []),

@@ -29,7 +29,7 @@ export function placementShape(
   const cuts = new Float64Array(Math.max(0, ranges - 1)).map((_, cut) =>
     Math.floor(((cut + 1) * rows) / ranges),
   )
-  return { fields: ['keys'], riders: divisions[division] > 1 ? 2 : 1, cuts }
+  return { fields: ['keys'], riders: divisions[division] > 1 ? 2 : 1, cuts, hasRelativeKeys: true }
 }
 
 /** Makes each number hold both a placement and its model. */

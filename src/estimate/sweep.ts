@@ -54,17 +54,6 @@ export interface SweepSummary {
   folded?: unknown[]
 }
 
-/** The totals that reports need, as figures. */
-const TOTALS: RowStatistic = {
-  isBasic: true,
-  figures: {
-    positive: (_, { positive }) => positive,
-    negative: (_, { negative }) => negative,
-    positiveSize: (_, { positiveSize = NaN }) => positiveSize,
-    negativeSize: (_, { negativeSize = NaN }) => negativeSize,
-  },
-}
-
 export function statisticsFor(
   design: Design,
   problem: number,
@@ -74,8 +63,6 @@ export function statisticsFor(
   if (problem === design.scores) return [ranking]
   const { label, breakEven } = ridersOf(design)
   return [
-    TOTALS,
-    { figures: { positiveCost: (_, { positiveCost }) => positiveCost } },
     ...statisticsOf(plan),
     ...(breakEven >= 0 ? [expectedLoss(plan, breakEven)] : []),
     ...(label >= 0 ? [oneVersusOne(label, design.scores, supports)] : []),

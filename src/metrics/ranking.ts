@@ -67,8 +67,8 @@ export function isWorthFiling({ total }: Sweep): boolean {
   return total.negatives + total.positives > SINGLE_RANGE_ROWS
 }
 
-const perPositive = (sums: Sums, slot: number, totals: Weights) =>
-  hasBothClasses(totals) ? Math.min(1, sums.get(slot) / totals.positive) : NaN
+const perPositive = (sums: Sums, slot: number, { positive, negative }: Weights) =>
+  negative > 0 ? Math.min(1, sums.get(slot) / positive) : NaN
 
 export const ranking: Statistic<keyof Ranking> = {
   sums: 3,
@@ -99,10 +99,12 @@ export const ranking: Statistic<keyof Ranking> = {
   },
 
   figures: {
-    rocAuc: (sums, totals) =>
-      totals.weighted
-        ? Math.min(1, sums.get(PAIRS) / (2 * totals.positive * totals.negative))
-        : shareOfPairs(sums.getExactly(PAIRS), totals),
+    rocAuc(sums, totals) {
+      const all = 2 * totals.positive * totals.negative
+      return totals.weighted || all <= Number.MAX_SAFE_INTEGER
+        ? Math.min(1, sums.get(PAIRS) / all)
+        : shareOfPairs(sums.getExactly(PAIRS), totals)
+    },
     averagePrecision: (sums, totals) => perPositive(sums, STEPS, totals),
     prAuc: (sums, totals) => perPositive(sums, TRAPEZOIDS, totals),
     ks: (sums, { positive, negative }) => sums.get(WIDEST_GAP) / (positive * negative),
