@@ -79,6 +79,14 @@ export class Arena {
     if (!columns) this.spill()
   }
 
+  /** Once the lists have been emptied, their room can be used again. */
+  reuse(): void {
+    this.slab = 0
+    this.used = 0
+    this.file?.close()
+    this.file = undefined
+  }
+
   release(): void {
     this.space.returnSlabs(this.slabs.splice(0))
     this.file?.close()

@@ -18,7 +18,7 @@ export function sizeOf(runs: readonly Run[], first: number, end = first + 1): nu
 }
 
 /** Fills `target` from a column of one slot, counted through the runs, starting at its row `from`. */
-function readSlot(
+export function readSlot(
   disk: Disk,
   runs: readonly Run[],
   column: number,

@@ -105,6 +105,11 @@ export class Store {
     this.beginWith({ keys })
   }
 
+  /** What has been partitioned so far. */
+  get contents(): Stored | undefined {
+    return this.stored
+  }
+
   settleBy(sample: Float64Array): void {
     this.beginWith({ keys: sample })
   }

@@ -2,6 +2,8 @@
 
 import { MAX_ROWS } from '../backend/backend.js'
 import { Arena } from './arena.js'
+import type { Lend, Parcel } from './parcels.js'
+import { takeParcel } from './parcels.js'
 import type { Engine } from './ranges.js'
 import { type Rows, widthOf } from './rows.js'
 import { joinStored, runRowsFor, Store, type Stored, type StoreShape } from './store.js'
@@ -13,6 +15,7 @@ export class Workspace {
   private readonly arena: Arena
   private readonly stores: Record<string, Store> = {}
   private readonly made = new Map<unknown, unknown>()
+  private isReleased = false
 
   /** `isSweeping` says that the engine's backend holds a range, which storing must not disturb. */
   constructor(
@@ -51,6 +54,30 @@ export class Workspace {
     for (const name of names) this.settle(name, first.cuts)
   }
 
+  /** Takes out every store's runs, but leaves their tallies. */
+  takeParcels(lend: Lend): Record<string, Parcel> {
+    const parcels: Record<string, Parcel> = {}
+    for (const [name, { contents }] of Object.entries(this.stores))
+      if (contents) parcels[name] = takeParcel(this.engine.space.disk, contents, lend)
+    this.arena.reuse()
+    return parcels
+  }
+
+  /** Holds the runs of another thread, which still has their tallies. */
+  keepParcels(parcels: Record<string, Parcel>): void {
+    for (const [name, parcel] of this.isReleased ? [] : Object.entries(parcels)) {
+      this.settle(name)
+      for (const kind of ['runs', 'textRuns'] as const)
+        for (const { offsets, columns } of parcel[kind])
+          this.arena.keep(
+            (this.stores[name].contents as Stored)[kind],
+            offsets,
+            columns.length,
+            (at) => columns[at],
+          )
+    }
+  }
+
   /** What `make` gives, made once for all of this thread's tasks: dropped buffers are slow to be freed. */
   shared<Value>(make: (engine: Engine) => Value): Value {
     if (!this.made.has(make)) this.made.set(make, make(this.engine))
@@ -75,6 +102,7 @@ export class Workspace {
   }
 
   release(): void {
+    this.isReleased = true
     this.arena.release()
   }
 }

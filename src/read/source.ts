@@ -10,6 +10,8 @@ export interface Source {
   slice?(start: number, end: number): Promise<Uint8Array>
   /** The file that holds these very bytes. Decoded or piped ones have none. */
   plain?: PlainFile
+  /** Plain data from which another thread of the same host can open these very bytes. */
+  file?: object
 }
 
 export interface PlainFile {

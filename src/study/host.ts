@@ -4,7 +4,7 @@ import type { Backend } from '../backend/backend.js'
 import type { Job, Outcome, Pass } from '../engine/pass.js'
 import type { Engine, Span } from '../engine/ranges.js'
 import { scratchSpace } from '../engine/space.js'
-import type { Stores } from '../engine/workspace.js'
+import type { Stores, Workspace } from '../engine/workspace.js'
 import type { Progress } from '../options/types.js'
 
 /** What another thread can be asked to do for a job. It does so in the order asked. */
@@ -19,6 +19,10 @@ export interface JobServices {
 export interface Helper<Services = JobServices> {
   /** Until it has, requests wait. */
   readonly hasStarted: boolean
+  /** Set where it shares no memory with this thread. What it stores from now on is kept in this workspace. */
+  storeIn?(workspace: Workspace): void
+  /** Set where it helps only with jobs. */
+  readonly skipsScans?: boolean
   /** The promise may be awaited late, or never. */
   ask<Name extends keyof Services>(
     name: Name,

@@ -3,6 +3,7 @@
 
 import type { Job, Outcome, Pass, Runner, Stage } from '../engine/pass.js'
 import { runningTotalsOf, type Span } from '../engine/ranges.js'
+import { widthOf } from '../engine/rows.js'
 import type { Stored } from '../engine/store.js'
 import { rowsAt } from '../engine/tallies.js'
 import { type Steps, type Work, wait } from '../engine/work.js'
@@ -16,6 +17,8 @@ export const MIN_THREADED_ROWS = 1 << 18
 const TASK_ROWS = { most: 1 << 19, least: 1 << 15, shareOfRest: 1 / 8 }
 /** Each task's summary is held until the job ends. */
 const MAX_FULL_TASKS = 256
+/** The most that is copied to a helper that shares no memory. */
+const MAX_SENT_VALUES = 1 << 21
 const PAUSE_MS = 15
 
 /** One task may wait behind the one in hand. */
@@ -97,8 +100,13 @@ export function* runJob<Plan, Summary, Given>(
     for (const [input, { stored, plan, given }] of inputs.entries()) {
       for (const [span, rows] of spans[input]) {
         const own = given?.[answers[input].length] as Given
-        const helper = backlogs.leastBusy(helpers, backlogLimit)
+        const able =
+          rows * widthOf(stored) > MAX_SENT_VALUES
+            ? helpers.filter((each) => !each.storeIn)
+            : helpers
+        const helper = backlogs.leastBusy(able, backlogLimit)
         if (helper) {
+          helper.storeIn?.(workspace)
           if (!begun.has(helper))
             helper.ask('beginJob', id, pass.name, {
               shapes,

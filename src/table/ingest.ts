@@ -122,10 +122,13 @@ async function dealPieces(
       (fractionRead === 0 ? expectedRows / rowsPerPiece : piecesSeen / (fractionRead ?? 0)) -
       piecesSeen
     const outlook = { pieces, piecesLeft, rowsPerPiece }
-    const helper =
-      shapes && backlogs.leastBusy(host.helpers(), (each) => readingLimit(each, outlook))
+    // Joined labels are read from a store.
+    const able = () =>
+      host.helpers().filter((each) => !each.skipsScans && !(extraction.joined && each.storeIn))
+    const helper = shapes && backlogs.leastBusy(able(), (each) => readingLimit(each, outlook))
     if (shapes && helper && !begun.has(helper)) {
       begun.add(helper)
+      helper.storeIn?.(scan.workspace)
       helper.ask('beginScan', id, extraction, setup, shapes)
     }
     return helper

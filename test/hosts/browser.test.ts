@@ -14,6 +14,7 @@ import { inBrowser } from '../support/browser.js'
 import { workspace } from '../support/cli.js'
 import { BAD_GZIPS } from '../support/gzips.js'
 import { noise } from '../support/noise.js'
+import { expectFigures } from '../support/study.js'
 import { READ, REFUSED, within } from '../support/table-logs.js'
 
 // The page's globals, for the functions that run in it.
@@ -369,13 +370,41 @@ inBrowser('rocsweep/browser', (browser) => {
     })
   })
 
+  test('several workers give the report of the command line', async () => {
+    const lines = csvOf(0).split('\n').slice(1, -1)
+    const rows = [0, 1, 2, 3, 4]
+      .flatMap(() => lines)
+      .map((line, row) => `${line},a long name ${row % 1500}\n`)
+    const file = write('larger.csv', `label,score,b,g,user\n${rows.join('')}`)
+    await choose(file)
+    const { found, workers } = await page.evaluate(async () => {
+      let workers = 0
+      window.Worker = new Proxy(Worker, {
+        construct: (Own, [url]) => {
+          workers++
+          return new Own(url)
+        },
+      })
+      const options = {
+        score: ['score', 'b'],
+        by: ['g', 'user'],
+        ci: 'delong',
+        calibration: true,
+      } as const
+      const found = await rocsweep.evaluateFile(files, { ...options, threads: 3, memory: '1G' })
+      return { found: JSON.stringify(found), workers }
+    })
+    expect(workers).toBe(3)
+    const flags = '--score score --score b --by g --by user --ci delong --calibration'
+    expectFigures(JSON.parse(found), report([file, ...flags.split(' ')]))
+  })
+
   test('what a browser cannot do is refused by name', async () => {
     await choose(small)
     const refused = {
       html: 'a',
       curves: 'a',
       tempDir: 'a',
-      threads: 2,
       train: 'a',
       classes: [0, 1],
     }

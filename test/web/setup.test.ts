@@ -116,7 +116,7 @@ inBrowser("the page's form", (browser) => {
       ([name, { help }]) => help && !fields.includes(name),
     )
     expect(without.map(([name]) => flagOf(name)).join(' ')).toBe(
-      '--json --format --html --curves --figures --temp-dir --threads --web',
+      '--json --format --html --curves --figures --temp-dir --web',
     )
     expect(await page.locator('#setup').textContent()).not.toMatch(/--[a-z]/)
   })
@@ -359,10 +359,10 @@ inBrowser("the page's form", (browser) => {
     for (const key of ['Tab', 'Space']) await page.keyboard.press(key)
     await (await field('by')).fill('v398')
     for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key)
-    await page.getByLabel('Add another: Segments').press('Enter')
+    await page.getByLabel('Add another: Groups').press('Enter')
     await page.keyboard.type('x')
     expect(await command()).toContain(`--score ${names[399]} --by ${names[398]} --by x`)
-    await page.getByLabel('Remove: Segments').first().press('Enter')
+    await page.getByLabel('Remove: Groups').first().press('Enter')
     expect(await command()).toContain(`--score ${names[399]} --by x --ci`)
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390)
   })

@@ -6,7 +6,8 @@ import type { Progress } from '../../options/types.js'
 import { Channel, serve } from '../channel.js'
 import { type Blobs, type BrowserOptions, listOf, SECOND_FILES } from './options.js'
 import { pathOf, tableParts } from './parts.js'
-import type { FromWorker, MainServices, Order, Part, ToWorker } from './protocol.js'
+import type { FromWorker, MainServices, Order, Part, TableServices, ToWorker } from './protocol.js'
+import { portsIn } from './protocol.js'
 import { newSpillName, removeSpillFile } from './spill-files.js'
 
 const DEVICE_SHARE = 3 / 8
@@ -44,23 +45,34 @@ function plain(value: unknown): unknown {
 
 export class Client<Services> extends Channel<Services> {
   private readonly worker: Worker
-  private readonly blobs: Blob[] = []
+  private readonly helpers: Client<TableServices>[] = []
   private readonly ids = new Map<Blob, number>()
   private readonly spillName = newSpillName()
   private stopping: Promise<void> | undefined
 
-  constructor(script: string, onProgress?: (progress: Progress) => void) {
+  /** A helper reads the `blobs` of the worker that it helps. */
+  constructor(
+    script: string,
+    onProgress?: (progress: Progress) => void,
+    private readonly blobs: Blob[] = [],
+  ) {
     const worker = startWorker(script)
     const send = (message: ToWorker, transfer: Transferable[] = []) =>
       worker.postMessage(message, transfer)
-    super((request) => send({ request }), stopped)
+    super((request) => send({ request }, portsIn(request)), stopped)
     this.worker = worker
 
     const services: MainServices = {
       read: (id, start, end) => this.blobs[id].slice(start, end).arrayBuffer(),
+      startHelper: (order) => {
+        const helper = new Client<TableServices>(script, undefined, this.blobs)
+        this.helpers.push(helper)
+        helper.fail = (failure) => this.fail(failure)
+        return helper.ask('help', { ...order, spillName: helper.spillName })
+      },
     }
     const answer = serve(services, (reply) =>
-      send({ reply }, reply.error ? [] : [reply.result as ArrayBuffer]),
+      send({ reply }, reply.result instanceof ArrayBuffer ? [reply.result] : []),
     )
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       try {
@@ -91,15 +103,19 @@ export class Client<Services> extends Channel<Services> {
       parts,
       options: Object.fromEntries(entries),
       memory: memory === undefined ? defaultMemory() : parseSize(memory),
+      threads: threads ?? navigator.hardwareConcurrency,
       spillName: this.spillName,
     }
   }
 
-  /** Ends the worker at once, and resolves when its spill file is gone. What was asked is never answered. */
+  /** Ends the workers at once, and resolves when their spill files are gone. What was asked is never answered. */
   stop(): Promise<void> {
     this.worker.terminate()
     this.worker.onmessage = null
-    this.stopping ??= removeSpillFile(this.spillName)
+    this.stopping ??= Promise.all([
+      removeSpillFile(this.spillName),
+      ...this.helpers.map((helper) => helper.stop()),
+    ]).then(() => {})
     return this.stopping
   }
 

@@ -57,11 +57,12 @@ export async function bytesOf(part: Part, start = 0, end = part.blob.size): Prom
   return new Uint8Array(await reading.catch(() => readOnMainThread(part, start, end)))
 }
 
-function open(part: Part): OpenSource {
+export function openPart(part: Part): OpenSource {
   const { blob, name } = part
   return {
     ...sourceOfBlocks(name, blocksOf(part)),
     size: blob.size,
+    file: part,
     slice: (start, end) => bytesOf(part, start, end),
     close() {},
   }
@@ -72,7 +73,7 @@ export function inputsOf(parts: readonly Part[]): Input[] {
     name: part.name,
     size: part.blob.size,
     partitions: new Map([...partitionsOf(part.name), ...(part.partitions ?? [])]),
-    open: () => open(part),
+    open: () => openPart(part),
   }))
 }
 

@@ -3,13 +3,14 @@
 import type { Progress } from '../../options/types.js'
 import { Channel, serve } from '../channel.js'
 import type { FromWorker, MainServices, ToWorker } from './protocol.js'
+import { portsIn } from './protocol.js'
 
 const PROGRESS_MS = 150
 
 const send = (message: FromWorker) => postMessage(message)
 
 export const mainThread = new Channel<MainServices>(
-  (request) => send({ request }),
+  (request) => postMessage({ request } satisfies FromWorker, { transfer: portsIn(request) }),
   (message) => new Error(message),
 )
 

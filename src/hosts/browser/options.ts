@@ -25,7 +25,7 @@ export interface BrowserOptions
     Partial<Record<SecondFile, Blobs>> {
   /** The most data to hold, in bytes or as `'512M'`. The default is 3/8 of the device's memory, up to 3G. */
   memory?: number | string
-  /** A file is evaluated in one worker, so more than 1 is refused. */
+  /** The most workers to use. The default is one for each core, up to 8, as far as `memory` allows. */
   threads?: number
 }
 
@@ -61,6 +61,5 @@ export function checkRequest(files: Blobs, options: BrowserOptions): void {
     delete rules[name]
   }
   checkOptions(options, rules)
-  checkValue('threads', options.threads ?? 1, ['1 in a browser', (threads) => threads === 1])
   checkTogether(options as FileOptions)
 }

@@ -20,11 +20,21 @@ export interface Order {
   options: TableOptions & Partial<Record<SecondFile, Part[]>>
   /** In bytes. */
   memory: number
+  threads: number
   /** The main thread names the spill file, since it must remove it after ending the worker. */
   spillName: string
 }
 
+export interface HelperOrder extends Pick<Order, 'spillName'>, Pick<TableOptions, 'backend'> {
+  /** To the worker that has the table. */
+  port: MessagePort
+  /** For the stores that a task makes for itself. */
+  storeBytes: number
+}
+
 export interface TableServices {
+  /** Makes this worker a helper of another. */
+  help(order: HelperOrder): Promise<void>
   evaluate(order: Order, extras: Extras): Promise<AnyFindings>
   /** Of the table that has been evaluated. */
   pointAt(model: number, threshold: number): OperatingPoint
@@ -32,7 +42,13 @@ export interface TableServices {
 
 export interface MainServices {
   read(id: number, start: number, end: number): Promise<ArrayBuffer>
+  /** Only this thread can start a worker from a page on disk. */
+  startHelper(order: Omit<HelperOrder, 'spillName'>): Promise<void>
 }
+
+/** A port cannot be copied, so it must be handed over. */
+export const portsIn = ({ args: [order] }: Request): Transferable[] =>
+  order && typeof order === 'object' && 'port' in order ? [order.port as MessagePort] : []
 
 export type ToWorker = { request: Request } | { reply: Reply }
 export type FromWorker = ToWorker | { progress: Progress }

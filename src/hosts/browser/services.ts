@@ -12,10 +12,14 @@ import type { FileHost } from '../../table/host.js'
 import type { ScannedTable } from '../../table/scanned.js'
 import { type Inputs, studyFiles } from '../../table/study-files.js'
 import { bytesOf, inputsOf, inputWarnings } from './files.js'
+import { help } from './helper.js'
 import { browserHost } from './host.js'
 import { SECOND_FILES } from './options.js'
 import type { Order, TableServices } from './protocol.js'
 import { openSpillFile } from './spill-files.js'
+
+/** From this size of input on, helpers are started before the first byte is read. */
+const EARLY_START_BYTES = 16 << 20
 
 interface Evaluated {
   host: FileHost
@@ -62,12 +66,15 @@ export async function evaluateOn(
   order: Order,
   extras: Extras,
 ): Promise<AnyFindings> {
+  if (order.parts.reduce((sum, { blob }) => sum + blob.size, 0) >= EARLY_START_BYTES) host.helpers()
   const results = await studyFiles(tablesOf(order), order.options, host, extras)
   evaluated = { host, order, extras, results, curves: curveSourcesOf(results.study, host) }
   return withInputWarnings(findingsOf(results.study, results, order.options, host), order)
 }
 
 export const tableServices: TableServices = {
+  help,
+
   evaluate: async (order, extras) =>
     evaluateOn(browserHost(order, await openSpillFile(order.spillName)), order, extras),
 

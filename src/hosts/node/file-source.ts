@@ -43,11 +43,13 @@ export function openFile(path: string): OpenSource {
     }
     return filled
   }
+  const identity = `${status.dev}:${status.ino}`
   let bytesRead = 0
   return {
     name,
     size,
-    plain: { path, identity: `${status.dev}:${status.ino}`, position: () => bytesRead, readAt },
+    file: { path, identity },
+    plain: { path, identity, position: () => bytesRead, readAt },
     close,
     async read(into) {
       const count = readSome(into, null)

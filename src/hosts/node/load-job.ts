@@ -6,6 +6,7 @@ import { readStretch, type StretchJob } from '../../read/delimited/stretches.js'
 import { fileError, wrongGuess } from '../../read/faults.js'
 import { loadTextJob } from '../../read/jobs.js'
 import { loadParquetJob, type ParquetJob } from '../../read/parquet/job.js'
+import type { PlainFile } from '../../read/source.js'
 import type { Batch } from '../../read/table.js'
 import type { OpenSource } from '../../table/input.js'
 import { openFile } from './file-source.js'
@@ -13,11 +14,13 @@ import { openFile } from './file-source.js'
 const replaced = () =>
   `the file was replaced or removed while it was being read. Run again, perhaps with ${spell('threads', 1)}.`
 
+type Opened = Pick<PlainFile, 'path' | 'identity'>
+
 /** It stays open until another is needed, as a file's jobs come one after another. */
 let latest: OpenSource | undefined
 
 /** Undefined if the path no longer leads to the file that the main thread has open. */
-function sameFile({ path, identity }: StretchJob | ParquetJob): OpenSource | undefined {
+function sameFile({ path, identity }: Opened): OpenSource | undefined {
   if (latest?.plain?.path !== path || latest.plain.identity !== identity) {
     latest?.close()
     try {
@@ -37,9 +40,9 @@ export function loadJob(job: { format: string }, scanner: () => Scanner): Batch 
     return loadTextJob(readStretch(job as StretchJob, file, scanner()), scanner)
   }
   if (job.format === 'parquet') {
-    const source = sameFile(job as ParquetJob)
-    if (!source)
-      throw fileError('IO_ERROR', (job as ParquetJob).path, replaced(), { options: ['threads'] })
+    const file = (job as ParquetJob).file as Opened
+    const source = sameFile(file)
+    if (!source) throw fileError('IO_ERROR', file.path, replaced(), { options: ['threads'] })
     return loadParquetJob(job as ParquetJob, source)
   }
   return loadTextJob(job, scanner)

@@ -8,13 +8,12 @@ import { Lease } from './lease.js'
 
 export interface ParquetJob extends GroupPlan {
   format: 'parquet'
-  path: string
-  identity: string
+  file: object
 }
 
 const latest = new Lease()
 
-/** `source` is the file at `job.path`. The next call on this thread overwrites the batch. */
+/** `source` is opened from `job.file`. The next call on this thread overwrites the batch. */
 export function loadParquetJob(job: ParquetJob, source: Source): Promise<Batch> {
   latest.release()
   return wholeGroup(source as Seekable, job, latest)

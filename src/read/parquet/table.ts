@@ -29,7 +29,7 @@ function planCost({ columns }: GroupPlan): number {
 
 export async function openParquet(input: Source, context: ReadContext): Promise<Table> {
   const source = await seekable(input, context, 'Parquet from a pipe or an archive')
-  const { name: file, plain } = source
+  const { name: file } = source
   const memory = context.memory - (source === input ? 0 : source.size)
   const { fields, rows, groups } = await located(file, 'footer', () => readFooter(source, memory))
   const nested = fields.flatMap((field) => field.nested)
@@ -38,10 +38,9 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
   async function* piecesOf(plan: GroupPlan): AsyncGenerator<Piece> {
     // Not all of it, as a page's cost is only an estimate.
     if (planCost(plan) <= Math.min(0.75 * memory, MAX_WHOLE_COST)) {
-      const job: ParquetJob | undefined = plain && {
+      const job: ParquetJob | undefined = source.file && {
         format: 'parquet',
-        path: plain.path,
-        identity: plain.identity,
+        file: source.file,
         ...plan,
       }
       const lease = new Lease()

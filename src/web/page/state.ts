@@ -8,7 +8,7 @@ import { OPTIONS } from '../../options/list.js'
 import { parserOf } from '../../options/parse.js'
 import type { TableOptions } from '../../options/types.js'
 
-export type Name = Exclude<keyof TableOptions, 'onProgress' | 'signal'> | 'memory'
+export type Name = Exclude<keyof TableOptions, 'onProgress' | 'signal'> | 'memory' | 'threads'
 export type Role = 'main' | SecondFile
 
 /** Each option as it was typed, valid or not: a text for each use of its flag, or a switch's position. */

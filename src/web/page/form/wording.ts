@@ -17,7 +17,7 @@ const LABELS: Partial<Record<FieldName, string>> = {
   missing: 'Words for missing',
   where: 'Filter',
   on: 'Join labels on',
-  by: 'Segments',
+  by: 'Groups',
   at: 'Depths',
   best: 'Best threshold for',
   atPrecision: 'Least precision',
@@ -49,7 +49,7 @@ const LABELS: Partial<Record<FieldName, string>> = {
 
 const HEADINGS: Record<string, string> = {
   Columns: 'Weights, missing values and a labels file',
-  'Rows and groups': 'Filters, segments and joining labels',
+  'Rows and groups': 'Filters, groups and joining labels',
   Threshold: 'Threshold and costs',
   'More sections': 'Calibration, covariates, drift and more',
   Output: 'Title and gates',
@@ -62,10 +62,10 @@ export function isSecondFile(name: string): name is SecondFile {
   return SECOND_FILES.some((each) => each === name)
 }
 
-/** A browser has one thread, and no paths to write to. */
+/** A browser has no paths to write to. */
 export function hasField(name: string): name is FieldName {
   const { help, scope } = OPTIONS[name as FieldName]
-  if (scope === 'node') return isSecondFile(name) || name === 'memory'
+  if (scope === 'node') return isSecondFile(name) || name === 'memory' || name === 'threads'
   return help !== undefined && scope !== 'command'
 }
 
@@ -84,6 +84,7 @@ export const FIELD_NAMES: OptionSpelling = (option, value) => {
 
 const HELP: Partial<Record<FieldName, string>> = {
   dropMissing: 'the report counts them',
+  threads: 'the most workers to use (default: one for each core, up to 8)',
   header: 'found from the content unless given',
   memory: "the most data to hold, such as 512M (default: 3/8 of the device's, up to 3G)",
 }
