@@ -10,6 +10,9 @@ import { python, run } from './process.js'
 import { sections } from './sections.js'
 import { workloads } from './workloads.js'
 
+// With this set, every Node process takes 55 ms longer to start.
+delete process.env.NODE_EXTRA_CA_CERTS
+
 const STANDARD_ROWS = 1e7
 const PYTHON_PACKAGES = ['scikit-learn', 'numpy', 'pandas', 'polars', 'pyarrow']
 const ANALYSIS_PACKAGES = ['numpy', 'polars', 'duckdb']

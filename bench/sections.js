@@ -64,6 +64,16 @@ async function coldStart(rows) {
   printRow([...[cold, warm].map(medianTime).map(formatTime), formatRatio(medianRatio(cold, warm))])
 }
 
+async function startUp() {
+  const note = "The example's 569 rows, as a whole process, against a Node script that does nothing."
+  printHeader('Start-up', note, ['Empty script', 'rocsweep', 'Ratio'])
+  const example = [cli, benchPath('../examples/breast-cancer.csv'), '--score', 'logistic']
+  const [empty, ours] = await inTurns(
+    [['-e', ''], example].map((args) => () => ({ time: () => run(process.execPath, args).milliseconds })),
+  )
+  printRow([...[empty, ours].map(medianTime).map(formatTime), formatRatio(medianRatio(ours, empty))])
+}
+
 async function scaling(rows) {
   const note = `\`rocAuc\` on float64 scores, against ${formatCount(rows)} of them.`
   printHeader('Scaling', note, ['Rows', 'Time', 'Growth in time a row'])
@@ -134,6 +144,7 @@ async function memory(rows) {
 }
 
 export const sections = {
+  'start-up': startUp,
   curves,
   scaling,
   shapes: inputShapes,

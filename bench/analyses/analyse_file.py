@@ -122,6 +122,28 @@ def join_in_duckdb(path: str) -> float:
     return float(twice_below(negatives, positives).sum() / (2 * len(positives) * len(negatives)))
 
 
+def calibration_in_numpy(path: str) -> float:
+    """The calibration slope by Newton's method, after ROC AUC, the log loss and the Brier score."""
+    import numpy as np
+    import polars as pl
+
+    table = pl.read_parquet(path, columns=["label", "a"])
+    is_positive, chances = table["label"].to_numpy() == 1, table["a"].to_numpy()
+    twice_below(*(np.sort(chances.compress(side)) for side in (~is_positive, is_positive))).sum()
+    np.log(np.where(is_positive, chances, 1 - chances)).mean()
+    np.square(is_positive - chances).mean()
+    logits = np.log(chances / (1 - chances))
+    line, step = np.array([0.0, 1.0]), np.ones(2)
+    while np.abs(step).max() >= 1e-5:
+        fitted = 1 / (1 + np.exp(-line[0] - line[1] * logits))
+        residuals, variances = is_positive - fitted, fitted * (1 - fitted)
+        moments = variances * logits
+        information = [[variances.sum(), moments.sum()], [moments.sum(), moments @ logits]]
+        step = np.linalg.solve(information, [residuals.sum(), residuals @ logits])
+        line += step
+    return float(line[1])
+
+
 def features_in_duckdb(path: str) -> list[float]:
     """Each column's nine quantiles, mean and standard deviation, then each pair's correlation.
 
@@ -157,6 +179,7 @@ PEERS: dict[tuple[str, str], Callable[[str], float | list[float]]] = {
     ("paired", "NumPy"): paired_in_numpy,
     ("classes", "NumPy"): classes_in_numpy,
     ("join", "DuckDB"): join_in_duckdb,
+    ("calibration", "NumPy"): calibration_in_numpy,
     ("features", "DuckDB"): features_in_duckdb,
 }
 

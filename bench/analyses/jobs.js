@@ -55,6 +55,13 @@ export const jobs = [
     answer: ['models', 'rocAuc'],
   },
   {
+    name: 'calibration',
+    title: '`--calibration`',
+    ...onWide({ calibration: true }),
+    peers: ['NumPy'],
+    answer: ['calibration', 'slope'],
+  },
+  {
     name: 'features',
     title: '`--features`, 10 numeric columns, `--memory 256M`',
     table: 'features.parquet',
@@ -87,6 +94,13 @@ export const jobs = [
     name: 'users-json',
     title: '`--json --by user`',
     ...onWide({ by: 'user' }),
+    commandOnly: true,
+  },
+  {
+    name: 'users-csv',
+    title: '`--format csv --by user`',
+    ...onWide({ by: 'user', format: 'csv' }),
+    prints: 'text',
     commandOnly: true,
   },
   {

@@ -54,9 +54,12 @@ async function againstDefaultReport(job, rows) {
   const area = (each) => figureOf(each, rows, ['models', 'rocAuc'])
   const answer = [await area(job), await figureOf(job, rows, ['ids', 'distinct'])]
   assertSameAnswer(job.name, answer, [await area(defaultReport), rows])
-  const timers = await inTurns([textTimer(defaultReport, rows), textTimer(job, rows)], FEW_ROUNDS)
-  const ratio = formatRatio(medianRatio(timers[1], timers[0]))
-  return ['The default report', ...timers.map(medianTime).map(formatTime), ratio]
+  return againstWholeTable(job, rows)
+}
+
+async function againstWholeTable(job, rows) {
+  const timers = await inTurns([textTimer(defaultReport, rows), textTimer(job, rows)])
+  return ['The default report', ...timers.map(medianTime).map(formatTime), formatRatio(medianRatio(timers[1], timers[0]))]
 }
 
 async function againstFewerRows({ table, options }, rows) {
@@ -86,6 +89,7 @@ async function againstGroups(job, rows) {
 }
 
 const OWN_COMPARISONS = {
+  segments: againstWholeTable,
   queries: againstGroups,
   ids: againstDefaultReport,
   replicates: againstFewerRows,
@@ -105,7 +109,7 @@ export async function printSpeed(chosen, rows) {
 
   const others = chosen.filter(({ name }) => name in OWN_COMPARISONS)
   if (others.length > 0) {
-    const note = `${formatCount(rows)} rows, on all cores. \`--id\` and \`--query\` are timed as whole processes. The bootstrap is a warm \`evaluateFile\` call, less one without it, so that starting and reading do not count.`
+    const note = `${formatCount(rows)} rows, on all cores. All are whole processes, but the bootstrap is a warm \`evaluateFile\` call, less one without it, so that starting and reading do not count.`
     printHeader('Analyses against rocsweep itself', note, OWN_COLUMNS)
   }
   for (const job of others) {

@@ -6,8 +6,8 @@ import { type Floats, MAX_CUTS } from '../backend/backend.js'
 /** A range of this many rows is sorted within the second-level cache. */
 const RANGE_ROWS = 32_768
 const SAMPLES_PER_RANGE = 16
-/** A gap this many times as wide as the five scores before it is next to never chance. */
-const CLUSTER_GAP = 32
+/** A gap this many times as wide as the three scores before it, or the five, is next to never chance. */
+const CLUSTER_GAPS = { three: 1024, five: 32 }
 
 /** Wide rows, of more than four 8-byte values each, get smaller ranges. */
 export function rangesFor(rows: number, width = 1): number {
@@ -35,8 +35,9 @@ export function cutsFor(scores: Floats, ranges: number): Float64Array {
 
 /** Whether a cluster of near-ties ends just before `index`. */
 function followsCluster(sample: Float64Array, index: number): boolean {
-  const width = sample[index - 1] - sample[index - 5]
-  return width > 0 && sample[index] - sample[index - 1] > CLUSTER_GAP * width
+  const gap = sample[index] - sample[index - 1]
+  const [three, five] = [sample[index - 1] - sample[index - 3], sample[index - 1] - sample[index - 5]]
+  return (three > 0 && gap > CLUSTER_GAPS.three * three) || (five > 0 && gap > CLUSTER_GAPS.five * five)
 }
 
 /**
@@ -55,7 +56,8 @@ export function cutsFromSample(scores: Float64Array, ranges: number): Float64Arr
     while (gap < place + step && !followsCluster(sample, gap)) gap++
     if (gap < place + step) {
       cuts.add(sample[gap - 1] / 2 + sample[gap] / 2)
-      place = gap
+      // The next cluster may be smaller than a step, and still needs a range of its own.
+      place = gap - step / 2 + Math.max(1, step / 4)
       continue
     }
     const score = sample[index] + 0
