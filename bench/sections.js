@@ -65,13 +65,19 @@ async function coldStart(rows) {
 }
 
 async function startUp() {
-  const note = "The example's 569 rows, as a whole process, against a Node script that does nothing."
+  const note =
+    "The example's 569 rows, as a whole process, against a Node script that does nothing."
   printHeader('Start-up', note, ['Empty script', 'rocsweep', 'Ratio'])
   const example = [cli, benchPath('../examples/breast-cancer.csv'), '--score', 'logistic']
   const [empty, ours] = await inTurns(
-    [['-e', ''], example].map((args) => () => ({ time: () => run(process.execPath, args).milliseconds })),
+    [['-e', ''], example].map((args) => () => ({
+      time: () => run(process.execPath, args).milliseconds,
+    })),
   )
-  printRow([...[empty, ours].map(medianTime).map(formatTime), formatRatio(medianRatio(ours, empty))])
+  printRow([
+    ...[empty, ours].map(medianTime).map(formatTime),
+    formatRatio(medianRatio(ours, empty)),
+  ])
 }
 
 async function scaling(rows) {

@@ -59,7 +59,11 @@ async function againstDefaultReport(job, rows) {
 
 async function againstWholeTable(job, rows) {
   const timers = await inTurns([textTimer(defaultReport, rows), textTimer(job, rows)])
-  return ['The default report', ...timers.map(medianTime).map(formatTime), formatRatio(medianRatio(timers[1], timers[0]))]
+  return [
+    'The default report',
+    ...timers.map(medianTime).map(formatTime),
+    formatRatio(medianRatio(timers[1], timers[0])),
+  ]
 }
 
 async function againstFewerRows({ table, options }, rows) {

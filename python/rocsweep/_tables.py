@@ -48,7 +48,7 @@ def _listed(*path: str) -> Rows:
 
 
 def _within(outer: str, name: str, *path: str) -> Rows:
-    """A list that each model, or each covariate, has."""
+    """A list that each model, or each feature, has."""
     return lambda report, _: (
         {name: each[name]} | row for each in _at(report, outer) for row in _at(each, *path)
     )

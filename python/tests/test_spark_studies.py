@@ -28,7 +28,7 @@ STUDIES = {
     "queries": {"score": "a", "query": "user", "at": [1, 5], "id": "user"},
     "calibration": {"score": "a", "calibration": True, "net_benefit": [0.1]},
     "multiclass": {"label": "kind", "classes": ["cat", "dog", "owl"], "by": "region"},
-    "drift and covariates": {
+    "drift and features": {
         "score": "a",
         "features": ["amount", "income", "region", "user"],
         "reference": "other",

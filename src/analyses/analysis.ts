@@ -30,10 +30,10 @@ export interface Setup extends Omit<Design, 'divisions'> {
   /** For each slicing, the groups that are swept with the whole table, if any are. */
   listed?: (Listed | undefined)[]
   /** Of a reference: for each of the main table's slicings, its place among these, or why it has none. */
-  segmentPlaces?: (number | 'periods' | { lacks: string })[]
+  slicingPlaces?: (number | 'periods' | { lacks: string })[]
   /** For each column of scores, whether a lower one means positive. */
   reversed?: boolean[]
-  /** The covariates' names, and those of columns that were passed over for holding lists. */
+  /** The features' names, and those of columns that were passed over for holding lists. */
   features?: string[]
   compoundFeatures?: string[]
   /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */

@@ -8,7 +8,13 @@ import { rowsAt } from '../engine/tallies.js'
 import { type Steps, wait } from '../engine/work.js'
 import { hasBothClasses } from '../metrics/fold.js'
 import { waldInterval } from '../metrics/interval.js'
-import { type Estimate, type Fit, fitOffset, fitSlope, NO_ESTIMATE } from '../metrics/logistic.js'
+import {
+  type Coefficient,
+  type Fit,
+  fitOffset,
+  fitSlope,
+  NO_COEFFICIENT,
+} from '../metrics/logistic.js'
 import { entropyOf } from '../metrics/losses.js'
 import { logitOf, toLogit } from '../metrics/probability.js'
 import { remainder } from '../metrics/rounding.js'
@@ -56,7 +62,7 @@ function* fitBoth(
 }
 
 /** With the slope held at 1, and with it free. One that does not converge is undefined. */
-type Fits = Partial<Record<'held' | 'free', { estimate: Estimate; line: FitLine }>>
+type Fits = Partial<Record<'held' | 'free', { estimate: Coefficient; line: FitLine }>>
 
 /** The lines are in logits less `centre`. `share` is where the work lies in its stage's progress. */
 export function* fitLogits(
@@ -94,9 +100,9 @@ export function* fitLogits(
   return { centre, ...(yield* fitBoth(totals, range, centre, exactly, rough)) }
 }
 
-type Estimates = Record<'slope' | 'intercept', Estimate>
+type Coefficients = Record<'slope' | 'intercept', Coefficient>
 
-function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Estimates> {
+function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Coefficients> {
   const { totals: all, logits, oddsFactor } = study.plans[index]
   const totals = study.models[index].fitted as FittedRows
   const { isSeparated } = totals
@@ -106,13 +112,15 @@ function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Es
         'A class has only probabilities of 0 or 1, so the calibration slope and intercept are undefined.',
       index,
     )
-    return { slope: NO_ESTIMATE, intercept: NO_ESTIMATE }
+    return { slope: NO_COEFFICIENT, intercept: NO_COEFFICIENT }
   }
   const scale = { logits, oddsFactor, negativeScale: all.negativeScale }
   const share = [index, index + 1].map((place) => place / study.models.length) as [number, number]
   const { held, free, centre } = yield* fitLogits(run, study.stored[index], scale, totals, share)
   warn(!held && 'The fit of the calibration intercept did not converge, so it is undefined.', index)
-  const intercept = held ? { ...held.estimate, value: held.estimate.value - centre } : NO_ESTIMATE
+  const intercept = held
+    ? { ...held.estimate, value: held.estimate.value - centre }
+    : NO_COEFFICIENT
   const [lowest, highest] = [totals.lowest, totals.highest].map(toLogit(scale))
   if (lowest === highest || isSeparated) {
     const cause =
@@ -120,7 +128,7 @@ function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Es
     warn(`${cause}, so the calibration slope is undefined.`, index)
   } else
     warn(!free && 'The fit of the calibration slope did not converge, so it is undefined.', index)
-  return { slope: free?.estimate ?? NO_ESTIMATE, intercept }
+  return { slope: free?.estimate ?? NO_COEFFICIENT, intercept }
 }
 
 export const calibrationFit: Analysis = {

@@ -22,7 +22,7 @@ import { twoSampleFold } from '../metrics/two-samples.js'
 import { spell } from '../option-names.js'
 import type { Analysis, Scanned } from './analysis.js'
 import { foldingPass, totalsOfStore } from './folding-pass.js'
-import { binningSegments, countingGroups } from './groups/reference-bins.js'
+import { binningGroups, countingGroups } from './groups/reference-bins.js'
 import type { ModelReport } from './report.js'
 import { countAll } from './tallying.js'
 
@@ -89,7 +89,7 @@ function shiftWarning(stability: Stability): string | undefined {
 /** What it collects is the sum of the squared weights. */
 export const drift: Analysis<number> = {
   isWanted: ({ settings, scores }) => !!settings.reference && scores > 0,
-  passes: [decilesPass, gapsPass, countingGroups, binningSegments],
+  passes: [decilesPass, gapsPass, countingGroups, binningGroups],
 
   scanStores({ settings: { referenceShapes, weight }, scores, rows }) {
     const own: StoreShape = {

@@ -16,7 +16,7 @@ type Verdict = Pick<Training, 'verdict' | 'grounds'>
 export const REMEDIES = {
   overfitted:
     'Regularise or simplify the model, or train it on more rows. Check too that both tables come from one population, since drift gives the same gap.',
-  underfitted: 'Try a more flexible model or less regularisation, and then better covariates.',
+  underfitted: 'Try a more flexible model or less regularisation, and then better features.',
 }
 
 const figure = (value: number) => value.toFixed(4)
@@ -36,7 +36,7 @@ function verdictOnLevel(training: AucEstimate, both: string): Verdict {
     return neither(`${both}. ${tooFew(training)} whether the first is truly under ${LOW_AUC}.`)
   return {
     verdict: 'underfitted',
-    grounds: `${both}, so it is clearly under ${LOW_AUC} even on rows that the model has seen. Weak covariates look the same as a model that is too simple.`,
+    grounds: `${both}, so it is clearly under ${LOW_AUC} even on rows that the model has seen. Weak features look the same as a model that is too simple.`,
   }
 }
 

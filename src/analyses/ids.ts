@@ -14,9 +14,9 @@ import type { Analysis } from './analysis.js'
 /** Two tables must be cut alike, though the first is read before the size of the second is known. */
 const SHARED_RANGES = 512
 
-type Counts = Record<'distinct' | 'distinctInTraining' | 'inTraining', number>
+type IdTally = Record<'distinct' | 'distinctInTraining' | 'inTraining', number>
 
-function count({ count, negatives, positives }: Groups, into: Counts): void {
+function count({ count, negatives, positives }: Groups, into: IdTally): void {
   for (let id = 0; id < count; id++) {
     into.distinct += +(negatives[id] > 0)
     if (positives[id] === 0) continue
@@ -25,7 +25,7 @@ function count({ count, negatives, positives }: Groups, into: Counts): void {
   }
 }
 
-const matching: Pass<undefined, Counts> = {
+const matching: Pass<undefined, IdTally> = {
   name: 'ids',
   stage: 'matching',
   *run({ stored, span, workspace }) {
@@ -68,7 +68,7 @@ export const ids: Analysis = {
     const trained = training?.table.stores.ids
     const stored = trained ? joinStored([table.stores.ids, trained]) : table.stores.ids
     const { summaries } = yield* run(matching, { inputs: [{ stored, plan: undefined }] })
-    const total = (name: keyof Counts) =>
+    const total = (name: keyof IdTally) =>
       summaries[0].reduce((sum, counts) => sum + counts[name], 0)
     const repeated = table.rows - total('distinct')
     report.ids = {

@@ -17,7 +17,7 @@ import type { Decile } from '../metrics/deciles.js'
 import type { OperatingPoint } from '../metrics/decision.js'
 import type { Distribution } from '../metrics/distribution.js'
 import type { Stability } from '../metrics/psi.js'
-import type { Covariates } from './features/report.js'
+import type { FeatureReport } from './features/report.js'
 
 export interface Choice extends ChoiceOptions {
   /** Flagging nothing is best, or no threshold is within the limits. */
@@ -125,7 +125,7 @@ export interface IdCounts {
   inTraining?: number
 }
 
-export interface StudyReport extends Balance, Partial<Covariates> {
+export interface StudyReport extends Balance, Partial<FeatureReport> {
   /** What each negative's weight was multiplied by, to reach `truePrevalence`. */
   negativeScale?: number
   /** The models' `oddsFactor`, where all have the same. */

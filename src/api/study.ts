@@ -35,7 +35,7 @@ import { inProcessHost } from '../study/host.js'
 import type { Scannable } from '../study/run.js'
 import { runStudy } from '../study/run.js'
 import { grouped, quoted } from '../text.js'
-import { covariatesOf } from './covariates.js'
+import { featuresOf } from './features.js'
 import { groupsOf } from './row-groups.js'
 import type { Columns, Names, OtherRows, ReferenceRows, StudyArrayOptions } from './types.js'
 
@@ -87,7 +87,7 @@ function keysOf(name: string, column: Names, length: number): Keys {
   return keysOfNames(codes, names, new Float64Array(length))
 }
 
-/** `wanted` are the covariates to take. */
+/** `wanted` are the features to take. */
 function withColumns(arrays: Arrays, columns: Columns, wanted?: string[]): Arrays {
   const { length } = arrays.frame.classes
   const [costFp, costFn] = (['costFp', 'costFn'] as const).map((name) =>
@@ -96,7 +96,7 @@ function withColumns(arrays: Arrays, columns: Columns, wanted?: string[]): Array
   const [by, cluster, id, query] = (['by', 'cluster', 'id', 'query'] as const).map(
     (name) => columns[name] && keysOf(name, columns[name], length),
   )
-  const { features, featureNames } = covariatesOf(columns.features, length, wanted)
+  const { features, featureNames } = featuresOf(columns.features, length, wanted)
   const frame = { ...arrays.frame, costFp, costFn, by: by && [by], cluster, id, query, features }
   return { ...arrays, frame, featureNames }
 }

@@ -1,6 +1,6 @@
 // The array API, as users see it. Both backends' entry points have exactly these functions.
 
-import type { Covariates } from '../analyses/features/report.js'
+import type { FeatureReport } from '../analyses/features/report.js'
 import type {
   ModelReport,
   MulticlassGroup,
@@ -40,7 +40,7 @@ export type Names = ArrayLike<Label | null> | ArrowVector
 /** Each model's scores, under its name. */
 export type ModelScores = Readonly<Record<string, Numbers>>
 
-/** Each covariate's values, under its name. null and NaN are missing. */
+/** Each feature's values, under its name. null and NaN are missing. */
 export type Features = Readonly<Record<string, Names>>
 
 export interface Columns {
@@ -55,7 +55,7 @@ export interface Columns {
   cluster?: Names
   /** Adds a count of the rows that repeat, or that are also in `train`. */
   id?: Names
-  /** Adds the checks of these covariates. `train` and `reference` then need them too. */
+  /** Adds the checks of these features. `train` and `reference` then need them too. */
   features?: Features
 }
 
@@ -101,7 +101,7 @@ export interface EvaluateMulticlassOptions
   classes?: readonly Label[]
 }
 
-type OfRows = Pick<StudyReport, 'rows' | 'ids' | 'warnings'> & Partial<Covariates>
+type OfRows = Pick<StudyReport, 'rows' | 'ids' | 'warnings'> & Partial<FeatureReport>
 
 export interface MulticlassEvaluation extends Multiclass<ModelReport>, OfRows {
   groups?: MulticlassGroup[]

@@ -10,7 +10,7 @@ import { flagOf } from '../option-names.js'
 import { FILE_RULES, OPTIONS } from '../options/list.js'
 import type { Flags } from '../options/types.js'
 import { renderJson } from '../report/json.js'
-import { covariatesOf, otherWarnings } from '../report/sections/feature-findings.js'
+import { featuresOf, otherWarnings } from '../report/sections/feature-findings.js'
 import { warningsOnce } from '../report/sections/warnings.js'
 import { COLOURED, PLAIN } from '../report/text/layout.js'
 import { renderText } from '../report/text/render.js'
@@ -92,8 +92,8 @@ async function run(args: string[], terminal: Terminal, worker?: Worker): Promise
   ).finally(bar.clear)
 
   const { gates = [] } = findings.report
-  // The text report has just put the covariates' findings on the same screen.
-  const shown = format === 'text' && process.stdout.isTTY ? covariatesOf(findings) : undefined
+  // The text report has just put the features' findings on the same screen.
+  const shown = format === 'text' && process.stdout.isTTY ? featuresOf(findings) : undefined
   for (const warning of otherWarnings(warningsOnce(findings.report), shown))
     tell(`warning: ${warning}`)
   const failed = gates.filter(({ passed }) => !passed)

@@ -36,8 +36,13 @@ export function cutsFor(scores: Floats, ranges: number): Float64Array {
 /** Whether a cluster of near-ties ends just before `index`. */
 function followsCluster(sample: Float64Array, index: number): boolean {
   const gap = sample[index] - sample[index - 1]
-  const [three, five] = [sample[index - 1] - sample[index - 3], sample[index - 1] - sample[index - 5]]
-  return (three > 0 && gap > CLUSTER_GAPS.three * three) || (five > 0 && gap > CLUSTER_GAPS.five * five)
+  const [three, five] = [
+    sample[index - 1] - sample[index - 3],
+    sample[index - 1] - sample[index - 5],
+  ]
+  return (
+    (three > 0 && gap > CLUSTER_GAPS.three * three) || (five > 0 && gap > CLUSTER_GAPS.five * five)
+  )
 }
 
 /**

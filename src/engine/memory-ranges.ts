@@ -25,7 +25,7 @@ export interface MemoryRanges {
 }
 
 /** Rows that were partitioned together. */
-interface Run {
+interface MemoryRun {
   offsets: Uint32Array
   columns: Floats[]
 }
@@ -41,7 +41,7 @@ export function* partsOf(rows: Columns): Generator<Columns> {
 }
 
 /** Copies a column of one range to `target`, negatives first. */
-function readRange(runs: Run[], column: number, range: number, target: Floats): void {
+function readRange(runs: MemoryRun[], column: number, range: number, target: Floats): void {
   let at = 0
   for (const slot of [2 * range, 2 * range + 1]) {
     for (const { offsets, columns } of runs) {
@@ -61,7 +61,7 @@ export function memoryRangesOf(backend: Backend, rows: Columns, above?: Tallies)
   const tallies = emptyTallies(cuts.length + 1)
   const space = scratchSlabs()
   const slabs: Float64Array[] = []
-  const runs: Run[] = []
+  const runs: MemoryRun[] = []
   let room: Float64Array = new Float64Array(0)
 
   function keep(source: Floats, count: number): Floats {

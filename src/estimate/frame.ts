@@ -3,11 +3,11 @@
 import type { Field, Floats } from '../backend/backend.js'
 import type { Keys } from '../engine/keys.js'
 import { gather, reusable } from '../engine/rows.js'
-import type { Covariate } from '../input/covariates.js'
+import type { FeatureValues } from '../input/features.js'
 import type { Settings } from '../options/settings.js'
 import { hasClusters } from './design.js'
 
-export type { Covariate }
+export type { FeatureValues }
 
 export const AMOUNT_COLUMNS = ['weights', 'costFp', 'costFn'] as const
 export const NAME_COLUMNS = ['cluster', 'id', 'query'] as const
@@ -32,7 +32,7 @@ export interface Frame
   cells?: (Float64Array | undefined)[]
   /** What the bootstrap draws, where that is not the row's place in this frame. */
   units?: Floats
-  features?: Covariate[]
+  features?: FeatureValues[]
   /** Whether it holds the whole table. */
   isAll?: boolean
   /** 1 for a positive row. All 0 where there are more than two classes. */

@@ -6,10 +6,10 @@ import { averageOf, sum } from './means.js'
 import { ratiosOf } from './multiclass.js'
 import { type CellModel, type Multilabel, rankingOf } from './report.js'
 
-type Counts = Record<'tp' | 'fp' | 'fn', number>
+type Outcomes = Record<'tp' | 'fp' | 'fn', number>
 
 /** Without `counts` there is no threshold, and `zeroDivision` must not stand in for the ratios. */
-const ratiosAt = (counts: Counts | undefined | null, options: RatioOptions) =>
+const ratiosAt = (counts: Outcomes | undefined | null, options: RatioOptions) =>
   counts
     ? ratiosOf(counts.tp, counts.fp, counts.fn, options)
     : ratiosOf(0, 0, 0, { beta: options.beta })

@@ -9,7 +9,7 @@ export interface Gate {
   max?: number
   /** The model. Absent for multiclass, and for a figure that is no model's. */
   score?: string
-  /** What the path chose from a list: a class, a label, a depth or a covariate. */
+  /** What the path chose from a list: a class, a label, a depth or a feature. */
   element?: string
   /** The group that was named, or else the worst, with its slicing. */
   group?: string | null

@@ -10,12 +10,12 @@ const LAST_STEP = 1e-6
 /** A loss that is higher by less than this share is level, to rounding. */
 const LOSS_SLACK = 1e-10
 
-export interface Estimate {
+export interface Coefficient {
   value: number
   standardError: number
 }
 
-export const NO_ESTIMATE: Estimate = { value: NaN, standardError: NaN }
+export const NO_COEFFICIENT: Coefficient = { value: NaN, standardError: NaN }
 
 export type Fit<Result> = Generator<FitLine, Result, FitSums>
 
@@ -53,7 +53,7 @@ export function* fitOffset(
   prevalence: number,
   [lowest, highest]: [number, number],
   start: number,
-): Fit<{ estimate: Estimate; line: FitLine; sums: FitSums } | undefined> {
+): Fit<{ estimate: Coefficient; line: FitLine; sums: FitSums } | undefined> {
   let [low, high] = [logitOf(prevalence) - highest - 1, logitOf(prevalence) - lowest + 1]
   let offset = Math.max(low, Math.min(high, start))
   for (let steps = 0; steps < MAX_STEPS; steps++) {
@@ -74,7 +74,7 @@ export function* fitOffset(
 export function* fitSlope(
   start: FitLine,
   known?: FitSums,
-): Fit<{ estimate: Estimate; line: FitLine } | undefined> {
+): Fit<{ estimate: Coefficient; line: FitLine } | undefined> {
   let line = start
   let sums = known ?? (yield line)
   for (let steps = 0; steps < MAX_STEPS; ) {

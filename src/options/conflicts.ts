@@ -95,7 +95,7 @@ export function checkSettings(options: Settings): void {
     ]),
     [
       has('features') && has('weight'),
-      '{features} cannot take {weight}: it describes the rows as they are. Check the covariates in a run of their own.',
+      '{features} cannot take {weight}: it describes the rows as they are. Check the features in a run of their own.',
     ],
     [has('referenceGroup') && !has('by'), '{referenceGroup} needs {by}.'],
     [has('at') && !has('query'), '{at} needs {query}.'],
@@ -161,7 +161,7 @@ export function checkWithoutLabels(settings: Settings): void {
 
 const WITHOUT_SCORES = ['features', 'id']
 
-/** Refuses every option that needs scores, where there are only covariates. */
+/** Refuses every option that needs scores, where there are only features. */
 export function checkWithoutScores(options: FileOptions, { hasNoLabels }: Settings): void {
   const others = ['chooseOn', 'curves', 'min', ...(hasNoLabels ? ['positive'] : [])]
   const wrong = Object.entries(OPTIONS)

@@ -153,7 +153,7 @@ export const OPTION_GROUPS = {
     netBenefit: scored({ ...text('P,P', 'net benefit at these risk thresholds', RISKS), parse: 'numbers' }),
     deciles: scored(toggle('gain and lift by decile')),
     checks: study(toggle("missing values, and each class's distribution of scores")),
-    features: study({ ...text('A,B,C', 'check these covariates, or all; needs neither scores nor labels', TEXTS), arrays: NAMED_COLUMNS, parse: 'list' }),
+    features: study({ ...text('A,B,C', 'check these features, or all; needs neither scores nor labels', TEXTS), arrays: NAMED_COLUMNS, parse: 'list' }),
     train: node({ ...otherRows('compare with the training rows, to find overfitting and copies') }),
     reference: node({ ...otherRows('drift from these earlier rows; needs no labels'), arrays: REFERENCE_ROWS }),
     id: study(column('count the ids that repeat, or are also in {train}')),

@@ -48,8 +48,8 @@ export interface Settings
   hasUnscored?: boolean
   /** With `reference`: for each model, the bins that its drift is measured in. */
   referenceBins?: ReferenceBins[]
-  /** For each slicing but those of periods alone: the same for each segment that the reference has. */
-  segmentBins?: (Map<string | null, ReferenceBins[]> | undefined)[]
+  /** For each slicing but those of periods alone: the same for each group that the reference has. */
+  groupBins?: (Map<string | null, ReferenceBins[]> | undefined)[]
   /** For each model, how the reference's scores are stored. Absent while the reference itself is scanned. */
   referenceShapes?: StoreShape[]
   /** What plots need besides: the curves' outlines, or also the scores' distributions and calibration. */

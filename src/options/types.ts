@@ -102,7 +102,7 @@ export interface TableOptions extends ReadingOptions, StudyOptions, Calendar {
   cluster?: string
   /** Adds a count of the rows whose value in this column repeats, or is also among the training rows. */
   id?: string
-  /** Checks these covariates, or with `'all'` every column without another role. It needs neither scores nor labels. */
+  /** Checks these features, or with `'all'` every column without another role. It needs neither scores nor labels. */
   features?: string | readonly string[]
   /** Multiclass: the classes, whose names the score columns have unless `score` says otherwise. */
   classes?: readonly Label[]

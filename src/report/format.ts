@@ -58,7 +58,7 @@ export function shortestThreshold(
   return threshold
 }
 
-/** A covariate's value, of any magnitude, in at most 10 characters. */
+/** A feature's value, of any magnitude, in at most 10 characters. */
 export function quantity(value: number): string {
   if (!Number.isFinite(value))
     return value === Infinity || value === -Infinity ? String(value) : 'undefined'

@@ -2,8 +2,8 @@
 
 import { counted, printable } from '../text.js'
 import type { AnyFindings } from './report.js'
-import { covariateSections } from './sections/covariates.js'
-import { covariatesOf } from './sections/feature-findings.js'
+import { featuresOf } from './sections/feature-findings.js'
+import { featureSections } from './sections/features.js'
 import { sectionsOf } from './sections/index.js'
 import type { Section } from './sections/section.js'
 import { warningsOnce } from './sections/warnings.js'
@@ -54,12 +54,12 @@ export function renderMarkdown(findings: AnyFindings): string {
   const failed = gates.filter(({ passed }) => !passed).length
   const verdict =
     failed > 0 ? `**${failed} of ${counted(gates.length, 'gate')} failed.**` : '**No gate failed.**'
-  const covariates = covariatesOf(findings)
+  const featureReport = featuresOf(findings)
   const sections = [
     ...main,
     ...matrices,
     ...further,
-    ...(covariates ? covariateSections(covariates) : []),
+    ...(featureReport ? featureSections(featureReport) : []),
   ]
   const warnings = warningsOnce(report).map((warning) => `- ${escaped(warning)}`)
   const blocks = [

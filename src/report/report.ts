@@ -1,7 +1,7 @@
 // The report of a file: one plain object, which every kind of output is made from.
 
 import type { NamedModel } from '../analyses/analysis.js'
-import type { Covariates } from '../analyses/features/report.js'
+import type { FeatureReport } from '../analyses/features/report.js'
 import type { Slicing } from '../analyses/groups/slicing.js'
 import type {
   ModelReport,
@@ -55,7 +55,7 @@ export interface Report extends FileReport, StudyReport {
   costs?: Record<'falseAlarm' | 'miss', number | string>
 }
 
-type TaskReport = Pick<StudyReport, 'slicings' | 'ids'> & Partial<Covariates> & { models: [] }
+type TaskReport = Pick<StudyReport, 'slicings' | 'ids'> & Partial<FeatureReport> & { models: [] }
 
 export interface MulticlassReport extends FileReport, TaskReport {
   multiclass: Multiclass<ModelReport>
@@ -70,16 +70,16 @@ export interface MultilabelReport
   groups?: MultilabelGroup[]
 }
 
-/** Of covariates alone, with no scores. The label, and the keys of its balance, need labels. */
-export interface CovariatesReport
+/** Of features alone, with no scores. The label, and the keys of its balance, need labels. */
+export interface FeaturesOnlyReport
   extends Omit<FileReport, 'label'>,
     Partial<Omit<Balance, 'rows'>>,
-    Covariates {
+    FeatureReport {
   label?: string
   models: []
 }
 
-export type AnyReport = Report | MulticlassReport | MultilabelReport | CovariatesReport
+export type AnyReport = Report | MulticlassReport | MultilabelReport | FeaturesOnlyReport
 
 export interface SlicingSummary extends Slicing {
   /** How many groups it has. The report may hold only some. */
@@ -122,16 +122,16 @@ export interface MultilabelFindings extends Omit<MulticlassFindings, 'report'> {
 
 export type TaskFindings = MulticlassFindings | MultilabelFindings
 
-export interface CovariatesFindings {
+export interface FeaturesOnlyFindings {
   input: string
-  report: CovariatesReport
+  report: FeaturesOnlyReport
   assumptions: Pick<Assumptions, 'where' | 'train' | 'reference'>
   hasNoScores: true
 }
 
-export type AnyFindings = Findings | MulticlassFindings | MultilabelFindings | CovariatesFindings
+export type AnyFindings = Findings | MulticlassFindings | MultilabelFindings | FeaturesOnlyFindings
 
-export function hasNoScores(findings: AnyFindings): findings is CovariatesFindings {
+export function hasNoScores(findings: AnyFindings): findings is FeaturesOnlyFindings {
   return 'hasNoScores' in findings
 }
 

@@ -15,7 +15,7 @@ export interface Arrays extends Partial<Pick<Scanned, 'positiveLabel' | 'classNa
   frame: Omit<Frame, 'number'>
   /** One for each column of scores. */
   names: readonly string[]
-  /** One for each covariate. */
+  /** One for each feature. */
   featureNames?: string[]
   /** The costs, where they are not the study's. */
   costs?: Pick<Settings, 'costFp' | 'costFn'>
@@ -49,7 +49,7 @@ function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
     features: arrays.featureNames,
     rows,
     slicings: frame.by?.map(() => PLAIN_SLICING) ?? [],
-    segmentPlaces: asked.isReference && asked.by ? [frame.by ? 0 : { lacks: 'by' }] : undefined,
+    slicingPlaces: asked.isReference && asked.by ? [frame.by ? 0 : { lacks: 'by' }] : undefined,
   }
   setup.listed = listedGroups(setup, frame.by ?? [])
   const scan = new Scan(engine, setup)

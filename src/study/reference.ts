@@ -11,9 +11,9 @@ import {
 import { valueStore } from '../analyses/features/values.js'
 import { totalsOfStore } from '../analyses/folding-pass.js'
 import {
-  binningSegments,
+  binningGroups,
   countingGroups,
-  MAX_REFERENCE_SEGMENTS,
+  MAX_REFERENCE_GROUPS,
 } from '../analyses/groups/reference-bins.js'
 import { rowStore } from '../analyses/groups/stored.js'
 import { countAll } from '../analyses/tallying.js'
@@ -52,13 +52,13 @@ function* binsOf(run: Runner, table: Scanned, stores: Stored[]): Steps<Reference
   })
 }
 
-function* segmentBinsOf(
+function* groupBinsOf(
   run: Runner,
   { setup, stores }: Scanned,
   warnings: string[],
-): Steps<Settings['segmentBins']> {
-  const all: NonNullable<Settings['segmentBins']> = []
-  for (const place of setup.segmentPlaces ?? []) {
+): Steps<Settings['groupBins']> {
+  const all: NonNullable<Settings['groupBins']> = []
+  for (const place of setup.slicingPlaces ?? []) {
     all.push(place === 'periods' ? undefined : new Map())
     if (typeof place === 'object')
       warnings.push(
@@ -67,13 +67,13 @@ function* segmentBinsOf(
     if (typeof place !== 'number') continue
     const stored = stores[rowStore(place)]
     const counts = yield* run(countingGroups, { inputs: [{ stored, plan: undefined }] })
-    if (counts.summaries[0].reduce((sum, count) => sum + count, 0) > MAX_REFERENCE_SEGMENTS) {
+    if (counts.summaries[0].reduce((sum, count) => sum + count, 0) > MAX_REFERENCE_GROUPS) {
       warnings.push(
-        `The reference has more than ${grouped(MAX_REFERENCE_SEGMENTS)} groups by ${quoted(setup.slicings?.[place].by ?? 'group')}, so their drift is not measured.`,
+        `The reference has more than ${grouped(MAX_REFERENCE_GROUPS)} groups by ${quoted(setup.slicings?.[place].by ?? 'group')}, so their drift is not measured.`,
       )
       continue
     }
-    const { summaries } = yield* run(binningSegments, { inputs: [{ stored, plan: setup.scores }] })
+    const { summaries } = yield* run(binningGroups, { inputs: [{ stored, plan: setup.scores }] })
     all[all.length - 1] = new Map(summaries[0].flat())
   }
   return all
@@ -111,7 +111,7 @@ export function* scanReference<Table extends Scanned>(
   const run = runnerOf(host, table.rows)
   const known = {
     referenceBins: yield* binsOf(run, table, stores),
-    segmentBins: yield* segmentBinsOf(run, table, warnings),
+    groupBins: yield* groupBinsOf(run, table, warnings),
     referenceShapes: stores.map(({ fields, cuts }) => ({ fields, cuts })),
     referenceFeatures,
   }

@@ -5,16 +5,16 @@ import { codedKeys, type Keys, keysOfNames, keysOfNumbers } from '../engine/keys
 import { indicesWhere, nextNaN, reusable } from '../engine/rows.js'
 import type { ErrorCode } from '../errors.js'
 import { allPositive } from '../input/arrays.js'
-import type { Covariate } from '../input/covariates.js'
 import { isMissing, isMissingNumber, parseDecimal } from '../input/decimal.js'
 import { plainNames } from '../input/dictionary.js'
+import type { FeatureValues } from '../input/features.js'
 import { type Label, labelKey } from '../input/labels.js'
 import { spell } from '../option-names.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
 import type { Column } from './column-finder.js'
-import { covariateIn, type FeatureColumn } from './covariates.js'
 import { crossed, facetIn, type TableSlicing } from './facets.js'
+import { type FeatureColumn, featureValuesIn } from './features.js'
 
 export interface Fault {
   code: ErrorCode
@@ -123,9 +123,9 @@ export class ColumnReader {
     return values
   }
 
-  covariate(column: FeatureColumn): Covariate {
+  featureValues(column: FeatureColumn): FeatureValues {
     const numbers = this.buffer()
-    return this.attempt(column, () => covariateIn(this.batch, column, numbers)) ?? { numbers }
+    return this.attempt(column, () => featureValuesIn(this.batch, column, numbers)) ?? { numbers }
   }
 
   groups({ facets }: TableSlicing): Keys {

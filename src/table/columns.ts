@@ -10,9 +10,9 @@ import { listed, quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
 import { JOINED } from './column-map.js'
 import { type Condition, nameInCondition, parseCondition } from './conditions.js'
-import { type FeatureColumn, featureNamesIn, mayMeanAll } from './covariates.js'
 import type { Dataset } from './dataset.js'
 import { namesInSlicing, parseSlicing, type TableSlicing } from './facets.js'
+import { type FeatureColumn, featureNamesIn, mayMeanAll } from './features.js'
 
 type Role = 'label' | 'weights' | 'costFp' | 'costFn' | 'cluster' | 'id' | 'query' | 'predicted'
 

@@ -23,7 +23,7 @@ export interface PlacedPiece {
   position: Position
 }
 
-interface Part {
+interface OpenPart {
   input: Input
   table: Table
   position: Position
@@ -33,7 +33,7 @@ interface Part {
   close(): void
 }
 
-async function openPart(input: Input, context: ReadContext): Promise<Part> {
+async function openPart(input: Input, context: ReadContext): Promise<OpenPart> {
   const source = input.open()
   let bytesRead = 0
   const read = async (into: Uint8Array) => {
@@ -76,7 +76,7 @@ export class Dataset {
   headerDoubt: Table['headerDoubt']
   /** The options that none of the files so far has used. */
   unusedOptions: Table['unusedOptions']
-  private part: Part | undefined
+  private part: OpenPart | undefined
   private firstFile = ''
   private opened = 0
   private bytesPassed = 0
@@ -157,7 +157,7 @@ export class Dataset {
   }
 
   /** Spark writes an empty file for an empty partition, so those are passed over. */
-  private async nextPart(): Promise<Part | undefined> {
+  private async nextPart(): Promise<OpenPart | undefined> {
     do {
       this.close()
       if (this.opened === this.inputs.length) return undefined
@@ -184,7 +184,7 @@ export class Dataset {
   }
 
   /** Columns are matched by name, so parts may differ in their order, and in those not `needed`. */
-  private mapOf({ input, table }: Part, needed: readonly ColumnRef[]): ColumnMap {
+  private mapOf({ input, table }: OpenPart, needed: readonly ColumnRef[]): ColumnMap {
     const offered = [...table.columns, ...(table.fields ?? [])]
     const mismatch = () =>
       new RocsweepError(

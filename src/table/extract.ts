@@ -24,7 +24,7 @@ export interface Extraction extends MissingRule {
   selection: Selection
   /** Columns that `--features all` passed over for holding lists. */
   compoundFeatures?: string[]
-  segmentPlaces?: Setup['segmentPlaces']
+  slicingPlaces?: Setup['slicingPlaces']
   positive?: Label
   /** If so, `classes` lists them all, where the user has. */
   isMulticlass: boolean
@@ -174,7 +174,7 @@ export class Extractor {
     for (const name of NAME_COLUMNS)
       frame[name] = selection[name] && reader.keys(selection[name], ids)
     frame.by = selection.by?.map((slicing) => reader.groups(slicing))
-    frame.features = selection.features?.map((column) => reader.covariate(column))
+    frame.features = selection.features?.map((column) => reader.featureValues(column))
     return frame
   }
 

@@ -8,21 +8,21 @@ import { classColumns, inNamedOrder } from './class-columns.js'
 import type { Header } from './column-finder.js'
 import { type Column, ColumnFinder } from './column-finder.js'
 import { columnsOf, labelColumns, modelColumns, selectColumns } from './columns.js'
-import { featureColumns, featureNamesIn } from './covariates.js'
 import type { Extraction } from './extract.js'
-import { segmentSlicings } from './facets.js'
+import { referenceSlicings } from './facets.js'
+import { featureColumns, featureNamesIn } from './features.js'
 
 export interface Hints {
   /** The names of the labels, where they come from another file. */
   joined?: string[]
   /** A word such as `None` that has proved to be the negative class. */
   otherClass?: string
-  /** Whether the table need have only some of the covariates that are named. */
+  /** Whether the table need have only some of the features that are named. */
   mayLackFeatures?: boolean
   warn?(warning: string): void
 }
 
-/** Covariates need neither labels nor scores, and drift needs no labels, so those may be absent. */
+/** Features need neither labels nor scores, and drift needs no labels, so those may be absent. */
 function rolesIn(
   finder: ColumnFinder,
   options: TableOptions,
@@ -64,10 +64,10 @@ export function extractionOf(
   else if (hasScores || settings.multilabel) scores = modelColumns(finder, options, !!joined)
   if (options.multilabel) scores = inNamedOrder(scores, options.multilabel, 'multilabel', warn)
   if (isMulticlass && scores.length === 0) checkWithoutClassScores(options)
-  const segments = settings.isReference
-    ? segmentSlicings([options.by ?? []].flat(), finder)
+  const ofGroups = settings.isReference
+    ? referenceSlicings([options.by ?? []].flat(), finder)
     : undefined
-  const selection = segments
+  const selection = ofGroups
     ? {
         ...selectColumns(
           finder,
@@ -75,7 +75,7 @@ export function extractionOf(
           labels,
           scores,
         ),
-        by: segments.by,
+        by: ofGroups.by,
       }
     : selectColumns(finder, options, labels, scores)
   const taken = [
@@ -88,7 +88,7 @@ export function extractionOf(
   return {
     selection: { ...selection, features },
     compoundFeatures: compound,
-    segmentPlaces: segments?.segmentPlaces,
+    slicingPlaces: ofGroups?.slicingPlaces,
     isMulticlass: isMulticlass && isLabelled,
     notesDroppedGroups: settings.gatesGroups,
     positive,

@@ -1,13 +1,7 @@
 // The slicings of --by: from the user's text to columns, and from a batch to each row's coded group.
 
 import type { Setup } from '../analyses/analysis.js'
-import {
-  bandCode,
-  codedName,
-  type Facet,
-  periodCode,
-  type Slicing,
-} from '../analyses/groups/slicing.js'
+import type { Facet, Slicing } from '../analyses/groups/slicing.js'
 import { RocsweepError } from '../errors.js'
 import { parseDecimal } from '../input/decimal.js'
 import { plainNames } from '../input/dictionary.js'
@@ -84,10 +78,10 @@ export function parseSlicing(text: string, finder: ColumnFinder): TableSlicing {
 }
 
 /** A reference is sliced by the same columns, but not by period: all its rows are earlier ones. */
-export function segmentSlicings(texts: readonly string[], finder: ColumnFinder) {
+export function referenceSlicings(texts: readonly string[], finder: ColumnFinder) {
   const by: TableSlicing[] = []
   const isPeriod = (facet: string) => !finder.has(facet) && periodsIn(facet).length > 0
-  const segmentPlaces = texts.map((text): NonNullable<Setup['segmentPlaces']>[number] => {
+  const slicingPlaces = texts.map((text): NonNullable<Setup['slicingPlaces']>[number] => {
     const facets = text.split(CROSSING).filter((facet) => !isPeriod(facet))
     if (facets.length === 0) return 'periods'
     try {
@@ -98,7 +92,7 @@ export function segmentSlicings(texts: readonly string[], finder: ColumnFinder) 
       throw error
     }
   })
-  return { by, segmentPlaces }
+  return { by, slicingPlaces }
 }
 
 function bandsIn(batch: Batch, column: Column, edges: number[]): Coded {

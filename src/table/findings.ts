@@ -14,7 +14,12 @@ import { valueFor } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import type { CurveSource } from '../report/csv.js'
-import type { AnyFindings, CovariatesReport, MissingCount, TaskFindings } from '../report/report.js'
+import type {
+  AnyFindings,
+  FeaturesOnlyReport,
+  MissingCount,
+  TaskFindings,
+} from '../report/report.js'
 import type { Concluded } from '../study/conclude.js'
 import type { Results } from '../study/run.js'
 import { quoted } from '../text.js'
@@ -142,7 +147,7 @@ export function findingsOf(
           ]
         : []),
       ...(hasScores && reference?.scores.length === 0
-        ? ['The reference lacks the scores, so only the drift of the covariates is measured.']
+        ? ['The reference lacks the scores, so only the drift of the features is measured.']
         : []),
 
       ...(reference && selection.where
@@ -173,7 +178,7 @@ export function findingsOf(
   if (!hasScores)
     return {
       input: table.name,
-      report: { ...report, models: [] } as CovariatesReport,
+      report: { ...report, models: [] } as FeaturesOnlyReport,
       assumptions,
       hasNoScores: true,
     }

@@ -28,6 +28,6 @@ export interface Files {
   name?: string
   parts: readonly Input[]
   labels?: readonly Input[]
-  /** Whether it need have only some of the covariates that are named. */
+  /** Whether it need have only some of the features that are named. */
   mayLackFeatures?: boolean
 }

@@ -23,7 +23,7 @@ import { extractionOf } from './extraction.js'
 import { ScanLog } from './scan-log.js'
 import { listedIn, type ScannedTable, scannedOf, setupOf } from './scanned.js'
 
-type Column = ArrayLike<unknown> | ArrowVector
+type GivenColumn = ArrayLike<unknown> | ArrowVector
 
 /** Of apache-arrow or flechette. */
 interface ArrowTable {
@@ -31,7 +31,7 @@ interface ArrowTable {
   getChild(name: never): unknown
 }
 
-export type TableData = readonly object[] | Readonly<Record<string, Column>> | ArrowTable
+export type TableData = readonly object[] | Readonly<Record<string, GivenColumn>> | ArrowTable
 
 const BATCH_ROWS = 1 << 16
 /** Arrow's numbers for its types. Both libraries give their values as milliseconds. */
@@ -78,7 +78,7 @@ function ownColumnsOf(data: TableData): {
   if (!isRecord(data)) throw refuse(`The table is ${described(data)}.`)
   if (typeof data.getChild === 'function')
     return { rows: Object(data).numRows, columns: arrowColumns(data as unknown as ArrowTable) }
-  const entries = Object.entries(data) as [string, Column][]
+  const entries = Object.entries(data) as [string, GivenColumn][]
   for (const [name, column] of entries) {
     if (!isList(column)) throw refuse(`The column ${quoted(name)} is ${described(column)}.`)
     if (column.length === entries[0][1].length) continue

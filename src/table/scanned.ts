@@ -61,7 +61,7 @@ export function setupOf(
     hasPredictions: !!selection.predicted,
     rows,
     slicings: selection.by,
-    segmentPlaces: extraction.segmentPlaces,
+    slicingPlaces: extraction.slicingPlaces,
     features: selection.features && namesOf(selection.features),
     compoundFeatures: extraction.compoundFeatures,
     reversed: scores.map((name) => isReversed(settings, name)),

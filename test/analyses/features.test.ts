@@ -201,7 +201,7 @@ describe.each(backends)('on $name', ({ api: { evaluate } }) => {
     expect(found.featureFindings[0]).toMatchObject({ kind: 'inTraining', serious: true })
   })
 
-  test('other rows need the same covariates, and weights are refused', () => {
+  test('other rows need the same features, and weights are refused', () => {
     const [labels, features] = [[0, 1], { a: [1, 2] }]
     const messageOf = (options) =>
       (errorOf(() => checked(labels, features, options)) as Error).message

@@ -56,7 +56,7 @@ describe.each(backends)('$name', ({ api }) => {
   test.each<[string, RegExp, Recipe, Recipe]>([
     ['overfitted', /gap of 0\.1\d+ is more/, { auc: 0.95, ...many }, { auc: 0.8, ...many }],
     ['overfitted', /is more/, { auc: 0.6, ...many }, { auc: 0.2, ...many }],
-    ['underfitted', /Weak covariates/, { auc: 0.6, ...many }, { auc: 0.6, ...many }],
+    ['underfitted', /Weak features/, { auc: 0.6, ...many }, { auc: 0.6, ...many }],
     ['neither', /under the 0.02/, { auc: 0.8, ...many }, { auc: 0.8, ...many }],
     ['neither', /higher on these/, { auc: 0.6, ...many }, { auc: 0.8, ...many }],
     ['neither', /inverted/, { auc: 0.2, ...many }, { auc: 0.2, ...many }],

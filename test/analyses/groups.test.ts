@@ -272,7 +272,7 @@ describe.each(backends)('$name', ({ name, api }) => {
   })
 
   const bins = { edges: [0, 1], weights: [5, 3, 2], rows: 10, effectiveRows: 10 }
-  const segmentBins = [new Map(['a', 'b', 'c', 'new'].map((name) => [name, [bins]]))]
+  const groupBins = [new Map(['a', 'b', 'c', 'new'].map((name) => [name, [bins]]))]
   function psiByCounting(own: Row[]): number {
     const binOf = ({ score }: Row) => +(score > 0) + +(score > 1)
     const weights = [0, 1, 2].map((bin) =>
@@ -299,7 +299,7 @@ describe.each(backends)('$name', ({ name, api }) => {
         ...asked,
         isJoined: true,
         referenceBins: [bins],
-        segmentBins,
+        groupBins,
       })
       const alone = studyOf(name, known, asked)
       expectFigures(joined.groups.slice(0, 3), alone.groups)
@@ -324,7 +324,7 @@ describe.each(backends)('$name', ({ name, api }) => {
     const result = studyOf(
       name,
       rows.map((row) => ({ ...row, label: 0 })),
-      { hasNoLabels: true, referenceBins: [bins], segmentBins },
+      { hasNoLabels: true, referenceBins: [bins], groupBins },
     )
     const models = [
       { score: 'm', drift: { psi: psiByCounting(parts[0]), psiByChance: expect.any(Number) } },

@@ -94,7 +94,7 @@ describe('in a join', () => {
   })
 })
 
-describe('covariates', () => {
+describe('features', () => {
   const rows = rowsOf(200, (row, random) => ({ ...row, x: random(), y: random(), z: random() }))
   const narrowed = (row) => ({ ...row, x: Math.fround(row.x), z: Math.fround(row.z) })
 

@@ -166,7 +166,7 @@ inBrowser("the page's form", (browser) => {
     await agreedReport()
   })
 
-  test('covariates alone go without intervals, and say so', async () => {
+  test('features alone go without intervals, and say so', async () => {
     await upload(write('plain.csv', `a,b\n${linesOf(30, (row) => [row, row % 5])}`), '#setup')
     await fill({ features: 'all' })
     expect(await command()).toBe('rocsweep plain.csv --features all')

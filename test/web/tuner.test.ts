@@ -154,14 +154,14 @@ inBrowser('the results in the page', (browser) => {
     await page.locator('#results').waitFor()
   }
 
-  test('the bootstrap, slices and covariates are concluded again from the stored rows', async () => {
+  test('the bootstrap, slices and features are concluded again from the stored rows', async () => {
     const file = scoresFile('sliced.csv', 2000)
     const options = { replicates: '200', by: 'amount', features: 'amount', truePrevalence: '0.01' }
     await openWith(file, async () => {
       await page.selectOption('#setup-ci', 'bootstrap')
       for (const [name, text] of Object.entries(options)) await page.fill(`#setup-${name}`, text)
     })
-    expect(await textOf('#covariates')).toContain('amount')
+    expect(await textOf('#features')).toContain('amount')
     const flags = [
       file,
       ...'--ci bootstrap --replicates 200 --by amount --features amount --true-prevalence 0.01'.split(

@@ -1,4 +1,4 @@
-// What the scan keeps of the covariates: stores of their numbers, words and rows, and some sums.
+// What the scan keeps of the features: stores of their numbers, words and rows, and some sums.
 
 import { rangesFor } from '../../engine/cuts.js'
 import { keyCuts } from '../../engine/keys.js'
@@ -6,8 +6,8 @@ import { countOnes, gather, indicesWhere } from '../../engine/rows.js'
 import { SAMPLE_ROWS, type StoreShape } from '../../engine/store.js'
 import { SINGLE_RANGE_ROWS } from '../../engine/sweep.js'
 import type { Shapes, Workspace } from '../../engine/workspace.js'
-import type { Covariate, Frame } from '../../estimate/frame.js'
-import { flagOfWord } from '../../input/covariates.js'
+import type { FeatureValues, Frame } from '../../estimate/frame.js'
+import { flagOfWord } from '../../input/features.js'
 import { emptyMoments, joinMoments, type Moments, momentsAdder } from '../../metrics/moments.js'
 import { loosely } from '../../text.js'
 import type { Collector, Setup } from '../analysis.js'
@@ -20,7 +20,7 @@ import { valueCollector, valueStore } from './values.js'
 /** A table that is read first fixes the cuts before the size of the other is known. */
 const SHARED_RANGES = 512
 
-export interface Census extends Pick<Covariate, 'isFloat32' | 'isCompound'> {
+export interface Census extends Pick<FeatureValues, 'isFloat32' | 'isCompound'> {
   numbers: ByClass
   words: ByClass
   missingWords: Set<string>
@@ -30,7 +30,7 @@ export interface Census extends Pick<Covariate, 'isFloat32' | 'isCompound'> {
 
 export interface Collected {
   rows: ByClass
-  /** One for each covariate. */
+  /** One for each feature. */
   censuses: Census[]
   moments: Moments
 }
@@ -42,13 +42,13 @@ function addTo(total: ByClass, { positive, negative }: ByClass): void {
   total.negative += negative
 }
 
-/** Where another table has this covariate, or -1. */
+/** Where another table has this feature, or -1. */
 export function placeAmong(names: readonly string[] = [], name: string): number {
   const place = names.indexOf(name)
   return place >= 0 ? place : names.findIndex((each) => loosely(each) === loosely(name))
 }
 
-/** A covariate has the same tag in both tables, so that its levels meet. */
+/** A feature has the same tag in both tables, so that its levels meet. */
 export function tagsOf({ features = [], settings: { referenceFeatures } }: Setup): number[] {
   const earlier = referenceFeatures?.names ?? []
   return features.map((name, feature) => {
@@ -57,7 +57,7 @@ export function tagsOf({ features = [], settings: { referenceFeatures } }: Setup
   })
 }
 
-/** The covariates that rows are compared on, in the order of the training table's. */
+/** The features that rows are compared on, in the order of the training table's. */
 export function comparedOf({ features = [], settings }: Setup): number[] {
   const all = settings.trainingFeatures ?? features
   const kept = all.filter((name) => placeAmong(settings.rowIds, name) < 0)
@@ -82,7 +82,7 @@ export function featureStores({ settings, features = [], rows }: Setup): Shapes 
   return { ...shapes, levels }
 }
 
-function addFlags({ numbers, words }: Covariate, into: number[]): void {
+function addFlags({ numbers, words }: FeatureValues, into: number[]): void {
   const ofWords = words?.values.map(flagOfWord) ?? []
   for (let row = 0; row < numbers.length; row++) {
     const flag = words && words.codes[row] >= 0 ? ofWords[words.codes[row]] : numbers[row]
@@ -113,7 +113,7 @@ export function featureCollector(setup: Setup, workspace: Workspace): Collector<
   const addRows = rowCollector(workspace, 'rows', comparedOf(setup), isTraining)
   const addCopies = rowCollector(workspace, 'copies', comparedOf(setup), isTraining)
 
-  function addWords(feature: number, { words }: Covariate, { classes }: Frame): ByClass {
+  function addWords(feature: number, { words }: FeatureValues, { classes }: Frame): ByClass {
     if (!words) return none()
     const counts = countCodes(words.codes, classes, words.values.length)
     const used = indicesWhere(words.values.length, (code) => counts[0][code] + counts[1][code] > 0)
@@ -133,19 +133,19 @@ export function featureCollector(setup: Setup, workspace: Workspace): Collector<
     if (!isReference) addRows(frame)
     if (isTraining || settings.train) addCopies(frame)
     const incomplete: number[] = []
-    const numeric = features.map((covariate, feature) => {
+    const numeric = features.map((featureValues, feature) => {
       const census = collected.censuses[feature]
-      census.isFloat32 ||= covariate.isFloat32
-      census.isCompound ||= covariate.isCompound
-      for (const word of covariate.missingWords ?? []) census.missingWords.add(word)
-      if (isTraining || covariate.isCompound) return undefined
-      if (isReference || settings.referenceFeatures) addFlags(covariate, census.flags)
-      const numbers = addValues(feature, covariate.numbers, frame)
-      const words = addWords(feature, covariate, frame)
+      census.isFloat32 ||= featureValues.isFloat32
+      census.isCompound ||= featureValues.isCompound
+      for (const word of featureValues.missingWords ?? []) census.missingWords.add(word)
+      if (isTraining || featureValues.isCompound) return undefined
+      if (isReference || settings.referenceFeatures) addFlags(featureValues, census.flags)
+      const numbers = addValues(feature, featureValues.numbers, frame)
+      const words = addWords(feature, featureValues, frame)
       addTo(census.numbers, numbers)
       addTo(census.words, words)
       if (sizeOf(numbers) + sizeOf(words) < classes.length) incomplete.push(feature)
-      return sizeOf(numbers) > 0 ? covariate.numbers : undefined
+      return sizeOf(numbers) > 0 ? featureValues.numbers : undefined
     })
     // Other threads wait for every store's cuts, and a column may have few numbers, or none.
     if (!isTraining && sizeOf(collected.rows) >= SAMPLE_ROWS)

@@ -1,4 +1,4 @@
-// How far each covariate has moved from the reference's rows.
+// How far each feature has moved from the reference's rows.
 
 import { asOneClass, joinStored, type Stored } from '../../engine/store.js'
 import type { Steps } from '../../engine/work.js'

@@ -1,4 +1,4 @@
-// Rows that are equal in every covariate. A row is known by a fingerprint of 96 bits, of which 53
+// Rows that are equal in every feature. A row is known by a fingerprint of 96 bits, of which 53
 // make its key and the rest ride along. Among a billion rows, two different ones share a fingerprint
 // about once in 10^11 runs. The training rows are stored as the positive class.
 
@@ -8,8 +8,8 @@ import type { Pass } from '../../engine/pass.js'
 import { gather, reusable } from '../../engine/rows.js'
 import { PAUSE } from '../../engine/work.js'
 import type { Workspace } from '../../engine/workspace.js'
-import type { Covariate, Frame } from '../../estimate/frame.js'
-import { flagOfWord } from '../../input/covariates.js'
+import type { FeatureValues, Frame } from '../../estimate/frame.js'
+import { flagOfWord } from '../../input/features.js'
 import type { ByClass, Duplicates } from './report.js'
 
 const LANES = 3
@@ -43,7 +43,7 @@ function narrow(values: Float64Array): void {
 
 /** A flag may be a word in one table, and a number in the other. */
 function writeFlags(
-  { codes, values }: NonNullable<Covariate['words']>,
+  { codes, values }: NonNullable<FeatureValues['words']>,
   start: number,
   into: Float64Array,
 ): void {
@@ -55,7 +55,7 @@ function writeFlags(
 }
 
 /** Each row's word as a key, and 0 where it has none, or a flag. */
-function wordKeys({ codes, values }: NonNullable<Covariate['words']>): Float64Array {
+function wordKeys({ codes, values }: NonNullable<FeatureValues['words']>): Float64Array {
   const keys = new Float64Array(values.length + 1)
   keysOfNames([...values.keys()], values, keys.subarray(1))
   for (const [code, word] of values.entries()) if (flagOfWord(word) >= 0) keys[code + 1] = 0
@@ -129,9 +129,12 @@ export function rowCollector(
 const KINDS = 4
 const TRAINING = 2
 
-type Counts = Record<'repeated' | 'inTraining' | 'repeatedInTraining', ByClass & { all: number }>
+type CopyCounts = Record<
+  'repeated' | 'inTraining' | 'repeatedInTraining',
+  ByClass & { all: number }
+>
 
-const emptyCounts = (): Counts => ({
+const emptyCounts = (): CopyCounts => ({
   repeated: { positive: 0, negative: 0, all: 0 },
   inTraining: { positive: 0, negative: 0, all: 0 },
   repeatedInTraining: { positive: 0, negative: 0, all: 0 },
@@ -159,14 +162,14 @@ function copiesIn({ count, members, slices }: Groups, take: (length: number) => 
   return [copies, ...others.values()]
 }
 
-function addRepeats(counts: Counts['repeated'], negatives: number, positives: number): void {
+function addRepeats(counts: CopyCounts['repeated'], negatives: number, positives: number): void {
   if (negatives + positives < 2) return
   counts.all += negatives + positives - 1
   counts.negative += Math.max(0, negatives - 1)
   counts.positive += Math.max(0, positives - 1)
 }
 
-function addCopies({ repeated, inTraining, repeatedInTraining }: Counts, copies: Float64Array) {
+function addCopies({ repeated, inTraining, repeatedInTraining }: CopyCounts, copies: Float64Array) {
   for (let at = 0; at < copies.length; at += KINDS) {
     addRepeats(repeated, copies[at], copies[at + 1])
     if (copies[at + TRAINING] + copies[at + TRAINING + 1] === 0) continue
@@ -179,7 +182,7 @@ function addCopies({ repeated, inTraining, repeatedInTraining }: Counts, copies:
 
 const newRoom = () => reusable(Float64Array)
 
-export const duplicatesPass: Pass<undefined, Counts> = {
+export const duplicatesPass: Pass<undefined, CopyCounts> = {
   name: 'duplicates',
   stage: 'matching',
   *run({ stored, span, workspace }) {
@@ -195,13 +198,13 @@ export const duplicatesPass: Pass<undefined, Counts> = {
 
 /** `hasClasses` has an entry for this table, and one for the training table if there is one. */
 export function duplicatesOf(
-  [exact, rounded]: Counts[][],
+  [exact, rounded]: CopyCounts[][],
   columns: string[],
   hasClasses: boolean[],
 ) {
   const duplicates: Duplicates = { columns, repeated: 0 }
-  function enter(name: keyof Counts, table: number): void {
-    const sum = (side: keyof Counts['repeated']) =>
+  function enter(name: keyof CopyCounts, table: number): void {
+    const sum = (side: keyof CopyCounts['repeated']) =>
       (name === 'inTraining' ? rounded : exact).reduce(
         (total, counts) => total + counts[name][side],
         0,

@@ -1,4 +1,4 @@
-// Turns the covariates' figures into findings in plain words, each with what to do.
+// Turns the features' figures into findings in plain words, each with what to do.
 
 import { counted, listed } from '../../text.js'
 import { columnFindings } from './column-findings.js'
@@ -17,7 +17,7 @@ function limited(findings: FeatureFinding[]): FeatureFinding[] {
   const problem = `The last finding also holds for ${counted(rest.length, 'more case')}, in ${listed(columns)}.`
   return [
     ...findings.slice(0, MAX_OF_A_KIND),
-    { ...rest[0], columns, problem, remedy: 'Their figures are in the table of covariates.' },
+    { ...rest[0], columns, problem, remedy: 'Their figures are in the table of features.' },
   ]
 }
 

@@ -1,4 +1,4 @@
-// Checks the covariates: their shapes, levels, missing values, correlations and repeated rows.
+// Checks the features: their shapes, levels, missing values, correlations and repeated rows.
 
 import { joinStored } from '../../engine/store.js'
 import { isTask } from '../../estimate/design.js'

@@ -1,4 +1,4 @@
-// Counts the levels of every covariate, and the patterns of missing values, in one store of names.
+// Counts the levels of every feature, and the patterns of missing values, in one store of names.
 // A name starts with a tag, which says whose it is. Each frame stores a name once, with its counts.
 
 import type { Groups } from '../../engine/groups.js'

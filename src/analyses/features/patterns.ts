@@ -1,8 +1,8 @@
-// Which covariates are missing together. A pattern is named by a bit for each covariate.
+// Which features are missing together. A pattern is named by a bit for each feature.
 
 import { reusable } from '../../engine/rows.js'
 import type { Workspace } from '../../engine/workspace.js'
-import type { Covariate, Frame } from '../../estimate/frame.js'
+import type { FeatureValues, Frame } from '../../estimate/frame.js'
 import { countCodes, type LevelSummary, rowsOf, storeCounts } from './levels.js'
 import type { MissingPattern } from './report.js'
 
@@ -12,14 +12,14 @@ export const PATTERN_TAG = 0
 const MAX_PATTERNS = 100
 const BITS_PER_CHARACTER = 8
 
-const lacks = ({ numbers, words }: Covariate, row: number) =>
+const lacks = ({ numbers, words }: FeatureValues, row: number) =>
   Number.isNaN(numbers[row]) && (words === undefined || words.codes[row] < 0)
 
-/** Gives the rows that lack this covariate new codes. `firsts` gets a row of each new one. */
-function split(covariate: Covariate, codes: Int32Array, firsts: number[]): void {
+/** Gives the rows that lack this feature new codes. `firsts` gets a row of each new one. */
+function split(featureValues: FeatureValues, codes: Int32Array, firsts: number[]): void {
   const successors = new Int32Array(firsts.length)
   for (let row = 0; row < codes.length; row++) {
-    if (!lacks(covariate, row)) continue
+    if (!lacks(featureValues, row)) continue
     successors[codes[row]] ||= firsts.push(row) - 1
     codes[row] = successors[codes[row]]
   }
@@ -36,7 +36,7 @@ function renumber(codes: Int32Array, size: number): number[] {
   return firsts
 }
 
-/** Gives a function that counts a frame's patterns. `incomplete` lists the covariates that lack some value. */
+/** Gives a function that counts a frame's patterns. `incomplete` lists the features that lack some value. */
 export function patternCollector(workspace: Workspace) {
   const take = reusable(Int32Array)
   return ({ classes, features = [] }: Frame, incomplete: readonly number[]): void => {

@@ -1,4 +1,4 @@
-// Each covariate's figures. One that holds more numbers than words is numeric.
+// Each feature's figures. One that holds more numbers than words is numeric.
 
 import { joinStored } from '../../engine/store.js'
 import type { Steps } from '../../engine/work.js'
@@ -29,9 +29,9 @@ export interface Table extends Collected {
   hasClasses: boolean
 }
 
-/** A covariate's figures, with what its findings need besides. */
+/** A feature's figures, with what its findings need besides. */
 export interface Profile {
-  /** Its place among the covariates. */
+  /** Its place among the features. */
   index: number
   feature: Feature
   census: Census
@@ -58,10 +58,15 @@ function columnsOf({ scanned, censuses }: Table, reference?: Table) {
   })
 }
 
-type Column = ReturnType<typeof columnsOf>[number]
+type ProfiledColumn = ReturnType<typeof columnsOf>[number]
 
 /** Gives a function that finds the levels under a tag. */
-function* countLevels({ run }: Conclusion, columns: Column[], table: Table, reference?: Table) {
+function* countLevels(
+  { run }: Conclusion,
+  columns: ProfiledColumn[],
+  table: Table,
+  reference?: Table,
+) {
   const inputs = columns
     .filter(({ census }) => !isNumeric(census))
     .flatMap(({ tag, stored, earlier }) => [
@@ -80,7 +85,10 @@ function* countLevels({ run }: Conclusion, columns: Column[], table: Table, refe
   return (tag: number) => joinLevels(summaries[0].flatMap((span) => span.get(tag) ?? []))
 }
 
-function* shiftsOf(conclusion: Conclusion, numeric: Column[]): Steps<Map<Column, Shift>> {
+function* shiftsOf(
+  conclusion: Conclusion,
+  numeric: ProfiledColumn[],
+): Steps<Map<ProfiledColumn, Shift>> {
   const pairs = numeric.flatMap((column) => {
     const { stored, census, earlier } = column
     if (!earlier || sizeOf(earlier.census.numbers) === 0) return []
@@ -92,7 +100,7 @@ function* shiftsOf(conclusion: Conclusion, numeric: Column[]): Steps<Map<Column,
 }
 
 /** A flag may be written as 0 and 1 in one table, and as false and true in the other. */
-function shiftOfFlags({ census, earlier }: Column): Shift | undefined {
+function shiftOfFlags({ census, earlier }: ProfiledColumn): Shift | undefined {
   const isFlag = (each: Census) =>
     presentIn(each) > 0 && each.flags[0] + each.flags[1] === presentIn(each)
   if (!earlier || !isFlag(census) || !isFlag(earlier.census)) return undefined
@@ -117,7 +125,7 @@ export function* profilesOf(conclusion: Conclusion, table: Table, reference?: Ta
     ...(hasClasses && { positiveRate: counted.positive / rowsOf(counted) }),
   })
 
-  function ofNumbers(column: Column, commonest: Level[]) {
+  function ofNumbers(column: ProfiledColumn, commonest: Level[]) {
     const { ties, rocAuc, ...spread } = swept[numeric.indexOf(column)]
     const words = sizeOf(column.census.words)
     const figures = {
@@ -131,7 +139,11 @@ export function* profilesOf(conclusion: Conclusion, table: Table, reference?: Ta
     return { figures, ties, shift: shifts.get(column) }
   }
 
-  function ofLevels({ census, earlier }: Column, commonest: Level[], summary: LevelSummary) {
+  function ofLevels(
+    { census, earlier }: ProfiledColumn,
+    commonest: Level[],
+    summary: LevelSummary,
+  ) {
     const rareLevels = summary.commonest
       .filter((counted) => rowsOf(counted) / sizeOf(rows) < RARE_SHARE)
       .slice(0, MAX_RARE_LISTED)

@@ -1,4 +1,4 @@
-// The covariates' part of a report. These keys are public.
+// The features' part of a report. These keys are public.
 
 import type { Quantiles } from '../../metrics/distribution.js'
 import type { Stability } from '../../metrics/psi.js'
@@ -112,7 +112,7 @@ export interface FeatureFinding {
   remedy: string
 }
 
-export interface Covariates {
+export interface FeatureReport {
   /** The serious ones come first. */
   featureFindings: FeatureFinding[]
   features: Feature[]

@@ -68,7 +68,7 @@ export function rowFindings({ table, training, profiles, duplicates }: Evidence)
   if (repeated > 0)
     add(
       'repeated',
-      `An earlier row has the same covariates as ${counted(repeated, 'row')}`,
+      `An earlier row has the same features as ${counted(repeated, 'row')}`,
       described(repeated, duplicates.repeatedByClass, table.rows),
       table.rows,
       'Copies are not independent, and may come from over-sampling or a join. Evaluate on rows that were not over-sampled.',
@@ -77,7 +77,7 @@ export function rowFindings({ table, training, profiles, duplicates }: Evidence)
   if (repeatedInTraining > 0) {
     add(
       'repeated',
-      `Among the training rows, an earlier one has the same covariates as ${counted(repeatedInTraining, 'row')}`,
+      `Among the training rows, an earlier one has the same features as ${counted(repeatedInTraining, 'row')}`,
       described(repeatedInTraining, duplicates.repeatedInTrainingByClass, training.rows),
       training.rows,
       `That is as it should be after over-sampling. Correct the probabilities with ${spell('trainPrevalence')}.`,
@@ -94,7 +94,7 @@ export function rowFindings({ table, training, profiles, duplicates }: Evidence)
       serious: false,
       columns: absent,
       problem: `The training rows lack ${listed(absent)}, so rows are compared on the other ${counted(columns.length, 'column')}.`,
-      remedy: `Name the covariates with ${spell('features')} to choose which.`,
+      remedy: `Name the features with ${spell('features')} to choose which.`,
     })
   return findings
 }

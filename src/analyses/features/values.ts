@@ -1,4 +1,4 @@
-// A covariate's numbers. They are stored and swept as a score is.
+// A feature's numbers. They are stored and swept as a score is.
 
 import type { Points } from '../../backend/backend.js'
 import { countOnes, nextNaN, reusable } from '../../engine/rows.js'

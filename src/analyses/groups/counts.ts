@@ -8,7 +8,7 @@ import type { Frame } from '../../estimate/frame.js'
 import { type ReferenceBins, stabilityOf } from '../../metrics/psi.js'
 import type { Setup } from '../analysis.js'
 import { addToBins, binnedFrom, emptyBins } from './reference-bins.js'
-import { segmentOf, slicingsOf } from './slicing.js'
+import { slicingsOf } from './slicing.js'
 
 /** Plain data, with an entry for each group. */
 export interface GroupCounts {
@@ -29,13 +29,13 @@ export function emptyCounts(
   nameOf: (group: number) => string | null | undefined,
   zeros = freshZeros,
 ): GroupCounts {
-  const { referenceBins = [], segmentBins } = setup.settings
-  const segments = segmentBins?.[slicing]
+  const { referenceBins = [], groupBins } = setup.settings
+  const ofGroups = groupBins?.[slicing]
   const drifts = referenceBins.map((whole, model) => {
     const earlier = Array.from({ length }, (_, group) => {
       const name = nameOf(group)
-      if (!segments || name === undefined) return whole
-      return segments.get(segmentOf(slicingsOf(setup)[slicing], name))?.[model] ?? NO_BINS
+      if (!ofGroups || name === undefined) return whole
+      return ofGroups.get(withoutPeriods(slicingsOf(setup)[slicing], name))?.[model] ?? NO_BINS
     })
     return { earlier, now: earlier.map(({ edges }) => emptyBins(edges)) }
   })

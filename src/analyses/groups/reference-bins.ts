@@ -1,4 +1,4 @@
-// The bins of each segment's own rows in the reference. A segment's scores are seldom like the whole's.
+// The bins of each group's own rows in the reference. A group's scores are seldom like the whole's.
 
 import type { Floats } from '../../backend/backend.js'
 import type { CellBlocks } from '../../backend/study-kernels.js'
@@ -11,8 +11,8 @@ import { PAUSE } from '../../engine/work.js'
 import { type Binned, Binning, binOf, type ReferenceBins, SHARES_ABOVE } from '../../metrics/psi.js'
 import { isAbove } from '../../metrics/rounding.js'
 
-/** The bins of this many segments are held in memory, and sent to every thread. */
-export const MAX_REFERENCE_SEGMENTS = 10_000
+/** The bins of this many groups are held in memory, and sent to every thread. */
+export const MAX_REFERENCE_GROUPS = 10_000
 
 export const countingGroups: Pass<undefined, number> = {
   name: 'count of groups',
@@ -71,9 +71,9 @@ function addDeciles(
 
 const newSweeper = (engine: Engine) => new GroupSweeper(engine)
 
-/** Its plan is the number of models, and it gives each segment's bins for each. */
-export const binningSegments: Pass<number, [string | null, ReferenceBins[]][]> = {
-  name: 'bins of segments',
+/** Its plan is the number of models, and it gives each group's bins for each. */
+export const binningGroups: Pass<number, [string | null, ReferenceBins[]][]> = {
+  name: 'bins of groups',
   stage: 'grouping',
   *run({ stored, span, plan: models, workspace }) {
     const found: [string | null, ReferenceBins[]][] = []

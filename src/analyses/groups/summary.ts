@@ -11,7 +11,7 @@ import { plainName } from '../../input/dictionary.js'
 import type { AcrossGroups } from '../report.js'
 import { MAX_GROUPS_SHOWN, MAX_ORDERED_SHOWN } from '../report.js'
 import { FEW_FOR_INTERVAL } from '../warnings.js'
-import { isOrdered, namesOf, type Slicing } from './slicing.js'
+import type { Slicing } from './slicing.js'
 import type { GroupTable, Line, Places, SlicingPlan } from './table.js'
 import { isJudged, placesOf, ROWS } from './table.js'
 

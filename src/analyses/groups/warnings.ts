@@ -8,7 +8,7 @@ import { counted, quoted } from '../../text.js'
 import type { Conclusion } from '../analysis.js'
 import { FEW_FOR_INTERVAL } from '../warnings.js'
 import type { Reporting } from './report.js'
-import { namesOf, type Slicing } from './slicing.js'
+import type { Slicing } from './slicing.js'
 import type { Summary } from './summary.js'
 import { placesOf } from './table.js'
 

@@ -14,11 +14,11 @@ import type { StudyKernels } from '../study-kernels.js'
 import { addTo } from '../sum.js'
 import type { Constants } from './instantiate.js'
 
-type Column = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'EXTRA' | 'INPUT' | 'CUTS' | 'SORTED'
+type Input = 'SCORES' | 'WEIGHTS' | 'COSTS' | 'EXTRA' | 'INPUT' | 'CUTS' | 'SORTED'
 type Output = 'THRESHOLDS' | 'AREAS' | 'TOTAL' | 'TP' | 'FP' | 'TP_COST' | 'FP_COST'
 
 export interface SweepKernels
-  extends Constants<Column | Output | 'NARROW' | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
+  extends Constants<Input | Output | 'NARROW' | 'CLASSES' | 'OFFSETS' | 'ORDER'> {
   memory: WebAssembly.Memory
   widen(source: number, count: number, target: number): void
   indexCuts(count: number): void
@@ -61,7 +61,7 @@ export function sumAreasOn(kernels: SweepKernels): SumAreas {
 
 export function backendOn(kernels: SweepKernels, study?: StudyKernels): Omit<Backend, 'spare'> {
   const { buffer } = kernels.memory
-  const floats = (name: Column | Output) =>
+  const floats = (name: Input | Output) =>
     new Float64Array(buffer, kernels[name].value, MAX_ROWS + 1)
 
   const columns = {

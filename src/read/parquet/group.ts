@@ -29,7 +29,7 @@ export interface GroupPlan {
   backend?: BackendName
 }
 
-interface Run extends Rows {
+interface DecodedPages extends Rows {
   isLast: boolean
 }
 
@@ -51,7 +51,7 @@ async function* runsOf(
   { memory, backend }: GroupPlan,
   { target, share }: Limits,
   lease?: Lease,
-): AsyncGenerator<Run, undefined> {
+): AsyncGenerator<DecodedPages, undefined> {
   const allocate = (length: number) => lease?.bytes(length) ?? new Uint8Array(length)
   const decode =
     flatDecoder(chunk) ?? (await (await import('./general.js')).generalDecoder(chunk.leaf, memory))
@@ -102,10 +102,10 @@ async function* runsOf(
 
 /** Hands out a chunk's rows in any amounts, since the pages of different chunks end apart. */
 class ChunkRows {
-  private run: Run = { count: 0, values: [], isLast: false }
+  private run: DecodedPages = { count: 0, values: [], isLast: false }
   private used = 0
 
-  constructor(private readonly runs: AsyncGenerator<Run, undefined>) {}
+  constructor(private readonly runs: AsyncGenerator<DecodedPages, undefined>) {}
 
   /** How many rows can be taken now, out of the `left` that the group should still have. */
   async ready(left: number): Promise<number> {

@@ -7,7 +7,7 @@ import { counted, grouped, percent, quoted } from '../../text.js'
 import { fileName, metric } from '../format.js'
 import type { Findings } from '../report.js'
 import { present } from '../sections/section.js'
-import { groupName, labelledShare, periodsOf, slicesOf, worseFirst } from '../sections/slices.js'
+import { groupName, labelledShare, periodsOf, slicesOf, worseFirst } from '../sections/slicings.js'
 import { PSI_SCALE } from '../sections/wording.js'
 
 const MAX_TOLD = 3

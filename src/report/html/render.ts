@@ -4,12 +4,12 @@ import { fileName } from '../format.js'
 import { draw, type Kit, mark } from '../plots/figure.js'
 import { modelFigures } from '../plots/index.js'
 import { type AnyFindings, hasNoScores, isBinary } from '../report.js'
-import { covariatesOf, otherWarnings } from '../sections/feature-findings.js'
+import { featuresOf, otherWarnings } from '../sections/feature-findings.js'
 import { sectionsOf } from '../sections/index.js'
 import { warningsOnce } from '../sections/warnings.js'
 import { factsText, lacksLabels } from '../sections/wording.js'
-import { covariateParts, dataRow } from './covariates.js'
 import { figureCard, headlineOf, makerOf, sectionCards, warningList } from './elements.js'
+import { dataRow, featureParts } from './features.js'
 import { bytesOf, cutSection, fitted } from './fit.js'
 import style from './style.css'
 import { summaryOf } from './summary.js'
@@ -17,8 +17,8 @@ import { summaryOf } from './summary.js'
 const MAX_PAGE_BYTES = 990_000
 /** For the warnings, and again for the headline figures. The tables get what the plots leave. */
 const MAX_LIST_BYTES = 40_000
-/** Of the room that the plots leave, the most that covariates take from the models' tables. */
-const COVARIATES_SHARE = 0.6
+/** Of the room that the plots leave, the most that features take from the models' tables. */
+const FEATURES_SHARE = 0.6
 const MAX_TABLES_OF_A_KIND = 12
 
 function documentOf(title: HTMLElement, page: HTMLElement): string {
@@ -45,11 +45,11 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
     return figureCard(make, figure, svg)
   })
   const { main, matrices, further } = sectionsOf(findings, MAX_TABLES_OF_A_KIND)
-  const covariates = covariatesOf(findings)
+  const featureReport = featuresOf(findings)
   const hasModels = !hasNoScores(findings)
   const subject = hasModels ? 'Model evaluation' : 'Data check'
-  const warnings = warningList(make, otherWarnings(warningsOnce(findings.report), covariates))
-  const data = make('section', { id: 'covariates' }, hasModels && make('h2', {}, 'Covariates'))
+  const warnings = warningList(make, otherWarnings(warningsOnce(findings.report), featureReport))
+  const data = make('section', { id: 'features' }, hasModels && make('h2', {}, 'Features'))
   const [input, given] = [fileName(findings.input), findings.report.title]
   // Markup is escaped in a span, as it must be in the head. Not every DOM does that in a title.
   const title = make('span', {}, given || `${subject}: ${input}`)
@@ -65,14 +65,14 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
     make('h1', {}, given || input),
     make('p', { class: 'note' }, `${given ? `${input}: ` : ''}${factsText(findings)}`),
     hasModels &&
-      make('dl', { class: 'card summary' }, covariates && dataRow(make, covariates), summary),
+      make('dl', { class: 'card summary' }, featureReport && dataRow(make, featureReport), summary),
     warnings && fitted(make, warnings, MAX_LIST_BYTES),
     fitted(make, headlineOf(make, findings), MAX_LIST_BYTES),
     plots.length > 0 && make('h2', {}, 'Plots'),
     hasModels && make('div', { class: 'plots' }, plots),
     hasModels && make('h2', {}, 'Tables'),
     tables,
-    covariates && data,
+    featureReport && data,
     make(
       'footer',
       { class: 'note' },
@@ -80,8 +80,8 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
     ),
   )
   const roomLeft = () => MAX_PAGE_BYTES - bytesOf(documentOf(title, page))
-  if (covariates)
-    data.append(...covariateParts(kit, covariates, roomLeft() * (hasModels ? COVARIATES_SHARE : 1)))
+  if (featureReport)
+    data.append(...featureParts(kit, featureReport, roomLeft() * (hasModels ? FEATURES_SHARE : 1)))
   const room = roomLeft()
   tables.append(...sectionCards(make, [...main, ...matrices, ...further].map(cutSection)))
   fitted(make, tables, room)

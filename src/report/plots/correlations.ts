@@ -1,6 +1,6 @@
-// The covariates' correlations, as the lower triangle of a heat map.
+// The features' correlations, as the lower triangle of a heat map.
 
-import type { Covariates } from '../../analyses/features/report.js'
+import type { FeatureReport } from '../../analyses/features/report.js'
 import { grouped, printable } from '../../text.js'
 import { shortNames, widthOf } from '../names.js'
 import { colourOf, type Figure, WIDTH } from './figure.js'
@@ -27,7 +27,7 @@ const cellText = (r: number) =>
     .replace('1.00', '1.0')
     .replace('-', '−')
 
-export function correlationFigures({ features, correlations }: Partial<Covariates>): Figure[] {
+export function correlationFigures({ features, correlations }: Partial<FeatureReport>): Figure[] {
   if (!features || !correlations?.length) return []
   const paired = [...new Set(correlations.flatMap(({ a, b }) => [a, b]))]
   const strongest = new Set(paired.slice(0, MAX_COLUMNS))

@@ -1,4 +1,4 @@
-// The plots of groups: segments from the worst down, and periods over time.
+// The plots of groups: groups from the worst down, and periods over time.
 
 import type { GroupReport } from '../../analyses/report.js'
 import { SHIFT_LIMITS } from '../../metrics/psi.js'
@@ -6,13 +6,13 @@ import { shortened } from '../../text.js'
 import {
   groupName,
   periodsOf,
-  type Slice,
+  type ShownSlicing,
   type Sliced,
   slicesOf,
   type Trend,
   trendsOf,
   worseFirst,
-} from '../sections/slices.js'
+} from '../sections/slicings.js'
 import { plottedModels } from './curves.js'
 import { colourOf, type Figure, MUTED } from './figure.js'
 import type { Plotted } from './plotted.js'
@@ -36,7 +36,7 @@ const SYMBOLS = [
 const numbered = (id: string, index: number) => (index > 0 ? `${id}-${index + 1}` : id)
 
 /** Groups too small to judge come last, or chance would put them on top. */
-function plottedGroups(slice: Slice, models: number[]): GroupReport[] {
+function plottedGroups(slice: ShownSlicing, models: number[]): GroupReport[] {
   const ranked = slice.groups.filter((group) => Number.isFinite(group.models[0].rocAuc))
   const kept = worseFirst(ranked, models).slice(0, MAX_GROUPS)
   if (slice.isOrdered) return ranked.filter((group) => kept.includes(group))
@@ -49,7 +49,7 @@ function plottedGroups(slice: Slice, models: number[]): GroupReport[] {
   )
 }
 
-function segmentFigure(plotted: Plotted, slice: Slice, index: number): Figure[] {
+function slicingFigure(plotted: Plotted, slice: ShownSlicing, index: number): Figure[] {
   const models = plottedModels(plotted)
   const groups = plottedGroups(slice, [...models.keys()])
   if (groups.length === 0) return []
@@ -83,7 +83,7 @@ function segmentFigure(plotted: Plotted, slice: Slice, index: number): Figure[] 
     slice.count > groups.length ? ' Of the rest, only the largest with both classes are shown.' : ''
   return [
     {
-      id: numbered('segments', index),
+      id: numbered('groups', index),
       title: `ROC AUC by ${shortened(slice.by)}`,
       caption: `${slice.isOrdered ? 'Groups are in their own order' : 'The worst groups come first'}${ranged.length > 0 ? ', with intervals' : ''}.${which}`,
       legend: [
@@ -126,10 +126,10 @@ function segmentFigure(plotted: Plotted, slice: Slice, index: number): Figure[] 
   ]
 }
 
-export function segmentFigures(plotted: Plotted): Figure[] {
+export function slicingFigures(plotted: Plotted): Figure[] {
   return slicesOf(plotted)
     .filter((slice) => !slice.isTime || periodsOf(slice).length < 2)
-    .flatMap((slice, index) => segmentFigure(plotted, slice, index))
+    .flatMap((slice, index) => slicingFigure(plotted, slice, index))
 }
 
 const CAPTIONS: Record<Trend['id'], string> = {

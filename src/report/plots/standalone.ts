@@ -1,6 +1,6 @@
 // A result's plots as SVG files, which need no style sheet.
 
-import type { Covariates } from '../../analyses/features/report.js'
+import type { FeatureReport } from '../../analyses/features/report.js'
 import type { ModelReport, StudyReport } from '../../analyses/report.js'
 import { RocsweepError } from '../../errors.js'
 import type { Multiclass, Multilabel } from '../../estimate/report.js'
@@ -17,7 +17,7 @@ import { matrixFigure } from './summaries.js'
 export type Plottable =
   | StudyReport
   | (Omit<StudyReport, 'models'> & Omit<ModelReport, 'score'>)
-  | Covariates
+  | FeatureReport
   | Multiclass
   | { multiclass: Multiclass }
   | Multilabel

@@ -1,19 +1,19 @@
-// What the checks of the covariates came to, in words.
+// What the checks of the features came to, in words.
 
-import type { Covariates, FeatureFinding } from '../../analyses/features/report.js'
+import type { FeatureFinding, FeatureReport } from '../../analyses/features/report.js'
 import { counted, grouped } from '../../text.js'
 import type { AnyFindings } from '../report.js'
-import type { CheckedRows } from './covariates.js'
+import type { CheckedRows } from './features.js'
 import { present } from './section.js'
 
-export function covariatesOf({ report }: AnyFindings): CheckedRows | undefined {
+export function featuresOf({ report }: AnyFindings): CheckedRows | undefined {
   return 'features' in report && report.features ? (report as CheckedRows) : undefined
 }
 
 export const severityOf = ({ serious }: FeatureFinding) => (serious ? 'Serious' : 'Advice')
 
 /** Such as "9 columns (6 numeric, 3 categorical)". */
-function columnsText({ features }: Covariates): string {
+function columnsText({ features }: FeatureReport): string {
   const kinds = (['numeric', 'categorical'] as const).flatMap((kind) => {
     const { length } = features.filter((each) => each.kind === kind)
     return length > 0 ? `${grouped(length)} ${kind}` : []
@@ -22,8 +22,8 @@ function columnsText({ features }: Covariates): string {
 }
 
 /** Names only the checks that these columns, labels and files allowed. */
-export function checksText(covariates: Covariates): string {
-  const { features, correlations, duplicates } = covariates
+export function checksText(featureReport: FeatureReport): string {
+  const { features, correlations, duplicates } = featureReport
   const numeric = features.filter((each) => each.kind === 'numeric')
   const checks = present(
     numeric.some(({ rocAuc }) => Number.isFinite(rocAuc)) &&
@@ -39,19 +39,24 @@ export function checksText(covariates: Covariates): string {
     numeric.length < features.length && 'rare levels',
     'ids',
   )
-  return `Checked ${columnsText(covariates)} for ${checks.join(', ')} and constant columns.`
+  return `Checked ${columnsText(featureReport)} for ${checks.join(', ')} and constant columns.`
 }
 
-export function tallyText({ featureFindings }: Covariates): string {
+export function tallyText({ featureFindings }: FeatureReport): string {
   const { length } = featureFindings
-  if (length === 0) return 'The checks of the covariates found nothing.'
+  if (length === 0) return 'The checks of the features found nothing.'
   const serious = featureFindings.filter((each) => each.serious).length
   if (length === 1) return `There is 1 finding, which is ${serious ? '' : 'not '}serious.`
   return `There are ${grouped(length)} findings, of which ${serious ? grouped(serious) : 'none'} ${serious > 1 ? 'are' : 'is'} serious.`
 }
 
 /** The warnings that do not repeat a finding. */
-export function otherWarnings(warnings: string[], covariates: Covariates | undefined): string[] {
-  const told = new Set(covariates?.featureFindings.map((each) => `${each.problem} ${each.remedy}`))
+export function otherWarnings(
+  warnings: string[],
+  featureReport: FeatureReport | undefined,
+): string[] {
+  const told = new Set(
+    featureReport?.featureFindings.map((each) => `${each.problem} ${each.remedy}`),
+  )
   return warnings.filter((warning) => !told.has(warning))
 }

@@ -1,4 +1,4 @@
-// The tables of segments, bands and periods.
+// The tables of groups, bands and periods.
 
 import { type GroupReport, MAX_GROUPS_SHOWN } from '../../analyses/report.js'
 import type { MetricName } from '../../metrics/catalogue.js'
@@ -16,7 +16,7 @@ import {
   shown,
   withInterval,
 } from './section.js'
-import { groupName, labelledShare, type Slice, slicesOf, worseFirst } from './slices.js'
+import { groupName, labelledShare, type ShownSlicing, slicesOf, worseFirst } from './slicings.js'
 import { bestFirst, hasManyModels } from './standings.js'
 import { intervalText, lacksLabels } from './wording.js'
 
@@ -31,7 +31,7 @@ export function tabledModels(findings: Findings, most = 1): number[] {
 }
 
 /** A long run of periods keeps its worse ones and its latest. */
-function shownOf({ groups, isOrdered, isTime }: Slice, models: number[]): GroupReport[] {
+function shownOf({ groups, isOrdered, isTime }: ShownSlicing, models: number[]): GroupReport[] {
   const kept = worseFirst(isTime ? [...groups].reverse() : groups, models).slice(
     0,
     MAX_GROUPS_SHOWN,
@@ -40,7 +40,7 @@ function shownOf({ groups, isOrdered, isTime }: Slice, models: number[]): GroupR
 }
 
 function cutNote(
-  { count, isOrdered }: Slice,
+  { count, isOrdered }: ShownSlicing,
   kept: GroupReport[],
   hasWorse = false,
 ): string | false {
@@ -71,7 +71,7 @@ function groupLines({ assumptions }: Findings, model: number): Line<GroupReport>
   ]
 }
 
-function othersNotes({ report }: Findings, { groups }: Slice, model: number): string[] {
+function othersNotes({ report }: Findings, { groups }: ShownSlicing, model: number): string[] {
   const worse = groups.flatMap((group) => {
     const names = group.models.flatMap(({ standing }, other) =>
       standing === 'worse' && other !== model ? report.models[other].score : [],
@@ -84,7 +84,12 @@ function othersNotes({ report }: Findings, { groups }: Slice, model: number): st
   ]
 }
 
-function groupSection(findings: Findings, slice: Slice, model: number, isFirst: boolean): Section {
+function groupSection(
+  findings: Findings,
+  slice: ShownSlicing,
+  model: number,
+  isFirst: boolean,
+): Section {
   const { score, acrossGroups } = findings.report.models[model]
   const mean = isFirst ? acrossGroups : undefined
   const kept = shownOf(slice, [model])

@@ -34,17 +34,17 @@ export function wrapped(text: string, indent = 0): string[] {
 }
 
 /** A heading, and then a cell for each row. */
-type Column = string[]
+type TextColumn = string[]
 
-const columnWidth = (column: Column) =>
+const columnWidth = (column: TextColumn) =>
   column.reduce((widest, cell) => Math.max(widest, widthOf(cell)), 0)
 
-function fits(columns: Column[], gap = NARROW_GAP): boolean {
+function fits(columns: TextColumn[], gap = NARROW_GAP): boolean {
   return columns.reduce((sum, column) => sum + gap + columnWidth(column), -gap) <= PAGE_WIDTH
 }
 
 /** The first column is set left, and figures right. */
-function tableLines(columns: Column[], style: Style, hasRemarks = false): string[] {
+function tableLines(columns: TextColumn[], style: Style, hasRemarks = false): string[] {
   const widths = columns.map(columnWidth)
   const between = ' '.repeat(fits(columns, WIDE_GAP) ? WIDE_GAP : NARROW_GAP)
   return columns[0].map((_, row) =>
@@ -61,7 +61,7 @@ function tableLines(columns: Column[], style: Style, hasRemarks = false): string
 }
 
 /** As many tables as the figures need, each starting with the names. */
-function split(names: Column, figures: Column[]): Column[][] {
+function split(names: TextColumn, figures: TextColumn[]): TextColumn[][] {
   const tables = [[names]]
   for (const column of figures) {
     const last = tables[tables.length - 1]
@@ -72,7 +72,7 @@ function split(names: Column, figures: Column[]): Column[][] {
 }
 
 /** Before it splits a table, it tries the title on a line of its own, and fewer spare columns. */
-function narrowedLines([first, ...rest]: Column[], spare: string[], style: Style): string[] {
+function narrowedLines([first, ...rest]: TextColumn[], spare: string[], style: Style): string[] {
   const [title, ...rowNames] = first
   const heads = shortNames(
     rest.map(([head]) => head),

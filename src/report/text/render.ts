@@ -4,12 +4,12 @@ import { hasBothClasses } from '../../metrics/fold.js'
 import { printable } from '../../text.js'
 import { withShortNames } from '../names.js'
 import { type AnyFindings, type Findings, isBinary } from '../report.js'
-import { covariatesOf } from '../sections/feature-findings.js'
+import { featuresOf } from '../sections/feature-findings.js'
 import { sectionsOf } from '../sections/index.js'
 import { matrixSection } from '../sections/models.js'
 import { hasManyModels } from '../sections/standings.js'
 import { classText, lacksLabels, leftOutText, rowsText } from '../sections/wording.js'
-import { covariateBlocks } from './covariates.js'
+import { featureBlocks } from './features.js'
 import { type Style, sectionLines, wrapped } from './layout.js'
 import { type Place, plotLines } from './plot.js'
 import { trendSections } from './trend.js'
@@ -78,13 +78,13 @@ export function renderText(given: AnyFindings, style: Style): string {
     : withShortNames(given, hasManyModels(given) ? LEADERBOARD_NAME_WIDTH : NAME_WIDTH)
   const { main, further } = sectionsOf(findings)
   const trends = !isBinary(findings) ? [] : trendSections(findings)
-  const covariates = covariatesOf(findings)
+  const featureReport = featuresOf(findings)
   const blocks = [
     openingLines(findings, style),
     ...main.map((section) => sectionLines(section, style)),
     ...(!isBinary(findings) ? [] : modelBlocks(findings, style)),
     ...[...trends, ...further].map((section) => sectionLines(section, style)),
-    ...(covariates ? covariateBlocks(covariates, style) : []),
+    ...(featureReport ? featureBlocks(featureReport, style) : []),
   ]
   return `${blocks
     .filter((lines) => lines.length > 0)

@@ -6,7 +6,7 @@ import type { Findings } from '../report.js'
 import { BARS } from '../sections/details.js'
 import { tabledModels } from '../sections/groups.js'
 import { MAX_SIDE_BY_SIDE, type Section } from '../sections/section.js'
-import { periodsOf, slicesOf, trendsOf } from '../sections/slices.js'
+import { periodsOf, slicesOf, trendsOf } from '../sections/slicings.js'
 
 const MAX_BARS = 40
 

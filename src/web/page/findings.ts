@@ -1,10 +1,10 @@
 // The findings in words and tables, from the parts of the HTML report.
 
-import { covariateParts, dataRow } from '../../report/html/covariates.js'
 import { headlineOf, sectionCards, warningList } from '../../report/html/elements.js'
+import { dataRow, featureParts } from '../../report/html/features.js'
 import { summaryOf } from '../../report/html/summary.js'
 import { type AnyFindings, hasNoScores } from '../../report/report.js'
-import { covariatesOf, otherWarnings } from '../../report/sections/feature-findings.js'
+import { featuresOf, otherWarnings } from '../../report/sections/feature-findings.js'
 import { sectionsOf } from '../../report/sections/index.js'
 import { warningsOnce } from '../../report/sections/warnings.js'
 import { byId, kit, make } from './dom.js'
@@ -12,18 +12,19 @@ import { svgButton } from './downloads.js'
 
 export function showFindings(findings: AnyFindings): void {
   const { main, further } = sectionsOf(findings)
-  const covariates = covariatesOf(findings)
+  const featureReport = featuresOf(findings)
   const answers = summaryOf(findings).map(([question, answer]) =>
     make('div', {}, make('dt', {}, question), make('dd', {}, answer)),
   )
   const card = (...rows: HTMLElement[]) => make('dl', { class: 'card summary' }, rows)
-  const data = covariates && !hasNoScores(findings) ? card(dataRow(make, covariates)) : undefined
+  const data =
+    featureReport && !hasNoScores(findings) ? card(dataRow(make, featureReport)) : undefined
   // Following the link would add a step to the browser's history.
   data?.querySelector('a')?.addEventListener('click', (click) => {
     click.preventDefault()
-    byId('covariates').scrollIntoView()
+    byId('features').scrollIntoView()
   })
-  const warnings = warningList(make, otherWarnings(warningsOnce(findings.report), covariates))
+  const warnings = warningList(make, otherWarnings(warningsOnce(findings.report), featureReport))
   byId('headline').replaceChildren(headlineOf(make, findings))
   byId('summary').replaceChildren(answers.length > 0 ? card(...answers) : '')
   byId('data-summary').replaceChildren(data ?? '')
@@ -32,11 +33,11 @@ export function showFindings(findings: AnyFindings): void {
 }
 
 /** No threshold or cost bears on these, so they are drawn once. */
-export function showCovariates(findings: AnyFindings): void {
-  const covariates = covariatesOf(findings)
-  const heading = hasNoScores(findings) ? [] : [make('h2', {}, 'Covariates')]
-  const parts = covariates ? [...heading, ...covariateParts(kit, covariates, Infinity)] : []
-  byId('covariates').replaceChildren(...parts)
+export function showFeatures(findings: AnyFindings): void {
+  const featureReport = featuresOf(findings)
+  const heading = hasNoScores(findings) ? [] : [make('h2', {}, 'Features')]
+  const parts = featureReport ? [...heading, ...featureParts(kit, featureReport, Infinity)] : []
+  byId('features').replaceChildren(...parts)
   const title = document.querySelector('#plot-correlations h3')
   title?.after(svgButton({ id: 'correlations', title: String(title.textContent) }))
 }

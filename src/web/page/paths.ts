@@ -5,8 +5,8 @@ import type { Role, State } from './state.js'
 
 /** As on the command line: a marker, a checksum, or a file in a folder of those. */
 export function isMarker({ name }: File): boolean {
-  const segments = name.split('/')
-  return !segments.slice(segments.length > 1 ? 1 : 0).every(isData)
+  const ofGroups = name.split('/')
+  return !ofGroups.slice(ofGroups.length > 1 ? 1 : 0).every(isData)
 }
 
 function foldersOf({ name }: File): string[] {

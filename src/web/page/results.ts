@@ -6,7 +6,7 @@ import { factsText, lacksLabels } from '../../report/sections/wording.js'
 import { byId, setText } from './dom.js'
 import { blockDownloads, offerDownloads } from './downloads.js'
 import type { Engine } from './engine.js'
-import { showCovariates, showFindings } from './findings.js'
+import { showFeatures, showFindings } from './findings.js'
 import { Plots } from './plots.js'
 import { Session } from './session.js'
 import { Tuner } from './tuner.js'
@@ -85,7 +85,7 @@ export function showResults(
   }
 
   byId('results').removeAttribute('data-dragging')
-  showCovariates(findings)
+  showFeatures(findings)
   offerDownloads(session, engine, failed)
   render()
 }

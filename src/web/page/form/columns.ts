@@ -58,7 +58,7 @@ export function usualColumn(kind: 'label' | 'score'): ColumnChoice | undefined {
   return rival === undefined ? choicesOf(role)[index] : undefined
 }
 
-/** Two other words, such as app and web, are as likely to be segments. */
+/** Two other words, such as app and web, are as likely to be groups. */
 const readAsLabels = (values: string[]) =>
   values.length === 2 &&
   values.every((value) => ['-1', '0', '1', 'no', 'yes'].includes(binaryKey(value)))

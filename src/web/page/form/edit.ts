@@ -5,7 +5,7 @@ import { withIntervals } from '../intervals.js'
 import { currentState, defined, type Entries, type State, textsOf, update } from '../state.js'
 import { usualColumn } from './columns.js'
 
-/** Covariates need neither labels nor scores, and drift needs no labels. */
+/** Features need neither labels nor scores, and drift needs no labels. */
 function isUnscored({ files, entries: { features, label, score } }: State): boolean {
   const hasLabels = label || files.labels || usualColumn('label')
   const hasScores = textsOf(score).length > 0 || usualColumn('score')

@@ -6,7 +6,7 @@ import { type ColumnChoice, choicesOf, usualColumn } from './columns.js'
 /** Those entered, in their order, or else the one that is taken for its name. */
 export function tickedScores(): ColumnChoice[] {
   const { score, classes, predicted, multilabel, features } = currentState().entries
-  // Beside covariates, ticking none is valid, and a column with a usual name is still read.
+  // Beside features, ticking none is valid, and a column with a usual name is still read.
   if (score === undefined || (features && textsOf(score).length === 0)) {
     const usual = classes || predicted || multilabel ? undefined : usualColumn('score')
     return usual ? [usual] : []

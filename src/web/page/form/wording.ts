@@ -34,7 +34,7 @@ const LABELS: Partial<Record<FieldName, string>> = {
   trainPrevalence: 'Training prevalence',
   trainNegativeRate: 'Training rate of negatives',
   maxFpr: 'Partial AUC',
-  features: 'Covariates',
+  features: 'Features',
   train: 'Training file',
   reference: 'Reference file',
   id: 'Row id',
@@ -51,7 +51,7 @@ const HEADINGS: Record<string, string> = {
   Columns: 'Weights, missing values and a labels file',
   'Rows and groups': 'Filters, groups and joining labels',
   Threshold: 'Threshold and costs',
-  'More sections': 'Calibration, covariates, drift and more',
+  'More sections': 'Calibration, features, drift and more',
   Output: 'Title and gates',
   'Format (found from the content unless given)': 'File format',
 }

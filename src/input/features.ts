@@ -1,4 +1,4 @@
-// Sorts a covariate's values into numbers, words and missing values, each by its own spelling, so
+// Sorts a feature's values into numbers, words and missing values, each by its own spelling, so
 // that the result does not depend on the order of the rows.
 
 import { isMissingNumber, isThousandsOrFraction, parseDecimal, parseGrouped } from './decimal.js'
@@ -7,7 +7,7 @@ import { isMissingNumber, isThousandsOrFraction, parseDecimal, parseGrouped } fr
 export const MAX_FEATURES = 1000
 
 /** A column of any kind. A row has a finite number, or a word, or is missing. */
-export interface Covariate {
+export interface FeatureValues {
   /** NaN where there is none. */
   numbers: Float64Array
   /** A row's code is -1 where it has none. The values are distinct, and some may go unused. */
@@ -50,12 +50,12 @@ function sortValue(text: string | null, spelling: Spelling): number | string | n
 export const flagOfWord = (word: string) => ['false', 'true'].indexOf(word)
 
 /** Row r has `texts[codes[r]]`. It overwrites `numbers`. */
-export function covariateOfTexts(
+export function featureValuesOfTexts(
   codes: ArrayLike<number>,
   texts: readonly (string | null)[],
   numbers: Float64Array,
   spelling: Spelling,
-): Covariate {
+): FeatureValues {
   const known = new Map<string, number>()
   const missingWords: string[] = []
   const numberOf = new Float64Array(texts.length).fill(NaN)

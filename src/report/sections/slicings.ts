@@ -1,6 +1,5 @@
 // A report's groups, sorted into their slicings, for tables, plots and prose alike.
 
-import { isOrdered } from '../../analyses/groups/slicing.js'
 import type { GroupReport } from '../../analyses/report.js'
 import { periodsIn } from '../../input/periods.js'
 import type { Assumptions } from '../report.js'
@@ -10,7 +9,7 @@ export interface Sliced {
   assumptions: Pick<Assumptions, 'by' | 'slicings'>
 }
 
-export interface Slice {
+export interface ShownSlicing {
   by: string
   /** The report may hold only some of the `count` groups. */
   groups: GroupReport[]
@@ -24,7 +23,7 @@ export interface Slice {
 const BANDS = /:[-\d.,e]+(\+|$)/
 const hasPeriods = (by: string) => periodsIn(by).length > 0
 
-export function slicesOf({ report, assumptions }: Sliced): Slice[] {
+export function slicesOf({ report, assumptions }: Sliced): ShownSlicing[] {
   const { groups: all = [] } = report
   return [...new Set(all.map(({ by }) => by))].map((by) => {
     const name = by ?? ''
@@ -46,7 +45,7 @@ export function slicesOf({ report, assumptions }: Sliced): Slice[] {
 export const groupName = ({ group }: GroupReport) => group ?? '(missing)'
 
 /** Rows without a time belong to no period. */
-export const periodsOf = ({ groups }: Slice) => groups.filter(({ group }) => group !== null)
+export const periodsOf = ({ groups }: ShownSlicing) => groups.filter(({ group }) => group !== null)
 
 export function labelledShare({ rows, unlabelled }: GroupReport): number | undefined {
   return unlabelled === undefined ? undefined : rows / (rows + unlabelled)

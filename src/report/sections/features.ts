@@ -1,10 +1,10 @@
-// The covariates' tables: one for each kind of column, then missing values, repeats and pairs.
+// The features' tables: one for each kind of column, then missing values, repeats and pairs.
 
 import type {
   ByClass,
   CategoricalFeature,
-  Covariates,
   Feature,
+  FeatureReport,
   NumericFeature,
 } from '../../analyses/features/report.js'
 import { counted, grouped, percent, printable } from '../../text.js'
@@ -14,7 +14,7 @@ import { barsOf } from './details.js'
 import { type Line, present, rowEach, type Section, shown } from './section.js'
 import { PSI_SCALE } from './wording.js'
 
-export type CheckedRows = Covariates & { rows: number }
+export type CheckedRows = FeatureReport & { rows: number }
 
 const MAX_COLUMNS = 200
 const MAX_LEVELS = 4
@@ -37,7 +37,7 @@ const commonLines = (rows: number): Line<Feature>[] => [
 ]
 
 /** The columns that a table has room for, in their own order. Those with a finding are kept first. */
-function chosen<Kind extends Feature>(all: Kind[], { featureFindings }: Covariates) {
+function chosen<Kind extends Feature>(all: Kind[], { featureFindings }: FeatureReport) {
   const named = new Set(featureFindings.flatMap(({ columns }) => columns))
   // A finding about whole rows names every column, and blames none.
   const serious = new Set(
@@ -225,11 +225,11 @@ function pairSection({ correlations, nameOf }: Subject): Section {
 }
 
 /** A column has the same name in every table, cut to `nameWidth`. */
-export function covariateSections(covariates: CheckedRows, nameWidth = 40): Section[] {
-  const columns = covariates.features.map(({ column }) => column)
+export function featureSections(featureReport: CheckedRows, nameWidth = 40): Section[] {
+  const columns = featureReport.features.map(({ column }) => column)
   const short = shortNames(columns.map(printable), nameWidth)
   const names = new Map(columns.map((column, index) => [column, short[index] || '""']))
-  const subject = { ...covariates, nameOf: (column: string) => names.get(column) ?? column }
+  const subject = { ...featureReport, nameOf: (column: string) => names.get(column) ?? column }
   return [
     numericSection,
     categoricalSection,

@@ -6,15 +6,15 @@ import { describe, expect, test } from 'vitest'
 import { plots } from '../../dist/plot.js'
 import type {
   CategoricalFeature,
-  Covariates,
   FeatureFinding,
+  FeatureReport,
   NumericFeature,
 } from '../../src/analyses/features/report.js'
 import { evaluate, evaluateMulticlass } from '../../src/index.js'
 import { quantity } from '../../src/report/format.js'
 import { renderHtml } from '../../src/report/html/render.js'
 import { widthOf } from '../../src/report/names.js'
-import type { CovariatesFindings, MulticlassFindings } from '../../src/report/report.js'
+import type { FeaturesOnlyFindings, MulticlassFindings } from '../../src/report/report.js'
 import { PLAIN } from '../../src/report/text/layout.js'
 import { renderText } from '../../src/report/text/render.js'
 import { workspace } from '../support/cli.js'
@@ -51,7 +51,9 @@ const finding = (column: string, serious: boolean): FeatureFinding => ({
   remedy: serious ? 'Leave it out.' : 'Take its logarithm.',
 })
 
-function findingsOf(given: Partial<Covariates> & Pick<Covariates, 'features'>): CovariatesFindings {
+function findingsOf(
+  given: Partial<FeatureReport> & Pick<FeatureReport, 'features'>,
+): FeaturesOnlyFindings {
   const { featureFindings = [], features } = given
   return {
     input: 'rows.csv',
@@ -72,9 +74,9 @@ function findingsOf(given: Partial<Covariates> & Pick<Covariates, 'features'>): 
   }
 }
 
-const htmlOf = (findings: CovariatesFindings | MulticlassFindings) =>
+const htmlOf = (findings: FeaturesOnlyFindings | MulticlassFindings) =>
   renderHtml(findings, { Plot, document: parseHTML('<!doctype html><html></html>').document })
-const pageOf = (findings: CovariatesFindings | MulticlassFindings) =>
+const pageOf = (findings: FeaturesOnlyFindings | MulticlassFindings) =>
   parseHTML(htmlOf(findings)).document
 
 const SMALL = findingsOf({
@@ -152,7 +154,7 @@ test("with a model, a serious finding opens the page's summary", () => {
   expect(page.querySelectorAll('#plot-correlations')).toHaveLength(1)
 })
 
-test('plots draws the heat map of covariates, alone or beside the curves', () => {
+test('plots draws the heat map of features, alone or beside the curves', () => {
   const alone = plots(SMALL.report)
   expect(Object.keys(alone)).toEqual(['correlations'])
   expect(alone.correlations).toContain('>−.25<')
@@ -171,7 +173,7 @@ test.each([
   ['with labels', ['--label', 'y']],
   ['with a model', ['--label', 'y', '--score', 's']],
   ['with drift and no labels', ['--score', 's', '--reference', 'rows.csv']],
-])('the command writes the covariates %s as text, a page and a figure', (name, flags) => {
+])('the command writes the features %s as text, a page and a figure', (name, flags) => {
   write('rows.csv', 'y,s,a,b\n0,0.1,1,4\n1,0.8,2,3\n0,0.3,3,2\n1,0.6,4,\n')
   const outputs = ['--html', 'report.html', '--figures', name]
   const { status, stdout, stderr } = run(['rows.csv', '--features', 'a,b', ...flags, ...outputs])

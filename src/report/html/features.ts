@@ -1,10 +1,10 @@
-// The covariates' part of the HTML report: the findings, the tables and the heat map.
+// The features' part of the HTML report: the findings, the tables and the heat map.
 
-import type { Covariates } from '../../analyses/features/report.js'
+import type { FeatureReport } from '../../analyses/features/report.js'
 import { correlationFigures } from '../plots/correlations.js'
 import { draw, type Kit } from '../plots/figure.js'
-import { type CheckedRows, covariateSections } from '../sections/covariates.js'
 import { checksText, severityOf, tallyText } from '../sections/feature-findings.js'
+import { type CheckedRows, featureSections } from '../sections/features.js'
 import { figureCard, type Maker, makerOf, sectionCards } from './elements.js'
 import { bytesOf, fitted } from './fit.js'
 
@@ -12,8 +12,8 @@ const MAX_FINDINGS_BYTES = 60_000
 const MAX_TOLD = 4
 
 /** Opens the summary of a run with models, whose figures a serious finding puts in doubt. */
-export function dataRow(make: Maker, covariates: Covariates): HTMLElement {
-  const { featureFindings } = covariates
+export function dataRow(make: Maker, featureReport: FeatureReport): HTMLElement {
+  const { featureFindings } = featureReport
   const serious = featureFindings.filter((each) => each.serious)
   const problems = serious.slice(0, MAX_TOLD).map(({ problem }) => make('li', {}, problem))
   const link =
@@ -23,9 +23,9 @@ export function dataRow(make: Maker, covariates: Covariates): HTMLElement {
   const answer = make(
     'dd',
     {},
-    tallyText(covariates),
+    tallyText(featureReport),
     problems.length > 0 ? make('ul', {}, problems) : ' ',
-    make('a', { href: '#covariates' }, link),
+    make('a', { href: '#features' }, link),
   )
   return make(
     'div',
@@ -35,7 +35,7 @@ export function dataRow(make: Maker, covariates: Covariates): HTMLElement {
   )
 }
 
-function findingList(make: Maker, { featureFindings }: Covariates): HTMLElement | false {
+function findingList(make: Maker, { featureFindings }: FeatureReport): HTMLElement | false {
   const items = featureFindings.map((finding) =>
     make(
       'li',
@@ -49,21 +49,21 @@ function findingList(make: Maker, { featureFindings }: Covariates): HTMLElement 
 }
 
 /** The tables get what the findings and the heat map leave of `bytes`. */
-export function covariateParts(kit: Kit, covariates: CheckedRows, bytes: number): HTMLElement[] {
+export function featureParts(kit: Kit, featureReport: CheckedRows, bytes: number): HTMLElement[] {
   const make = makerOf(kit.document)
   const tables = make('div', { class: 'tables' })
-  const plots = correlationFigures(covariates).map((figure) =>
+  const plots = correlationFigures(featureReport).map((figure) =>
     figureCard(make, figure, draw(kit, figure)),
   )
   const parts = [
-    make('p', { class: 'lead' }, tallyText(covariates)),
-    make('p', { class: 'note' }, checksText(covariates)),
-    findingList(make, covariates),
+    make('p', { class: 'lead' }, tallyText(featureReport)),
+    make('p', { class: 'note' }, checksText(featureReport)),
+    findingList(make, featureReport),
     tables,
     plots.length > 0 && make('div', { class: 'plots' }, plots),
   ].filter((part) => part !== false)
   const room = parts.reduce((left, part) => left - bytesOf(part.outerHTML), bytes)
-  tables.append(...sectionCards(make, covariateSections(covariates)))
+  tables.append(...sectionCards(make, featureSections(featureReport)))
   fitted(make, tables, room)
   return parts
 }

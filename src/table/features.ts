@@ -3,7 +3,12 @@
 import { ID_NAME } from '../analyses/features/column-findings.js'
 import { indicesWhere } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
-import { areOrdinary, type Covariate, covariateOfTexts, MAX_FEATURES } from '../input/covariates.js'
+import {
+  areOrdinary,
+  type FeatureValues,
+  featureValuesOfTexts,
+  MAX_FEATURES,
+} from '../input/features.js'
 import { invalidOption } from '../input/options.js'
 import { spell } from '../option-names.js'
 import type { TableOptions } from '../options/types.js'
@@ -75,7 +80,7 @@ export function featureColumns(
     })
   }
   if (length === 0) {
-    const cause = mayLack ? "none of the main table's covariates" : 'no column without another role'
+    const cause = mayLack ? "none of the main table's features" : 'no column without another role'
     throw invalidOption(
       `${file} has ${cause}. Name the columns with ${spell('features')}.`,
       'features',
@@ -95,7 +100,7 @@ const ID_SAMPLE_ROWS = { least: 20, most: 1000 }
 
 /** Whether a column's first rows are all different, and either count up or are named as ids. */
 function numbersRows(batch: Batch, column: FeatureColumn): boolean {
-  const { numbers, words } = covariateIn(batch, column, new Float64Array(batch.rows))
+  const { numbers, words } = featureValuesIn(batch, column, new Float64Array(batch.rows))
   const values = Array.from(numbers, (number, row) => words?.values[words.codes[row]] ?? number)
   if (new Set(values).size < batch.rows) return false
   if (ID_NAME.test(column.name)) return true
@@ -103,7 +108,7 @@ function numbersRows(batch: Batch, column: FeatureColumn): boolean {
   return batch.rows >= ID_SAMPLE_ROWS.least && isDense && numbers.every(Number.isInteger)
 }
 
-/** The covariates that only number the rows, judged from the first of them. */
+/** The features that only number the rows, judged from the first of them. */
 export function rowIdsIn(first: Batch, features: FeatureColumn[]): string[] {
   const batch = pickedBatch(
     first,
@@ -130,7 +135,11 @@ function unlessFaulty<Result>(read: () => Result): Result | undefined {
 }
 
 /** It overwrites `numbers`. Throws a RowFault at a list or a record, in a column that the user named. */
-export function covariateIn(batch: Batch, column: FeatureColumn, numbers: Float64Array): Covariate {
+export function featureValuesIn(
+  batch: Batch,
+  column: FeatureColumn,
+  numbers: Float64Array,
+): FeatureValues {
   const read = batch.times?.(column) ? undefined : unlessFaulty(() => numbersIn(batch, column)[0])
   const isFloat32 = read instanceof Float32Array
   if (read) numbers.set(read)
@@ -144,7 +153,7 @@ export function covariateIn(batch: Batch, column: FeatureColumn, numbers: Float6
   const areFloats = !!read && spelling.hasNulls
   const { missing } = column
   return {
-    ...covariateOfTexts(codes, values, numbers, { ...spelling, missing, areFloats }),
+    ...featureValuesOfTexts(codes, values, numbers, { ...spelling, missing, areFloats }),
     isFloat32,
   }
 }

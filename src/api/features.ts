@@ -1,9 +1,14 @@
-// The array API's covariates.
+// The array API's features.
 
 import { RocsweepError } from '../errors.js'
 import { checkList } from '../input/arrays.js'
-import { areOrdinary, type Covariate, covariateOfTexts, MAX_FEATURES } from '../input/covariates.js'
 import { Dictionary } from '../input/dictionary.js'
+import {
+  areOrdinary,
+  type FeatureValues,
+  featureValuesOfTexts,
+  MAX_FEATURES,
+} from '../input/features.js'
 import { invalidOption, isLabel } from '../input/options.js'
 import { valuesOf } from '../input/vectors.js'
 import { described, grouped, quoted } from '../text.js'
@@ -11,7 +16,7 @@ import type { Features, Names } from './types.js'
 
 const isAbsent = (value: unknown) => value === null || value === undefined || Number.isNaN(value)
 
-function covariateOf(name: string, column: Names, length: number): Covariate {
+function featureValuesOf(name: string, column: Names, length: number): FeatureValues {
   const title = `features ${quoted(name)}`
   checkList(title, column, length)
   const values = valuesOf<unknown>(column)
@@ -32,11 +37,11 @@ function covariateOf(name: string, column: Names, length: number): Covariate {
     throw new RocsweepError('INVALID_INPUT', message)
   })
   const spelling = { hasNulls: true, areFloats }
-  return { ...covariateOfTexts(codes, dictionary.names, numbers, spelling), isFloat32 }
+  return { ...featureValuesOfTexts(codes, dictionary.names, numbers, spelling), isFloat32 }
 }
 
-/** Other rows must have each of the main rows' covariates, whose names `wanted` gives. */
-export function covariatesOf(given: Features | undefined, length: number, wanted?: string[]) {
+/** Other rows must have each of the main rows' features, whose names `wanted` gives. */
+export function featuresOf(given: Features | undefined, length: number, wanted?: string[]) {
   if (!wanted) {
     if (given) throw invalidOption('features is given, but the main rows have none.', 'features')
     return {}
@@ -46,7 +51,7 @@ export function covariatesOf(given: Features | undefined, length: number, wanted
     throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['features'] })
   }
   const features = wanted.map((name) => {
-    if (given && Object.hasOwn(given, name)) return covariateOf(name, given[name], length)
+    if (given && Object.hasOwn(given, name)) return featureValuesOf(name, given[name], length)
     throw invalidOption(`features needs ${quoted(name)}, as the main rows have it.`, 'features')
   })
   return { features, featureNames: wanted }
