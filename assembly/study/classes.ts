@@ -1,10 +1,11 @@
-// How the classes stand in each row of a stretch. RESULT has a column of STRETCH_ROWS for each of:
+// How the classes stand in each row of a stretch. RESULT has a column of STANDING_ROWS for each of:
 //
 //   LABEL OWN AHEAD LIKELIEST HIGHEST MASS SQUARES     as in Standings of src/backend/study-kernels.ts
 
 import { GIVEN, RESULT } from './layout'
 
-const COLUMN: usize = 1024 * 8
+const STANDING_ROWS: i32 = 1024
+const COLUMN: usize = STANDING_ROWS * 8
 const LABEL: usize = RESULT
 const OWN: usize = LABEL + COLUMN
 const AHEAD: usize = OWN + COLUMN
@@ -15,6 +16,7 @@ const SQUARES: usize = MASS + COLUMN
 
 /** GIVEN has the scores of the class with this index. */
 export function addStandings(rows: i32, index: f64): void {
+  assert(rows <= STANDING_ROWS, 'too many rows')
   const zero = f64x2.splat(0)
   const one = f64x2.splat(1)
   const indices = f64x2.splat(index)

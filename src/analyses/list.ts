@@ -1,4 +1,4 @@
-// Every analysis, in the order in which they add to a report.
+// Every analysis, in the order in which they add to a report. `models` stores the scores, and must come first.
 
 import type { Analysis, Setup } from './analysis.js'
 import { calibrationFit } from './calibration-fit.js'

@@ -8,7 +8,7 @@ export type None = Record<never, never>
 export type Only<Given, Options> = Given & Record<Exclude<keyof Given, keyof Options>, never>
 
 /** The options that are certain to be set. */
-type Set<Given> = {
+type GivenNames<Given> = {
   [Name in keyof Given]-?: undefined extends Given[Name]
     ? never
     : false extends Given[Name]
@@ -49,7 +49,7 @@ interface ReportSections {
 }
 
 type Brought<Sections, Given> = {
-  [Key in keyof Sections]: [Sections[Key] & Set<Given>] extends [never] ? never : Key
+  [Key in keyof Sections]: [Sections[Key] & GivenNames<Given>] extends [never] ? never : Key
 }[keyof Sections]
 
 type IntervalKeys<Given> = Given extends { ci: 'bootstrap' }
@@ -88,9 +88,9 @@ export type ReportFor<Result, Given> = With<
 >
 
 export type TableReportFor<Given> = ReportFor<
-  'multilabel' extends Set<Given>
+  'multilabel' extends GivenNames<Given>
     ? MultilabelReport
-    : [Set<Given> & ('classes' | 'predicted')] extends [never]
+    : [GivenNames<Given> & ('classes' | 'predicted')] extends [never]
       ? Report
       : MulticlassReport,
   Given

@@ -7,7 +7,7 @@ import { checkOptions } from '../input/options.js'
 import { checkTogether } from '../options/conflicts.js'
 import { tableRules } from '../options/list.js'
 import type { Settings } from '../options/settings.js'
-import { settingsOf } from '../options/settings.js'
+import { optionsFor, settingsOf } from '../options/settings.js'
 import type { FileOptions, TableOptions } from '../options/types.js'
 import { toJson } from '../report/json.js'
 import type { AnyReport } from '../report/report.js'
@@ -37,7 +37,7 @@ export function evaluateTable(
   const main = memoryTable('the table', data, given)
   const scanning =
     (table: MemoryTable, options: TableOptions, hints?: Hints) => (asked: Settings) =>
-      wait(scanMemory(host.engine, table, options, asked, hints))
+      wait(scanMemory(host.engine, table, optionsFor(options, asked), asked, hints))
   const other = (name: 'chooseOn' | 'train' | 'reference', changes?: TableOptions, hints?: Hints) =>
     given[name] && scanning(memoryTable(name, given[name], given), { ...given, ...changes }, hints)
   let features = given.features

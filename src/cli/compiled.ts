@@ -30,18 +30,18 @@ export function requireCompiled<Exports>(filename: string, kind: string): Export
   const cachedData = attempt(() => readFileSync(cache))
   const source = `(function(exports,require,module,__filename){${readFileSync(filename, 'utf8')}\n})`
   const script = new Script(source, { filename, cachedData })
-  if (!cachedData && isMainThread)
+  if ((!cachedData || script.cachedDataRejected) && isMainThread)
     process.once(
       'exit',
       (status) =>
         status === 0 &&
         attempt(() => {
-          const draft = openSync(`${cache}.${process.pid}`, 'w')
+          const draft = openSync(`${filename}.${process.pid}.cache`, 'w')
           writeFileSync(draft, script.createCachedData())
           // V8 trusts what it is given, so the file must be whole before it has its name.
           fsyncSync(draft)
           closeSync(draft)
-          renameSync(`${cache}.${process.pid}`, cache)
+          renameSync(`${filename}.${process.pid}.cache`, cache)
         }),
     )
   const module = { exports: {} as Exports }

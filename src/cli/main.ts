@@ -71,7 +71,7 @@ async function run(args: string[], terminal: Terminal, worker?: Worker): Promise
     {
       worker,
       plots: format === 'text' ? 'curves' : undefined,
-      groups: format === 'json' || format === 'csv' ? 'listed' : 'largest',
+      groups: format === 'json' || format === 'csv' ? 'streamed' : 'largest',
       async show(findings, allGroups) {
         bar.clear()
         findings.report.warnings.push(...repeats)

@@ -177,3 +177,27 @@ export function* walkGroups(
       for (const slice of range.slices()) yield grouper.group(slice, workspace.engine.backend.study)
   }
 }
+
+/** The groups, at most this many at a time. Their rows are copied, so the backend is then free. */
+export function inBatches(groups: Groups, most: number): Groups[] {
+  const { count, names, members } = groups
+  if (count <= most || !members) return [groups]
+  const [rows] = groups.slices()
+  const picked = Array.from({ length: Math.ceil(count / most) }, (): number[] => [])
+  for (const [row, group] of members.entries()) picked[Math.floor(group / most)].push(row)
+  return picked.map((own, batch) => {
+    const [start, end] = [batch * most, Math.min(count, (batch + 1) * most)]
+    const slice = pickRows(rows, Uint32Array.from(own))
+    return {
+      count: end - start,
+      names: {
+        keys: names.keys.subarray(start, end),
+        texts: names.texts && { ...names.texts, starts: names.texts.starts.subarray(start, end) },
+      },
+      negatives: (groups.negatives as Int32Array).subarray(start, end),
+      positives: (groups.positives as Int32Array).subarray(start, end),
+      members: Int32Array.from(own, (row) => members[row] - start),
+      slices: () => [slice],
+    }
+  })
+}

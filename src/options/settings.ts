@@ -3,7 +3,7 @@
 import type { StoreShape } from '../engine/store.js'
 import type { ReferenceBins } from '../metrics/psi.js'
 import { OPTIONS } from './list.js'
-import type { StudyOptions } from './types.js'
+import type { StudyOptions, TableOptions } from './types.js'
 
 /** An option that gives a column, or other rows, is `true` here. The table has the values. */
 export interface Settings
@@ -56,8 +56,8 @@ export interface Settings
   plots?: 'curves' | 'all'
   /** Whether a gate tests the groups, and so must know of those that lose all their rows. */
   gatesGroups?: boolean
-  /** Which groups the report holds; the default is all. `listed` is `largest`, with all offered as a stream. */
-  groups?: 'largest' | 'all' | 'listed'
+  /** Which groups the report holds; the default is all. `streamed` is `largest`, with all offered as a stream. */
+  groups?: 'largest' | 'all' | 'streamed'
 }
 
 function asksForMulticlass({
@@ -77,4 +77,15 @@ export function settingsOf(options: object): Settings {
   }
   if ('multilabel' in options && options.multilabel !== undefined) settings.multilabel = true
   return { ...settings, multiclass: !settings.multilabel && asksForMulticlass(options) }
+}
+
+/** Leaves out the columns that these settings do not use, which the table then need not have. */
+export function optionsFor(options: TableOptions, settings: Settings): TableOptions {
+  return Object.fromEntries(
+    Object.entries(options).filter(
+      ([name]) =>
+        (OPTIONS[name as keyof TableOptions]?.scope !== 'study' && name !== 'topK') ||
+        settings[name as keyof Settings] !== undefined,
+    ),
+  )
 }

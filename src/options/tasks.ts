@@ -63,7 +63,7 @@ export function checkWithoutClassScores(
 ): void {
   const [name] =
     options.ci === 'delong' ? ['ci'] : (firstNeeding(options, (need) => need === 'scores') ?? [])
-  const needing = name ?? (['topK', 'logits'] as const).find((each) => options[each])
+  const needing = name ?? Object.entries(others).find(([, isGiven]) => isGiven)?.[0]
   if (needing === undefined) return
   throw invalidOption(
     `${spell(needing, name === 'ci' ? 'delong' : undefined)} needs scores, not ${spell('predicted')} alone. Give ${spell('classes')} and ${spell('score')} too.`,

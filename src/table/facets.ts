@@ -2,6 +2,7 @@
 
 import type { Setup } from '../analyses/analysis.js'
 import type { Facet, Slicing } from '../analyses/groups/slicing.js'
+import { bandCode, codedName, periodCode } from '../analyses/groups/slicing.js'
 import { RocsweepError } from '../errors.js'
 import { parseDecimal } from '../input/decimal.js'
 import { plainNames } from '../input/dictionary.js'

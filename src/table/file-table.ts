@@ -5,8 +5,8 @@ import { wait } from '../engine/work.js'
 import { isTask } from '../estimate/design.js'
 import { invalidOption } from '../input/options.js'
 import { spell } from '../option-names.js'
-import { OPTIONS } from '../options/list.js'
 import type { Settings } from '../options/settings.js'
+import { optionsFor } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { fileError, isWrongGuess } from '../read/faults.js'
 import type { Scannable } from '../study/run.js'
@@ -126,6 +126,13 @@ function scanOnce(
       selection.cluster = joined.scoreIds
       settings.sharesIds = true
     }
+    if (joined?.unusedLabels && settings.at && isTask(settings)) {
+      joined.release()
+      throw invalidOption(
+        `Some labels have no scored row, which ${spell('at')} can count only for one label against the rest. Evaluate each in a run of its own, or leave those rows out.`,
+        'at',
+      )
+    }
     if (joined?.hasUnusedPositives && settings.at && !settings.hasUnscored)
       warnings.push(
         `Some positive labels have no scored row. If they are relevant items that were never scored, recall and NDCG at k are too high: give the labels the column ${quoted(`${selection.query?.name}`)} too.`,
@@ -199,17 +206,6 @@ async function scanFiles(
       'missing',
     )
   return scanOnce(files, options, settings, host, { otherClass })
-}
-
-/** Leaves out the columns that these settings do not use, which the files then need not have. */
-function optionsFor(options: TableOptions, settings: Settings): TableOptions {
-  return Object.fromEntries(
-    Object.entries(options).filter(
-      ([name]) =>
-        (OPTIONS[name as keyof TableOptions]?.scope !== 'study' && name !== 'topK') ||
-        settings[name as keyof Settings] !== undefined,
-    ),
-  )
 }
 
 function refuseChanged(name: string): never {

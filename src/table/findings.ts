@@ -38,7 +38,7 @@ export function withExtras(settings: Settings, extras: Extras, { plans }: Gating
     ...settings,
     ...extras,
     gatesGroups,
-    ...(gatesGroups && extras.groups === 'largest' && { groups: 'listed' }),
+    ...(gatesGroups && extras.groups === 'largest' && { groups: 'streamed' }),
     ...(isTask(settings) && { plots: undefined }),
     metrics: resampledMetrics(settings, plans),
   }

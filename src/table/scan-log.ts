@@ -1,6 +1,7 @@
 // Takes the batches' summaries in file order. Only here is a batch's place in its file known, so
 // here faults become errors, and the first in the file wins whichever thread found it first.
 
+import { namesOf } from '../analyses/groups/slicing.js'
 import type { GroupReport } from '../analyses/report.js'
 import { Growing } from '../engine/growing.js'
 import { type ErrorCode, type ErrorDetails, RocsweepError, withDetails } from '../errors.js'

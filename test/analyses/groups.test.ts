@@ -131,7 +131,7 @@ describe.each(backends)('$name', ({ name, api }) => {
         ci,
         threshold: 0.5,
         referenceGroup: 'b',
-        groups: 'listed',
+        groups: 'streamed',
       })
       const own = parts.map(byPairs)
       const base = own[1]
@@ -226,7 +226,7 @@ describe.each(backends)('$name', ({ name, api }) => {
       ...draw(random, [bandCode(0), '["BR",null]'], 3, 3),
     ]
     for (const referenceGroup of ['BR,app', 'BR+app', 'BR, app']) {
-      const result = studyOf(name, crossed, { referenceGroup, groups: 'listed' }, slicings)
+      const result = studyOf(name, crossed, { referenceGroup, groups: 'streamed' }, slicings)
       expect(result.streamed).toEqual(result.groups)
       expect(
         result.groups.map(({ by, keys, models }) => [by, keys, !!models[0].versusReference]),

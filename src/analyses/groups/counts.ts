@@ -8,7 +8,7 @@ import type { Frame } from '../../estimate/frame.js'
 import { type ReferenceBins, stabilityOf } from '../../metrics/psi.js'
 import type { Setup } from '../analysis.js'
 import { addToBins, binnedFrom, emptyBins } from './reference-bins.js'
-import { slicingsOf } from './slicing.js'
+import { slicingsOf, withoutPeriods } from './slicing.js'
 
 /** Plain data, with an entry for each group. */
 export interface GroupCounts {

@@ -1,7 +1,7 @@
 // Each group's figures, at the thresholds of the whole table. The groups that were listed before the
 // scan are swept with it, and the others from a store of their own. Both give the same table.
 
-import { walkGroups } from '../../engine/groups.js'
+import { inBatches, walkGroups } from '../../engine/groups.js'
 import type { Pass } from '../../engine/pass.js'
 import { gather, indicesWhere, pickRows } from '../../engine/rows.js'
 import { joinStored } from '../../engine/store.js'
@@ -20,7 +20,7 @@ import { designOf, readingOf, sampleOf } from '../sample.js'
 import { countColumns, countRows, emptyCounts, type GroupCounts, joinCounts } from './counts.js'
 import { checkLimits } from './limits.js'
 import { keysOfListed, type Listed } from './listed.js'
-import { allOf, listOf, listRows, listShape, listStore, shownOf } from './listing.js'
+import { allOf, listOf, listRows, listShape, listStore, shownOf } from './ordered.js'
 import { countingGroups } from './reference-bins.js'
 import { estimatedIn, type Reporting } from './report.js'
 import { slicingsOf } from './slicing.js'
@@ -62,20 +62,27 @@ export const askedForListed = (setup: Setup, plans: ModelPlan[]): Asked[] =>
 /** For each slicing, what this thread knows of the least rows that a group needs to be shown. */
 const newLeasts = (): number[] => []
 
-const grouping: Pass<{ plan: SlicingPlan; firstRows: Float64Array; isListed: boolean }, Summary> = {
+/** About how many numbers the estimator may hold for one batch of groups. */
+const BATCH_VALUES = 1 << 20
+
+const mostAtOnce = ({ layout, reading }: SlicingPlan) =>
+  Math.ceil(BATCH_VALUES / (1 + 3 * layout.flat().length + 21 * reading.pairs.length))
+
+const grouping: Pass<{ plan: SlicingPlan; firstRows: Float64Array; keepsAll: boolean }, Summary> = {
   name: 'groups',
   stage: 'grouping',
-  *run({ stored, span, plan: { plan, firstRows, isListed }, workspace }) {
+  *run({ stored, span, plan: { plan, firstRows, keepsAll }, workspace }) {
     const summary = emptySummary(plan)
     const leasts = workspace.shared(newLeasts)
     for (const groups of walkGroups(workspace, stored, span)) {
       yield PAUSE
-      if (!groups) continue
-      const table = yield* tableOf(workspace, groups, plan, firstRows, leasts[plan.place] ?? 0)
-      summarise(table, plan, summary)
-      if (!isListed)
-        leasts[plan.place] = Math.max(leasts[plan.place] ?? 0, leastShown(summary, plan))
-      if (isListed) workspace.add(listStore(plan.place), listRows(table, plan))
+      for (const batch of groups ? inBatches(groups, mostAtOnce(plan)) : []) {
+        const table = yield* tableOf(workspace, batch, plan, firstRows, leasts[plan.place] ?? 0)
+        summarise(table, plan, summary)
+        if (!keepsAll)
+          leasts[plan.place] = Math.max(leasts[plan.place] ?? 0, leastShown(summary, plan))
+        if (keepsAll) workspace.add(listStore(plan.place), listRows(table, plan))
+      }
     }
     return summary
   },
@@ -260,16 +267,16 @@ export const groups: Analysis<Collected> = {
     const { study, settings, engine, report, run } = conclusion
     const { stores, firstRows } = study.table
     const { groups: wanted = 'all' } = settings
-    const isListed = wanted !== 'largest'
+    const keepsAll = wanted !== 'largest'
     const plans = plansOf(conclusion)
     const shapes = Object.fromEntries(
-      plans.flatMap((plan) => (isListed ? [[listStore(plan.place), listShape(plan)]] : [])),
+      plans.flatMap((plan) => (keepsAll ? [[listStore(plan.place), listShape(plan)]] : [])),
     )
     const tables = yield* listedTables(conclusion, plans[0])
     const outcome = yield* run(grouping, {
       inputs: plans.map((plan) => ({
         stored: stores[rowStore(plan.place)],
-        plan: { plan, firstRows, isListed },
+        plan: { plan, firstRows, keepsAll },
       })),
       shapes,
       effort: isResampled(conclusion) ? 64 : 1 + study.models.length,
@@ -279,7 +286,7 @@ export const groups: Analysis<Collected> = {
     const summaries = plans.map((plan, place) => {
       const [summary, table] = [emptySummary(plan), tables[place]]
       if (table) summarise(table, plan, summary)
-      if (table && isListed) own.add(listStore(place), listRows(table, plan))
+      if (table && keepsAll) own.add(listStore(place), listRows(table, plan))
       return outcome.summaries[place].reduce(
         (left, right) => joinSummaries(left, right, plan.slicing),
         summary,
@@ -300,7 +307,7 @@ export const groups: Analysis<Collected> = {
       }))
     report.groups =
       wanted === 'all' ? yield* allOf(everyGroup(), all, conclusion) : all.flatMap(shownOf)
-    if (wanted === 'listed') {
+    if (wanted === 'streamed') {
       conclusion.listGroups(function* () {
         for (const group of everyGroup()) if (group) yield group
       })

@@ -29,8 +29,11 @@ export function* checkLimits({ study, settings, resultBytes, run }: Conclusion):
   const bytes =
     (drawn ? HELD_BYTES.intervals * (problems + pairs) : 0) +
     (referenceGroup === undefined ? 0 : 8 * drawn * problems) +
-    (countsClasses(setup) ? HELD_BYTES.classes + HELD_BYTES.outcome * classNames.length : 0)
-  const [mostByWork, mostByMemory] = [MAX_WORK / work, resultBytes / bytes].map(Math.floor)
+    (countsClasses(setup) ? HELD_BYTES.classes : 0)
+  const [mostByWork, mostByMemory] = [
+    MAX_WORK / work,
+    resultBytes / (bytes + +countsClasses(setup) * HELD_BYTES.outcome),
+  ].map(Math.floor)
   const inputs = slicingsOf(setup).map((_, place) => ({
     stored: stores[rowStore(place)],
     plan: undefined,
@@ -55,8 +58,9 @@ export function* checkLimits({ study, settings, resultBytes, run }: Conclusion):
     const message = `${what} can be made in at most ${counted(mostByWork, 'group')}, and these are ${grouped(count)}. Make fewer groups, ${remedy}.`
     throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['by', ...options] })
   }
-  if (count > mostByMemory) {
-    const message = `The figures of ${counted(count, 'group')} do not fit in memory: there is room for ${grouped(mostByMemory)}. Allow more memory, or make fewer groups.`
+  const outcomes = countsClasses(setup) ? Math.min(rows, count * classNames.length ** 2) : 0
+  if (count * bytes + HELD_BYTES.outcome * outcomes > resultBytes) {
+    const message = `The figures of ${counted(count, 'group')} do not fit in memory. Allow more memory, or make fewer groups.`
     throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['by', 'memory'] })
   }
 }

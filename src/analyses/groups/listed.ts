@@ -19,9 +19,10 @@ export function listedGroups(
   by: Keys[],
 ): (Listed | undefined)[] {
   const { settings, scores } = design
-  if (settings.hasNoLabels || isResampled(design)) return []
+  if (scores === 0 || settings.hasNoLabels || isResampled(design)) return []
   const states = scores + 1 + (isPaired(design) ? (scores * (scores - 1)) / 4 : 0)
-  let room = Math.floor(MAX_STATES / Math.max(1, states - +!settings.multiclass))
+  const width = 1 + (settings.netBenefit?.length ?? 0) / 10
+  let room = Math.floor(MAX_STATES / width / Math.max(1, states - +!settings.multiclass))
   return by.map((keys) => {
     const firsts = new Map<number, number>()
     for (let row = 0; row < Math.min(keys.keys.length, SAMPLE_ROWS) && firsts.size <= room; row++)

@@ -11,6 +11,7 @@ import { delongInterval } from '../../metrics/interval.js'
 import { upperTail } from '../../metrics/normal.js'
 import { DEFAULT_LEVEL } from '../../options/types.js'
 import type { GroupModel, GroupReport, VersusReference } from '../report.js'
+import { namesOf } from './slicing.js'
 import type { Shortfall } from './standing.js'
 import {
   FIRST_DRIFT,

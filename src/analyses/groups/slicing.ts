@@ -2,6 +2,7 @@
 // coded name, which is short, and for bands and periods sorts in their own order.
 
 import type { Period } from '../../input/periods.js'
+import { MS_PER_HOUR } from '../../input/periods.js'
 
 /** One column of a slicing. Without `edges` or `period`, each value is a group. */
 export interface Facet {
@@ -23,7 +24,7 @@ export const slicingsOf = ({ slicings = [PLAIN_SLICING] }: { slicings?: Slicing[
 const FIRST_HOUR = -20_000_000
 
 /** Seven characters fit in a key, and then need no text stored. */
-const codeOf = (index: number) => `#${index.function toString() { [native code] }(36).padStart(6, '0')}`
+const codeOf = (index: number) => `#${index.toString(36).padStart(6, '0')}`
 const indexOf = (code: string) => Number.parseInt(code.slice(1), 36)
 
 /** Band 0 lies below the first edge. */

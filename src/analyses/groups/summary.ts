@@ -12,6 +12,7 @@ import type { AcrossGroups } from '../report.js'
 import { MAX_GROUPS_SHOWN, MAX_ORDERED_SHOWN } from '../report.js'
 import { FEW_FOR_INTERVAL } from '../warnings.js'
 import type { Slicing } from './slicing.js'
+import { isOrdered, namesOf } from './slicing.js'
 import type { GroupTable, Line, Places, SlicingPlan } from './table.js'
 import { isJudged, placesOf, ROWS } from './table.js'
 

@@ -9,6 +9,7 @@ import type { Conclusion } from '../analysis.js'
 import { FEW_FOR_INTERVAL } from '../warnings.js'
 import type { Reporting } from './report.js'
 import type { Slicing } from './slicing.js'
+import { namesOf } from './slicing.js'
 import type { Summary } from './summary.js'
 import { placesOf } from './table.js'
 

@@ -34,8 +34,10 @@ function taskReplicates(
   return {
     macroRocAuc: macro('rocAuc'),
     macroAveragePrecision: macro('averagePrecision'),
-    macroF1: macro('f1'),
-    microF1: derived((at) => fBetaOf(total('tp', at), total('fp', at), total('fn', at), 1)),
+    ...(drawn.every(({ f1 }) => f1) && {
+      macroF1: macro('f1'),
+      microF1: derived((at) => fBetaOf(total('tp', at), total('fp', at), total('fn', at), 1)),
+    }),
   }
 }
 

@@ -55,12 +55,14 @@ export const isNamed = ({ metrics = [] }: Settings, figure: string) =>
   metrics.includes('all') || metrics.includes(figure.split(' ')[0])
 
 function curveFiguresOf(
-  { plan }: Problem,
+  { plan, hasProbabilities }: Problem,
   settings: Settings,
   rates: number[],
   isExact: boolean,
 ): CurveFigures | undefined {
-  const names = figureNamesOf(statisticsOf(plan)).filter(
+  const names = figureNamesOf(
+    statisticsOf(hasProbabilities ? plan : { ...plan, losses: false, netBenefit: undefined }),
+  ).filter(
     (name) => name === 'partialAuc' || (isNamed(settings, name) && !FROM_KERNEL.includes(name)),
   )
   const { choice, costs } = plan

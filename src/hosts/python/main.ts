@@ -41,7 +41,7 @@ async function study({ data, tables, parts, hasBaseline, spark, ...given }: Stud
     baseline: stored && { name: 'baseline', bytes: async () => stored },
     host: spark ? (await import('../spark/host.js')).sparkHost(options) : undefined,
     plots: 'all',
-    groups: 'listed',
+    groups: 'streamed',
     async show(findings, allGroups) {
       takeAllAnswers()
       sendFindings(findings, allGroups?.())

@@ -1,5 +1,6 @@
 // A report's groups, sorted into their slicings, for tables, plots and prose alike.
 
+import { isOrdered } from '../../analyses/groups/slicing.js'
 import type { GroupReport } from '../../analyses/report.js'
 import { periodsIn } from '../../input/periods.js'
 import type { Assumptions } from '../report.js'
