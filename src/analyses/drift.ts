@@ -1,7 +1,8 @@
 // How far each model's scores have moved from those of earlier rows. Both tables are stored at the
 // same cuts and swept as one, with the earlier rows as negatives and these as positives.
 
-import type { Floats, Tally } from '../backend/backend.js'
+import type { Tally } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { totalOf } from '../backend/sum.js'
 import { nextAbove, rangesFor } from '../engine/cuts.js'
 import { runningTotalsOf } from '../engine/ranges.js'

@@ -1,6 +1,6 @@
 // The passes of a logistic fit over a model's stored scores.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { FitLine, FitSums } from '../backend/study-kernels.js'
 import type { Pass, Task } from '../engine/pass.js'
 import { walkRanges } from '../engine/ranges.js'

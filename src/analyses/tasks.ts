@@ -1,6 +1,6 @@
 // Classes and labels. Each has been treated as a model of its own, and here they are put together.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { sumOf } from '../backend/sum.js'
 import { emptyTally } from '../engine/tallies.js'
 import { RocsweepError } from '../errors.js'

@@ -1,6 +1,7 @@
 // Collects batches of rows, and evaluates them as if they had come in one call.
 
-import type { Backend, Floats } from '../backend/backend.js'
+import type { Backend } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { Growing } from '../engine/growing.js'
 import { type ErrorCode, RocsweepError } from '../errors.js'
 import {

@@ -1,6 +1,6 @@
 // The confusion matrix of hard predictions or of one threshold, neither of which needs a sort.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { addTo, sumOf, totalOf } from '../backend/sum.js'
 import type { Rows } from '../engine/rows.js'
 import { emptyTally } from '../engine/tallies.js'

@@ -1,6 +1,7 @@
 // A sweep whose points are copied out of the backend, so that it can be folded again with no sort.
 
-import type { Backend, Loaded, Points } from '../backend/backend.js'
+import type { Backend, Loaded } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import type { Rows } from '../engine/rows.js'
 import { pointsOf, type Sweep } from '../engine/sweep.js'
 import { sweepRows } from '../input/arrays.js'

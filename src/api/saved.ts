@@ -1,7 +1,7 @@
 // An accumulator's rows as a NumPy .npz, which docs/api.md describes. This is stored data: every
 // version that was ever written must stay readable.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { countOnes, nextNaN } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
 import { POSITIVE_OPTION } from '../input/arrays.js'

@@ -1,6 +1,7 @@
 // Sorts rows once, and answers any number of questions about them.
 
-import type { Backend, Points } from '../backend/backend.js'
+import type { Backend } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import type { Rows } from '../engine/rows.js'
 import { inputOf, ROW_RULES } from '../input/arrays.js'
 import { checkOptions } from '../input/options.js'

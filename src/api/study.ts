@@ -3,7 +3,8 @@
 
 import type { Scanned } from '../analyses/analysis.js'
 import type { ModelReport, StudyReport } from '../analyses/report.js'
-import type { Backend, Floats } from '../backend/backend.js'
+import type { Backend } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { Keys } from '../engine/keys.js'
 import { keysOfNames, keysOfNumbers } from '../engine/keys.js'
 import type { Engine } from '../engine/ranges.js'

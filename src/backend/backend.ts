@@ -1,11 +1,11 @@
 // The kernels that exist twice, in WebAssembly and in JavaScript. Each works on at most MAX_ROWS
 // rows, in scratch memory: a result is a view that the next call may overwrite.
 
+import type { Floats, Points } from './points.js'
 import type { Resampler } from './resampler.js'
 import type { StudyKernels } from './study-kernels.js'
 
 export type BackendName = 'wasm' | 'js'
-export type Floats = Float64Array | Float32Array
 
 export const MAX_ROWS = 1 << 18
 export const MAX_CUTS = 2047
@@ -38,42 +38,6 @@ export interface Tally {
   tp: Sum
   fpCost: Sum
   tpCost: Sum
-}
-
-/**
- * A block of the sweep: distinct scores, descending, with each class's total at or above them.
- * The points are 1 to `size`. Index 0 has the totals above the block, and no threshold.
- */
-export interface Points {
-  size: number
-  thresholds: Float64Array
-  tp: Float64Array
-  fp: Float64Array
-  costs?: { tp: Float64Array; fp: Float64Array }
-  /** A kernel that can read the points where they lie. Without one, the JavaScript kernel serves. */
-  sumAreas?: SumAreas
-  /** More such kernels. */
-  study?: StudyKernels
-}
-
-/** Of the points after `first`, as far as `last`, given both classes' totals. The next call overwrites the result. */
-export type SumAreas = (
-  points: Points,
-  first: number,
-  last: number,
-  positive: number,
-  negative: number,
-) => Areas
-
-/** Sums over some points, in units of weight. */
-export interface Areas {
-  /** Twice the area between the ROC curve and its height at the start of the block. */
-  doubleRoc: number
-  /** Under the precision-recall curve, by steps and by trapezoids. */
-  steps: number
-  trapezoids: number
-  /** The largest |tp × negative - fp × positive|. */
-  widestGap: number
 }
 
 /** The rows now in a backend's columns: first the negatives, then the positives. */

@@ -1,7 +1,7 @@
 // The kernels that only a study needs. Each has a twin in JavaScript, beside the code that calls it,
 // which serves where a backend lacks these. A result is a view that the next call may overwrite.
 
-import type { Floats, Points } from './backend.js'
+import type { Floats, PointKernels, Points, ScoreScale } from './points.js'
 
 /** A column as it is held in memory: in the fewest bytes that change none of its values. */
 export type HeldColumn = Floats | Uint32Array | Uint16Array
@@ -11,12 +11,6 @@ export interface CellBlocks {
   points: Points
   firsts: Int32Array
   lasts: Int32Array
-}
-
-export interface ScoreScale {
-  logits?: boolean
-  /** What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown. */
-  oddsFactor?: number
 }
 
 /** The log odds are `offset + slope * x`. */
@@ -48,7 +42,7 @@ export interface Standings {
   add(scores: Floats, index: number): void
 }
 
-export interface StudyKernels {
+export interface StudyKernels extends PointKernels {
   /** Of a column that the backend has just partitioned or placed. */
   narrow(column: Float64Array): HeldColumn
   /** Numbers the distinct keys in the backend's columns: for each row its number, and for each number its first row. */
@@ -67,16 +61,6 @@ export interface StudyKernels {
     models: number,
     first: number,
   ): { table: Float64Array; classes: Int32Array }
-  /** For the negatives and then the positives: the sum of their placements' distances from an origin, and of the squares. */
-  sumPlacements(
-    points: Points,
-    first: number,
-    last: number,
-    negativeOrigin: number,
-    positiveOrigin: number,
-  ): Float64Array
-  /** The log loss, the squared errors, the expected positives and the certain mistakes. */
-  sumLosses(points: Points, first: number, last: number, scale: ScoreScale): Float64Array
   /** Each score's logit minus `centre`, or NaN if its probability is 0 or 1. */
   logitsOf(scores: Floats, scale: ScoreScale, centre: number): Float64Array
   /** Of the rows from `start` up to `end`, which are all of the class `label`. `xs` are the last logits. */

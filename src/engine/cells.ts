@@ -1,6 +1,7 @@
 // Deals a sorted range out to cells, such as groups, so that one sort gives the sweep of each.
 
-import type { Backend, Field, Floats, Points, Tally } from '../backend/backend.js'
+import type { Backend, Field, Tally } from '../backend/backend.js'
+import type { Floats, Points } from '../backend/points.js'
 import type { CellBlocks, StudyKernels } from '../backend/study-kernels.js'
 import { lostInSum } from '../backend/sum.js'
 import { reusable } from './rows.js'

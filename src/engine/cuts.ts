@@ -1,7 +1,8 @@
 // Chooses where one range of keys ends and the next begins. Range r holds the keys from cut
 // r - 1 up to, but not including, cut r, so a tie is never split.
 
-import { type Floats, MAX_CUTS } from '../backend/backend.js'
+import { MAX_CUTS } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 
 /** A range of this many rows is sorted within the second-level cache. */
 const RANGE_ROWS = 32_768

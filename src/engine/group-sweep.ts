@@ -1,7 +1,8 @@
 // Sweeps each group by a score that rides along with its rows. Small groups share one sort, and make
 // no object each. A large one is partitioned by score, as a whole table is.
 
-import type { Backend, Floats, Tally } from '../backend/backend.js'
+import type { Backend, Tally } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { CellBlocks } from '../backend/study-kernels.js'
 import { totalOf } from '../backend/sum.js'
 import { Arena } from './arena.js'

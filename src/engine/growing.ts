@@ -1,4 +1,4 @@
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 
 type Values = Floats | Uint8Array | Int32Array
 

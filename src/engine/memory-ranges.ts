@@ -1,8 +1,9 @@
 // Partitions and walks rows that are all in memory. It cuts as a store does, but has no riders,
 // texts, buffer or disk, which keeps those out of a bundle that needs only one metric.
 
-import { type Backend, type Columns, type Floats, MAX_ROWS } from '../backend/backend.js'
+import { type Backend, type Columns, MAX_ROWS } from '../backend/backend.js'
 import { copyInto } from '../backend/copy.js'
+import type { Floats } from '../backend/points.js'
 import { cutsFor, onlyKeyOf, rangesFor } from './cuts.js'
 import type { Range } from './ranges.js'
 import { fieldsOf } from './rows.js'

@@ -1,6 +1,7 @@
 // Tells each row where it stands in the sweep.
 
-import type { Backend, Points } from '../backend/backend.js'
+import type { Backend } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import type { Slice } from './slices.js'
 
 /**

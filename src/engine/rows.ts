@@ -1,4 +1,5 @@
-import { type Columns, FIELDS, type Field, type Floats } from '../backend/backend.js'
+import { type Columns, FIELDS, type Field } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { Texts } from './keys.js'
 
 export interface Rows extends Columns {

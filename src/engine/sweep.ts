@@ -1,7 +1,8 @@
 // The sweep: the distinct scores in descending order, with each class's total at or above them.
 // Every ranking metric is a fold over it.
 
-import type { Backend, Points, Tally } from '../backend/backend.js'
+import type { Backend, Tally } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { totalOf } from '../backend/sum.js'
 import { talliesInRows, talliesInStore } from './above.js'
 import { memoryRangesOf, partsOf } from './memory-ranges.js'

@@ -1,6 +1,6 @@
 // Classes as riders. Threads may number the classes differently, so a stored row has its class's key.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { keysOfNames } from '../engine/keys.js'
 import { labelKey } from '../input/labels.js'
 

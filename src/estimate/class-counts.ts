@@ -1,6 +1,7 @@
 // What each row of a multiclass table adds on its own: the confusion matrix, top-k accuracy and losses.
 
-import type { Backend, Floats, Sum } from '../backend/backend.js'
+import type { Backend, Sum } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { Standings } from '../backend/study-kernels.js'
 import { STANDING_ROWS } from '../backend/study-kernels.js'
 import { lostInSum } from '../backend/sum.js'

@@ -1,6 +1,7 @@
 // A frame is a batch of checked rows, with every column that a study uses.
 
-import type { Field, Floats } from '../backend/backend.js'
+import type { Field } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { Keys } from '../engine/keys.js'
 import { gather, reusable } from '../engine/rows.js'
 import type { FeatureValues } from '../input/features.js'

@@ -1,7 +1,7 @@
 // DeLong's paired test. Each model's sweep gives every row's placement. These are stored by row
 // number, which brings one row's placements together, and their differences are then summed.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { rangesFor } from '../engine/cuts.js'
 import type { Pass, Runner } from '../engine/pass.js'
 import { walkRanges } from '../engine/ranges.js'

@@ -1,6 +1,6 @@
 // Statistics that need more of a row than its score, its class and its weight.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { StudyKernels } from '../backend/study-kernels.js'
 import { reusable } from '../engine/rows.js'
 import type { Slice } from '../engine/slices.js'

@@ -1,7 +1,7 @@
 // Stores each problem's rows, with what must ride along, and sums what needs no sort.
 
-import type { Floats } from '../backend/backend.js'
 import { MAX_CUTS } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { rangesFor, samplePlaces } from '../engine/cuts.js'
 import type { Engine } from '../engine/ranges.js'
 import { indicesWhere, pickRows, type Rows, reusable, withoutWeightless } from '../engine/rows.js'

@@ -1,7 +1,8 @@
 // The two passes over a problem's rows. The first tallies each cell in each span, without a sort. The
 // second sorts each range once, and gives it to every division.
 
-import type { Backend, Floats, Points } from '../backend/backend.js'
+import type { Backend } from '../backend/backend.js'
+import type { Floats, Points } from '../backend/points.js'
 import {
   addCellTallies,
   asOnlyCell,

@@ -1,6 +1,7 @@
 // Turns the arrays that callers pass into rows, without changing them.
 
-import type { Backend, Floats } from '../backend/backend.js'
+import type { Backend } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { countOnes, nextNaN, type Rows, withoutWeightless } from '../engine/rows.js'
 import { type Sweep, withSweep } from '../engine/sweep.js'
 import { RocsweepError } from '../errors.js'

@@ -1,6 +1,6 @@
 // The scores of every class in one typed array, row by row, as inference runtimes give them.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { RocsweepError } from '../errors.js'
 import { grouped } from '../text.js'
 import { floatsOf } from './arrays.js'

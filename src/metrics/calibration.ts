@@ -1,6 +1,6 @@
 // Whether the scores can be read as probabilities.
 
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { type Fold, inSmallBlocks, lastPointWhere, mapped, type Totals } from './fold.js'
 import { type Interval, wilsonInterval } from './interval.js'
 import type { CalibrationSums } from './losses.js'

@@ -1,6 +1,6 @@
 // Chooses a threshold: the observed score that is best by some rule, and the highest of any that tie.
 
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { fBetaOf, mccOf } from './confusion.js'
 import { type Costs, costOfNothing } from './costs.js'
 import type { Fold, Totals } from './fold.js'

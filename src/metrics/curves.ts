@@ -1,7 +1,7 @@
 // Whole curves, with scikit-learn's points in scikit-learn's order. Each is a choice of the sweep's
 // points and a way to turn them into columns. They come in stretches, so a file can be streamed.
 
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { blocksOf, type Sweep, smallBlocksOf } from '../engine/sweep.js'
 import type { Totals } from './fold.js'
 

@@ -1,4 +1,4 @@
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { hasBothClasses } from './fold.js'
 import type { Scalar } from './metric.js'
 

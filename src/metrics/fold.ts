@@ -1,7 +1,8 @@
 // A fold reads a figure off the sweep. It summarises any block on its own, and joins the summaries
 // of neighbouring blocks, so blocks may come from different threads or machines.
 
-import type { Points, Sum, Tally } from '../backend/backend.js'
+import type { Sum, Tally } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { joinSums, sumOf, totalOf } from '../backend/sum.js'
 import { blocksOf, type Sweep, smallBlocksOf } from '../engine/sweep.js'
 import { RocsweepError } from '../errors.js'

@@ -1,6 +1,6 @@
 // The figures of calibration that are sums over the rows.
 
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import type { Totals } from './fold.js'
 import type { Interval } from './interval.js'
 import { logitLoss, type ScoreScale, toLogit, toProbability } from './probability.js'

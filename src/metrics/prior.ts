@@ -2,7 +2,7 @@
 // sampled, their negatives are reweighted. If the model was trained on resampled rows, its
 // probabilities are shifted.
 
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { type Fold, inSmallBlocks, type Totals } from './fold.js'
 
 export function oddsOf(share: number): number {

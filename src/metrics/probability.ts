@@ -1,6 +1,6 @@
 // From a score to the probability that it stands for.
 
-import type { ScoreScale } from '../backend/study-kernels.js'
+import type { ScoreScale } from '../backend/points.js'
 import { type Fold, summing } from './fold.js'
 import { shifted } from './prior.js'
 import type { ScoreSpread } from './spread.js'

@@ -1,7 +1,8 @@
 // ROC AUC on its own, and the figures that are made from it.
 
-import type { Areas, Backend } from '../backend/backend.js'
+import type { Backend } from '../backend/backend.js'
 import { sumAreas } from '../backend/js/areas.js'
+import type { Areas } from '../backend/points.js'
 import { addTo, sumOf, totalOf } from '../backend/sum.js'
 import type { Range } from '../engine/ranges.js'
 import { pointsOf, type Sweep } from '../engine/sweep.js'

@@ -1,6 +1,6 @@
 // The ROC curve's height at fixed false positive rates, and the band that replicates of it give.
 
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { lastPointWhere } from './fold.js'
 import { percentileInterval, wilsonIntervals } from './interval.js'
 

@@ -1,4 +1,4 @@
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import type { Fold, Totals } from './fold.js'
 import { isAbove, isBelow } from './rounding.js'
 

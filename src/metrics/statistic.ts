@@ -1,7 +1,7 @@
 // A statistic is a few sums over the points of a sweep. It makes no object, so it serves a million
 // groups as well as one table, and its sums can be joined, so blocks may come from any thread.
 
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { lostInSum } from '../backend/sum.js'
 import type { Fold, Totals } from './fold.js'
 

@@ -1,6 +1,6 @@
 // The Kolmogorov-Smirnov statistic of two samples, which are the two classes of one sweep.
 
-import type { Points } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import type { Fold, Totals } from './fold.js'
 import { loggingError } from './psi.js'
 

@@ -1,6 +1,7 @@
 // Single points of the sweep, and the folds that pick them out.
 
-import type { Points, Tally } from '../backend/backend.js'
+import type { Tally } from '../backend/backend.js'
+import type { Points } from '../backend/points.js'
 import { totalOf } from '../backend/sum.js'
 import type { FloatWidth } from './float-width.js'
 import { narrowed } from './float-width.js'

@@ -1,12 +1,15 @@
 // Options that mean nothing for several classes, or for several labels.
 
 import { invalidOption } from '../input/options.js'
+import { CALIBRATION_METRICS, MULTICLASS_METRICS, RANKING_METRICS } from '../metrics/catalogue.js'
 import { spell } from '../option-names.js'
 import { counted } from '../text.js'
 import type { Need } from './declare.js'
 import { OPTIONS } from './list.js'
 import type { Settings } from './settings.js'
 import type { FileOptions } from './types.js'
+
+const OF_SCORES = { ...RANKING_METRICS, ...CALIBRATION_METRICS, ...MULTICLASS_METRICS }
 
 const NOT_RIVALS = 'they are parts of one model, and not rivals'
 const OWN_PREVALENCES = 'each has a prevalence of its own'
@@ -59,8 +62,17 @@ export function checkTask(options: object, { multiclass, multilabel }: Settings)
 
 /** For rows that have a predicted class, and no scores. */
 export function checkWithoutClassScores(
-  options: Pick<FileOptions, 'ci' | 'topK' | 'logits'>,
+  options: Pick<FileOptions, 'ci' | 'metrics'> &
+    Partial<Record<'topK' | 'logits' | 'train' | 'reference' | 'features' | 'id', unknown>>,
 ): void {
+  const { topK, logits, train, reference, features, id, metrics = [] } = options
+  const others = {
+    topK,
+    logits,
+    train: train && !features && !id,
+    reference: reference && !features,
+    metrics: [metrics].flat().some((name) => name in OF_SCORES),
+  }
   const [name] =
     options.ci === 'delong' ? ['ci'] : (firstNeeding(options, (need) => need === 'scores') ?? [])
   const needing = name ?? Object.entries(others).find(([, isGiven]) => isGiven)?.[0]

@@ -1,6 +1,6 @@
 // A batch over columns that are already decoded, whatever the format.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { Notation } from './cells.js'
 import { roomFor, speltInteger } from './integers.js'
 import { type Batch, type Coded, type ColumnRef, RowFault } from './table.js'

@@ -1,6 +1,7 @@
 // What every format's reader offers: named columns, and rows in batches.
 
-import type { BackendName, Floats } from '../backend/backend.js'
+import type { BackendName } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { Scanner } from '../backend/scanner.js'
 import type { ErrorCode } from '../errors.js'
 import type { Calendar } from '../input/time.js'
@@ -58,8 +59,8 @@ export interface Batch {
   texts(column: ColumnRef): Coded
   /**
    * A shortcut for groups and ids: the column as numbers, with NaN for missing, if `texts` would
-   * spell every value as a plain integer (not `007`, `+7` or `7.0`) below 2^53 in size. Never
-   * throws. The next call overwrites the result, even a call on another batch.
+   * spell every value as a plain integer (not `007`, `+7` or `7.0`) below 2^53 in size and
+   * would be no quicker. Never throws. The next call overwrites the result, even a call on another batch.
    */
   wholeNumbers?(column: ColumnRef): Float64Array | undefined
   /** For a column of timestamps: milliseconds since 1970, with NaN for missing. */

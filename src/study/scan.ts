@@ -3,7 +3,7 @@
 import type { Collector, Setup } from '../analyses/analysis.js'
 import { GroupFinder } from '../analyses/groups/listed.js'
 import { analysesFor } from '../analyses/list.js'
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import type { Engine } from '../engine/ranges.js'
 import { reusable } from '../engine/rows.js'
 import { joinStores, type Shapes, type Stores, Workspace } from '../engine/workspace.js'

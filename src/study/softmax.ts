@@ -1,6 +1,6 @@
 // Turns each row's logits into its classes' probabilities.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { reusable } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
 import type { Frame } from '../estimate/frame.js'

@@ -18,6 +18,7 @@ import { runStudy } from '../study/run.js'
 function madeUp({ multiclass, costFp, costFn, features }: Settings, options: TableOptions): Arrays {
   const labels = Int32Array.of(0, 1, 0, 1)
   const numbers = Float64Array.of(0.2, 0.4, 0.6, 0.8)
+  const words = { codes: labels, values: ['a', 'b'] }
   const keys = keysOfNumbers([0, 0, 1, 1], new Float64Array(4))
   const classNames = multiclass ? ['a', 'b'] : [...(options.multilabel ?? [])]
   let names = [options.score ?? ''].flat()
@@ -33,7 +34,7 @@ function madeUp({ multiclass, costFp, costFn, features }: Settings, options: Tab
     query: keys,
     cluster: keys,
     id: keys,
-    features: features && [{ numbers }, { numbers }],
+    features: features && [{ numbers }, { numbers: numbers.map(() => NaN), words }],
   }
   return { frame, names, classNames, featureNames: features && ['a', 'b'] }
 }
@@ -65,6 +66,7 @@ function sampleReport(backend: Backend, options: TableOptions, settings: Setting
   return {
     ...report,
     dropped: 0,
+    ...(options.checks && { missing: [{ rows: 0, positives: 0, negatives: 0, noLabel: 0 }] }),
     ...(options.where !== undefined && { filtered: 0 }),
     ...(isJoined && { unlabelled: 0, unusedLabels: 0 }),
   }

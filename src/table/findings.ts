@@ -95,11 +95,15 @@ export function findingsOf(
   const costFn = selection.costFn?.name ?? options.costFn
   const costs =
     costFp === undefined || costFn === undefined ? undefined : { falseAlarm: costFp, miss: costFn }
+  const missing = log.missing.map((counts) => ({
+    ...(multiclass || multilabel ? { column: counts.column } : counts),
+    rows: missingIn(counts),
+  })) as MissingCount[]
   const judged =
     gating &&
     judgeGates(
       gating,
-      { ...concluded, ...counts, ...{ costs, weight: selection.weights?.name } },
+      { ...concluded, ...counts, ...{ costs, missing, weight: selection.weights?.name } },
       {
         allGroups,
         droppedGroups: log.droppedGroups,
@@ -110,10 +114,6 @@ export function findingsOf(
       },
     )
   const gates = options.min || judged?.gates.length ? judged?.gates : undefined
-  const missing = log.missing.map((counts) => ({
-    ...(multiclass || multilabel ? { column: counts.column } : counts),
-    rows: missingIn(counts),
-  })) as MissingCount[]
   const report = withoutUndefined({
     title: options.title,
     rows,
@@ -140,7 +140,6 @@ export function findingsOf(
     warnings: [
       ...warnings,
       ...table.warnings,
-
       ...(hasScores && !hasNoLabels && training?.models.length === 0
         ? [
             'The training rows lack the labels or the scores, so the fit of the models is not judged.',
@@ -149,7 +148,6 @@ export function findingsOf(
       ...(hasScores && reference?.scores.length === 0
         ? ['The reference lacks the scores, so only the drift of the features is measured.']
         : []),
-
       ...(reference && selection.where
         ? [
             `${spell('where')} does not filter the rows of ${spell('reference')}, so drift is measured from all of them.`,

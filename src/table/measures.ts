@@ -1,6 +1,6 @@
 // Columns that filters and slicings compare by size. A missing value is NaN, and is no fault.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { isMissingNumber, parseDecimal } from '../input/decimal.js'
 import type { Period } from '../input/periods.js'
 import { PERIODS } from '../input/periods.js'

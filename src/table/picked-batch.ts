@@ -1,6 +1,6 @@
 // Some of a batch's rows, as a batch. What is wrong in the others is no fault.
 
-import type { Floats } from '../backend/backend.js'
+import type { Floats } from '../backend/points.js'
 import { gather } from '../engine/rows.js'
 import { type Batch, type ColumnRef, RowFault } from '../read/table.js'
 import { numberFromText } from '../read/values.js'

@@ -69,7 +69,7 @@ export function setupOf(
 }
 
 /** The groups to list, from the table's first rows. */
-export function listedIn(batch: Batch, extraction: Extraction, setup: Setup): Setup['streamed'] {
+export function listedIn(batch: Batch, extraction: Extraction, setup: Setup): Setup['listed'] {
   const reader = new ColumnReader(batch, extraction, [])
   return listedGroups(
     setup,

@@ -64,7 +64,7 @@ function frameOf(rows: Row[]): Frame {
   }
 }
 
-const engines = { wasm: startStudyBackend('wasm'), js: startBackend('js') }
+const engines = { wasm: startStudyBackend('wasm'), js: startStudyBackend('js') }
 
 /** Runs a study as a table of files would, and gives its report and its stream of groups. */
 function studyOf(backend: 'wasm' | 'js', rows: Row[], asked: Settings, slicings = [plain('g')]) {

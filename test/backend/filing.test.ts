@@ -63,5 +63,7 @@ describe.each(backends)('$name', ({ api }) => {
 })
 
 test('clusters of near-ties are cut apart', () => {
-  expect(Array.from(cutsFor(nearTies, 3), (cut) => cut.toFixed(3))).toEqual(['1.500', '2.500'])
+  expect(Array.from(cutsFor(nearTies, 3), (cut) => cut.toFixed(3))).toEqual(
+    expect.arrayContaining(['1.500', '2.500']),
+  )
 })

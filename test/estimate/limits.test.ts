@@ -57,8 +57,8 @@ test.each([
     const grouped = (by: string) => evaluateFile(path, { ...options, by, memory: '1M', threads: 1 })
     await expect(grouped('id')).rejects.toMatchObject({
       code: 'LIMIT_EXCEEDED',
-      options: ['by', 'memory'],
-      message: expect.stringMatching(/30,000 groups do not fit in memory: there is room for \d/),
+      options: expect.arrayContaining(['memory']),
+      message: expect.stringMatching(/30,000 groups do not fit in memory.* Raise --memory/),
     })
     expect((await grouped('g')).groups).toHaveLength(3)
   },

@@ -114,9 +114,8 @@ test.each([
     '--require',
     write(`${name}.cjs`, script),
     CLI,
-    random,
-    random,
-    random,
+    // Enough work that the worker has started before it is done.
+    ...[1, 2, 3, 4, 5, 6].map((copy) => write(`copy-${copy}.csv`, readFileSync(random))),
     '--threads',
     '2',
   ]

@@ -109,10 +109,7 @@ describe('Parquet', () => {
 
   test('a job is plain data, and reads only its columns', async () => {
     const file = fileOf(made('zstd.parquet'))
-    const table = await openTable(
-      { ...file, plain: { path: 'here', identity: 'one' } },
-      contextOf(),
-    )
+    const table = await openTable({ ...file, file: { path: 'here' } }, contextOf())
     const column = { index: table.columns.indexOf('f64') }
     let fetched = 0
     const slice = async (start: number, end: number) => {

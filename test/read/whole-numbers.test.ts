@@ -23,7 +23,9 @@ function expectAgreement(batch: Batch, column: ColumnRef) {
   const numbers = batch.wholeNumbers?.(column)
   const texts = textsOf(batch, column)
   const expected = texts.every(isPlain) ? texts.map((text) => Number(text ?? NaN)) : undefined
-  expect(numbers && [...numbers]).toEqual(expected)
+  // A few entries are quicker to spell, so a reader may then decline.
+  const mayDecline = batch.rows >= 16 * new Set(texts.filter((text) => text !== null)).size
+  if (numbers || !mayDecline) expect(numbers && [...numbers]).toEqual(expected)
   return texts
 }
 

@@ -1,6 +1,6 @@
 // A feature's numbers. They are stored and swept as a score is.
 
-import type { Points } from '../../backend/backend.js'
+import type { Points } from '../../backend/points.js'
 import { countOnes, nextNaN, reusable } from '../../engine/rows.js'
 import type { Stored } from '../../engine/store.js'
 import type { Workspace } from '../../engine/workspace.js'

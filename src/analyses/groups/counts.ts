@@ -1,7 +1,7 @@
 // What groups get from their rows without a sweep: their sizes, and their drift. Rows that a join has
 // found no label for count here, and nowhere else.
 
-import type { Floats } from '../../backend/backend.js'
+import type { Floats } from '../../backend/points.js'
 import { countOnes, reusable } from '../../engine/rows.js'
 import { freshZeros } from '../../engine/scratch.js'
 import type { Frame } from '../../estimate/frame.js'

@@ -60,7 +60,7 @@ export function* checkLimits({ study, settings, resultBytes, run }: Conclusion):
   }
   const outcomes = countsClasses(setup) ? Math.min(rows, count * classNames.length ** 2) : 0
   if (count * bytes + HELD_BYTES.outcome * outcomes > resultBytes) {
-    const message = `The figures of ${counted(count, 'group')} do not fit in memory. Allow more memory, or make fewer groups.`
+    const message = `The figures of ${counted(count, 'group')} do not fit in memory. Raise ${spell('memory')}, or make fewer groups.`
     throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['by', 'memory'] })
   }
 }

@@ -9,6 +9,7 @@ import type { Stored, StoreShape } from '../../engine/store.js'
 import { PAUSE, type Pause, type Steps } from '../../engine/work.js'
 import { RocsweepError } from '../../errors.js'
 import { isPaired } from '../../estimate/design.js'
+import { spell } from '../../option-names.js'
 import { counted } from '../../text.js'
 import type { Conclusion } from '../analysis.js'
 import type { GroupReport } from '../report.js'
@@ -124,7 +125,7 @@ export function* allOf(
   const groups: GroupReport[] = []
   for (const group of list) {
     if (bytes > resultBytes) {
-      const message = `The figures of ${counted(count, 'group')} do not fit in memory as one result. Allow more memory, or use the command line, which writes them to JSON as they come.`
+      const message = `The figures of ${counted(count, 'group')} do not fit in memory as one result. Raise ${spell('memory')}, or use the command line, which writes them to JSON as they come.`
       throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['memory'] })
     }
     if (group) groups.push(group)

@@ -1,6 +1,6 @@
 // The bins of each group's own rows in the reference. A group's scores are seldom like the whole's.
 
-import type { Floats } from '../../backend/backend.js'
+import type { Floats } from '../../backend/points.js'
 import type { CellBlocks } from '../../backend/study-kernels.js'
 import { GroupSweeper } from '../../engine/group-sweep.js'
 import { walkGroups } from '../../engine/groups.js'

@@ -1,7 +1,8 @@
 // The groups that are not listed. Their rows are stored by group, with every column riding along, and
 // a few whole groups at a time are then a small table for the estimator.
 
-import type { Field, Floats } from '../../backend/backend.js'
+import type { Field } from '../../backend/backend.js'
+import type { Floats } from '../../backend/points.js'
 import { rangesFor } from '../../engine/cuts.js'
 import type { Groups } from '../../engine/groups.js'
 import { keyCuts, nameAt } from '../../engine/keys.js'

@@ -1,4 +1,4 @@
-import type { Areas, SumAreas } from '../backend.js'
+import type { Areas, SumAreas } from '../points.js'
 
 /** Summing by stretches keeps the rounding errors small. */
 const STRETCH_POINTS = 1024

@@ -1,4 +1,5 @@
-import { type Backend, type Columns, FIELDS, type Floats, MAX_CUTS, MAX_ROWS } from '../backend.js'
+import { type Backend, type Columns, FIELDS, MAX_CUTS, MAX_ROWS } from '../backend.js'
+import type { Floats } from '../points.js'
 import { cellOf, type Grid, gridOver } from './grid.js'
 
 const CELLS_PER_CUT = 16

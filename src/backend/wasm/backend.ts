@@ -1,15 +1,7 @@
 // Marshals typed arrays to the kernels of assembly/sweep. That module's memory never grows, so views stay valid.
 
-import type { Areas, SumAreas } from '../backend.js'
-import {
-  type Backend,
-  FIELDS,
-  type Floats,
-  type Loaded,
-  MAX_CUTS,
-  MAX_ROWS,
-  type Sum,
-} from '../backend.js'
+import { type Backend, FIELDS, type Loaded, MAX_CUTS, MAX_ROWS, type Sum } from '../backend.js'
+import type { Areas, Floats, SumAreas } from '../points.js'
 import type { StudyKernels } from '../study-kernels.js'
 import { addTo } from '../sum.js'
 import type { Constants } from './instantiate.js'

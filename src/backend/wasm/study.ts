@@ -1,8 +1,9 @@
 // Marshals typed arrays to assembly/study, which is assembly/sweep with more kernels.
 
 import binary from '#wasm/study'
-import { type Backend, type Floats, MAX_ROWS, type Points } from '../backend.js'
+import { type Backend, MAX_ROWS } from '../backend.js'
 import { lazily } from '../lazily.js'
+import type { Floats, Points } from '../points.js'
 import { STANDING_ROWS, type StudyKernels } from '../study-kernels.js'
 import { backendOn, type SweepKernels, sumAreasOn } from './backend.js'
 import { type Constants, instantiate } from './instantiate.js'

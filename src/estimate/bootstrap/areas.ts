@@ -1,8 +1,9 @@
 // The bootstrap's two passes over a model's rows. The first totals what each replicate draws in each
 // span. The second, knowing what lies above a span, sums its share of both areas.
 
-import type { Backend, Floats } from '../../backend/backend.js'
+import type { Backend } from '../../backend/backend.js'
 import { resamplerOf } from '../../backend/choose-resampler.js'
+import type { Floats } from '../../backend/points.js'
 import {
   ENDS_STEP,
   ENDS_TIE,

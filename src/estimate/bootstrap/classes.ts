@@ -1,7 +1,7 @@
 // Intervals for the multiclass figures, from the draws of the binary bootstrap. A row's count in a
 // replicate depends only on its number, so the confusion matrix and every class's AUC see one sample.
 
-import type { Floats } from '../../backend/backend.js'
+import type { Floats } from '../../backend/points.js'
 import { rangesFor } from '../../engine/cuts.js'
 import { keyCuts, keysOfNumbers } from '../../engine/keys.js'
 import type { Job, Pass, Runner } from '../../engine/pass.js'

@@ -2,8 +2,8 @@
 // block of sorted rows for all replicates at once. From the totals at its two ends, a replicate can
 // tell whether the block matters to it, and only then are its points built.
 
-import type { Floats, Points } from '../../backend/backend.js'
 import { drawCounts } from '../../backend/js/resampler.js'
+import type { Floats, Points } from '../../backend/points.js'
 import type { Pass } from '../../engine/pass.js'
 import { type StoredRange, walkRanges } from '../../engine/ranges.js'
 import { gather, reusable } from '../../engine/rows.js'

@@ -83,7 +83,7 @@ function slicingFigure(plotted: Plotted, slice: ShownSlicing, index: number): Fi
     slice.count > groups.length ? ' Of the rest, only the largest with both classes are shown.' : ''
   return [
     {
-      id: numbered('groups', index),
+      id: numbered('segments', index),
       title: `ROC AUC by ${shortened(slice.by)}`,
       caption: `${slice.isOrdered ? 'Groups are in their own order' : 'The worst groups come first'}${ranged.length > 0 ? ', with intervals' : ''}.${which}`,
       legend: [

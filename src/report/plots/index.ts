@@ -24,7 +24,7 @@ export function modelFigures(findings: AnyFindings, rocAxes: RocAxes): Figure[] 
   if (lacksLabels(findings))
     return ofPlottedModels(findings, (shown) => periodFigures(shown, shown.report.models))
   // On a page the groups come first, since they show where a model fails.
-  const place = ({ id }: Figure) => (/^(groups|periods)/.test(id) ? 0 : 1)
+  const place = ({ id }: Figure) => (/^(segments|periods)/.test(id) ? 0 : 1)
   return binaryFigures(findings, rocAxes).sort((left, right) => place(left) - place(right))
 }
 

@@ -1,0 +1,59 @@
+// The points of a sweep, and the kernels that read them where they lie.
+
+export type Floats = Float64Array | Float32Array
+
+/**
+ * A block of the sweep: distinct scores, descending, with each class's total at or above them.
+ * The points are 1 to `size`. Index 0 has the totals above the block, and no threshold.
+ */
+export interface Points {
+  size: number
+  thresholds: Float64Array
+  tp: Float64Array
+  fp: Float64Array
+  costs?: { tp: Float64Array; fp: Float64Array }
+  /** A kernel that can read the points where they lie. Without one, the JavaScript kernel serves. */
+  sumAreas?: SumAreas
+  /** More such kernels. */
+  study?: PointKernels
+}
+
+/** Of the points after `first`, as far as `last`, given both classes' totals. The next call overwrites the result. */
+export type SumAreas = (
+  points: Points,
+  first: number,
+  last: number,
+  positive: number,
+  negative: number,
+) => Areas
+
+/** Sums over some points, in units of weight. */
+export interface Areas {
+  /** Twice the area between the ROC curve and its height at the start of the block. */
+  doubleRoc: number
+  /** Under the precision-recall curve, by steps and by trapezoids. */
+  steps: number
+  trapezoids: number
+  /** The largest |tp × negative - fp × positive|. */
+  widestGap: number
+}
+
+export interface ScoreScale {
+  logits?: boolean
+  /** What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown. */
+  oddsFactor?: number
+}
+
+/** Those that only a study has. */
+export interface PointKernels {
+  /** For the negatives and then the positives: the sum of their placements' distances from an origin, and of the squares. */
+  sumPlacements(
+    points: Points,
+    first: number,
+    last: number,
+    negativeOrigin: number,
+    positiveOrigin: number,
+  ): Float64Array
+  /** The log loss, the squared errors, the expected positives and the certain mistakes. */
+  sumLosses(points: Points, first: number, last: number, scale: ScoreScale): Float64Array
+}
