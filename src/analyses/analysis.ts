@@ -11,6 +11,7 @@ import type { Design } from '../estimate/design.js'
 import type { Estimates } from '../estimate/estimate.js'
 import type { Frame } from '../estimate/frame.js'
 import type { MainFigures, TaskReport } from '../estimate/report.js'
+import type { SearchedColumn } from '../input/searched.js'
 import type { PlottedDistribution } from '../metrics/distribution.js'
 import type { ClassSizes } from '../metrics/fit.js'
 import type { FloatWidth } from '../metrics/float-width.js'
@@ -36,6 +37,10 @@ export interface Setup extends Omit<Design, 'divisions'> {
   /** The features' names, and those of columns that were passed over for holding lists. */
   features?: string[]
   compoundFeatures?: string[]
+  /** The columns of `find`, the names of those that `mistakes` shows, and the conditions of `where`. */
+  searched?: SearchedColumn[]
+  shown?: string[]
+  filters?: string[]
   /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */
   joinRanges?: number
 }
@@ -48,6 +53,9 @@ export interface Scanned extends Holding {
   rows: number
   /** The number of each frame's first row. */
   firstRows: Float64Array
+  /** The same and `rows`, but counting the rows that were left out too. */
+  firstRowsRead?: Float64Array
+  rowsRead?: number
   scores: { name: string; floatWidth: FloatWidth }[]
   /** With two classes, the positive one and how many of its rows weigh nothing. With more, all of them, or the labels' names. */
   positiveLabel: string

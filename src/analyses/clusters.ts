@@ -46,8 +46,9 @@ const squaring: Pass<undefined, Squares> = {
   },
 }
 
-/** Only the bootstrap allows for clusters by itself. */
-const needsEffects = ({ sharesIds, cluster, train }: Settings) => sharesIds || (cluster && train)
+/** The bootstrap allows for clusters by itself, but these verdicts do not come from it. */
+const needsEffects = ({ sharesIds, cluster, train, by, find }: Settings) =>
+  sharesIds || (cluster && (train || by || find))
 
 /** It also collects the first few clusters, which is all that the warning needs. */
 export const clusters: Analysis<number[]> = {

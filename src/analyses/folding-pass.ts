@@ -33,3 +33,23 @@ export function foldingPass<Plan, Summary>(
 export function totalsOfStore(stored: Stored): Totals {
   return totalsOf(tallyAt(runningTotalsOf(stored), 0), stored.fields.includes('weights'))
 }
+
+const SPACED_SCORES = 4096
+
+/** The scores of the negatives at evenly spaced ranks, descending: all of them, where they are few. */
+export const spacedScores = foldingPass(
+  'spaced scores',
+  ({ negative }: Totals): Fold<number[], number[]> => {
+    const step = Math.max(1, negative / SPACED_SCORES)
+    return {
+      of({ thresholds, fp, size }) {
+        const scores: number[] = []
+        for (let point = 1, next = Math.round(fp[0] / step) + 0.5; point <= size; point++)
+          for (; next * step <= fp[point]; next++) scores.push(thresholds[point])
+        return scores
+      },
+      join: (upper, lower) => upper.concat(lower),
+      finish: (scores) => scores,
+    }
+  },
+)

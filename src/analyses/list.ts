@@ -8,11 +8,13 @@ import { features } from './features/index.js'
 import { groups } from './groups/index.js'
 import { ids } from './ids.js'
 import { join } from './join.js'
+import { mistakes } from './mistakes.js'
 import { models } from './models.js'
 import { queries } from './queries.js'
 import { reversed } from './reversed.js'
 import { tasks } from './tasks.js'
 import { training } from './training.js'
+import { weakSpots } from './weak-spots/index.js'
 
 export const ANALYSES: Analysis[] = [
   models,
@@ -21,6 +23,8 @@ export const ANALYSES: Analysis[] = [
   clusters,
   training,
   groups,
+  weakSpots,
+  mistakes,
   queries,
   ids,
   features,

@@ -17,6 +17,7 @@ import type { Decile } from '../metrics/deciles.js'
 import type { OperatingPoint } from '../metrics/decision.js'
 import type { Distribution } from '../metrics/distribution.js'
 import type { Stability } from '../metrics/psi.js'
+import type { Weakness } from '../metrics/weakness.js'
 import type { FeatureReport } from './features/report.js'
 
 export interface Choice extends ChoiceOptions {
@@ -60,6 +61,34 @@ export interface Training extends MainFigures {
   grounds: string
 }
 
+/** Rows on which a model clearly fails, with their figures. */
+export interface WeakSpot
+  extends Weakness,
+    Omit<CellModel, 'score'>,
+    Pick<Balance, 'rows' | 'positives' | 'negatives'> {
+  /** Conditions for `where` that keep exactly these rows. */
+  where: string[]
+}
+
+/** What `find` looked at. */
+export interface Search {
+  columns: string[]
+  /** Those that hold ids, free text or a single value. */
+  passedOver: string[]
+  /** How many conditions, and pairs of them, the verdicts allow for. */
+  candidates: number
+  /** False where the columns were too many, so that only the most promising pairs were searched. */
+  hasAllPairs: boolean
+}
+
+export interface Mistake {
+  /** From 1, among all the table's rows. */
+  row: number
+  score: number
+  /** The columns of `show` and `id`, as they were written. */
+  values: Record<string, string | null>
+}
+
 export interface ModelReport extends CellModel {
   /** Set where the model flags at or below its threshold. */
   lowerIsPositive?: true
@@ -75,15 +104,17 @@ export interface ModelReport extends CellModel {
   curves?: Record<'thresholds' | 'fpr' | 'tpr' | 'precision', number[]>
   training?: Training
   acrossGroups?: AcrossGroups
+  /** The worst first. Null where the rows are too few to search, or no column can be. */
+  weakSpots?: WeakSpot[] | null
+  /** The highest-scored negatives, and the lowest-scored positives. */
+  mistakes?: Record<'falseAlarms' | 'misses', Mistake[]>
   queries?: Queries
   drift?: Drift
 }
 
-export interface GroupModel extends CellModel {
-  /** `worse`: its ROC AUC is clearly below that inside the other groups. `few`: too few rows to judge. */
+export interface GroupModel extends CellModel, Partial<Weakness> {
+  /** `worse`: clearly, for its `reasons`. `few`: too few rows of a class to judge its ranking. */
   standing?: 'worse' | 'few'
-  /** Where it is `worse`: the mean ROC AUC inside the other groups. */
-  othersRocAuc?: number
   versusReference?: VersusReference
   drift?: Stability
 }
@@ -135,6 +166,7 @@ export interface StudyReport extends Balance, Partial<FeatureReport> {
   /** For files: how many groups each slicing has. `groups` holds each one's in turn. */
   slicings?: { by: string; groups: number }[]
   groups?: GroupReport[]
+  search?: Search
   ids?: IdCounts
   warnings: string[]
 }

@@ -5,6 +5,7 @@ import { pairsOf } from '../estimate/comparison.js'
 import type { Design } from '../estimate/design.js'
 import type { RowSums, Sample } from '../estimate/sample.js'
 import { givesProbabilities } from '../metrics/probability.js'
+import type { Units } from '../metrics/weakness.js'
 import type { Scanned, Setup, Study } from './analysis.js'
 
 /** The first division is the whole. Each of the others has a last cell for the groups that are not listed. */
@@ -29,4 +30,13 @@ export function readingOf({ table, models, plans }: Study): Reading {
       givesProbabilities(spread, plans[at].logits) && (plans[at].oddsFactor ?? 1) > 0,
   }))
   return { settings, problems, pairs: pairsOf(models, settings), classNames: table.classNames }
+}
+
+/** What clusters may multiply a variance by, at the most. */
+export const designEffectOf = ({ setup, designEffects }: Scanned) =>
+  setup.settings.cluster ? Math.max(1, ...Object.values(designEffects ?? {})) : 1
+
+export function unitsOfWhole({ whole, plans }: Study, problem: number): Units {
+  const [{ negativeSize, positiveSize }, { sampled }] = [whole.figures[problem], plans[problem]]
+  return [sampled.negative / negativeSize || 0, sampled.positive / positiveSize || 0]
 }

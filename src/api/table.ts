@@ -13,6 +13,7 @@ import { toJson } from '../report/json.js'
 import type { AnyReport } from '../report/report.js'
 import { inProcessHost } from '../study/host.js'
 import { runStudy } from '../study/run.js'
+import { bandsOf } from '../table/bands.js'
 import { gatingFor } from '../table/check-gates.js'
 import type { Hints } from '../table/extraction.js'
 import { extractionOf } from '../table/extraction.js'
@@ -53,6 +54,7 @@ export function evaluateTable(
     train: other('train', { features }, { mayLackFeatures: mayMeanAll(given) }),
     reference: other('reference', { where: undefined }),
   }
+  settings.bands = runNow(bandsOf(host, given, tables.main))
   const results = gated(runNow(runStudy(host, tables, withExtras(settings, {}, gating))), gating)
   try {
     return findingsOf(results.study, results, given, host).report

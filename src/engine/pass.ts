@@ -13,6 +13,7 @@ export type Stage =
   | 'resampling'
   | 'fitting'
   | 'grouping'
+  | 'searching'
   | 'matching'
   | 'listing'
 

@@ -59,6 +59,20 @@ export function runningTotalsOf(stored: Stored): Tallies {
   return totals
 }
 
+/** At most so many spans of about equal size, for a pass whose summaries are large. */
+export function evenSpans(stored: Stored, most: number): Span[] {
+  const totals = runningTotalsOf(stored)
+  const rows = Math.max(MAX_ROWS, rowsAt(totals, 0) / most)
+  const spans: Span[] = []
+  for (let end = stored.cuts.length + 1; rowsAt(totals, end) < rowsAt(totals, 0); ) {
+    let start = end - 1
+    while (start > 0 && rowsAt(totals, start) - rowsAt(totals, end) < rows) start--
+    spans.push({ start, end })
+    end = start
+  }
+  return spans
+}
+
 type Buffers = {
   columns: ((length: number) => Float64Array)[]
   classes: (length: number) => Uint8Array

@@ -1,7 +1,7 @@
 // Reads one range back out of a store's runs.
 
 import type { Disk, Run } from './arena.js'
-import { type Rows, rowsFrom, sliceRows, widthOf } from './rows.js'
+import { type Rows, reusable, rowsFrom, sliceRows, widthOf } from './rows.js'
 import type { Stored } from './store.js'
 import { findTexts } from './texts.js'
 
@@ -100,6 +100,39 @@ export function* slicesOf(disk: Disk, stored: Stored, range: number): Generator<
       yield { ...slice, texts, negatives: side === 0 ? count : 0 }
       start += count
       textStart += texts?.used ?? 0
+    }
+  }
+}
+
+const takeColumns = /* @__PURE__ */ reusable(Float64Array)
+const takeClasses = /* @__PURE__ */ reusable(Uint8Array)
+
+/**
+ * Some columns of a range with no texts, for rows of one class at a time. `values` has each under its number.
+ * All walks on a thread share the buffers, so a part must be used up before any pause.
+ */
+export function* columnsIn(
+  disk: Disk,
+  { runs }: Stored,
+  range: number,
+  wanted: readonly number[],
+): Generator<{ classes: Uint8Array; values: Float64Array[] }> {
+  const most = Math.max(1 << 12, Math.ceil(SLICE_VALUES / wanted.length))
+  for (const side of [0, 1]) {
+    for (let start = 0, rows = sizeOf(runs, 2 * range + side); start < rows; start += most) {
+      const count = Math.min(most, rows - start)
+      const all = takeColumns(count * wanted.length)
+      const values: Float64Array[] = []
+      for (const [at, column] of wanted.entries())
+        values[column] = readSlot(
+          disk,
+          runs,
+          column,
+          2 * range + side,
+          start,
+          all.subarray(at * count, (at + 1) * count),
+        )
+      yield { classes: takeClasses(count).fill(side), values }
     }
   }
 }

@@ -5,6 +5,7 @@ import type { Floats } from '../backend/points.js'
 import type { Keys } from '../engine/keys.js'
 import { gather, reusable } from '../engine/rows.js'
 import type { FeatureValues } from '../input/features.js'
+import type { SearchedValues } from '../input/searched.js'
 import type { Settings } from '../options/settings.js'
 import { hasClusters } from './design.js'
 
@@ -34,6 +35,9 @@ export interface Frame
   /** What the bootstrap draws, where that is not the row's place in this frame. */
   units?: Floats
   features?: FeatureValues[]
+  searched?: SearchedValues[]
+  /** With `mistakes`: these rows' places among all that were read for the frame, and the values to show. */
+  originsOf?(rows: Uint32Array): { place: number; values: (string | null)[] }[]
   /** Whether it holds the whole table. */
   isAll?: boolean
   /** 1 for a positive row. All 0 where there are more than two classes. */
@@ -144,6 +148,7 @@ export function pickFrame(frame: Frame, indices: Uint32Array): Frame {
   picked.by = frame.by?.map(names)
   picked.cells = frame.cells?.map((cells) => cells && floats(cells))
   picked.units = frame.units && floats(frame.units)
+  picked.searched = frame.searched?.map((each) => ({ ...each, numbers: floats(each.numbers) }))
   picked.features = frame.features?.map(({ numbers, words, ...rest }) => ({
     ...rest,
     numbers: floats(numbers),

@@ -71,6 +71,7 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
     netBenefit,
     decisionCurve: netBenefit && options.plots ? curveThresholds(netBenefit) : undefined,
     deciles: options.deciles,
+    strata: !options.hasNoLabels && !!(options.by || options.find),
     quantiles: options.checks || showsAll,
     outline: options.plotPoints || !!options.plots,
   }

@@ -109,7 +109,7 @@ export class SampleCollector {
     this.riders = ridersOf(design)
     this.unitsOf = unitMarker(settings)
     if (countsClasses(design)) this.counter = new ClassCounter(design, workspace.engine.backend)
-    if (settings.weight && (settings.by || settings.train || settings.isTraining))
+    if (settings.weight && (settings.by || settings.find || settings.train || settings.isTraining))
       this.squares = divisions.map((cells) =>
         Array.from({ length: scores }, () => new Float64Array(2 * cells)),
       )

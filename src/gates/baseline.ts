@@ -162,11 +162,14 @@ export class Baseline {
       throw this.unlike(plan, 'costFp', theirs, ours)
   }
 
-  /** The stored groups of these slicings. Periods are left out, since each run has its own. */
+  /** The stored groups of these slicings. Periods and bands of equal size are left out, since each run has its own. */
   lastingGroups(slicings: readonly string[]): Pick<GroupReport, 'by' | 'group'>[] {
     return (this.report.groups ?? [])
       .map(({ by = slicings[0], group }) => ({ by, group }))
-      .filter(({ by }) => slicings.includes(by) && periodsIn(by).length === 0)
+      .filter(
+        ({ by }) =>
+          slicings.includes(by) && periodsIn(by).length === 0 && !/:q\d+(?:\+|$)/.test(by),
+      )
   }
 
   /** A single stored model serves every model, as a champion does its challengers. */

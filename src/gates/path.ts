@@ -17,6 +17,9 @@ const AT_THRESHOLD =
     ' ',
   )
 
+/** A path that ends at this list means its length. */
+export const COUNTED = 'weakSpots'
+
 type Holder = Record<string, unknown>
 
 /** A model's path may start at a key of its operating point. Null is a figure that is undefined. */
@@ -34,6 +37,7 @@ function inner(holder: unknown, key: string): { value: unknown; within: unknown 
 export function stepsTo(holder: unknown, words: readonly string[]): Step[] | undefined {
   if (holder === null) return [...words]
   if (words.length === 0) return typeof holder === 'number' ? [] : undefined
+  if (words.join() === COUNTED) return COUNTED in Object(holder) ? [COUNTED] : undefined
   if (!Array.isArray(holder)) {
     const { value } = inner(holder, words[0])
     const rest = value === undefined ? undefined : stepsTo(value, words.slice(1))
@@ -99,7 +103,8 @@ export function figuresAt(holder: unknown, path: readonly Step[], classes?: stri
   }
   const [step, ...rest] = path
   if (typeof step === 'string') {
-    const { value, within } = inner(holder, step)
+    const { value: own, within } = inner(holder, step)
+    const value = step === COUNTED && rest.length === 0 && Array.isArray(own) ? own.length : own
     const names = step === 'confusion' ? Object(holder).classes : undefined
     return figuresAt(value, rest, names).map((figure) => ({
       ...figure,

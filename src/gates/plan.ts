@@ -44,7 +44,9 @@ export const isNamed = ({ group }: Pick<GroupReport, 'group'>, name?: string) =>
   name === undefined || plainName(group ?? '(missing)') === plainName(name)
 
 const LOWER_IS_BETTER = [
-  ...'fp fn ece certainMistakes gap drift duplicates repeated inTraining dropped'.split(' '),
+  ...'fp fn ece certainMistakes gap drift duplicates repeated inTraining dropped weakSpots'.split(
+    ' ',
+  ),
   ...Object.entries(METRICS).flatMap(([name, { isLowerBetter }]) => (isLowerBetter ? name : [])),
 ]
 
@@ -113,5 +115,6 @@ function located(rule: GateRule, sample: Gated): GatePlan {
   if (path) return { ...rule, scope: 'report', path }
   if (steps[0] === 'drift' && !stepsIn(sample.models, ['drift', 'psi']))
     throw refuse(`Drift needs ${spell('reference')}.`, 'reference')
+  if (steps[0] === 'weakSpots') throw refuse(`Write weakSpots<=0, with ${spell('find')}.`, 'find')
   throw refuse(`It has ${namesIn(gatedModels(sample)[0], sample as object)}.`)
 }

@@ -20,6 +20,8 @@ import { partialArea } from './roc-auc.js'
 import { type FittedRows, fittedRowsFold } from './separation.js'
 import { type ScoreSpread, spreadFold } from './spread.js'
 import { foldOf, type Statistic } from './statistic.js'
+import type { Strata } from './strata.js'
+import { strataFold } from './strata.js'
 import { belowFold, cutoffOf, flagging, presenceFold, type Vertex } from './vertex.js'
 
 export const DEFAULT_THRESHOLD = 0.5
@@ -44,6 +46,7 @@ export interface ModelPlan extends DecisionPlan, ScoreScale {
   deciles?: boolean
   quantiles?: boolean
   outline?: boolean
+  strata?: boolean
 }
 
 export const thresholdOf = ({ logits, threshold = logits ? 0 : DEFAULT_THRESHOLD }: ModelPlan) =>
@@ -94,6 +97,7 @@ export interface Folded {
   deciles?: Decile[]
   quantiles?: ClassQuantiles
   outline?: Vertex[]
+  strata?: Strata
 }
 
 export function modelFold(plan: ModelPlan): Fold<Folded, unknown[]> {
@@ -101,6 +105,7 @@ export function modelFold(plan: ModelPlan): Fold<Folded, unknown[]> {
   const threshold = thresholdOf(plan)
   const asSampled = together({
     spread: spreadFold(sampled),
+    strata: plan.strata ? strataFold(sampled) : undefined,
     asLogProbabilities: logits ? logProbabilityFold : undefined,
     highestUnflagged:
       plan.threshold === undefined ? undefined : belowFold(cutoffOf(threshold, plan.floatWidth)),

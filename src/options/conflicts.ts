@@ -9,7 +9,7 @@ import { MARKED_OPTION, spell, spellMarked } from '../option-names.js'
 import { quoted } from '../text.js'
 import { OPTIONS } from './list.js'
 import { byModel, PER_MODEL, REST } from './per-model.js'
-import { type Settings, settingsOf } from './settings.js'
+import { isSetting, type Settings, settingsOf } from './settings.js'
 import { checkLabelColumns, checkTask } from './tasks.js'
 import type { FileOptions } from './types.js'
 
@@ -98,6 +98,7 @@ export function checkSettings(options: Settings): void {
       '{features} cannot take {weight}: it describes the rows as they are. Check the features in a run of their own.',
     ],
     [has('referenceGroup') && !has('by'), '{referenceGroup} needs {by}.'],
+    [has('show') && !has('mistakes'), '{show} needs {mistakes}.'],
     [has('at') && !has('query'), '{at} needs {query}.'],
     [has('query') && has('weight'), '{query} cannot take {weight}: a depth counts rows.'],
     [
@@ -144,8 +145,8 @@ const WITHOUT_LABELS = ['by', 'weight', 'id', 'reference', 'features']
 export function checkWithoutLabels(settings: Settings): void {
   const wrong = Object.entries(OPTIONS)
     .filter(
-      ([name, { scope }]) =>
-        scope === 'study' || name === 'chooseOn' || (name === 'train' && !settings.features),
+      ([name, option]) =>
+        isSetting(option) || name === 'chooseOn' || (name === 'train' && !settings.features),
     )
     .map(([name]) => name as keyof Settings)
     .filter((name) => !WITHOUT_LABELS.includes(name) && (settings[name] ?? false) !== false)
@@ -165,8 +166,8 @@ const WITHOUT_SCORES = ['features', 'id']
 export function checkWithoutScores(options: FileOptions, { hasNoLabels }: Settings): void {
   const others = ['chooseOn', 'curves', 'min', ...(hasNoLabels ? ['positive'] : [])]
   const wrong = Object.entries(OPTIONS)
-    .filter(([name, { scope }]) =>
-      scope === 'study' ? !WITHOUT_SCORES.includes(name) : others.includes(name),
+    .filter(([name, option]) =>
+      isSetting(option) ? !WITHOUT_SCORES.includes(name) : others.includes(name),
     )
     .map(([name]) => name as keyof FileOptions)
     .filter((name) => (options[name] ?? false) !== false)
@@ -182,8 +183,8 @@ export function checkWithoutScores(options: FileOptions, { hasNoLabels }: Settin
   )
 }
 
-export function usesTimes({ by = [], where }: FileOptions): boolean {
-  return where !== undefined || [by].flat().some((each) => periodsIn(each).length > 0)
+export function usesTimes({ by = [], where, find }: FileOptions): boolean {
+  return (where ?? find) !== undefined || [by].flat().some((each) => periodsIn(each).length > 0)
 }
 
 function checkCalendar(options: FileOptions): void {

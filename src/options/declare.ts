@@ -25,6 +25,8 @@ export interface Option {
    * also used for `chooseOn` and `train`, a `table` one needs a file, and the rest need Node.
    */
   scope: 'study' | 'reading' | 'table' | 'node' | 'command'
+  /** Set for a `table` option that the study itself reads, and that needs labels and scores. */
+  isSetting?: true
   /** What it means nothing without. src/options/tasks.ts says which runs have each. */
   needs?: Need
 }

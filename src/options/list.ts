@@ -90,6 +90,12 @@ const study = (kind: Kind): Option => ({ ...kind, scope: 'study' })
 const needing = (needs: Need) => (kind: Kind) => study({ ...kind, needs })
 const [scored, flagging] = [needing('scores'), needing('threshold')]
 const multiclass = (kind: Kind): Option => ({ ...kind, scope: 'table', needs: 'classes' })
+const ofTable = (kind: Kind): Option => ({
+  ...kind,
+  scope: 'table',
+  isSetting: true,
+  needs: 'scores',
+})
 const reading = (kind: Kind): Option => ({ ...kind, scope: 'reading' })
 const node = (kind: Kind): Option => ({ ...kind, scope: 'node' })
 
@@ -109,12 +115,17 @@ export const OPTION_GROUPS = {
   'Rows and groups': {
     where: { ...text('COL=A,B', 'keep the rows that match; also != < <= > >=; repeat for "and"', TEXTS), repeat: 'adds', scope: 'table' },
     on: { ...text('COL', 'join {labels} by this id'), repeat: 'fails', scope: 'table' },
-    by: study({ ...column("each group's figures; A+B crosses, COL:20,100 bands, COL:hour, day, week, month, quarter or year; repeatable"), rule: TEXTS, repeat: 'adds' }),
+    by: study({ ...column("each group's figures; A+B crosses, COL:20,100 or COL:q5 bands, COL:hour, day, week, month, quarter or year; repeatable"), rule: TEXTS, repeat: 'adds' }),
     dateOrder: { ...choice('ORDER', 'dmy or mdy, for dates such as 01.03.2026', ['dmy', 'mdy']), scope: 'table' },
     timeZone: { ...text('ZONE', 'of periods, and of times without an offset, such as Asia/Tokyo (default: UTC)'), scope: 'table' },
     referenceGroup: scored({ ...text('GROUP', 'compare each group with this one'), repeat: 'fails' }),
     query: scored(column('rank within each user or query, and report the means')),
     at: scored({ ...text('K,K', 'with {query}: precision, recall and NDCG at these depths', DEPTHS), parse: 'numbers' }),
+  },
+  'Where it fails': {
+    find: ofTable({ ...text('A,B,C', 'search these columns, or all, for rows on which the model clearly fails', TEXTS), parse: 'list' }),
+    mistakes: ofTable(number('N', 'list the N worst false alarms and misses', wholeRule(1, 1000))),
+    show: ofTable({ ...text('A,B', 'with {mistakes}: the columns to show', TEXTS), parse: 'list' }),
   },
   Threshold: {
     threshold: flagging(perModel('T', 'flag scores from T up (default: 0.5 for probabilities)', NUMBER)),
@@ -161,7 +172,7 @@ export const OPTION_GROUPS = {
   Multiclass: {
     classes: multiclass({ ...text('A,B,C', 'score columns named after their classes', CLASSES), parse: 'list' }),
     predicted: multiclass(column('the predicted classes')),
-    topK: multiclass(number('K', 'for top-k accuracy (default: 2)', wholeRule(1))),
+    topK: { ...multiclass(number('K', 'for top-k accuracy (default: 2)', wholeRule(1))), isSetting: true },
   },
   Multilabel: {
     multilabel: { ...text('A,B,C', 'label columns, with one {score} each', LABEL_COLUMNS), parse: 'list', scope: 'table' },

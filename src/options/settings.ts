@@ -2,6 +2,7 @@
 
 import type { StoreShape } from '../engine/store.js'
 import type { ReferenceBins } from '../metrics/psi.js'
+import type { Option } from './declare.js'
 import { OPTIONS } from './list.js'
 import type { StudyOptions, TableOptions } from './types.js'
 
@@ -27,6 +28,13 @@ export interface Settings
   multiclass?: boolean
   multilabel?: boolean
   topK?: number
+  find?: TableOptions['find']
+  mistakes?: number
+  show?: TableOptions['show']
+  /** Set where only this column is read, to cut it into bands of equal size. */
+  banded?: string
+  /** The edges of those bands, under each facet as it was written. */
+  bands?: Record<string, number[]>
   /** Whether these are the rows of `chooseOn`, of `train`, or of `reference`. */
   isChoosing?: boolean
   isTraining?: boolean
@@ -60,6 +68,8 @@ export interface Settings
   groups?: 'largest' | 'all' | 'streamed'
 }
 
+export const isSetting = (option?: Option) => option?.scope === 'study' || !!option?.isSetting
+
 function asksForMulticlass({
   classes,
   predicted,
@@ -73,7 +83,7 @@ export function settingsOf(options: object): Settings {
     const option = OPTIONS[name as keyof typeof OPTIONS]
     if (value === undefined || !option) continue
     if (option.arrays) settings[name] = typeof value === 'number' ? value : true
-    else if (option.scope === 'study' || name === 'topK') settings[name] = value
+    else if (isSetting(option)) settings[name] = value
   }
   if ('multilabel' in options && options.multilabel !== undefined) settings.multilabel = true
   return { ...settings, multiclass: !settings.multilabel && asksForMulticlass(options) }
@@ -84,7 +94,7 @@ export function optionsFor(options: TableOptions, settings: Settings): TableOpti
   return Object.fromEntries(
     Object.entries(options).filter(
       ([name]) =>
-        (OPTIONS[name as keyof TableOptions]?.scope !== 'study' && name !== 'topK') ||
+        !isSetting(OPTIONS[name as keyof TableOptions]) ||
         settings[name as keyof Settings] !== undefined,
     ),
   )

@@ -90,7 +90,7 @@ export interface TableOptions extends ReadingOptions, StudyOptions, Calendar {
   /** What a false alarm costs, and what a miss does: a number, or a column. */
   costFp?: number | string
   costFn?: number | string
-  /** Adds each group's figures: of a column, `a+b` crossed, `amount:20,100` in bands or `ts:week` in periods. */
+  /** Adds each group's figures: of a column, `a+b` crossed, `amount:20,100` or `amount:q5` in bands or `ts:week` in periods. */
   by?: string | readonly string[]
   /** Adds `queries`: the means of ranking within each value of this column. */
   query?: string
@@ -104,6 +104,12 @@ export interface TableOptions extends ReadingOptions, StudyOptions, Calendar {
   id?: string
   /** Checks these features, or with `'all'` every column without another role. It needs neither scores nor labels. */
   features?: string | readonly string[]
+  /** Adds `weakSpots`: the conditions on one or two of these columns, or of `'all'`, under which a model clearly fails. */
+  find?: string | readonly string[]
+  /** Adds `mistakes`: so many of the highest-scored negatives, and of the lowest-scored positives. */
+  mistakes?: number
+  /** The columns whose values `mistakes` holds, besides `id`. */
+  show?: string | readonly string[]
   /** Multiclass: the classes, whose names the score columns have unless `score` says otherwise. */
   classes?: readonly Label[]
   /** Multiclass: the column of predicted classes. */

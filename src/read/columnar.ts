@@ -3,7 +3,7 @@
 import type { Floats } from '../backend/points.js'
 import type { Notation } from './cells.js'
 import { roomFor, speltInteger } from './integers.js'
-import { type Batch, type Coded, type ColumnRef, RowFault } from './table.js'
+import { type Batch, type Coded, type ColumnRef, codedAt, RowFault } from './table.js'
 import {
   elementFault,
   elementFromText,
@@ -332,8 +332,15 @@ export function columnarBatch(
       const notation = decimal ? { point: decimal, isGrouped: true } : notations[index]
       return numbersOf(scalarsOf(column), rows, { ...(element === undefined && notation), missing })
     },
-    texts(column) {
-      return { ...textsOf(scalarsOf(column), rows), ...notations[column.index], hasNulls: true }
+    texts(column, only) {
+      const own = scalarsOf(column)
+      const textAt = (row: number) =>
+        textOf(own instanceof Indexed ? own.entries[own.codes[row]] : own[row], row)
+      return {
+        ...(only ? codedAt(rows, only, textAt) : textsOf(own, rows)),
+        ...notations[column.index],
+        hasNulls: true,
+      }
     },
     wholeNumbers(column) {
       try {

@@ -51,12 +51,17 @@ export interface Batch {
   span: number
   /** How far into the span a row starts. It must also answer for the row of `fault`. */
   offsetOf(row: number): number
+  /** Where it holds only some rows of a batch that was read: a row's place in that one. */
+  placeOf?(row: number): number
   /** A missing value is NaN. Throws a RowFault at the first value that is no number. */
   numbers(column: ColumnRef): Floats
   /** True if reading the column's numbers showed that none is missing, which saves looking. */
   isComplete?(column: ColumnRef): boolean
-  /** Numbers and booleans are spelt out. Text stays as it is, even `NA`. May throw a RowFault. */
-  texts(column: ColumnRef): Coded
+  /**
+   * Numbers and booleans are spelt out. Text stays as it is, even `NA`. May throw a RowFault.
+   * With `only`, it need answer for no other rows, and may repeat a value.
+   */
+  texts(column: ColumnRef, only?: Uint32Array): Coded
   /**
    * A shortcut for groups and ids: the column as numbers, with NaN for missing, if `texts` would
    * spell every value as a plain integer (not `007`, `+7` or `7.0`) below 2^53 in size and
@@ -134,4 +139,15 @@ export interface ReadContext {
 
 export function unnamedColumns(count: number): string[] {
   return Array.from({ length: count }, (_, index) => `@${index + 1}`)
+}
+
+/** The texts of only some of a batch's rows. */
+export function codedAt(
+  rows: number,
+  only: Uint32Array,
+  textAt: (row: number) => string | null,
+): Coded {
+  const codes = new Int32Array(rows)
+  for (let at = 0; at < only.length; at++) codes[only[at]] = at
+  return { codes, values: Array.from(only, textAt) }
 }

@@ -2,7 +2,7 @@
 
 import type { GroupReport } from '../analyses/report.js'
 import type { Comparison } from '../estimate/report.js'
-import { elementsOf } from '../gates/path.js'
+import { COUNTED, elementsOf } from '../gates/path.js'
 import type { Interval } from '../metrics/interval.js'
 import { csvText } from './csv.js'
 import type { AnyReport } from './report.js'
@@ -37,7 +37,7 @@ const COLUMNS = [
 ] as const
 /** These have rows of their own, or hold no estimates. */
 const PASSED_OVER = new Set(
-  'models groups comparisons perClass perLabel gates slicings costs featureFindings curves rocBand confusion intervals interval'.split(
+  'models groups comparisons perClass perLabel gates slicings costs featureFindings curves rocBand confusion intervals interval mistakes search'.split(
     ' ',
   ),
 )
@@ -77,7 +77,8 @@ function addFigures(
   averages?: Holder['intervals'],
 ): void {
   for (const key in holder) {
-    const value = holder[key]
+    const own = holder[key]
+    const value = key === COUNTED ? ((own as unknown[] | null)?.length ?? NaN) : own
     if (typeof value === 'number') {
       // A label repeats some figures of its operating point, which has their intervals.
       if (Object.hasOwn(Object(holder.operatingPoint), key)) continue
@@ -104,9 +105,9 @@ function addFigures(
     } else {
       const isUnnamed = UNNAMED.includes(key)
       // The intervals of a choice are those of the figures at its threshold.
-      const own = key === 'choice' ? { ...value, intervals: undefined } : value
+      const inner = key === 'choice' ? { ...value, intervals: undefined } : value
       addFigures(
-        own as Holder,
+        inner as Holder,
         subject,
         into,
         isUnnamed ? path : `${path}${key}.`,

@@ -55,7 +55,8 @@ export interface Report extends FileReport, StudyReport {
   costs?: Record<'falseAlarm' | 'miss', number | string>
 }
 
-type TaskReport = Pick<StudyReport, 'slicings' | 'ids'> & Partial<FeatureReport> & { models: [] }
+type TaskReport = Pick<StudyReport, 'slicings' | 'search' | 'ids'> &
+  Partial<FeatureReport> & { models: [] }
 
 export interface MulticlassReport extends FileReport, TaskReport {
   multiclass: Multiclass<ModelReport>

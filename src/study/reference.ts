@@ -86,7 +86,7 @@ export function* scanReference<Table extends Scanned>(
   settings: Settings,
   held: Pick<Holding, 'release'>[],
 ): Steps<Reference<Table>> {
-  const { weight, features, by, multiclass, multilabel } = settings
+  const { weight, features, by, bands, multiclass, multilabel } = settings
   const table = yield* scan({
     multiclass,
     multilabel,
@@ -94,6 +94,7 @@ export function* scanReference<Table extends Scanned>(
     weight,
     features,
     by,
+    bands,
     reference: true,
     isReference: true,
     hasNoLabels: true,

@@ -1,5 +1,6 @@
 // A helper thread's side of jobs.ts.
 
+import { spacedScores } from '../analyses/folding-pass.js'
 import { ANALYSES } from '../analyses/list.js'
 import { tallyingPass } from '../analyses/tallying.js'
 import type { Job, Pass } from '../engine/pass.js'
@@ -11,7 +12,7 @@ import type { JobServices } from './host.js'
 type AnyPass = Pass<unknown, unknown, unknown>
 
 export function passNamed(name: string): AnyPass {
-  const passes = [tallyingPass, ...ANALYSES.flatMap(({ passes = [] }) => passes)]
+  const passes = [tallyingPass, spacedScores, ...ANALYSES.flatMap(({ passes = [] }) => passes)]
   return passes.find((pass) => pass.name === name) as AnyPass
 }
 

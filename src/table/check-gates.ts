@@ -63,6 +63,10 @@ function sampleReport(backend: Backend, options: TableOptions, settings: Setting
     }),
   )
   release()
+  for (const model of options.find
+    ? (report.multiclass?.perClass ?? report.multilabel?.perLabel ?? report.models)
+    : [])
+    model.weakSpots = []
   return {
     ...report,
     dropped: 0,

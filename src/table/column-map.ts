@@ -28,8 +28,8 @@ function labelAmong({ values }: Coded, element: number): Coded['values'] {
 
 /** The batch, with `labels` as the column JOINED. */
 export function withLabels(batch: Batch, labels: Coded): Batch {
-  function texts(column: ColumnRef): Coded {
-    if (column.index !== JOINED) return batch.texts(column)
+  function texts(column: ColumnRef, only?: Uint32Array): Coded {
+    if (column.index !== JOINED) return batch.texts(column, only)
     return column.element === undefined
       ? labels
       : { ...labels, values: labelAmong(labels, column.element) }
@@ -63,9 +63,9 @@ export function mapped(batch: Batch, map: ColumnMap): Batch {
       const own = map[column.index]
       return typeof own === 'number' ? batch.times?.({ ...column, index: own }) : undefined
     },
-    texts({ index, element }) {
+    texts({ index, element }, only) {
       const own = map[index]
-      if (typeof own === 'number') return batch.texts({ index: own, element })
+      if (typeof own === 'number') return batch.texts({ index: own, element }, only)
       return { codes: new Uint8Array(rows), values: [own.constant] }
     },
   }

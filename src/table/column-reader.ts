@@ -9,12 +9,14 @@ import { isMissing, isMissingNumber, parseDecimal } from '../input/decimal.js'
 import { plainNames } from '../input/dictionary.js'
 import type { FeatureValues } from '../input/features.js'
 import { type Label, labelKey } from '../input/labels.js'
+import type { SearchedValues } from '../input/searched.js'
 import { spell } from '../option-names.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
 import type { Column } from './column-finder.js'
 import { crossed, facetIn, type TableSlicing } from './facets.js'
 import { type FeatureColumn, featureValuesIn } from './features.js'
+import { searchedValuesIn } from './searched.js'
 
 export interface Fault {
   code: ErrorCode
@@ -126,6 +128,16 @@ export class ColumnReader {
   featureValues(column: FeatureColumn): FeatureValues {
     const numbers = this.buffer()
     return this.attempt(column, () => featureValuesIn(this.batch, column, numbers)) ?? { numbers }
+  }
+
+  searchedValues(column: FeatureColumn): SearchedValues {
+    const numbers = this.buffer()
+    return (
+      this.attempt(column, () => searchedValuesIn(this.batch, column, numbers)) ?? {
+        numbers,
+        blanks: [],
+      }
+    )
   }
 
   groups({ facets }: TableSlicing): Keys {

@@ -5,14 +5,15 @@ import { invalidOption } from '../input/options.js'
 import type { ScoreSpread } from '../metrics/spread.js'
 import { spell } from '../option-names.js'
 import { OPTIONS } from '../options/list.js'
+import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { listed, quoted } from '../text.js'
-import type { Column, ColumnFinder } from './column-finder.js'
+import type { Column, ColumnFinder, Header } from './column-finder.js'
 import { JOINED } from './column-map.js'
 import { type Condition, nameInCondition, parseCondition } from './conditions.js'
 import type { Dataset } from './dataset.js'
 import { namesInSlicing, parseSlicing, type TableSlicing } from './facets.js'
-import { type FeatureColumn, featureNamesIn, mayMeanAll } from './features.js'
+import { type FeatureColumn, featureColumns, featureNamesIn, mayMeanAll } from './features.js'
 
 type Role = 'label' | 'weights' | 'costFp' | 'costFn' | 'cluster' | 'id' | 'query' | 'predicted'
 
@@ -22,6 +23,9 @@ export interface Selection extends Partial<Record<Role, Column>> {
   /** In place of `label`: one for each score. */
   multilabel?: Column[]
   features?: FeatureColumn[]
+  searched?: FeatureColumn[]
+  /** With `mistakes`. */
+  shown?: Column[]
   by?: TableSlicing[]
   where?: Condition[]
 }
@@ -65,14 +69,45 @@ export function modelColumns(
     )
 }
 
-function slicingsOf(finder: ColumnFinder, by: TableOptions['by']): TableSlicing[] | undefined {
+function slicingsOf(
+  finder: ColumnFinder,
+  by: TableOptions['by'],
+  bands: Settings['bands'],
+): TableSlicing[] | undefined {
   if (listOf(by).length > MAX_SLICINGS)
     throw invalidOption(`${spell('by')} can be given at most ${MAX_SLICINGS} times.`, 'by')
-  const slicings = listOf(by).map((text) => parseSlicing(text, finder))
+  const slicings = listOf(by).map((text) => parseSlicing(text, finder, bands))
   const repeated = slicings.find(({ by }, at) => slicings.findIndex((each) => each.by === by) < at)
   if (repeated)
     throw invalidOption(`${spell('by', quoted(repeated.by))} is given twice. Remove one.`, 'by')
   return by === undefined ? undefined : slicings
+}
+
+function shownColumns(finder: ColumnFinder, { id, show }: TableOptions): Column[] {
+  const all = [...listOf(id), ...listOf(show)].map((name) =>
+    finder.find(name, name === id ? 'id' : 'show'),
+  )
+  return [...new Map(all.map((column) => [column.name, column])).values()]
+}
+
+/** Groups, filters and costs may be searched too, but a label or a score would only find itself. */
+export function searchedColumns(
+  dataset: Header,
+  finder: ColumnFinder,
+  options: TableOptions,
+  selection: Selection,
+  joinedBy: Column[],
+): FeatureColumn[] {
+  const { label, multilabel, predicted, scores, weights, id, cluster } = selection
+  const outcomes = columnsOf({ label, multilabel, predicted, scores })
+  const taken = [...outcomes, ...columnsOf({ scores: joinedBy, weights, id, cluster })]
+  const { features } = featureColumns(dataset, finder, options, taken, false, 'find')
+  const outcome = outcomes.find(({ name }) => features.some((column) => column.name === name))
+  if (!outcome) return features
+  throw invalidOption(
+    `The column ${quoted(outcome.name)} is a label or a score. Give ${spell('find')} columns that describe the rows.`,
+    'find',
+  )
 }
 
 export function selectColumns(
@@ -80,6 +115,7 @@ export function selectColumns(
   options: TableOptions,
   labels: Column[],
   scores: Column[],
+  bands?: Settings['bands'],
 ): Selection {
   checkDistinct([...labels.filter(({ index }) => index !== JOINED), ...scores])
   function besideLabel(column: Column | undefined, role: string): Column | undefined {
@@ -92,7 +128,7 @@ export function selectColumns(
       role,
     )
   }
-  const by = slicingsOf(finder, options.by)
+  const by = slicingsOf(finder, options.by, bands)
   for (const { column } of by?.flatMap(({ facets }) => facets) ?? []) besideLabel(column, 'by')
   const [cluster, id, query] = NAME_COLUMNS.map((role) =>
     besideLabel(finder.findIfNamed(options[role], role), role),
@@ -105,6 +141,7 @@ export function selectColumns(
     costFp: finder.findIfNamed(options.costFp, 'costFp'),
     costFn: finder.findIfNamed(options.costFn, 'costFn'),
     by,
+    shown: options.mistakes === undefined ? undefined : shownColumns(finder, options),
     cluster,
     id,
     query,
@@ -153,6 +190,8 @@ export function namedColumns(options: TableOptions): string[] {
   )
   const parsed = [
     ...(mayMeanAll(options) ? [] : featureNamesIn(options)),
+    ...(mayMeanAll(options, 'find') ? [] : listOf(options.find)),
+    ...listOf(options.show),
     ...listOf(options.by).flatMap(namesInSlicing),
     ...listOf(options.where).map(nameInCondition),
   ]

@@ -48,6 +48,22 @@ function readingsOf(text: string): [name: string, operator: string, value: strin
 /** The column's name, as far as the text alone can tell. */
 export const nameInCondition = (text: string) => readingsOf(text).at(-1)?.[0].trim() ?? ''
 
+const QUOTED_VALUE = /"((?:[^"]|"")*)"(?=,|$)|[^,]*/gy
+
+/** As in CSV, a value in double quotes may hold a comma. */
+function valuesIn(list: string): string[] {
+  const values: string[] = []
+  for (
+    QUOTED_VALUE.lastIndex = 0;
+    QUOTED_VALUE.lastIndex <= list.length;
+    QUOTED_VALUE.lastIndex++
+  ) {
+    const [whole, inner] = QUOTED_VALUE.exec(list) as RegExpExecArray
+    values.push(inner?.replaceAll('""', '"') ?? whole)
+  }
+  return values
+}
+
 export function parseCondition(text: string, finder: ColumnFinder): Condition {
   const refuse = (problem: string) =>
     invalidOption(`${spell('where', quoted(text))}: ${problem}`, 'where')
@@ -61,7 +77,7 @@ export function parseCondition(text: string, finder: ColumnFinder): Condition {
   const column = finder.find(name, 'where')
   if (!(operator in IS_WITHIN)) {
     if (/^[<>]\s*[-\d.]/.test(value)) throw refuse(`write ${value[0]}= for "or equal".`)
-    return { text, column, values: value.split(','), isNegated: operator === '!=' }
+    return { text, column, values: valuesIn(value), isNegated: operator === '!=' }
   }
   const [bound, time] = [parseDecimal(value) ?? NaN, readTime(value, column)]
   if (Number.isNaN(bound) && !time)
@@ -72,7 +88,7 @@ export function parseCondition(text: string, finder: ColumnFinder): Condition {
 }
 
 /** The same for equal values: 1 and 1.0, or true and TRUE. 007 is not 7. */
-function meaningOf(value: string | null, point = '.'): string {
+export function meaningOf(value: string | null, point = '.'): string {
   const text = value?.trim().normalize() ?? ''
   if (/^(?:true|false)$/i.test(text)) return text.toLowerCase()
   const isNumber = !/^0\d/.test(text) && parseDecimal(text, point) !== undefined

@@ -14,10 +14,12 @@ import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
 import { countWeightlessPositives } from '../study/array-table.js'
 import type { Scan } from '../study/scan.js'
+import type { Column } from './column-finder.js'
 import { JOINED, withLabels } from './column-map.js'
 import { ColumnReader, type Fault, type MissingRule } from './column-reader.js'
 import type { Selection } from './columns.js'
 import { rowsMeeting } from './conditions.js'
+import { unlessFaulty } from './features.js'
 import { pickedBatch } from './picked-batch.js'
 
 export interface Extraction extends MissingRule {
@@ -95,6 +97,25 @@ function namesOfRows(keys: Keys, isWanted: Uint8Array): Set<string | null> {
   return names
 }
 
+export const rowsReadIn = ({
+  rows,
+  dropped,
+  filtered,
+  unlabelled,
+}: Pick<BatchSummary, 'rows' | 'dropped' | 'filtered' | 'unlabelled'>) =>
+  rows + dropped + filtered + unlabelled
+
+function originsIn(batch: Batch, rows: Uint32Array, shown: Column[], firstPlace: number) {
+  const columns = shown.map((column) => {
+    const coded = unlessFaulty(() => batch.texts(column, rows))
+    return Array.from(rows, (row) => coded?.values[coded.codes[row]] ?? null)
+  })
+  return Array.from(rows, (row, at) => ({
+    place: firstPlace + (batch.placeOf?.(row) ?? row),
+    values: columns.map((values) => values[at]),
+  }))
+}
+
 /** Keeps its buffers from one batch to the next. */
 export class Extractor {
   private readonly binary: BinaryLabels
@@ -112,8 +133,9 @@ export class Extractor {
     this.classes = extraction.isMulticlass ? new ClassList(extraction.classes) : undefined
   }
 
-  /** Gives the batch's rows to the scan, unless it has a fault. `number` is its place in the table. */
-  extract(whole: Batch, number: number, firstPlace?: number): BatchSummary {
+  /** Gives the batch's rows to the scan, unless it has a fault. `number` is its frame's place in the table,
+   * and `earlier` is of the batches that the same frame already has. */
+  extract(whole: Batch, number: number, earlier?: BatchSummary): BatchSummary {
     const { selection, joined } = this.extraction
     let batch = joined ? this.labelled(whole, number, joined) : whole
     const found = selection.where?.map(() => new Set<string>()) ?? []
@@ -134,7 +156,7 @@ export class Extractor {
         indicesWhere(batch.rows, (row) => (codes?.[row] !== -1) === areLabelled),
       )
     const labelled = codes?.includes(-1) ? rowsThat(true) : batch
-    const summary = this.extractLabelled(labelled, number, firstPlace)
+    const summary = this.extractLabelled(labelled, number, earlier)
     const unlabelled = batch.rows - labelled.rows
     const others =
       unlabelled > 0 && this.scan.takesUnlabelled
@@ -175,6 +197,7 @@ export class Extractor {
       frame[name] = selection[name] && reader.keys(selection[name], ids)
     frame.by = selection.by?.map((slicing) => reader.groups(slicing))
     frame.features = selection.features?.map((column) => reader.featureValues(column))
+    frame.searched = selection.searched?.map((column) => reader.searchedValues(column))
     return frame
   }
 
@@ -191,12 +214,15 @@ export class Extractor {
   private extractLabelled(
     batch: Batch,
     number: number,
-    firstPlace?: number,
+    earlier?: BatchSummary,
   ): Omit<BatchSummary, keyof Sieved> {
     const { selection } = this.extraction
     const reader = new ColumnReader(batch, this.extraction, this.buffers)
     const whole = this.frameOf(reader, batch.rows, number, selection)
-    whole.firstPlace = firstPlace
+    whole.firstPlace = earlier?.rows
+    // A column that cannot be shown is refused whether or not a mistake lies in this batch.
+    for (const column of batch.rows > 0 ? (selection.shown ?? []) : [])
+      reader.attempt(column, () => batch.texts(column, Uint32Array.of(0)))
     const read = selection.predicted && reader.texts(selection.predicted, 'labels')
     const predictions = read && { ...read, codes: new Int32Array(read.codes) }
     const labels = selection.label && reader.texts(selection.label, 'labels')
@@ -229,6 +255,13 @@ export class Extractor {
     if (!labels) whole.classes.fill(0)
     const isKnown = !labels || this.classify(whole, firsts, labels, predictions)
     const frame = complete ? pickFrame(whole, complete) : whole
+    frame.originsOf = (rows) =>
+      originsIn(
+        batch,
+        complete ? rows.map((row) => complete[row]) : rows,
+        selection.shown ?? [],
+        earlier ? rowsReadIn(earlier) : 0,
+      )
     if (!fault && isKnown) this.scan.add(frame)
     return {
       span: batch.span,

@@ -7,7 +7,7 @@ import { matcherOf } from '../read/names.js'
 import { classColumns, inNamedOrder } from './class-columns.js'
 import type { Header } from './column-finder.js'
 import { type Column, ColumnFinder } from './column-finder.js'
-import { columnsOf, labelColumns, modelColumns, selectColumns } from './columns.js'
+import { columnsOf, labelColumns, modelColumns, searchedColumns, selectColumns } from './columns.js'
 import type { Extraction } from './extract.js'
 import { referenceSlicings } from './facets.js'
 import { featureColumns, featureNamesIn } from './features.js'
@@ -56,6 +56,15 @@ export function extractionOf(
   const { positive, dropMissing, missing } = options
   const isMulticlass = !!settings.multiclass
   const finder = new ColumnFinder(dataset, options)
+  if (settings.banded !== undefined) {
+    const { where } = selectColumns(finder, { where: options.where }, [], [])
+    return {
+      selection: { scores: [finder.find(settings.banded, 'by')], where },
+      isMulticlass: false,
+      dropMissing: true,
+      missing,
+    }
+  }
   const { hasLabel, hasScores } = rolesIn(finder, options, settings, !!joined)
   const isLabelled = hasLabel || (isMulticlass && !settings.reference)
   const labels = isLabelled ? labelColumns(finder, options, joined) : []
@@ -65,7 +74,7 @@ export function extractionOf(
   if (options.multilabel) scores = inNamedOrder(scores, options.multilabel, 'multilabel', warn)
   if (isMulticlass && scores.length === 0) checkWithoutClassScores(options)
   const ofGroups = settings.isReference
-    ? referenceSlicings([options.by ?? []].flat(), finder)
+    ? referenceSlicings([options.by ?? []].flat(), finder, settings.bands)
     : undefined
   const selection = ofGroups
     ? {
@@ -77,16 +86,17 @@ export function extractionOf(
         ),
         by: ofGroups.by,
       }
-    : selectColumns(finder, options, labels, scores)
-  const taken = [
-    ...columnsOf(selection),
-    ...(options.on && finder.has(options.on) ? [finder.find(options.on, 'on')] : []),
-  ]
+    : selectColumns(finder, options, labels, scores, settings.bands)
+  const joinedBy = options.on && finder.has(options.on) ? [finder.find(options.on, 'on')] : []
+  const taken = [...columnsOf({ ...selection, shown: undefined }), ...joinedBy]
+  const searched = settings.find
+    ? searchedColumns(dataset, finder, options, selection, joinedBy)
+    : undefined
   const { features, compound } = settings.features
     ? featureColumns(dataset, finder, options, taken, mayLackFeatures)
     : {}
   return {
-    selection: { ...selection, features },
+    selection: { ...selection, features, searched },
     compoundFeatures: compound,
     slicingPlaces: ofGroups?.slicingPlaces,
     isMulticlass: isMulticlass && isLabelled,

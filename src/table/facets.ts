@@ -10,6 +10,7 @@ import { invalidOption } from '../input/options.js'
 import { MS_PER_DAY, MS_PER_HOUR, PERIOD_NAMES, PERIODS, periodsIn } from '../input/periods.js'
 import { offsetAt } from '../input/time-zone.js'
 import { spell } from '../option-names.js'
+import type { Settings } from '../options/settings.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
 import type { Column, ColumnFinder } from './column-finder.js'
@@ -17,11 +18,15 @@ import { numbersIn, timesIn } from './measures.js'
 
 const MAX_FACETS = 8
 const MAX_EDGES = 1000
+const MAX_QUANTILES = 100
+const QUANTILES = /^(.+):\s*q(\d+)\s*$/is
 /** The years 0 and 10000. */
 const TIMES = { least: -719_528 * MS_PER_DAY, most: 2_932_897 * MS_PER_DAY }
 
 export interface TableFacet extends Facet {
   column: Column
+  /** What was written after the colon, where that is not the edges. */
+  cut?: string
 }
 
 export interface TableSlicing extends Slicing {
@@ -33,24 +38,39 @@ const CROSSING = /(?<![:,]|[:,]-?[\d.]+e)\+/i
 
 /** The columns' names, as far as the text alone can tell. */
 export const namesInSlicing = (text: string) =>
-  text.split(CROSSING).map((facet) => facet.replace(/:(?:[a-z]+|[-+\d.,e]+)$/i, ''))
+  text.split(CROSSING).map((facet) => facet.replace(/:(?:[a-z]+\d*|[-+\d.,e]+)$/i, ''))
 
-function parseFacet(text: string, finder: ColumnFinder): TableFacet {
+/** The facets that ask for bands of equal size, as far as the text alone can tell. */
+export function quantileFacetsIn(slicings: readonly string[]) {
+  const facets = new Set(slicings.flatMap((text) => text.split(CROSSING)))
+  return [...facets].flatMap((facet) => {
+    const [, name, count] = QUANTILES.exec(facet) ?? []
+    return +count >= 2 && +count <= MAX_QUANTILES ? { facet, name, count: +count } : []
+  })
+}
+
+function parseFacet(text: string, finder: ColumnFinder, bands: Settings['bands']): TableFacet {
   const [, name, cut] = /^(.+):([^:]*)$/s.exec(text) ?? []
   if (finder.has(text) || name === undefined) return { column: finder.find(text, 'by') }
   const column = finder.find(name, 'by')
   const period = PERIOD_NAMES.find((each) => each === cut.trim().toLowerCase())
   if (period) return { column, period }
+  if (bands && Object.hasOwn(bands, text))
+    return { column, edges: bands[text], cut: cut.trim().toLowerCase() }
   const edges = cut.split(',').map((edge) => parseDecimal(edge) ?? NaN)
   const ascends = edges.every((edge, at) => Number.isFinite(edge) && !(edge <= edges[at - 1]))
   if (ascends && edges.length <= MAX_EDGES) return { column, edges }
   throw invalidOption(
-    `${spell('by', quoted(text))}: after the colon, give ${PERIOD_NAMES.join(', ')}, or up to ${MAX_EDGES} ascending edges such as 20,100,500.`,
+    `${spell('by', quoted(text))}: after the colon, give ${PERIOD_NAMES.join(', ')}, q2 to q${MAX_QUANTILES} for bands of equal size, or up to ${MAX_EDGES} ascending edges such as 20,100,500.`,
     'by',
   )
 }
 
-export function parseSlicing(text: string, finder: ColumnFinder): TableSlicing {
+export function parseSlicing(
+  text: string,
+  finder: ColumnFinder,
+  bands?: Settings['bands'],
+): TableSlicing {
   const pieces = finder.has(text) ? [text] : text.split(CROSSING)
   if (pieces.length > 4 * MAX_FACETS) pieces.splice(0, Infinity, text)
   const facets: TableFacet[] = []
@@ -64,7 +84,7 @@ export function parseSlicing(text: string, finder: ColumnFinder): TableSlicing {
       !finder.has(joined(end).replace(/:[^:+]*$/, ''))
     )
       end--
-    facets.push(parseFacet(joined(end), finder))
+    facets.push(parseFacet(joined(end), finder, bands))
     start = end
   }
   if (facets.length > MAX_FACETS)
@@ -72,21 +92,25 @@ export function parseSlicing(text: string, finder: ColumnFinder): TableSlicing {
       `${spell('by')} can cross at most ${MAX_FACETS} columns. Repeat it for separate slicings.`,
       'by',
     )
-  const names = facets.map(({ column, period, edges }) =>
-    [column.name, ...((period ?? edges) ? [period ?? edges] : [])].join(':'),
+  const names = facets.map(({ column, period, edges, cut = period ?? edges?.join() }) =>
+    cut ? `${column.name}:${cut}` : column.name,
   )
   return { by: names.join('+'), facets }
 }
 
 /** A reference is sliced by the same columns, but not by period: all its rows are earlier ones. */
-export function referenceSlicings(texts: readonly string[], finder: ColumnFinder) {
+export function referenceSlicings(
+  texts: readonly string[],
+  finder: ColumnFinder,
+  bands: Settings['bands'],
+) {
   const by: TableSlicing[] = []
   const isPeriod = (facet: string) => !finder.has(facet) && periodsIn(facet).length > 0
   const slicingPlaces = texts.map((text): NonNullable<Setup['slicingPlaces']>[number] => {
     const facets = text.split(CROSSING).filter((facet) => !isPeriod(facet))
     if (facets.length === 0) return 'periods'
     try {
-      return by.push(parseSlicing(facets.join('+'), finder)) - 1
+      return by.push(parseSlicing(facets.join('+'), finder, bands)) - 1
     } catch (error) {
       if (error instanceof RocsweepError && error.code === 'UNKNOWN_COLUMN')
         return { lacks: error.column ?? text }

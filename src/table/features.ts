@@ -1,6 +1,7 @@
 // The columns of --features: which they are, and their values in a batch.
 
 import { ID_NAME } from '../analyses/features/column-findings.js'
+import type { Floats } from '../backend/points.js'
 import { indicesWhere } from '../engine/rows.js'
 import { RocsweepError } from '../errors.js'
 import {
@@ -26,9 +27,16 @@ export interface FeatureColumn extends Column {
   isOptional?: boolean
 }
 
-export const featureNamesIn = ({ features = [] }: TableOptions) => [features].flat()
+/** The options that list columns, and that take `all`. */
+type Listing = 'features' | 'find'
 
-export const mayMeanAll = (options: TableOptions) => featureNamesIn(options).join() === 'all'
+const MOST_COLUMNS = { features: MAX_FEATURES, find: 100 }
+
+export const featureNamesIn = (options: TableOptions, option: Listing = 'features') =>
+  [options[option] ?? []].flat()
+
+export const mayMeanAll = (options: TableOptions, option?: Listing) =>
+  featureNamesIn(options, option).join() === 'all'
 
 function everyOther(dataset: Header, finder: ColumnFinder, taken: Column[]) {
   const { columns, fields, compound } = dataset
@@ -59,39 +67,37 @@ export function featureColumns(
   options: TableOptions,
   taken: Column[],
   mayLack = false,
+  option: Listing = 'features',
 ): { features: FeatureColumn[]; compound?: string[] } {
-  const given = featureNamesIn(options)
+  const given = featureNamesIn(options, option)
   const names = finder.has(given.join()) ? [given.join()] : given
   const chosen =
-    mayMeanAll(options) && !finder.has('all')
+    mayMeanAll(options, option) && !finder.has('all')
       ? everyOther(dataset, finder, taken)
       : {
           features: names
             .filter((name) => !mayLack || finder.has(name))
-            .map((name) => ({ ...finder.find(name, 'features'), isOptional: mayLack })),
+            .map((name) => ({ ...finder.find(name, option), isOptional: mayLack })),
         }
   const { length } = chosen.features
   const file = printable(dataset.name)
-  if (length > MAX_FEATURES) {
-    const message = `${file}: ${spell('features')} takes at most ${grouped(MAX_FEATURES)} columns, and these are ${grouped(length)}. Name some of them at a time.`
+  if (length > MOST_COLUMNS[option]) {
+    const message = `${file}: ${spell(option)} takes at most ${grouped(MOST_COLUMNS[option])} columns, and these are ${grouped(length)}. Name some of them at a time.`
     throw new RocsweepError('LIMIT_EXCEEDED', message, {
       file: dataset.name,
-      options: ['features'],
+      options: [option],
     })
   }
   if (length === 0) {
     const cause = mayLack ? "none of the main table's features" : 'no column without another role'
-    throw invalidOption(
-      `${file} has ${cause}. Name the columns with ${spell('features')}.`,
-      'features',
-    )
+    throw invalidOption(`${file} has ${cause}. Name the columns with ${spell(option)}.`, option)
   }
   const seen = new Set<string>()
   const repeated = chosen.features.find(({ name }) => seen.size === seen.add(name).size)
   if (repeated)
     throw invalidOption(
-      `${spell('features')} names ${quoted(repeated.name)} twice. Remove one.`,
-      'features',
+      `${spell(option)} names ${quoted(repeated.name)} twice. Remove one.`,
+      option,
     )
   return chosen
 }
@@ -119,13 +125,13 @@ export function rowIdsIn(first: Batch, features: FeatureColumn[]): string[] {
     .map(({ name }) => name)
 }
 
-function areFlags(numbers: Float64Array): boolean {
+export function areFlags(numbers: Floats): boolean {
   for (let row = 0; row < numbers.length; row++)
     if (numbers[row] * (1 - numbers[row]) !== 0 && !Number.isNaN(numbers[row])) return false
   return true
 }
 
-function unlessFaulty<Result>(read: () => Result): Result | undefined {
+export function unlessFaulty<Result>(read: () => Result): Result | undefined {
   try {
     return read()
   } catch (error) {

@@ -262,3 +262,19 @@ export function allFeaturesOf(
     return { names, rowIds: [] }
   })
 }
+
+/** The main table, for a first reading of a column that is cut into bands of equal size. */
+export function bandedTable(
+  files: Files,
+  options: TableOptions,
+  host: FileHost,
+): Scannable<ScannedTable> {
+  if (totalSize(files.parts) !== undefined)
+    return fileTable({ ...files, labels: undefined }, { ...options, on: undefined }, host)
+  return () => {
+    throw invalidOption(
+      `Bands of equal size need the table read twice, so it cannot be a pipe. Give ${spell('by')} the edges, as in amount:20,100, or save the table to a file.`,
+      'by',
+    )
+  }
+}

@@ -18,9 +18,12 @@ export function pickedBatch(batch: Batch, kept: Uint32Array): Batch {
       values instanceof Float32Array ? new Float32Array(rows) : new Float64Array(rows),
     )
 
-  function texts(column: ColumnRef) {
+  function texts(column: ColumnRef, only?: Uint32Array) {
     try {
-      const coded = batch.texts(column)
+      const coded = batch.texts(
+        column,
+        only?.map((row) => kept[row]),
+      )
       return { ...coded, codes: gather(coded.codes, kept, new Int32Array(rows)) }
     } catch (error) {
       throw error instanceof RowFault ? moved(error) : error
@@ -51,6 +54,7 @@ export function pickedBatch(batch: Batch, kept: Uint32Array): Batch {
     span: batch.span,
     fault: batch.fault && moved(batch.fault),
     offsetOf: (row) => batch.offsetOf(row < rows ? kept[row] : row - rows),
+    placeOf: (row) => batch.placeOf?.(kept[row]) ?? kept[row],
     numbers,
     texts,
     wholeNumbers: (column) => picked(batch.wholeNumbers?.(column)),

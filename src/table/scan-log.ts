@@ -17,6 +17,7 @@ import { type Fault, missingRemedy } from './column-reader.js'
 import { columnsOf } from './columns.js'
 import type { Position } from './dataset.js'
 import type { BatchSummary, Extraction, FirstLabel } from './extract.js'
+import { rowsReadIn } from './extract.js'
 
 export function placeOf({ file, unit, next }: Position, offset: number, column?: string): string {
   const place = `${printable(file)}, ${unit} ${next + offset}`
@@ -84,6 +85,7 @@ export class ScanLog {
   private readonly droppedNames: Dictionary[]
   /** The number of each batch's first row. */
   readonly firstRows = new Growing(Float64Array)
+  readonly firstRowsRead = new Growing(Float64Array)
 
   constructor(
     private readonly extraction: Extraction,
@@ -93,7 +95,13 @@ export class ScanLog {
     this.widths = selection.scores.map(() => 0)
     this.found = selection.where?.map(() => new Set()) ?? []
     const columns = new Set(
-      columnsOf({ ...selection, where: undefined, features: undefined }).map(({ name }) => name),
+      columnsOf({
+        ...selection,
+        where: undefined,
+        features: undefined,
+        searched: undefined,
+        shown: undefined,
+      }).map(({ name }) => name),
     )
     this.missing = Array.from(columns, (column) => ({
       column,
@@ -123,7 +131,7 @@ export class ScanLog {
       if (word) this.droppedWords[column].add(word)
     for (const [slicing, names] of summary.droppedGroups.entries())
       for (const name of names) this.droppedNames[slicing].codeOf(name)
-    this.firstRows.append([this.rows])
+    this.beginFrame()
     this.rows += summary.rows
     this.dropped += summary.dropped
     this.filtered += summary.filtered
@@ -136,6 +144,11 @@ export class ScanLog {
       for (const side of ['positives', 'negatives', 'noLabel'] as const)
         total[side] += counts?.[side] ?? 0
     }
+  }
+
+  beginFrame(): void {
+    this.firstRows.append([this.rows])
+    this.firstRowsRead.append([rowsReadIn(this)])
   }
 
   get droppedGroups(): Pick<GroupReport, 'by' | 'group'>[] {

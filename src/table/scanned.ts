@@ -16,6 +16,7 @@ import { ColumnReader } from './column-reader.js'
 import type { Selection } from './columns.js'
 import { unmatchedWarnings } from './conditions.js'
 import type { Extraction } from './extract.js'
+import { rowsReadIn } from './extract.js'
 import { missingIn, type ScanLog } from './scan-log.js'
 
 export interface Ingested extends Holding {
@@ -63,6 +64,9 @@ export function setupOf(
     slicings: selection.by,
     slicingPlaces: extraction.slicingPlaces,
     features: selection.features && namesOf(selection.features),
+    searched: selection.searched,
+    shown: selection.shown && namesOf(selection.shown),
+    filters: selection.where?.map(({ text }) => text),
     compoundFeatures: extraction.compoundFeatures,
     reversed: scores.map((name) => isReversed(settings, name)),
   }
@@ -96,6 +100,8 @@ export function scannedOf(
     ...log.close(name),
     rows: log.rows,
     firstRows: log.firstRows.values.slice(),
+    firstRowsRead: log.firstRowsRead.values.slice(),
+    rowsRead: rowsReadIn(log),
     scores: selection.scores.map(({ name }, score) => ({
       name,
       floatWidth: widthFrom(log.widths[score]),

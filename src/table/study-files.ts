@@ -6,9 +6,10 @@ import type { Gating } from '../gates/judge.js'
 import { type Settings, settingsOf } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { type Results, runStudy } from '../study/run.js'
+import { bandsOf } from './bands.js'
 import { gatingFor } from './check-gates.js'
 import { mayMeanAll } from './features.js'
-import { allFeaturesOf, fileTable } from './file-table.js'
+import { allFeaturesOf, bandedTable, fileTable } from './file-table.js'
 import type { Extras } from './findings.js'
 import { gated, withExtras } from './findings.js'
 import type { FileHost } from './host.js'
@@ -62,8 +63,9 @@ export async function studyFiles(
       inputs.reference &&
       fileTable(inputs.reference, { ...options, where: undefined, on: undefined }, host),
   }
+  const bands = await runLater(bandsOf(host, options, bandedTable(inputs.main, options, host)))
   const results = await runLater(
-    runStudy(host, tables, { ...withExtras(settings, extras, gating), rowIds: all?.rowIds }),
+    runStudy(host, tables, { ...withExtras(settings, extras, gating), rowIds: all?.rowIds, bands }),
   )
   return gated(results, gating)
 }

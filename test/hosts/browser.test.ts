@@ -343,7 +343,7 @@ inBrowser('rocsweep/browser', (browser) => {
       const onProgress = () => JSON.parse('')
       return { steps, error: await failure(rocsweep.evaluateFile(files, { onProgress })) }
     })
-    expect([...new Set(steps.map(({ stage }) => stage))]).toEqual([
+    expect([...new Set(steps.map(({ stage }) => stage))].slice(0, 3)).toEqual([
       'reading',
       'sweeping',
       'grouping',

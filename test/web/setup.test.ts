@@ -312,7 +312,7 @@ inBrowser("the page's form", (browser) => {
     await upload(write('classes.csv', `truth,.pred_F,.pred_VF,.pred_M,g\n${rows}`), '#setup')
     await page.check('#setup-multiclass')
     expect(await page.getByLabel('Class of .pred_VF').inputValue()).toBe('VF')
-    expect(await textOf('#intervals')).toContain('for two classes')
+    expect(await page.isVisible('#intervals')).toBe(false)
     await fill({ by: 'g', costFp: '1' })
     await evaluate('#error')
     expect(await textOf('#error')).toContain(

@@ -1,47 +1,34 @@
 // Each group's figures, at the thresholds of the whole table. The groups that were listed before the
 // scan are swept with it, and the others from a store of their own. Both give the same table.
 
-import { inBatches, walkGroups } from '../../engine/groups.js'
-import type { Pass } from '../../engine/pass.js'
 import { gather, indicesWhere, pickRows } from '../../engine/rows.js'
 import { joinStored } from '../../engine/store.js'
-import { PAUSE, type Pause, type Steps } from '../../engine/work.js'
+import type { Pause, Steps } from '../../engine/work.js'
 import { Workspace } from '../../engine/workspace.js'
 import { RocsweepError } from '../../errors.js'
 import { isResampled, isTask } from '../../estimate/design.js'
-import { type Asked, type Estimates, estimate, layoutOf } from '../../estimate/estimate.js'
+import { type Asked, type Estimates, estimate } from '../../estimate/estimate.js'
 import type { Frame } from '../../estimate/frame.js'
 import { sum } from '../../estimate/means.js'
 import type { ModelPlan } from '../../metrics/model.js'
 import { listed as listedNames, quoted } from '../../text.js'
 import type { Analysis, Conclusion, Setup } from '../analysis.js'
 import type { GroupReport } from '../report.js'
-import { designOf, readingOf, sampleOf } from '../sample.js'
+import { designEffectOf, sampleOf, unitsOfWhole } from '../sample.js'
 import { countColumns, countRows, emptyCounts, type GroupCounts, joinCounts } from './counts.js'
+import { grouping, slicingPlansOf } from './grouping.js'
 import { checkLimits } from './limits.js'
 import { keysOfListed, type Listed } from './listed.js'
 import { allOf, listOf, listRows, listShape, listStore, shownOf } from './ordered.js'
+import { listedProfiles, profilesAt, profiling } from './profiles.js'
 import { countingGroups } from './reference-bins.js'
 import { estimatedIn, type Reporting } from './report.js'
 import { slicingsOf } from './slicing.js'
-import { type Judged, LEAST_SHARE_JUDGED, worseGroups } from './standing.js'
-import { objectsOf, rowMaker, rowShape, rowStore, tableOf } from './stored.js'
-import {
-  acrossGroupsOf,
-  emptySummary,
-  joinSummaries,
-  leastShown,
-  type Summary,
-  summarise,
-} from './summary.js'
-import {
-  type GroupTable,
-  groupPlansOf,
-  isJudged,
-  placesOf,
-  ROWS,
-  type SlicingPlan,
-} from './table.js'
+import { type Judged, worseGroups } from './standing.js'
+import { objectsOf, rowMaker, rowShape, rowStore } from './stored.js'
+import { acrossGroupsOf, emptySummary, joinSummaries, type Summary, summarise } from './summary.js'
+import type { GroupProfiles } from './table.js'
+import { type GroupTable, isJudged, placesOf, ROWS, type SlicingPlan } from './table.js'
 import { type Sliced, shownName, warnOfGroups } from './warnings.js'
 
 const EXAMPLES_PER_SLICING = 8
@@ -59,37 +46,14 @@ function divisionsOf(setup: Setup): number[] {
 export const askedForListed = (setup: Setup, plans: ModelPlan[]): Asked[] =>
   divisionsOf(setup).flatMap((division) => (division > 0 ? { division, plans } : []))
 
-/** For each slicing, what this thread knows of the least rows that a group needs to be shown. */
-const newLeasts = (): number[] => []
-
-/** About how many numbers the estimator may hold for one batch of groups. */
-const BATCH_VALUES = 1 << 20
-
-const mostAtOnce = ({ layout, reading }: SlicingPlan) =>
-  Math.ceil(BATCH_VALUES / (1 + 3 * layout.flat().length + 21 * reading.pairs.length))
-
-const grouping: Pass<{ plan: SlicingPlan; firstRows: Float64Array; keepsAll: boolean }, Summary> = {
-  name: 'groups',
-  stage: 'grouping',
-  *run({ stored, span, plan: { plan, firstRows, keepsAll }, workspace }) {
-    const summary = emptySummary(plan)
-    const leasts = workspace.shared(newLeasts)
-    for (const groups of walkGroups(workspace, stored, span)) {
-      yield PAUSE
-      for (const batch of groups ? inBatches(groups, mostAtOnce(plan)) : []) {
-        const table = yield* tableOf(workspace, batch, plan, firstRows, leasts[plan.place] ?? 0)
-        summarise(table, plan, summary)
-        if (!keepsAll)
-          leasts[plan.place] = Math.max(leasts[plan.place] ?? 0, leastShown(summary, plan))
-        if (keepsAll) workspace.add(listStore(plan.place), listRows(table, plan))
-      }
-    }
-    return summary
-  },
-}
-
 /** A filter may have left a listed group with no rows. */
-function listedTable(names: Listed, counts: GroupCounts, estimates: Estimates): GroupTable {
+function listedTable(
+  names: Listed,
+  counts: GroupCounts,
+  estimates: Estimates,
+  tables: Float64Array[],
+  { strata, leastProfiled }: SlicingPlan,
+): GroupTable {
   const kept = indicesWhere(
     names.length,
     (group) => counts.rows[group] + counts.unlabelled[group] > 0,
@@ -98,13 +62,23 @@ function listedTable(names: Listed, counts: GroupCounts, estimates: Estimates): 
   const columns = [...countColumns(counts), ...estimates.columns].map((column) =>
     gather(column, kept, new Float64Array(kept.length)),
   )
-  return { names: keys, columns: [keys.keys, ...columns], objects: objectsOf(estimates, kept) }
+  const profiles: GroupProfiles = new Map()
+  for (const [place, group] of kept.entries())
+    if (counts.rows[group] + counts.unlabelled[group] >= leastProfiled)
+      profiles.set(place, profilesAt(tables, strata, group))
+  return {
+    names: keys,
+    columns: [keys.keys, ...columns],
+    objects: objectsOf(estimates, kept),
+    profiles,
+  }
 }
 
 function* listedTables(
   { study, collected, run }: Conclusion<Collected>,
-  { reading }: SlicingPlan,
+  plan: SlicingPlan,
 ): Steps<(GroupTable | undefined)[]> {
+  const { reading, strata } = plan
   const { setup } = study.table
   const asked = askedForListed(
     setup,
@@ -113,38 +87,21 @@ function* listedTables(
   if (asked.length === 0) return []
   const estimates =
     study.listed ?? (yield* estimate(run, sampleOf(study.table), asked, reading.pairs)).estimates
+  const profiles = yield* listedProfiles(run, study, strata)
   return divisionsOf(setup).map((division, place) => {
     const names = setup.listed?.[place]
     const counts = collected.flatMap((own) => own[place] ?? [])
-    return names && listedTable(names, counts.reduce(joinCounts), estimates[division - 1])
+    return (
+      names &&
+      listedTable(
+        names,
+        counts.reduce(joinCounts),
+        estimates[division - 1],
+        profiles[division - 1],
+        plan,
+      )
+    )
   })
-}
-
-function plansOf({ study, settings }: Conclusion): SlicingPlan[] {
-  const { setup, rows } = study.table
-  const whole = readingOf(study)
-  const plans = groupPlansOf(
-    settings,
-    study.plans,
-    whole.problems.map(({ threshold }, at) => threshold ?? study.plans[at].threshold),
-  )
-  const shared = {
-    setup,
-    reading: {
-      ...whole,
-      // Groups are judged by DeLong's variance, so with Wilson's intervals they also show that one.
-      settings: settings.ci === 'wilson' ? { ...settings, ci: 'delong' as const } : settings,
-      problems: whole.problems.map((problem, at) => ({ ...problem, plan: plans[at] })),
-    },
-    layout: settings.hasNoLabels ? [] : layoutOf(designOf(setup), plans),
-    whole: (settings.hasNoLabels ? [] : study.models).map(({ rocAuc, averagePrecision, ks }) => ({
-      rocAuc,
-      averagePrecision,
-      ks,
-    })),
-    leastJudged: LEAST_SHARE_JUDGED * rows,
-  }
-  return slicingsOf(setup).map((slicing, place) => ({ ...shared, slicing, place }))
 }
 
 function judgedOf({ judged }: Summary, plan: SlicingPlan, designEffect: number): Judged[][] {
@@ -190,14 +147,15 @@ function checkReference(wanted: string, plans: SlicingPlan[], summaries: Summary
 }
 
 function slicedOf(
-  { study: { table }, settings }: Conclusion,
+  { study, settings }: Conclusion,
   plans: SlicingPlan[],
   summaries: Summary[],
 ): Sliced[] {
+  const { table } = study
   if (settings.referenceGroup !== undefined)
     checkReference(settings.referenceGroup, plans, summaries)
-  const effects = settings.cluster && !isResampled(table.setup) ? table.designEffects : undefined
-  const designEffect = Math.max(1, ...Object.values(effects ?? {}))
+  // The bootstrap's variances already allow for clusters.
+  const designEffect = isResampled(table.setup) ? 1 : designEffectOf(table)
   // Rival models are each judged on their own, but labels or classes are one model's.
   const looks =
     sum(summaries.map(({ judged }) => judged.length)) * (isTask(settings) ? table.setup.scores : 1)
@@ -206,8 +164,19 @@ function slicedOf(
       ...plans[place],
       objects: new Map(summary.objects),
       designEffect,
-      worse: judgedOf(summary, plans[place], designEffect).map((judged) =>
-        worseGroups(judged, looks),
+      worse: judgedOf(summary, plans[place], designEffect).map((judged, problem) =>
+        worseGroups({
+          judged,
+          profiles: new Map(
+            summary.judged.flatMap(({ name, profiles }) =>
+              profiles ? [[name, profiles[problem]]] : [],
+            ),
+          ),
+          whole: plans[place].strata[problem].whole,
+          units: unitsOfWhole(study, problem),
+          designEffect: designEffectOf(table),
+          looks,
+        }),
       ),
     }
     const [reference] = summary.references
@@ -222,7 +191,7 @@ function slicedOf(
 
 export const groups: Analysis<Collected> = {
   isWanted: ({ settings }) => !!settings.by,
-  passes: [grouping, countingGroups],
+  passes: [grouping, countingGroups, profiling],
 
   scanStores: (setup) =>
     Object.fromEntries(slicingsOf(setup).map((_, place) => [rowStore(place), rowShape(setup)])),
@@ -268,7 +237,7 @@ export const groups: Analysis<Collected> = {
     const { stores, firstRows } = study.table
     const { groups: wanted = 'all' } = settings
     const keepsAll = wanted !== 'largest'
-    const plans = plansOf(conclusion)
+    const plans = slicingPlansOf(study)
     const shapes = Object.fromEntries(
       plans.flatMap((plan) => (keepsAll ? [[listStore(plan.place), listShape(plan)]] : [])),
     )

@@ -9,10 +9,11 @@ import type { CellModel } from '../../estimate/report.js'
 import type { Counts } from '../../metrics/confusion.js'
 import { delongInterval } from '../../metrics/interval.js'
 import { upperTail } from '../../metrics/normal.js'
+import type { Evidence } from '../../metrics/weakness.js'
+import { weaknessOf } from '../../metrics/weakness.js'
 import { DEFAULT_LEVEL } from '../../options/types.js'
 import type { GroupModel, GroupReport, VersusReference } from '../report.js'
 import { namesOf } from './slicing.js'
-import type { Shortfall } from './standing.js'
 import {
   FIRST_DRIFT,
   firstFigure,
@@ -29,8 +30,8 @@ export interface Reporting extends SlicingPlan {
   objects: Map<string | null, CellObjects>
   /** What clusters multiply DeLong's variance by, at the most. */
   designEffect: number
-  /** For each problem, the groups that rank worse than the others. */
-  worse: Map<string | null, Shortfall>[]
+  /** For each problem, the groups that are worse than the others. */
+  worse: Map<string | null, Evidence>[]
   reference?: { name: string | null } & Estimated
 }
 
@@ -39,7 +40,11 @@ interface Estimated {
   models: CellModel[]
 }
 
-export function estimatedIn(line: Line, name: string | null, plan: Reporting): Estimated {
+export function estimatedIn(
+  line: Line,
+  name: string | null,
+  plan: SlicingPlan & Pick<Reporting, 'objects'>,
+): Estimated {
   const cell = cellOf(plan.layout, line, firstFigure(plan), plan.objects.get(name))
   return { cell, models: modelsOf(plan.reading, cell) }
 }
@@ -90,9 +95,9 @@ function judgedModels(
   const { reference, worse } = plan
   return own.models.map((model: GroupModel, problem) => {
     const { positiveSize, negativeSize } = own.cell.figures[problem]
-    const shortfall = worse[problem].get(name)
-    if (!isJudged(line[ROWS], positiveSize, negativeSize, plan)) model.standing = 'few'
-    else if (shortfall) Object.assign(model, { standing: 'worse', othersRocAuc: shortfall.others })
+    const evidence = worse[problem].get(name)
+    if (evidence) Object.assign(model, { standing: 'worse', ...weaknessOf(evidence) })
+    else if (!isJudged(line[ROWS], positiveSize, negativeSize, plan)) model.standing = 'few'
     if (reference && reference.name !== name)
       model.versusReference = versus([own, reference], plan, problem)
     return model

@@ -1,19 +1,24 @@
-// Which groups rank clearly worse than the others. The whole table is no yardstick: its ROC AUC also
-// counts pairs from different groups, so every group can lie below it.
+// Which groups are clearly worse than the others. For ranking, the whole table is no yardstick: its ROC
+// AUC also counts pairs from different groups, so every group can lie below it.
 
+import { compareNames } from '../../engine/name-order.js'
 import { hanleyMcNeilVariance } from '../../metrics/delong.js'
-import { criticalValue } from '../../metrics/normal.js'
+import type { Profile } from '../../metrics/strata.js'
+import { profileTotal, withoutProfile } from '../../metrics/strata.js'
+import type { Evidence, Units } from '../../metrics/weakness.js'
+import { joinEvidence, leastZ, MATERIAL_GAP, misScoring, unitsOf } from '../../metrics/weakness.js'
 
-/** A group with fewer rows of a class than this is not judged. */
-export const FEW_TO_JUDGE = 10
-/** Nor is one with less than this share of the rows, which bounds how many are held. */
+/** A group with less than this share of the rows is not judged, which bounds how many are held. */
 export const LEAST_SHARE_JUDGED = 1e-5
-const FALSE_MARK_RATE = 0.05
-/** A narrower gap in ROC AUC is not worth acting on, however sure it is. */
-const MATERIAL_GAP = 0.05
+/** Profiles are larger. All problems together have at most this many, of groups with at least so many rows. */
+export const PROFILED = { most: 10_000, leastRows: 10 }
+/** So many groups are set aside one at a time. */
+const MAX_ROUNDS = 10
+
+type Name = string | null
 
 export interface Judged {
-  name: string | null
+  name: Name
   rocAuc: number
   /** DeLong's. */
   variance: number
@@ -21,24 +26,12 @@ export interface Judged {
   negatives: number
 }
 
-export interface Shortfall {
-  /** The mean ROC AUC inside the other groups. */
-  others: number
-  /** How many standard errors the group lies below that. */
-  z: number
-}
-
 /** About 1 over the variance of a ROC AUC, but for a constant. */
 const sizeOf = ({ positives, negatives }: Judged) =>
   (positives * negatives) / (positives + negatives)
 
-/** Those of one slicing's groups that are worse. `looks` counts the groups of all slicings. */
-export function worseGroups(
-  groups: readonly Judged[],
-  looks: number,
-): Map<string | null, Shortfall> {
-  // By Bonferroni, and two-sided, since AUC is skewed downwards.
-  const least = criticalValue(1 - FALSE_MARK_RATE / Math.max(1, looks))
+function rankingWorse(groups: readonly Judged[], looks: number): Map<Name, Evidence> {
+  const least = leastZ('ranking', looks)
   const sumOver = (term: (group: Judged) => number) =>
     groups.reduce((sum, group) => sum + term(group), 0)
   const size = sumOver(sizeOf)
@@ -47,14 +40,67 @@ export function worseGroups(
   const varianceOf = ({ variance, positives, negatives }: Judged) =>
     Math.max(variance, hanleyMcNeilVariance(area / size, positives, negatives))
   const spread = sumOver((group) => sizeOf(group) ** 2 * varianceOf(group))
-  const worse = new Map<string | null, Shortfall>()
+  const worse = new Map<Name, Evidence>()
   for (const group of groups.length > 1 ? groups : []) {
     const [own, variance] = [sizeOf(group), varianceOf(group)]
     const others = (area - own * group.rocAuc) / (size - own)
     const gap = others - group.rocAuc
     const z =
       gap / Math.sqrt(variance + Math.max(0, spread - own ** 2 * variance) / (size - own) ** 2)
-    if (gap >= MATERIAL_GAP && z > least) worse.set(group.name, { others, z })
+    if (gap >= MATERIAL_GAP && z > least)
+      worse.set(group.name, { reasons: ['ranking'], othersRocAuc: others, z })
   }
+  return worse
+}
+
+/** One problem's evidence on one slicing. */
+export interface Standings {
+  judged: Judged[]
+  profiles: Map<Name, Profile>
+  whole: Profile
+  units: Units
+  designEffect: number
+  /** How many groups all slicings have. */
+  looks: number
+}
+
+/** One collapsed group makes the others look over-scored, so the worst is set aside and the rest are judged again. */
+function misScored({
+  profiles,
+  whole,
+  units,
+  designEffect,
+  looks,
+}: Standings): Map<Name, Evidence> {
+  const least = leastZ('underScored', looks)
+  const [left, worse] = [new Map(profiles), new Map<Name, Evidence>()]
+  const [rest, others] = [whole.slice(), whole.slice()]
+  for (let round = 1; round <= MAX_ROUNDS; round++) {
+    const found = [...left]
+      .flatMap(([name, profile]) => {
+        // Each of two groups is only unlike the other, so the larger says what the scores mean.
+        if (left.size <= 2 && profileTotal(profile) > profileTotal(rest) / 2) return []
+        withoutProfile(rest, profile, others)
+        const evidence = misScoring(profile, others, unitsOf(profile, units, designEffect), least)
+        return evidence ? { name, profile, evidence } : []
+      })
+      .sort(
+        (first, second) =>
+          second.evidence.z - first.evidence.z || compareNames(first.name, second.name),
+      )
+    if (found.length === 0) break
+    for (const { name, profile, evidence } of round < MAX_ROUNDS ? found.slice(0, 1) : found) {
+      worse.set(name, evidence)
+      left.delete(name)
+      withoutProfile(rest, profile, rest)
+    }
+  }
+  return worse
+}
+
+export function worseGroups(standings: Standings): Map<Name, Evidence> {
+  const worse = rankingWorse(standings.judged, standings.looks)
+  for (const [name, evidence] of misScored(standings))
+    worse.set(name, joinEvidence(worse.get(name), evidence) as Evidence)
   return worse
 }

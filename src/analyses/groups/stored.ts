@@ -25,6 +25,7 @@ import { type Frame, pickFrame, unitMarker } from '../../estimate/frame.js'
 import { type Sample, SampleCollector, sampleShapes } from '../../estimate/sample.js'
 import type { Setup } from '../analysis.js'
 import { countColumns, countRows, emptyCounts } from './counts.js'
+import { profilerOf } from './profiles.js'
 import { type GroupTable, placesOf, type SlicingPlan } from './table.js'
 
 export const rowStore = (slicing: number) => `groups ${slicing}`
@@ -235,12 +236,16 @@ export function* tableOf(
   const counts = emptyCounts(setup, plan.place, count, (group) => nameAt(names, group), zeros)
   /** Where the rows are one slice, which cannot be read again once the backend has been used. */
   const kept: Frame[] = []
+  const rowsOf = (group: number) => groups.negatives[group] + groups.positives[group]
+  const profiler = profilerOf(count, rowsOf, plan)
   let rows = 0
   function* counted(): Generator<Frame> {
     for (const [frame, areLabelled] of framesOf(groups, plan, zeros)) {
       countRows(setup, frame, frame.cells?.[0], areLabelled, counts)
-      if (areLabelled && groups.members) kept.push(frame)
-      if (areLabelled) yield frame
+      if (!areLabelled) continue
+      if (groups.members) kept.push(frame)
+      profiler?.add(frame)
+      yield frame
     }
   }
   if (setup.settings.hasNoLabels) {
@@ -248,17 +253,11 @@ export function* tableOf(
     return { names, columns: [names.keys, ...countColumns(counts)] }
   }
 
-  for (let group = 0; group < count; group++)
-    rows += groups.negatives[group] + groups.positives[group]
+  for (let group = 0; group < count; group++) rows += rowsOf(group)
   const settings = isResampled(setup) ? { ...setup.settings, ci: undefined } : setup.settings
   const design = { ...setup, settings, rows, divisions: [count] }
   const detailed =
-    leastDetailed > 0
-      ? indicesWhere(
-          count,
-          (group) => groups.negatives[group] + groups.positives[group] >= leastDetailed,
-        )
-      : undefined
+    leastDetailed > 0 ? indicesWhere(count, (group) => rowsOf(group) >= leastDetailed) : undefined
   const asked = [{ division: 0, detailed, plans: reading.problems.map(({ plan }) => plan) }]
   const { classNames, pairs } = reading
   const { estimates } = yield* withSample(
@@ -270,7 +269,8 @@ export function* tableOf(
   )
   const columns = [names.keys, ...countColumns(counts), ...estimates[0].columns]
   const objects = objectsOf(estimates[0], [...Array(countsClasses(setup) ? count : 0).keys()])
-  if (!isResampled(setup)) return { names, columns, objects }
+  const profiles = profiler?.finish()
+  if (!isResampled(setup)) return { names, columns, objects, profiles }
 
   const all = yield* resampleGroups(engine, groups, kept, plan, estimates[0], firstRows)
   // The replicates allow for weights and clusters, which DeLong's variance does not.
@@ -281,6 +281,7 @@ export function* tableOf(
   return {
     names,
     columns,
+    profiles,
     objects: all.map((resampled, group) => ({ ...objects?.[group], resampled })),
   }
 }

@@ -8,6 +8,7 @@ import { reusable } from '../../engine/rows.js'
 import type { CellObjects } from '../../estimate/cell.js'
 import type { MainFigures } from '../../estimate/report.js'
 import { plainName } from '../../input/dictionary.js'
+import type { Profile } from '../../metrics/strata.js'
 import type { AcrossGroups } from '../report.js'
 import { MAX_GROUPS_SHOWN, MAX_ORDERED_SHOWN } from '../report.js'
 import { FEW_FOR_INTERVAL } from '../warnings.js'
@@ -43,7 +44,7 @@ export interface Summary {
   shown: Kept[]
   largestRanked: Kept[]
   /** Those that are large enough to judge. */
-  judged: Omit<Kept, 'merit'>[]
+  judged: (Omit<Kept, 'merit'> & { profiles?: Profile[] })[]
   /** Those that `referenceGroup` may mean. */
   references: Kept[]
 }
@@ -195,13 +196,18 @@ function keepJudged(
   into: Summary['judged'],
 ): void {
   const { columns, names } = table
-  const judged = new Set<number>()
+  const judged = new Set(table.profiles?.keys())
   for (const { positiveSize, negativeSize } of places) {
     const [rows, positives, negatives] = [ROWS, positiveSize, negativeSize].map((at) => columns[at])
     for (let group = 0; group < rows.length; group++)
       if (isJudged(rows[group], positives[group], negatives[group], plan)) judged.add(group)
   }
-  for (const group of judged) into.push({ name: nameAt(names, group), line: lineOf(table, group) })
+  for (const group of judged)
+    into.push({
+      name: nameAt(names, group),
+      line: lineOf(table, group),
+      profiles: table.profiles?.get(group),
+    })
 }
 
 /** A group's own name is a better match than its keys joined. */

@@ -6,15 +6,19 @@ import type { Keys } from '../../engine/keys.js'
 import type { CellObjects, Reading } from '../../estimate/cell.js'
 import type { MainFigures } from '../../estimate/report.js'
 import type { ModelPlan } from '../../metrics/model.js'
+import type { Profile, Strata } from '../../metrics/strata.js'
+import { FEW_TO_JUDGE } from '../../metrics/weakness.js'
 import type { Settings } from '../../options/settings.js'
 import type { Setup } from '../analysis.js'
 import type { Slicing } from './slicing.js'
-import { FEW_TO_JUDGE } from './standing.js'
 
 export const [KEY, ROWS, POSITIVES, UNLABELLED, FIRST_DRIFT] = [0, 1, 2, 3, 4]
 
 /** One group's value in each column. */
 export type Line = readonly number[]
+
+/** Under a group's place in its table, its profile for each problem. Small groups have none. */
+export type GroupProfiles = Map<number, Profile[]>
 
 /** Some whole groups. */
 export interface GroupTable {
@@ -22,6 +26,7 @@ export interface GroupTable {
   columns: Float64Array[]
   /** For each group, where there are any. */
   objects?: CellObjects[]
+  profiles?: GroupProfiles
 }
 
 /** Plain data. */
@@ -35,8 +40,11 @@ export interface SlicingPlan {
   layout: string[][]
   /** For each problem, the whole table's figures. */
   whole: MainFigures[]
-  /** A group with fewer rows has no standing. */
+  /** For each problem. */
+  strata: Strata[]
+  /** A group with fewer rows has no standing, or no profile. */
   leastJudged: number
+  leastProfiled: number
 }
 
 /** From the plans of the whole table, whose thresholds groups keep. */

@@ -11,9 +11,6 @@ import type { Reporting } from './report.js'
 import type { Slicing } from './slicing.js'
 import { namesOf } from './slicing.js'
 import type { Summary } from './summary.js'
-import { placesOf } from './table.js'
-
-const MAX_NAMED = 3
 
 /** One slicing, once it has been swept. */
 export interface Sliced {
@@ -23,25 +20,6 @@ export interface Sliced {
 
 export const shownName = (slicing: Slicing, name: string | null) =>
   namesOf(slicing, name).group ?? '(missing)'
-
-function worseWarning(all: Sliced[], model: number): string | false {
-  const marked = all
-    .flatMap(({ plan, summary }) =>
-      summary.judged.flatMap((kept) => {
-        const shortfall = plan.worse[model].get(kept.name)
-        return shortfall ? { ...kept, ...shortfall, slicing: plan.slicing } : []
-      }),
-    )
-    .sort((left, right) => right.z - left.z)
-  const named = marked.slice(0, MAX_NAMED).map(({ slicing, name, line, others }) => {
-    const place = all.length > 1 ? ` of ${quoted(slicing.by)}` : ''
-    return `${quoted(shownName(slicing, name))}${place} (${line[placesOf(all[0].plan)[model].rocAuc].toFixed(3)} against ${others.toFixed(3)})`
-  })
-  return (
-    marked.length > 0 &&
-    `ROC AUC is clearly lower than inside the other groups in ${named.join(', ')}${marked.length > MAX_NAMED ? ' and others' : ''}.`
-  )
-}
 
 function lacksClass(names: readonly string[], counts: ClassCounts[]): boolean {
   const matrix = confusionMatrix(names, counts)
@@ -89,6 +67,5 @@ export function warnOfGroups({ study, settings, warn }: Conclusion, all: Sliced[
         `The mean over groups skips ${counted(skipped, 'group')} without both classes.`,
       problem,
     )
-    warn(worseWarning(all, problem), problem)
   }
 }

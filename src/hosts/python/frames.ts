@@ -58,7 +58,7 @@ function renumbered(batch: Batch, places: Map<number, number>): Batch {
   return {
     ...batch,
     numbers: (column) => batch.numbers(moved(column)),
-    texts: (column) => batch.texts(moved(column)),
+    texts: (column, only) => batch.texts(moved(column), only),
     isComplete: (column) => batch.isComplete?.(moved(column)) ?? false,
     wholeNumbers: (column) => batch.wholeNumbers?.(moved(column)),
     times: (column) => batch.times?.(moved(column)),

@@ -53,7 +53,7 @@ async function scanPartition(order: ScanOrder, partition: number, engine: Engine
   let summary: BatchSummary | undefined
   for await (const piece of table.pieces(ownColumns(columnsOf(extraction.selection), map))) {
     // The whole partition is one frame.
-    const own = extractor.extract(mapped(await piece.load(), map), partition, summary?.rows)
+    const own = extractor.extract(mapped(await piece.load(), map), partition, summary)
     summary = summary ? joinBatchSummaries(summary, own) : own
     if (own.fault && shapes) return { summary }
   }

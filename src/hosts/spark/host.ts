@@ -105,7 +105,7 @@ export function sparkHost(options: FileOptions): NodeHost & Pick<Ingestion['host
       (receipt, partition) => {
         if (!receipt.summary) return
         // A partition is a frame, and Spark runs no task for an empty one.
-        while (log.firstRows.values.length < partition) log.firstRows.append([log.rows])
+        while (log.firstRows.values.length < partition) log.beginFrame()
         log.enter(
           { file: `${name}, partition ${partition}`, unit: 'row', next: 1 },
           receipt.summary,

@@ -27,8 +27,8 @@ function millisecondsIn(batch: Batch, column: ColumnRef, unit: TimeUnit): Float6
 export function withClocks(batch: Batch, clockAt: (index: number) => Clock | undefined): Batch {
   return {
     ...batch,
-    texts(column) {
-      const [texts, clock] = [batch.texts(column), clockAt(column.index)]
+    texts(column, only) {
+      const [texts, clock] = [batch.texts(column, only), clockAt(column.index)]
       if (!clock) return texts
       const spell = clock.since === 'epoch' ? timestampText : timeText
       const values = texts.values.map((text) => text && spell(BigInt(text), clock.unit))

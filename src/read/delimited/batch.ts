@@ -5,7 +5,7 @@ import { counted } from '../../text.js'
 import type { Notation } from '../cells.js'
 import { wrongGuess } from '../faults.js'
 import { roomFor, speltInteger } from '../integers.js'
-import { type Batch, type Coded, type ColumnRef, RowFault } from '../table.js'
+import { type Batch, type Coded, type ColumnRef, codedAt, RowFault } from '../table.js'
 import { elementFromText, numberFromText } from '../values.js'
 import { decode, fieldText, integerBetween } from './field.js'
 import { isSqueezed, squeeze } from './spaces.js'
@@ -154,7 +154,8 @@ function scan(job: DelimitedJob, scanner: Scanner): Batch {
 
     isComplete: ({ index, element }) => element === undefined && complete.has(index),
 
-    texts(column): Coded {
+    texts(column, only): Coded {
+      if (only) return { ...codedAt(rows, only, (row) => elementAt(column, row) || null), point }
       const flags = column.element === undefined && scanner.readFlags?.(column.index)
       if (flags) return { codes: flags.subarray(0, rows), values: ['0', '1'] }
       const { codes, firsts } = scanner.readCodes(column.index)

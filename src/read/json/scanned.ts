@@ -100,9 +100,9 @@ export function scannedBatch(
     ...coded,
     numbers: (column) => floatsOf(column) ?? coded.numbers(column),
     isComplete: ({ index, element }) => element === undefined && complete.has(index),
-    texts(column) {
+    texts(column, only) {
       const codes = column.element === undefined && scanner.readFlags?.(columnOf(column.index))
-      if (!codes) return coded.texts(column)
+      if (!codes) return coded.texts(column, only)
       return { codes, values: ['0', '1'], ...notations?.[column.index], hasNulls: true }
     },
     wholeNumbers(column) {

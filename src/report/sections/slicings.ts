@@ -21,7 +21,7 @@ export interface ShownSlicing {
 }
 
 /** A stored result has no assumptions, so there a slicing's kind is read from its name. */
-const BANDS = /:[-\d.,e]+(\+|$)/
+const BANDS = /:(?:q\d+|[-\d.,e]+)(\+|$)/
 const hasPeriods = (by: string) => periodsIn(by).length > 0
 
 export function slicesOf({ report, assumptions }: Sliced): ShownSlicing[] {

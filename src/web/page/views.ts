@@ -14,6 +14,7 @@ const STAGES: Record<Progress['stage'], string> = {
   pairing: 'Comparing',
   resampling: 'Resampling',
   grouping: 'Grouping',
+  searching: 'Searching',
   matching: 'Matching',
   listing: 'Listing the groups of',
 }

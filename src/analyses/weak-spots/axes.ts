@@ -1,0 +1,179 @@
+// Cuts each searched column into a few bins, and lists the conditions that some of its bins make.
+
+import type { Binning } from '../../engine/bins.js'
+import { nextAbove } from '../../engine/cuts.js'
+import { parseDecimal } from '../../input/decimal.js'
+import { PERIODS } from '../../input/periods.js'
+import { LEAST_LEVEL_SHARE, type SearchedColumn } from '../../input/searched.js'
+import { instantOf, offsetAt } from '../../input/time-zone.js'
+import { edgeRanges, roundEdges } from '../../metrics/edges.js'
+import { ID_NAME } from '../features/column-findings.js'
+import type { Seen } from './store.js'
+
+/** Times get more, so that a day can stand out of a month. */
+const BANDS = { numbers: 16, times: 32 }
+const SLACK = 0.3
+export const MAX_LEVELS = 60
+/** In a pair, a range with two edges starts and ends at one of about this many, unless it is a single bin. */
+const COARSE_BANDS = 8
+const MISSING_BIN = 0
+
+/** The bins from `start` up to, but not including, `end`. */
+export interface Choice {
+  start: number
+  end: number
+  /** As `--where` takes them. */
+  where: string[]
+  isForPairs: boolean
+}
+
+export interface Axis {
+  name: string
+  /** Its number in the store. */
+  column: number
+  binning: Binning
+  bins: number
+  choices: Choice[]
+  /** Whether some of its levels were too many to look at. */
+  isCut?: boolean
+}
+
+type Cut = Omit<Axis, 'name' | 'column'>
+
+/** Quoted where a condition would read it another way. */
+const listed = (value: string) =>
+  /^[<>="]|,/.test(value) ? `"${value.replaceAll('"', '""')}"` : value
+
+function bandsOf(name: string, edges: [value: number, text: string][]): Cut {
+  const bands = edges.length + 1
+  const step = Math.ceil(bands / COARSE_BANDS)
+  const choices: Choice[] = []
+  for (let first = 0; first < bands; first++) {
+    for (let last = first; last < bands; last++) {
+      const [lower, upper] = [edges[first - 1], edges[last]]
+      const where = [lower && `${name}>=${lower[1]}`, upper && `${name}<${upper[1]}`].filter(
+        (each) => each !== undefined,
+      )
+      const isForPairs =
+        where.length === 1 || first === last || (first % step === 0 && (last + 1) % step === 0)
+      if (where.length > 0) choices.push({ start: first + 1, end: last + 2, where, isForPairs })
+    }
+  }
+  const bounds = [-Infinity, ...edges.map(([value]) => value)]
+  return {
+    binning: { bounds, bins: [MISSING_BIN, ...bounds.map((_, band) => band + 1)] },
+    bins: bands + 1,
+    choices,
+  }
+}
+
+/** The start of the longest period that begins above `low`, and no later than `high`. */
+function roundTime(low: number, high: number, timeZone?: string): [number, string] | [] {
+  const wall = high + offsetAt(high, timeZone)
+  const starts = [
+    ...(['year', 'quarter', 'month', 'day', 'hour'] as const).map((period) =>
+      PERIODS[period].startOf(wall),
+    ),
+    ...[60_000, 1000].map((step) => step * Math.floor(wall / step)),
+  ]
+  const start = starts.find((each) => instantOf(each, timeZone) > low)
+  if (start === undefined) return []
+  return [
+    instantOf(start, timeZone),
+    new Date(start).toISOString().replace(/(?:T00:00)?(?::00)?\.000Z$/, ''),
+  ]
+}
+
+function levelsOf(name: string, sample: Float64Array, names: Map<number, string>): Cut {
+  const counts = new Map<number, number>()
+  for (const key of sample) if (names.has(key)) counts.set(key, (counts.get(key) ?? 0) + 1)
+  const common = [...counts]
+    .filter(([, count]) => count >= Math.max(5, LEAST_LEVEL_SHARE * sample.length))
+    .sort((left, right) => right[1] - left[1] || left[0] - right[0])
+  const keys = common
+    .slice(0, MAX_LEVELS)
+    .map(([key]) => key)
+    .sort((left, right) => left - right)
+  // The last bin is for the rare levels.
+  const rare = keys.length + 1
+  return {
+    binning: {
+      bounds: [-Infinity, ...keys.flatMap((key) => [key, nextAbove(key)])],
+      bins: [MISSING_BIN, rare, ...keys.flatMap((_, level) => [level + 1, rare])],
+    },
+    bins: rare + 1,
+    choices: keys.map((key, level) => ({
+      start: level + 1,
+      end: level + 2,
+      where: [`${name}=${listed(`${names.get(key)}`)}`],
+      isForPairs: true,
+    })),
+    isCut: common.length > MAX_LEVELS,
+  }
+}
+
+function numbersRows(sorted: Float64Array, rows: number): boolean {
+  const isDense = sorted[sorted.length - 1] - sorted[0] < 2 * rows
+  return isDense && sorted.every((value, at) => Number.isInteger(value) && value !== sorted[at - 1])
+}
+
+function cutOf(
+  { name, timeZone, isOptional }: SearchedColumn,
+  seen: Seen,
+  sample: Float64Array,
+  rows: number,
+): Cut | undefined {
+  const { kinds, isFloat32, levels } = seen
+  const sorted = sample.filter((value) => !Number.isNaN(value)).sort()
+  if (isOptional && (ID_NAME.test(name) || (kinds.has('numbers') && numbersRows(sorted, rows))))
+    return undefined
+  if (kinds.has('times')) {
+    const edges = edgeRanges(sorted, BANDS.times, 0.5).map(([low, high]) =>
+      roundTime(low, high, timeZone),
+    )
+    const distinct = new Map(edges.filter((edge) => edge.length === 2))
+    return kinds.size > 1
+      ? undefined
+      : bandsOf(
+          name,
+          [...distinct].sort(([left], [right]) => left - right),
+        )
+  }
+  if (kinds.has('numbers') && !kinds.has('levels')) {
+    const edges = roundEdges(sorted, BANDS.numbers, SLACK)
+    return bandsOf(
+      name,
+      edges.map((edge) => [isFloat32 ? Math.fround(edge) : edge, String(edge)]),
+    )
+  }
+  // Where some batches held only numbers, a level that is a number was not counted in those.
+  const sure = [...levels].filter(
+    ([, level]) => kinds.size === 1 || parseDecimal(level) === undefined,
+  )
+  return levelsOf(name, sample, new Map(sure))
+}
+
+/** Undefined for a column of ids, of free text, or of one value. `rows` are all that were read. */
+export function axisOf(
+  searched: SearchedColumn,
+  column: number,
+  threads: Seen[],
+  sample: Float64Array,
+  rows: number,
+): Axis | undefined {
+  const seen: Seen = {
+    kinds: new Set(threads.flatMap(({ kinds }) => [...kinds])),
+    isFloat32: threads.some(({ isFloat32 }) => isFloat32),
+    blanks: new Set(threads.flatMap(({ blanks }) => [...blanks])),
+    levels: new Map(threads.flatMap(({ levels }) => [...levels])),
+  }
+  const { name } = searched
+  const cut = cutOf(searched, seen, sample, rows)
+  if (!cut) return undefined
+  if (seen.blanks.size > 0) {
+    const where = [`${name}=${[...seen.blanks].sort().map(listed).join()}`]
+    cut.choices.push({ start: MISSING_BIN, end: MISSING_BIN + 1, where, isForPairs: true })
+  }
+  const isConstant = sample.every((value) => Object.is(value, sample[0]))
+  return cut.choices.length > 0 && !isConstant ? { name, column, ...cut } : undefined
+}
