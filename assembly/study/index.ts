@@ -4,14 +4,18 @@ import { requireMemory } from '../memory'
 import { STUDY_END } from './layout'
 
 export * from '../sweep/kernels'
+export { addToTable, binValues } from './bins'
 export { sumFit, sumLosses, writeLogits } from './calibration'
 export { deal, placeInCells, sumByCode, tallyCells } from './cells'
 export { addStandings } from './classes'
 export {
   ABOVE,
+  BINS,
+  BOUNDS,
   CELL_FP,
   CELL_THRESHOLDS,
   CELL_TP,
+  DEALT,
   FIRSTS,
   GIVEN,
   LASTS,

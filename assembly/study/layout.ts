@@ -4,6 +4,7 @@
 //             FIRSTS LASTS ABOVE                  for each cell
 //             MEMBERS DEALT                       each row's cell, and the rows in order of cell
 //   others    GIVEN RESULT SUMS                   a column from outside, a column for it, and a few numbers
+//             BOUNDS BINS                         how to bin a column. A table of counts takes the place of the points.
 
 import { END, MAX_ROWS } from '../sweep/layout'
 
@@ -24,4 +25,6 @@ export const DEALT: usize = MEMBERS + ROWS * 4 + SLACK
 export const GIVEN: usize = DEALT + ROWS * 4 + SLACK
 export const RESULT: usize = GIVEN + ROWS * 8 + SLACK
 export const SUMS: usize = RESULT + ROWS * 8 + SLACK
-export const STUDY_END: usize = SUMS + 64
+export const BOUNDS: usize = SUMS + 64
+export const BINS: usize = BOUNDS + 256 * 8
+export const STUDY_END: usize = BINS + 256

@@ -171,6 +171,28 @@ def features_in_duckdb(path: str) -> list[float]:
     return [*figures, *correlations]
 
 
+def tree_in_scikit_learn(path: str) -> list[float]:
+    """Whether a tree of depth 2, fitted to the residuals, splits on age and on amount."""
+    import polars as pl
+    from sklearn.tree import DecisionTreeRegressor
+
+    table = pl.read_parquet(path)
+    columns = table.drop("label", "a").with_columns(pl.col("country").cast(pl.Categorical))
+    values = columns.select(pl.all().to_physical().cast(pl.Float32)).to_numpy()
+    tree = DecisionTreeRegressor(max_depth=2).fit(values, table["label"] - table["a"]).tree_
+    return [float(columns.columns.index(name) in tree.feature) for name in ("age", "amount")]
+
+
+def isotonic_in_scikit_learn(path: str) -> float:
+    """How many different probabilities the fit has."""
+    import polars as pl
+    from sklearn.isotonic import IsotonicRegression
+
+    table = pl.read_parquet(path, columns=["label", "a"])
+    fit = IsotonicRegression(out_of_bounds="clip").fit(table["a"].to_numpy(), table["label"])
+    return float(len(set(fit.y_thresholds_.round(14))))
+
+
 PEERS: dict[tuple[str, str], Callable[[str], float | list[float]]] = {
     ("segments", "DuckDB"): partial(groups_in_duckdb, "segment"),
     ("segments", "polars"): partial(groups_in_polars, "segment"),
@@ -180,6 +202,8 @@ PEERS: dict[tuple[str, str], Callable[[str], float | list[float]]] = {
     ("classes", "NumPy"): classes_in_numpy,
     ("join", "DuckDB"): join_in_duckdb,
     ("calibration", "NumPy"): calibration_in_numpy,
+    ("find-all", "scikit-learn"): tree_in_scikit_learn,
+    ("isotonic", "scikit-learn"): isotonic_in_scikit_learn,
     ("features", "DuckDB"): features_in_duckdb,
 }
 

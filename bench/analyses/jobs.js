@@ -12,6 +12,8 @@ const BOOTSTRAP = { ci: 'bootstrap', replicates: 100 }
 
 const onWide = (options) => ({ table: 'wide.parquet', options: { score: 'a', ...options } })
 
+const onSearched = (options) => ({ table: 'searched.parquet', options: { score: 'a', ...options } })
+
 export const defaultReport = onWide({})
 
 export const jobs = [
@@ -70,6 +72,29 @@ export const jobs = [
     peers: ['DuckDB'],
     answer: figuresOfFeatures,
   },
+  {
+    name: 'find',
+    title: '`--find`, three columns',
+    ...onSearched({ find: ['country', 'age', 'amount'] }),
+  },
+  {
+    name: 'find-all',
+    title: '`--find`, ten columns',
+    ...onSearched({ find: 'all' }),
+    peers: ['scikit-learn'],
+    // A tree of depth 2 finds other edges, so only the columns of the worst slice are compared.
+    answer: ({ models: [{ weakSpots }] }) =>
+      ['age', 'amount'].map((name) => +weakSpots[0].where.some((each) => each.startsWith(name))),
+  },
+  {
+    name: 'isotonic',
+    title: '`--recalibrate isotonic`',
+    ...onWide({ recalibrate: 'isotonic' }),
+    chooseOn: 'wide.parquet',
+    table: 'few.parquet',
+    peers: ['scikit-learn'],
+    answer: ({ models: [{ recalibration }] }) => [new Set(recalibration.probabilities).size],
+  },
   { name: 'queries', title: '`--query user --at 1,5`', ...onWide({ query: 'user', at: [1, 5] }) },
   { name: 'ids', title: '`--id id`', ...onWide({ id: 'id' }) },
   { name: 'replicates', title: '`--ci bootstrap --replicates 100`', ...onWide(BOOTSTRAP) },
@@ -118,9 +143,13 @@ export const jobs = [
   },
 ]
 
-/** With the path of the job's table of labels, if it has one. */
-export function optionsOf({ options, labels }, rows) {
-  return labels ? { ...options, labels: tablePath(labels, rows) } : options
+/** With the paths of the job's other tables. */
+export function optionsOf(job, rows) {
+  const others = ['labels', 'chooseOn'].filter((name) => job[name])
+  return {
+    ...job.options,
+    ...Object.fromEntries(others.map((name) => [name, tablePath(job[name], rows)])),
+  }
 }
 
 export function flagsOf(job, rows) {

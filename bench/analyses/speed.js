@@ -30,7 +30,8 @@ async function checkedPeers(job, rows) {
   const script = benchPath('analyses/analyse_file.py')
   const peers = []
   for (const name of job.peers) {
-    const start = () => capture(python, [script, job.name, name, tablePath(job.table, rows)])
+    const start = () =>
+      capture(python, [script, job.name, name, tablePath(job.chooseOn ?? job.table, rows)])
     try {
       assertSameAnswer(name, [JSON.parse((await start()).ends)].flat(), expected)
       peers.push(() => ({ name, time: async () => (await start()).milliseconds }))
@@ -58,7 +59,10 @@ async function againstDefaultReport(job, rows) {
 }
 
 async function againstWholeTable(job, rows) {
-  const timers = await inTurns([textTimer(defaultReport, rows), textTimer(job, rows)])
+  const timers = await inTurns([
+    textTimer({ ...defaultReport, table: job.table }, rows),
+    textTimer(job, rows),
+  ])
   return [
     'The default report',
     ...timers.map(medianTime).map(formatTime),
@@ -94,6 +98,7 @@ async function againstGroups(job, rows) {
 
 const OWN_COMPARISONS = {
   segments: againstWholeTable,
+  find: againstWholeTable,
   queries: againstGroups,
   ids: againstDefaultReport,
   replicates: againstFewerRows,

@@ -6,6 +6,7 @@ import { benchPath, python, run } from '../process.js'
 const GENERATOR = 'analyses/write_tables.py'
 const OWN_GENERATORS = {
   'features.parquet': 'analyses/write_features.py',
+  'searched.parquet': 'analyses/write_searched.py',
   'segments.parquet': 'analyses/write_segments.py',
 }
 

@@ -69,6 +69,7 @@ def write_tables(folder: Path, rows: int) -> None:
         "wide": wide,
         "classes": class_table(random, rows // 5),
         "long-ids": with_long_ids(random, narrow.head(rows // 5)),
+        "few": narrow.head(1000),
         "wide-scores": narrow.drop("label"),
         "wide-labels": narrow.drop("a")[random.permutation(rows)],
     }

@@ -1,5 +1,6 @@
-// Adds rows to the profiles of src/metrics/strata.ts. A table holds one profile after another.
+// Says where rows go in a profile, which src/metrics/strata.ts lays out. A table holds one profile after another.
 
+import type { Backend } from '../backend/backend.js'
 import type { Floats } from '../backend/points.js'
 import { binnerOf } from '../engine/bins.js'
 import { reusable } from '../engine/rows.js'
@@ -11,6 +12,9 @@ export interface Entries {
   slots: Uint8Array
   amounts?: Floats
 }
+
+/** `classes` are one for each row, or one for all. */
+type Classes = Uint8Array | number
 
 function addClasses(slots: Uint8Array, classes: Uint8Array, unlabelled: number): void {
   for (let row = 0; row < slots.length; row++)
@@ -25,37 +29,24 @@ function writeSquares(weights: Floats, into: Float64Array): Float64Array {
 const [takeSlots, takeSquareSlots] = [reusable(Uint8Array), reusable(Uint8Array)]
 const takeSquares = reusable(Float64Array)
 
-/**
- * Gives a function from rows to their entries, and with weights to those of the squares too. They last until
- * the next. The scores may be known to lie from `lowest` up to, but not with, `end`, which saves time.
- */
-export function entriesBy(strata: Strata, lowest = -Infinity, end = NaN) {
-  const width = widthOfProfile(strata)
-  const first = strata.cuts.filter((cut) => cut <= lowest).length
-  const bounds = strata.cuts.slice(first).filter((cut) => !(cut >= end))
-  const bin = binnerOf({ bounds, bins: [0, ...bounds].map((_, at) => 2 * (first + at)) })
-  return (scores: Floats, classes: Uint8Array, weights?: Floats): Entries[] => {
-    const { length } = classes
-    const slots =
-      bounds.length > 0 ? bin(scores, takeSlots(length)) : takeSlots(length).fill(2 * first)
-    addClasses(slots, classes, width - 1)
-    if (!weights) return [{ slots }]
-    const squareSlots = takeSquareSlots(length).fill(width - 3)
-    addClasses(squareSlots, classes, width - 1)
-    return [
-      { slots, amounts: weights },
-      { slots: squareSlots, amounts: writeSquares(weights, takeSquares(length)) },
+/** Gives a function from rows to their entries, and with weights to those of the squares too. They last until the next. */
+export function entriesBy(backend: Backend, strata: Strata) {
+  const [width, bounds] = [widthOfProfile(strata), strata.cuts]
+  const binners = [0, 1].map((side) =>
+    binnerOf(backend, { bounds, bins: [0, ...bounds].map((_, stratum) => 2 * stratum + side) }),
+  )
+  return (scores: Floats, classes: Classes, weights?: Floats): Entries[] => {
+    const side = typeof classes === 'number' ? classes : 0
+    const entries: Entries[] = [
+      { slots: binners[side](scores, takeSlots(scores.length)), amounts: weights },
     ]
+    if (weights)
+      entries.push({
+        slots: takeSquareSlots(scores.length).fill(width - 3 + side),
+        amounts: writeSquares(weights, takeSquares(scores.length)),
+      })
+    if (typeof classes !== 'number')
+      for (const { slots } of entries) addClasses(slots, classes, width - 1)
+    return entries
   }
-}
-
-/** Each row's place in a table, where `cells` says which profile is its own. */
-export function placesIn(
-  cells: ArrayLike<number>,
-  width: number,
-  slots: Uint8Array,
-  into: Int32Array,
-): Int32Array {
-  for (let row = 0; row < into.length; row++) into[row] = (cells[row] | 0) * width + slots[row]
-  return into
 }

@@ -42,6 +42,12 @@ export interface Standings {
   add(scores: Floats, index: number): void
 }
 
+/** Each row's bin, and how far apart two bins lie in a table. */
+export interface Binned {
+  bins: Uint8Array
+  stride: number
+}
+
 export interface StudyKernels extends PointKernels {
   /** Of a column that the backend has just partitioned or placed. */
   narrow(column: Float64Array): HeldColumn
@@ -73,5 +79,15 @@ export interface StudyKernels extends PointKernels {
   ): FitSums
   /** For each of `count` codes, the sum of its rows' values. */
   sumByCode(codes: Floats, values: Float64Array, count: number): Float64Array
+  /** Writes `bins[n]` for each value that has reached n of the ascending `bounds`. */
+  binValues(values: Floats, bounds: Float64Array, bins: Uint8Array, into: Uint8Array): void
+  /** Adds each row's weight, or 1, at its slot of the place that its two bins give. The table may take 12 MB. */
+  addToTable(
+    table: Float64Array,
+    first: Binned,
+    second: Binned,
+    slots: Uint8Array,
+    weights?: Floats,
+  ): void
   standings: Standings
 }

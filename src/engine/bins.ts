@@ -1,6 +1,8 @@
 // Sorts values into a few bins, and adds up rows by their bins.
 
+import { type Backend, MAX_ROWS } from '../backend/backend.js'
 import type { Floats } from '../backend/points.js'
+import type { Binned, StudyKernels } from '../backend/study-kernels.js'
 
 /** Plain data. A value that has reached n of the ascending `bounds` is in the bin `bins[n]`. NaN reaches none. */
 export interface Binning {
@@ -8,47 +10,52 @@ export interface Binning {
   bins: readonly number[]
 }
 
-/** A binary search with no branch, since which way it goes is a coin toss. */
-function search(values: Floats, bounds: Float64Array, bins: Uint8Array, into: Uint8Array): void {
-  const half = bounds.length >> 1
+const binValues: StudyKernels['binValues'] = (values, bounds, bins, into) => {
   for (let row = 0; row < values.length; row++) {
-    const value = values[row]
     let reached = 0
-    for (let step = half; step > 0; step >>= 1)
-      reached += step & -Number(value >= bounds[reached + step - 1])
+    while (values[row] >= bounds[reached]) reached++
     into[row] = bins[reached]
   }
 }
 
-export function binnerOf({
-  bounds,
-  bins,
-}: Binning): (values: Floats, into: Uint8Array) => Uint8Array {
-  const padded = new Float64Array(2 ** (32 - Math.clz32(bounds.length))).fill(NaN)
-  padded.set(bounds)
-  const table = Uint8Array.from(bins)
+/** There may be 255 bounds. */
+export function binnerOf(
+  { study }: Backend,
+  { bounds, bins }: Binning,
+): (values: Floats, into: Uint8Array) => Uint8Array {
+  const floats = Float64Array.from(bounds)
+  const [table, kernel] = [Uint8Array.from(bins), study?.binValues ?? binValues]
   return (values, into) => {
-    search(values, padded, table, into)
+    for (let start = 0; start < values.length; start += MAX_ROWS)
+      kernel(values.subarray(start, start + MAX_ROWS), floats, table, into.subarray(start))
     return into
   }
 }
 
-/** Adds each row's weight, or 1, to `table` at `cells[row] * stride + places[row]`. */
+/** As StudyKernels describes it. */
 export function addToTable(
+  { study }: Backend,
   table: Float64Array,
-  cells: Uint8Array,
-  stride: number,
-  places: Int32Array,
+  first: Binned,
+  second: Binned,
+  slots: Uint8Array,
   weights?: Floats,
 ): void {
-  if (weights)
-    for (let row = 0; row < places.length; row++)
-      table[cells[row] * stride + places[row]] += weights[row]
-  else for (let row = 0; row < places.length; row++) table[cells[row] * stride + places[row]]++
+  if (study) study.addToTable(table, first, second, slots, weights)
+  else
+    for (let row = 0; row < slots.length; row++)
+      table[first.bins[row] * first.stride + second.bins[row] * second.stride + slots[row]] +=
+        weights ? weights[row] : 1
 }
 
-/** The same, at `places[row]`. */
-export function addAtPlaces(table: Float64Array, places: Int32Array, weights?: Floats): void {
-  if (weights) for (let row = 0; row < places.length; row++) table[places[row]] += weights[row]
-  else for (let row = 0; row < places.length; row++) table[places[row]]++
+/** The same by one column of cells, which may be many. */
+export function addToCells(
+  table: Float64Array,
+  cells: ArrayLike<number>,
+  stride: number,
+  slots: Uint8Array,
+  weights?: Floats,
+): void {
+  for (let row = 0; row < slots.length; row++)
+    table[(cells[row] | 0) * stride + slots[row]] += weights ? weights[row] : 1
 }

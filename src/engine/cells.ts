@@ -56,7 +56,7 @@ export function addCellTallies(into: CellTallies, terms: CellTallies): CellTalli
   return into
 }
 
-function countCells(cells: Floats, side: number, into: Float64Array): void {
+function countSide(cells: Floats, side: number, into: Float64Array): void {
   for (let row = 0; row < cells.length; row++) into[2 * (cells[row] | 0) + side]++
 }
 
@@ -65,18 +65,24 @@ function sumCells({ classes }: Slice, cells: Floats, values: Floats, into: Float
     addAmount(into, 2 * (cells[row] | 0) + classes[row], values[row])
 }
 
-/** `cells` has the cell of each row. */
-export function tallyCells(
+/** Adds to `into`, which is laid out as the rows of CellTallies. The first rows are the `negatives`. */
+export function countCells(
   { study }: Backend,
-  slice: Slice,
   cells: Floats,
-  into: CellTallies,
-): void {
-  if (study) study.tallyCells(cells, slice.negatives, into.rows)
+  negatives: number,
+  into: Float64Array,
+): Float64Array {
+  if (study) study.tallyCells(cells, negatives, into)
   else {
-    countCells(cells.subarray(0, slice.negatives), 0, into.rows)
-    countCells(cells.subarray(slice.negatives), 1, into.rows)
+    countSide(cells.subarray(0, negatives), 0, into)
+    countSide(cells.subarray(negatives), 1, into)
   }
+  return into
+}
+
+/** `cells` has the cell of each row. */
+export function tallyCells(backend: Backend, slice: Slice, cells: Floats, into: CellTallies): void {
+  countCells(backend, cells, slice.negatives, into.rows)
   for (const field of AMOUNTS) {
     const [values, sums] = [slice[field], into[field]]
     if (values && sums) sumCells(slice, cells, values, sums)

@@ -6,6 +6,7 @@ import type { Stored } from './store.js'
 import { findTexts } from './texts.js'
 
 const SLICE_VALUES = 1 << 17
+const PART_ROWS = 1 << 16
 
 /** Some or all of a range's rows, with the negatives first. */
 export interface Slice extends Rows {
@@ -104,35 +105,26 @@ export function* slicesOf(disk: Disk, stored: Stored, range: number): Generator<
   }
 }
 
-const takeColumns = /* @__PURE__ */ reusable(Float64Array)
-const takeClasses = /* @__PURE__ */ reusable(Uint8Array)
+/** Rows of one class, whose columns are read as they are needed. */
+export interface Part {
+  side: number
+  rows: number
+  /** By the column's number. The next call on this thread overwrites the result. */
+  read(column: number): Float64Array
+}
 
-/**
- * Some columns of a range with no texts, for rows of one class at a time. `values` has each under its number.
- * All walks on a thread share the buffers, so a part must be used up before any pause.
- */
-export function* columnsIn(
-  disk: Disk,
-  { runs }: Stored,
-  range: number,
-  wanted: readonly number[],
-): Generator<{ classes: Uint8Array; values: Float64Array[] }> {
-  const most = Math.max(1 << 12, Math.ceil(SLICE_VALUES / wanted.length))
+const takeColumn = /* @__PURE__ */ reusable(Float64Array)
+
+/** A range of any size that has no texts, for a pass that needs only some columns and no order. */
+export function* partsOf(disk: Disk, { runs }: Stored, range: number): Generator<Part> {
   for (const side of [0, 1]) {
-    for (let start = 0, rows = sizeOf(runs, 2 * range + side); start < rows; start += most) {
-      const count = Math.min(most, rows - start)
-      const all = takeColumns(count * wanted.length)
-      const values: Float64Array[] = []
-      for (const [at, column] of wanted.entries())
-        values[column] = readSlot(
-          disk,
-          runs,
-          column,
-          2 * range + side,
-          start,
-          all.subarray(at * count, (at + 1) * count),
-        )
-      yield { classes: takeClasses(count).fill(side), values }
+    for (let start = 0, all = sizeOf(runs, 2 * range + side); start < all; start += PART_ROWS) {
+      const rows = Math.min(PART_ROWS, all - start)
+      yield {
+        side,
+        rows,
+        read: (column) => readSlot(disk, runs, column, 2 * range + side, start, takeColumn(rows)),
+      }
     }
   }
 }

@@ -46,7 +46,7 @@ export function unitsOf(profile: Profile, least: Units = [0, 0], designEffect = 
 }
 
 /**
- * The z of a sum that passes its mean by `excess`, where no term adds more than `step`. It comes from
+ * The z of a sum that passes its mean by `excess`, where it grows in steps of about `step`. It comes from
  * Bennett's bound, since with rare positives the normal curve makes chance look like evidence.
  */
 export function skewedZ(excess: number, variance: number, step: number): number {
@@ -60,7 +60,13 @@ export function skewedZ(excess: number, variance: number, step: number): number 
  * the same scores. Where few others have such scores, rows are set against others whose scores make that
  * class likelier still, which can only understate the excess. The stratum where it is likeliest is left out.
  */
-function excessOf(inside: Profile, others: Profile, side: number, units: Units) {
+function excessOf(
+  inside: Profile,
+  others: Profile,
+  side: number,
+  units: Units,
+  leastOthers = LEAST_OTHERS,
+) {
   const strata = strataIn(inside)
   let [excess, variance, direct, opposite] = [0, 0, 0, 0]
   let [own, ownRest, other, otherRest] = [0, 0, 0, 0]
@@ -72,7 +78,7 @@ function excessOf(inside: Profile, others: Profile, side: number, units: Units) 
     otherRest += others[at + 1 - side]
     const size = own + ownRest
     const otherSize = other + otherRest
-    if (otherSize < LEAST_OTHERS * size) continue
+    if (otherSize < leastOthers * size) continue
     if (size > 0) {
       const rate = (own + other) / (size + otherSize)
       const unit = (1 - rate) * units[side] + rate * units[1 - side]
@@ -102,10 +108,15 @@ export function misScoring(
   least: number,
 ): Evidence | undefined {
   for (const side of [1, 0]) {
-    const { z, excess } = excessOf(inside, others, side, units)
-    if (!(z > least)) continue
+    const { z: sureZ, excess } = excessOf(inside, others, side, units)
+    if (!(sureZ > least)) continue
     const [own, rest] = [classTotal(inside, side), classTotal(inside, 1 - side)]
     if (own * (rest + excess) < MATERIAL_ODDS * rest * (own - excess) || excess <= 0) continue
+    // Where the scores have moved far, more of the other rows give a fuller measure.
+    const z = Math.max(
+      sureZ,
+      ...[1, 2].map((ratio) => excessOf(inside, others, side, units, ratio).z),
+    )
     return side === 1
       ? { z, reasons: ['underScored'], observedPositives: own, expectedPositives: own - excess }
       : { z, reasons: ['overScored'], observedPositives: rest, expectedPositives: rest + excess }

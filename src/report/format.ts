@@ -17,7 +17,8 @@ export function metric(value: number | undefined): string {
 /** A count, a sum of weights or a cost. */
 export function amount(value: number): string {
   if (Number.isInteger(value) || !Number.isFinite(value)) return grouped(value)
-  return Math.abs(value) >= 1 ? grouped(value.toFixed(2)) : value.toPrecision(3)
+  if (Math.abs(value) >= 1000) return grouped(Math.round(value))
+  return Math.abs(value) >= 1 ? value.toFixed(2) : value.toPrecision(3)
 }
 
 /** Such as "0.49%, 1 in 205". */

@@ -1,24 +1,26 @@
 // The profiles of groups, which tell whether their scores mean what they do elsewhere.
 
-import { addAtPlaces } from '../../engine/bins.js'
+import type { Backend } from '../../backend/backend.js'
+import { addToCells } from '../../engine/bins.js'
+import { countCells } from '../../engine/cells.js'
 import type { Pass, Runner } from '../../engine/pass.js'
 import { evenSpans } from '../../engine/ranges.js'
 import { gather, indicesWhere, reusable } from '../../engine/rows.js'
-import { columnsIn } from '../../engine/slices.js'
+import { partsOf } from '../../engine/slices.js'
 import { PAUSE, type Steps } from '../../engine/work.js'
 import { ridersOf } from '../../estimate/design.js'
 import type { Frame } from '../../estimate/frame.js'
 import { classesFor } from '../../estimate/sample.js'
 import { type Profile, type Strata, widthOfProfile } from '../../metrics/strata.js'
 import type { Study } from '../analysis.js'
-import { entriesBy, placesIn } from '../profiles.js'
+import { entriesBy } from '../profiles.js'
 import { designOf } from '../sample.js'
 import type { GroupProfiles, SlicingPlan } from './table.js'
 
 /** Every span's tables are held until all are done. */
 const MAX_SPANS = 32
 
-const [takePlaces, takeCells] = [reusable(Int32Array), reusable(Int32Array)]
+const takeCells = reusable(Int32Array)
 const takeClasses = reusable(Uint8Array)
 
 interface ListedPlan {
@@ -34,27 +36,25 @@ export const profiling: Pass<ListedPlan, Float64Array[]> = {
   *run({ stored, span, plan: { strata, columns, sizes }, workspace }) {
     const width = widthOfProfile(strata)
     const tables = sizes.map((cells) => new Float64Array(cells * width))
-    const hasWeights = stored.fields.includes('weights')
+    const { backend, space } = workspace.engine
+    const [entriesOf, hasWeights] = [entriesBy(backend, strata), stored.fields.includes('weights')]
     for (let range = span.start; range < span.end; range++) {
-      const entriesOf = entriesBy(strata, stored.cuts[range - 1], stored.cuts[range])
-      const wanted = [0, ...(hasWeights ? [1] : []), ...columns]
-      for (const { classes, values } of columnsIn(
-        workspace.engine.space.disk,
-        stored,
-        range,
-        wanted,
-      )) {
-        for (const { slots, amounts } of entriesOf(
-          values[0],
-          classes,
-          hasWeights ? values[1] : undefined,
-        ))
-          for (const [at, column] of columns.entries())
-            addAtPlaces(
-              tables[at],
-              placesIn(values[column], width, slots, takePlaces(slots.length)),
-              amounts,
-            )
+      const stratum = strata.cuts.filter((cut) => cut <= stored.cuts[range - 1]).length
+      // Most ranges lie within one stratum, so that only their cells need be read.
+      const isPlain =
+        !hasWeights &&
+        (stratum === strata.cuts.length || strata.cuts[stratum] >= stored.cuts[range])
+      for (const { side, rows, read } of partsOf(space.disk, stored, range)) {
+        const weights = hasWeights ? read(1).slice() : undefined
+        const entries = isPlain ? [] : entriesOf(read(0), side, weights)
+        for (const [at, table] of tables.entries()) {
+          const cells = read(columns[at])
+          for (const { slots, amounts } of entries) addToCells(table, cells, width, slots, amounts)
+          if (!isPlain) continue
+          const counts = countCells(backend, cells, rows, new Float64Array(2 * sizes[at]))
+          for (let cell = 0; cell < sizes[at]; cell++)
+            table[cell * width + 2 * stratum + side] += counts[2 * cell]
+        }
         yield PAUSE
       }
     }
@@ -97,14 +97,19 @@ export function profilesAt(tables: Float64Array[], strata: Strata[], cell: numbe
 }
 
 /** Adds up the profiles of the large ones among some stored groups, a frame at a time. */
-export function profilerOf(count: number, rowsOf: (group: number) => number, plan: SlicingPlan) {
+export function profilerOf(
+  backend: Backend,
+  count: number,
+  rowsOf: (group: number) => number,
+  plan: SlicingPlan,
+) {
   const { strata, leastProfiled } = plan
   const large = indicesWhere(count, (group) => rowsOf(group) >= leastProfiled)
   if (large.length === 0) return undefined
   const cellOf = new Int32Array(count).fill(large.length)
   for (const [cell, group] of large.entries()) cellOf[group] = cell
   const tables = strata.map((own) => new Float64Array((large.length + 1) * widthOfProfile(own)))
-  const entriesOf = strata.map((own) => entriesBy(own))
+  const entriesOf = strata.map((own) => entriesBy(backend, own))
   return {
     add(frame: Frame): void {
       const { length } = frame.classes
@@ -118,11 +123,7 @@ export function profilerOf(count: number, rowsOf: (group: number) => number, pla
           classes,
           frame.weights,
         ))
-          addAtPlaces(
-            table,
-            placesIn(cells, widthOfProfile(strata[problem]), slots, takePlaces(length)),
-            amounts,
-          )
+          addToCells(table, cells, widthOfProfile(strata[problem]), slots, amounts)
       }
     },
     finish: (): GroupProfiles =>

@@ -237,7 +237,7 @@ export function* tableOf(
   /** Where the rows are one slice, which cannot be read again once the backend has been used. */
   const kept: Frame[] = []
   const rowsOf = (group: number) => groups.negatives[group] + groups.positives[group]
-  const profiler = profilerOf(count, rowsOf, plan)
+  const profiler = profilerOf(engine.backend, count, rowsOf, plan)
   let rows = 0
   function* counted(): Generator<Frame> {
     for (const [frame, areLabelled] of framesOf(groups, plan, zeros)) {

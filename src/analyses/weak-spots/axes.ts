@@ -8,6 +8,7 @@ import { LEAST_LEVEL_SHARE, type SearchedColumn } from '../../input/searched.js'
 import { instantOf, offsetAt } from '../../input/time-zone.js'
 import { edgeRanges, roundEdges } from '../../metrics/edges.js'
 import { ID_NAME } from '../features/column-findings.js'
+import type { BinnedColumn } from './passes.js'
 import type { Seen } from './store.js'
 
 /** Times get more, so that a day can stand out of a month. */
@@ -34,6 +35,7 @@ export interface Axis {
   binning: Binning
   bins: number
   choices: Choice[]
+  isOrdered?: boolean
   /** Whether some of its levels were too many to look at. */
   isCut?: boolean
 }
@@ -63,6 +65,7 @@ function bandsOf(name: string, edges: [value: number, text: string][]): Cut {
   return {
     binning: { bounds, bins: [MISSING_BIN, ...bounds.map((_, band) => band + 1)] },
     bins: bands + 1,
+    isOrdered: true,
     choices,
   }
 }
@@ -176,4 +179,24 @@ export function axisOf(
   }
   const isConstant = sample.every((value) => Object.is(value, sample[0]))
   return cut.choices.length > 0 && !isConstant ? { name, column, ...cut } : undefined
+}
+
+/** Puts the rows of a choice in bin 1, and all others in bin 0. `margin` takes in so many bands more on either side. */
+export function marking(
+  { column, binning: { bounds, bins }, isOrdered }: Axis,
+  { start, end }: Choice,
+  margin = 0,
+): BinnedColumn {
+  const reach = isOrdered && start !== MISSING_BIN ? margin : 0
+  const marks = bins.map(
+    (bin) => +(bin === MISSING_BIN ? start === bin : bin >= start - reach && bin < end + reach),
+  )
+  const changes = [...bounds.keys()].filter((at) => marks[at] !== marks[at + 1])
+  return {
+    column,
+    binning: {
+      bounds: changes.map((at) => bounds[at]),
+      bins: [marks[0], ...changes.map((at) => marks[at + 1])],
+    },
+  }
 }

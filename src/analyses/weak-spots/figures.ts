@@ -40,7 +40,7 @@ export function* withFigures(
         stored: stores[SEARCHED],
         plan: {
           problem: problemColumnsOf(table.setup, problem, classNames),
-          extras: { costFp, costFn, units },
+          extras: { costFp: costFp[0], costFn: costFn[0], units: units[0] },
           regions: spots.map(({ region }) => region),
           setup,
         },

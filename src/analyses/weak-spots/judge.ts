@@ -23,21 +23,40 @@ import {
 
 /** Scores that make this many strata are continuous, so that a large tie among them is no accident. */
 const MANY_STRATA = 24
+/** A row's placement is taken to be at least this skewed, as it is for normal scores with an AUC of 0.8. */
+const LEAST_STEP = 0.25
 
-/** ROC AUC, with each stratum taken as a tie, and the variance of each class's placements. */
-function rankingOf(profile: Profile): { rocAuc: number; spreads: [number, number] } {
+/** With each stratum taken as a tie. */
+function rocAucOf(profile: Profile): number {
+  let [pairs, negative, positive] = [0, 0, 0]
+  for (let at = 0; at < 2 * strataIn(profile); at += 2) {
+    pairs += profile[at + 1] * (negative + profile[at] / 2)
+    negative += profile[at]
+    positive += profile[at + 1]
+  }
+  return pairs / negative / positive
+}
+
+/** The second and third cumulants of ROC AUC, where each class has `sizes` rows that are drawn from this profile. */
+function cumulantsOf(profile: Profile, rocAuc: number, sizes: number[]): [number, number] {
   const [negative, positive] = [classTotal(profile, 0), classTotal(profile, 1)]
-  let [rocAuc, ofNegatives, ofPositives, below, above] = [0, 0, 0, 0, 1]
+  let [second, third, below, above] = [0, 0, 0, 1]
   for (let at = 0; at < 2 * strataIn(profile); at += 2) {
     const fp = profile[at] / negative
     const tp = profile[at + 1] / positive
-    rocAuc += tp * (below + fp / 2)
-    ofPositives += tp * (below + fp / 2) ** 2
-    ofNegatives += fp * (above - tp / 2) ** 2
+    // How far one row of each class would pull the AUC down.
+    const ofNegative = (rocAuc - above + tp / 2) / sizes[0]
+    const ofPositive = (rocAuc - below - fp / 2) / sizes[1]
+    const squares = [
+      sizes[0] * fp * ofNegative * ofNegative,
+      sizes[1] * tp * ofPositive * ofPositive,
+    ]
+    second += squares[0] + squares[1]
+    third += squares[0] * ofNegative + squares[1] * ofPositive
     below += fp
     above -= tp
   }
-  return { rocAuc, spreads: [ofNegatives - rocAuc ** 2, ofPositives - rocAuc ** 2] }
+  return [second, third]
 }
 
 export class Judge {
@@ -53,7 +72,7 @@ export class Judge {
     private readonly designEffect: number,
     looks: number,
   ) {
-    this.rocAuc = rankingOf(rest).rocAuc
+    this.rocAuc = rocAucOf(rest)
     this.expected = new Float64Array(rest.length)
     this.least = { ranking: leastZ('ranking', looks), scoring: leastZ('underScored', looks) }
   }
@@ -61,7 +80,7 @@ export class Judge {
   evidenceOn(inside: Profile, others: Profile): Evidence | undefined {
     const units = unitsOf(inside, this.wholeUnits, this.designEffect)
     const ranking = this.rankingOn(inside, others, units)
-    const isWorse = ranking && ranking.gap >= MATERIAL_GAP && ranking.z > this.least.ranking
+    const isWorse = ranking && ranking.gap >= MATERIAL_GAP && ranking.sureZ > this.least.ranking
     return joinEvidence(
       isWorse
         ? { reasons: ['ranking'], othersRocAuc: ranking.othersRocAuc, z: ranking.z }
@@ -70,15 +89,30 @@ export class Judge {
     )
   }
 
-  /** What is left of the evidence once the number of candidates is paid for. A pair must gain on a single condition. */
-  meritOf({ z }: Evidence): number {
+  /** The evidence that is left once the number of candidates is paid for. */
+  strengthOf({ z }: Evidence): number {
     return z ** 2 - this.least.ranking ** 2
+  }
+
+  /** About z times the size of the effect. Strength alone would put a slight fault in many rows above a collapse in fewer. */
+  severityOf(evidence: Evidence, inside: Profile): number {
+    const [negative, positive] = [classTotal(inside, 0), classTotal(inside, 1)]
+    const expected = evidence.expectedPositives ?? positive
+    const units = unitsOf(inside, this.wholeUnits, this.designEffect)
+    const rarer = Math.min(
+      Math.max(negative, negative + positive - expected) / units[0],
+      Math.max(positive, expected) / units[1],
+    )
+    return this.strengthOf(evidence) / Math.sqrt(rarer)
   }
 
   /** How unlike the others these rows are, whether or not that is enough to matter. */
   promiseOf(inside: Profile, others: Profile): number {
     const units = unitsOf(inside, this.wholeUnits, this.designEffect)
-    return Math.max(scoringZ(inside, others, units), this.rankingOn(inside, others, units)?.z ?? 0)
+    return Math.max(
+      scoringZ(inside, others, units),
+      this.rankingOn(inside, others, units)?.sureZ ?? 0,
+    )
   }
 
   /**
@@ -91,28 +125,24 @@ export class Judge {
       classTotal(inside, 1) / units[1],
     ]
     if (Math.min(negatives, positives) < FEW_TO_JUDGE) return undefined
-    const { rocAuc } = rankingOf(inside)
+    const rocAuc = rocAucOf(inside)
     if (rocAuc >= this.rocAuc) return undefined
-    const [other, expected] = [rankingOf(others), rankingOf(this.expectedOf(inside))]
-    const yardstick = this.isFallback(inside)
-      ? other.rocAuc
-      : Math.min(other.rocAuc, expected.rocAuc)
+    const expected = this.expectedOf(inside)
+    const [othersRocAuc, ofScores] = [rocAucOf(others), rocAucOf(expected)]
+    const yardstick = this.isFallback(inside) ? othersRocAuc : Math.min(othersRocAuc, ofScores)
+    const [second, third] = cumulantsOf(expected, ofScores, [negatives, positives])
     const variance =
-      Math.max(
-        hanleyMcNeilVariance(yardstick, positives, negatives),
-        expected.spreads[0] / negatives + expected.spreads[1] / positives,
-      ) +
+      Math.max(second, hanleyMcNeilVariance(yardstick, positives, negatives)) +
       hanleyMcNeilVariance(
         yardstick,
         classTotal(others, 1) / units[1],
         classTotal(others, 0) / units[0],
       )
-    const gap = yardstick - rocAuc
-    return {
-      gap,
-      othersRocAuc: other.rocAuc,
-      z: skewedZ(gap, variance, yardstick / Math.min(negatives, positives)),
-    }
+    const step = Math.max(third / second || 0, LEAST_STEP / Math.min(negatives, positives))
+    const [z, sureZ] = [othersRocAuc, yardstick].map((against) =>
+      skewedZ(against - rocAuc, variance, step),
+    )
+    return { gap: yardstick - rocAuc, othersRocAuc, z, sureZ }
   }
 
   private expectedOf(inside: Profile): Profile {

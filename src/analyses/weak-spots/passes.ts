@@ -1,57 +1,66 @@
 // The passes over the searched rows: a sample to cut the columns by, counts by bin, and the rows of weak spots.
 
-import type { Floats } from '../../backend/points.js'
-import { addAtPlaces, addToTable, type Binning, binnerOf } from '../../engine/bins.js'
+import type { Backend } from '../../backend/backend.js'
+import { addToTable, type Binning, binnerOf } from '../../engine/bins.js'
 import { keysOfNumbers, mix } from '../../engine/keys.js'
 import type { Pass, Task } from '../../engine/pass.js'
-import { gather, indicesWhere, reusable } from '../../engine/rows.js'
-import { columnsIn } from '../../engine/slices.js'
+import { gather, reusable } from '../../engine/rows.js'
+import { type Part, partsOf } from '../../engine/slices.js'
 import { PAUSE, type Work } from '../../engine/work.js'
 import { type Frame, NO_LABEL, writeRowNumbers } from '../../estimate/frame.js'
 import { type Strata, widthOfProfile } from '../../metrics/strata.js'
 import type { Setup } from '../analysis.js'
 import { rowMaker, rowStore } from '../groups/stored.js'
-import { entriesBy, placesIn } from '../profiles.js'
-import { classesIn, numbersOf, type ProblemColumns } from './store.js'
+import { entriesBy } from '../profiles.js'
+import { classesIn, type ProblemColumns } from './store.js'
 
-/** One column, as the passes need it. */
-export interface Binned {
+export interface BinnedColumn {
   column: number
   binning: Binning
-  bins: number
 }
 
-/** The rows that lie, in each of these columns, in the bins from `start` up to `end`. */
-export type Region = (Binned & { start: number; end: number })[]
+/** The rows that are in bin 1 of each of these columns. All others are in bin 0. */
+export type Region = BinnedColumn[]
 
 function* eachPart(
   { stored, span, workspace }: Task<unknown, undefined>,
-  columns: number[],
-  use: (values: Floats[], classes: Uint8Array) => void,
+  use: (part: Part) => void,
 ): Work {
-  const wanted = [...new Set(columns)]
   for (let range = span.start; range < span.end; range++) {
-    for (const { values, classes } of columnsIn(
-      workspace.engine.space.disk,
-      stored,
-      range,
-      wanted,
-    )) {
-      use(values, classes)
+    for (const part of partsOf(workspace.engine.space.disk, stored, range)) {
+      use(part)
       yield PAUSE
     }
   }
 }
 
-const takeNumbers = reusable(Float64Array)
-const [takeBins, takeRows] = [reusable(Uint8Array), reusable(Int32Array)]
+const [takeNumbers, takePicked] = [reusable(Float64Array), reusable(Float64Array)]
+const [takeMarks, takeRows] = [reusable(Uint8Array), reusable(Int32Array)]
 
-function sampledRows(numbers: Float64Array, share: number, into: Int32Array): Int32Array {
-  const below = share * 2 ** 32
-  let count = 0
+/** Some of a part's rows, as a part. */
+function picked(part: Part, rows: Int32Array): Part {
+  return {
+    side: part.side,
+    rows: rows.length,
+    read: (column) => gather(part.read(column), rows, takePicked(rows.length)),
+  }
+}
+
+function sampledRows(numbers: Float64Array, share: number): Int32Array {
+  const [below, rows] = [Math.min(1, share) * 2 ** 30, [] as number[]]
   for (let row = 0; row < numbers.length; row++)
-    if (mix(numbers[row] | 0) >>> 0 < below) into[count++] = row
-  return into.subarray(0, count)
+    if (mix(numbers[row] | 0) >>> 2 < below) rows.push(row)
+  return Int32Array.from(rows)
+}
+
+function rowsMarked(marks: Uint8Array): Int32Array {
+  const rows = takeRows(marks.length + 1)
+  let count = 0
+  for (let row = 0; row < marks.length; row++) {
+    rows[count] = row
+    count += marks[row]
+  }
+  return rows.slice(0, count)
 }
 
 /** Rows are drawn by their numbers, so that neither the format nor the threads change the sample. */
@@ -64,55 +73,39 @@ export const sampling: Pass<
   *run(task) {
     const { marks, columns, firstRows, share } = task.plan
     const samples = columns.map((): number[] => [])
-    yield* eachPart(task, [marks, ...columns], (values, { length }) => {
-      const numbers = writeRowNumbers(values[marks], firstRows, takeNumbers(length))
-      for (const row of sampledRows(numbers, share, takeRows(length)))
-        for (const [at, column] of columns.entries()) samples[at].push(values[column][row])
+    yield* eachPart(task, (part) => {
+      const numbers = writeRowNumbers(part.read(marks), firstRows, takeNumbers(part.rows))
+      const { read } = picked(part, sampledRows(numbers, share))
+      for (const [at, column] of columns.entries())
+        for (const value of read(column)) samples[at].push(value)
     })
     return samples
   },
 }
 
-function markOutside(bins: Uint8Array, start: number, end: number, isOutside: Uint8Array): void {
-  for (let row = 0; row < bins.length; row++)
-    isOutside[row] |= +((bins[row] - start) >>> 0 >= end - start)
-}
-
-function unmarked(marks: Uint8Array, into: Int32Array): Int32Array {
-  let count = 0
-  for (let row = 0; row < marks.length; row++) {
-    into[count] = row
-    count += 1 - marks[row]
+/** Each column is looked at only in the rows that the one before has kept. */
+function rowsIn(backend: Backend, region: Region, part: Part): Int32Array {
+  let rows: Int32Array | undefined
+  for (const { column, binning } of region) {
+    const values = (rows ? picked(part, rows) : part).read(column)
+    const kept = rowsMarked(binnerOf(backend, binning)(values, takeMarks(values.length)))
+    rows = rows ? gather(rows, kept, kept) : kept
   }
-  return into.subarray(0, count)
+  return rows as Int32Array
 }
 
-/** Gives a function that marks with 1 the rows outside a region. The marks last until its next call. */
-function outsideOf(region: Region): (values: Floats[], rows: number) => Uint8Array {
-  const [binners, take] = [region.map(({ binning }) => binnerOf(binning)), reusable(Uint8Array)]
-  return (values, rows) => {
-    const isOutside = take(rows).fill(0)
-    for (const [at, { column, start, end }] of region.entries())
-      markOutside(binners[at](values[column], takeBins(rows)), start, end, isOutside)
-    return isOutside
-  }
-}
-
-function picked(
-  values: Floats[],
-  classes: Uint8Array,
-  rows: Int32Array | Uint32Array,
-): [Floats[], Uint8Array] {
-  return [
-    values.map((column) => gather(column, rows, new Float64Array(rows.length))),
-    gather(classes, rows, new Uint8Array(rows.length)),
-  ]
+function rowsOnlyIn(backend: Backend, [region, ...others]: Region[], part: Part): Int32Array {
+  const rows = rowsIn(backend, region, part)
+  const isTaken = new Uint8Array(rows.length)
+  for (const other of others)
+    for (const row of rowsIn(backend, other, picked(part, rows))) isTaken[row] = 1
+  return others.length > 0 ? rows.filter((_, at) => !isTaken[at]) : rows
 }
 
 export interface CountingPlan {
   problem: ProblemColumns
   strata: Strata
-  axes: Binned[]
+  axes: (BinnedColumn & { bins: number })[]
   /** Places among `axes`. */
   pairs: [number, number][]
   /** Where only some rows count: those in the first region, and in none of the others. */
@@ -128,65 +121,72 @@ export function tableSizes({ strata, axes, pairs }: CountingPlan): number[] {
   return cells.map((count) => count * widthOfProfile(strata))
 }
 
+/** Sums a pair's table over one of its axes. `stride` is that of the other. */
+function addMargin(pair: Float64Array, stride: number, width: number, into: Float64Array): void {
+  for (let start = 0; start < pair.length; start += width) {
+    const to = (Math.floor(start / stride) * width) % into.length
+    for (let at = 0; at < width; at++) into[to + at] += pair[start + at]
+  }
+}
+
 export const counting: Pass<CountingPlan, Float64Array[]> = {
   name: 'counts by bin',
   stage: 'searching',
   *run(task) {
-    const { problem, strata, axes, pairs, regions = [] } = task.plan
+    const { problem, strata, axes, pairs, regions } = task.plan
+    const { backend } = task.workspace.engine
     const width = widthOfProfile(strata)
     const tables = tableSizes(task.plan).map((size) => new Float64Array(size))
-    const [entriesOf, binners] = [entriesBy(strata), axes.map(({ binning }) => binnerOf(binning))]
+    const [entriesOf, binners] = [
+      entriesBy(backend, strata),
+      axes.map(({ binning }) => binnerOf(backend, binning)),
+    ]
     const takers = axes.map(() => reusable(Uint8Array))
-    const [first, ...earlier] = regions.map(outsideOf)
+    const firstPairs = axes.map((_, axis) => pairs.findIndex((pair) => pair.includes(axis)))
 
-    function count(values: Floats[], stored: Uint8Array): void {
-      const { length } = stored
+    yield* eachPart(task, (all) => {
+      const part = regions ? picked(all, rowsOnlyIn(backend, regions, all)) : all
       const bins = axes.map(({ column }, axis) =>
-        binners[axis](values[column], takers[axis](length)),
+        binners[axis](part.read(column), takers[axis](part.rows)),
       )
-      const weights = problem.weight === undefined ? undefined : values[problem.weight]
-      for (const { slots, amounts } of entriesOf(
-        values[problem.score],
-        classesIn(problem, values, stored),
-        weights,
-      )) {
-        for (const [axis, own] of bins.entries()) {
-          const places = placesIn(own, width, slots, takeRows(length))
-          addAtPlaces(tables[axis], places, amounts)
-          for (const [pair, [a, b]] of pairs.entries())
-            if (b === axis)
-              addToTable(tables[axes.length + pair], bins[a], axes[b].bins * width, places, amounts)
-        }
+      const [classes, weights] = [
+        classesIn(problem, part),
+        problem.weight === undefined ? undefined : takeNumbers(part.rows),
+      ]
+      weights?.set(part.read(problem.weight as number))
+      for (const { slots, amounts } of entriesOf(part.read(problem.score), classes, weights)) {
+        const add = (table: number, a: number, stride: number, b: number) =>
+          addToTable(
+            backend,
+            tables[table],
+            { bins: bins[a], stride },
+            { bins: bins[b], stride: width },
+            slots,
+            amounts,
+          )
+        for (const [pair, [a, b]] of pairs.entries())
+          add(axes.length + pair, a, axes[b].bins * width, b)
+        for (const axis of axes.keys()) if (firstPairs[axis] < 0) add(axis, axis, 0, axis)
       }
-    }
+    })
 
-    yield* eachPart(
-      task,
-      [...numbersOf(problem), ...axes.map(({ column }) => column)],
-      (all, classes) => {
-        if (!first) return count(all, classes)
-        const [values, stored] = picked(
-          all,
-          classes,
-          unmarked(first(all, classes.length), takeRows(classes.length)),
-        )
-        const marks = earlier.map((outside) => outside(values, stored.length))
-        count(
-          ...picked(
-            values,
-            stored,
-            indicesWhere(stored.length, (row) => marks.every((each) => each[row])),
-          ),
-        )
-      },
-    )
+    for (const [axis, pair] of firstPairs.entries()) {
+      if (pair < 0) continue
+      const [a, b] = pairs[pair]
+      addMargin(
+        tables[axes.length + pair],
+        axis === a ? axes[b].bins * width : width,
+        width,
+        tables[axis],
+      )
+    }
     return tables
   },
 }
 
 export interface PickingPlan {
   problem: ProblemColumns
-  extras: Record<'costFp' | 'costFn' | 'units', number[]>
+  extras: Record<'costFp' | 'costFn' | 'units', number | undefined>
   regions: Region[]
   /** Of a table with this problem alone. */
   setup: Setup
@@ -197,41 +197,42 @@ export const picking: Pass<PickingPlan, void> = {
   name: 'rows of weak spots',
   stage: 'searching',
   *run(task) {
-    const { problem, extras, regions, setup } = task.plan
-    const [outsides, rowsOf] = [regions.map(outsideOf), rowMaker(setup)]
-    const columns = [
-      ...numbersOf(problem),
-      ...Object.values(extras).flat(),
-      ...regions.flat().map(({ column }) => column),
-    ]
-    yield* eachPart(task, columns, (all, stored) => {
-      const own = classesIn(problem, all, stored)
-      for (const [place, outside] of outsides.entries()) {
-        const inside = unmarked(outside(all, own.length), takeRows(own.length))
-        const [values, classes] = picked(
-          all,
-          own,
-          own.includes(NO_LABEL) ? inside.filter((row) => own[row] !== NO_LABEL) : inside,
-        )
-        const [weights, costFp, costFn, units] = [
+    const {
+      plan: { problem, extras, regions, setup },
+      workspace,
+    } = task
+    const rowsOf = rowMaker(setup)
+    const { keys } = keysOfNumbers([...regions.keys()], new Float64Array(regions.length))
+    yield* eachPart(task, (all) => {
+      const own = classesIn(problem, all)
+      for (const [place, region] of regions.entries()) {
+        const inside = rowsIn(workspace.engine.backend, region, all)
+        const rows =
+          typeof own === 'number' ? inside : inside.filter((row) => own[row] !== NO_LABEL)
+        const classes = new Uint8Array(rows.length)
+        if (typeof own === 'number') classes.fill(own)
+        else gather(own, rows, classes)
+        const [scores, weights, costFp, costFn, units] = [
+          problem.score,
           problem.weight,
-          extras.costFp[0],
-          extras.costFn[0],
-          extras.units[0],
-        ].map((column) => (column === undefined ? undefined : values[column]))
+          extras.costFp,
+          extras.costFn,
+          extras.units,
+        ].map((column) =>
+          column === undefined ? undefined : picked(all, rows).read(column).slice(),
+        )
         const frame: Frame = {
           number: 0,
           classes,
-          scores: [values[problem.score]],
+          scores: [scores as Float64Array],
           weights,
           costFp,
           costFn,
           units,
         }
-        const [key] = keysOfNumbers([place], new Float64Array(1)).keys
-        task.workspace.add(rowStore(0), {
+        workspace.add(rowStore(0), {
           ...rowsOf(frame, true),
-          keys: takeNumbers(classes.length).fill(key),
+          keys: takeNumbers(rows.length).fill(keys[place]),
         })
       }
     })

@@ -1,4 +1,4 @@
-// Searches one problem's counts for weak spots. The worst is set aside and the rest are judged again,
+// Searches one problem's counts for weak spots. The strongest is set aside and the rest are judged again,
 // since one fault shows in every candidate that overlaps it.
 
 import type { Steps } from '../../engine/work.js'
@@ -11,10 +11,13 @@ import {
 } from '../../metrics/strata.js'
 import type { Evidence, Units } from '../../metrics/weakness.js'
 import type { Axis, Choice } from './axes.js'
+import { marking } from './axes.js'
 import { Judge } from './judge.js'
 import type { Region } from './passes.js'
 
 const MAX_SPOTS = 5
+/** A second condition must add this much, or it only trims what one condition says more simply. */
+const PAIR_DISCOUNT = 0.8
 /** Some of what is set aside only repeats an earlier spot, and is not reported. */
 const MAX_ROUNDS = 8
 /** The most numbers that the tables of pairs may hold: all pairs of twelve columns of numbers. */
@@ -38,6 +41,15 @@ export interface Spot {
   where: string[]
   region: Region
   evidence: Evidence
+  severity: number
+}
+
+interface Candidate {
+  strength: number
+  /** Of its grid. */
+  place: number
+  choices: [Choice, Choice]
+  inside: Profile
 }
 
 /** An axis with one bin, which makes a single condition a pair. */
@@ -179,38 +191,40 @@ export function* weakSpotsIn(search: Search): Steps<{ spots: Spot[]; hasAllPairs
     const judges = candidatesIn(axes).map(
       (looks) => new Judge(strata, rest, units, designEffect, 2 * looks * problems),
     )
-    let worst:
-      | { merit: number; place: number; choices: [Choice, Choice]; inside: Profile }
-      | undefined
+    let strongest: Candidate | undefined
     for (const [place, grid] of grids.entries()) {
-      const judge = judges[grid.axes.length - 1]
-      eachCandidate(grid, left[place], rest, (inside, others, first, second) => {
+      const [judge, discount] = grid.axes.length > 1 ? [judges[1], PAIR_DISCOUNT] : [judges[0], 1]
+      eachCandidate(grid, left[place], rest, (inside, others, ...choices) => {
         const evidence = judge.evidenceOn(inside, others)
-        const merit = evidence ? judge.meritOf(evidence) : 0
-        if (merit > (worst?.merit ?? 0))
-          worst = { merit, place, choices: [first, second], inside: inside.slice() }
+        const strength = evidence ? discount * judge.strengthOf(evidence) : 0
+        if (strength > (strongest?.strength ?? 0))
+          strongest = { strength, place, choices, inside: inside.slice() }
       })
       yield* search.pause()
     }
-    if (!worst) break
+    if (!strongest) break
 
-    const { place, choices, inside } = worst
+    const { place, choices, inside } = strongest
     const grid = grids[place]
-    const region = grid.axes.map(({ column, binning, bins }, at) => ({
-      column,
-      binning,
-      bins,
-      start: choices[at].start,
-      end: choices[at].end,
-    }))
+    // A fault seldom ends just at an edge, and its fringe is no second fault.
+    const [region, widened] = [0, 1].map((margin) =>
+      grid.axes.map((axis, at) => marking(axis, choices[at], margin)),
+    )
     // Its conditions also take in rows that were set aside, and what is said of it must hold for all of them.
     const own = grid.profilesIn(all[place])(...choices, inside.slice())
-    const evidence = judges[grid.axes.length - 1].evidenceOn(own, withoutProfile(rest, inside))
+    const judge = judges[grid.axes.length - 1]
+    const evidence = judge.evidenceOn(own, withoutProfile(rest, inside))
     if (evidence && profileTotal(inside) > profileTotal(own) / 2)
-      spots.push({ where: choices.flatMap(({ where }) => where), region, evidence })
-    const removed = yield* search.count(pairs, [region, ...aside])
+      spots.push({
+        where: choices.flatMap(({ where }) => where),
+        region,
+        evidence,
+        severity: judge.severityOf(evidence, own),
+      })
+    const removed = yield* search.count(pairs, [widened, ...aside])
     left = left.map((table, at) => withoutProfile(table, removed[at], removed[at]))
-    aside.push(region)
+    aside.push(widened)
   }
+  spots.sort((first, second) => second.severity - first.severity)
   return { spots, hasAllPairs: pairs.length === allPairs(axes).length }
 }

@@ -1,7 +1,9 @@
 // The rows that are searched, with every column that the search or a weak spot's figures need.
 
+import { MAX_ROWS } from '../../backend/backend.js'
 import type { Floats } from '../../backend/points.js'
 import { reusable } from '../../engine/rows.js'
+import type { Part } from '../../engine/slices.js'
 import type { StoreShape } from '../../engine/store.js'
 import type { Workspace } from '../../engine/workspace.js'
 import { classKeys, classPlacer, markClass } from '../../estimate/class-codes.js'
@@ -12,7 +14,7 @@ import type { Collector, Setup } from '../analysis.js'
 
 export const SEARCHED = 'searched'
 /** Rows need no order. They are dealt out to ranges in blocks, only so that tasks can share them. */
-const RANGES = 256
+const rangesOf = ({ rows }: Setup) => Math.min(256, Math.ceil(rows / MAX_ROWS) + 7)
 const BLOCK_ROWS = 1 << 16
 /** A column with more common values than this is free text. */
 const MAX_NAMES = 20_000
@@ -39,7 +41,7 @@ export function searchedShape(setup: Setup): StoreShape {
   return {
     fields: weights.length > 0 ? ['keys', 'weights'] : ['keys'],
     riders: Object.values(riders).flat().length,
-    cuts: Float64Array.from({ length: RANGES - 1 }, (_, range) => range + 1),
+    cuts: Float64Array.from({ length: rangesOf(setup) - 1 }, (_, range) => range + 1),
   }
 }
 
@@ -81,7 +83,7 @@ export function searchedCollector(setup: Setup, workspace: Workspace): Collector
     const keys = takeKeys(classes.length)
     for (let row = 0; row < keys.length; row += BLOCK_ROWS)
       keys.fill(
-        (17 * number + Math.floor((firstPlace + row) / BLOCK_ROWS)) % RANGES,
+        (257 * number + Math.floor((firstPlace + row) / BLOCK_ROWS)) % rangesOf(setup),
         row,
         row + BLOCK_ROWS,
       )
@@ -128,20 +130,16 @@ export function problemColumnsOf(
     : { ...own, label: labels[problem] }
 }
 
-export const numbersOf = ({ score, weight, label }: ProblemColumns) =>
-  [score, weight, label].filter((column) => column !== undefined)
-
 const takeClasses = reusable(Uint8Array)
 
-/** Each row's class in this problem. `stored` are the classes that the rows were stored under. */
+/** Each row's class in this problem, or the one that all have. */
 export function classesIn(
   { problem, label, classNames }: ProblemColumns,
-  values: Floats[],
-  stored: Uint8Array,
-): Uint8Array {
-  if (label === undefined) return stored
-  const into = takeClasses(stored.length)
-  if (classNames) return markClass(classPlacer(classNames)(values[label]), problem, into)
-  into.set(values[label])
+  { side, rows, read }: Part,
+): Uint8Array | number {
+  if (label === undefined) return side
+  const into = takeClasses(rows)
+  if (classNames) return markClass(classPlacer(classNames)(read(label)), problem, into)
+  into.set(read(label))
   return into
 }

@@ -9,11 +9,23 @@ import { backendOn, type SweepKernels, sumAreasOn } from './backend.js'
 import { type Constants, instantiate } from './instantiate.js'
 import { createWasmResampler } from './resampler.js'
 
-type Region = 'CELL_THRESHOLDS' | 'CELL_TP' | 'CELL_FP' | 'ABOVE' | 'GIVEN' | 'RESULT' | 'SUMS'
+type Region =
+  | 'CELL_THRESHOLDS'
+  | 'CELL_TP'
+  | 'CELL_FP'
+  | 'ABOVE'
+  | 'GIVEN'
+  | 'RESULT'
+  | 'SUMS'
+  | 'BOUNDS'
+  | 'BINS'
+  | 'DEALT'
 type Integers = 'FIRSTS' | 'LASTS' | 'MEMBERS'
 
 type Kernel =
   | 'addStandings'
+  | 'addToTable'
+  | 'binValues'
   | 'deal'
   | 'narrowToFloats'
   | 'narrowToWholes'
@@ -37,6 +49,8 @@ function studyOn(kernels: Kernels): StudyKernels {
   const { buffer } = kernels.memory
   const floats = (name: Region, length = MAX_ROWS) =>
     new Float64Array(buffer, kernels[name].value, length)
+  const bytes = (name: Region | Integers, length: number) =>
+    new Uint8Array(buffer, kernels[name].value, length)
   const [firsts, lasts, members] = (['FIRSTS', 'LASTS', 'MEMBERS'] as const).map(
     (name) => new Int32Array(buffer, kernels[name].value, MAX_ROWS),
   )
@@ -171,6 +185,25 @@ function studyOn(kernels: Kernels): StudyKernels {
       given.set(codes)
       kernels.sumByCode(addressOf(values, result), codes.length, count)
       return counts.subarray(0, count)
+    },
+
+    binValues(values, bounds, bins, into) {
+      given.set(values)
+      floats('BOUNDS', bounds.length).set(bounds)
+      bytes('BINS', bins.length).set(bins)
+      kernels.binValues(values.length, bounds.length)
+      into.set(bytes('RESULT', values.length))
+    },
+
+    addToTable(table, first, second, slots, weights) {
+      const own = floats('CELL_THRESHOLDS', table.length)
+      own.set(table)
+      bytes('MEMBERS', slots.length).set(first.bins)
+      bytes('DEALT', slots.length).set(second.bins)
+      bytes('RESULT', slots.length).set(slots)
+      if (weights) given.set(weights)
+      kernels.addToTable(slots.length, first.stride, second.stride, +!!weights)
+      table.set(own)
     },
 
     standings: {

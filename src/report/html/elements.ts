@@ -59,12 +59,26 @@ function histogramOf(make: Maker, { counts, ends }: Histogram): HTMLElement {
 /** Too long for one line, or with a word that is too long for a phone's column. */
 const isLong = (text: string) => text.length > 28 || /\S{15}/.test(text)
 
-export function tableOf(make: Maker, section: Section): HTMLElement {
-  const { head, rows, hasRemarks, marked, histograms } = section
+/** Evaluates the rows that meet some conditions. */
+export type Filtering = (where: string[]) => void
+
+export function tableOf(make: Maker, section: Section, filter?: Filtering): HTMLElement {
+  const { head, rows, hasRemarks, marked, histograms, filters } = section
   const kind = (column: number): Record<string, string> =>
     hasRemarks && column === head.length - 1 ? { class: 'remark' } : {}
   const heading = (scope: string, text: string) =>
     make('th', { scope, ...(isLong(text) && { class: 'long' }) }, text)
+  function nameOf(text: string, row: number): HTMLElement {
+    const cell = heading('row', text)
+    if (!filter || !filters) return cell
+    const button = make(
+      'button',
+      { type: 'button', class: 'link', title: 'Evaluate just these rows' },
+      text,
+    )
+    cell.replaceChildren(Object.assign(button, { onclick: () => filter(filters[row]) }))
+    return cell
+  }
   // On a narrow screen an interval may wrap, but not between "to" and its upper end.
   const line = (cells: string[], row: number) =>
     make(
@@ -72,7 +86,7 @@ export function tableOf(make: Maker, section: Section): HTMLElement {
       marked?.includes(row) ? { class: 'marked' } : {},
       cells.map((cell, column) =>
         column === 0
-          ? heading('row', cell)
+          ? nameOf(cell, row)
           : column === 1 && histograms
             ? histogramOf(make, histograms[row])
             : make(
@@ -99,14 +113,14 @@ export function tableOf(make: Maker, section: Section): HTMLElement {
   )
 }
 
-export function sectionCards(make: Maker, sections: Section[]): HTMLElement[] {
+export function sectionCards(make: Maker, sections: Section[], filter?: Filtering): HTMLElement[] {
   return sections
     .filter(({ rows, notes }) => rows.length > 0 || notes?.length)
     .map((section) =>
       make(
         'section',
         { class: 'card' },
-        section.rows.length > 0 && tableOf(make, section),
+        section.rows.length > 0 && tableOf(make, section, filter),
         section.notes?.map((note) => make('p', { class: 'note' }, note)),
       ),
     )

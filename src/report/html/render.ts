@@ -8,11 +8,11 @@ import { featuresOf, otherWarnings } from '../sections/feature-findings.js'
 import { sectionsOf } from '../sections/index.js'
 import { warningsOnce } from '../sections/warnings.js'
 import { factsText, lacksLabels } from '../sections/wording.js'
+import { summaryOf } from '../summary/index.js'
 import { figureCard, headlineOf, makerOf, sectionCards, warningList } from './elements.js'
 import { dataRow, featureParts } from './features.js'
 import { bytesOf, cutSection, fitted } from './fit.js'
 import style from './style.css'
-import { summaryOf } from './summary.js'
 
 const MAX_PAGE_BYTES = 990_000
 /** For the warnings, and again for the headline figures. The tables get what the plots leave. */

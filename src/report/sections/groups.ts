@@ -18,6 +18,7 @@ import {
 } from './section.js'
 import { groupName, labelledShare, type ShownSlicing, slicesOf, worseFirst } from './slicings.js'
 import { bestFirst, hasManyModels } from './standings.js'
+import { REASON_NAMES } from './weak-spots.js'
 import { intervalText, lacksLabels } from './wording.js'
 
 /** The indices of the models that get tables of their own. */
@@ -95,8 +96,13 @@ function groupSection(
   const kept = shownOf(slice, [model])
   const standings = kept.map(({ models }) => models[model].standing)
   const nameOf = (group: GroupReport) => {
-    const { standing } = group.models[model]
-    return groupName(group) + (standing ? ` (${standing})` : '')
+    const { standing, reasons } = group.models[model]
+    return (
+      groupName(group) +
+      (standing
+        ? ` (${reasons?.map((reason) => REASON_NAMES[reason]).join(', ') ?? standing})`
+        : '')
+    )
   }
   const { head, rows } = rowEach(
     `${score} by ${slice.by}`,
@@ -116,7 +122,7 @@ function groupSection(
     .rocAucInterval
   const notes = present(
     standings.includes('worse') &&
-      `worse: ROC AUC is clearly below that inside the other groups, allowing for a look at ${counted(count, 'group')}.`,
+      `A fault is named only where it is clear, allowing for a look at ${counted(count, 'group')}.`,
     standings.includes('few') && 'few: too few rows, positives or negatives to judge.',
     ...intervalText(interval, findings.assumptions),
     cutNote({ ...slice, count }, kept, standings.includes('worse')),

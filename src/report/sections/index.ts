@@ -24,6 +24,7 @@ import {
 import type { Section } from './section.js'
 import { hasManyModels } from './standings.js'
 import { asModels, taskGroupSections, taskSections } from './tasks.js'
+import { mistakeSections, weakSpotSections } from './weak-spots.js'
 import { lacksLabels } from './wording.js'
 
 /** `main` comes before the plots, and `further` after them. */
@@ -47,6 +48,8 @@ export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
 }
 
 const OF_EACH_MODEL = [
+  weakSpotSections,
+  mistakeSections,
   querySections,
   driftSections,
   coverageSections,

@@ -15,6 +15,8 @@ export interface Section {
   spare?: string[]
   /** Indices of the rows to draw the eye to. */
   marked?: number[]
+  /** For each row, the conditions that keep just its rows of the table. */
+  filters?: string[][]
   /** One for each row. A page draws it in place of the second cell, which has it as text. */
   histograms?: Histogram[]
 }

@@ -1,7 +1,7 @@
 // A report's groups, sorted into their slicings, for tables, plots and prose alike.
 
 import { isOrdered } from '../../analyses/groups/slicing.js'
-import type { GroupReport } from '../../analyses/report.js'
+import type { GroupModel, GroupReport } from '../../analyses/report.js'
 import { periodsIn } from '../../input/periods.js'
 import type { Assumptions } from '../report.js'
 
@@ -52,15 +52,24 @@ export function labelledShare({ rows, unlabelled }: GroupReport): number | undef
   return unlabelled === undefined ? undefined : rows / (rows + unlabelled)
 }
 
-/** The groups that are clearly worse for any of `models`, lowest first, and then the rest as they were. */
+/** Lower is worse: those that rank badly by their ROC AUC, and then the others by how many positives they are off. */
+function meritOf({
+  standing,
+  reasons,
+  rocAuc,
+  observedPositives = 0,
+  expectedPositives = 0,
+}: GroupModel): number {
+  if (standing !== 'worse') return 3
+  return reasons?.includes('ranking') === false
+    ? 1 + 1 / (1 + Math.abs(observedPositives - expectedPositives))
+    : rocAuc
+}
+
+/** The groups that are clearly worse for any of `models`, the worst first, and then the rest as they were. */
 export function worseFirst(groups: GroupReport[], models: number[]): GroupReport[] {
   const lowest = (group: GroupReport) =>
-    Math.min(
-      2,
-      ...models.flatMap((model) =>
-        group.models[model].standing === 'worse' ? group.models[model].rocAuc : [],
-      ),
-    )
+    Math.min(3, ...models.map((model) => meritOf(group.models[model])))
   return [...groups].sort((left, right) => lowest(left) - lowest(right))
 }
 

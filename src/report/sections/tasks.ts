@@ -190,7 +190,7 @@ export function taskGroupSections(findings: TaskFindings): Section[] {
     const notes = present(
       ...marked.map(
         (row) =>
-          `${table.rows[row][0]} ranks clearly worse than the other groups for ${listed(worseIn(kept[row]))}.`,
+          `${table.rows[row][0]} is clearly worse than the other groups for ${listed(worseIn(kept[row]))}.`,
       ),
       count > kept.length &&
         `These are ${kept.length} of ${grouped(count)} groups. The JSON report has them all.`,

@@ -1,16 +1,17 @@
 // The findings in words and tables, from the parts of the HTML report.
 
+import type { Filtering } from '../../report/html/elements.js'
 import { headlineOf, sectionCards, warningList } from '../../report/html/elements.js'
 import { dataRow, featureParts } from '../../report/html/features.js'
-import { summaryOf } from '../../report/html/summary.js'
 import { type AnyFindings, hasNoScores } from '../../report/report.js'
 import { featuresOf, otherWarnings } from '../../report/sections/feature-findings.js'
 import { sectionsOf } from '../../report/sections/index.js'
 import { warningsOnce } from '../../report/sections/warnings.js'
+import { summaryOf } from '../../report/summary/index.js'
 import { byId, kit, make } from './dom.js'
 import { svgButton } from './downloads.js'
 
-export function showFindings(findings: AnyFindings): void {
+export function showFindings(findings: AnyFindings, filter: Filtering): void {
   const { main, further } = sectionsOf(findings)
   const featureReport = featuresOf(findings)
   const answers = summaryOf(findings).map(([question, answer]) =>
@@ -29,7 +30,7 @@ export function showFindings(findings: AnyFindings): void {
   byId('summary').replaceChildren(answers.length > 0 ? card(...answers) : '')
   byId('data-summary').replaceChildren(data ?? '')
   byId('warnings').replaceChildren(warnings ?? '')
-  byId('tables').replaceChildren(...sectionCards(make, [...main, ...further]))
+  byId('tables').replaceChildren(...sectionCards(make, [...main, ...further], filter))
 }
 
 /** No threshold or cost bears on these, so they are drawn once. */

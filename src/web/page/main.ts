@@ -2,6 +2,7 @@
 
 import example from '../../../examples/breast-cancer.csv'
 import type { RocsweepError } from '../../errors.js'
+import { COUNTED } from '../../gates/path.js'
 import { useSpelling } from '../../option-names.js'
 import { onFilesChosen } from './choose-files.js'
 import { setUpCommand } from './command.js'
@@ -15,7 +16,7 @@ import { setUpRace } from './race.js'
 import { showResults } from './results.js'
 import { askForRoles, withLikelyRoles } from './roles.js'
 import { hasInvalidEntry, setUpForm, showForm } from './setup.js'
-import { currentState, isSame, listen, type State, update } from './state.js'
+import { currentState, defined, isSame, listen, type State, textsOf, update } from './state.js'
 import { show, showError, showProgress, showWorking } from './views.js'
 
 /** Only one table is held at a time. Earlier results are evaluated again from their state. */
@@ -61,8 +62,11 @@ async function evaluate(): Promise<void> {
     showWorking(state.files.main ?? [])
     engine = new Engine(showProgress)
     const findings = await engine.evaluate(job)
-    showResults(findings, engine, (performance.now() - start) / 1000, (error) => {
-      if (!byId('results').hidden) showError(error)
+    showResults(findings, engine, (performance.now() - start) / 1000, {
+      filter,
+      failed(error) {
+        if (!byId('results').hidden) showError(error)
+      },
     })
     openResults()
   } catch (thrown) {
@@ -74,6 +78,19 @@ async function evaluate(): Promise<void> {
     update(withoutIntervals(state))
     return evaluate()
   }
+}
+
+/** A weak spot's own results are a new step, so that Back returns to these. */
+function filter(where: string[]): void {
+  const state = currentState()
+  const gate = textsOf(state.entries.gate).filter((text) => !text.includes(COUNTED))
+  const entries = defined({
+    ...state.entries,
+    where,
+    find: undefined,
+    gate: gate.length > 0 ? gate : undefined,
+  })
+  goTo('results', { ...state, entries })
 }
 
 /** Draws the current step of the history. */

@@ -1,6 +1,7 @@
 // The results view: it draws the tuner, the plots and the tables whenever their session changes.
 
 import { BACKEND_NAMES } from '../../report/format.js'
+import type { Filtering } from '../../report/html/elements.js'
 import { type AnyFindings, isBinary } from '../../report/report.js'
 import { factsText, lacksLabels } from '../../report/sections/wording.js'
 import { byId, setText } from './dom.js'
@@ -41,7 +42,7 @@ export function showResults(
   findings: AnyFindings,
   engine: Engine,
   seconds: number,
-  failed: (error: Error) => void,
+  { failed, filter }: { failed(error: Error): void; filter: Filtering },
 ): void {
   latest?.end()
   const { title } = findings.report
@@ -74,7 +75,7 @@ export function showResults(
     if (drawn !== session.findings && !byId('results').hasAttribute('data-dragging')) {
       drawn = session.findings
       const focused = document.activeElement?.closest('#plots [aria-label]')?.ariaLabel
-      showFindings(drawn)
+      showFindings(drawn, filter)
       plots.show(drawn)
       for (const button of byId('plots').querySelectorAll('button'))
         if (button.ariaLabel === focused) button.focus()

@@ -29,11 +29,18 @@ const columns = among(() => choicesOf('main').filter(({ length }) => length === 
 const models = among(() => tickedScores().map(({ name }) => ({ name, text: name })))
 export const classes = among(() => plain(labelValues()))
 
+const columnsOrAll = lastOfList((typed) => [
+  ...among(() => plain(['all']))(typed),
+  ...columns(typed),
+])
+
 const SUGGESTIONS: Partial<Record<Name, Suggest>> = {
   label: among(() => choicesOf(labelsRole())),
   positive: classes,
   classes: lastOfList(classes),
-  features: lastOfList((typed) => [...among(() => plain(['all']))(typed), ...columns(typed)]),
+  features: columnsOrAll,
+  find: columnsOrAll,
+  show: lastOfList(columns),
   multilabel: lastOfList(columns),
   lowerIsPositive: models,
   against: models,

@@ -8,7 +8,7 @@ import { amount, confidence, metric } from '../format.js'
 import type { Findings } from '../report.js'
 import { bestFirst, isRankedByCost, leadsOf } from '../sections/standings.js'
 import { areSetAlike, originOf } from '../sections/thresholds.js'
-import { sentences } from './monitoring.js'
+import { sentences } from './prose.js'
 
 const MAX_LEADS_TOLD = 3
 const AT_THRESHOLDS = {

@@ -1,4 +1,4 @@
-// What the summary says of a model in production: weak groups, drift, late labels and gates.
+// What the summary says of a model in production: drift, late labels and gates.
 
 import type { GroupReport } from '../../analyses/report.js'
 import { gateName } from '../../gates/gate.js'
@@ -6,53 +6,13 @@ import { type Stability, shiftOf } from '../../metrics/psi.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { fileName, metric } from '../format.js'
 import type { Findings } from '../report.js'
-import { present } from '../sections/section.js'
-import { groupName, labelledShare, periodsOf, slicesOf, worseFirst } from '../sections/slicings.js'
+import { labelledShare, periodsOf, slicesOf } from '../sections/slicings.js'
 import { PSI_SCALE } from '../sections/wording.js'
+import { sentences, some } from './prose.js'
 
 const MAX_TOLD = 3
 /** A period is named when its share labelled is below this much of the best period's. */
 const LATE_LABELS = 0.8
-
-export const sentences = (...parts: (string | false | undefined)[]) => present(...parts).join(' ')
-
-function some(texts: string[], separator = ', '): string {
-  const more = texts.length > MAX_TOLD ? ` and ${texts.length - MAX_TOLD} more` : ''
-  return texts.slice(0, MAX_TOLD).join(separator) + more
-}
-
-export function weakGroupsText(findings: Findings): string {
-  const { models } = findings.report
-  const slices = slicesOf(findings)
-  if (slices.length === 0) return ''
-  const weak = slices.flatMap(({ by, groups }) =>
-    worseFirst(groups, [...models.keys()]).flatMap((group) => {
-      const figures = group.models.flatMap(({ standing, rocAuc, othersRocAuc }, model) =>
-        standing === 'worse'
-          ? `${metric(rocAuc)} for ${quoted(models[model].score)} (${metric(othersRocAuc)} in the others)`
-          : [],
-      )
-      return figures.length > 0
-        ? `In ${quoted(groupName(group))} (${by}), ROC AUC is clearly worse than in the other groups: ${some(figures)}.`
-        : []
-    }),
-  )
-  const isTested =
-    findings.report.weight === undefined && findings.assumptions.cluster === undefined
-  const hasFew = slices.some(({ groups }) =>
-    groups.some((group) => group.models[0].standing === 'few'),
-  )
-  return sentences(
-    ...weak.slice(0, MAX_TOLD),
-    weak.length > MAX_TOLD && 'Other groups are worse too: see the tables.',
-    weak.length > 0
-      ? 'That allows for how many groups were looked at.'
-      : isTested
-        ? 'No group was shown to rank worse than the others.'
-        : 'With weights or clusters, groups are not tested for ranking worse.',
-    hasFew && 'Some groups have too few positives or negatives to judge.',
-  )
-}
 
 interface Course {
   score: string

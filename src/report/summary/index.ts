@@ -6,6 +6,7 @@ import { DEFAULT_LEVEL } from '../../options/types.js'
 import { counted, listed, percent, quoted } from '../../text.js'
 import { amount, confidence, metric } from '../format.js'
 import { PAGE_NAME_WIDTH, withShortNames } from '../names.js'
+import type { TaskFindings } from '../report.js'
 import {
   type AnyFindings,
   type Findings,
@@ -15,11 +16,14 @@ import {
   type MulticlassFindings,
 } from '../report.js'
 import { bestFirst } from '../sections/standings.js'
+import { asModels } from '../sections/tasks.js'
 import { areSetAlike, originOf, originText, shownThreshold } from '../sections/thresholds.js'
 import { costsText, lacksLabels } from '../sections/wording.js'
-import { driftText, gatesText, labelsText, sentences, weakGroupsText } from './monitoring.js'
+import { driftText, gatesText, labelsText } from './monitoring.js'
+import { sentences } from './prose.js'
 import { fitText } from './training.js'
 import { expectedLossText, leadText, whichModel } from './verdict.js'
+import { weaknessText } from './weakness.js'
 
 type Summary = [question: string, answer: string][]
 
@@ -181,6 +185,20 @@ function multiclassSummary({ report: { multiclass, rows } }: MulticlassFindings)
   ]
 }
 
+/** What is said of classes or labels as it is of models. */
+function taskSummary(task: TaskFindings): Summary {
+  const findings = asModels(task)
+  const all: Summary = [
+    [
+      'Where it fails',
+      findings.report.models[0].rocAuc === undefined ? '' : weaknessText(findings),
+    ],
+    ['Drift', driftText(findings)],
+    ['Gates', gatesText(findings)],
+  ]
+  return all.filter(([, answer]) => answer)
+}
+
 function binarySummary(findings: Findings): Summary {
   const always: Summary = [
     ['Drift', driftText(findings)],
@@ -192,7 +210,7 @@ function binarySummary(findings: Findings): Summary {
     ['Which model', whichModel(findings, leader)],
     ['By expected loss', expectedLossText(findings)],
     ['How it fits', fitText(findings, leader)],
-    ['Where it fails', weakGroupsText(findings)],
+    ['Where it fails', weaknessText(findings)],
     ...always,
     ['Missing labels', labelsText(findings)],
     ['Which threshold', whichThreshold(findings)],
@@ -204,10 +222,13 @@ function binarySummary(findings: Findings): Summary {
 
 export function summaryOf(findings: AnyFindings): Summary {
   if (hasNoScores(findings)) return []
-  if (isMulticlass(findings)) return multiclassSummary(findings)
+  if (isMulticlass(findings)) return [...multiclassSummary(findings), ...taskSummary(findings)]
   if (isMultilabel(findings)) {
     const { macro } = findings.report.multilabel
-    return [['How well it ranks', `The labels' mean ROC AUC is ${metric(macro.rocAuc)}.`]]
+    return [
+      ['How well it ranks', `The labels' mean ROC AUC is ${metric(macro.rocAuc)}.`],
+      ...taskSummary(findings),
+    ]
   }
   return binarySummary(withShortNames(findings, PAGE_NAME_WIDTH)).filter(([, answer]) => answer)
 }

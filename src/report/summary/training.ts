@@ -3,7 +3,7 @@
 import type { ModelReport } from '../../analyses/report.js'
 import { listed, quoted } from '../../text.js'
 import type { Findings } from '../report.js'
-import { sentences } from './monitoring.js'
+import { sentences } from './prose.js'
 
 /** The leading model's verdict with its grounds, and the names of the others that have a fault. */
 export function fitText({ report }: Findings, leader: ModelReport): string {
