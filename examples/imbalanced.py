@@ -178,13 +178,13 @@ def rank(scores: pd.DataFrame) -> str:
 
 
 def compare(scores: pd.DataFrame, best: str) -> pd.DataFrame:
-    """Each model's AP less the best's, by a paired bootstrap of the same rows."""
+    """Each model's AP minus the best's, by a paired bootstrap of the same rows."""
     report = rocsweep.evaluate(
         scores, label=LABEL, score=list(MODELS), against=best, ci="bootstrap", replicates=5000
     )
     gaps = {pair["a"]: pair["others"]["averagePrecision"] for pair in report["comparisons"]}
     return pd.DataFrame(
-        {"AP less best": gap["difference"], "p": gap["p"]} for gap in gaps.values()
+        {"AP minus best": gap["difference"], "p": gap["p"]} for gap in gaps.values()
     ).set_axis(list(gaps))
 
 
@@ -203,14 +203,19 @@ def calibration(scores: pd.DataFrame, **options: Any) -> pd.DataFrame:
 
 
 def correct(scores: pd.DataFrame, prevalence: dict[str, float]) -> None:
-    """A model that learnt from resampled rows expects too much fraud. This shifts its odds back."""
-    before = calibration(scores)
-    after = calibration(scores, train_prevalence=resampled_only(prevalence))
-    show(pd.concat({"as trained": before, "corrected": after}, axis="columns"))
+    """A model that learnt from resampled rows expects too much fraud. Two corrections undo that."""
+    is_fitted_on = scores["fold"] <= FOLDS // 2
+    fitting, held_out = scores[is_fitted_on], scores[~is_fitted_on]
+    tables = {
+        "as trained": calibration(held_out),
+        "odds shifted": calibration(held_out, train_prevalence=resampled_only(prevalence)),
+        "recalibrated": calibration(held_out, recalibrate="sigmoid", choose_on=fitting),
+    }
+    show(pd.concat(tables, axis="columns"))
     say(
-        "O/E is frauds observed over frauds expected, and should be 1. Plain models are left as "
-        "they are. The correction assumes that resampling changed only the share of fraud. SMOTE "
-        "and ADASYN also change what fraud looks like, so check O/E before trusting theirs."
+        "O/E is frauds observed over frauds expected, and should be 1. Shifting the odds assumes "
+        "that resampling changed only the share of fraud, which trees, SMOTE and ADASYN do not "
+        "bear out. Recalibration assumes nothing of the training, but needs other rows to fit on."
     )
 
 
@@ -273,11 +278,9 @@ def final_report(
     names = list(dict.fromkeys([best, BASELINE]))
     tables = [rows.copy() for rows in (train, validation, test)]
     encoded = encode(*tables)
-    prevalence = {}
     for name in names:
         learner, sampler = MODELS[name]
         sample = resample(encoded[0], SAMPLERS[sampler])
-        prevalence[name] = float(sample[LABEL].mean())
         model = fit(learner, sample)
         for rows, covariates in zip(tables, encoded, strict=True):
             rows[name] = predict(model, covariates)
@@ -291,8 +294,7 @@ def final_report(
         cost_fn="amount",
         choose_on=validation,
         ci="bootstrap",
-        calibration=True,
-        train_prevalence=resampled_only(prevalence) or None,
+        recalibrate="sigmoid",
         train=train,
         features="all",
         by="channel",

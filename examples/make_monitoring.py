@@ -52,6 +52,11 @@ def main() -> None:
     earlier = [case(draws, 0)[0] for _ in range(REFERENCE_ROWS)]
     write("predictions.csv", predictions)
     write("labels.csv", labels)
+    frauds = [label["id"] for label in labels if label["is_fraud"]]
+    charged: list[Row] = [
+        {"payment_id": row["id"], "loss": row["amount"]} for row in predictions if row["id"] in frauds
+    ]
+    write("chargebacks.csv", charged)
     models = ("champion", "challenger")
     write("reference.csv", [{name: row[name] for name in models} for row in earlier])
 

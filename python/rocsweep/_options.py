@@ -17,12 +17,16 @@ class Options(TypedDict, total=False):
     missing: Sequence[Any] | None
     where: str | Sequence[Any] | None
     on: str | SupportsIndex | None
+    unlabelled: str | None
     by: str | SupportsIndex | Sequence[Any] | None
     date_order: str | None
     time_zone: str | None
     reference_group: str | SupportsIndex | None
     query: str | SupportsIndex | None
     at: SupportsFloat | Sequence[Any] | None
+    find: str | Sequence[Any] | None
+    mistakes: SupportsIndex | None
+    show: str | Sequence[Any] | None
     threshold: SupportsFloat | Mapping[Any, SupportsFloat] | None
     best: str | None
     at_precision: SupportsFloat | None
@@ -42,6 +46,7 @@ class Options(TypedDict, total=False):
     stratified: bool | None
     cluster: str | SupportsIndex | None
     true_prevalence: SupportsFloat | None
+    recalibrate: str | None
     train_prevalence: SupportsFloat | Mapping[Any, SupportsFloat] | None
     train_negative_rate: SupportsFloat | Mapping[Any, SupportsFloat] | None
     beta: SupportsFloat | None

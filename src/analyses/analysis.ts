@@ -17,6 +17,7 @@ import type { ClassSizes } from '../metrics/fit.js'
 import type { FloatWidth } from '../metrics/float-width.js'
 import type { Folded, ModelPlan } from '../metrics/model.js'
 import type { NetBenefit } from '../metrics/net-benefit.js'
+import type { Recalibration } from '../metrics/probability.js'
 import type { RocBand } from '../metrics/roc-band.js'
 import type { Vertex } from '../metrics/vertex.js'
 import type { Settings } from '../options/settings.js'
@@ -43,6 +44,8 @@ export interface Setup extends Omit<Design, 'divisions'> {
   filters?: string[]
   /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */
   joinRanges?: number
+  /** How many other columns of the labels that join carries. */
+  carried?: number
 }
 
 /** What the scan of a table has found. */
@@ -79,6 +82,8 @@ export interface NamedModel extends Omit<Folded, 'chosen'>, MainFigures {
   distribution?: PlottedDistribution
   /** With `netBenefit` and plots: enough points to draw the decision curve. */
   decisionCurve?: NetBenefit[]
+  /** On the rows of `chooseOn`: the map that was fitted there. */
+  recalibration?: Recalibration | null
   /** From the bootstrap, with plots. */
   rocBand?: RocBand
   /** The rule that its threshold was chosen by, where that is not the plan's. */

@@ -103,7 +103,7 @@ export function* fitLogits(
 type Coefficients = Record<'slope' | 'intercept', Coefficient>
 
 function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Coefficients> {
-  const { totals: all, logits, oddsFactor } = study.plans[index]
+  const { totals: all, logits, oddsFactor, recalibration } = study.plans[index]
   const totals = study.models[index].fitted as FittedRows
   const { isSeparated } = totals
   if (!hasBothClasses(totals)) {
@@ -114,7 +114,7 @@ function* estimatesOf({ study, run, warn }: Conclusion, index: number): Steps<Co
     )
     return { slope: NO_COEFFICIENT, intercept: NO_COEFFICIENT }
   }
-  const scale = { logits, oddsFactor, negativeScale: all.negativeScale }
+  const scale = { logits, oddsFactor, recalibration, negativeScale: all.negativeScale }
   const share = [index, index + 1].map((place) => place / study.models.length) as [number, number]
   const { held, free, centre } = yield* fitLogits(run, study.stored[index], scale, totals, share)
   warn(!held && 'The fit of the calibration intercept did not converge, so it is undefined.', index)

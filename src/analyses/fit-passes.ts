@@ -3,6 +3,7 @@
 import type { Floats } from '../backend/points.js'
 import type { FitLine, FitSums } from '../backend/study-kernels.js'
 import type { Pass, Task } from '../engine/pass.js'
+import type { Engine } from '../engine/ranges.js'
 import { walkRanges } from '../engine/ranges.js'
 import { reusable } from '../engine/rows.js'
 import type { Slice } from '../engine/slices.js'
@@ -32,6 +33,10 @@ function writeLogits(scores: Floats, plan: LogitPlan, logits: Float64Array): Flo
   return logits
 }
 
+/** The kernels know no maps. */
+const kernelsFor = ({ recalibration }: LogitPlan, { backend }: Engine) =>
+  recalibration ? undefined : backend.study
+
 function* walkLogits({
   stored,
   span,
@@ -44,7 +49,7 @@ function* walkLogits({
       const { keys } = slice
       yield [
         slice,
-        engine.backend.study?.logitsOf(keys, plan, plan.centre) ??
+        kernelsFor(plan, engine)?.logitsOf(keys, plan, plan.centre) ??
           writeLogits(keys, plan, take(keys.length)),
       ]
     }
@@ -59,7 +64,7 @@ export const fitting: Pass<LogitPlan & { line: FitLine }, FitSums> = {
 
   *run(task) {
     const { line, negativeScale } = task.plan
-    const sumsOf = task.workspace.engine.backend.study?.sumFit ?? sumFit
+    const sumsOf = kernelsFor(task.plan, task.workspace.engine)?.sumFit ?? sumFit
     let sums = NO_SUMS
     for (const step of walkLogits(task)) {
       if (step) {

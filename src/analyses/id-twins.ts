@@ -6,6 +6,8 @@ import { keysOfNames, nameAt } from '../engine/keys.js'
 import type { Pass } from '../engine/pass.js'
 import { PAUSE } from '../engine/work.js'
 
+/** Between the values of a key of several columns. */
+export const KEY_SEPARATOR = ' + '
 /** Of each span. Keys are scrambled, so its first ids are a fair sample. */
 const SAMPLED_IDS = 64
 /** A spreadsheet shows a long number so, and saves what it shows. */
@@ -32,6 +34,14 @@ export function sampleUnmatched(groups: Groups, isLabelled: Int32Array, into: Un
 
 /** Other ways to write an id. `widths` are those to which the other file pads its ids. */
 function respellings(id: string, widths: number[]): [id: string, cause: string][] {
+  const parts = id.split(KEY_SEPARATOR)
+  if (parts.length > 1)
+    return parts.flatMap((part, at) =>
+      respellings(part, widths).map(([other, cause]): [string, string] => [
+        parts.with(at, other).join(KEY_SEPARATOR),
+        cause,
+      ]),
+    )
   const zeros = 'One file has lost the leading zeros'
   const cased = 'They differ in case'
   const all: [string, string][] = [
@@ -54,7 +64,12 @@ export function suspectsAmong(unmatched: Unmatched): Suspects {
   const suspects: Suspects = [new Map(), new Map()]
   for (const [side, ids] of unmatched.entries()) {
     const others = unmatched[1 - side]
-    const widths = new Set(others.filter((id) => /^0\d/.test(id)).map(({ length }) => length))
+    const widths = new Set(
+      others
+        .flatMap((id) => id.split(KEY_SEPARATOR))
+        .filter((id) => /^0\d/.test(id))
+        .map(({ length }) => length),
+    )
     for (const id of others.length > 0 ? ids : [])
       for (const [other, cause] of respellings(id, [...widths])) {
         const [key] = keysOfNames([0], [other], new Float64Array(1)).keys

@@ -7,7 +7,7 @@ import type { Disk } from '../engine/arena.js'
 import { type Groups, walkGroups } from '../engine/groups.js'
 import { type Keys, keyCuts, MISSING_KEY, nameAt, withoutTexts } from '../engine/keys.js'
 import type { Pass } from '../engine/pass.js'
-import { type Rows, reusable } from '../engine/rows.js'
+import { gather, type Rows, reusable } from '../engine/rows.js'
 import { slicesOf } from '../engine/slices.js'
 import type { Stored, StoreShape } from '../engine/store.js'
 import { PAUSE } from '../engine/work.js'
@@ -26,12 +26,22 @@ const CODES = 32_768
 /** Several labels of a row count as one, which is their combination. */
 const MAX_COMBINATIONS = 30_000
 const NO_LABEL = 0
+/** Every thread holds the long texts of the carried columns. */
+const MAX_LONG_TEXTS = 100_000
 const LEAST_RANGE_ROWS = 1 << 16
 
 /** Under its key, each label that a thread has seen. */
 export type LabelNames = Map<number, string | null>
 
+export interface SeenInLabels {
+  names: LabelNames
+  /** Of the carried columns, under their keys. */
+  longTexts: Map<number, string>
+}
+
 export interface JoinPlan {
+  /** How many of the last riders are columns that go along with the label. */
+  carried: number
   /** Under each label's key, its code: from 1, or 0 for a blank. */
   codes: Map<number, number>
   /** Where labels bring their query: the codes of the positive class, and the number of models. */
@@ -49,8 +59,8 @@ export interface Matches {
   unmatched: Unmatched
   /** Whether two scored rows share a label. */
   sharesIds: boolean
-  /** The first id that has two different labels, and their codes. */
-  conflict?: { id: string | null; codes: number[] }
+  /** The first id that has two different labels, and their codes, or two values in a carried column. */
+  conflict?: { id: string | null; codes: number[]; carried?: number }
 }
 
 /** Plain data, from which any thread can find a frame's labels. */
@@ -58,6 +68,7 @@ export interface JoinedLabels extends Pick<JoinPlan, 'firstRows'> {
   stored: Stored
   /** In the order of their codes. */
   names: (string | null)[]
+  longTexts: SeenInLabels['longTexts']
 }
 
 function addNames({ keys, texts, coded }: Keys, names: LabelNames, most: number): void {
@@ -116,6 +127,30 @@ function unscoredQueries(groups: Groups, ofGroup: Int32Array, relevant: number[]
   return Float64Array.from(queries.values())
 }
 
+/** For each carried column, each group's value. */
+function carriedByGroup(
+  groups: Groups,
+  { codes, carried }: JoinPlan,
+  matches: Matches,
+  nameless: number,
+): Float64Array[] {
+  const values = Array.from({ length: carried }, () => new Float64Array(groups.count))
+  const isKnown = new Uint8Array(carried > 0 ? groups.count : 0)
+  for (const { classes, riders = [] } of carried > 0 ? groups.slices() : []) {
+    for (let row = 0; row < classes.length; row++) {
+      const group = groups.count > 1 && groups.members ? groups.members[row] : 0
+      if (!classes[row] || group === nameless || codes.get(riders[0][row]) === NO_LABEL) continue
+      for (const [at, column] of riders.slice(-carried).entries()) {
+        if (isKnown[group] && !Object.is(values[at][group], column[row]))
+          matches.conflict ??= { id: nameAt(groups.names, group), codes: [], carried: at }
+        values[at][group] = column[row]
+      }
+      isKnown[group] = 1
+    }
+  }
+  return values
+}
+
 /** Turns the numbers of the scored rows that have a label into stored labels. Returns how many. */
 function packLabels(
   numbers: Float64Array,
@@ -154,6 +189,7 @@ export const joining: Pass<JoinPlan, Matches> = {
       const ofGroup = scratch.codes(groups.count).fill(NO_LABEL)
       const nameless = groups.names.keys.indexOf(MISSING_KEY)
       for (const rows of groups.slices()) noteLabels(rows, groups, plan, ofGroup, matches, nameless)
+      const carried = carriedByGroup(groups, plan, matches, nameless)
       sampleUnmatched(groups, ofGroup, matches.unmatched)
       if (plan.relevant)
         workspace.add(
@@ -165,10 +201,19 @@ export const joining: Pass<JoinPlan, Matches> = {
         const firstLabel = classes.indexOf(1)
         const numbers = scratch.numbers(firstLabel < 0 ? classes.length : firstLabel)
         writeRowNumbers(riders[0], plan.firstRows, numbers)
-        const count = packLabels(numbers, groups.count > 1 ? groups.members : undefined, ofGroup)
+        const members = groups.count > 1 ? groups.members : undefined
+        const labelled =
+          carried.length > 0
+            ? (members?.slice(0, numbers.length) ?? new Int32Array(numbers.length)).filter(
+                (group) => ofGroup[group] !== NO_LABEL,
+              )
+            : undefined
+        const count = packLabels(numbers, members, ofGroup)
         workspace.add('labels', {
           classes: scratch.classes(count),
           keys: numbers.subarray(0, count),
+          riders:
+            labelled && carried.map((values) => gather(values, labelled, new Float64Array(count))),
         })
         matches.labelled += count
       }
@@ -178,13 +223,13 @@ export const joining: Pass<JoinPlan, Matches> = {
 }
 
 /** Cuts only between frames, so that a frame's labels are in one range. */
-export function labelShapeOf(firstRows: Float64Array): StoreShape {
+export function labelShapeOf(firstRows: Float64Array, riders: number): StoreShape {
   const rows = firstRows[firstRows.length - 1]
   const least = Math.max(LEAST_RANGE_ROWS, (2 * rows) / MAX_CUTS)
   const cuts: number[] = []
   for (const first of firstRows)
     if (first >= (cuts.at(-1) ?? 0) + least && first < rows) cuts.push(first)
-  return { fields: ['keys'], cuts: Float64Array.from(cuts, (row) => row * CODES) }
+  return { fields: ['keys'], riders, cuts: Float64Array.from(cuts, (row) => row * CODES) }
 }
 
 function unpackLabels(keys: ArrayLike<number>, first: number, into: Int16Array): void {
@@ -194,41 +239,58 @@ function unpackLabels(keys: ArrayLike<number>, first: number, into: Int16Array):
   }
 }
 
-/** Gives a function from a frame's number to the place of each row's label in `names`, or -1. */
+/** Gives a function from a frame's number to the place of each row's label in `names`, or -1, and to the carried columns. */
 export function labelFinder(
   disk: Disk,
   { stored, firstRows }: JoinedLabels,
-): (frame: number) => Int16Array {
+): (frame: number) => { codes: Int16Array; columns: Float64Array[] } {
   const starts = [
     0,
     ...Array.from(stored.cuts, (cut) => cut / CODES),
     firstRows[firstRows.length - 1],
   ]
-  let held = { range: -1, codes: new Int16Array(0) }
+  let held = { range: -1, codes: new Int16Array(0), columns: [] as Float64Array[] }
   return (frame) => {
     const [first, end] = firstRows.subarray(frame)
     const range = starts.findLastIndex((start, at) => start <= first && at < starts.length - 1)
-    if (range < 0 || end === undefined) return new Int16Array(0)
+    if (range < 0 || end === undefined) return { codes: new Int16Array(0), columns: [] }
     if (range !== held.range) {
-      held = { range, codes: new Int16Array(starts[range + 1] - starts[range]).fill(-1) }
-      for (const { keys } of slicesOf(disk, stored, range))
+      const rows = starts[range + 1] - starts[range]
+      const columns = Array.from({ length: stored.riders ?? 0 }, () =>
+        new Float64Array(rows).fill(NaN),
+      )
+      held = { range, codes: new Int16Array(rows).fill(-1), columns }
+      for (const { keys, riders = [] } of slicesOf(disk, stored, range)) {
         unpackLabels(keys, starts[range], held.codes)
+        for (const [at, values] of riders.entries())
+          for (let row = 0; row < keys.length; row++)
+            columns[at][Math.floor(keys[row] / CODES) - starts[range]] = values[row]
+      }
     }
-    return held.codes.subarray(first - starts[range], end - starts[range])
+    const [from, to] = [first - starts[range], end - starts[range]]
+    return {
+      codes: held.codes.subarray(from, to),
+      columns: held.columns.map((column) => column.subarray(from, to)),
+    }
   }
 }
 
 /** The scan of either table's ids. A frame of labels has them in place of groups. */
-export const join: Analysis<LabelNames> = {
+export const join: Analysis<SeenInLabels> = {
   isWanted: ({ joinRanges }) => joinRanges !== undefined,
   passes: [joining, findingTwins],
-  scanStores: ({ joinRanges = 1, settings }) => ({
-    ids: { fields: ['keys'], riders: settings.hasUnscored ? 2 : 1, cuts: keyCuts(joinRanges) },
+  scanStores: ({ joinRanges = 1, settings, carried = 0 }) => ({
+    ids: {
+      fields: ['keys'],
+      riders: (settings.hasUnscored ? 2 : 1) + carried,
+      cuts: keyCuts(joinRanges),
+    },
   }),
 
-  collect({ settings }, workspace) {
+  collect({ settings, carried = 0 }, workspace) {
     const [take, marksOf] = [reusable(Uint8Array), rowMarker()]
     const names: LabelNames = new Map()
+    const [longTexts, takeZeros] = [new Map<number, string>(), reusable(Float64Array)]
     return {
       add(frame) {
         const labels = frame.by?.[0]
@@ -244,9 +306,17 @@ export const join: Analysis<LabelNames> = {
         const classes = take(frame.classes.length).fill(+!!labels)
         const riders = [labels?.keys ?? marksOf(frame)]
         if (settings.hasUnscored) riders.push(frame.query ? withoutTexts(frame.query) : riders[0])
+        for (let at = 0; at < carried; at++)
+          riders.push(frame.carried?.[at].numbers ?? takeZeros(classes.length))
+        for (const [key, text] of frame.carried?.flatMap((each) => each.longTexts) ?? [])
+          longTexts.set(key, text)
+        if (longTexts.size > MAX_LONG_TEXTS) {
+          const message = `The columns that are taken from the file of labels have more than ${grouped(MAX_LONG_TEXTS)} different texts. Put them in the file of scores.`
+          throw new RocsweepError('LIMIT_EXCEEDED', message, { options: ['labels'] })
+        }
         workspace.add('ids', { ...(frame.id as Keys), classes, riders })
       },
-      finish: () => names,
+      finish: () => ({ names, longTexts }),
     }
   },
 

@@ -1,5 +1,6 @@
 // Every analysis, in the order in which they add to a report. `models` stores the scores, and must come first.
 
+import { alerts } from './alerts.js'
 import type { Analysis, Setup } from './analysis.js'
 import { calibrationFit } from './calibration-fit.js'
 import { clusters } from './clusters.js'
@@ -11,6 +12,7 @@ import { join } from './join.js'
 import { mistakes } from './mistakes.js'
 import { models } from './models.js'
 import { queries } from './queries.js'
+import { recalibration } from './recalibration.js'
 import { reversed } from './reversed.js'
 import { tasks } from './tasks.js'
 import { training } from './training.js'
@@ -19,6 +21,8 @@ import { weakSpots } from './weak-spots/index.js'
 export const ANALYSES: Analysis[] = [
   models,
   drift,
+  alerts,
+  recalibration,
   calibrationFit,
   clusters,
   training,

@@ -16,6 +16,8 @@ import type { RatioOptions } from '../metrics/confusion.js'
 import type { Decile } from '../metrics/deciles.js'
 import type { OperatingPoint } from '../metrics/decision.js'
 import type { Distribution } from '../metrics/distribution.js'
+import type { Losses } from '../metrics/losses.js'
+import type { Recalibration } from '../metrics/probability.js'
 import type { Stability } from '../metrics/psi.js'
 import type { Weakness } from '../metrics/weakness.js'
 import type { FeatureReport } from './features/report.js'
@@ -98,6 +100,8 @@ export interface ModelReport extends CellModel {
   /** What the odds of its probabilities were multiplied by, to undo resampling in training. */
   oddsFactor?: number
   calibration?: Calibration | null
+  /** `before` is the calibration without the map, or null where the scores are not probabilities. */
+  recalibration?: (Recalibration & { before: (Losses & { ece: number }) | null }) | null
   deciles?: Decile[]
   distribution?: Distribution
   /** Thresholds descend. */

@@ -26,8 +26,7 @@ export function readingOf({ table, models, plans }: Study): Reading {
     plan: { ...plans[at], choice: choice ?? plans[at].choice },
     threshold: flagged?.threshold,
     isReversed,
-    hasProbabilities:
-      givesProbabilities(spread, plans[at].logits) && (plans[at].oddsFactor ?? 1) > 0,
+    hasProbabilities: givesProbabilities(spread, plans[at]) && (plans[at].oddsFactor ?? 1) > 0,
   }))
   return { settings, problems, pairs: pairsOf(models, settings), classNames: table.classNames }
 }

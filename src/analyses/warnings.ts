@@ -138,7 +138,9 @@ function sectionWarnings(
   ].filter(Boolean)
   const { lowest, highest } = spread
   const logits = settings.logits && !settings.multiclass
-  const isUsable = givesProbabilities(spread, logits)
+  const isUsable = givesProbabilities(spread, { logits })
+  // A map reads any score, and has warnings of its own.
+  if (settings.recalibrate) leftOut.length = 0
   return [
     leftOut.length > 0 &&
       !isUsable &&

@@ -23,7 +23,10 @@ interface ModelSections {
   operatingPoint: 'threshold' | 'logits' | Chooser
   choice: Chooser
   partialAuc: 'maxFpr'
-  calibration: 'calibration'
+  calibration: 'calibration' | 'recalibrate'
+  recalibration: 'recalibrate'
+  weakSpots: 'find'
+  mistakes: 'mistakes'
   netBenefit: 'netBenefit'
   expectedLoss: 'expectedLoss'
   deciles: 'deciles'

@@ -38,7 +38,7 @@ export interface Areas {
   widestGap: number
 }
 
-export interface ScoreScale {
+export interface OddsScale {
   logits?: boolean
   /** What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown. */
   oddsFactor?: number
@@ -55,5 +55,5 @@ export interface PointKernels {
     positiveOrigin: number,
   ): Float64Array
   /** The log loss, the squared errors, the expected positives and the certain mistakes. */
-  sumLosses(points: Points, first: number, last: number, scale: ScoreScale): Float64Array
+  sumLosses(points: Points, first: number, last: number, scale: OddsScale): Float64Array
 }

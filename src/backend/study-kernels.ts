@@ -1,7 +1,7 @@
 // The kernels that only a study needs. Each has a twin in JavaScript, beside the code that calls it,
 // which serves where a backend lacks these. A result is a view that the next call may overwrite.
 
-import type { Floats, PointKernels, Points, ScoreScale } from './points.js'
+import type { Floats, OddsScale, PointKernels, Points } from './points.js'
 
 /** A column as it is held in memory: in the fewest bytes that change none of its values. */
 export type HeldColumn = Floats | Uint32Array | Uint16Array
@@ -68,7 +68,7 @@ export interface StudyKernels extends PointKernels {
     first: number,
   ): { table: Float64Array; classes: Int32Array }
   /** Each score's logit minus `centre`, or NaN if its probability is 0 or 1. */
-  logitsOf(scores: Floats, scale: ScoreScale, centre: number): Float64Array
+  logitsOf(scores: Floats, scale: OddsScale, centre: number): Float64Array
   /** Of the rows from `start` up to `end`, which are all of the class `label`. `xs` are the last logits. */
   sumFit(
     xs: Float64Array,

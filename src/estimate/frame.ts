@@ -20,6 +20,12 @@ export const MAX_FRAMES = 2 ** 21
 
 export const NO_LABEL = 2
 
+/** A column of the labels' file as one number a row. A text is its key, and a long one is listed too. */
+export interface CarriedValues {
+  numbers: Float64Array
+  longTexts: [key: number, text: string][]
+}
+
 export interface Frame
   extends Partial<Record<(typeof AMOUNT_COLUMNS)[number], Floats>>,
     Partial<Record<(typeof NAME_COLUMNS)[number], Keys>>,
@@ -36,6 +42,7 @@ export interface Frame
   units?: Floats
   features?: FeatureValues[]
   searched?: SearchedValues[]
+  carried?: CarriedValues[]
   /** With `mistakes`: these rows' places among all that were read for the frame, and the values to show. */
   originsOf?(rows: Uint32Array): { place: number; values: (string | null)[] }[]
   /** Whether it holds the whole table. */

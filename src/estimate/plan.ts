@@ -71,33 +71,27 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
     netBenefit,
     decisionCurve: netBenefit && options.plots ? curveThresholds(netBenefit) : undefined,
     deciles: options.deciles,
+    isotonic: options.isChoosing && options.recalibrate === 'isotonic',
     strata: !options.hasNoLabels && !!(options.by || options.find),
     quantiles: options.checks || showsAll,
     outline: options.plotPoints || !!options.plots,
   }
 }
 
-/** The settings for the rows that a threshold is chosen on: only those that bear on the choice. */
+/** The settings for the rows that a threshold is chosen on, or a map fitted on: only those that bear on that. */
 export function choosingSettings(settings: Settings): Settings {
-  const {
+  const { weight, truePrevalence, multilabel, lowerIsPositive, recalibrate, logits } = settings
+  const { costFp, costFn, beta, zeroDivision } = settings
+  const choice = choiceIn(settings)
+  const ofChoice = choice && { ...choice, costFp, costFn, beta, zeroDivision }
+  return {
     weight,
-    costFp,
-    costFn,
-    beta,
-    zeroDivision,
     truePrevalence,
     multilabel,
     lowerIsPositive,
-  } = settings
-  const bearing = {
-    weight,
-    costFp,
-    costFn,
-    beta,
-    zeroDivision,
-    truePrevalence,
-    multilabel,
-    lowerIsPositive,
+    recalibrate,
+    logits,
+    ...ofChoice,
+    isChoosing: true,
   }
-  return { ...bearing, ...choiceIn(settings), isChoosing: true }
 }

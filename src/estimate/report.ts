@@ -23,6 +23,8 @@ export interface CellModel extends RankingFigures, RankingIntervals {
   score: string
   /** Null when the scores are not probabilities, and no threshold was given or chosen. */
   operatingPoint: OperatingPoint | null
+  /** With a join, or without labels: the share flagged of all scored rows, labelled or not. */
+  flagRate?: number
   /** Its interval, from the bootstrap, is that of `raw`. */
   partialAuc?: PartialAuc & { interval?: Interval }
   /** With DeLong's: the same variance on the logit scale, which covers better near 0 and 1. */

@@ -41,7 +41,8 @@ const meanOf = (sums: Sums, slot: number, { positive, negative }: Totals) =>
   sums.get(slot) / (positive + negative)
 
 export function losses(scale: ScoreScale): Statistic<keyof Losses> {
-  const [probabilityOf, logitAt, { logits }] = [toProbability(scale), toLogit(scale), scale]
+  const [probabilityOf, logitAt, { recalibration }] = [toProbability(scale), toLogit(scale), scale]
+  const logits = scale.logits && !recalibration
 
   /** The twin of the kernel. */
   function sumLosses({ thresholds, tp, fp }: Points, first: number, last: number): number[] {
@@ -71,7 +72,8 @@ export function losses(scale: ScoreScale): Statistic<keyof Losses> {
 
     add(points, first, last, _, sums) {
       const found =
-        points.study?.sumLosses(points, first, last, scale) ?? sumLosses(points, first, last)
+        (recalibration ? undefined : points.study)?.sumLosses(points, first, last, scale) ??
+        sumLosses(points, first, last)
       for (let slot = 0; slot < 4; slot++) sums.add(slot, found[slot])
     },
 

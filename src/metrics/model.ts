@@ -9,6 +9,9 @@ import { delong } from './delong.js'
 import { type ClassQuantiles, quantilesFold } from './distribution.js'
 import type { FloatWidth } from './float-width.js'
 import { type Fold, mapped, type Totals, together } from './fold.js'
+import type { IsotonicMap } from './isotonic.js'
+import { isotonicFold } from './isotonic.js'
+import type { Losses } from './losses.js'
 import { losses } from './losses.js'
 import type { Scalar } from './metric.js'
 import { benefits, type NetBenefit, netBenefitsOf } from './net-benefit.js'
@@ -47,6 +50,7 @@ export interface ModelPlan extends DecisionPlan, ScoreScale {
   quantiles?: boolean
   outline?: boolean
   strata?: boolean
+  isotonic?: boolean
 }
 
 export const thresholdOf = ({ logits, threshold = logits ? 0 : DEFAULT_THRESHOLD }: ModelPlan) =>
@@ -98,10 +102,18 @@ export interface Folded {
   quantiles?: ClassQuantiles
   outline?: Vertex[]
   strata?: Strata
+  isotonic?: IsotonicMap
+  /** With a map: the calibration of the scores as they are. */
+  unmapped?: Losses & Pick<Reliability, 'ece'>
+}
+
+function unmappedFold(plan: CalibrationPlan, totals: Totals): Fold<Folded['unmapped']> {
+  const both = together({ sums: foldOf(losses(plan), totals), bins: reliabilityFold(plan, totals) })
+  return mapped(both, ({ sums, bins }) => ({ ...sums, ece: bins.ece }))
 }
 
 export function modelFold(plan: ModelPlan): Fold<Folded, unknown[]> {
-  const { sampled, totals, choice, logits, decisionCurve: risks } = plan
+  const { sampled, totals, choice, logits, recalibration, decisionCurve: risks } = plan
   const threshold = thresholdOf(plan)
   const asSampled = together({
     spread: spreadFold(sampled),
@@ -116,7 +128,11 @@ export function modelFold(plan: ModelPlan): Fold<Folded, unknown[]> {
   })
   const reweighted = together({
     chosen: choice && choiceFold(choice, totals, plan.costs),
-    calibration: plan.reliability && reliabilityFold(plan.reliability, totals),
+    calibration:
+      plan.reliability && reliabilityFold({ ...plan.reliability, recalibration }, totals),
+    unmapped:
+      recalibration && plan.reliability ? unmappedFold(plan.reliability, totals) : undefined,
+    isotonic: plan.isotonic ? isotonicFold : undefined,
     fitted: plan.losses ? fittedRowsFold(plan) : undefined,
     decisionCurve:
       risks &&

@@ -40,7 +40,7 @@ export function benefits(
   plan: ScoreScale & { floatWidth?: FloatWidth },
 ): Statistic {
   const probabilityOf = toProbability(plan)
-  const isComputed = plan.logits || (plan.oddsFactor ?? 1) !== 1
+  const isComputed = plan.logits || !!plan.recalibration || (plan.oddsFactor ?? 1) !== 1
   // A computed probability may fall a rounding error short of a threshold that it equals.
   const cutoffs = risks.map((risk) =>
     isComputed ? risk * (1 - ROUNDING) : cutoffOf(risk, plan.floatWidth),

@@ -1,7 +1,9 @@
 // From a score to the probability that it stands for.
 
-import type { ScoreScale } from '../backend/points.js'
+import type { OddsScale } from '../backend/points.js'
 import { type Fold, summing } from './fold.js'
+import type { IsotonicMap } from './isotonic.js'
+import { interpolator } from './isotonic.js'
 import { shifted } from './prior.js'
 import type { ScoreSpread } from './spread.js'
 
@@ -11,7 +13,21 @@ const SLACK = 1e-4
 /** The logit that a probability of 1 counts as. As in scikit-learn, it is one epsilon short of 1. */
 const CERTAIN_LOGIT = -Math.log(Number.EPSILON)
 
-export type { ScoreScale }
+/** A map from score to probability. These keys are public. */
+export type Recalibration =
+  | ({ method: 'isotonic' } & IsotonicMap)
+  | {
+      method: 'sigmoid'
+      /** The probability is sigmoid(intercept + slope × input). */
+      input: 'logit' | 'score'
+      slope: number
+      intercept: number
+    }
+
+export interface ScoreScale extends OddsScale {
+  /** Takes the place of the others. Null where none could be fitted. */
+  recalibration?: Recalibration | null
+}
 
 export function sigmoid(logit: number): number {
   return 1 / (1 + Math.exp(-logit))
@@ -28,13 +44,31 @@ export function logitLoss(logit: number): number {
 
 const clipped = (score: number) => Math.max(0, Math.min(1, score))
 
-export function toProbability({ logits, oddsFactor = 1 }: ScoreScale): (score: number) => number {
+export function toProbability(scale: ScoreScale): (score: number) => number {
+  const { logits, oddsFactor = 1, recalibration: map } = scale
+  if (map?.method === 'isotonic') return interpolator(map)
+  if (map) {
+    const logitAt = toLogit(scale)
+    return (score) => sigmoid(logitAt(score))
+  }
   const shift = Math.log(oddsFactor)
   return logits ? (score) => sigmoid(score + shift) : (score) => shifted(clipped(score), oddsFactor)
 }
 
 /** The logits are finite, and keep the order of the scores unless some are infinite. */
-export function toLogit({ logits, oddsFactor = 1 }: ScoreScale): (score: number) => number {
+export function toLogit({
+  logits,
+  oddsFactor = 1,
+  recalibration: map,
+}: ScoreScale): (score: number) => number {
+  if (map?.method === 'isotonic') {
+    const [probabilityOf, logitAt] = [interpolator(map), toLogit({})]
+    return (score) => logitAt(probabilityOf(score))
+  }
+  if (map) {
+    const inputOf = toLogit({ logits: map.input === 'score' })
+    return (score) => map.intercept + map.slope * inputOf(score)
+  }
   const shift = Math.log(oddsFactor)
   return logits
     ? (score) => (Number.isFinite(score) ? score + shift : Math.sign(score) * CERTAIN_LOGIT)
@@ -42,7 +76,18 @@ export function toLogit({ logits, oddsFactor = 1 }: ScoreScale): (score: number)
 }
 
 /** The scores at and beyond which a probability is 0 or 1, and so has no logit. */
-export const certainScores = ({ logits }: ScoreScale) => (logits ? [-Infinity, Infinity] : [0, 1])
+export function certainScores({
+  logits,
+  recalibration: map,
+}: ScoreScale): [low: number, high: number] {
+  if (map?.method !== 'isotonic')
+    return (map ? map.input === 'score' : logits) ? [-Infinity, Infinity] : [0, 1]
+  const { scores, probabilities } = map
+  return [
+    scores[probabilities.lastIndexOf(0)] ?? -Infinity,
+    scores[probabilities.indexOf(1)] ?? Infinity,
+  ]
+}
 
 /** The log of how much better the scores from -1 to 0 fit the labels as log-probabilities than as logits. */
 export const logProbabilityFold: Fold<number> = /* @__PURE__ */ summing(
@@ -63,6 +108,11 @@ export const logProbabilityFold: Fold<number> = /* @__PURE__ */ summing(
   (total) => total,
 )
 
-export function givesProbabilities({ lowest, highest }: ScoreSpread, logits?: boolean): boolean {
-  return !!logits || (lowest >= -SLACK && highest <= 1 + SLACK)
+export function givesProbabilities(
+  { lowest, highest }: ScoreSpread,
+  { logits, recalibration: map }: ScoreScale,
+): boolean {
+  if (map === null || (map?.method === 'sigmoid' && map.slope <= 0)) return false
+  const takesAny = map ? map.method === 'isotonic' || map.input === 'score' : logits
+  return !!takesAny || (lowest >= -SLACK && highest <= 1 + SLACK)
 }

@@ -70,7 +70,18 @@ export function checkSettings(options: Settings): void {
       has('threshold') && !!chooser,
       `{threshold} and {${chooser}} both set the threshold. Give one of them.`,
     ],
-    [has('chooseOn') && !chooser, '{chooseOn} needs a rule to choose by, such as {best}.'],
+    [
+      has('chooseOn') && !chooser && !has('recalibrate'),
+      '{chooseOn} needs a rule to choose by, such as {best}, or {recalibrate}.',
+    ],
+    [
+      has('recalibrate') && !has('chooseOn'),
+      '{recalibrate} needs {chooseOn}: other rows to fit the map on.',
+    ],
+    ...(['trainPrevalence', 'trainNegativeRate'] as const).map((name): [boolean, string] => [
+      has(name) && has('recalibrate'),
+      `{${name}} and {recalibrate} both correct the probabilities. Give one of them.`,
+    ]),
     [
       has('costFp') !== has('costFn'),
       `Give both ${costs}: a false alarm and a miss each need a cost.`,
@@ -89,10 +100,12 @@ export function checkSettings(options: Settings): void {
       has('weight') && (ci === 'delong' || ci === 'wilson'),
       `{ci ${ci}} cannot take weights. Use {ci bootstrap}.`,
     ],
-    ...(['calibration', 'expectedLoss', 'netBenefit'] as const).map((name): [boolean, string] => [
-      has(name) && has('lowerIsPositive'),
-      `{${name}} reads every score as the probability of the positive class, so it cannot go with {lowerIsPositive}. Evaluate that score in a run of its own.`,
-    ]),
+    ...(['recalibrate', 'calibration', 'expectedLoss', 'netBenefit'] as const).map(
+      (name): [boolean, string] => [
+        has(name) && has('lowerIsPositive'),
+        `{${name}} reads every score as the probability of the positive class, so it cannot go with {lowerIsPositive}. Evaluate that score in a run of its own.`,
+      ],
+    ),
     [
       has('features') && has('weight'),
       '{features} cannot take {weight}: it describes the rows as they are. Check the features in a run of their own.',
@@ -139,7 +152,7 @@ export function checkSettings(options: Settings): void {
   throw invalidOption(spellMarked(conflict[1]), ...names)
 }
 
-const WITHOUT_LABELS = ['by', 'weight', 'id', 'reference', 'features']
+const WITHOUT_LABELS = ['by', 'weight', 'id', 'reference', 'features', 'threshold']
 
 /** Refuses every option that needs labels, for rows that have none. */
 export function checkWithoutLabels(settings: Settings): void {
@@ -214,6 +227,18 @@ export function checkTogether(options: FileOptions): void {
       `${spell('on')} needs ${spell('labels')}, the file to join.`,
       'on',
       'labels',
+    )
+  if (options.unlabelled !== undefined && options.on === undefined)
+    throw invalidOption(
+      `${spell('unlabelled')} needs ${spell('on')}, the key to join the labels by.`,
+      'unlabelled',
+      'on',
+    )
+  if (options.unlabelled === 'negative' && settings.multiclass)
+    throw invalidOption(
+      `${spell('unlabelled', 'negative')} cannot go with several classes, none of which is the negative one.`,
+      'unlabelled',
+      'classes',
     )
   if (options.baseline !== undefined && options.gate === undefined)
     throw invalidOption(

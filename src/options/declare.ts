@@ -3,7 +3,8 @@
 import { BOOLEAN, choiceRule, isList, LIST, numberRule, type Rule } from '../input/options.js'
 import { perModelRule } from './per-model.js'
 
-export type Need = 'scores' | 'threshold' | 'twoClasses' | 'onePrevalence' | 'rivals' | 'classes'
+export type Need =
+  'scores' | 'threshold' | 'twoClasses' | 'onePrevalence' | 'rivals' | 'ownScale' | 'classes'
 
 export interface Option {
   /** What `evaluateFile` and the command line take. */

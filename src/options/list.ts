@@ -114,7 +114,8 @@ export const OPTION_GROUPS = {
   },
   'Rows and groups': {
     where: { ...text('COL=A,B', 'keep the rows that match; also != < <= > >=; repeat for "and"', TEXTS), repeat: 'adds', scope: 'table' },
-    on: { ...text('COL', 'join {labels} by this id'), repeat: 'fails', scope: 'table' },
+    on: { ...text('COL', 'join {labels} by this key; A+B for several, id=case_id for another name there'), repeat: 'fails', scope: 'table' },
+    unlabelled: { ...choice('KIND', 'with {on}, rows without a label: drop (the default) or negative', ['drop', 'negative']), scope: 'table' },
     by: study({ ...column("each group's figures; A+B crosses, COL:20,100 or COL:q5 bands, COL:hour, day, week, month, quarter or year; repeatable"), rule: TEXTS, repeat: 'adds' }),
     dateOrder: { ...choice('ORDER', 'dmy or mdy, for dates such as 01.03.2026', ['dmy', 'mdy']), scope: 'table' },
     timeZone: { ...text('ZONE', 'of periods, and of times without an offset, such as Asia/Tokyo (default: UTC)'), scope: 'table' },
@@ -137,7 +138,7 @@ export const OPTION_GROUPS = {
     topShare: flagging(number('SHARE', 'limit: flag at most this share, such as 1%', SHARE)),
     costFp: flagging(cost('what a false alarm costs')),
     costFn: flagging(cost('what a miss costs')),
-    chooseOn: node({ ...otherRows('choose the threshold on this file, and report on the main one'), needs: 'threshold' }),
+    chooseOn: node({ ...otherRows('choose the threshold, or fit {recalibrate}, on this file'), needs: 'threshold' }),
     expectedLoss: flagging(toggle('also flag where p × miss ≥ (1 - p) × false alarm')),
   },
   'Intervals and paired tests': {
@@ -151,6 +152,7 @@ export const OPTION_GROUPS = {
   },
   'Resampled data': {
     truePrevalence: needing('onePrevalence')(number('P', 'the rows were sampled: reweight them to prevalence P', INNER_SHARE)),
+    recalibrate: needing('ownScale')(choice('METHOD', 'map scores to probabilities by a fit on {chooseOn}: isotonic or sigmoid', ['isotonic', 'sigmoid'])),
     trainPrevalence: scored(perModel('P', 'the model was trained at prevalence P: shift its probabilities back', INNER_SHARE)),
     trainNegativeRate: scored(perModel('R', 'training kept negatives at rate R: shift the probabilities back', FACTOR)),
   },
@@ -237,6 +239,7 @@ export const NOT_IN_MEMORY = [
   'onProgress',
   'signal',
   'on',
+  'unlabelled',
 ] as const
 
 /** For `evaluateTable`. */

@@ -50,6 +50,8 @@ export interface Settings
   hasNoLabels?: boolean
   /** Whether labels are joined by id, so that some rows may have none. */
   isJoined?: boolean
+  /** Set where those rows count as negatives. */
+  assumesNegative?: boolean
   /** Set where a frame's clusters are the ids of the join, since some scored rows share one. */
   sharesIds?: boolean
   /** Set where the labels have the column of `query`, and so tell of items that were never scored. */
@@ -86,6 +88,7 @@ export function settingsOf(options: object): Settings {
     else if (isSetting(option)) settings[name] = value
   }
   if ('multilabel' in options && options.multilabel !== undefined) settings.multilabel = true
+  if (settings.recalibrate) settings.calibration = true
   return { ...settings, multiclass: !settings.multilabel && asksForMulticlass(options) }
 }
 

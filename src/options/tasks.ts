@@ -21,6 +21,7 @@ const LACKS: Record<'multiclass' | 'multilabel', Partial<Record<Need, string>>> 
     twoClasses: 'each class is positive in turn, and a higher score means that class',
     onePrevalence: OWN_PREVALENCES,
     rivals: NOT_RIVALS,
+    ownScale: "a row's probabilities must add up to 1, which a map for each class would undo",
   },
   multilabel: {
     onePrevalence: OWN_PREVALENCES,

@@ -38,6 +38,8 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   trainPrevalence?: PerModel
   /** The same, given as the rate at which negatives were kept, relative to positives. */
   trainNegativeRate?: PerModel
+  /** Fits a map from score to probability on `chooseOn`, for calibration, net benefit and expected loss. */
+  recalibrate?: 'isotonic' | 'sigmoid'
   calibration?: boolean
   /** For the reliability table. The defaults are 10 and `'quantile'`. */
   bins?: number
@@ -96,8 +98,10 @@ export interface TableOptions extends ReadingOptions, StudyOptions, Calendar {
   query?: string
   /** Keeps the rows that meet every condition, such as `country=US,CA` or `amount>=50`. */
   where?: string | readonly string[]
-  /** Joins `labels` by this column of ids, in place of row for row. */
+  /** Joins `labels` by a key, in place of row for row: `id`, `a+b`, or `id=case_id` where the labels name it otherwise. */
   on?: string
+  /** With `on`: what becomes of a scored row that has no label. The default is `'drop'`. */
+  unlabelled?: 'drop' | 'negative'
   /** Makes the bootstrap draw whole clusters of rows that share a value in this column. */
   cluster?: string
   /** Adds a count of the rows whose value in this column repeats, or is also among the training rows. */
@@ -128,7 +132,7 @@ export interface TableOptions extends ReadingOptions, StudyOptions, Calendar {
 export interface FileOptions extends TableOptions {
   /** A file or folder that holds the labels, row for row. */
   labels?: string
-  /** A file or folder of other rows to choose the threshold on. */
+  /** A file or folder of other rows to choose the threshold on, and to fit `recalibrate` on. */
   chooseOn?: string
   /** A file or folder of the training rows, to set beside these. */
   train?: string

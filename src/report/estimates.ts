@@ -81,7 +81,7 @@ function addFigures(
     const value = key === COUNTED ? ((own as unknown[] | null)?.length ?? NaN) : own
     if (typeof value === 'number') {
       // A label repeats some figures of its operating point, which has their intervals.
-      if (Object.hasOwn(Object(holder.operatingPoint), key)) continue
+      if (key !== 'flagRate' && Object.hasOwn(Object(holder.operatingPoint), key)) continue
       const { lower, upper } = intervalOf(holder, key, path, averages) ?? {}
       const p = key === 'difference' ? (holder.p as number) : undefined
       into.push({ metric: path + key, ...subject, value, lower, upper, p })
@@ -105,7 +105,9 @@ function addFigures(
     } else {
       const isUnnamed = UNNAMED.includes(key)
       // The intervals of a choice are those of the figures at its threshold.
-      const inner = key === 'choice' ? { ...value, intervals: undefined } : value
+      let inner = key === 'choice' ? { ...value, intervals: undefined } : value
+      // A gate on the share flagged finds that of all scored rows.
+      if (isUnnamed && 'flagRate' in holder) inner = { ...value, flagRate: undefined }
       addFigures(
         inner as Holder,
         subject,

@@ -97,6 +97,7 @@ export interface Assumptions
   /** The figures to show, in place of the usual ones. */
   metrics?: readonly string[]
   stratified?: boolean
+  unlabelled?: 'drop' | 'negative'
   costFp?: number | string
   costFn?: number | string
 }

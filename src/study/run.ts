@@ -4,6 +4,7 @@
 
 import type { Scanned, Study } from '../analyses/analysis.js'
 import { weighClusters } from '../analyses/clusters.js'
+import { fitRecalibrations } from '../analyses/recalibration.js'
 import type { Holding } from '../engine/pass.js'
 import type { Steps } from '../engine/work.js'
 import { choosingSettings } from '../estimate/plan.js'
@@ -68,6 +69,7 @@ export function* runStudy<Result extends Scanned>(
   const logits = multiclass && settings.logits
   try {
     const chosenOn = chooseOn && (yield* scanAndSweep(chooseOn(choosingSettings(settings))))
+    if (chosenOn) yield* fitRecalibrations(runnerOf(host, chosenOn.table.rows), chosenOn)
     release()
     const training =
       train &&

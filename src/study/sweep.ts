@@ -49,7 +49,9 @@ export function* sweepTable<Table extends Scanned>(
     (plan, score): ModelPlan => ({
       ...(setup.reversed?.[score] ? reversedPlan(plan, settings) : plan),
       floatWidth: scores[score].floatWidth,
-      ...(chosenOn && { choice: undefined, threshold: chosenOn.models[score].flagged?.threshold }),
+      ...(chosenOn &&
+        plan.choice && { choice: undefined, threshold: chosenOn.models[score].flagged?.threshold }),
+      recalibration: chosenOn?.models[score].recalibration,
     }),
   )
 
@@ -93,7 +95,7 @@ export function* sweepTable<Table extends Scanned>(
       flagged: settings.multiclass ? undefined : flaggedOf(own, figures, plans[score]),
       distribution: distributions[score],
     }
-    if (!givesProbabilities(own.spread, plans[score].logits))
+    if (!givesProbabilities(own.spread, plans[score]))
       model.calibration = model.decisionCurve = undefined
     if (!setup.reversed?.[score]) return model
     const { threshold, choice } = asked[score]

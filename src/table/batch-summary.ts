@@ -31,6 +31,7 @@ export function joinBatchSummaries(first: BatchSummary, next: BatchSummary): Bat
     dropped: first.dropped + next.dropped,
     filtered: first.filtered + next.filtered,
     unlabelled: first.unlabelled + next.unlabelled,
+    assumed: first.assumed + next.assumed,
     weightlessPositives: first.weightlessPositives + next.weightlessPositives,
     missing: joinMissing([...first.missing, ...next.missing]),
     labels: [...first.labels, ...added.map(moved)],

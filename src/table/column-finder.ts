@@ -5,11 +5,17 @@ import { spell } from '../option-names.js'
 import { matcherOf } from '../read/names.js'
 import type { ColumnRef } from '../read/table.js'
 import { counted, listed, loosely, printable, quoted } from '../text.js'
+import type { CarriedPlaces } from './column-map.js'
+import { JOINED } from './column-map.js'
 import type { Dataset } from './dataset.js'
 
 export interface Column extends ColumnRef {
   /** What reports and messages call it. */
   name: string
+  /** Set for a key of several columns. */
+  parts?: Column[]
+  /** Set for a column of the labels' file: its index there, and the places at which a join carries it. */
+  inLabels?: { index: number; places: CarriedPlaces }
 }
 
 /** In tiers: a later one counts only where no name of an earlier one fits. */
@@ -48,6 +54,8 @@ export class ColumnFinder {
   constructor(
     private readonly table: Header,
     private readonly spelling: Omit<ColumnRef, 'index' | 'element'> = {},
+    /** Of the labels' file, for the columns that this table lacks. */
+    private readonly ofLabels?: ColumnFinder,
   ) {
     this.columns = table.columns
     const seen = new Set<string>()
@@ -56,7 +64,10 @@ export class ColumnFinder {
 
   has(wanted: string): boolean {
     const isNamed = matcherOf([wanted])
-    return wanted.trim() !== '' && [...this.columns, ...this.table.fields].some(isNamed)
+    return (
+      wanted.trim() !== '' &&
+      ([...this.columns, ...this.table.fields].some(isNamed) || !!this.ofLabels?.has(wanted))
+    )
   }
 
   /** The columns that have a usual name for this role. */
@@ -67,6 +78,10 @@ export class ColumnFinder {
   find(wanted: string, option: string): Column {
     const whole = this.indexOf(wanted, option)
     if (whole !== undefined) return this.columnAt(whole)
+    if (this.ofLabels?.has(wanted)) {
+      const column = this.ofLabels.find(wanted, option)
+      return { ...column, index: JOINED, inLabels: { index: column.index, places: {} } }
+    }
     const [, vector, element] = /^(.+)\[(\d+)\]$/s.exec(wanted) ?? []
     const index = vector === undefined ? undefined : this.indexOf(vector, option)
     if (index === undefined) {
@@ -109,12 +124,13 @@ export class ColumnFinder {
     )
   }
 
-  /** The same, but a file's only column needs no name. An index without a name does not count, nor does `id`. */
-  findOrOnly(wanted: string | undefined, role: keyof typeof USUAL_NAMES, id = ''): Column {
-    const named = indicesOf(
-      this.table.ownColumns,
-      (name) => name !== '' && (id === '' || loosely(name) !== loosely(id)),
-    )
+  /** The same, but a file's only column needs no name. An index without a name does not count, nor do `ids`. */
+  findOrOnly(
+    wanted: string | undefined,
+    role: keyof typeof USUAL_NAMES,
+    ids: string[] = [],
+  ): Column {
+    const named = indicesOf(this.table.ownColumns, (name) => name !== '' && !matcherOf(ids)(name))
     return wanted === undefined && named.length === 1
       ? this.columnAt(named[0])
       : this.findOrUsual(wanted, role)

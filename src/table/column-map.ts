@@ -26,15 +26,35 @@ function labelAmong({ values }: Coded, element: number): Coded['values'] {
   return lists.map((list) => list[element] ?? null)
 }
 
+export type CarriedPlaces = Partial<Record<'numbers' | 'times' | 'texts', number>>
+
+/** Reads the other columns of the labels' file, for the rows of a batch of scores. */
+export type CarriedBatch = {
+  [Kind in keyof CarriedPlaces]-?: (
+    column: ColumnRef,
+    places: CarriedPlaces,
+  ) => ReturnType<NonNullable<Batch[Kind]>>
+}
+
+type MaybeCarried = ColumnRef & { inLabels?: { places: CarriedPlaces } }
+
 /** The batch, with `labels` as the column JOINED. */
-export function withLabels(batch: Batch, labels: Coded): Batch {
-  function texts(column: ColumnRef, only?: Uint32Array): Coded {
-    if (column.index !== JOINED) return batch.texts(column, only)
-    return column.element === undefined
-      ? labels
-      : { ...labels, values: labelAmong(labels, column.element) }
+export function withLabels(batch: Batch, labels: Coded, carried: CarriedBatch): Batch {
+  const isOwn = ({ index }: ColumnRef) => index !== JOINED
+  return {
+    ...batch,
+    texts(column: MaybeCarried, only) {
+      if (isOwn(column)) return batch.texts(column, only)
+      if (column.inLabels) return carried.texts(column, column.inLabels.places)
+      return column.element === undefined
+        ? labels
+        : { ...labels, values: labelAmong(labels, column.element) }
+    },
+    numbers: (column: MaybeCarried) =>
+      column.inLabels ? carried.numbers(column, column.inLabels.places) : batch.numbers(column),
+    times: (column: MaybeCarried) =>
+      column.inLabels ? carried.times(column, column.inLabels.places) : batch.times?.(column),
   }
-  return { ...batch, texts }
 }
 
 export function mapped(batch: Batch, map: ColumnMap): Batch {

@@ -4,6 +4,7 @@
 import { codedKeys, type Keys, keysOfNames, keysOfNumbers } from '../engine/keys.js'
 import { indicesWhere, nextNaN, reusable } from '../engine/rows.js'
 import type { ErrorCode } from '../errors.js'
+import type { CarriedValues } from '../estimate/frame.js'
 import { allPositive } from '../input/arrays.js'
 import { isMissing, isMissingNumber, parseDecimal } from '../input/decimal.js'
 import { plainNames } from '../input/dictionary.js'
@@ -13,9 +14,12 @@ import type { SearchedValues } from '../input/searched.js'
 import { spell } from '../option-names.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
+import type { Carried } from './carried.js'
+import { carriedValuesIn } from './carried.js'
 import type { Column } from './column-finder.js'
 import { crossed, facetIn, type TableSlicing } from './facets.js'
 import { type FeatureColumn, featureValuesIn } from './features.js'
+import { joinedIds } from './join-keys.js'
 import { searchedValuesIn } from './searched.js'
 
 export interface Fault {
@@ -140,6 +144,16 @@ export class ColumnReader {
     )
   }
 
+  carriedValues(carried: Carried): CarriedValues {
+    const numbers = this.buffer()
+    return (
+      this.attempt(carried.column, () => carriedValuesIn(this.batch, carried, numbers)) ?? {
+        numbers,
+        longTexts: [],
+      }
+    )
+  }
+
   groups({ facets }: TableSlicing): Keys {
     const [{ column, edges, period }] = facets
     const { rows } = this.batch
@@ -168,9 +182,15 @@ export class ColumnReader {
 
   /** Ids, which may be missing only where they are `optionalIds`. */
   keys(column: Column, kind: 'required' | 'optionalIds'): Keys {
-    const numbers = this.batch.wholeNumbers?.(column)
+    const numbers = !column.parts && this.batch.wholeNumbers?.(column)
     if (!numbers) {
-      const { codes, values } = this.texts(column, kind)
+      const partOf = (part: Column) => {
+        const { codes, values } = this.texts(part, kind)
+        return { codes: new Int32Array(codes), values }
+      }
+      const { codes, values } = column.parts
+        ? joinedIds(column.parts.map(partOf), this.batch.rows)
+        : this.texts(column, kind)
       return keysOfNames(codes, values, this.buffer(), (length) => this.buffer(length))
     }
     if (kind === 'required' && nextNaN(numbers) < numbers.length)

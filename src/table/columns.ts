@@ -8,12 +8,14 @@ import { OPTIONS } from '../options/list.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { listed, quoted } from '../text.js'
+import type { Carried } from './carried.js'
 import type { Column, ColumnFinder, Header } from './column-finder.js'
 import { JOINED } from './column-map.js'
 import { type Condition, nameInCondition, parseCondition } from './conditions.js'
 import type { Dataset } from './dataset.js'
 import { namesInSlicing, parseSlicing, type TableSlicing } from './facets.js'
 import { type FeatureColumn, featureColumns, featureNamesIn, mayMeanAll } from './features.js'
+import { keyNamesIn } from './join-keys.js'
 
 type Role = 'label' | 'weights' | 'costFp' | 'costFn' | 'cluster' | 'id' | 'query' | 'predicted'
 
@@ -24,6 +26,8 @@ export interface Selection extends Partial<Record<Role, Column>> {
   multilabel?: Column[]
   features?: FeatureColumn[]
   searched?: FeatureColumn[]
+  /** In the scan of a file of labels. */
+  carried?: Carried[]
   /** With `mistakes`. */
   shown?: Column[]
   by?: TableSlicing[]
@@ -65,7 +69,9 @@ export function modelColumns(
   return [score]
     .flat()
     .map((name) =>
-      isJoined ? finder.findOrOnly(name, 'score', on) : finder.findOrUsual(name, 'score'),
+      isJoined
+        ? finder.findOrOnly(name, 'score', keyNamesIn(on, 'scores'))
+        : finder.findOrUsual(name, 'score'),
     )
 }
 
@@ -110,17 +116,20 @@ export function searchedColumns(
   )
 }
 
+/** `wider` also finds the columns of the labels' file. */
 export function selectColumns(
   finder: ColumnFinder,
   options: TableOptions,
   labels: Column[],
   scores: Column[],
-  bands?: Settings['bands'],
+  { bands, wider = finder }: { bands?: Settings['bands']; wider?: ColumnFinder } = {},
 ): Selection {
   checkDistinct([...labels.filter(({ index }) => index !== JOINED), ...scores])
   function besideLabel(column: Column | undefined, role: string): Column | undefined {
     const label = labels.find(
-      ({ index, element }) => column?.index === index && column.element === element,
+      ({ index, element, name }) =>
+        column?.index === index &&
+        (column.inLabels ? column.name === name : column.element === element),
     )
     if (!label) return column
     throw invalidOption(
@@ -128,7 +137,7 @@ export function selectColumns(
       role,
     )
   }
-  const by = slicingsOf(finder, options.by, bands)
+  const by = slicingsOf(wider, options.by, bands)
   for (const { column } of by?.flatMap(({ facets }) => facets) ?? []) besideLabel(column, 'by')
   const [cluster, id, query] = NAME_COLUMNS.map((role) =>
     besideLabel(finder.findIfNamed(options[role], role), role),
@@ -137,11 +146,11 @@ export function selectColumns(
     label: options.multilabel ? undefined : labels[0],
     multilabel: options.multilabel && labels.length > 0 ? labels : undefined,
     scores,
-    weights: finder.findIfNamed(options.weight, 'weight'),
-    costFp: finder.findIfNamed(options.costFp, 'costFp'),
-    costFn: finder.findIfNamed(options.costFn, 'costFn'),
+    weights: wider.findIfNamed(options.weight, 'weight'),
+    costFp: wider.findIfNamed(options.costFp, 'costFp'),
+    costFn: wider.findIfNamed(options.costFn, 'costFn'),
     by,
-    shown: options.mistakes === undefined ? undefined : shownColumns(finder, options),
+    shown: options.mistakes === undefined ? undefined : shownColumns(wider, options),
     cluster,
     id,
     query,
@@ -149,17 +158,17 @@ export function selectColumns(
     where:
       options.where === undefined
         ? undefined
-        : listOf(options.where).map((text) => parseCondition(text, finder)),
+        : listOf(options.where).map((text) => parseCondition(text, wider)),
   }
 }
 
 export function columnsOf(selection: Selection): Column[] {
   return Object.values(selection)
     .flat()
-    .flatMap((each: Column | TableSlicing | Condition | undefined) => {
+    .flatMap((each: Column | TableSlicing | Condition | Carried | undefined) => {
       if (!each) return []
       if ('facets' in each) return each.facets.map(({ column }) => column)
-      return 'column' in each ? each.column : each
+      return 'column' in each ? each.column : (each.parts ?? each)
     })
 }
 
@@ -192,6 +201,7 @@ export function namedColumns(options: TableOptions): string[] {
     ...(mayMeanAll(options) ? [] : featureNamesIn(options)),
     ...(mayMeanAll(options, 'find') ? [] : listOf(options.find)),
     ...listOf(options.show),
+    ...keyNamesIn(options.on, 'scores'),
     ...listOf(options.by).flatMap(namesInSlicing),
     ...listOf(options.where).map(nameInCondition),
   ]

@@ -14,6 +14,8 @@ import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
 import { countWeightlessPositives } from '../study/array-table.js'
 import type { Scan } from '../study/scan.js'
+import type { Carried } from './carried.js'
+import { carriedBatch } from './carried.js'
 import type { Column } from './column-finder.js'
 import { JOINED, withLabels } from './column-map.js'
 import { ColumnReader, type Fault, type MissingRule } from './column-reader.js'
@@ -31,12 +33,17 @@ export interface Extraction extends MissingRule {
   /** If so, `classes` lists them all, where the user has. */
   isMulticlass: boolean
   /** The labels, where they have been joined by id. */
-  joined?: JoinedLabels
+  joined?: JoinedLabels & { carried: Carried[] }
+  /** Whether a row that has none is a negative. */
+  assumesNegative?: boolean
   /** In a join, a row without an id just matches nothing. */
   mayLackIds?: boolean
 
   notesDroppedGroups?: boolean
 }
+
+/** The label of a row that is taken for a negative. No file has it, so it is never the positive class. */
+const ASSUMED = '\0'
 
 export interface FirstLabel {
   label: string
@@ -50,6 +57,8 @@ export interface FirstLabel {
 interface Sieved {
   filtered: number
   unlabelled: number
+  /** Rows without a label that were kept, as negatives. */
+  assumed: number
   /** For each condition, those of its listed values that some row has. */
   found: Set<string>[]
 }
@@ -123,7 +132,7 @@ export class Extractor {
   private readonly classes: ClassList | undefined
   private readonly buffers: ((length: number) => Float64Array)[] = []
   private readonly sides = reusable(Uint8Array)
-  private labelsOf: ((frame: number) => Int16Array) | undefined
+  private labelsOf: ReturnType<typeof labelFinder> | undefined
 
   constructor(
     private readonly extraction: Extraction,
@@ -136,7 +145,7 @@ export class Extractor {
   /** Gives the batch's rows to the scan, unless it has a fault. `number` is its frame's place in the table,
    * and `earlier` is of the batches that the same frame already has. */
   extract(whole: Batch, number: number, earlier?: BatchSummary): BatchSummary {
-    const { selection, joined } = this.extraction
+    const { selection, joined, assumesNegative } = this.extraction
     let batch = joined ? this.labelled(whole, number, joined) : whole
     const found = selection.where?.map(() => new Set<string>()) ?? []
     let fault: Fault | undefined
@@ -156,6 +165,10 @@ export class Extractor {
         indicesWhere(batch.rows, (row) => (codes?.[row] !== -1) === areLabelled),
       )
     const labelled = codes?.includes(-1) ? rowsThat(true) : batch
+    const assumed =
+      codes && assumesNegative
+        ? indicesWhere(batch.rows, (row) => codes[row] === joined.names.length).length
+        : 0
     const summary = this.extractLabelled(labelled, number, earlier)
     const unlabelled = batch.rows - labelled.rows
     const others =
@@ -167,20 +180,31 @@ export class Extractor {
       ...summary,
       filtered,
       unlabelled,
+      assumed,
       found,
       fault: faults.sort((left, right) => left.offset - right.offset)[0],
     }
   }
 
-  private labelled(batch: Batch, number: number, joined: JoinedLabels): Batch {
+  private labelled(batch: Batch, number: number, joined: NonNullable<Extraction['joined']>): Batch {
     this.labelsOf ??= labelFinder(this.scan.workspace.engine.space.disk, joined)
-    const codes = this.labelsOf(number)
+    const { codes, columns } = this.labelsOf(number)
     if (codes.length !== batch.rows)
       throw new RocsweepError(
         'IO_ERROR',
         'The file of scores changed while its labels were being joined. Run again.',
       )
-    return withLabels(batch, { codes, values: joined.names, hasNulls: true })
+    const { names, carried, longTexts } = joined
+    const others = carriedBatch(carried, columns, codes, longTexts)
+    if (!this.extraction.assumesNegative)
+      return withLabels(batch, { codes, values: names, hasNulls: true }, others)
+    const several = this.extraction.selection.multilabel?.map(() => ASSUMED)
+    const values = [...names, several ? JSON.stringify(several) : ASSUMED]
+    return withLabels(
+      batch,
+      { codes: codes.map((code) => (code < 0 ? names.length : code)), values, hasNulls: true },
+      others,
+    )
   }
 
   /** Every column but the classes. */
@@ -198,6 +222,7 @@ export class Extractor {
     frame.by = selection.by?.map((slicing) => reader.groups(slicing))
     frame.features = selection.features?.map((column) => reader.featureValues(column))
     frame.searched = selection.searched?.map((column) => reader.searchedValues(column))
+    frame.carried = selection.carried?.map((each) => reader.carriedValues(each))
     return frame
   }
 
@@ -338,7 +363,7 @@ export class Extractor {
       seen[codes[row]] = 1
       unseen--
       const label = values[codes[row]]
-      if (label === null || found.has(keyOf(label))) continue
+      if (label === null || label === ASSUMED || found.has(keyOf(label))) continue
       // Finding a row's line takes a scan, and a class that is already listed needs no place.
       const offset = this.classes?.has(label) ? 0 : batch.offsetOf(row)
       found.set(keyOf(label), { label, offset, isPrediction })

@@ -1,5 +1,6 @@
 // Decides what a scan takes from a table: which column has each role, and how labels are read.
 
+import { isTask } from '../estimate/design.js'
 import type { Settings } from '../options/settings.js'
 import { checkWithoutClassScores } from '../options/tasks.js'
 import type { TableOptions } from '../options/types.js'
@@ -11,10 +12,12 @@ import { columnsOf, labelColumns, modelColumns, searchedColumns, selectColumns }
 import type { Extraction } from './extract.js'
 import { referenceSlicings } from './facets.js'
 import { featureColumns, featureNamesIn } from './features.js'
+import { keyNamesIn } from './join-keys.js'
 
 export interface Hints {
   /** The names of the labels, where they come from another file. */
   joined?: string[]
+  labelFile?: Header
   /** A word such as `None` that has proved to be the negative class. */
   otherClass?: string
   /** Whether the table need have only some of the features that are named. */
@@ -38,28 +41,39 @@ function rolesIn(
       !(isTraining || isReference) || named.some((name) => finder.has(name.replace(/\[\d+\]$/, '')))
     )
   }
-  const needsLabel = !reference && (!features || (options.score !== undefined && !isTraining))
+  // Alerts can be counted before any label has come.
+  const countsAlerts = settings.threshold !== undefined && !isTask(settings)
+  const needsLabel =
+    !reference && !countsAlerts && (!features || (options.score !== undefined && !isTraining))
   const hasLabel =
     !settings.hasNoLabels &&
     (needsLabel ||
       isJoined ||
       (options.multilabel?.some((name) => finder.has(name)) ?? has('label')))
-  return { hasLabel, hasScores: !features || (has('score') && (hasLabel || !!reference)) }
+  return {
+    hasLabel,
+    hasScores: !features || (has('score') && (hasLabel || !!reference || countsAlerts)),
+  }
 }
 
 export function extractionOf(
   dataset: Header,
   options: TableOptions,
   settings: Settings,
-  { joined, otherClass, mayLackFeatures, warn = () => {} }: Hints,
+  { joined, labelFile, otherClass, mayLackFeatures, warn = () => {} }: Hints,
 ): Extraction {
   const { positive, dropMissing, missing } = options
   const isMulticlass = !!settings.multiclass
   const finder = new ColumnFinder(dataset, options)
+  const wider = new ColumnFinder(
+    dataset,
+    options,
+    labelFile && new ColumnFinder(labelFile, { ...options, decimal: undefined }),
+  )
   if (settings.banded !== undefined) {
-    const { where } = selectColumns(finder, { where: options.where }, [], [])
+    const { where } = selectColumns(wider, { where: options.where }, [], [])
     return {
-      selection: { scores: [finder.find(settings.banded, 'by')], where },
+      selection: { scores: [wider.find(settings.banded, 'by')], where },
       isMulticlass: false,
       dropMissing: true,
       missing,
@@ -86,8 +100,10 @@ export function extractionOf(
         ),
         by: ofGroups.by,
       }
-    : selectColumns(finder, options, labels, scores, settings.bands)
-  const joinedBy = options.on && finder.has(options.on) ? [finder.find(options.on, 'on')] : []
+    : selectColumns(finder, options, labels, scores, { bands: settings.bands, wider })
+  const joinedBy = [options.on ?? '', ...keyNamesIn(options.on, 'scores')].flatMap((name) =>
+    finder.has(name) ? finder.find(name, 'on') : [],
+  )
   const taken = [...columnsOf({ ...selection, shown: undefined }), ...joinedBy]
   const searched = settings.find
     ? searchedColumns(dataset, finder, options, selection, joinedBy)
@@ -104,6 +120,7 @@ export function extractionOf(
     positive,
     dropMissing,
     hasSeveralLabels: settings.multilabel,
+    assumesNegative: options.unlabelled === 'negative',
     missing,
     classes: isMulticlass ? options.classes : [positive ?? [], otherClass ?? []].flat(),
     mayBeClass: positive !== undefined && !dropMissing && !missing,

@@ -2,6 +2,7 @@
 
 import type { Setup } from '../analyses/analysis.js'
 import { wait } from '../engine/work.js'
+import type { RocsweepError } from '../errors.js'
 import { isTask } from '../estimate/design.js'
 import { invalidOption } from '../input/options.js'
 import { spell } from '../option-names.js'
@@ -10,7 +11,8 @@ import { optionsFor } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { fileError, isWrongGuess } from '../read/faults.js'
 import type { Scannable } from '../study/run.js'
-import { percent, printable, quoted } from '../text.js'
+import { counted, percent, printable, quoted } from '../text.js'
+import { carriedIn } from './carried.js'
 import { type Column, ColumnFinder } from './column-finder.js'
 import { columnsOf, type Selection } from './columns.js'
 import { totalSize } from './dataset.js'
@@ -19,6 +21,7 @@ import { rowIdsIn } from './features.js'
 import type { FileHost } from './host.js'
 import { firstRowsOf, ingest, UNKNOWN_ROWS } from './ingest.js'
 import type { Files } from './input.js'
+import { keyColumn } from './join-keys.js'
 import { type Joined, joinLabels } from './join-labels.js'
 import { LabelFile } from './label-file.js'
 import { type Opened, withOpened } from './opening.js'
@@ -49,15 +52,18 @@ function joinById(
       `${spell('on')} reads the scores twice, so they cannot come from a pipe. Save them to a file; the labels may be piped.`,
       'on',
     )
-  const [scoreIds, labelIds] = [dataset, labels.dataset].map((each) =>
-    new ColumnFinder(each, options).find(options.on, 'on'),
+  const scoreIds = keyColumn(new ColumnFinder(dataset, options), options.on, 'scores')
+  const labelIds = keyColumn(new ColumnFinder(labels.dataset, options), options.on, 'labels')
+  if (
+    labels.columns.some(({ index }) =>
+      (labelIds.parts ?? [labelIds]).some((part) => part.index === index),
+    )
   )
-  if (labels.columns.some(({ index }) => index === labelIds.index))
     throw invalidOption(
       `The column ${quoted(labelIds.name)} is the label. Give ${spell('on')} the ids.`,
       'on',
     )
-  const needed = [scoreIds, ...columnsOf(selection)]
+  const needed = [...(scoreIds.parts ?? [scoreIds]), ...columnsOf(selection)]
   const queries = setup.settings.hasUnscored
     ? { column: new ColumnFinder(labels.dataset).find(`${selection.query?.name}`, 'query'), setup }
     : undefined
@@ -70,6 +76,7 @@ function joinById(
         scoreIds,
         labelIds,
         needed,
+        carried: carriedIn(selection),
         queries,
         positive: options.positive,
       },
@@ -91,6 +98,7 @@ function scanOnce(
     const warnings: string[] = []
     const extraction = extractionOf(dataset, options, asked, {
       joined: labels?.columns.map(({ name }) => name),
+      labelFile: labels?.dataset,
       otherClass,
       mayLackFeatures: files.mayLackFeatures,
       warn: (warning) => warnings.push(warning),
@@ -105,12 +113,14 @@ function scanOnce(
     const setup = setupOf(
       extraction,
       options,
-      { ...asked, isJoined, hasUnscored },
+      { ...asked, isJoined, hasUnscored, assumesNegative: isJoined && extraction.assumesNegative },
       dataset.expectedRows ?? UNKNOWN_ROWS,
     )
     const { settings } = setup
     const labelFile =
-      labels && !isJoined ? new LabelFile(labels.dataset, labels.columns) : undefined
+      labels && !isJoined
+        ? new LabelFile(labels.dataset, labels.columns, carriedIn(selection))
+        : undefined
     labelFile?.checkIds(dataset, columnsOf(selection), options.id)
     const joined = isJoined
       ? await joinById(
@@ -144,7 +154,7 @@ function scanOnce(
       host,
       labelFile,
       labelPlaces: labelFile ?? (labels && { placeOf: () => printable(labels.dataset.name) }),
-      needed: joined ? [joined.scoreIds] : labelFile?.idColumns,
+      needed: joined ? (joined.scoreIds.parts ?? [joined.scoreIds]) : labelFile?.idColumns,
     }).catch((error) => {
       joined?.release()
       throw error
@@ -165,10 +175,15 @@ function scanOnce(
         ...scanned,
         leftOut: {
           ...scanned.leftOut,
-          unlabelled: joined && log.unlabelled,
+          unlabelled: joined && log.unlabelled + log.assumed,
           unusedLabels: joined?.unusedLabels,
         },
-        warnings: [...warnings, ...unused, ...scanned.warnings, ...unlabelledWarnings(log)],
+        warnings: [
+          ...warnings,
+          ...unused,
+          ...scanned.warnings,
+          ...unlabelledWarnings(log, joined?.hasOnlyPositives && !isTask(settings)),
+        ],
       }
     } catch (error) {
       release()
@@ -177,7 +192,14 @@ function scanOnce(
   })
 }
 
-function unlabelledWarnings({ rows, dropped, unlabelled }: ScanLog): string[] {
+function unlabelledWarnings(
+  { rows, dropped, unlabelled }: ScanLog,
+  hasOnlyPositives?: boolean,
+): string[] {
+  if (hasOnlyPositives && unlabelled > 0)
+    return [
+      `Every label is positive, and the ${counted(unlabelled, 'scored row')} without one are left out. If the labels list only the positives, give ${spell('unlabelled', 'negative')}.`,
+    ]
   const share = unlabelled / (rows + dropped + unlabelled)
   if (share < NOTABLE_UNLABELLED) return []
   return [
@@ -263,14 +285,31 @@ export function allFeaturesOf(
   })
 }
 
+/** Reads `files` alone or, if they lack a column, joined to `labels`, which may have it. */
+export function tableBeside(
+  files: Files,
+  labels: Files['labels'],
+  options: TableOptions,
+  host: FileHost,
+): Scannable<ScannedTable> {
+  return function* (settings) {
+    try {
+      return yield* fileTable({ ...files, labels: undefined }, options, host)(settings)
+    } catch (error) {
+      const canJoin = labels && totalSize([...files.parts, ...labels]) !== undefined
+      if (!canJoin || (error as RocsweepError).code !== 'UNKNOWN_COLUMN') throw error
+      return yield* fileTable({ ...files, labels }, options, host)(settings)
+    }
+  }
+}
+
 /** The main table, for a first reading of a column that is cut into bands of equal size. */
 export function bandedTable(
   files: Files,
   options: TableOptions,
   host: FileHost,
 ): Scannable<ScannedTable> {
-  if (totalSize(files.parts) !== undefined)
-    return fileTable({ ...files, labels: undefined }, { ...options, on: undefined }, host)
+  if (totalSize(files.parts) !== undefined) return tableBeside(files, files.labels, options, host)
   return () => {
     throw invalidOption(
       `Bands of equal size need the table read twice, so it cannot be a pipe. Give ${spell('by')} the edges, as in amount:20,100, or save the table to a file.`,

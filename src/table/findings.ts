@@ -66,7 +66,7 @@ function detailsOf({ table, models, plans, chosenOn }: Study, index: number): Na
     valueFor(table.setup.settings.threshold, models[index].score) !== undefined
   const model = { ...models[index], floatWidth, isThresholdGiven }
   const { flagged, highestUnflagged } = model
-  const there = chosenOn?.models[index].flagged?.below
+  const there = chosenOn?.plans[index].choice && chosenOn.models[index].flagged?.below
   // A shorter threshold must flag the same rows in both tables, which must then read it alike.
   const isAlike = chosenOn?.plans[index].floatWidth === floatWidth
   if (flagged && there !== undefined && highestUnflagged !== undefined && isAlike)
@@ -168,6 +168,7 @@ export function findingsOf(
     query: selection.query?.name,
     cluster: table.setup.settings.cluster && selection.cluster?.name,
     chooseOn: chosenOn?.table.name,
+    unlabelled: options.unlabelled,
     train: training?.table.name,
     reference: reference?.name,
   }

@@ -3,6 +3,7 @@
 import type { Setup } from '../analyses/analysis.js'
 import type { Unmatched } from '../analyses/id-twins.js'
 import { findingTwins, roundedAmong, suspectsAmong } from '../analyses/id-twins.js'
+import type { SeenInLabels } from '../analyses/join.js'
 import {
   type JoinedLabels,
   join,
@@ -23,6 +24,7 @@ import { spell } from '../option-names.js'
 import type { LeftOut } from '../report/report.js'
 import { runJob } from '../study/jobs.js'
 import { printable, quoted } from '../text.js'
+import type { Carried } from './carried.js'
 import type { Column } from './column-finder.js'
 import type { Selection } from './columns.js'
 import type { Dataset } from './dataset.js'
@@ -39,13 +41,15 @@ export interface Join {
   labelColumns: Column[]
   /** What the scored table's own scan reads. Reading the same here gives the same frames. */
   needed: Column[]
+  carried: Carried[]
   /** Where the labels have the column of queries: that column, and the study that ranks within it. */
   queries?: { column: Column; setup: Setup }
   positive?: Label
 }
 
 export interface Joined extends Required<Pick<LeftOut, 'unusedLabels'>> {
-  labels: JoinedLabels
+  labels: JoinedLabels & Pick<Join, 'carried'>
+  hasOnlyPositives: boolean
   sharesIds: boolean
   hasUnusedPositives: boolean
   stores: Stores
@@ -76,14 +80,15 @@ async function twinsIn(stored: Stored, unmatched: Unmatched, host: FileHost, row
 }
 
 export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> {
-  const { scores, labels, scoreIds, labelIds, labelColumns, queries } = tables
+  const { scores, labels, scoreIds, labelIds, labelColumns, queries, carried } = tables
   const [ofScores, ofLabels] = [scores, labels].map(({ name }) => printable(name))
   const rows = (scores.expectedRows ?? UNKNOWN_ROWS) + (labels.expectedRows ?? UNKNOWN_ROWS)
   const setup = {
     settings: { hasNoLabels: true, hasUnscored: !!queries, multilabel: labelColumns.length > 1 },
     scores: 0,
     rows,
-    joinRanges: rangesFor(rows),
+    joinRanges: rangesFor(rows, 1 + carried.length),
+    carried: carried.length,
   }
   const scans: Ingested[] = []
   async function scan(dataset: Dataset, selection: Selection, from: number, needed?: Column[]) {
@@ -95,11 +100,14 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
 
   try {
     const by = [{ by: labelColumns[0].name, facets: labelColumns.map((column) => ({ column })) }]
-    const labelled = await scan(labels, { scores: [], id: labelIds, by, query: queries?.column }, 0)
-    const scored = await scan(scores, { scores: [], id: scoreIds }, 0.3, tables.needed)
-    const { codes, names } = codesOf(
-      labelled.collected[analysesFor(setup).indexOf(join)] as LabelNames[],
+    const labelled = await scan(
+      labels,
+      { scores: [], id: labelIds, by, query: queries?.column, carried },
+      0,
     )
+    const scored = await scan(scores, { scores: [], id: scoreIds }, 0.3, tables.needed)
+    const seen = labelled.collected[analysesFor(setup).indexOf(join)] as SeenInLabels[]
+    const { codes, names } = codesOf(seen.map((each) => each.names))
     const firstRows = Float64Array.from([...scored.log.firstRows.values, scored.log.rows])
     const stored = joinStored([scored.stores.ids, labelled.stores.ids])
     const classes = new BinaryLabels(tables.positive, spell('positive'))
@@ -108,9 +116,9 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
     )
     const relevant = queries && { codes: positives, models: queries.setup.scores }
     const job = {
-      inputs: [{ stored, plan: { codes, firstRows, relevant } }],
+      inputs: [{ stored, plan: { codes, firstRows, relevant, carried: carried.length } }],
       shapes: {
-        labels: labelShapeOf(firstRows),
+        labels: labelShapeOf(firstRows, carried.length),
         ...(queries && { [UNSCORED]: queriesShape(queries.setup) }),
       },
       share: [0.6, 1] as [number, number],
@@ -127,6 +135,10 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
     const both = ([scoredId, labelId]: string[]) =>
       `${quoted(scoredId)} in ${ofScores}, and ${quoted(labelId)} in ${ofLabels}`
     try {
+      if (conflict?.carried !== undefined) {
+        const message = `${ofLabels}: the id ${quoted(String(conflict.id))} has two values of ${quoted(carried[conflict.carried].column.name)}. Keep one row for each id, such as the latest.`
+        throw new RocsweepError('INVALID_INPUT', message, details)
+      }
       if (conflict) {
         const [first, second] = conflict.codes.map((code) => quoted(String(names[code]))).sort()
         const message = `${ofLabels}: the id ${quoted(String(conflict.id))} has two labels, ${first} and ${second}. Keep one row for each id, such as the latest.`
@@ -150,7 +162,14 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
     }
     const unusedLabels = matches.reduce((sum, each) => sum + each.unusedLabels, 0)
     return {
-      labels: { stored: stores.labels, firstRows, names: names.slice(1) },
+      labels: {
+        stored: stores.labels,
+        firstRows,
+        names: names.slice(1),
+        carried,
+        longTexts: new Map(seen.flatMap(({ longTexts }) => [...longTexts])),
+      },
+      hasOnlyPositives: positives.length === names.length - 1,
       unusedLabels,
       sharesIds: matches.some(({ sharesIds }) => sharesIds),
       hasUnusedPositives: matches.some(({ isUnused }) => positives.some((code) => isUnused[code])),

@@ -6,6 +6,8 @@ import { Dictionary, plainName } from '../input/dictionary.js'
 import { spell } from '../option-names.js'
 import { type Batch, type Coded, RowFault } from '../read/table.js'
 import { counted, loosely, printable, quoted } from '../text.js'
+import type { Carried } from './carried.js'
+import { carriedBatch, carriedValuesIn } from './carried.js'
 import type { Column } from './column-finder.js'
 import { mapped, withLabels } from './column-map.js'
 import type { Dataset, PlacedPiece, Position } from './dataset.js'
@@ -27,6 +29,8 @@ export class LabelFile {
   readonly idColumns: Column[] = []
   private readonly ownIds: Column[] = []
   private waitingIds: (string | null)[][] = []
+  private waitingValues: Float64Array[] = []
+  private longTexts = new Map<number, string>()
   private pieces: AsyncIterator<PlacedPiece> | undefined
   private format: Pick<Coded, 'point' | 'hasNulls'> = {}
   private dictionary = new Dictionary()
@@ -38,6 +42,7 @@ export class LabelFile {
   constructor(
     private readonly dataset: Dataset,
     private readonly columns: Column[],
+    private readonly carried: Carried[],
   ) {}
 
   /** Finds the ids that both files have. `used` are the columns that have another role. */
@@ -62,12 +67,20 @@ export class LabelFile {
   async join(batch: Batch, position: Position): Promise<Batch> {
     const ids = this.idColumns.map((column) => textsIn(batch, column))
     const codes = new Int32Array(batch.rows)
+    const columns = this.carried.map(() => new Float64Array(batch.rows).fill(NaN))
+    const longTexts = new Map<number, string>()
     for (
       let filled = 0;
       filled < batch.rows && (this.waiting.length > 0 || (await this.readMore()));
     ) {
       const taken = this.waiting.subarray(0, batch.rows - filled)
       codes.set(taken, filled)
+      for (const [at, values] of this.waitingValues.entries()) {
+        const own = values.subarray(values.length - this.waiting.length).subarray(0, taken.length)
+        columns[at].set(own, filled)
+        for (const key of own)
+          if (this.longTexts.has(key)) longTexts.set(key, this.longTexts.get(key) as string)
+      }
       for (const [index, waiting] of this.waitingIds.entries()) {
         const passed = waiting.length - this.waiting.length
         for (let row = 0; row < taken.length; row++) {
@@ -95,7 +108,7 @@ export class LabelFile {
           ? names
           : [this.columns.length > 1 ? JSON.stringify(this.columns.map(() => '0')) : '0'],
     }
-    return withLabels(batch, joined)
+    return withLabels(batch, joined, carriedBatch(this.carried, columns, codes, longTexts))
   }
 
   async finish(scoresName: string): Promise<void> {
@@ -106,13 +119,22 @@ export class LabelFile {
   }
 
   private async readMore(): Promise<boolean> {
-    this.pieces ??= this.dataset.pieces([...this.columns, ...this.ownIds])
+    this.pieces ??= this.dataset.pieces([
+      ...this.columns,
+      ...this.ownIds,
+      ...this.carried.map(({ column }) => column),
+    ])
     const next = await this.pieces.next()
     if (next.done) return false
     const { piece, map, position } = next.value
     const batch = mapped(await piece.load(), map)
     try {
       this.waitingIds = this.ownIds.map((column) => textsIn(batch, column))
+      const values = this.carried.map((each) =>
+        carriedValuesIn(batch, each, new Float64Array(batch.rows)),
+      )
+      this.waitingValues = values.map(({ numbers }) => numbers)
+      this.longTexts = new Map(values.flatMap(({ longTexts }) => longTexts))
       this.waiting = this.recode(batch, position)
       if (batch.fault) throw batch.fault
     } catch (error) {

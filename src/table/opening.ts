@@ -2,12 +2,14 @@
 
 import { lazyScanner } from '../backend/choose-scanner.js'
 import type { TableOptions } from '../options/types.js'
+import { matcherOf } from '../read/names.js'
 import type { ReadContext } from '../read/table.js'
 import { type Column, ColumnFinder } from './column-finder.js'
 import { namedColumns } from './columns.js'
 import { Dataset } from './dataset.js'
 import type { FileHost } from './host.js'
-import type { Files } from './input.js'
+import type { Files, Input } from './input.js'
+import { keyNamesIn } from './join-keys.js'
 
 export interface Opened {
   dataset: Dataset
@@ -25,6 +27,14 @@ function readContextOf(options: TableOptions, host: FileHost): ReadContext {
   }
 }
 
+/** A list of positives need have no column of labels. It gets this one, which is 1 in every row. */
+const LISTED = 'listed'
+
+const withListed = (input: Input): Input => ({
+  ...input,
+  partitions: new Map([[LISTED, '1'], ...(input.partitions ?? [])]),
+})
+
 export async function withOpened<Result>(
   files: Files & Pick<ReadContext, 'mayGuess'>,
   options: TableOptions,
@@ -34,17 +44,24 @@ export async function withOpened<Result>(
   options.signal?.throwIfAborted()
   const context = { ...readContextOf(options, host), mayGuess: files.mayGuess }
   const dataset = await Dataset.open(files.parts, context, files.name)
-  const { label, multilabel, on, backend } = options
+  const { label, multilabel, on, unlabelled, backend } = options
   let labels: Dataset | undefined
   try {
     // The flags that describe a format are about the scores' files, so this one's is always found.
+    const keys = keyNamesIn(on, 'labels')
+    const parts = unlabelled === 'negative' ? files.labels?.map(withListed) : files.labels
     labels =
-      files.labels &&
-      (await Dataset.open(files.labels, readContextOf({ label, multilabel, on, backend }, host)))
+      parts &&
+      (await Dataset.open(
+        parts,
+        readContextOf({ label, multilabel, show: [...keys, ...(on ? [on] : [])], backend }, host),
+      ))
     if (!labels) return await use({ dataset })
     const finder = new ColumnFinder(labels)
+    const hasOnlyKeys =
+      unlabelled === 'negative' && labels.ownColumns.every(matcherOf(['', ...keys]))
     const columns = multilabel?.map((name) => finder.find(name, 'multilabel')) ?? [
-      finder.findOrOnly(label, 'label', on),
+      finder.findOrOnly(label ?? (hasOnlyKeys ? LISTED : undefined), 'label', keys),
     ]
     return await use({ dataset, labels: { dataset: labels, columns } })
   } finally {

@@ -42,9 +42,9 @@ function errorOf(
   position: Position,
   labelFile?: LabelPlaces,
 ): RocsweepError {
-  const place =
-    column?.index === JOINED ? labelFile?.placeOf(null) : placeOf(position, offset, column?.name)
-  const details = column?.index === JOINED ? {} : detailsOf(position, offset, column?.name)
+  const isLabel = column?.index === JOINED && !column.inLabels
+  const place = isLabel ? labelFile?.placeOf(null) : placeOf(position, offset, column?.name)
+  const details = isLabel ? {} : detailsOf(position, offset, column?.name)
   return new RocsweepError(code, `${place}: ${problem}`, { ...details, options })
 }
 
@@ -71,6 +71,7 @@ export class ScanLog {
   dropped = 0
   filtered = 0
   unlabelled = 0
+  assumed = 0
   /** For each condition, those of its listed values that some row has. */
   readonly found: Set<string>[]
   weightlessPositives = 0
@@ -136,6 +137,7 @@ export class ScanLog {
     this.dropped += summary.dropped
     this.filtered += summary.filtered
     this.unlabelled += summary.unlabelled
+    this.assumed += summary.assumed
     for (const [index, values] of summary.found.entries())
       for (const value of values) this.found[index].add(value)
     this.weightlessPositives += summary.weightlessPositives

@@ -5,6 +5,7 @@ import { listedGroups } from '../analyses/groups/listed.js'
 import { isReversed } from '../analyses/reversed.js'
 import type { Holding } from '../engine/pass.js'
 import { widthFrom } from '../metrics/float-width.js'
+import { spell } from '../option-names.js'
 import { checkWithoutLabels, checkWithoutScores } from '../options/conflicts.js'
 import { checkModelNames, withScoreNames } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
@@ -14,6 +15,7 @@ import type { LeftOut } from '../report/report.js'
 import { counted, quoted } from '../text.js'
 import { ColumnReader } from './column-reader.js'
 import type { Selection } from './columns.js'
+import { columnsOf } from './columns.js'
 import { unmatchedWarnings } from './conditions.js'
 import type { Extraction } from './extract.js'
 import { rowsReadIn } from './extract.js'
@@ -74,6 +76,8 @@ export function setupOf(
 
 /** The groups to list, from the table's first rows. */
 export function listedIn(batch: Batch, extraction: Extraction, setup: Setup): Setup['listed'] {
+  if (columnsOf({ scores: [], by: extraction.selection.by }).some(({ inLabels }) => inLabels))
+    return []
   const reader = new ColumnReader(batch, extraction, [])
   return listedGroups(
     setup,
@@ -95,6 +99,7 @@ export function scannedOf(
   selection: Selection,
   { log, ...ingested }: Ingested,
 ): ScannedTable {
+  const { settings } = ingested.setup
   return {
     ...ingested,
     ...log.close(name),
@@ -115,6 +120,11 @@ export function scannedOf(
     warnings: [
       ...unmatchedWarnings(selection.where ?? [], log.found),
       ...partialLabelWarnings(selection, log),
+      ...(settings.hasNoLabels && settings.threshold !== undefined && !settings.reference
+        ? [
+            `No column has a usual name for the label, so only alerts are counted. If the rows have labels, name them with ${spell('label')}.`,
+          ]
+        : []),
     ],
   }
 }

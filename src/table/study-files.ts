@@ -9,7 +9,7 @@ import { type Results, runStudy } from '../study/run.js'
 import { bandsOf } from './bands.js'
 import { gatingFor } from './check-gates.js'
 import { mayMeanAll } from './features.js'
-import { allFeaturesOf, bandedTable, fileTable } from './file-table.js'
+import { allFeaturesOf, bandedTable, fileTable, tableBeside } from './file-table.js'
 import type { Extras } from './findings.js'
 import { gated, withExtras } from './findings.js'
 import type { FileHost } from './host.js'
@@ -47,16 +47,23 @@ export async function studyFiles(
 ): Promise<Results<ScannedTable> & { gating: Gating }> {
   const settings = settingsOf(options)
   const gating = await gatingOf(inputs, options, settings, host)
-  const tableOf = (files: Files) => fileTable(files, options, host)
+  // Labels that are joined by a key may serve other rows too. Those that go row for row cannot.
+  const labels = options.on === undefined ? undefined : inputs.main.labels
+  const tableOf = (files: Files) => tableBeside(files, labels, options, host)
   const all = mayMeanAll(options)
     ? await allFeaturesOf(inputs.main, options, settings, host)
     : undefined
   const trainingTable = (files: Files) =>
     all
-      ? fileTable({ ...files, mayLackFeatures: true }, { ...options, features: all.names }, host)
+      ? tableBeside(
+          { ...files, mayLackFeatures: true },
+          labels,
+          { ...options, features: all.names },
+          host,
+        )
       : tableOf(files)
   const tables = {
-    main: tableOf(inputs.main),
+    main: fileTable(inputs.main, options, host),
     chooseOn: inputs.chooseOn && tableOf(inputs.chooseOn),
     train: inputs.train && trainingTable(inputs.train),
     reference:

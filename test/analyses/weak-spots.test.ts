@@ -54,7 +54,7 @@ describe.each([
   ],
   [
     'a level like a comparison',
-    shifted((row) => row.country === '>50K', 9),
+    shifted((row) => row.country === '>50K', 3),
     ['country=">50K"'],
     'overScored',
   ],

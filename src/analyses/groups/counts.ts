@@ -1,4 +1,4 @@
-// What groups get from their rows without a sweep: their sizes, and their drift. Rows that a join has
+// What groups get from their rows without a sweep: their sizes, their alerts and their drift. Rows that a join has
 // found no label for count here, and nowhere else.
 
 import type { Floats } from '../../backend/points.js'
@@ -6,6 +6,7 @@ import { countOnes, reusable } from '../../engine/rows.js'
 import { freshZeros } from '../../engine/scratch.js'
 import type { Frame } from '../../estimate/frame.js'
 import { type ReferenceBins, stabilityOf } from '../../metrics/psi.js'
+import { countsAlerts } from '../alerts.js'
 import type { Setup } from '../analysis.js'
 import { addToBins, binnedFrom, emptyBins } from './reference-bins.js'
 import { slicingsOf, withoutPeriods } from './slicing.js'
@@ -15,6 +16,8 @@ export interface GroupCounts {
   rows: Float64Array
   positives: Float64Array
   unlabelled: Float64Array
+  /** Where alerts are counted: the weight of all scored rows, and then what each model flags of it. */
+  alerts: Float64Array[]
   /** With a reference, for each model. */
   drifts: { earlier: ReferenceBins[]; now: ReturnType<typeof emptyBins>[] }[]
 }
@@ -40,7 +43,10 @@ export function emptyCounts(
     return { earlier, now: earlier.map(({ edges }) => emptyBins(edges)) }
   })
   const [rows, positives, unlabelled] = [0, 1, 2].map(() => zeros(length))
-  return { rows, positives, unlabelled, drifts }
+  const alerts = Array.from({ length: countsAlerts(setup) ? 1 + setup.scores : 0 }, () =>
+    zeros(length),
+  )
+  return { rows, positives, unlabelled, alerts, drifts }
 }
 
 /** Four rows' loads go ahead of their stores, which would otherwise wait for each other. */
@@ -88,6 +94,30 @@ export function countRows(
     addToBins(scores[model], reversed[model] ? -1 : 1, weights, cells, now)
 }
 
+function addFlagged(
+  scores: Floats,
+  cutoff: number,
+  { weights, cells: [cells] = [] }: Frame,
+  into: Float64Array,
+): void {
+  for (let row = 0; row < scores.length; row++)
+    if (scores[row] >= cutoff) into[cells ? cells[row] | 0 : 0] += weights ? weights[row] : 1
+}
+
+export function countAlerts(
+  frame: Frame,
+  cutoffs: (number | undefined)[],
+  { alerts }: GroupCounts,
+): void {
+  for (const [at, sums] of alerts.entries())
+    addFlagged(
+      frame.scores[Math.max(0, at - 1)],
+      at === 0 ? -Infinity : (cutoffs[at - 1] ?? NaN),
+      frame,
+      sums,
+    )
+}
+
 const added = (left: Float64Array, right: Float64Array) => left.map((each, at) => each + right[at])
 
 export function joinCounts(left: GroupCounts, right: GroupCounts): GroupCounts {
@@ -103,12 +133,19 @@ export function joinCounts(left: GroupCounts, right: GroupCounts): GroupCounts {
     rows: added(left.rows, right.rows),
     positives: added(left.positives, right.positives),
     unlabelled: added(left.unlabelled, right.unlabelled),
+    alerts: left.alerts.map((own, at) => added(own, right.alerts[at])),
     drifts,
   }
 }
 
 /** In the order of table.ts. */
-export function countColumns({ rows, positives, unlabelled, drifts }: GroupCounts): Float64Array[] {
+export function countColumns({
+  rows,
+  positives,
+  unlabelled,
+  alerts,
+  drifts,
+}: GroupCounts): Float64Array[] {
   const stabilities = drifts.flatMap(({ earlier, now }) => {
     const found = earlier.map((bins, group) =>
       bins.rows > 0 && now[group].rows > 0 ? stabilityOf(bins, binnedFrom(now[group])) : undefined,
@@ -117,5 +154,8 @@ export function countColumns({ rows, positives, unlabelled, drifts }: GroupCount
       Float64Array.from(found, (each) => each?.[name] ?? NaN),
     )
   })
-  return [rows, positives, unlabelled, ...stabilities]
+  const flagRates = alerts
+    .slice(1)
+    .map((flagged) => flagged.map((weight, group) => weight / alerts[0][group]))
+  return [rows, positives, unlabelled, ...stabilities, ...flagRates]
 }

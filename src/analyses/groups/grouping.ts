@@ -4,6 +4,7 @@ import { inBatches, walkGroups } from '../../engine/groups.js'
 import type { Pass } from '../../engine/pass.js'
 import { PAUSE } from '../../engine/work.js'
 import { layoutOf } from '../../estimate/estimate.js'
+import { cutoffsOf } from '../alerts.js'
 import type { Study } from '../analysis.js'
 import { designOf, readingOf } from '../sample.js'
 import { listRows, listStore } from './ordered.js'
@@ -70,6 +71,7 @@ export function slicingPlansOf(study: Study): SlicingPlan[] {
       averagePrecision,
       ks,
     })),
+    cutoffs: cutoffsOf(study),
     strata: study.models.flatMap(({ strata }) => strata ?? []),
     leastJudged: LEAST_SHARE_JUDGED * rows,
     leastProfiled: settings.hasNoLabels

@@ -13,13 +13,14 @@ export type Listed = (string | null)[]
 const MAX_STATES = 1024
 const TABLE_BITS = 13
 
-/** From each slicing's groups in the first rows. The bootstrap needs a group's rows on their own. */
+/** From each slicing's groups in the first rows. The bootstrap needs a group's rows on their own, and
+ * a join needs those without labels too. */
 export function listedGroups(
   design: Omit<Design, 'divisions'>,
   by: Keys[],
 ): (Listed | undefined)[] {
   const { settings, scores } = design
-  if (scores === 0 || settings.hasNoLabels || isResampled(design)) return []
+  if (scores === 0 || settings.hasNoLabels || settings.isJoined || isResampled(design)) return []
   const states = scores + 1 + (isPaired(design) ? (scores * (scores - 1)) / 4 : 0)
   const width = 1 + (settings.netBenefit?.length ?? 0) / 10
   let room = Math.floor(MAX_STATES / width / Math.max(1, states - +!settings.multiclass))

@@ -17,6 +17,7 @@ import { namesOf } from './slicing.js'
 import {
   FIRST_DRIFT,
   firstFigure,
+  firstFlagRate,
   isJudged,
   type Line,
   POSITIVES,
@@ -120,6 +121,8 @@ export function groupReportOf(line: Line, name: string | null, plan: Reporting):
       psiByChance: line[FIRST_DRIFT + 2 * at + 1],
     }
 
+  for (let at = 0, first = firstFlagRate(plan); first + at < firstFigure(plan); at++)
+    if (plan.cutoffs[at] !== undefined) models[at].flagRate = line[first + at]
   const report = (
     slicing.by ? { group, by: slicing.by, keys, rows } : { group, rows }
   ) as GroupReport
@@ -127,7 +130,7 @@ export function groupReportOf(line: Line, name: string | null, plan: Reporting):
     report.positives = line[POSITIVES]
     report.negatives = rows - line[POSITIVES]
   }
-  if (settings.isJoined) report.unlabelled = line[UNLABELLED]
+  if (settings.isJoined && !settings.assumesNegative) report.unlabelled = line[UNLABELLED]
   const task = own && taskOf(reading, own.cell, models)
   report.models = task ? [] : models
   if (own && pairs.length > 0) report.comparisons = comparisonsOf(reading, own.cell, models)

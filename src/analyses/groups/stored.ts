@@ -24,7 +24,7 @@ import { type Estimates, estimate } from '../../estimate/estimate.js'
 import { type Frame, pickFrame, unitMarker } from '../../estimate/frame.js'
 import { type Sample, SampleCollector, sampleShapes } from '../../estimate/sample.js'
 import type { Setup } from '../analysis.js'
-import { countColumns, countRows, emptyCounts } from './counts.js'
+import { countAlerts, countColumns, countRows, emptyCounts } from './counts.js'
 import { profilerOf } from './profiles.js'
 import { type GroupTable, placesOf, type SlicingPlan } from './table.js'
 
@@ -242,6 +242,7 @@ export function* tableOf(
   function* counted(): Generator<Frame> {
     for (const [frame, areLabelled] of framesOf(groups, plan, zeros)) {
       countRows(setup, frame, frame.cells?.[0], areLabelled, counts)
+      countAlerts(frame, plan.cutoffs, counts)
       if (!areLabelled) continue
       if (groups.members) kept.push(frame)
       profiler?.add(frame)

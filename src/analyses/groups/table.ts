@@ -1,6 +1,6 @@
 // Groups' figures as columns of numbers, so that a million groups make no objects until they are shown.
 //
-//   key rows positives unlabelled | psi psiByChance, for each model with drift | the estimator's columns
+//   key rows positives unlabelled | psi psiByChance, for each model with drift | flagRate, for each with alerts | the estimator's columns
 
 import type { Keys } from '../../engine/keys.js'
 import type { CellObjects, Reading } from '../../estimate/cell.js'
@@ -9,6 +9,7 @@ import type { ModelPlan } from '../../metrics/model.js'
 import type { Profile, Strata } from '../../metrics/strata.js'
 import { FEW_TO_JUDGE } from '../../metrics/weakness.js'
 import type { Settings } from '../../options/settings.js'
+import { countsAlerts } from '../alerts.js'
 import type { Setup } from '../analysis.js'
 import type { Slicing } from './slicing.js'
 
@@ -42,6 +43,7 @@ export interface SlicingPlan {
   whole: MainFigures[]
   /** For each problem. */
   strata: Strata[]
+  cutoffs: (number | undefined)[]
   /** A group with fewer rows has no standing, or no profile. */
   leastJudged: number
   leastProfiled: number
@@ -62,8 +64,11 @@ export function groupPlansOf(
   }))
 }
 
-export const firstFigure = ({ setup }: SlicingPlan) =>
+export const firstFlagRate = ({ setup }: SlicingPlan) =>
   FIRST_DRIFT + 2 * (setup.settings.referenceBins?.length ?? 0)
+
+export const firstFigure = (plan: SlicingPlan) =>
+  firstFlagRate(plan) + (countsAlerts(plan.setup) ? plan.setup.scores : 0)
 
 /** The column of each of a problem's figures. */
 export type Places = Record<string, number>

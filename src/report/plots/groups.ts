@@ -134,6 +134,7 @@ export function slicingFigures(plotted: Plotted): Figure[] {
 
 const CAPTIONS: Record<Trend['id'], string> = {
   'roc-auc': "How well each period's labelled rows are ranked.",
+  'flag-rate': 'The share of each period that is flagged, whether or not its labels have come.',
   psi: "How far each period's scores have moved from the reference.",
   labelled: 'Where labels are missing, the other figures rest on part of the rows.',
 }
@@ -171,7 +172,8 @@ function trendFigure(
         ticks: 5,
         grid: true,
         nice: true,
-        zero: id === 'psi',
+        zero: id !== 'roc-auc',
+        ...(id === 'flag-rate' && { tickFormat: '~%' }),
         ...(id === 'labelled' && { domain: [0, 1], tickFormat: '~%' }),
       },
       marks: [

@@ -25,9 +25,10 @@ export const BARS = ' ▁▂▃▄▅▆▇█'
 /** The heading of a column that sums weights, which without any is a count. */
 const sizeHeading = ({ totals }: Findings['plan']) => (totals.weighted ? 'Weight' : 'Rows')
 
-export function calibrationSections({ report, plan }: Findings): Section[] {
-  const models = report.models.flatMap(({ score, calibration, oddsFactor = report.oddsFactor }) =>
-    calibration ? { ...calibration, score, oddsFactor } : [],
+export function calibrationSections({ report, plan, assumptions }: Findings): Section[] {
+  const models = report.models.flatMap(
+    ({ score, calibration, recalibration, oddsFactor = report.oddsFactor }) =>
+      calibration ? { ...calibration, score, oddsFactor, recalibration } : [],
   )
   if (models.length === 0) return []
   const { prevalence: share } = report
@@ -47,21 +48,35 @@ export function calibrationSections({ report, plan }: Findings): Section[] {
     (model) => cellOfMetric(model, name),
     remark,
   ]
+  const before = (
+    title: string,
+    name: 'logLoss' | 'brier' | 'ece' | 'observedOverExpected',
+  ): Line<(typeof models)[0]> => [
+    `${title}, before the map`,
+    ({ recalibration }) => shown(recalibration?.before?.[name]),
+  ]
+  const { method } = models[0].recalibration ?? {}
+  if (method)
+    notes.push(`After the ${method} map, fitted on ${quoted(assumptions.chooseOn ?? '')}.`)
   const summary = sideBySide(
     'Calibration',
     models,
     [
       line('logLoss', ifAlways(entropy)),
+      before('Log loss', 'logLoss'),
       line('brier', ifAlways(share * (1 - share))),
+      before('Brier score', 'brier'),
       ['Calibration error', ({ ece }) => metric(ece)],
+      before('Calibration error', 'ece'),
       line('normalizedEntropy', 'under 1 beats the prevalence'),
       ['Slope', ({ slope, intervals }) => withInterval(slope, intervals?.slope), 'ideally 1'],
       [
-        'Intercept',
+        'Intercept, at a slope of 1',
         ({ intercept, intervals }) => withInterval(intercept, intervals?.intercept),
         'ideally 0',
       ],
       line('observedOverExpected', 'ideally 1'),
+      before('Observed / expected', 'observedOverExpected'),
     ],
     [...notes, ...present(level !== undefined && `In brackets: ${confidence(level)} intervals.`)],
   )

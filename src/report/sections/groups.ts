@@ -156,6 +156,12 @@ export function coverageSections(findings: Findings): Section[] {
       ],
       ...tabledModels(findings, MAX_SIDE_BY_SIDE).map(
         (model): Line<GroupReport> => [
+          `Flag rate of ${models[model].score}`,
+          (group) => (hasNoLabels ? shown(group.models[model].flagRate) : undefined),
+        ],
+      ),
+      ...tabledModels(findings, MAX_SIDE_BY_SIDE).map(
+        (model): Line<GroupReport> => [
           `PSI of ${models[model].score}`,
           (group) => shown(group.models[model].drift?.psi),
         ],

@@ -27,7 +27,9 @@ export function figureIn(
   subject: object,
   name: MetricName,
 ): [value: number, interval?: Interval] | undefined {
-  const { operatingPoint, calibration, partialAuc, netBenefit } = subject as Partial<CellModel>
+  const { operatingPoint, calibration, partialAuc, netBenefit, flagRate } =
+    subject as Partial<CellModel>
+  if (name === 'flagRate' && flagRate !== undefined) return [flagRate]
   if (name === 'partialAuc') return partialAuc && [partialAuc.standardized]
   if (name === 'netBenefit')
     return netBenefit?.length === 1 ? [netBenefit[0].netBenefit, netBenefit[0].interval] : undefined

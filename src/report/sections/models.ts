@@ -90,12 +90,31 @@ export function thresholdNotes(findings: Findings): string[] {
   )
 }
 
+/** Where some rows have no label, tables show the share flagged of all rows, which has no interval. */
+function ofAllRows({ flagRate }: ModelReport, { intervals }: OperatingPoint) {
+  return (
+    flagRate !== undefined && {
+      flagRate,
+      intervals: intervals && { ...intervals, flagRate: undefined },
+    }
+  )
+}
+
 export function decisionSections(findings: Findings): Section[] {
   const { report, assumptions } = findings
   const points = report.models.flatMap((model) => {
     const { score, operatingPoint, choice, lowerIsPositive } = model
     const threshold = shownThreshold(findings, model)
-    return operatingPoint ? { ...operatingPoint, threshold, score, choice, lowerIsPositive } : []
+    return operatingPoint
+      ? {
+          ...operatingPoint,
+          ...ofAllRows(model, operatingPoint),
+          threshold,
+          score,
+          choice,
+          lowerIsPositive,
+        }
+      : []
   })
   const notes = thresholdNotes(findings)
   if (points.length === 0) return [{ head: [], rows: [], notes }]

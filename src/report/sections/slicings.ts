@@ -74,7 +74,7 @@ export function worseFirst(groups: GroupReport[], models: number[]): GroupReport
 }
 
 export interface Trend {
-  id: 'roc-auc' | 'psi' | 'labelled'
+  id: 'roc-auc' | 'flag-rate' | 'psi' | 'labelled'
   name: string
   /** A value for each period, NaN where it has none. Without a model, the line is the rows'. */
   lines: { model?: number; values: number[] }[]
@@ -90,6 +90,7 @@ export function trendsOf(periods: GroupReport[], models: number[]): Trend[] {
     models.flatMap((model) => line((period) => figureOf(period.models[model]), model))
   const trends: Trend[] = [
     { id: 'roc-auc', name: 'ROC AUC', lines: ofModels(({ rocAuc }) => rocAuc) },
+    { id: 'flag-rate', name: 'Flag rate', lines: ofModels(({ flagRate }) => flagRate) },
     { id: 'psi', name: 'PSI', lines: ofModels(({ drift }) => drift?.psi) },
     { id: 'labelled', name: 'Share labelled', lines: line(labelledShare) },
   ]

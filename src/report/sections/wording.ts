@@ -37,11 +37,14 @@ export function rowsText({ report: { rows, dropped } }: AnyFindings): string {
 /** The rows that a filter or a join left out. */
 export function leftOutText(findings: AnyFindings): string[] {
   const { filtered, unlabelled, unusedLabels } = findings.report
-  const where = 'assumptions' in findings ? findings.assumptions.where : undefined
+  const assumptions: Assumptions = findings.assumptions
+  const { where } = assumptions
   const counts = present(
     filtered !== undefined && `${counted(filtered, 'row')} filtered out`,
-    unlabelled !== undefined && `${counted(unlabelled, 'row')} with no label`,
-    unusedLabels !== undefined && `${counted(unusedLabels, 'label')} with no scored row`,
+    !!unlabelled &&
+      assumptions.unlabelled !== 'negative' &&
+      `${counted(unlabelled, 'row')} with no label`,
+    !!unusedLabels && `${counted(unusedLabels, 'label')} with no scored row`,
   )
   return present(
     !!where?.length && `Where: ${where.join(' and ')}`,
@@ -53,10 +56,7 @@ export const PSI_SCALE = `By a rule of thumb, a PSI under ${SHIFT_LIMITS.moderat
 
 export function classText(findings: AnyFindings): string {
   const { report } = findings
-  if (lacksLabels(findings))
-    return 'features' in report
-      ? 'No labels, so the scores are measured only for drift'
-      : 'No labels, so only drift is measured'
+  if (lacksLabels(findings)) return 'No labels, so no figure says how well a model does'
   if ('multilabel' in report) return `Labels: ${report.multilabel.perLabel.length}`
   if ('multiclass' in report)
     return `Classes: ${report.multiclass.classes.length}, in ${report.label}`

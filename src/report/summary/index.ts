@@ -19,7 +19,7 @@ import { bestFirst } from '../sections/standings.js'
 import { asModels } from '../sections/tasks.js'
 import { areSetAlike, originOf, originText, shownThreshold } from '../sections/thresholds.js'
 import { costsText, lacksLabels } from '../sections/wording.js'
-import { driftText, gatesText, labelsText } from './monitoring.js'
+import { alertsText, driftText, gatesText, labelsText } from './monitoring.js'
 import { sentences } from './prose.js'
 import { fitText } from './training.js'
 import { expectedLossText, leadText, whichModel } from './verdict.js'
@@ -201,6 +201,7 @@ function taskSummary(task: TaskFindings): Summary {
 
 function binarySummary(findings: Findings): Summary {
   const always: Summary = [
+    ['Alerts', alertsText(findings)],
     ['Drift', driftText(findings)],
     ['Gates', gatesText(findings)],
   ]

@@ -71,6 +71,8 @@ export function driftText(findings: Findings): string {
 export function labelsText(findings: Findings): string {
   const { rows, unlabelled } = findings.report
   if (!unlabelled) return ''
+  if (findings.assumptions.unlabelled === 'negative')
+    return `${counted(unlabelled, 'scored row')} had no label, and count as negatives. Positives that are not yet known make the model look worse.`
   const time = slicesOf(findings).find(({ isTime }) => isTime)
   const periods = (time ? periodsOf(time) : []).map((period) => ({
     name: period.group,
@@ -89,6 +91,23 @@ export function labelsText(findings: Findings): string {
     `There is no label for ${counted(unlabelled, 'scored row')} (${percent(unlabelled / (rows + unlabelled))}).`,
     late.length > 0 &&
       `Labels cover only ${some(late, '; ')}. Figures there may change as labels arrive.`,
+  )
+}
+
+export function alertsText(findings: Findings): string {
+  const rates = findings.report.models.flatMap(({ score, flagRate }, model) =>
+    flagRate === undefined ? [] : { score, flagRate, model },
+  )
+  if (rates.length === 0) return ''
+  const time = slicesOf(findings).find(({ isTime }) => isTime)
+  const periods = time ? periodsOf(time) : []
+  const [first, last] = [periods[0], periods.at(-1)].map(
+    (period) => `${percent(Number(period?.models[rates[0].model].flagRate))} (${period?.group})`,
+  )
+  return sentences(
+    `Of all scored rows, ${some(rates.map(({ score, flagRate }) => `${quoted(score)} flags ${percent(flagRate)}`))}.`,
+    periods.length > 1 &&
+      `${rates.length > 1 ? `For ${quoted(rates[0].score)}, that` : 'That'} goes from ${first} to ${last}.`,
   )
 }
 

@@ -63,7 +63,14 @@ export class Tuner {
   get canMove(): boolean {
     const { session } = this
     const isChoosing = !!choiceIn(session.tuning) && !session.hasProblems && !session.hasPoint(0)
-    return !isChoosing && !this.findings.assumptions.chooseOn
+    return (
+      !isChoosing &&
+      !(
+        choiceIn(session.tuning) &&
+        this.findings.assumptions.chooseOn &&
+        !this.findings.report.models[0].recalibration
+      )
+    )
   }
 
   private get findings(): Findings {

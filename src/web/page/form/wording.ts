@@ -17,6 +17,7 @@ const LABELS: Partial<Record<FieldName, string>> = {
   missing: 'Words for missing',
   where: 'Filter',
   on: 'Join labels on',
+  unlabelled: 'Rows without a label',
   by: 'Groups',
   find: 'Search for weak spots in',
   mistakes: 'Worst mistakes',
