@@ -54,7 +54,9 @@ def main() -> None:
     write("labels.csv", labels)
     frauds = [label["id"] for label in labels if label["is_fraud"]]
     charged: list[Row] = [
-        {"payment_id": row["id"], "loss": row["amount"]} for row in predictions if row["id"] in frauds
+        {"payment_id": row["id"], "loss": row["amount"]}
+        for row in predictions
+        if row["id"] in frauds
     ]
     write("chargebacks.csv", charged)
     models = ("champion", "challenger")

@@ -9,7 +9,8 @@ import { expect, test } from 'vitest'
 const LAYERS = [
   ['cli', 'web'],
   ['index.ts', 'js.ts', 'node.ts', 'browser.ts', 'plot.ts', 'plot-browser.ts'],
-  ['api', 'hosts'],
+  ['hosts'],
+  ['api'],
   ['table'],
   ['report', 'study'],
   ['gates'],

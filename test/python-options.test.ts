@@ -1,7 +1,9 @@
 // Python's list of keyword arguments is made from the options' declarations. `vitest -u` writes it anew.
 
 import { expect, test } from 'vitest'
+import { LOWER_IS_BETTER } from '../src/gates/plan.js'
 import { ARGUMENTS } from '../src/hosts/python/keywords.js'
+import { CALIBRATION_METRICS, RANKING_METRICS } from '../src/metrics/catalogue.js'
 
 const SOURCES = ['labels', 'chooseOn', 'train', 'reference']
 const PREAMBLE = `"""The keyword arguments of \`evaluate\`. test/python-options.test.ts writes this file."""
@@ -13,6 +15,15 @@ from typing import Any, SupportsFloat, SupportsIndex, TypedDict
 
 class Options(TypedDict, total=False):
 `
+
+/** What a scorer must know of a figure. */
+const FIGURES = Object.entries({
+  LOWER_IS_BETTER,
+  OF_RANKING: Object.keys(RANKING_METRICS),
+  OF_CALIBRATION: [...Object.keys(CALIBRATION_METRICS), 'ece'],
+})
+  .map(([name, figures]) => `\n${name} = (\n${figures.map((each) => `    "${each}",\n`).join('')})`)
+  .concat('\n')
 
 function typeOf({ name, rule: [, takes], parse, value, choices }: (typeof ARGUMENTS)[number]) {
   if (SOURCES.includes(name)) return 'object'
@@ -35,5 +46,7 @@ function typeOf({ name, rule: [, takes], parse, value, choices }: (typeof ARGUME
 
 test("Python's keyword arguments are the options", async () => {
   const lines = ARGUMENTS.map((option) => `    ${option.keyword}: ${typeOf(option)}\n`)
-  await expect(PREAMBLE + lines.join('')).toMatchFileSnapshot('../python/rocsweep/_options.py')
+  await expect(`${PREAMBLE}${lines.join('')}\n${FIGURES.join('')}`).toMatchFileSnapshot(
+    '../python/rocsweep/_options.py',
+  )
 })

@@ -57,7 +57,7 @@ test('the flags', () => {
       at-recall top top-share cost-fp cost-fn choose-on expected-loss ci level replicates seed stratified
       cluster true-prevalence train-prevalence train-negative-rate beta max-fpr calibration bins
       binning deciles checks by train id classes predicted top-k json plot-points html curves min
-      format metrics date-order time-zone delimiter decimal header no-header skip sheet memory temp-dir threads backend web version help`),
+      find mistakes show unlabelled recalibrate format metrics date-order time-zone delimiter decimal header no-header skip sheet memory temp-dir threads backend web version help`),
   )
 })
 

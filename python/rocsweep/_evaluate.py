@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import io
-import warnings
+import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Protocol
 
 import pyarrow as pa
 
-from ._answers import MAIN, answers
 from ._arguments import check_names, invalid, paths_of, plain
-from ._errors import RocsweepWarning
+from ._engines import answers, ask, engine
 from ._frames import Frames
-from ._node import Node, started
+from ._node import Node
+from ._notebook import warn_of
 from ._options import Options
 from ._report import Report
 from ._sources import SECOND_TABLES, files_of, is_spark, local_tables, on_spark, unwrapped
-from ._version import __version__
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -50,7 +49,14 @@ def _baseline_of(baseline: object) -> bytes | None:
     raise invalid("baseline must be an earlier Report, or the path of its JSON.", "baseline")
 
 
-def _send_study(node: Node, data: object, given: dict[str, Any]) -> _Host:
+def _working_folder() -> str | None:
+    """None if it has been deleted."""
+    with contextlib.suppress(FileNotFoundError):
+        return os.getcwd()
+    return None
+
+
+def _send_study(node: Node, data: object, given: dict[str, Any], is_brief: bool) -> _Host:
     sources: dict[str, Any] = {"data": data}
     sources |= {name: given[name] for name in SECOND_TABLES if name in given}
     baseline = _baseline_of(given.get("baseline"))
@@ -86,8 +92,10 @@ def _send_study(node: Node, data: object, given: dict[str, Any]) -> _Host:
         "parts": {_id_of(name): paths for name, paths in parts.items()},
         "hasBaseline": baseline is not None,
         "spark": spark,
+        "folder": _working_folder(),
+        "isBrief": is_brief,
     }
-    node.send({"version": __version__, "study": study})
+    ask(node, {"study": study})
     for schema, _, _ in shapes:
         node.send({}, _stream_of(schema))
     if baseline is not None:
@@ -95,38 +103,41 @@ def _send_study(node: Node, data: object, given: dict[str, Any]) -> _Host:
     return host
 
 
-def _run(data: object, options: Mapping[str, Any]) -> tuple[Report, list[str]]:
+def run_study(
+    data: object, options: Mapping[str, Any], is_brief: bool = False
+) -> tuple[Report, list[str]]:
+    """The report and its warnings. A brief one has only its figures, and cannot be shown."""
     given = {name: value for name, value in options.items() if value is not None}
     json = io.BytesIO()
+    shown: dict[str, Any] = {"text": "", "warnings": []}
     # Node starts while the tables are prepared.
-    with started(MAIN) as node, contextlib.closing(_send_study(node, data, given)) as host:
-        packets = answers(node)
-        while True:
-            header, body = next(packets)
+    with engine() as node, contextlib.closing(_send_study(node, data, given, is_brief)) as host:
+        for header, body in answers(node):
             if "ask" in header:
                 host.answer(node, header, body)
             elif header["answer"] == "json":
                 json.write(body)
             else:
-                break
-    return Report(json.getvalue(), header["infinite"], header["text"], body), header["warnings"]
+                shown, findings = shown | header, body
+    return Report(json.getvalue(), shown["infinite"], shown["text"], findings), shown["warnings"]
 
 
 def evaluate(data: object, **options: Unpack[Options]) -> Report:
     """Evaluates a classifier's scores, and returns the report.
 
-    `data` is a path, a list of parts, a pandas, polars or Spark DataFrame, or an Arrow table. So
-    are `labels`, `train`, `reference` and `choose_on`, and `labels` may also be a Series or an
-    array. The options are the command line's flags in snake case, and None leaves one out.
+    `data` is a path, a list of parts, a pandas, polars or Spark DataFrame, an Arrow table, or a
+    mapping of arrays. So are `labels`, `train`, `reference` and `choose_on`, and `labels` may also
+    be a Series or an array. The options are the command line's flags in snake case, and None leaves
+    one out.
 
         report = evaluate(df, label="is_fraud", score=["a", "b"], by="country")
         report["models"][0]["rocAuc"]
         report.table("groups")
 
-    Raises RocsweepError, and issues each of the report's warnings as a RocsweepWarning.
+    Raises RocsweepError, and issues each of the report's warnings as a RocsweepWarning, unless
+    a notebook shows the report.
     """
     check_names(options)
-    report, cautions = _run(data, options)
-    for caution in cautions:
-        warnings.warn(caution, RocsweepWarning, stacklevel=2)
+    report, cautions = run_study(data, options)
+    warn_of(report, cautions)
     return report

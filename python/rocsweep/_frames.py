@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import functools
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from ._arguments import invalid
@@ -77,7 +78,53 @@ def _of_polars(frame: Any) -> Frame:
     return Frame(schema, lazy.select(pl.len()).collect().item(), select)
 
 
+def _column_of(values: Any) -> pa.Array | pa.ChunkedArray:
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        return values
+    if is_a(values, "polars", "Series"):
+        return _of_polars(values.to_frame()).select([0]).column(0)
+    if type(values) is np.ndarray and values.ndim == 2:
+        return pa.FixedSizeListArray.from_arrays(_column_of(values.ravel()), values.shape[1])
+    if type(values) is np.ndarray and values.dtype.kind in "iuf" and values.dtype.isnative:
+        buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
+        return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+    import pandas as pd
+
+    from ._pandas import array_of
+
+    return array_of(pd.Series(values))
+
+
+def _of_mapping(name: str, source: Mapping[Any, Any]) -> Frame:
+    """Columns are paired by position."""
+    names = [str(key) for key in source]
+    columns: list[Any] = [each if is_column(each) else np.asarray(each) for each in source.values()]
+    for key, column in zip(names, columns, strict=True):
+        if getattr(column, "ndim", 1) not in (1, 2):
+            raise invalid(f"{name}[{key!r}] must be an array of one or two dimensions.", name)
+        if len(column) != len(columns[0]):
+            sizes = f"{len(column):,} rows, but {names[0]!r} has {len(columns[0]):,}"
+            raise invalid(f"{name}[{key!r}] has {sizes}. Each column needs as many.", name)
+    if not columns:
+        raise invalid(f"{name} has no columns.", name)
+    indexes = [each.index for each in columns if is_a(each, "pandas", "Series")]
+    if any(not each.equals(indexes[0]) and set(each) == set(indexes[0]) for each in indexes):
+        problem = "has Series whose indexes are in different orders. Put them in a DataFrame."
+        raise invalid(f"{name} {problem}", name)
+
+    def select(places: Sequence[int]) -> pa.Table:
+        arrays = [_column_of(columns[at]) for at in places]
+        return pa.Table.from_arrays(arrays, [names[at] for at in places])
+
+    kinds = [
+        pa.list_(pa.float64()) if getattr(each, "ndim", 1) > 1 else pa.string() for each in columns
+    ]
+    return Frame(pa.schema(zip(names, kinds, strict=True)), len(columns[0]), select)
+
+
 def frame_of(name: str, source: Any) -> Frame:
+    if isinstance(source, Mapping):
+        return _of_mapping(name, source)
     if is_a(source, "pandas", "DataFrame"):
         from ._pandas import columns_of
 
@@ -90,9 +137,8 @@ def frame_of(name: str, source: Any) -> Frame:
         # A stream can be read only once, and some studies read their table twice.
         return _of_arrow(pa.RecordBatchReader.from_stream(source).read_all())
     raise invalid(
-        f"{name} must be a path, a pandas, polars or Spark DataFrame, or an Arrow table, but is of "
-        f"type {type(source).__name__}. Put arrays in a table first, as in "
-        'pandas.DataFrame({"label": y, "score": p}).',
+        f"{name} must be a path, a pandas, polars or Spark DataFrame, an Arrow table or a mapping "
+        f"of arrays, such as {{'label': y, 'score': p}}, but is of type {type(source).__name__}.",
         name,
     )
 

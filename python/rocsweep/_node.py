@@ -97,11 +97,12 @@ class Node:
         self._child = child
         self._errors = errors
 
-    def send(self, header: dict[str, Any], body: bytes | memoryview = b"") -> None:
+    def send(self, header: dict[str, Any], *body: bytes | memoryview) -> None:
+        """The pieces of `body` go as one."""
         text = json.dumps(header).encode()
         with ignoring_closed_pipe():
-            self.input.write(struct.pack(_LENGTHS, len(text), len(body)) + text)
-            self.input.write(body)
+            self.input.write(struct.pack(_LENGTHS, len(text), sum(map(len, body))) + text)
+            self.input.writelines(body)
             self.input.flush()
 
     def close_input(self) -> None:
@@ -122,23 +123,42 @@ class Node:
             message = self._errors.read().decode(errors="replace").strip()
             raise RocsweepError(message or f"Node ended with status {status}.", "WORKER_FAILED")
 
+    def stop(self) -> None:
+        _stop(self._child)
+        self.close_input()
+        self._output.close()
+        self._errors.close()
 
-@contextlib.contextmanager
-def started(script: Path) -> Iterator[Node]:
-    """The script runs until the block ends, however that happens."""
+    def disown(self) -> None:
+        """After a fork: lets go of the parent's pipes, without a write or a lock."""
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for pipe in self.input, self._output:
+            if not pipe.closed:
+                os.dup2(nowhere, pipe.fileno(), inheritable=False)
+        os.close(nowhere)
+        # Closing them could wait for ever on a lock that one of the parent's threads held.
+        _disowned.append(self)
+
+
+_disowned: list[Node] = []
+
+
+def start(script: Path) -> Node:
     if not script.exists():
         raise RocsweepError(
             f"{script} is missing. Install rocsweep again, or in a checkout run `npm ci`.",
             "ENGINE_MISSING",
         )
-    pipe = subprocess.PIPE
-    with tempfile.TemporaryFile() as errors:
-        child = subprocess.Popen([_find_node(), script], stdin=pipe, stdout=pipe, stderr=errors)
-        node = Node(child, errors)
-        try:
-            yield node
-        finally:
-            _stop(child)
-            node.close_input()
-            assert child.stdout
-            child.stdout.close()
+    command, pipe = [_find_node(), str(script)], subprocess.PIPE
+    errors = tempfile.TemporaryFile()  # noqa: SIM115
+    return Node(subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors), errors)
+
+
+@contextlib.contextmanager
+def started(script: Path) -> Iterator[Node]:
+    """The script runs until the block ends, however that happens."""
+    node = start(script)
+    try:
+        yield node
+    finally:
+        node.stop()

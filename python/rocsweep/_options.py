@@ -84,3 +84,42 @@ class Options(TypedDict, total=False):
     temp_dir: str | PathLike[str] | None
     threads: SupportsIndex | None
     backend: str | None
+
+
+LOWER_IS_BETTER = (
+    "fp",
+    "fn",
+    "ece",
+    "certainMistakes",
+    "gap",
+    "drift",
+    "duplicates",
+    "repeated",
+    "inTraining",
+    "dropped",
+    "weakSpots",
+    "equalErrorRate",
+    "fpr",
+    "fnr",
+    "negativeLikelihoodRatio",
+    "cost",
+    "logLoss",
+    "brier",
+    "normalizedEntropy",
+)
+OF_RANKING = (
+    "rocAuc",
+    "partialAuc",
+    "gini",
+    "averagePrecision",
+    "prAuc",
+    "ks",
+    "equalErrorRate",
+)
+OF_CALIBRATION = (
+    "logLoss",
+    "brier",
+    "normalizedEntropy",
+    "observedOverExpected",
+    "ece",
+)

@@ -79,18 +79,18 @@ def _of_objects(values: Any) -> pa.Array | pa.ChunkedArray:
     return _spelt(values)
 
 
-def _array_of(values: Any) -> pa.Array | pa.ChunkedArray:
+def array_of(values: Any) -> pa.Array | pa.ChunkedArray:
     """Of a Series or an Index. What Arrow has no type for is spelt out, as it would be in a CSV."""
     dtype = values.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        codes, entries = values.array.codes, _array_of(dtype.categories)
+        codes, entries = values.array.codes, array_of(dtype.categories)
         if isinstance(entries, pa.ChunkedArray):
             entries = entries.combine_chunks()
         return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), entries)
     if isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype):
-        return _array_of(values.astype("category")) if not values.is_unique else _spelt(values)
+        return array_of(values.astype("category")) if not values.is_unique else _spelt(values)
     if isinstance(dtype, pd.SparseDtype):
-        return _array_of(pd.Series(np.asarray(values)))
+        return array_of(pd.Series(np.asarray(values)))
     if pd.api.types.is_object_dtype(dtype):
         return _of_objects(values.to_numpy())
     with contextlib.suppress(*_UNCONVERTIBLE):
@@ -128,7 +128,7 @@ def columns_of(
             columns.append(frame.index.get_level_values(level))
 
     def select(places: Sequence[int]) -> pa.Table:
-        return pa.table([_array_of(columns[at]) for at in places], [names[at] for at in places])
+        return pa.table([array_of(columns[at]) for at in places], [names[at] for at in places])
 
     schema = pa.schema(zip(names, map(_rough_type, columns), strict=True))
     return schema, len(frame), select, len(names) - frame.shape[1]

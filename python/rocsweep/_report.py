@@ -10,10 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-from ._answers import MAIN, answers
+from ._engines import answers, ask, engine
 from ._errors import RocsweepError
-from ._node import started
-from ._tables import table_names, table_of
+from ._tables import ESTIMATES, estimates_of, table_names, table_of
 from ._version import __version__
 
 if TYPE_CHECKING:
@@ -33,8 +32,11 @@ def _numbers(value: Any) -> Any:
 class Report(Mapping[str, Any]):
     """A read-only mapping with the JSON report's keys, which `evaluate` returns.
 
-    An undefined figure is None, and an infinite one is a float. It holds no rows of the data.
+    An undefined figure is None, and an infinite one is a float. Only `mistakes` holds rows of data.
     """
+
+    # Whether a notebook has shown it, and with it its warnings.
+    _is_seen = False
 
     def __init__(self, source: bytes, infinite: Sequence[str], text: str, findings: bytes) -> None:
         self._json = source
@@ -99,9 +101,13 @@ class Report(Mapping[str, Any]):
         """The names that `table` takes for this report."""
         return table_names(self._head, self._each_group)
 
-    def table(self, name: str = "models") -> pd.DataFrame:
-        """One of `tables`, as a flat pandas DataFrame."""
-        return table_of(name, self._head, self._each_group)
+    def table(self, name: str = "models", *, full: bool = False) -> pd.DataFrame:
+        """One of `tables`, as a flat pandas DataFrame. With `full`, it has every figure."""
+        if name != ESTIMATES:
+            return table_of(name, self._head, self._each_group, full)
+        with engine() as node:
+            ask(node, {"estimates": sorted(self._infinite)}, self._json)
+            return estimates_of([json.loads(body) for _, body in answers(node)])
 
     @overload
     def to_json(self, path: None = None) -> str: ...
@@ -133,13 +139,14 @@ class Report(Mapping[str, Any]):
                 f"This report is from rocsweep {self._version}, so {__version__} cannot draw it. "
                 "Evaluate the data again."
             )
-        with started(MAIN) as node:
-            node.send({"version": __version__}, self._findings)
-            return next(answers(node))[1].decode()
+        with engine() as node:
+            ask(node, {"html": True}, self._findings)
+            return b"".join(body for _, body in answers(node)).decode()
 
     def _repr_html_(self) -> str:
         # The frame keeps the page's styles and the notebook's apart.
         page = html.escape(self.to_html())
+        self._is_seen = True
         return (
             f'<iframe title="rocsweep report" sandbox style="{_FRAME_STYLE}" srcdoc="{page}">'
             "</iframe>"

@@ -2,7 +2,10 @@ import html
 import math
 import pickle
 import re
+import sys
+import warnings
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -122,7 +125,15 @@ def test_tables_and_the_page(df, tmp_path):
             df, min={"rocAuc": 1}, title='"><b>', html=tmp_path / "r.html", **asked, **ONE
         )
     assert not report.passed and "ROC AUC" in repr(report)
-    assert report.tables == ["models", "deciles", "calibration", "curves", "missing", "gates"]
+    assert report.tables == [
+        "models",
+        "deciles",
+        "calibration",
+        "curves",
+        "missing",
+        "gates",
+        "estimates",
+    ]
     assert all(len(report.table(name)) for name in report.tables)
     frame = re.fullmatch(
         r'<iframe [^<>]* sandbox [^<>]* srcdoc="([^"<>]*)"></iframe>', report._repr_html_()
@@ -154,3 +165,51 @@ def test_the_manual(df, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {"df": df})
     assert {path.name for path in tmp_path.iterdir()} == {"report.html", "report.json"}
+
+
+def test_a_mapping_of_arrays_is_a_table(df):
+    chances = np.column_stack([1 - df.a, df.a])
+    assert area({"label": df.is_fraud.tolist(), "p": chances}, score="p[1]") == by_ranks(df)
+    report = evaluate({"label": df.is_fraud, "score": df.a.to_numpy(), "g": df.country}, by="g")
+    assert len(report["groups"]) == 2 and repr(report).startswith("score against label")
+    with pytest.raises(RocsweepError, match="has 299 rows"):
+        evaluate({"label": df.is_fraud, "score": df.a[1:]})
+
+
+def test_columns_follow_the_options_and_not_the_data(df):
+    options = {"by": "country", "ci": "delong", "calibration": True, "find": "amount", **ONE}
+    reports = [
+        evaluate(data, gate="rocAuc>=0", features=["amount", "country"], **options)
+        for data in (df, df.assign(a=100 * df.a, country=1.5), df.assign(is_fraud=0))
+    ]
+    assert len(reports[0].table().columns) < 25 < len(reports[0].table(full=True).columns)
+    for name in "models", "groups", "weakSpots", "gates", "estimates":
+        assert len({tuple(report.table(name).columns) for report in reports}) == 1, name
+    assert len({tuple(report.tables) for report in reports}) == 1
+
+
+def test_estimates_are_one_flat_table(df):
+    report = evaluate(df, label="is_fraud", score=["a", "b"], by="country", ci="delong")
+    table = report.table("estimates")
+    whole = table[table.group.isna() & table.versus.isna() & (table.metric == "rocAuc")]
+    assert list(whole.value) == [model["rocAuc"] for model in report["models"]]
+    assert list(whole.lower) == list(report.table()["rocAucInterval.lower"])
+    assert set(table.group.dropna()) == {"BR", "Infinity"}
+
+
+def test_a_notebook_raises_only_the_warnings_of_a_report_that_it_does_not_show(df, monkeypatch):
+    hooks = []
+    events = SimpleNamespace(
+        callbacks={"post_run_cell": hooks}, register=lambda _, hook: hooks.append(hook)
+    )
+    shell = SimpleNamespace(kernel=None, events=events)
+    monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: shell))
+    for is_shown in True, False:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            report = evaluate(df.assign(a=1 - df.a), **ONE)
+            if is_shown:
+                assert "may be inverted" in report._repr_html_()
+            assert not caught
+            hooks[0]()
+            assert bool(caught) != is_shown

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 import pytest
-from rocsweep import RocsweepError, _evaluate, _node, _spark_task, evaluate
+from rocsweep import RocsweepError, _engines, _node, _spark_task, evaluate
 
 PACKAGE = Path(__file__).parents[1]
 START = "import numpy as np, pandas as pd, rocsweep\n"
@@ -53,7 +53,7 @@ def test_says_how_to_get_node(df, tmp_path, monkeypatch, problem):
 
 
 def test_refuses_an_engine_of_another_version(df, monkeypatch):
-    monkeypatch.setattr(_evaluate, "__version__", "0.0.0")
+    monkeypatch.setattr(_engines, "__version__", "0.0.0")
     with pytest.raises(RocsweepError, match="its engine is"):
         evaluate(df)
 
@@ -75,6 +75,7 @@ def test_runs_where_pipes_may_not_grow(monkeypatch):
         raise PermissionError(errno.EPERM, "Operation not permitted")
 
     monkeypatch.setattr(fcntl, "fcntl", refuse)
+    _engines._stop_all()
     rows = {"label": [0, 0, 1, 1] * 50_000, "score": [0.1, 0.4, 0.35, 0.8] * 50_000}
     assert evaluate(pd.DataFrame(rows))["models"][0]["rocAuc"] == 0.75
 
@@ -126,7 +127,7 @@ def test_installs_from_a_checkout_and_from_a_wheel(tmp_path):
     # In place of the checkout's own scripts, which would need npm's registry.
     scripts = source.with_name("scripts")
     scripts.mkdir()
-    (scripts / "build-python.js").touch()
+    (scripts / "build.js").touch()
     engine = str(PACKAGE / "rocsweep" / "_engine")
     copy = f"require('fs').cpSync({engine!r}, 'python/rocsweep/_engine', {{ recursive: true }})"
     (scripts / "ready.js").write_text(copy)

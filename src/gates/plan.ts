@@ -43,7 +43,7 @@ export const scoreOf = (model: object) => (model as { score?: string }).score
 export const isNamed = ({ group }: Pick<GroupReport, 'group'>, name?: string) =>
   name === undefined || plainName(group ?? '(missing)') === plainName(name)
 
-const LOWER_IS_BETTER = [
+export const LOWER_IS_BETTER = [
   ...'fp fn ece certainMistakes gap drift duplicates repeated inTraining dropped weakSpots'.split(
     ' ',
   ),

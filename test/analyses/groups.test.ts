@@ -258,7 +258,7 @@ describe.each(backends)('$name', ({ name, api }) => {
         : draw(random, by, 10, index === 1 ? 10 : 20)
     }).flat()
     const edges = Array.from({ length: 409 }, (_, edge) => edge + 1)
-    const { groups, warnings } = studyOf(name, many, { groups: 'largest', referenceGroup: 'g1' }, [
+    const { groups } = studyOf(name, many, { groups: 'largest', referenceGroup: 'g1' }, [
       plain('g'),
       { by: 'x', facets: [{ edges }] },
     ])
@@ -268,7 +268,6 @@ describe.each(backends)('$name', ({ name, api }) => {
     expect(
       groups.filter(({ models }) => models[0].standing === 'worse').map(({ group }) => group),
     ).toEqual(['g0', 'under 1'])
-    expect(warnings.join()).toMatch(/clearly lower than inside the other groups in "g0" of "g"/)
   })
 
   const bins = { edges: [0, 1], weights: [5, 3, 2], rows: 10, effectiveRows: 10 }

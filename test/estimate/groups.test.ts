@@ -18,6 +18,9 @@ const ONE_SIDED = [
   'intercept',
   'certainRows',
   'standing',
+  'reasons',
+  'observedPositives',
+  'expectedPositives',
   'othersRocAuc',
 ]
 

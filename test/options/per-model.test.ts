@@ -130,7 +130,7 @@ test('rows without labels refuse the options that need them', () => {
     plots: 'all',
     deciles: false,
   })
-  expect(() => checkWithoutLabels({ threshold: 0, train: true })).toThrow(
-    '--threshold, --train need labels',
+  expect(() => checkWithoutLabels({ deciles: true, train: true })).toThrow(
+    '--deciles, --train need labels',
   )
 })

@@ -43,7 +43,9 @@ def case_of(name, scale, weighted):
 
 SCALES = {
     "probabilities": lambda risk: expit(0.7 * risk + 2).round(6),
-    "tied probabilities": lambda risk: expit(risk + 1).clip(0.05, 0.95).round(2) // 0.05 / 21 + 0.02,
+    "tied probabilities": lambda risk: (
+        expit(risk + 1).clip(0.05, 0.95).round(2) // 0.05 / 21 + 0.02
+    ),
     "credit scores": lambda risk: (600 + 40 * risk).round(),
 }
 cases = [case_of(*scale, weighted) for scale in SCALES.items() for weighted in (False, True)]

@@ -34,7 +34,7 @@ function reportsOf(flags: string) {
 test('the summary names the broken segment, the growing drift and the late labels', () => {
   const { text, html } = reportsOf('--labels labels.csv --on id --by g --ci delong')
   const summary = /<dl class="card summary">.*?<\/dl>/.exec(html)?.[0]
-  expect(summary).toContain('In "broken" (g), ROC AUC is clearly worse')
+  expect(summary).toMatch(/In "broken" \(g\), "\w+" ranks badly/)
   expect(summary).toMatch(/PSI grows from \S+ \(2026-03-01, small\) to \S+ \(2026-03-03, large\)/)
   expect(summary).toContain('only 50.0% of the last period')
   for (const plot of ['segments', 'periods-roc-auc', 'periods-psi', 'periods-labelled'])

@@ -41,6 +41,8 @@ interface Shell extends Extras {
   baseline?: Inputs['baseline']
   /** In place of this machine's threads. */
   host?: NodeHost
+  /** What to call a table that has no name of its own. */
+  nameOf?(findings: AnyFindings): string
   /** Called while the groups can still be listed. The process is taken to end soon after. */
   show?(findings: AnyFindings, allGroups?: () => Iterable<GroupReport>): Promise<void>
 }
@@ -115,7 +117,7 @@ function baselineOf(path: string): Inputs['baseline'] {
 export async function evaluateFiles(
   paths: string | readonly string[],
   options: FileOptions,
-  { plots, groups, worker, offered, host: given, baseline: held, show }: Shell = {},
+  { plots, groups, worker, offered, host: given, baseline: held, nameOf, show }: Shell = {},
 ): Promise<AnyFindings> {
   checkValue('paths', paths, TEXTS)
   checkOptions(options, FILE_RULES)
@@ -164,6 +166,7 @@ export async function evaluateFiles(
       )
     }
     const findings = findingsOf(results.study, results, options, host)
+    if (nameOf) findings.input = nameOf(findings)
     findings.report.warnings.push(...inputWarnings(main.parts, chooseOn?.parts))
     const outputs = curveOutputs(curves, results.study, host)
     if (html !== undefined) outputs.push({ path: html, content: [await htmlOf(findings)] })

@@ -3,11 +3,14 @@
 import { serialize } from 'node:v8'
 import type { GroupReport } from '../../analyses/report.js'
 import { failureOf } from '../../gates/gate.js'
-import { renderJson } from '../../report/json.js'
-import type { AnyFindings } from '../../report/report.js'
+import { estimatesOf } from '../../report/estimates.js'
+import { renderJson, toJson } from '../../report/json.js'
+import type { AnyFindings, MultilabelReport, Report } from '../../report/report.js'
+import { hasNoScores } from '../../report/report.js'
 import { warningsOnce } from '../../report/sections/warnings.js'
 import { PLAIN } from '../../report/text/layout.js'
 import { renderText } from '../../report/text/render.js'
+import { counted } from '../../text.js'
 import { send } from './packets.js'
 
 /** JSON spells an infinity as a group called Infinity is spelt. Its key tells them apart. */
@@ -19,7 +22,11 @@ function noteInfinities(value: unknown, keys: Set<string>, key = ''): void {
   else for (const own in value) noteInfinities(value[own as keyof object], keys, own)
 }
 
-export function sendFindings(findings: AnyFindings, allGroups?: Iterable<GroupReport>): void {
+export function sendFindings(
+  findings: AnyFindings,
+  allGroups: Iterable<GroupReport> | undefined,
+  isBrief: boolean,
+): void {
   const { report } = findings
   const infinite = new Set<string>()
   function* noted(groups: Iterable<GroupReport>) {
@@ -31,6 +38,10 @@ export function sendFindings(findings: AnyFindings, allGroups?: Iterable<GroupRe
   noteInfinities(report, infinite)
   for (const piece of renderJson(report, allGroups && noted(allGroups)))
     send({ answer: 'json' }, Buffer.from(piece))
+  if (isBrief) {
+    send({ answer: 'report', infinite: [...infinite] })
+    return
+  }
   const failures = (report.gates ?? []).filter(({ passed }) => !passed).map(failureOf)
   const warnings = [
     ...warningsOnce(report),
@@ -39,4 +50,41 @@ export function sendFindings(findings: AnyFindings, allGroups?: Iterable<GroupRe
   const text = renderText(findings, PLAIN)
   // Python hands the findings back if it is asked for the page.
   send({ answer: 'report', text, warnings, infinite: [...infinite] }, serialize(findings))
+}
+
+const MAX_NAMED = 3
+
+/** A table that Python holds has no name, so its report goes by what was evaluated. */
+export function subjectOf(findings: AnyFindings): string {
+  const { models, label, multilabel } = findings.report as Partial<
+    Report & Pick<MultilabelReport, 'multilabel'>
+  >
+  const scores = models?.map(({ score }) => score) ?? []
+  if (scores.length > 0) {
+    const subject = scores.length > MAX_NAMED ? counted(scores.length, 'model') : scores.join(', ')
+    return label === undefined ? subject : `${subject} against ${label}`
+  }
+  if (multilabel) return counted(multilabel.perLabel.length, 'label')
+  return hasNoScores(findings) ? 'Features' : `Classes of ${label}`
+}
+
+/** The keys under which null is a part that is lacking, and not an undefined figure. */
+const NO_FIGURES = new Set(
+  'group level operatingPoint calibration recalibration before netBenefit expectedLoss chosenOn'.split(
+    ' ',
+  ),
+)
+const ESTIMATES_PER_PACKET = 10_000
+
+export function sendEstimates(json: Uint8Array, infinite: string[]): void {
+  const report = JSON.parse(new TextDecoder().decode(json), (key, value) => {
+    if (value === null) return NO_FIGURES.has(key) ? null : NaN
+    return infinite.includes(key) && /^-?Infinity$/.test(value) ? Number(value) : value
+  })
+  const all = [...estimatesOf(report)]
+  for (let start = 0; start < all.length; start += ESTIMATES_PER_PACKET)
+    send(
+      { answer: 'estimates' },
+      Buffer.from(toJson(all.slice(start, start + ESTIMATES_PER_PACKET))),
+    )
 }

@@ -1,5 +1,6 @@
-// The script that python/rocsweep runs. It takes one request, and answers with a report, a page or an error.
+// The script that python/rocsweep runs. It answers one request after another, until it meets an error.
 
+import { parse } from 'node:path'
 import { deserialize } from 'node:v8'
 import { version } from '../../../package.json'
 import { RocsweepError } from '../../errors.js'
@@ -8,10 +9,13 @@ import type { Input } from '../../table/input.js'
 import { htmlOf } from '../node/drawing.js'
 import { evaluateFiles } from '../node/evaluate-file.js'
 import { inSessionZone } from '../spark/session-zone.js'
-import { sendFindings } from './answer.js'
+import { sendEstimates, sendFindings, subjectOf } from './answer.js'
+import type { ArraysRequest } from './arrays.js'
+import { answerArrays } from './arrays.js'
 import { type Frame, frameInput, schemaInput, takeAllAnswers } from './frames.js'
 import { optionsOf } from './keywords.js'
-import { receive, send } from './packets.js'
+import { watchLifetime } from './lifetime.js'
+import { receive, receiveRequest, send } from './packets.js'
 import { formatOf, ownFormat } from './v8-format.js'
 
 interface Study {
@@ -27,9 +31,34 @@ interface Study {
   hasBaseline: boolean
   /** Where the tables are Spark's: the session's time zone. */
   spark: { timeZone: string } | null
+  /** Python's working folder. */
+  folder: string | null
+  /** Set where only the figures are wanted. */
+  isBrief: boolean
 }
 
-async function study({ data, tables, parts, hasBaseline, spark, ...given }: Study) {
+/** With none of these, it only asks whether the engine is listening. */
+interface Request {
+  version: string
+  study?: Study
+  arrays?: ArraysRequest
+  /** The body holds findings. */
+  html?: true
+  /** The body holds a JSON report, which spells infinities under these keys. */
+  estimates?: string[]
+}
+
+async function study({
+  data,
+  tables,
+  parts,
+  hasBaseline,
+  spark,
+  folder,
+  isBrief,
+  ...given
+}: Study) {
+  if (folder) process.chdir(folder)
   const offered = new Map<string, Input | string[]>(Object.entries(parts))
   for (const table of tables)
     offered.set(table.id, (spark ? schemaInput : frameInput)(table, (await receive()).body))
@@ -40,27 +69,57 @@ async function study({ data, tables, parts, hasBaseline, spark, ...given }: Stud
     offered,
     baseline: stored && { name: 'baseline', bytes: async () => stored },
     host: spark ? (await import('../spark/host.js')).sparkHost(options) : undefined,
-    plots: 'all',
-    groups: 'streamed',
+    plots: isBrief ? undefined : 'all',
+    groups: isBrief ? 'largest' : 'streamed',
+    nameOf: Array.isArray(offered.get(data[0]) ?? []) ? undefined : subjectOf,
     async show(findings, allGroups) {
       takeAllAnswers()
-      sendFindings(findings, allGroups?.())
+      sendFindings(findings, isBrief ? undefined : allGroups?.(), isBrief)
     },
   })
+  // On Windows, a process keeps its working folder from being deleted.
+  process.chdir(parse(process.execPath).root)
+}
+
+async function sendPage(findings: Uint8Array): Promise<void> {
+  if (formatOf(findings) > ownFormat())
+    throw Object.assign(
+      new RocsweepError(
+        'INVALID_INPUT',
+        `This report was made with a later Node, whose data Node ${process.version} cannot read. Draw it with that Node, or evaluate the data again.`,
+      ),
+      { code: 'NODE_MISSING' },
+    )
+  send({ answer: 'html' }, Buffer.from(await htmlOf(deserialize(findings))))
+}
+
+/** Resolves to whether there may be another request. */
+async function answerNext(setBusy: (isBusy: boolean) => void): Promise<boolean> {
+  const { header, body = new Uint8Array(0) } =
+    (await receiveRequest<Request>(() => setBusy(true))) ?? {}
+  if (!header) return false
+  if (header.version !== version) {
+    const message = `The package is version ${header.version}, but its engine is ${version}. Install rocsweep again, or in a checkout run \`npm ci\`.`
+    send({ answer: 'error', code: 'ENGINE_MISSING', message })
+    return false
+  }
+  if (header.study) await study(header.study)
+  else if (header.arrays) answerArrays(header.arrays, body)
+  else if (header.html) await sendPage(body)
+  else if (header.estimates) sendEstimates(body, header.estimates)
+  else {
+    // Python may take long to prepare its tables, so the engine stays busy until they come.
+    send({ answer: 'listening' })
+    return true
+  }
+  send({ answer: 'done' })
+  setBusy(false)
+  return true
 }
 
 async function main(): Promise<void> {
-  const { header, body } = await receive<{ version: string; study?: Study }>()
-  if (header.version !== version) {
-    const message = `The package is version ${header.version}, but its engine is ${version}. Install rocsweep again, or in a checkout run \`npm ci\`.`
-    return send({ answer: 'error', code: 'ENGINE_MISSING', message })
-  }
-  if (header.study) return study(header.study)
-  if (formatOf(body) > ownFormat()) {
-    const message = `This report was made with a later Node, whose data Node ${process.version} cannot read. Draw it with that Node, or evaluate the data again.`
-    return send({ answer: 'error', code: 'NODE_MISSING', message })
-  }
-  send({ answer: 'html' }, Buffer.from(await htmlOf(deserialize(body))))
+  const setBusy = watchLifetime()
+  while (await answerNext(setBusy));
 }
 
 useSpelling(KEYWORDS)

@@ -44,14 +44,34 @@ export async function receive<Header>(): Promise<Packet<Header>> {
   return packet
 }
 
-function takeNow(length: number): Uint8Array {
-  const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer)
+const freshBytes = (length: number) => new Uint8Array(Buffer.allocUnsafeSlow(length).buffer)
+
+function takeNow(length: number, bytes = freshBytes(length)): Uint8Array {
   for (let filled = 0; filled < length; ) {
     const count = readSync(0, bytes, filled, length - filled, null)
     if (count === 0) throw cutShort()
     filled += count
   }
   return bytes
+}
+
+/** Fresh pages are slow to touch, so one request's body takes the place of the one before. */
+let buffer = freshBytes(0)
+
+export function forgetBuffer(): void {
+  buffer = freshBytes(0)
+}
+
+/** Like `receiveAny`, but it lets timers run only until the packet begins. `onStart` is called then. */
+export async function receiveRequest<Header>(
+  onStart: () => void,
+): Promise<{ header: Header; body: Uint8Array } | undefined> {
+  const lengths = new Uint32Array(2)
+  if ((await fill(standardInput(), bytesOf(lengths))) < lengths.byteLength) return undefined
+  onStart()
+  const header = JSON.parse(new TextDecoder().decode(takeNow(lengths[0])))
+  if (buffer.length < lengths[1]) buffer = freshBytes(lengths[1])
+  return { header, body: takeNow(lengths[1], buffer.subarray(0, lengths[1])) }
 }
 
 /** The next packet's body. It blocks, which for one on its way is far quicker than the event loop. */
