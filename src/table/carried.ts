@@ -6,16 +6,8 @@ import { columnarBatch, Indexed, MISSING } from '../read/columnar.js'
 import type { Batch } from '../read/table.js'
 import type { Column } from './column-finder.js'
 import type { CarriedBatch } from './column-map.js'
-import type { Selection } from './columns.js'
+import type { Carried, Selection } from './columns.js'
 import { numbersIn, timesIn } from './measures.js'
-
-/** A column as the labels' file has it, and what it is read as. A join holds one number a row for each. */
-export interface Carried {
-  column: Column
-  kind: 'numbers' | 'times' | 'texts'
-  /** What a row with no label has, if not a missing value. */
-  otherwise?: number
-}
 
 export function carriedIn({
   scores,

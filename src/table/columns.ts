@@ -8,7 +8,6 @@ import { OPTIONS } from '../options/list.js'
 import type { Settings } from '../options/settings.js'
 import type { TableOptions } from '../options/types.js'
 import { listed, quoted } from '../text.js'
-import type { Carried } from './carried.js'
 import type { Column, ColumnFinder, Header } from './column-finder.js'
 import { JOINED } from './column-map.js'
 import { type Condition, nameInCondition, parseCondition } from './conditions.js'
@@ -16,6 +15,14 @@ import type { Dataset } from './dataset.js'
 import { namesInSlicing, parseSlicing, type TableSlicing } from './facets.js'
 import { type FeatureColumn, featureColumns, featureNamesIn, mayMeanAll } from './features.js'
 import { keyNamesIn } from './join-keys.js'
+
+/** A column as the labels' file has it, and what it is read as. A join holds one number a row for each. */
+export interface Carried {
+  column: Column
+  kind: 'numbers' | 'times' | 'texts'
+  /** What a row with no label has, if not a missing value. */
+  otherwise?: number
+}
 
 type Role = 'label' | 'weights' | 'costFp' | 'costFn' | 'cluster' | 'id' | 'query' | 'predicted'
 
