@@ -78,13 +78,15 @@ export function effectiveRowsIn({ collected }: Scanned, weight: number): number 
   return weight ** 2 / squares.reduce((sum, each) => sum + each, 0)
 }
 
-function shiftWarning(stability: Stability): string | undefined {
+export const DRIFT_REMEDY = "Check the model's inputs and its threshold."
+
+export function driftWarning(stability: Stability): string | undefined {
   const [psi, byChance] = [stability.psi, stability.psiByChance].map((each) => each.toFixed(3))
   const shift = shiftOf(stability)
   if (shift === 'small') return undefined
   return shift === 'unclear'
     ? `There are too few rows to tell whether the scores have moved: PSI is ${psi}, but chance gives up to ${byChance}.`
-    : `The scores have moved ${shift === 'large' ? 'far' : 'somewhat'} from the reference: PSI is ${psi}, above the usual limit of ${SHIFT_LIMITS[shift]} and more than chance gives. Check the model's inputs and its threshold.`
+    : `The scores have moved ${shift === 'large' ? 'far' : 'somewhat'} from the reference: PSI is ${psi}, above the usual limit of ${SHIFT_LIMITS[shift]} and more than chance gives. ${DRIFT_REMEDY}`
 }
 
 /** What it collects is the sum of the squared weights. */
@@ -143,7 +145,7 @@ export const drift: Analysis<number> = {
       const effectiveRows = effectiveRowsIn(table, positive)
       const stability = stabilityOf(bins, { weights: binned[score].tp, rows, effectiveRows })
       report.models[score].drift = { ...stability, ks: finish(summaries[score].reduce(join)) }
-      warn(shiftWarning(stability), score)
+      warn(driftWarning(stability), score)
     }
   },
 }

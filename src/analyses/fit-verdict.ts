@@ -68,3 +68,7 @@ export function fitVerdict(training: AucEstimate, held: AucEstimate): Verdict {
     `${both}. The first is not under ${LOW_AUC}, and the gap is under the ${MATERIAL_GAP} that would matter.`,
   )
 }
+
+export function fitWarning({ verdict, grounds }: Verdict): string | false {
+  return verdict !== 'neither' && `The model is ${verdict}. ${grounds} ${REMEDIES[verdict]}`
+}

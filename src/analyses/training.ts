@@ -3,7 +3,7 @@
 import { withoutOverSampling } from '../metrics/fit.js'
 import type { ModelPlan } from '../metrics/model.js'
 import type { Analysis, Study } from './analysis.js'
-import { fitVerdict, REMEDIES } from './fit-verdict.js'
+import { fitVerdict, fitWarning } from './fit-verdict.js'
 
 const prevalenceOf = ({ totals }: ModelPlan) =>
   totals.positive / (totals.positive + totals.negative)
@@ -53,10 +53,7 @@ export const training: Analysis = {
         verdict,
         grounds,
       }
-      warn(
-        verdict !== 'neither' && `The model is ${verdict}. ${grounds} ${REMEDIES[verdict]}`,
-        index,
-      )
+      warn(fitWarning({ verdict, grounds }), index)
       warn(
         Math.abs(Math.log2(prevalence / prevalenceOf(study.plans[index]))) > 0.5 &&
           'The training rows have another prevalence, so their average precision is not comparable. Compare ROC AUC.',

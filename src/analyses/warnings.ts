@@ -107,12 +107,14 @@ function scoreWarnings(
   ]
 }
 
+export const OPTIMISTIC_CHOICE =
+  'The threshold was chosen on these same rows, so the figures at it are optimistic. Choose it on other rows.'
+
 function choiceWarnings({ choice }: ModelReport): Warning[] {
   return [
     choice?.flagsNothing &&
       'Flagging nothing is best by this rule, or no threshold is within its limits.',
-    choice?.chosenOn === null &&
-      'The threshold was chosen on these same rows, so the figures at it are optimistic. Choose it on other rows.',
+    choice?.chosenOn === null && OPTIMISTIC_CHOICE,
   ]
 }
 
@@ -157,7 +159,7 @@ function sectionWarnings(
 }
 
 function intervalWarnings(
-  { rocAuc, rocAucInterval }: ModelReport,
+  { rocAuc, rocAucInterval, rocAucLogitInterval: logit }: ModelReport,
   { sampled }: ModelPlan,
 ): Warning[] {
   if (rocAucInterval?.standardError === 0) return [NO_WIDTH]
@@ -167,7 +169,7 @@ function intervalWarnings(
     rocAucInterval?.method === 'delong' &&
       Number(rocAucInterval.standardError) > 0 &&
       misplaced < FEW_MISPLACED &&
-      "With so few rows of a class at this ROC AUC, DeLong's interval is likely to cover too little. Prefer the logit interval, rocAucLogitInterval.",
+      `With so few rows of a class at this ROC AUC, DeLong's interval is likely to cover too little. Prefer the logit interval, ${logit?.lower.toFixed(4)} to ${logit?.upper.toFixed(4)}.`,
   ]
 }
 

@@ -10,8 +10,7 @@ import { flagOf } from '../option-names.js'
 import { FILE_RULES, OPTIONS } from '../options/list.js'
 import type { Flags } from '../options/types.js'
 import { renderJson } from '../report/json.js'
-import { featuresOf, otherWarnings } from '../report/sections/feature-findings.js'
-import { warningsOnce } from '../report/sections/warnings.js'
+import { untoldWarnings, warningsOnce } from '../report/sections/warnings.js'
 import { COLOURED, PLAIN } from '../report/text/layout.js'
 import { renderText } from '../report/text/render.js'
 import { printable } from '../text.js'
@@ -92,9 +91,9 @@ async function run(args: string[], terminal: Terminal, worker?: Worker): Promise
   ).finally(bar.clear)
 
   const { gates = [] } = findings.report
-  // The text report has just put the features' findings on the same screen.
-  const shown = format === 'text' && process.stdout.isTTY ? featuresOf(findings) : undefined
-  for (const warning of otherWarnings(warningsOnce(findings.report), shown))
+  // On a terminal, the text report has just told some of them.
+  const isShown = format === 'text' && process.stdout.isTTY
+  for (const warning of isShown ? untoldWarnings(findings) : warningsOnce(findings.report))
     tell(`warning: ${warning}`)
   const failed = gates.filter(({ passed }) => !passed)
   for (const gate of failed) tell(`gate failed: ${failureOf(gate)}`)

@@ -15,7 +15,7 @@ export const RANKING_METRICS = {
   partialAuc: { title: 'Partial AUC' },
   gini: { title: 'Gini' },
   averagePrecision: { title: 'Average precision' },
-  prAuc: { title: 'PR AUC (trapezoid)' },
+  prAuc: { title: 'PR AUC (trapezoid)', isOnRequest: true },
   ks: { title: 'KS', isPeak: true },
   ...SCALARS,
 } satisfies Record<string, Metric>

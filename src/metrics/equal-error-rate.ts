@@ -9,6 +9,7 @@ const gapAt = ({ tp, fp }: Points, point: number, positive: number, negative: nu
 export const equalErrorRate: Scalar = {
   title: 'Equal error rate',
   isLowerBetter: true,
+  isOnRequest: true,
   maxima: 1,
   isSampled: true,
 

@@ -8,6 +8,8 @@ export interface Metric {
   isAmount?: boolean
   /** Whether it is the greatest over all thresholds, which chance inflates. */
   isPeak?: boolean
+  /** Whether tables show it only where `metrics` asks for it. */
+  isOnRequest?: boolean
 }
 
 /** A metric that every model gets, with the sums that it is made from. */

@@ -2,15 +2,17 @@
 
 import { counted, printable } from '../text.js'
 import type { AnyFindings } from './report.js'
-import { featuresOf } from './sections/feature-findings.js'
+import { featuresOf, severityOf } from './sections/feature-findings.js'
 import { featureSections } from './sections/features.js'
 import { sectionsOf } from './sections/index.js'
 import type { Section } from './sections/section.js'
-import { warningsOnce } from './sections/warnings.js'
+import { untoldWarnings } from './sections/warnings.js'
 import { factsText } from './sections/wording.js'
+import { summaryWithData } from './summary/index.js'
 
 /** A comment may hold about 65,000 characters. */
 const MAX_TABLES_OF_A_KIND = 10
+const MAX_FINDINGS = 50
 /** What Markdown would obey. An underscore inside a word is plain. */
 const MARKUP = /[\\`*[\]<>|&~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[-+#=]|(?<=^\d+)[.)](?= )/gu
 /** What GitHub would make a link or a notification of, whatever the escapes. */
@@ -24,12 +26,13 @@ const escaped = (text: string) =>
     )
     .replace(LINKED, '&#8288;$&&#8288;')
 
-function sectionText({ head, rows, notes = [], marked = [], hasRemarks }: Section): string[] {
+function sectionText(section: Section): string[] {
+  const { head, rows, notes = [], marked = [], hasRemarks, names } = section
   const width = Math.max(head.length, ...rows.map(({ length }) => length))
   const line = (cells: string[]) =>
     `| ${Array.from({ length: width }, (_, at) => cells[at] ?? '').join(' | ')} |`
   const aligns = Array.from({ length: width }, (_, at) =>
-    at === 0 || (hasRemarks && at === width - 1) ? ':--' : '--:',
+    at === 0 || (names && head[at] === names) || (hasRemarks && at === width - 1) ? ':--' : '--:',
   )
   const body = rows.map((cells, row) =>
     line(
@@ -47,6 +50,9 @@ function sectionText({ head, rows, notes = [], marked = [], hasRemarks }: Sectio
   ]
 }
 
+const list = (title: string, items: string[]) =>
+  items.length > 0 ? [`### ${title}`, items.join('\n')] : []
+
 export function renderMarkdown(findings: AnyFindings): string {
   const { report, input } = findings
   const { gates = [] } = report
@@ -61,13 +67,21 @@ export function renderMarkdown(findings: AnyFindings): string {
     ...further,
     ...(featureReport ? featureSections(featureReport) : []),
   ]
-  const warnings = warningsOnce(report).map((warning) => `- ${escaped(warning)}`)
+  const summary = summaryWithData(findings)
+    .filter(([question]) => question !== 'Gates')
+    .map(([question, answer]) => `- **${question}:** ${escaped(answer)}`)
+  const findingsOfFeatures = (featureReport?.featureFindings ?? [])
+    .slice(0, MAX_FINDINGS)
+    .map((each) => `- **${severityOf(each)}:** ${escaped(`${each.problem} ${each.remedy}`)}`)
+  const warnings = untoldWarnings(findings).map((warning) => `- ${escaped(warning)}`)
   const blocks = [
     `## ${escaped(report.title ?? input)}`,
     ...(gates.length > 0 ? [verdict] : []),
     escaped(factsText(findings)),
+    summary.join('\n'),
+    ...list('Warnings', warnings),
+    ...list('Findings', findingsOfFeatures),
     ...sections.flatMap(sectionText),
-    ...(warnings.length > 0 ? ['### Warnings', warnings.join('\n')] : []),
-  ]
+  ].filter(Boolean)
   return `${blocks.join('\n\n')}\n`
 }

@@ -85,7 +85,7 @@ export const features: Analysis<Collected> = {
     report.correlations = pairs.slice(0, MAX_CORRELATIONS).map(({ a, b, r }) => ({ a, b, r }))
     report.missingPatterns = patternsOf(patterns, names)
     report.duplicates = duplicates
-    for (const { problem, remedy } of findings) warn(`${problem} ${remedy}`)
+    for (const { problem, remedy, serious } of findings) warn(serious && `${problem} ${remedy}`)
     warn(
       pairs.length > MAX_CORRELATIONS &&
         `Of ${grouped(pairs.length)} correlations, the report lists the strongest ${grouped(MAX_CORRELATIONS)}.`,

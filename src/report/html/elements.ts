@@ -63,11 +63,13 @@ const isLong = (text: string) => text.length > 28 || /\S{15}/.test(text)
 export type Filtering = (where: string[]) => void
 
 export function tableOf(make: Maker, section: Section, filter?: Filtering): HTMLElement {
-  const { head, rows, hasRemarks, marked, histograms, filters } = section
-  const kind = (column: number): Record<string, string> =>
-    hasRemarks && column === head.length - 1 ? { class: 'remark' } : {}
-  const heading = (scope: string, text: string) =>
-    make('th', { scope, ...(isLong(text) && { class: 'long' }) }, text)
+  const { head, rows, hasRemarks, names, marked, histograms, filters } = section
+  const kind = (column: number): Record<string, string> => {
+    if (hasRemarks && column === head.length - 1) return { class: 'remark' }
+    return names && column > 0 && head[column] === names ? { class: 'name' } : {}
+  }
+  const heading = (scope: string, text: string, attributes = {}) =>
+    make('th', { scope, ...attributes, ...(isLong(text) && { class: 'long' }) }, text)
   function nameOf(text: string, row: number): HTMLElement {
     const cell = heading('row', text)
     if (!filter || !filters) return cell
@@ -79,7 +81,7 @@ export function tableOf(make: Maker, section: Section, filter?: Filtering): HTML
     cell.replaceChildren(Object.assign(button, { onclick: () => filter(filters[row]) }))
     return cell
   }
-  // On a narrow screen an interval may wrap, but not between "to" and its upper end.
+  // In a narrow table an interval may wrap, but not between "to" and its upper end.
   const line = (cells: string[], row: number) =>
     make(
       'tr',
@@ -97,7 +99,7 @@ export function tableOf(make: Maker, section: Section, filter?: Filtering): HTML
       ),
     )
   const titles = head.map((title, column) =>
-    title ? heading('col', title) : make('td', kind(column)),
+    title ? heading('col', title, kind(column)) : make('td', kind(column)),
   )
   const table = make(
     'table',

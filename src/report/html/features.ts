@@ -7,6 +7,7 @@ import { checksText, severityOf, tallyText } from '../sections/feature-findings.
 import { type CheckedRows, featureSections } from '../sections/features.js'
 import { figureCard, type Maker, makerOf, sectionCards } from './elements.js'
 import { bytesOf, fitted } from './fit.js'
+import { folded } from './fold.js'
 
 const MAX_FINDINGS_BYTES = 60_000
 const MAX_TOLD = 4
@@ -49,7 +50,12 @@ function findingList(make: Maker, { featureFindings }: FeatureReport): HTMLEleme
 }
 
 /** The tables get what the findings and the heat map leave of `bytes`. */
-export function featureParts(kit: Kit, featureReport: CheckedRows, bytes: number): HTMLElement[] {
+export function featureParts(
+  kit: Kit,
+  featureReport: CheckedRows,
+  bytes: number,
+  isOpen = true,
+): HTMLElement[] {
   const make = makerOf(kit.document)
   const tables = make('div', { class: 'tables' })
   const plots = correlationFigures(featureReport).map((figure) =>
@@ -59,8 +65,12 @@ export function featureParts(kit: Kit, featureReport: CheckedRows, bytes: number
     make('p', { class: 'lead' }, tallyText(featureReport)),
     make('p', { class: 'note' }, checksText(featureReport)),
     findingList(make, featureReport),
-    tables,
-    plots.length > 0 && make('div', { class: 'plots' }, plots),
+    folded(
+      make,
+      'Columns',
+      make('div', {}, tables, make('div', { class: 'plots' }, plots)),
+      isOpen,
+    ),
   ].filter((part) => part !== false)
   const room = parts.reduce((left, part) => left - bytesOf(part.outerHTML), bytes)
   tables.append(...sectionCards(make, featureSections(featureReport)))

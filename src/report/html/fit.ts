@@ -13,7 +13,8 @@ const MAX_NOTES = 10
 
 export const bytesOf = (html: string) => new TextEncoder().encode(html).length
 
-export function cutSection({ head, rows, hasRemarks, marked, notes = [] }: Section): Section {
+export function cutSection(section: Section): Section {
+  const { head, rows, hasRemarks, names, marked, notes = [] } = section
   const cutLine = (cells: string[]) =>
     cells
       .filter((_, column) => column < MAX_COLUMNS || (hasRemarks && column === head.length - 1))
@@ -27,6 +28,7 @@ export function cutSection({ head, rows, hasRemarks, marked, notes = [] }: Secti
     head: cutLine(head),
     rows: kept.map(cutLine),
     hasRemarks,
+    names,
     marked: marked?.filter((row) => kept[row] === rows[row]),
     notes: [
       ...notes.slice(-MAX_NOTES),

@@ -4,14 +4,17 @@ import { fileName } from '../format.js'
 import { draw, type Kit, mark } from '../plots/figure.js'
 import { modelFigures } from '../plots/index.js'
 import { type AnyFindings, hasNoScores, isBinary } from '../report.js'
-import { featuresOf, otherWarnings } from '../sections/feature-findings.js'
-import { sectionsOf } from '../sections/index.js'
-import { warningsOnce } from '../sections/warnings.js'
+import { featuresOf } from '../sections/feature-findings.js'
+import { GATES_TOPIC, MAIN_TOPIC, sectionsOf } from '../sections/index.js'
+import { present } from '../sections/section.js'
+import { hasManyModels } from '../sections/standings.js'
+import { untoldWarnings } from '../sections/warnings.js'
 import { factsText, lacksLabels } from '../sections/wording.js'
 import { summaryOf } from '../summary/index.js'
-import { figureCard, headlineOf, makerOf, sectionCards, warningList } from './elements.js'
+import { figureCard, headlineOf, makerOf, warningList } from './elements.js'
 import { dataRow, featureParts } from './features.js'
-import { bytesOf, cutSection, fitted } from './fit.js'
+import { bytesOf, fitted } from './fit.js'
+import { folded, foldedTables } from './fold.js'
 import style from './style.css'
 
 const MAX_PAGE_BYTES = 990_000
@@ -20,6 +23,8 @@ const MAX_LIST_BYTES = 40_000
 /** Of the room that the plots leave, the most that features take from the models' tables. */
 const FEATURES_SHARE = 0.6
 const MAX_TABLES_OF_A_KIND = 12
+/** The plots that stand beside the summary. Without any of these, the first one does. */
+const OPENING_PLOTS = ['plot-roc', 'plot-precision-recall']
 
 function documentOf(title: HTMLElement, page: HTMLElement): string {
   return `<!doctype html>
@@ -48,12 +53,15 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
   const featureReport = featuresOf(findings)
   const hasModels = !hasNoScores(findings)
   const subject = hasModels ? 'Model evaluation' : 'Data check'
-  const warnings = warningList(make, otherWarnings(warningsOnce(findings.report), featureReport))
+  const warnings = warningList(make, untoldWarnings(findings))
   const data = make('section', { id: 'features' }, hasModels && make('h2', {}, 'Features'))
   const [input, given] = [fileName(findings.input), findings.report.title]
   // Markup is escaped in a span, as it must be in the head. Not every DOM does that in a title.
   const title = make('span', {}, given || `${subject}: ${input}`)
-  const tables = make('div', { class: 'tables' })
+  const curves = plots.filter(({ id }) => OPENING_PLOTS.includes(id))
+  const first = curves.length > 0 ? curves : plots.slice(0, 1)
+  const others = plots.filter((plot) => !first.includes(plot))
+  const tables = make('div')
   const summary = summaryOf(findings).map(([question, answer]) =>
     make('div', {}, make('dt', {}, question), make('dd', {}, answer)),
   )
@@ -64,13 +72,25 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
     make('p', { class: 'eyebrow' }, subject),
     make('h1', {}, given || input),
     make('p', { class: 'note' }, `${given ? `${input}: ` : ''}${factsText(findings)}`),
-    hasModels &&
-      make('dl', { class: 'card summary' }, featureReport && dataRow(make, featureReport), summary),
-    warnings && fitted(make, warnings, MAX_LIST_BYTES),
-    fitted(make, headlineOf(make, findings), MAX_LIST_BYTES),
-    plots.length > 0 && make('h2', {}, 'Plots'),
-    hasModels && make('div', { class: 'plots' }, plots),
-    hasModels && make('h2', {}, 'Tables'),
+    make(
+      'div',
+      { class: 'opening' },
+      make(
+        'div',
+        {},
+        hasModels &&
+          make(
+            'dl',
+            { class: 'card summary' },
+            featureReport && dataRow(make, featureReport),
+            summary,
+          ),
+        warnings && fitted(make, warnings, MAX_LIST_BYTES),
+        fitted(make, headlineOf(make, findings), MAX_LIST_BYTES),
+      ),
+      first.length > 0 && make('div', { class: 'plots' }, first),
+    ),
+    others.length > 0 && folded(make, 'More plots', make('div', { class: 'plots' }, others)),
     tables,
     featureReport && data,
     make(
@@ -81,9 +101,19 @@ export function renderHtml(findings: AnyFindings, kit: Kit): string {
   )
   const roomLeft = () => MAX_PAGE_BYTES - bytesOf(documentOf(title, page))
   if (featureReport)
-    data.append(...featureParts(kit, featureReport, roomLeft() * (hasModels ? FEATURES_SHARE : 1)))
-  const room = roomLeft()
-  tables.append(...sectionCards(make, [...main, ...matrices, ...further].map(cutSection)))
-  fitted(make, tables, room)
+    data.append(
+      ...featureParts(
+        kit,
+        featureReport,
+        roomLeft() * (hasModels ? FEATURES_SHARE : 1),
+        !hasModels,
+      ),
+    )
+  // With a few models, the headline has shown the main figures.
+  const openTopics = present(
+    (!isBinary(findings) || hasManyModels(findings)) && MAIN_TOPIC,
+    findings.report.passed === false && GATES_TOPIC,
+  )
+  tables.append(...foldedTables(make, [...main, ...matrices, ...further], openTopics, roomLeft()))
   return documentOf(title, page)
 }

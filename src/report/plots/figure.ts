@@ -148,6 +148,14 @@ export function draw(kit: Kit, figure: Figure, sample = 16): Drawn {
   }) as Drawn
   // Plot names each group of marks, which a screen reader would only find noisy.
   for (const group of svg.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label')
+  // Plot numbers its markers and clips from the start of the process, which would make equal reports differ.
+  for (const [at, element] of [...svg.querySelectorAll('[id]')].entries()) {
+    const [old, id] = [`url(#${element.id})`, `${figure.id}-part-${at}`]
+    for (const name of ['marker-start', 'marker-mid', 'marker-end', 'clip-path'])
+      for (const user of svg.querySelectorAll(`[${name}="${old}"]`))
+        user.setAttribute(name, `url(#${id})`)
+    element.setAttribute('id', id)
+  }
   // A tenth of a pixel is fine enough, and paths are most of a report's size.
   for (const path of svg.querySelectorAll('path[d]'))
     path.setAttribute('d', String(path.getAttribute('d')).replace(/(\.\d)\d+/g, '$1'))

@@ -49,14 +49,3 @@ export function tallyText({ featureFindings }: FeatureReport): string {
   if (length === 1) return `There is 1 finding, which is ${serious ? '' : 'not '}serious.`
   return `There are ${grouped(length)} findings, of which ${serious ? grouped(serious) : 'none'} ${serious > 1 ? 'are' : 'is'} serious.`
 }
-
-/** The warnings that do not repeat a finding. */
-export function otherWarnings(
-  warnings: string[],
-  featureReport: FeatureReport | undefined,
-): string[] {
-  const told = new Set(
-    featureReport?.featureFindings.map((each) => `${each.problem} ${each.remedy}`),
-  )
-  return warnings.filter((warning) => !told.has(warning))
-}

@@ -1,8 +1,8 @@
 // The tables of groups, bands and periods.
 
+import type { GroupModel } from '../../analyses/report.js'
 import { type GroupReport, MAX_GROUPS_SHOWN } from '../../analyses/report.js'
 import type { MetricName } from '../../metrics/catalogue.js'
-import { METRICS } from '../../metrics/catalogue.js'
 import { counted, grouped, listed, percent, quoted } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
@@ -54,23 +54,7 @@ function cutNote(
   )
 }
 
-const USUAL: MetricName[] = [
-  'rocAuc',
-  'averagePrecision',
-  'precision',
-  'recall',
-  'fpr',
-  'flagRate',
-  'cost',
-]
-
-function groupLines({ assumptions }: Findings, model: number): Line<GroupReport>[] {
-  return [
-    ['Rows', ({ rows }) => amount(rows)],
-    ['Positives', ({ positives }) => amount(positives)],
-    ...metricLines<GroupReport>(assumptions, USUAL, ['rocAuc'], ({ models }) => models[model]),
-  ]
-}
+const USUAL: MetricName[] = ['rocAuc', 'precision', 'recall', 'fpr', 'flagRate', 'cost']
 
 function othersNotes({ report }: Findings, { groups }: ShownSlicing, model: number): string[] {
   const worse = groups.flatMap((group) => {
@@ -85,59 +69,73 @@ function othersNotes({ report }: Findings, { groups }: ShownSlicing, model: numb
   ]
 }
 
-function groupSection(
-  findings: Findings,
-  slice: ShownSlicing,
-  model: number,
-  isFirst: boolean,
-): Section {
-  const { score, acrossGroups } = findings.report.models[model]
-  const mean = isFirst ? acrossGroups : undefined
-  const kept = shownOf(slice, [model])
-  const standings = kept.map(({ models }) => models[model].standing)
-  const nameOf = (group: GroupReport) => {
-    const { standing, reasons } = group.models[model]
-    return (
-      groupName(group) +
-      (standing
-        ? ` (${reasons?.map((reason) => REASON_NAMES[reason]).join(', ') ?? standing})`
-        : '')
-    )
-  }
-  const { head, rows } = rowEach(
-    `${score} by ${slice.by}`,
-    kept,
-    nameOf,
-    groupLines(findings, model),
+/** A line of the table of groups: one model in one group, or its mean over them. */
+interface GroupRow {
+  model: number
+  figures: Partial<GroupModel>
+  /** Given on the first line of a group. */
+  name?: string
+  group?: GroupReport
+}
+
+function faultMark({ standing, reasons }: Partial<GroupModel>): string {
+  if (!standing) return ''
+  return ` (${reasons?.map((reason) => REASON_NAMES[reason]).join(', ') ?? standing})`
+}
+
+function groupSection(findings: Findings, slice: ShownSlicing, isFirst: boolean): Section {
+  const { report, assumptions } = findings
+  const models = tabledModels(findings)
+  const kept = shownOf(slice, models)
+  const ofGroups = kept.flatMap((group) =>
+    models.map(
+      (model, at): GroupRow => ({
+        model,
+        figures: group.models[model],
+        ...(at === 0 && { name: groupName(group), group }),
+      }),
+    ),
   )
-  const means = head.slice(1).map((title) => {
-    const name = (['rocAuc', 'averagePrecision', 'ks'] as const).find(
-      (each) => METRICS[each].title === title,
-    )
-    return name && mean ? metric(mean[name]) : ''
+  const means = models.flatMap((model, at): GroupRow[] => {
+    const figures = report.models[model].acrossGroups
+    return isFirst && figures ? [{ model, figures, name: at === 0 ? 'Weighted mean' : '' }] : []
   })
-  if (means.some(Boolean)) rows.push(['Weighted mean', ...means])
+  const figureLines = metricLines<GroupRow>(assumptions, USUAL, ['rocAuc'], (row) => row.figures)
+  const hasMeans = means.some((row) => figureLines.some(([, cell]) => cell(row) !== undefined))
+  const isOneModel = models.length === 1
+  const scoreOf = (model: number) => report.models[model].score
+  const table = rowEach(
+    isOneModel ? `${scoreOf(models[0])} by ${slice.by}` : `By ${slice.by}`,
+    hasMeans ? [...ofGroups, ...means] : ofGroups,
+    ({ name = '', figures }) => (isOneModel ? name + faultMark(figures) : name),
+    [
+      ['Rows', ({ group }) => group && amount(group.rows)],
+      ['Positives', ({ group }) => group && amount(group.positives)],
+      ['Model', (row) => (isOneModel ? undefined : scoreOf(row.model) + faultMark(row.figures))],
+      ...figureLines,
+    ],
+  )
+
+  const mean = isFirst ? report.models[models[0]].acrossGroups : undefined
   const count = mean ? mean.groups + mean.skipped : slice.count
-  const interval = kept.find(({ models }) => models[model].rocAucInterval)?.models[model]
-    .rocAucInterval
+  const standings = ofGroups.map(({ figures }) => figures.standing)
+  const interval = ofGroups.map(({ figures }) => figures.rocAucInterval).find(Boolean)
   const notes = present(
     standings.includes('worse') &&
       `A fault is named only where it is clear, allowing for a look at ${counted(count, 'group')}.`,
     standings.includes('few') && 'few: too few rows, positives or negatives to judge.',
-    ...intervalText(interval, findings.assumptions),
+    ...intervalText(interval, assumptions),
     cutNote({ ...slice, count }, kept, standings.includes('worse')),
     !!mean?.skipped &&
       `The mean skips ${counted(mean.skipped, 'group')} with one class, ${percent(mean.skipped / count)} of all.`,
-    ...(hasManyModels(findings) ? othersNotes(findings, slice, model) : []),
+    ...(hasManyModels(findings) ? othersNotes(findings, slice, models[0]) : []),
   )
   const marked = [...standings.keys()].filter((row) => standings[row] === 'worse')
-  return { head, rows, notes, marked, spare: ['Average precision', 'Precision'] }
+  return { ...table, notes, marked, names: 'Model', spare: ['FPR', 'Precision', 'Flag rate'] }
 }
 
 export function groupSections(findings: Findings): Section[] {
-  return slicesOf(findings).flatMap((slice, index) =>
-    tabledModels(findings).map((model) => groupSection(findings, slice, model, index === 0)),
-  )
+  return slicesOf(findings).map((slice, index) => groupSection(findings, slice, index === 0))
 }
 
 /** What a group has without labels: its size, the share of it that is labelled, and its drift. */

@@ -16,7 +16,7 @@ import {
   comparisonSections,
   decisionSections,
   expectedLossSections,
-  matrixSection,
+  matrixSections,
   netBenefitSections,
   rankingSections,
   trainingSections,
@@ -29,36 +29,31 @@ import { lacksLabels } from './wording.js'
 
 /** `main` comes before the plots, and `further` after them. */
 type Sections = Record<'main' | 'matrices' | 'further', Section[]>
+type Kind = [topic: string, sections: (findings: Findings) => Section[]]
 
-/** `most` limits the tables of one kind, of which each model or pair of models has its own. */
-export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
-  if (hasNoScores(findings)) return { main: [], matrices: [], further: gateSections(findings) }
-  if (isBinary(findings)) return binarySections(withShortNames(findings, PAGE_NAME_WIDTH), most)
-  const models = asModels(findings)
-  const further = [
-    ...sectionsFrom(OF_EACH_MODEL, models, most),
-    ...taskGroupSections(findings),
-    ...sectionsFrom([referenceSections, ...OF_ROWS], models, most),
-  ]
-  return {
-    main: [...taskSections(findings), ...expectedLossSections(models)],
-    matrices: [],
-    further,
-  }
-}
+export const MAIN_TOPIC = 'Figures'
+export const GATES_TOPIC = 'Gates'
 
-const OF_EACH_MODEL = [
-  weakSpotSections,
-  mistakeSections,
-  querySections,
-  driftSections,
-  coverageSections,
-  trainingSections,
-  calibrationSections,
-  netBenefitSections,
-  decileSections,
+const OF_EACH_MODEL: Kind[] = [
+  ['Weak spots', weakSpotSections],
+  ['Worst mistakes', mistakeSections],
+  ['Queries', querySections],
+  ['Drift', driftSections],
+  ['Training', trainingSections],
+  ['Calibration', calibrationSections],
+  ['Net benefit', netBenefitSections],
+  ['Deciles', decileSections],
+  ['Groups', coverageSections],
 ]
-const OF_ROWS = [distributionSections, dataSections, gateSections]
+const AFTER_GROUPS: Kind[] = [
+  ['Groups', referenceSections],
+  ['Scores', distributionSections],
+  ['Missing values and ids', dataSections],
+  [GATES_TOPIC, gateSections],
+]
+
+const under = (topic: string, sections: Section[]): Section[] =>
+  sections.map((section) => ({ ...section, topic }))
 
 function limited(sections: Section[], most: number): Section[] {
   if (sections.length <= most) return sections
@@ -66,44 +61,60 @@ function limited(sections: Section[], most: number): Section[] {
   return [...sections.slice(0, most), { head: [], rows: [], notes: [note] }]
 }
 
-const sectionsFrom = (
-  kinds: ((findings: Findings) => Section[])[],
-  findings: Findings,
-  most: number,
-) => kinds.flatMap((sections) => limited(sections(findings), most))
+const sectionsFrom = (kinds: Kind[], findings: Findings, most: number) =>
+  kinds.flatMap(([topic, sections]) => under(topic, limited(sections(findings), most)))
 
-function binarySections(findings: Findings, most: number): Sections {
-  if (lacksLabels(findings)) {
-    const further = [...coverageSections(findings), ...gateSections(findings)]
-    return { main: driftSections(findings), matrices: [], further }
-  }
-  const further = sectionsFrom(
-    [...OF_EACH_MODEL, groupSections, referenceSections, ...OF_ROWS],
-    findings,
-    most,
-  )
+function modelSections(findings: Findings): Section[] {
+  const comparisons = findings.report.comparisons ?? []
   if (hasManyModels(findings)) {
-    const main = [
+    return [
       leaderboard(findings),
       ...savingsTable(findings),
       ...expectedLossSections(findings),
       ...comparisonTable(findings),
     ]
-    return { main, matrices: [], further }
   }
+  // The bootstrap compares several figures, so there each pair needs a table.
+  const isOneTable = comparisons.length > 1 && !comparisons[0].others
+  return [
+    ...rankingSections(findings),
+    ...decisionSections(findings),
+    ...expectedLossSections(findings),
+    ...(isOneTable ? comparisonTable(findings) : comparisonSections(findings)),
+  ]
+}
+
+function binarySections(findings: Findings, most: number): Sections {
+  if (lacksLabels(findings)) {
+    const kinds: Kind[] = [
+      ['Groups', coverageSections],
+      [GATES_TOPIC, gateSections],
+    ]
+    const main = under(MAIN_TOPIC, driftSections(findings))
+    return { main, matrices: [], further: sectionsFrom(kinds, findings, most) }
+  }
+  const kinds: Kind[] = [...OF_EACH_MODEL, ['Groups', groupSections], ...AFTER_GROUPS]
   return {
-    main: [
-      ...rankingSections(findings),
-      ...decisionSections(findings),
-      ...expectedLossSections(findings),
-      ...limited(comparisonSections(findings), most),
-    ],
-    matrices: limited(
-      findings.report.models.flatMap(({ score, operatingPoint }) =>
-        operatingPoint ? matrixSection(score, operatingPoint) : [],
-      ),
-      most,
-    ),
-    further,
+    main: under(MAIN_TOPIC, modelSections(findings)),
+    matrices: hasManyModels(findings) ? [] : under(MAIN_TOPIC, matrixSections(findings)),
+    further: sectionsFrom(kinds, findings, most),
+  }
+}
+
+/** `most` limits the tables of one kind, of which each model has its own. */
+export function sectionsOf(findings: AnyFindings, most = Infinity): Sections {
+  if (hasNoScores(findings))
+    return { main: [], matrices: [], further: under(GATES_TOPIC, gateSections(findings)) }
+  if (isBinary(findings)) return binarySections(withShortNames(findings, PAGE_NAME_WIDTH), most)
+  const models = asModels(findings)
+  const kinds: Kind[] = [
+    ...OF_EACH_MODEL,
+    ['Groups', () => taskGroupSections(findings)],
+    ...AFTER_GROUPS,
+  ]
+  return {
+    main: under(MAIN_TOPIC, [...taskSections(findings), ...expectedLossSections(models)]),
+    matrices: [],
+    further: sectionsFrom(kinds, models, most),
   }
 }

@@ -13,8 +13,7 @@ export function shownMetrics(
   usual: readonly MetricName[],
   offered: object = METRICS,
 ): MetricName[] {
-  if (!metrics) return [...usual]
-  const names = metrics.includes('all') ? Object.keys(offered) : metrics
+  const names = metrics?.includes('all') ? Object.keys(offered) : (metrics ?? usual)
   return [...new Set(names)].filter((name) => name in offered) as MetricName[]
 }
 

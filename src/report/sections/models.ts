@@ -4,13 +4,14 @@ import type { ModelReport } from '../../analyses/report.js'
 import { verdictOf } from '../../estimate/comparison.js'
 import type { MetricName } from '../../metrics/catalogue.js'
 import { DECISION_METRICS, METRICS, RANKING_METRICS } from '../../metrics/catalogue.js'
+import { aimOf } from '../../metrics/choice.js'
 import type { Decision, OperatingPoint, Rates } from '../../metrics/decision.js'
 import { spell } from '../../option-names.js'
 import { counted, quoted } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
 import { cellOfMetric, formatOf, shownMetrics } from './metrics.js'
-import { type Line, present, type Section, sideBySide, withInterval } from './section.js'
+import { type Line, present, rowEach, type Section, sideBySide, withInterval } from './section.js'
 import { originText, shownThreshold, unlikeText } from './thresholds.js'
 import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
 
@@ -18,9 +19,11 @@ type Decided = Decision & Partial<Rates> & Pick<OperatingPoint, 'intervals'> & {
 
 // biome-ignore format: a list
 const USUAL_AT_THRESHOLD: MetricName[] = [
-  'accuracy', 'balancedAccuracy', 'precision', 'recall', 'specificity', 'npv', 'positiveLikelihoodRatio',
-  'negativeLikelihoodRatio', 'f1', 'f2', 'fBeta', 'mcc', 'cost', 'valueCaught',
+  'precision', 'recall', 'specificity', 'f1', 'fBeta', 'mcc', 'accuracy', 'cost', 'valueCaught',
 ]
+const USUAL_RANKING = (Object.keys(RANKING_METRICS) as MetricName[]).filter(
+  (name) => !METRICS[name].isOnRequest,
+)
 const COMPARED: MetricName[] = ['precision', 'recall', 'f1', 'cost']
 
 export function rankingSections({
@@ -35,18 +38,17 @@ export function rankingSections({
   const followers: Partial<Record<MetricName, Line<ModelReport>>> = {
     rocAuc: [
       'ROC AUC, logit interval',
-      ({ rocAuc, rocAucLogitInterval: interval }) => interval && withInterval(rocAuc, interval),
+      ({ rocAuc, rocAucLogitInterval: interval }) =>
+        assumptions.metrics?.includes('all')
+          ? interval && withInterval(rocAuc, interval)
+          : undefined,
     ],
     partialAuc: [
       'Partial AUC, raw',
       ({ partialAuc: area }) => area?.interval && withInterval(area.raw, area.interval),
     ],
   }
-  const names = shownMetrics(
-    assumptions,
-    Object.keys(RANKING_METRICS) as MetricName[],
-    RANKING_METRICS,
-  )
+  const names = shownMetrics(assumptions, USUAL_RANKING, RANKING_METRICS)
   const lines = names.flatMap((name): Line<ModelReport>[] => {
     const { title, isLowerBetter } = METRICS[name]
     const follower = followers[name]
@@ -120,8 +122,10 @@ export function decisionSections(findings: Findings): Section[] {
   if (points.length === 0) return [{ head: [], rows: [], notes }]
 
   notes.push(...intervalText(points[0].intervals?.recall, assumptions))
+  const aims = points.flatMap(({ choice }) => (choice ? (aimOf(choice) as MetricName) : []))
+  const names = shownMetrics(assumptions, [...USUAL_AT_THRESHOLD, ...aims], DECISION_METRICS)
   const { recall, positiveLikelihoodRatio: ratio } = points[0].intervals ?? {}
-  if (ratio && ratio.method !== recall?.method)
+  if (ratio && ratio.method !== recall?.method && names.some((name) => name.endsWith('Ratio')))
     notes.push(`The likelihood ratios have ${METHODS[ratio.method]} intervals.`)
   const threshold = (name: string, isLower: boolean): Line<(typeof points)[0]> => [
     name,
@@ -130,7 +134,6 @@ export function decisionSections(findings: Findings): Section[] {
       return point.choice?.flagsNothing ? 'flag nothing' : String(point.threshold)
     },
   ]
-  const names = shownMetrics(assumptions, USUAL_AT_THRESHOLD, DECISION_METRICS)
   const lines = decisionLines(findings, points[0], names)
   const rechosen = points.filter(({ choice }) => choice?.intervals)
   const main = sideBySide(
@@ -164,7 +167,7 @@ export function netBenefitSections({ report }: Findings): Section[] {
     ...(hasOnePrevalence ? [metric(treatAll)] : []),
   ])
   const note =
-    'For each row: true positives, less false ones at the odds of the risk. Treating none scores 0.'
+    'For each row: true positives, minus false ones at the odds of the risk. Treating none scores 0.'
   return [
     {
       head: [
@@ -250,10 +253,26 @@ export function trainingSections({ report, assumptions }: Findings): Section[] {
   })
 }
 
-export function matrixSection(score: string, { tp, fp, tn, fn }: Decision): Section {
-  const rows = [
-    ['Actually positive', amount(tp), amount(fn)],
-    ['Actually negative', amount(fp), amount(tn)],
+/** One model's confusion matrix, or a row of the same four counts for each of several. */
+export function matrixSections({ report: { models } }: Findings): Section[] {
+  const points = models.flatMap(({ score, operatingPoint }) =>
+    operatingPoint ? { ...operatingPoint, score } : [],
+  )
+  if (points.length === 0) return []
+  if (models.length === 1) {
+    const [{ score, tp, fp, tn, fn }] = points
+    const rows = [
+      ['Actually positive', amount(tp), amount(fn)],
+      ['Actually negative', amount(fp), amount(tn)],
+    ]
+    return [{ head: [score, 'Flagged', 'Not flagged'], rows }]
+  }
+  return [
+    rowEach('Outcomes', points, ({ score }) => score, [
+      ['Caught', ({ tp }) => amount(tp)],
+      ['Missed', ({ fn }) => amount(fn)],
+      ['False alarms', ({ fp }) => amount(fp)],
+      ['Rightly passed', ({ tn }) => amount(tn)],
+    ]),
   ]
-  return { head: [score, 'Flagged', 'Not flagged'], rows }
 }

@@ -8,6 +8,10 @@ export interface Section {
   /** The first cell is the title. */
   head: string[]
   rows: string[][]
+  /** What it is about. A page folds the tables of one topic together. */
+  topic?: string
+  /** The heading of a further column that holds names, which are set left. */
+  names?: string
   /** Whether the last column holds remarks, and not figures. */
   hasRemarks?: boolean
   notes?: string[]

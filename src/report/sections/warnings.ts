@@ -1,6 +1,12 @@
+import { driftWarning } from '../../analyses/drift.js'
+import { fitWarning } from '../../analyses/fit-verdict.js'
+import { OPTIMISTIC_CHOICE } from '../../analyses/warnings.js'
 import { listed, printable } from '../../text.js'
 import { PAGE_NAME_WIDTH, shortNames } from '../names.js'
-import { MAX_SIDE_BY_SIDE } from './section.js'
+import type { AnyFindings } from '../report.js'
+import { isBinary } from '../report.js'
+import { featuresOf } from './feature-findings.js'
+import { MAX_SIDE_BY_SIDE, present } from './section.js'
 
 interface Warned {
   warnings: readonly string[]
@@ -27,4 +33,21 @@ export function warningsOnce({ warnings, models }: Warned): string[] {
       return `All ${names.length} models: ${text}`
     return names.length > 1 ? `${listed(shortNames(names, PAGE_NAME_WIDTH))}: ${text}` : warning
   })
+}
+
+/** For a report that people read, whose summary and findings already tell some of them. */
+export function untoldWarnings(findings: AnyFindings): string[] {
+  const { models, warnings } = findings.report
+  const ofFeatures = featuresOf(findings)?.featureFindings ?? []
+  const told = new Set([
+    ...ofFeatures.map(({ problem, remedy }) => `${problem} ${remedy}`),
+    ...models.flatMap(({ score, training, drift }) =>
+      present(
+        training && fitWarning(training),
+        drift && driftWarning(drift),
+        isBinary(findings) && OPTIMISTIC_CHOICE,
+      ).map((warning) => `${printable(score)}: ${warning}`),
+    ),
+  ])
+  return warningsOnce({ models, warnings: warnings.filter((warning) => !told.has(warning)) })
 }

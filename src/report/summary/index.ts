@@ -15,12 +15,13 @@ import {
   isMultilabel,
   type MulticlassFindings,
 } from '../report.js'
+import { featuresOf, tallyText } from '../sections/feature-findings.js'
 import { bestFirst } from '../sections/standings.js'
 import { asModels } from '../sections/tasks.js'
 import { areSetAlike, originOf, originText, shownThreshold } from '../sections/thresholds.js'
 import { costsText, lacksLabels } from '../sections/wording.js'
 import { alertsText, driftText, gatesText, labelsText } from './monitoring.js'
-import { sentences } from './prose.js'
+import { amountOf, sentences } from './prose.js'
 import { fitText } from './training.js'
 import { expectedLossText, leadText, whichModel } from './verdict.js'
 import { weaknessText } from './weakness.js'
@@ -32,9 +33,12 @@ const MAX_GIVEN_TOLD = 12
 const MAX_MODELS_TOLD = 3
 
 function flagText(findings: Findings, model: ModelReport): string {
-  return model.choice?.flagsNothing
-    ? 'flag nothing'
-    : `flag every row that scores ${shownThreshold(findings, model)} or ${model.lowerIsPositive ? 'less' : 'more'}`
+  const threshold = shownThreshold(findings, model)
+  const { tp = 0, fp = 0, tn = 0, fn = 0 } = model.operatingPoint ?? {}
+  if (model.choice?.flagsNothing) return 'flag nothing'
+  if (!Number.isFinite(threshold) && (tp + fp === 0 || tn + fn === 0))
+    return tp + fp === 0 ? 'flag nothing' : 'flag every row'
+  return `flag every row that scores ${threshold} or ${model.lowerIsPositive ? 'less' : 'more'}`
 }
 
 /** The leader, and then the models whose thresholds the user set, before the rest. */
@@ -67,7 +71,7 @@ function whichThreshold(findings: Findings): string {
     rules.length > most && 'The tables have the others.',
     isAlike && `${rules.length > 1 ? 'Each' : 'That'} threshold ${verb} ${origin}.`,
     flagging.some(({ choice }) => choice?.chosenOn === null) &&
-      'Figures at a threshold chosen on the same rows are optimistic.',
+      'Figures at a threshold chosen on the same rows are optimistic, so choose it on other rows.',
     flagging.every(({ choice }) => !choice) &&
       (rules.length > 1
         ? 'No rule chose them here, so others may serve better.'
@@ -95,12 +99,12 @@ function whatItDoes({ operatingPoint: point }: ModelReport, name: string): strin
   const { tp, fp, fn, recall, precision, cost, costOfNothing = 0, valueCaught = NaN } = point
   return sentences(
     tp + fn > 0 &&
-      `${name} catches ${amount(tp)} of ${amount(tp + fn)} positives (${percent(recall)}) and misses ${amount(fn)}.`,
+      `${name} catches ${amount(tp)} of ${amountOf(tp + fn, 'positive')} (${percent(recall)}) and misses ${amount(fn)}.`,
     tp + fp > 0
-      ? `It raises ${amount(tp + fp)} alerts, of which ${percent(precision)} are right and ${amount(fp)} are false alarms.`
+      ? `It raises ${amountOf(tp + fp, 'alert')}, with ${amountOf(fp, 'false alarm')}, so ${percent(precision)} are right.`
       : 'It raises no alerts.',
     cost !== undefined &&
-      `That costs ${amount(cost)}, against ${amount(costOfNothing)} for doing nothing, and catches ${percent(valueCaught)} of the value at stake.`,
+      `That costs ${amount(cost)}, against ${amount(costOfNothing)} for doing nothing${Number.isNaN(valueCaught) ? '' : `, and catches ${percent(valueCaught)} of the value at stake`}.`,
   )
 }
 
@@ -232,4 +236,13 @@ export function summaryOf(findings: AnyFindings): Summary {
     ]
   }
   return binarySummary(withShortNames(findings, PAGE_NAME_WIDTH)).filter(([, answer]) => answer)
+}
+
+/** For text and Markdown, where what the checks of the features found is one more answer. */
+export function summaryWithData(findings: AnyFindings): Summary {
+  const summary = summaryOf(findings)
+  const featureReport = featuresOf(findings)
+  if (!featureReport || summary.length === 0) return summary
+  const serious = featureReport.featureFindings.filter((each) => each.serious)
+  return [['The data', sentences(tallyText(featureReport), serious[0]?.problem)], ...summary]
 }

@@ -1,5 +1,6 @@
 // What the summary says of a model in production: drift, late labels and gates.
 
+import { DRIFT_REMEDY } from '../../analyses/drift.js'
 import type { GroupReport } from '../../analyses/report.js'
 import { gateName } from '../../gates/gate.js'
 import { type Stability, shiftOf } from '../../metrics/psi.js'
@@ -7,7 +8,6 @@ import { counted, grouped, percent, quoted } from '../../text.js'
 import { fileName, metric } from '../format.js'
 import type { Findings } from '../report.js'
 import { labelledShare, periodsOf, slicesOf } from '../sections/slicings.js'
-import { PSI_SCALE } from '../sections/wording.js'
 import { sentences, some } from './prose.js'
 
 const MAX_TOLD = 3
@@ -64,7 +64,7 @@ export function driftText(findings: Findings): string {
     clear &&
       `At a fixed threshold, the share of rows that ${quoted(clear.score)} flags differs by up to ${(100 * clear.ks).toFixed(1)} percentage points (KS).`,
     time && overTimeText(periodsOf(time), drifted),
-    PSI_SCALE,
+    clear && shiftOf(clear) !== 'small' && DRIFT_REMEDY,
   )
 }
 

@@ -1,5 +1,6 @@
 // What the summary says about overfitting and underfitting.
 
+import { REMEDIES } from '../../analyses/fit-verdict.js'
 import type { ModelReport } from '../../analyses/report.js'
 import { listed, quoted } from '../../text.js'
 import type { Findings } from '../report.js'
@@ -16,5 +17,10 @@ export function fitText({ report }: Findings, leader: ModelReport): string {
     return names.length > 0 && `${listed(names)} ${names.length > 1 ? 'are' : 'is'} ${fault}.`
   })
   const finding = verdict === 'neither' ? 'not shown to be overfitted or underfitted' : verdict
-  return sentences(`${quoted(leader.score)} is ${finding}.`, grounds, ...others)
+  return sentences(
+    `${quoted(leader.score)} is ${finding}.`,
+    grounds,
+    verdict !== 'neither' && REMEDIES[verdict],
+    ...others,
+  )
 }

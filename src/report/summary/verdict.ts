@@ -64,6 +64,7 @@ export function whichModel(findings: Findings, leader: ModelReport): string {
     !areSetAlike(findings) &&
       `The thresholds were set in unlike ways, so the models are compared by ROC AUC${costs ? ', and not by cost' : ' alone'}.`,
     beaten.length > 0 &&
+      (isRankedByCost(findings) || beaten.length < models.length - 1) &&
       `The ROC AUC of ${quoted(score)} is clearly higher than that of ${listed(beaten)}.`,
     better.length > 0 &&
       `The ROC AUC of ${quoted(score)} is clearly lower than that of ${listed(better)}.`,

@@ -7,7 +7,7 @@ import type { Findings } from '../report.js'
 import { groupName, slicesOf, worseFirst } from '../sections/slicings.js'
 import { bestFirst } from '../sections/standings.js'
 import { conditionsText } from '../sections/weak-spots.js'
-import { sentences, some } from './prose.js'
+import { amountOf, sentences, some } from './prose.js'
 
 const MAX_TOLD = 3
 const MAX_CONDITIONS = 200
@@ -20,7 +20,7 @@ function faultText({
   observedPositives = NaN,
   expectedPositives = NaN,
 }: GroupModel | WeakSpot): string {
-  const counts = `${amount(observedPositives)} positive${observedPositives === 1 ? '' : 's'}, where the same scores elsewhere have ${amount(expectedPositives)}`
+  const counts = `${amountOf(observedPositives, 'positive')}, where the same scores elsewhere have ${amount(expectedPositives)}`
   const texts = {
     ranking: `ranks badly (ROC AUC ${metric(rocAuc)}, against ${metric(othersRocAuc)} elsewhere)`,
     underScored: `scores too low (${counts})`,
@@ -36,8 +36,8 @@ function harmText(
   if (!point) return ''
   const { tp, fn, fp, cost } = point
   const outcome = reasons.includes('overScored')
-    ? `raises ${amount(fp)} of its ${amount(Number(whole.operatingPoint?.fp))} false alarms`
-    : `catches ${amount(tp)} of ${amount(tp + fn)} positives`
+    ? `raises ${amount(fp)} of its ${amountOf(Number(whole.operatingPoint?.fp), 'false alarm')}`
+    : `catches ${amount(tp)} of ${amountOf(tp + fn, 'positive')}`
   const total = whole.operatingPoint?.cost
   return `There it ${outcome}${cost && total ? `, and its mistakes cost ${amount(cost)}, ${percent(cost / total)} of the total` : ''}.`
 }

@@ -43,8 +43,8 @@ function fits(columns: TextColumn[], gap = NARROW_GAP): boolean {
   return columns.reduce((sum, column) => sum + gap + columnWidth(column), -gap) <= PAGE_WIDTH
 }
 
-/** The first column is set left, and figures right. */
-function tableLines(columns: TextColumn[], style: Style, hasRemarks = false): string[] {
+/** Names are set left, and figures right. */
+function tableLines(columns: TextColumn[], style: Style, { hasRemarks, names }: Section): string[] {
   const widths = columns.map(columnWidth)
   const between = ' '.repeat(fits(columns, WIDE_GAP) ? WIDE_GAP : NARROW_GAP)
   return columns[0].map((_, row) =>
@@ -53,7 +53,7 @@ function tableLines(columns: TextColumn[], style: Style, hasRemarks = false): st
         if (hasRemarks && column === columns.length - 1) return style.dim(cell)
         const gap = ' '.repeat(widths[column] - widthOf(cell))
         const text = row === 0 ? style.bold(cell) : cell
-        return column === 0 ? text + gap : gap + text
+        return column === 0 || columns[column][0] === names ? text + gap : gap + text
       })
       .join(between)
       .trimEnd(),
@@ -72,7 +72,8 @@ function split(names: TextColumn, figures: TextColumn[]): TextColumn[][] {
 }
 
 /** Before it splits a table, it tries the title on a line of its own, and fewer spare columns. */
-function narrowedLines([first, ...rest]: TextColumn[], spare: string[], style: Style): string[] {
+function narrowedLines([first, ...rest]: TextColumn[], section: Section, style: Style): string[] {
+  const { spare = [] } = section
   const [title, ...rowNames] = first
   const heads = shortNames(
     rest.map(([head]) => head),
@@ -97,25 +98,25 @@ function narrowedLines([first, ...rest]: TextColumn[], spare: string[], style: S
     ...(isTitleAbove ? wrapped(title).map(style.bold) : []),
     ...split(names, kept).flatMap((table, index) => [
       ...(index > 0 ? [''] : []),
-      ...tableLines(table, style),
+      ...tableLines(table, style, section),
     ]),
     ...(leftOut.length > 0 ? wrapped(note).map(style.dim) : []),
   ]
 }
 
 export function sectionLines(section: Section, style: Style): string[] {
-  const { head, rows, hasRemarks, spare = [], notes = [] } = section
+  const { head, rows, hasRemarks, notes = [] } = section
   const noteLines = (texts: string[]) => texts.flatMap((text) => wrapped(text)).map(style.dim)
   if (rows.length === 0) return noteLines(notes)
   const columns = head.map((_, column) =>
     [head, ...rows].map((cells) => printable(cells[column] ?? '')),
   )
-  if (fits(columns)) return [...tableLines(columns, style, hasRemarks), ...noteLines(notes)]
-  if (!hasRemarks) return [...narrowedLines(columns, spare, style), ...noteLines(notes)]
+  if (fits(columns)) return [...tableLines(columns, style, section), ...noteLines(notes)]
+  if (!hasRemarks) return [...narrowedLines(columns, section, style), ...noteLines(notes)]
   const last = head.length - 1
   const remarks = rows.flatMap((cells) => (cells[last] ? `${cells[0]}: ${cells[last]}.` : []))
   return sectionLines(
-    { head: head.slice(0, last), rows, spare, notes: [...remarks, ...notes] },
+    { ...section, head: head.slice(0, last), hasRemarks: false, notes: [...remarks, ...notes] },
     style,
   )
 }

@@ -3,15 +3,15 @@
 import { hasBothClasses } from '../../metrics/fold.js'
 import { printable } from '../../text.js'
 import { withShortNames } from '../names.js'
-import { type AnyFindings, type Findings, isBinary } from '../report.js'
+import { type AnyFindings, isBinary } from '../report.js'
 import { featuresOf } from '../sections/feature-findings.js'
 import { sectionsOf } from '../sections/index.js'
-import { matrixSection } from '../sections/models.js'
 import { hasManyModels } from '../sections/standings.js'
 import { classText, lacksLabels, leftOutText, rowsText } from '../sections/wording.js'
 import { featureBlocks } from './features.js'
 import { type Style, sectionLines, wrapped } from './layout.js'
 import { type Place, plotLines } from './plot.js'
+import { summaryLines } from './summary.js'
 import { trendSections } from './trend.js'
 
 const NAME_WIDTH = 32
@@ -19,12 +19,15 @@ const NAME_WIDTH = 32
 const LEADERBOARD_NAME_WIDTH = 20
 const ORIGIN: Place = [0, 0]
 
-function plots(
-  { report, plan: { totals }, details }: Findings,
-  model: number,
-  style: Style,
-): string[] {
-  const { outline } = details[model]
+/** Only for a single model: in a terminal, curves cannot be told apart. */
+function plots(findings: AnyFindings, style: Style): string[] {
+  if (!isBinary(findings) || lacksLabels(findings) || findings.details.length !== 1) return []
+  const {
+    report,
+    plan,
+    details: [{ outline }],
+  } = findings
+  const { totals } = plan
   if (!outline || !hasBothClasses(totals)) return []
   const roc = outline.map(({ tp, fp }): Place => [fp / totals.negative, tp / totals.positive])
   const pr = outline.map(({ tp, fp }): Place => [tp / totals.positive, tp / (tp + fp)])
@@ -50,16 +53,6 @@ function plots(
   return left.map((line, index) => `${line}     ${right[index]}`.trimEnd())
 }
 
-function modelBlocks(findings: Findings, style: Style): string[][] {
-  if (lacksLabels(findings) || hasManyModels(findings)) return []
-  return findings.report.models.flatMap(({ score, operatingPoint }, model) => [
-    operatingPoint
-      ? sectionLines(matrixSection(score, operatingPoint), style)
-      : [style.bold(printable(score))],
-    plots(findings, model, style),
-  ])
-}
-
 function openingLines(findings: AnyFindings, style: Style): string[] {
   const input = printable(findings.input)
   const [first, ...rest] = [
@@ -76,13 +69,14 @@ export function renderText(given: AnyFindings, style: Style): string {
   const findings = !isBinary(given)
     ? given
     : withShortNames(given, hasManyModels(given) ? LEADERBOARD_NAME_WIDTH : NAME_WIDTH)
-  const { main, further } = sectionsOf(findings)
+  const { main, matrices, further } = sectionsOf(findings)
   const trends = !isBinary(findings) ? [] : trendSections(findings)
   const featureReport = featuresOf(findings)
   const blocks = [
     openingLines(findings, style),
-    ...main.map((section) => sectionLines(section, style)),
-    ...(!isBinary(findings) ? [] : modelBlocks(findings, style)),
+    summaryLines(findings, style),
+    ...[...main, ...matrices].map((section) => sectionLines(section, style)),
+    plots(findings, style),
     ...[...trends, ...further].map((section) => sectionLines(section, style)),
     ...(featureReport ? featureBlocks(featureReport, style) : []),
   ]

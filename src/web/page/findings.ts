@@ -4,9 +4,9 @@ import type { Filtering } from '../../report/html/elements.js'
 import { headlineOf, sectionCards, warningList } from '../../report/html/elements.js'
 import { dataRow, featureParts } from '../../report/html/features.js'
 import { type AnyFindings, hasNoScores } from '../../report/report.js'
-import { featuresOf, otherWarnings } from '../../report/sections/feature-findings.js'
+import { featuresOf } from '../../report/sections/feature-findings.js'
 import { sectionsOf } from '../../report/sections/index.js'
-import { warningsOnce } from '../../report/sections/warnings.js'
+import { untoldWarnings } from '../../report/sections/warnings.js'
 import { summaryOf } from '../../report/summary/index.js'
 import { byId, kit, make } from './dom.js'
 import { svgButton } from './downloads.js'
@@ -25,7 +25,7 @@ export function showFindings(findings: AnyFindings, filter: Filtering): void {
     click.preventDefault()
     byId('features').scrollIntoView()
   })
-  const warnings = warningList(make, otherWarnings(warningsOnce(findings.report), featureReport))
+  const warnings = warningList(make, untoldWarnings(findings))
   byId('headline').replaceChildren(headlineOf(make, findings))
   byId('summary').replaceChildren(answers.length > 0 ? card(...answers) : '')
   byId('data-summary').replaceChildren(data ?? '')
