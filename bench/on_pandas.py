@@ -1,4 +1,7 @@
-"""Usage: python on_pandas.py ROWS. Times rocsweep and scikit-learn in turns, and prints JSON."""
+"""Usage: python on_pandas.py WORK ROWS ROUNDS. Times rocsweep and scikit-learn in turns, as JSON.
+
+rocsweep's first call starts its engine, so the first time is a cold one and the rest are warm.
+"""
 
 import json
 import sys
@@ -13,20 +16,21 @@ from sklearn.metrics import roc_auc_score
 sys.path.insert(0, str(Path(__file__).parents[1] / "python"))
 import rocsweep
 
-ROUNDS = 3
 PREVALENCE = 0.01
 
+work, rows, rounds = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 random = np.random.default_rng(0)
-labels = (random.random(int(sys.argv[1])) < PREVALENCE).astype(np.int64)
-logits = random.normal(size=len(labels)) + 2 * labels - 3
-df = pd.DataFrame({"label": labels, "score": 1 / (1 + np.exp(-logits))})
+labels = (random.random(rows) < PREVALENCE).astype(np.int64)
+scores = 1 / (1 + np.exp(3 - random.normal(size=rows) - 2 * labels))
+df = pd.DataFrame({"label": labels, "score": scores})
 
-contenders: list[Callable[[], float]] = [
-    lambda: rocsweep.evaluate(df)["models"][0]["rocAuc"],
-    lambda: roc_auc_score(df["label"], df["score"]),
-]
+ours: dict[str, Callable[[], float]] = {
+    "evaluate": lambda: rocsweep.evaluate(df)["models"][0]["rocAuc"],
+    "roc_auc_score": lambda: rocsweep.metrics.roc_auc_score(labels, scores),
+}
+contenders = [ours[work], lambda: roc_auc_score(labels, scores)]
 results: list[dict[str, list[float]]] = [{"answer": [], "times": []} for _ in contenders]
-for _ in range(ROUNDS):
+for _ in range(1 + rounds):
     for area_of, result in zip(contenders, results, strict=True):
         start = time.perf_counter()
         result["answer"].append(area_of())

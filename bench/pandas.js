@@ -2,17 +2,24 @@ import { formatCount, formatRatio, formatTime, printHeader, printRow } from './m
 import { benchPath, python, runForJson } from './process.js'
 import { assertSameAnswer, median } from './statistics.js'
 
-export function onPandas(rows) {
+const FEW_ROWS = 1000
+
+export function onPandas(manyRows) {
   const note =
-    "The whole default report of a DataFrame, with Node's start. The peer is scikit-learn's `roc_auc_score`. Medians of three turns."
-  printHeader('From pandas', note, ['Rows', 'Peer time', 'rocsweep time', 'Speed-up'])
-  const [ours, peer] = runForJson(python, [benchPath('on_pandas.py'), String(rows)])
-  assertSameAnswer('rocsweep and scikit-learn', ours.answer, peer.answer)
-  const [ourTime, peerTime] = [ours, peer].map(({ times }) => median(times))
-  printRow([
-    formatCount(rows),
-    formatTime(peerTime),
-    formatTime(ourTime),
-    formatRatio(peerTime / ourTime),
-  ])
+    "The peer is scikit-learn's `roc_auc_score`, and `evaluate` makes the whole default report of a DataFrame. The first call starts the engine. The other times are medians of the later calls."
+  printHeader('From Python', note, ['Work', 'Rows', 'Peer', 'First call', 'Later', 'Speed-up'])
+  for (const work of ['roc_auc_score', 'evaluate']) {
+    for (const rows of [FEW_ROWS, manyRows]) {
+      const args = [benchPath('on_pandas.py'), work, rows, rows > FEW_ROWS ? 5 : 200].map(String)
+      const [ours, peer] = runForJson(python, args)
+      assertSameAnswer('rocsweep and scikit-learn', ours.answer, peer.answer)
+      const [ourTime, peerTime] = [ours, peer].map(({ times }) => median(times.slice(1)))
+      printRow([
+        `\`${work}\``,
+        formatCount(rows),
+        ...[peerTime, ours.times[0], ourTime].map(formatTime),
+        formatRatio(peerTime / ourTime),
+      ])
+    }
+  }
 }

@@ -6,6 +6,8 @@ import { workspace } from '../support/cli.js'
 import { seededRandom } from '../support/shapes.js'
 import { csvOf, expectFigures, referenceOf, sum } from '../support/study.js'
 
+const problemsIn = ({ featureFindings }) => featureFindings.map(({ problem }) => problem)
+
 const { write, run, report, refusal } = workspace()
 const times = <Value>(length: number, at: (row: number) => Value) =>
   Array.from({ length }, (_, row) => at(row))
@@ -170,16 +172,18 @@ describe.each(backends)('on $name', ({ api: { evaluate } }) => {
       'heavyTail refund',
       'heavyTail debt',
     ])
-    expect(found.warnings.join()).toContain('has words in 4 rows: "tall" (3), "Infinity" (1)')
+    expect(problemsIn(found).join()).toContain('has words in 4 rows: "tall" (3), "Infinity" (1)')
+    // Advice is no warning.
+    expect(found.warnings.join()).not.toMatch(/heavy tail|rare/)
   })
 
   test('one level spelt two ways, and numbers with units, are named', () => {
     const labels = times(60, (row) => +(row % 3 === 0))
-    const { warnings } = checked(labels, {
+    const found = checked(labels, {
       city: times(60, (row) => ['Zürich', 'Zu\u0308rich', 'Bern', 'bern '][row % 4]),
       weight: times(60, (row) => `${50 + row / 4} kg`),
     })
-    expect(warnings.filter((text) => /city|weight/.test(text))).toEqual([
+    expect(problemsIn(found).filter((text) => /city|weight/.test(text))).toEqual([
       expect.stringMatching(/"city" has levels that differ only in .*"Bern" and "bern ", "Z/),
       expect.stringMatching(/"weight" holds numbers with units, such as "50 kg"/),
     ])
@@ -280,7 +284,7 @@ describe('files', () => {
       ['age', 2],
       ['kind', 1],
     ])
-    expect(found.warnings.join()).toContain('"NA" counts as missing in "kind"')
+    expect(problemsIn(found).join()).toContain('"NA" counts as missing in "kind"')
     expect(report([small, '--features', 'kind', '--missing', 'none']).features[0].levels).toBe(3)
   })
 

@@ -63,7 +63,7 @@ test('likelihood ratios have their intervals, and the method is named', () => {
   const flags = [...STUDY, '--ci', 'delong']
   const { positiveLikelihoodRatio: ratio, intervals } = report(flags).models[0].operatingPoint
   const { lower, upper } = intervals.positiveLikelihoodRatio
-  const { stdout } = run(flags)
+  const { stdout } = run([...flags, '--metrics', 'all'])
   expect(stdout).toContain(`${ratio.toFixed(4)} (${lower.toFixed(4)} to ${upper.toFixed(4)})`)
   expect(stdout).toContain('The likelihood ratios have MOVER intervals.')
 })
@@ -85,7 +85,7 @@ test("a study's tables and plots show what its report holds", () => {
   const { operatingPoint: point, choice, calibration, partialAuc, netBenefit } = model
   for (const [name, key] of [
     ['Recall', 'recall'],
-    ['NPV', 'npv'],
+    ['Specificity', 'specificity'],
   ]) {
     // A third row of that name is the difference between the models.
     expect(cells(name).slice(0, 2)).toEqual(

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { inBrowser } from '../support/browser.js'
 import { workspace } from '../support/cli.js'
 import { noise } from '../support/noise.js'
 import { csvOf } from '../support/study.js'
@@ -66,4 +67,83 @@ test('2,000 classes stay under 1 MB, and keep their averages', () => {
   const html = htmlOf(csvOf({ label, guess: label }), '--header --predicted guess')
   expect(Buffer.byteLength(html)).toBeLessThan(1e6)
   expect(html).toContain('Macro average')
+})
+
+test.each([
+  ['--threshold 0.38', 'It raises 3 alerts, with 1 false alarm,'],
+  ['--threshold 0.85', 'It raises 1 alert, with 0 false alarms,'],
+  ['--threshold Infinity', 'Flag nothing.'],
+  ['--threshold=-Infinity', 'Flag every row.'],
+  ['--cost-fp 1 --cost-fn 0', 'for doing nothing.'],
+])('with %s, the summary is a sentence', (flags, sentence) => {
+  const summary = /<dl class="card summary">.*?<\/dl>/.exec(htmlOf(SMALL, flags))?.[0]
+  expect(summary).toContain(sentence)
+  expect(summary).not.toMatch(/undefined|Infinity|NaN/)
+})
+
+const ROWS = Array.from({ length: 600 }, (_, row) => row)
+const STUDY = csvOf({
+  label: ROWS.map((row) => row % 2),
+  champion: ROWS.map((row) => (noise(row) + (row % 2) / 3) / 1.4),
+  challenger: ROWS.map((row) => (noise(row + 0.5) + (row % 2) / 3) / 1.4),
+  region: ROWS.map((row) => ['North America', 'Western Europe', 'Asia'][row % 3]),
+})
+const PAIR = '--score champion --score challenger --by region --cost-fp 1 --cost-fn 500'
+
+test('a warning is not listed where the summary has said it', () => {
+  const shifted = STUDY.replace(/^(\d),0\.\d/gm, '$1,0.9')
+  write('shifted.csv', shifted)
+  const flags = '--score champion --reference shifted.csv --best f1'
+  const html = htmlOf(STUDY, flags)
+  expect(run(['rows.csv', ...flags.split(' ')]).stderr).toMatch(/optimistic.*moved far/s)
+  expect(html).toMatch(/a large shift.*Check the model's inputs.*optimistic/s)
+  expect(html).not.toContain('class="warnings"')
+})
+
+inBrowser('the layout', (browser) => {
+  async function pageOf(flags: string, width: number) {
+    const page = await browser().newPage({ viewport: { width, height: 720 } })
+    await page.setContent(htmlOf(STUDY, `${PAIR} ${flags}`))
+    return page
+  }
+  const unfold = (page) =>
+    page.evaluate(() => {
+      for (const each of document.querySelectorAll('details')) each.open = true
+    })
+
+  test('the first screen has the summary and a plot, and the tables open on a click and in print', async () => {
+    const page = await pageOf('--ci delong', 900)
+    for (const part of ['.summary dt', '#plot-roc'])
+      expect((await page.locator(part).first().boundingBox())?.y).toBeLessThan(200)
+    const shown = () => page.locator('table:visible').count()
+    expect(await shown()).toBe(0)
+    await page.getByRole('heading', { name: 'Groups' }).click()
+    expect(await shown()).toBe(1)
+    await page.emulateMedia({ media: 'print' })
+    expect(await shown()).toBe(await page.locator('table').count())
+  })
+
+  test('on a desktop, no table hides a column', async () => {
+    const page = await pageOf('--ci delong', 1024)
+    await unfold(page)
+    const hidden = await page
+      .locator('.scroll')
+      .evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth))
+    expect(new Set(hidden)).toEqual(new Set([0]))
+  })
+
+  test.each([360, 375])('at %i px, a verdict is whole once its table is swiped', async (width) => {
+    const page = await pageOf('--ci bootstrap --replicates 200', width)
+    await unfold(page)
+    const verdicts = await page.locator('tbody td.remark').evaluateAll((cells) =>
+      cells.map((cell) => {
+        cell.closest('.scroll').scrollLeft = 1e4
+        const name = cell.parentElement.firstElementChild.getBoundingClientRect()
+        return [cell.textContent, cell.getBoundingClientRect().left >= name.right - 1]
+      }),
+    )
+    expect(verdicts).toContainEqual(['no clear difference', true])
+    expect(verdicts.filter(([, isWhole]) => !isWhole)).toEqual([])
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width)
+  })
 })

@@ -111,7 +111,7 @@ test('a saved plot shows the best eight models, each with its AUC and threshold'
 inBrowser('on a phone', (browser) => {
   test('long names stay distinct and in view, and leave room for figures', async () => {
     const { html } = outputsOf(LONG, '--best f1')
-    expect(html.match(/All 9 models: The threshold was chosen/g)).toHaveLength(1)
+    expect(html).not.toContain('The threshold was chosen on these same rows')
     const page = await browser().newPage({ viewport: { width: 390, height: 800 } })
     await page.setContent(html)
     const names = await page.getByRole('region', { name: 'Leaderboard' }).evaluate((table) => {

@@ -52,13 +52,35 @@ test.each([3, 5])('%i long names with intervals and every section fit 100 column
 
 test('a group that is clearly worse comes first, and one too small to judge is marked', () => {
   const { lines } = textOf(['a', 'b'], '--ci delong --by g --threshold 0.8')
-  const top = lines.findIndex((line) => line.startsWith('b by g'))
-  expect(lines[top]).toMatch(/FPR +Flag rate/)
-  expect(lines.slice(top + 1, top + 4).map((line) => line.split('  ')[0])).toEqual([
-    'broken (worse)',
-    'sound',
-    'tiny (few)',
+  const top = lines.findIndex((line) => line.startsWith('By g'))
+  const names = (line: string) => line.split(/ {2,}/).filter((cell) => !/^\d|undefined/.test(cell))
+  expect(lines.slice(top + 1, top + 7).map(names)).toEqual([
+    ['broken', 'a (ranks badly, under-scored)'],
+    ['', 'b (ranks badly, under-scored)'],
+    ['sound', 'a'],
+    ['', 'b'],
+    ['tiny', 'a (few)'],
+    ['', 'b (few)'],
   ])
+})
+
+test('three models with groups and intervals are short, and open with the answer', () => {
+  const { lines } = textOf([...'abc'], '--ci delong --by g --threshold 0.8')
+  expect(lines.length).toBeLessThanOrEqual(75)
+  expect(lines.slice(0, 10).join(' ')).toMatch(
+    /"c" ranks best on these rows, and its lead is clear/,
+  )
+})
+
+test('the rarer figures are shown on request', () => {
+  const [usual, all] = ['', ' --metrics all'].map(
+    (flags) => textOf(['a'], `--ci delong --threshold 0.8${flags}`).lines,
+  )
+  for (const name of ['PR AUC', 'Equal error', 'Likelihood ratio', 'ROC AUC, logit']) {
+    const isNamed = (line: string) => line.startsWith(name)
+    expect([usual.some(isNamed), all.some(isNamed)], name).toEqual([false, true])
+  }
+  expect(textOf(['a'], '--best f2').lines.join('\n')).toMatch(/^F2 /m)
 })
 
 test('a table too wide for the page is split, and loses no figure', () => {
