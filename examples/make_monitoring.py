@@ -9,7 +9,7 @@ from pathlib import Path
 FOLDER = Path(__file__).parent / "monitoring"
 START = datetime(2026, 3, 2)
 WEEKS = 6
-ROWS = 3000
+ROWS = 8000
 REFERENCE_ROWS = 1500
 PREVALENCE = 0.08
 

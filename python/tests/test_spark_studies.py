@@ -28,6 +28,14 @@ STUDIES = {
     "queries": {"score": "a", "query": "user", "at": [1, 5], "id": "user"},
     "calibration": {"score": "a", "calibration": True, "net_benefit": [0.1]},
     "multiclass": {"label": "kind", "classes": ["cat", "dog", "owl"], "by": "region"},
+    "weak spots": {
+        "score": "a",
+        "find": ["region", "amount", "b"],
+        "mistakes": 3,
+        "show": ["region", "amount"],
+        "by": "amount:q4",
+    },
+    "recalibration": {"score": "b", "choose_on": "other", "recalibrate": "isotonic"},
     "drift and features": {
         "score": "a",
         "features": ["amount", "income", "region", "user"],

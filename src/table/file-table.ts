@@ -2,7 +2,7 @@
 
 import type { Setup } from '../analyses/analysis.js'
 import { wait } from '../engine/work.js'
-import type { RocsweepError } from '../errors.js'
+import { RocsweepError } from '../errors.js'
 import { isTask } from '../estimate/design.js'
 import { invalidOption } from '../input/options.js'
 import { spell } from '../option-names.js'
@@ -24,7 +24,7 @@ import type { Files } from './input.js'
 import { keyColumn } from './join-keys.js'
 import { type Joined, joinLabels } from './join-labels.js'
 import { LabelFile } from './label-file.js'
-import { type Opened, withOpened } from './opening.js'
+import { LISTED, type Opened, withOpened } from './opening.js'
 import type { ScanLog } from './scan-log.js'
 import type { ScannedTable } from './scanned.js'
 import { scannedOf, setupOf } from './scanned.js'
@@ -246,6 +246,13 @@ export function fileTable(
     try {
       scanned = await scanFiles(files, optionsFor(options, settings), settings, host)
       return scanned
+    } catch (error) {
+      // The only other column of a list of positives, such as an amount, was taken for its labels.
+      const isList =
+        files.labels && options.unlabelled === 'negative' && options.label === undefined
+      if (isList && error instanceof RocsweepError && error.code === 'TOO_MANY_CLASSES')
+        error.message += ` If being on this list is the label, give ${spell('label', LISTED)}.`
+      throw error
     } finally {
       // Also after a failure, of which a change would be the true cause.
       const changed = [...files.parts, ...(files.labels ?? [])].find((file) => file.hasChanged?.())

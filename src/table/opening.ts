@@ -28,7 +28,7 @@ function readContextOf(options: TableOptions, host: FileHost): ReadContext {
 }
 
 /** A list of positives need have no column of labels. It gets this one, which is 1 in every row. */
-const LISTED = 'listed'
+export const LISTED = 'listed'
 
 const withListed = (input: Input): Input => ({
   ...input,

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 // Faults are planted in simulated scores. They must be found, with conditions that keep their rows.
 import { describe, expect, test } from 'vitest'
 import { evaluateTable } from '../../src/index.js'
@@ -270,4 +271,34 @@ test('a value that most rows have gets a band to itself', () => {
   const [first, ...others] = evaluateTable(rows, { by: 'debt:q5' }).groups
   expect(first.rows).toBe(700)
   expect(others).toHaveLength(2)
+})
+
+test("all passes over another model's scores, but not a share that is a feature", () => {
+  const rows = simulate(5, 20_000, { spoil: (_, logit, normal) => logit + normal() }).map(
+    ({ label, score, risk, age }) => ({
+      label,
+      score,
+      rival: sigmoid(1.6 * risk),
+      share: age / 80,
+    }),
+  )
+  const path = write('rival.csv', csvOf(rows))
+  expect(report([path, '--find', 'all'])).toMatchObject({
+    search: { columns: ['share'], passedOver: ['rival'] },
+    models: [{ weakSpots: [] }],
+  })
+  expect(report([path, '--find', 'rival']).models[0].weakSpots).not.toEqual([])
+})
+
+test("the manual's example finds the fault that was planted in it", () => {
+  const [scores, labels] = ['predictions', 'labels'].map((name) =>
+    resolve(`examples/monitoring/${name}.csv`),
+  )
+  const { models } = report([
+    scores,
+    '--labels',
+    labels,
+    ...'--on id --score champion --find all'.split(' '),
+  ])
+  expect(models[0].weakSpots.map(({ where }) => where)).toEqual([['country=BR', 'channel=app']])
 })

@@ -192,3 +192,11 @@ test('alerts are counted before any label comes', () => {
   expect(warnings.join()).toContain('only alerts are counted')
   expect(run([logged, '--threshold', '0.4', '--gate', 'recall>=0']).status).toBe(1)
 })
+
+test('an amount that is taken for the labels of a list suggests listed', () => {
+  const scores = write('few.csv', 'id,score\n1,0.1\n2,0.2\n3,0.3\n4,0.4\n')
+  const list = write('losses.csv', 'id,loss\n1,137\n2,78\n3,24\n')
+  expect(refusal([scores, '--labels', list, '--on', 'id', '--unlabelled', 'negative'])).toContain(
+    'give --label listed',
+  )
+})

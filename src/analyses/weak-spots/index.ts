@@ -14,6 +14,7 @@ import { designEffectOf, unitsOfWhole } from '../sample.js'
 import { type Axis, axisOf, MAX_LEVELS } from './axes.js'
 import { withFigures } from './figures.js'
 import { type CountingPlan, counting, picking, sampling, tableSizes } from './passes.js'
+import { mayBeProbabilities, rivalScoresIn } from './rival-scores.js'
 import { candidatesIn, type Search, weakSpotsIn } from './search.js'
 import {
   layoutOf,
@@ -26,6 +27,8 @@ import {
 
 const SAMPLE_ROWS = 1 << 14
 const MAX_PROBLEMS = 100
+/** Of the progress, what is done before the first search. */
+const SETUP_SHARE = 0.1
 /** Each span's tables are held until all are done. */
 const SPANS = { least: 2, most: 256, spare: 8 }
 
@@ -40,7 +43,7 @@ function* axesOf({
   const { summaries } = yield* run(sampling, {
     inputs: [{ stored: stores[SEARCHED], plan }],
     effort: 0.25,
-    share: [0, 0.1],
+    share: [0, SETUP_SHARE],
   })
   return (setup.searched ?? []).map((searched, at) =>
     axisOf(
@@ -63,13 +66,10 @@ function searchOf(
   { study, settings, run, pause, resultBytes }: Conclusion,
   axes: Axis[],
   problem: number,
+  share: [number, number],
 ): Search {
   const { table, models } = study
   const [stored, strata] = [table.stores[SEARCHED], models[problem].strata as Strata]
-  const share = [problem, problem + 1].map((done) => 0.1 + (0.9 * done) / models.length) as [
-    number,
-    number,
-  ]
   return {
     axes,
     strata,
@@ -116,8 +116,16 @@ export const weakSpots: Analysis<Seen[]> = {
     const { study, report, warn } = conclusion
     const { searched = [] } = study.table.setup
     const cut = yield* axesOf(conclusion)
-    const axes = cut.filter((axis) => axis !== undefined)
-    const passedOver = searched.filter((_, at) => !cut[at])
+    const suspects = cut.flatMap((axis, at) =>
+      axis && searched[at].isOptional && mayBeProbabilities(axis) ? axis : [],
+    )
+    const rivals = yield* rivalScoresIn(
+      searchOf(conclusion, suspects, 0, [SETUP_SHARE, SETUP_SHARE]),
+    )
+    const axes = cut.flatMap((axis) => (axis && !rivals.includes(axis) ? axis : []))
+    const passedOver = searched.filter((_, at) => !axes.includes(cut[at] as Axis))
+    const shareAt = (done: number) =>
+      SETUP_SHARE + ((1 - SETUP_SHARE) * done) / report.models.length
     const search = {
       columns: axes.map(({ name }) => name),
       passedOver: passedOver.map(({ name }) => name),
@@ -136,13 +144,15 @@ export const weakSpots: Analysis<Seen[]> = {
       )
       model.weakSpots = null
       if (isTooFew || axes.length === 0) continue
-      const { spots, hasAllPairs } = yield* weakSpotsIn(searchOf(conclusion, axes, problem))
+      const { spots, hasAllPairs } = yield* weakSpotsIn(
+        searchOf(conclusion, axes, problem, [shareAt(problem), shareAt(problem + 1)]),
+      )
       search.hasAllPairs &&= hasAllPairs
       model.weakSpots = yield* withFigures(conclusion, problem, spots)
     }
 
-    const unusable = passedOver
-      .filter(({ isOptional }) => !isOptional || axes.length === 0)
+    const unusable = searched
+      .filter(({ isOptional }, at) => !cut[at] && (!isOptional || axes.length === 0))
       .map(({ name }) => name)
     const crowded = axes.filter(({ isCut }) => isCut).map(({ name }) => name)
     warn(
