@@ -349,10 +349,13 @@ describe('the decoder gives up on exactly what its twin refuses', () => {
   })
 
   // A short period makes repeats that overlap themselves, and a long one makes long literals.
+  // Random bytes later on cut the repeats to every length.
   test.each([1, 3, 7, 8, 9, 70, 300])('expandSnappy, of bytes that repeat every %i', (period) => {
     const pattern = Array.from({ length: period }, () => below(256))
     for (const length of LENGTHS) {
-      const plain = Uint8Array.from({ length }, (_, at) => pattern[at % period])
+      const plain = Uint8Array.from({ length }, (_, at) =>
+        at > 900 && !below(9) ? below(256) : pattern[at % period],
+      )
       const packed = compress(plain)
       const start = length < 128 ? 1 : 2
       expect(decoder.expandSnappy(packed.subarray(start), length)).toEqual(plain)
