@@ -56,7 +56,7 @@ export function weightsInBins(stored: Stored, edges: readonly number[]) {
 }
 
 /** A score that either table holds as float32 is compared as one, so that ties stay ties. */
-export function isNarrow(tables: readonly Scanned[], score: number): boolean {
+function isNarrow(tables: readonly Scanned[], score: number): boolean {
   return tables.some(({ scores }) => scores[score].floatWidth < 64)
 }
 

@@ -81,7 +81,7 @@ export const fitting: Pass<LogitPlan & { line: FitLine }, FitSums> = {
 const BINS = 256
 
 /** For each class, a span's rows in bins: their weight, and their mean logit. */
-export type Sketch = { weights: Float64Array; xs: Float64Array }[]
+type Sketch = { weights: Float64Array; xs: Float64Array }[]
 
 function addToBins(
   xs: Float64Array,

@@ -16,7 +16,7 @@ const ROUNDED = /^\d(?:[.,]\d+)?E\+?\d\d$/i
 /** The scored ids that have no label, and the labels' ids that have no scored row. */
 export type Unmatched = [scored: string[], labelled: string[]]
 
-export interface Twins {
+interface Twins {
   /** The scored id, and the label's. */
   ids: [string, string]
   cause: string
@@ -58,7 +58,7 @@ function respellings(id: string, widths: number[]): [id: string, cause: string][
 }
 
 /** Under the key of each respelling: what it would mean if the table at that place had it unmatched. */
-export type Suspects = Map<number, Twins>[]
+type Suspects = Map<number, Twins>[]
 
 export function suspectsAmong(unmatched: Unmatched): Suspects {
   const suspects: Suspects = [new Map(), new Map()]

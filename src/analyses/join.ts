@@ -39,7 +39,7 @@ export interface SeenInLabels {
   longTexts: Map<number, string>
 }
 
-export interface JoinPlan {
+interface JoinPlan {
   /** How many of the last riders are columns that go along with the label. */
   carried: number
   /** Under each label's key, its code: from 1, or 0 for a blank. */
@@ -50,7 +50,7 @@ export interface JoinPlan {
   firstRows: Float64Array
 }
 
-export interface Matches {
+interface Matches {
   labelled: number
   unusedLabels: number
   /** Under each code, whether some label that has no scored row has it. */

@@ -8,7 +8,7 @@ import { NO_LABEL } from '../estimate/frame.js'
 import { type Strata, widthOfProfile } from '../metrics/strata.js'
 
 /** Where in a profile each row goes, and what it adds there. */
-export interface Entries {
+interface Entries {
   slots: Uint8Array
   amounts?: Floats
 }

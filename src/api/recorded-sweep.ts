@@ -6,7 +6,7 @@ import type { Rows } from '../engine/rows.js'
 import { pointsOf, type Sweep } from '../engine/sweep.js'
 import { sweepRows } from '../input/arrays.js'
 
-export interface RecordedSweep extends Sweep {
+interface RecordedSweep extends Sweep {
   /** From the highest scores to the lowest. They must not be changed. */
   blocks: Points[]
 }

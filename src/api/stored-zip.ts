@@ -4,7 +4,7 @@
 import { RocsweepError } from '../errors.js'
 import { crc32 } from '../read/binary/crc32.js'
 
-export interface Member {
+interface Member {
   /** In ASCII. */
   name: string
   data: Uint8Array

@@ -29,7 +29,7 @@ export interface Fields {
   strayQuote: number
 }
 
-export interface Records {
+interface Records {
   /** The first field of each record that has the expected number of fields, not all empty. */
   rows: Int32Array
   /** Three numbers for each record of another length: first field, fields, rows before it. */

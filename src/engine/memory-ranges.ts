@@ -18,7 +18,7 @@ import {
   tallyAt,
 } from './tallies.js'
 
-export interface MemoryRanges {
+interface MemoryRanges {
   /** For each range, the rows in it or above it. */
   totals: Tallies
   ranges(ascending?: boolean): Iterable<Range>

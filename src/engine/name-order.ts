@@ -15,7 +15,7 @@ const BASE = 65_537
 const KEY_UNITS = 3
 
 /** Rows with their names, and the order to take them in. */
-export interface OrderedRows {
+interface OrderedRows {
   rows: Rows
   names: (string | null)[]
   order: number[]

@@ -42,7 +42,7 @@ export interface Span {
   end: number
 }
 
-export interface Walk extends Partial<Span> {
+interface Walk extends Partial<Span> {
   /** What lies above the whole store. */
   above?: Tallies
   ascending?: boolean

@@ -170,10 +170,10 @@ export function countOnes(bytes: Uint8Array): number {
   return ones
 }
 
-/** The index of the first NaN from `start` on, or else the length. */
-export function nextNaN(values: Floats, start = 0): number {
+/** The index of the first NaN, or else the length. */
+export function nextNaN(values: Floats): number {
   const { length } = values
-  let index = start
+  let index = 0
   // A sum with a NaN in it is NaN, so one test clears four values.
   while (
     index + 4 <= length &&

@@ -6,7 +6,7 @@ import type { Points } from '../backend/points.js'
 import { totalOf } from '../backend/sum.js'
 import { talliesInRows, talliesInStore } from './above.js'
 import { memoryRangesOf, partsOf } from './memory-ranges.js'
-import { type Engine, type Range, rangesOf, runningTotalsOf, type Walk } from './ranges.js'
+import { type Engine, type Range, rangesOf, runningTotalsOf } from './ranges.js'
 import { fieldsOf, type Rows } from './rows.js'
 import { partitionOrThrow, type Stored } from './store.js'
 import { addPartition, emptyTallies, emptyTally, tallyAt } from './tallies.js'
@@ -29,11 +29,11 @@ export interface Sweep {
   talliesAt(scores: Float64Array): Tally[]
 }
 
-export function sweepOf(engine: Engine, stored: Stored, walk?: Walk): Sweep {
+export function sweepOf(engine: Engine, stored: Stored): Sweep {
   return {
     backend: engine.backend,
     total: tallyAt(runningTotalsOf(stored), 0),
-    ranges: (ascending) => rangesOf(engine, stored, { ...walk, ascending }),
+    ranges: (ascending) => rangesOf(engine, stored, { ascending }),
     talliesAt: (scores) => talliesInStore(engine, stored, scores),
   }
 }
@@ -76,10 +76,7 @@ export function pointsOf(backend: Backend, range: Range): Points {
 }
 
 /** The one point of a range whose rows all have this score. */
-export function tiePoints(
-  score: number,
-  { above, through }: Pick<Range, 'above' | 'through'>,
-): Points {
+function tiePoints(score: number, { above, through }: Pick<Range, 'above' | 'through'>): Points {
   const totals = (name: 'tp' | 'fp' | 'tpCost' | 'fpCost') =>
     Float64Array.of(totalOf(above[name]), totalOf(through[name]))
   return {

@@ -41,7 +41,7 @@ export interface Dividing extends Detail {
   supports?: Float64Array
 }
 
-export interface SweepPlan {
+interface SweepPlan {
   design: Design
   problem: number
   firstRows: Float64Array
@@ -50,7 +50,7 @@ export interface SweepPlan {
   folds?: ModelPlan
 }
 
-export interface SweepSummary {
+interface SweepSummary {
   states: Float64Array[]
   folded?: unknown[]
 }

@@ -13,7 +13,7 @@ export interface Gating {
 }
 
 /** What a gate must know of the run, besides its report. */
-export interface Circumstances {
+interface Circumstances {
   /** Takes the place of the report's own groups, and is read once for all gates. */
   allGroups?: () => Iterable<GroupReport>
   /** The groups that have lost rows for a missing value. */

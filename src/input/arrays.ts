@@ -126,7 +126,7 @@ export function checkLabel(
   }
 }
 
-export interface Classes {
+interface Classes {
   classes: Uint8Array
   positives: number
 }

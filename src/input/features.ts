@@ -19,7 +19,7 @@ export interface FeatureValues {
   isCompound?: boolean
 }
 
-export interface Spelling {
+interface Spelling {
   point?: string
   isGrouped?: boolean
   missing?: readonly string[]

@@ -2,7 +2,7 @@
 
 import { upperTail } from './normal.js'
 
-export type Counts = Record<'positive' | 'negative', number>
+type Counts = Record<'positive' | 'negative', number>
 
 const totalOf = (groups: readonly Counts[], side: keyof Counts) =>
   groups.reduce((sum, group) => sum + group[side], 0)

@@ -7,7 +7,7 @@ import type { Fold, Totals } from './fold.js'
 import { isAbove, isBelow, ROUNDING } from './rounding.js'
 import { FLAG_NOTHING, type Flagged, type Vertex, vertexWithBelow } from './vertex.js'
 
-export type Best = `f${number}` | 'youden' | 'mcc' | 'cost' | 'recall' | 'precision' | 'specificity'
+type Best = `f${number}` | 'youden' | 'mcc' | 'cost' | 'recall' | 'precision' | 'specificity'
 
 export interface ChoiceOptions {
   /** What to make best: `'f1'` or any other beta, `'youden'`, `'mcc'`, `'cost'`; or, within limits, `'recall'`, `'precision'` or `'specificity'`. */

@@ -6,14 +6,14 @@ import type { StudyKernels } from '../backend/study-kernels.js'
 import type { Statistic, Sums } from './statistic.js'
 
 /** `squares` is the sum of squared distances from the mean. */
-export interface Moments {
+interface Moments {
   count: number
   mean: number
   squares: number
 }
 
 /** Chan's formula, which subtracts no large numbers. */
-export function joinMoments(left: Moments, right: Moments): Moments {
+function joinMoments(left: Moments, right: Moments): Moments {
   if (left.count === 0 || right.count === 0) return left.count === 0 ? right : left
   const count = left.count + right.count
   const gap = right.mean - left.mean
@@ -25,7 +25,7 @@ export function joinMoments(left: Moments, right: Moments): Moments {
 }
 
 /** Moments take three slots. */
-export function momentsAt(sums: Sums, slot: number): Moments {
+function momentsAt(sums: Sums, slot: number): Moments {
   return { count: sums.get(slot), mean: sums.get(slot + 1), squares: sums.get(slot + 2) }
 }
 

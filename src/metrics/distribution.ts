@@ -32,7 +32,7 @@ export interface Distribution {
   negative: ClassDistribution
 }
 
-export interface Histograms {
+interface Histograms {
   edges: number[]
   positive: Pick<ClassDistribution, 'histogram'>
   negative: Pick<ClassDistribution, 'histogram'>

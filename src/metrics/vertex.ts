@@ -28,7 +28,7 @@ export interface Vertex extends Flagged {
 /** No score is at or above NaN, not even Infinity. */
 export const FLAG_NOTHING: Vertex = { threshold: NaN, tp: 0, fp: 0, tpCost: 0, fpCost: 0 }
 
-export function vertexOf({ thresholds, tp, fp, costs }: Points, point: number): Vertex {
+function vertexOf({ thresholds, tp, fp, costs }: Points, point: number): Vertex {
   return {
     threshold: thresholds[point],
     tp: tp[point],

@@ -37,7 +37,7 @@ type Kind = Omit<Option, 'scope'>
 /** An unset shell variable gives an empty name, which would choose pandas' unnamed index. */
 const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== ''
 
-export const TEXT: Rule = ['a name', isText]
+const TEXT: Rule = ['a name', isText]
 export const TEXTS: Rule = [
   'a name or an array of names',
   (value) => isText(value) || (Array.isArray(value) && value.length > 0 && value.every(isText)),

@@ -20,7 +20,7 @@ export interface Sampled {
   comment?: string[]
 }
 
-export interface Layout {
+interface Layout {
   columns: string[]
   /** How many of the sampled records come before the rows. */
   before: number

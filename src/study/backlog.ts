@@ -35,7 +35,7 @@ export class Backlogs {
   }
 }
 
-export interface Outlook {
+interface Outlook {
   /** How many pieces are to be handed out now. */
   pieces: number
   /** How many follow them. Infinity where that is unknown. */

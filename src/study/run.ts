@@ -18,7 +18,7 @@ import { sweepTable } from './sweep.js'
 /** Rows that can be scanned once: arrays, or files. */
 export type Scannable<Result extends Scanned> = (settings: Settings) => Steps<Result>
 
-export interface Tables<Result extends Scanned> {
+interface Tables<Result extends Scanned> {
   main: Scannable<Result>
   chooseOn?: Scannable<Result>
   train?: Scannable<Result>

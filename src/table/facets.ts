@@ -23,7 +23,7 @@ const QUANTILES = /^(.+):\s*q(\d+)\s*$/is
 /** The years 0 and 10000. */
 const TIMES = { least: -719_528 * MS_PER_DAY, most: 2_932_897 * MS_PER_DAY }
 
-export interface TableFacet extends Facet {
+interface TableFacet extends Facet {
   column: Column
   /** What was written after the colon, where that is not the edges. */
   cut?: string

@@ -4,7 +4,7 @@ import { KEY_SEPARATOR } from '../analyses/id-twins.js'
 import type { Coded } from '../read/table.js'
 import type { Column, ColumnFinder } from './column-finder.js'
 
-export type Side = 'scores' | 'labels'
+type Side = 'scores' | 'labels'
 
 /** As far as the text alone can tell. */
 export function keyNamesIn(on: string | undefined, side: Side): string[] {

@@ -31,7 +31,7 @@ import type { FileHost } from './host.js'
 import { ingest, UNKNOWN_ROWS } from './ingest.js'
 import type { Ingested } from './scanned.js'
 
-export interface Join {
+interface Join {
   scores: Dataset
   labels: Dataset
   /** The column of ids in each table, and those of the labels. */

@@ -29,7 +29,7 @@ export function shiftOfCounts(earlier: number[], later: number[]): Shift {
   return { ...stability, p: chiSquaredP(stability.psi / (1 / now.rows + 1 / then.rows), bins - 1) }
 }
 
-export interface Pair {
+interface Pair {
   now: Stored
   earlier: Stored
   isNarrow: boolean

@@ -42,7 +42,7 @@ export interface LevelSummary {
   commonestInBoth: Counted[]
 }
 
-export interface Tagged {
+interface Tagged {
   tag: number
   isReference?: boolean
 }

@@ -54,7 +54,7 @@ function rankingWorse(groups: readonly Judged[], looks: number): Map<Name, Evide
 }
 
 /** One problem's evidence on one slicing. */
-export interface Standings {
+interface Standings {
   judged: Judged[]
   profiles: Map<Name, Profile>
   whole: Profile

@@ -184,7 +184,7 @@ export const counting: Pass<CountingPlan, Float64Array[]> = {
   },
 }
 
-export interface PickingPlan {
+interface PickingPlan {
   problem: ProblemColumns
   extras: Record<'costFp' | 'costFn' | 'units', number | undefined>
   regions: Region[]

@@ -6,7 +6,7 @@ import { cellOf, gridOver } from './grid.js'
 
 const MAX_INSERTION = 24
 
-export interface Sorter {
+interface Sorter {
   /** Both hold the last sort's result, highest score first. */
   scores: Float64Array
   rows: Uint32Array

@@ -9,7 +9,7 @@ import { attempt } from './io-error.js'
 import { writeContent } from './outputs.js'
 
 /** Plain data, so that it can pass between threads. */
-export interface CurveFile {
+interface CurveFile {
   /** A key of CURVE_FILES. */
   name: string
   path: string

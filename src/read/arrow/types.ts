@@ -21,7 +21,7 @@ const isOneOf =
   ({ typeId }: DataType) =>
     ids.includes(typeId)
 
-export const isText = isOneOf(TYPE.Binary, TYPE.Utf8, TYPE.LargeBinary, TYPE.LargeUtf8)
+const isText = isOneOf(TYPE.Binary, TYPE.Utf8, TYPE.LargeBinary, TYPE.LargeUtf8)
 export const isView = isOneOf(TYPE.BinaryView, TYPE.Utf8View)
 export const isUtf8 = isOneOf(TYPE.Utf8, TYPE.LargeUtf8, TYPE.Utf8View)
 export const isLarge = isOneOf(TYPE.LargeBinary, TYPE.LargeUtf8, TYPE.LargeList)

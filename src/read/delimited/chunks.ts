@@ -15,7 +15,7 @@ import type { ReadContext } from '../table.js'
 export const CHUNK_BYTES = USUAL_TEXT_BYTES - 1
 export const MAX_RECORD_BYTES = 16 << 20
 
-export interface Chunk {
+interface Chunk {
   /** Ends with a line break. Undefined where a record is longer than the limit. */
   text?: Uint8Array
   release(): void

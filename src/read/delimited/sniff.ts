@@ -20,7 +20,7 @@ const SAMPLE_RECORDS = 50
 const SAMPLE_CELLS = 5000
 const MIN_SAMPLE_RECORDS = 8
 
-export interface Reading {
+interface Reading {
   syntax: Syntax
   /** Each with the number of the line after it. */
   records: (Sampled & { next: number })[]

@@ -6,7 +6,7 @@ import { elementsIn, matcherOf, writtenNames } from '../names.js'
 import { cellOf } from './parse.js'
 
 /** The keys, and the places in arrays, that lead to a value. */
-export type Path = (string | number)[]
+type Path = (string | number)[]
 
 /** A needed column, with its keys. */
 export interface Field {

@@ -6,7 +6,7 @@ import { stringOf } from '../binary/strings.js'
 import { peek, type Source } from '../source.js'
 import { BAD_HEADER, type Literal, parseLiteral } from './literal.js'
 
-export interface Dtype {
+interface Dtype {
   /** NumPy's letter for it: f, i, u, b, S, U and so on. */
   kind: string
   width: number

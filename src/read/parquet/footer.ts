@@ -19,7 +19,7 @@ export interface Extent {
   slots: number
 }
 
-export interface Footer {
+interface Footer {
   fields: Field[]
   rows: number
   groups: { rows: number; extentOf(leaf: Leaf): Extent }[]

@@ -37,7 +37,7 @@ export interface Chunk {
   pages: PagePlan[]
 }
 
-export type Sections = Record<'repetitions' | 'definitions' | 'values', Uint8Array>
+type Sections = Record<'repetitions' | 'definitions' | 'values', Uint8Array>
 
 export interface Page extends PagePlan {
   decoder?: Decoder
