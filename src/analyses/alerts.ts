@@ -14,7 +14,7 @@ import { countAll } from './tallying.js'
 
 const unlabelledStore = (score: number) => `unlabelled ${score}`
 
-/** Otherwise every scored row has a label, and the operating point has the share. */
+/** Whether the flag rate needs its own count. If all rows have labels, the threshold gives it. */
 export const countsAlerts = ({ settings, scores }: Setup) =>
   scores > 0 &&
   !settings.multiclass &&
@@ -22,7 +22,7 @@ export const countsAlerts = ({ settings, scores }: Setup) =>
   !settings.isTraining &&
   !!(settings.isJoined || (settings.hasNoLabels && settings.threshold !== undefined))
 
-/** For each model, the least stored score that it flags. NaN flags nothing, and undefined is no threshold. */
+/** Each model's lowest flagged score: NaN if it flags nothing, undefined without a threshold. */
 export const cutoffsOf = ({ models, plans }: Study) =>
   models.map(({ flagged }, at) => flagged && cutoffOf(flagged.threshold, plans[at].floatWidth))
 

@@ -31,20 +31,20 @@ export interface Setup extends Omit<Design, 'divisions'> {
   slicings?: Slicing[]
   /** For each slicing, the groups that are swept with the whole table, if any are. */
   listed?: (Listed | undefined)[]
-  /** Of a reference: for each of the main table's slicings, its place among these, or why it has none. */
+  /** For a reference table: where each main slicing is in `slicings`, or why it is absent. */
   slicingPlaces?: (number | 'periods' | { lacks: string })[]
   /** For each column of scores, whether a lower one means positive. */
   reversed?: boolean[]
   /** The features' names, and those of columns that were passed over for holding lists. */
   features?: string[]
   compoundFeatures?: string[]
-  /** The columns of `find`, the names of those that `mistakes` shows, and the conditions of `where`. */
+  /** The columns that `find` searches. `shown` is for `mistakes`, and `filters` for `where`. */
   searched?: SearchedColumn[]
   shown?: string[]
   filters?: string[]
   /** Set where only ids are scanned, for a join: how many ranges both tables are cut into. */
   joinRanges?: number
-  /** How many other columns of the labels that join carries. */
+  /** How many further columns the join brings over from the table of labels. */
   carried?: number
 }
 
@@ -56,14 +56,14 @@ export interface Scanned extends Holding {
   rows: number
   /** The number of each frame's first row. */
   firstRows: Float64Array
-  /** The same and `rows`, but counting the rows that were left out too. */
+  /** Like `firstRows` and `rows`, but these also count the rows that were left out. */
   firstRowsRead?: Float64Array
   rowsRead?: number
   scores: { name: string; floatWidth: FloatWidth }[]
-  /** With two classes, the positive one and how many of its rows weigh nothing. With more, all of them, or the labels' names. */
+  /** With two classes: the positive one's name, and how many of its rows have zero weight. */
   positiveLabel: string
   weightlessPositives: number
-  /** With clusters: how many times as much each class's figures may vary as if its rows were independent. */
+  /** With clusters: each class's variance, as a multiple of that for independent rows. */
   designEffects?: ClassSizes
   classNames: string[]
 }
@@ -74,9 +74,9 @@ export interface NamedModel extends Omit<Folded, 'chosen'>, MainFigures {
   /** Undefined where the scores are not probabilities, and no threshold was given or chosen. */
   flagged?: Vertex
   variance?: number
-  /** Its thresholds are then those of its negated scores. */
+  /** Set if lower scores mean positive. Its thresholds are then on the negated scores. */
   isReversed?: boolean
-  /** In findings: its scores' width, and whether the options hold a threshold for it. */
+  /** These two are set only in findings. */
   floatWidth?: FloatWidth
   isThresholdGiven?: boolean
   distribution?: PlottedDistribution
@@ -93,26 +93,26 @@ export interface NamedModel extends Omit<Folded, 'chosen'>, MainFigures {
 /** A table that has been scanned and swept. */
 export interface Study<Table extends Scanned = Scanned> {
   table: Table
-  /** For each column of scores: its rows, what was computed from them, and how. */
+  /** One of each for every column of scores: its stored rows, its figures and its plan. */
   stored: Stored[]
   models: NamedModel[]
   plans: ModelPlan[]
   whole: Cell
-  /** Of each slicing's listed groups, where the thresholds were known in time for the same sweep. */
+  /** Each slicing's listed groups, if the thresholds were known before the main sweep. */
   listed?: Estimates[]
-  /** Other rows that the same models have scored. */
+  /** The tables of `chooseOn` and `train`, which the same models have scored. */
   chosenOn?: Study<Table>
   training?: Study<Table>
   /** The earlier rows that drift is measured from. They are scanned, but not swept as models. */
   reference?: Table
-  /** What was found before the table was scanned. */
+  /** Warnings that arose before the table was scanned. */
   warnings?: string[]
 }
 
 /** A fold over the frames that one thread is given. */
 export interface Collector<Collected> {
   add(frame: Frame): void
-  /** Scored rows that a join found no label for. Their classes are all 0, and no other figure counts them. */
+  /** Takes scored rows that a join found no label for. Their classes are all 0. */
   addUnlabelled?(frame: Frame): void
   finish?(): Collected
 }
@@ -129,7 +129,7 @@ export interface Conclusion<Collected = unknown> {
   report: StudyReport & TaskReport<ModelReport>
   /** The whole table's figures, to which the bootstrap adds its intervals. */
   whole: Cell
-  /** Adds a warning, about one model if `model` is given. A false condition in its place adds nothing. */
+  /** Adds a warning, about one model if `model` is given. A falsy `warning` is ignored. */
   warn(warning: string | false | null | undefined, model?: number): void
   /** Runs a pass on all threads. What it stores lasts as long as the report. */
   run: Runner
@@ -148,7 +148,7 @@ export interface Analysis<Collected = unknown> {
   collect?(setup: Setup, workspace: Workspace): Collector<Collected>
   /** Refuses work that is out of bounds, before any analysis has concluded. */
   check?(conclusion: Conclusion<Collected>): Steps
-  /** Those that it runs itself, so that other threads can find them by name. */
+  /** The passes that it runs, listed so that other threads can find them by name. */
   passes?: Pass<never, unknown, never>[]
   // biome-ignore lint/suspicious/noConfusingVoidType: only one that runs passes has steps
   conclude(conclusion: Conclusion<Collected>): Steps | void

@@ -1,4 +1,4 @@
-// The calibration slope and intercept. Each of Newton's steps is one pass over the stored scores.
+// The calibration slope and intercept. Each Newton step is one pass over the stored scores.
 
 import type { FitLine, FitSums } from '../backend/study-kernels.js'
 import type { Runner } from '../engine/pass.js'
@@ -25,7 +25,7 @@ import type { Analysis, Conclusion } from './analysis.js'
 import type { LogitPlan } from './fit-passes.js'
 import { added, fitting, NO_SUMS, sketching, sumSketches } from './fit-passes.js'
 
-/** Fewer rows are fitted sooner than they are sketched. */
+/** Below this many rows, it is quicker to fit directly than to make a sketch first. */
 const LEAST_SKETCHED_ROWS = 1 << 17
 
 type SumsAt = (line: FitLine) => Steps<FitSums>
@@ -36,7 +36,10 @@ function* solve<Result>(fit: Fit<Result>, sumsAt: SumsAt): Steps<Result> {
   return step.value
 }
 
-/** The two fits, each from the line of a rougher one where there is any. `range` is that of the logits, less `centre`. */
+/**
+ * Fits the intercept and the slope, starting from `rough` if given. `range` is the lowest and
+ * highest logit, minus `centre`.
+ */
 function* fitBoth(
   totals: FittedRows,
   range: [number, number],
@@ -61,10 +64,10 @@ function* fitBoth(
   return { held, free: yield* solve(start, sumsAt) }
 }
 
-/** With the slope held at 1, and with it free. One that does not converge is undefined. */
+/** `held` fixes the slope at 1, and `free` fits it. A fit that does not converge is undefined. */
 type Fits = Partial<Record<'held' | 'free', { estimate: Coefficient; line: FitLine }>>
 
-/** The lines are in logits less `centre`. `share` is where the work lies in its stage's progress. */
+/** The fitted lines take logits minus `centre`. Progress is reported from `from` to `to`. */
 export function* fitLogits(
   run: Runner,
   stored: Stored,

@@ -1,4 +1,4 @@
-// How far rows that share a cluster fall short of being independent.
+// Design effects: how much clustered rows raise the variance over that of independent rows.
 
 import type { Field } from '../backend/backend.js'
 import { rangesFor } from '../engine/cuts.js'
@@ -46,11 +46,11 @@ const squaring: Pass<undefined, Squares> = {
   },
 }
 
-/** The bootstrap allows for clusters by itself, but these verdicts do not come from it. */
+/** The bootstrap allows for clusters itself. Verdicts that use a formula need design effects. */
 const needsEffects = ({ sharesIds, cluster, train, by, find }: Settings) =>
   sharesIds || (cluster && (train || by || find))
 
-/** It also collects the first few clusters, which is all that the warning needs. */
+/** Collects the first few clusters' keys, which is enough to warn that there are too few. */
 export const clusters: Analysis<number[]> = {
   isWanted: ({ settings }) => hasClusters(settings),
   passes: [squaring],
@@ -87,8 +87,8 @@ export const clusters: Analysis<number[]> = {
 }
 
 /**
- * Gives the table its design effects, which suppose the worst: that a cluster's rows are copies. Rows
- * that share the id of a join count as clusters from here on, if that matters.
+ * Sets the table's design effects, assuming the worst: that a cluster's rows are copies. Rows that
+ * share a join's id count as clusters from here on, if their effect is material.
  */
 export function* weighClusters(run: Runner, table: Scanned): Steps {
   const { clusters: stored } = table.stores

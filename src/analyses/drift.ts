@@ -35,7 +35,7 @@ export const driftStore = (score: number) => `drift ${score}`
 export const decilesPass = foldingPass('reference', decileScoresFold)
 export const gapsPass = foldingPass('drift', (plan: [Totals, boolean]) => twoSampleFold(...plan))
 
-/** Each side's weight in each bin. A bin holds its upper edge. */
+/** A request to `countAll` for each class's weight in each bin. A bin includes its upper edge. */
 export function weightsInBins(stored: Stored, edges: readonly number[]) {
   const scores = Float64Array.from(
     edges.filter((edge) => edge < Infinity),
@@ -43,7 +43,7 @@ export function weightsInBins(stored: Stored, edges: readonly number[]) {
   )
   function finish(tallies: Tally[]): Record<'tp' | 'fp', number[]> {
     const from = [tallyAt(runningTotalsOf(stored), 0), ...tallies]
-    // Rows tell an empty bin, where two sums of the same weights could differ by rounding.
+    // Emptiness is tested on row counts, since two sums of equal weights can differ by rounding.
     const weightsOf = (side: 'tp' | 'fp', rows: 'positives' | 'negatives') =>
       Array.from({ length: edges.length + 1 }, (_, bin) => {
         const [own, next] = [from[bin], from[bin + 1]]
@@ -71,7 +71,7 @@ function sumOfSquares(weights: Floats): number {
   return sum
 }
 
-/** Kish's effective size, from what this analysis collected: uneven weights vary as fewer rows would. */
+/** Kish's effective sample size, from the squared weights that this analysis collected. */
 export function effectiveRowsIn({ collected }: Scanned, weight: number): number {
   // No other analysis collects a number.
   const squares = collected.flat().filter((each) => typeof each === 'number')

@@ -13,7 +13,7 @@ import { sumFit } from '../metrics/logistic.js'
 import { certainScores, type ScoreScale, toLogit } from '../metrics/probability.js'
 
 export interface LogitPlan extends ScoreScale {
-  /** Taken from each logit, so that logits far from 0 and close together keep their digits. */
+  /** Subtracted from each logit, so that logits far from 0 and close together keep their digits. */
   centre: number
   negativeScale: number
 }
@@ -23,7 +23,7 @@ export const NO_SUMS: FitSums = [0, 0, 0, 0, 0, 0]
 export const added = (left: FitSums, right: FitSums, scale = 1) =>
   left.map((sum, index) => sum + scale * right[index]) as FitSums
 
-/** The twin of the kernel. */
+/** The JavaScript twin of `logitsOf` in StudyKernels. */
 function writeLogits(scores: Floats, plan: LogitPlan, logits: Float64Array): Float64Array {
   const logitAt = toLogit(plan)
   const [low, high] = certainScores(plan)
@@ -33,7 +33,7 @@ function writeLogits(scores: Floats, plan: LogitPlan, logits: Float64Array): Flo
   return logits
 }
 
-/** The kernels know no maps. */
+/** The kernels cannot apply a recalibration, so JavaScript does the work when there is one. */
 const kernelsFor = ({ recalibration }: LogitPlan, { backend }: Engine) =>
   recalibration ? undefined : backend.study
 
@@ -57,7 +57,7 @@ function* walkLogits({
   }
 }
 
-/** One of Newton's steps. */
+/** Gives the sums for one Newton step. */
 export const fitting: Pass<LogitPlan & { line: FitLine }, FitSums> = {
   name: 'calibration',
   stage: 'fitting',
@@ -99,7 +99,7 @@ function addToBins(
   }
 }
 
-/** A fit to the sketch is so near the exact one that a single step confirms it. */
+/** Bins the logits. A fit to the bins is so near the exact one that a single step confirms it. */
 export const sketching: Pass<LogitPlan & Record<'lowest' | 'highest', number>, Sketch> = {
   name: 'sketch of logits',
   stage: 'fitting',

@@ -3,9 +3,9 @@
 import { type AucEstimate, chanceGap, chanceMargin, rarerClassSize } from '../metrics/fit.js'
 import type { Training } from './report.js'
 
-/** A narrower gap in ROC AUC is not worth acting on, however sure it is. */
+/** A narrower gap in ROC AUC is not worth acting on, even if it is significant. */
 const MATERIAL_GAP = 0.02
-/** Rows that cannot rule out a gap this wide are too few to clear a model. */
+/** If a gap this wide cannot be ruled out, there are too few rows to clear the model. */
 const WIDE_GAP = 0.05
 const LOW_AUC = 0.7
 /** With fewer rows in a class, the normal approximation fails. */
@@ -28,7 +28,7 @@ function tooFew(...estimates: AucEstimate[]): string {
   return `There are too few ${rare} to tell`
 }
 
-/** For a model without a gap that is both material and clear. */
+/** The verdict on a low training AUC, for a model that is not clearly overfitted. */
 function verdictOnLevel(training: AucEstimate, both: string): Verdict {
   if (training.rocAuc + chanceMargin(training, 0.5) < 0.5)
     return neither(`${both}. That is worse than a coin toss, so the scores may be inverted.`)

@@ -8,9 +8,9 @@ import { PAUSE } from '../engine/work.js'
 
 /** Between the values of a key of several columns. */
 export const KEY_SEPARATOR = ' + '
-/** Of each span. Keys are scrambled, so its first ids are a fair sample. */
+/** How many unmatched ids each span samples. Keys are scrambled, so the first are a fair sample. */
 const SAMPLED_IDS = 64
-/** A spreadsheet shows a long number so, and saves what it shows. */
+/** How a spreadsheet shows and saves a long number, such as 1.23E+15. */
 const ROUNDED = /^\d(?:[.,]\d+)?E\+?\d\d$/i
 
 /** The scored ids that have no label, and the labels' ids that have no scored row. */
@@ -22,7 +22,7 @@ interface Twins {
   cause: string
 }
 
-/** Adds to the sample. `isLabelled` is not 0 for a group that has a label. */
+/** Adds unmatched ids to the sample. `isLabelled` is nonzero for each id that has a label. */
 export function sampleUnmatched(groups: Groups, isLabelled: Int32Array, into: Unmatched): void {
   for (let group = 0; group < groups.count; group++) {
     const isScored = groups.negatives[group] > 0
@@ -57,7 +57,7 @@ function respellings(id: string, widths: number[]): [id: string, cause: string][
   return all.filter(([other]) => other !== id)
 }
 
-/** Under the key of each respelling: what it would mean if the table at that place had it unmatched. */
+/** For each table: from the key of a respelt id to the twins that finding it there would prove. */
 type Suspects = Map<number, Twins>[]
 
 export function suspectsAmong(unmatched: Unmatched): Suspects {
@@ -79,7 +79,7 @@ export function suspectsAmong(unmatched: Unmatched): Suspects {
   return suspects
 }
 
-/** Such an id's last digits are gone, so its twin cannot be looked up. */
+/** Detects ids that a spreadsheet has rounded. Their digits are lost, so no twin can be found. */
 export function roundedAmong([scored, labelled]: Unmatched): Twins | undefined {
   const [ofScores, ofLabels] = [scored, labelled].map((ids) => ids.find((id) => ROUNDED.test(id)))
   if (!(ofScores ?? ofLabels) || scored.length === 0 || labelled.length === 0) return undefined

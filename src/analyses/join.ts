@@ -23,26 +23,26 @@ import { UNSCORED, unscoredRows } from './queries.js'
 
 /** A stored label is its row's number times this, plus its code. */
 const CODES = 32_768
-/** Several labels of a row count as one, which is their combination. */
+/** With several labels a row, each combination of them gets one code. */
 const MAX_COMBINATIONS = 30_000
 const NO_LABEL = 0
 /** Every thread holds the long texts of the carried columns. */
 const MAX_LONG_TEXTS = 100_000
 const LEAST_RANGE_ROWS = 1 << 16
 
-/** Under its key, each label that a thread has seen. */
+/** Each label that a thread has seen, by its key. */
 export type LabelNames = Map<number, string | null>
 
 export interface SeenInLabels {
   names: LabelNames
-  /** Of the carried columns, under their keys. */
+  /** The carried columns' texts that are too long to fit in a key, by key. */
   longTexts: Map<number, string>
 }
 
 interface JoinPlan {
-  /** How many of the last riders are columns that go along with the label. */
+  /** How many of the last riders are further columns from the table of labels. */
   carried: number
-  /** Under each label's key, its code: from 1, or 0 for a blank. */
+  /** From a label's key to its code, which counts from 1. A blank has 0. */
   codes: Map<number, number>
   /** Where labels bring their query: the codes of the positive class, and the number of models. */
   relevant?: { codes: number[]; models: number }
@@ -53,20 +53,20 @@ interface JoinPlan {
 interface Matches {
   labelled: number
   unusedLabels: number
-  /** Under each code, whether some label that has no scored row has it. */
+  /** For each code, whether a label with that code has no scored row. */
   isUnused: boolean[]
-  /** A sample. */
+  /** A sample of the ids that found no match. */
   unmatched: Unmatched
   /** Whether two scored rows share a label. */
   sharesIds: boolean
-  /** The first id that has two different labels, and their codes, or two values in a carried column. */
+  /** The first id with two different labels, or with two values in a carried column. */
   conflict?: { id: string | null; codes: number[]; carried?: number }
 }
 
 /** Plain data, from which any thread can find a frame's labels. */
 export interface JoinedLabels extends Pick<JoinPlan, 'firstRows'> {
   stored: Stored
-  /** In the order of their codes. */
+  /** The labels, in the order of their codes. */
   names: (string | null)[]
   longTexts: SeenInLabels['longTexts']
 }
@@ -98,7 +98,7 @@ function noteLabels(
   const { negatives } = groups
   for (let row = classes.indexOf(1); row >= 0 && row < classes.length; row++) {
     const key = keys[row]
-    // Which of the two usual labels it is would be a coin toss.
+    // Arithmetic picks between the two usual labels, since a branch would often be mispredicted.
     const code = (+(key === firstKey) * firstCode + +(key === secondKey) * secondCode ||
       codes.get(key)) as number
     if (code === NO_LABEL) continue
@@ -239,7 +239,10 @@ function unpackLabels(keys: ArrayLike<number>, first: number, into: Int16Array):
   }
 }
 
-/** Gives a function from a frame's number to the place of each row's label in `names`, or -1, and to the carried columns. */
+/**
+ * Returns a function from a frame's number to its rows' labels and carried columns. A label is an
+ * index into `names`, or -1 for none.
+ */
 export function labelFinder(
   disk: Disk,
   { stored, firstRows }: JoinedLabels,
@@ -275,7 +278,7 @@ export function labelFinder(
   }
 }
 
-/** The scan of either table's ids. A frame of labels has them in place of groups. */
+/** Scans the ids of either table. The table of labels passes its labels in `frame.by`. */
 export const join: Analysis<SeenInLabels> = {
   isWanted: ({ joinRanges }) => joinRanges !== undefined,
   passes: [joining, findingTwins],

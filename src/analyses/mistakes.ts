@@ -12,7 +12,7 @@ import { negated } from './reversed.js'
 interface Blamed {
   blame: number
   frame: number
-  /** Among the frame's rows, until it has `values`. From then on, among the rows that were read for it. */
+  /** The row's index in the frame. Once `values` is set, it counts the rows left out too. */
   place: number
   values?: (string | null)[]
 }

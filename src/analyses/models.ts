@@ -55,7 +55,7 @@ function modelReportOf(
   const [model, plan] = [study.models[index], study.plans[index]]
   const { flagged, choice = choiceIn(settings) } = model
   const chosen = chosenOn?.models[index].flagged
-  // The fits take further passes, in calibration-fit.ts.
+  // calibration-fit.ts fills these in, by further passes.
   const unfitted = { slope: NaN, intercept: NaN, certainRows: NaN }
   return withoutUndefined({
     ...figures,

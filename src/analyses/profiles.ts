@@ -1,4 +1,5 @@
-// Says where rows go in a profile, which src/metrics/strata.ts lays out. A table holds one profile after another.
+// Maps rows to the slots of a profile, whose layout is in src/metrics/strata.ts. A table holds one
+// profile after another.
 
 import type { Backend } from '../backend/backend.js'
 import type { Floats } from '../backend/points.js'
@@ -13,7 +14,7 @@ interface Entries {
   amounts?: Floats
 }
 
-/** `classes` are one for each row, or one for all. */
+/** Each row's class, or the class that all rows share. */
 type Classes = Uint8Array | number
 
 function addClasses(slots: Uint8Array, classes: Uint8Array, unlabelled: number): void {
@@ -29,7 +30,10 @@ function writeSquares(weights: Floats, into: Float64Array): Float64Array {
 const [takeSlots, takeSquareSlots] = [reusable(Uint8Array), reusable(Uint8Array)]
 const takeSquares = reusable(Float64Array)
 
-/** Gives a function from rows to their entries, and with weights to those of the squares too. They last until the next. */
+/**
+ * Returns a function from rows to their entries. Weighted rows get a second set, for the squared
+ * weights. The next call overwrites them.
+ */
 export function entriesBy(backend: Backend, strata: Strata) {
   const [width, bounds] = [widthOfProfile(strata), strata.cuts]
   const binners = [0, 1].map((side) =>

@@ -69,7 +69,9 @@ export function queriesShape(setup: Setup): StoreShape {
   return { fields, riders: scores, cuts: keyCuts(rangesFor(rows, fields.length + scores)) }
 }
 
-/** Relevant items of these queries that were never scored. With no weight, they count but are not ranked. */
+/**
+ * Rows for relevant items that were never scored. Their weight of 0 keeps them out of the ranks.
+ */
 export function unscoredRows(keys: Float64Array, models: number): Rows {
   const zeros = new Float64Array(keys.length)
   return {

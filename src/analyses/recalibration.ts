@@ -13,7 +13,7 @@ import type { Analysis, Study } from './analysis.js'
 import { fitLogits } from './calibration-fit.js'
 import { foldingPass } from './folding-pass.js'
 
-/** With fewer rows of a class than this, a fit follows chance. The isotonic one has more freedom. */
+/** A fit to fewer rows of a class is mostly noise. Isotonic regression is freer, so needs more. */
 const FEW_TO_FIT = { sigmoid: 30, isotonic: 100 }
 
 const fittedRowsOf = ([logits, totals]: [boolean, Totals]) =>
@@ -27,7 +27,7 @@ function* fitSigmoid(
   problem: number,
 ): Steps<Recalibration | null> {
   const { totals, logits: areLogits } = plans[problem]
-  // Any score that is no probability is taken as it is, as a logit would be.
+  // Scores that are not probabilities go into the fit unchanged, as logits do.
   const logits = !!areLogits || !givesProbabilities(models[problem].spread, {})
   const plan: [boolean, Totals] = [logits, totals]
   const { summaries } = yield* run(findingFitted, { inputs: [{ stored: stored[problem], plan }] })
@@ -50,7 +50,7 @@ function* fitSigmoid(
   }
 }
 
-/** Gives each model of the rows that are chosen on its map. */
+/** Fits each model's recalibration. `study` is that of the `chooseOn` rows. */
 export function* fitRecalibrations(run: Runner, study: Study): Steps {
   const { recalibrate } = study.table.setup.settings
   for (const [problem, model] of recalibrate ? study.models.entries() : []) {

@@ -35,7 +35,7 @@ export interface Choice extends ChoiceOptions {
 export interface AcrossGroups extends MainFigures {
   groups: number
   skipped: number
-  /** Across those groups, unweighted, with n - 1. */
+  /** The sample standard deviation across those groups, unweighted. */
   standardDeviation?: MainFigures
 }
 
@@ -55,7 +55,7 @@ export interface Drift extends Stability {
 export interface Training extends MainFigures {
   rows: number
   prevalence: number
-  /** Each figure on the training rows, less the same on these. */
+  /** Each figure on the training rows minus the same on the evaluated rows. */
   gap: MainFigures
   /** From ROC AUC. It is also `neither` where the rows are too few to tell. */
   verdict: 'overfitted' | 'underfitted' | 'neither'
@@ -75,16 +75,16 @@ export interface WeakSpot
 /** What `find` looked at. */
 export interface Search {
   columns: string[]
-  /** Those that hold ids, free text or a single value. */
+  /** The columns that were skipped for holding ids, free text or a single value. */
   passedOver: string[]
-  /** How many conditions, and pairs of them, the verdicts allow for. */
+  /** How many conditions, and pairs of them, the correction for multiple tests counts. */
   candidates: number
   /** False where the columns were too many, so that only the most promising pairs were searched. */
   hasAllPairs: boolean
 }
 
 export interface Mistake {
-  /** From 1, among all the table's rows. */
+  /** The row's number in the table, from 1. */
   row: number
   score: number
   /** The columns of `show` and `id`, as they were written. */
@@ -108,7 +108,7 @@ export interface ModelReport extends CellModel {
   curves?: Record<'thresholds' | 'fpr' | 'tpr' | 'precision', number[]>
   training?: Training
   acrossGroups?: AcrossGroups
-  /** The worst first. Null where the rows are too few to search, or no column can be. */
+  /** The worst first. Null if there are too few rows, or no column can be searched. */
   weakSpots?: WeakSpot[] | null
   /** The highest-scored negatives, and the lowest-scored positives. */
   mistakes?: Record<'falseAlarms' | 'misses', Mistake[]>
@@ -117,13 +117,13 @@ export interface ModelReport extends CellModel {
 }
 
 export interface GroupModel extends CellModel, Partial<Weakness> {
-  /** `worse`: clearly, for its `reasons`. `few`: too few rows of a class to judge its ranking. */
+  /** `worse`: clearly worse, as `reasons` says. `few`: too few rows of a class to judge. */
   standing?: 'worse' | 'few'
   versusReference?: VersusReference
   drift?: Stability
 }
 
-/** The group's ROC AUC less the reference group's, and its rates at the threshold over that group's. */
+/** The group's ROC AUC minus the reference group's, and its rates divided by that group's. */
 export interface VersusReference extends Difference {
   flagRateRatio: number
   recallRatio: number
@@ -139,7 +139,7 @@ export const MAX_ORDERED_SHOWN = 400
 export interface GroupReport
   extends Pick<Balance, 'rows' | 'positives' | 'negatives'>,
     TaskReport<GroupModel> {
-  /** Null for the rows that have none. */
+  /** Null for the rows whose group is missing. */
   group: string | null
   /** The slicing, as it was asked for, and the group's value in each of its columns. */
   by?: string
@@ -167,7 +167,7 @@ export interface StudyReport extends Balance, Partial<FeatureReport> {
   oddsFactor?: number
   models: ModelReport[]
   comparisons?: Comparison[]
-  /** For files: how many groups each slicing has. `groups` holds each one's in turn. */
+  /** For files: how many groups each slicing has. `groups` lists them slicing by slicing. */
   slicings?: { by: string; groups: number }[]
   groups?: GroupReport[]
   search?: Search

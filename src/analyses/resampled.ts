@@ -1,4 +1,4 @@
-// The bootstrap of the whole table, which also follows the choice of a threshold and the ROC curve.
+// The bootstrap of the whole table, with intervals for a chosen threshold and for the ROC curve.
 
 import type { Steps } from '../engine/work.js'
 import { RocsweepError } from '../errors.js'
@@ -19,7 +19,7 @@ import { sampleOf } from './sample.js'
 
 /** With fewer positives than this caught, or missed, the intervals at a threshold are too narrow. */
 const FEW_FOR_RATIO = 5
-/** About what one replicate takes: for a problem's ranking, and for its figures at a threshold. */
+/** About how many bytes a replicate takes: for a problem's ranking, and for one threshold. */
 const REPLICATE_BYTES = { ranking: 16, decision: 184 }
 
 function ratesOf({ problems, settings }: Reading): number[][] {

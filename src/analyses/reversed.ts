@@ -42,7 +42,10 @@ function mirrored({ edges, positive, negative }: Distribution): Distribution {
   }
 }
 
-/** Puts what describes the scores on their own scale. `hasThreshold` says that one was given or chosen. */
+/**
+ * Puts the spread and distribution back on the scores' own scale. `hasThreshold` says whether a
+ * threshold was given or chosen.
+ */
 export function withOwnSpread(model: NamedModel, hasThreshold: boolean): NamedModel {
   const { lowest, highest, distinct, heavyTie } = model.spread
   const spread = {
@@ -70,7 +73,7 @@ function turnedVertex(vertex: Vertex): Vertex {
   return { ...turned(vertex), ...(below !== undefined && { below: negated(below) }) }
 }
 
-/** The model with the thresholds that its plots show. */
+/** Puts the thresholds that plots show back on the scores' own scale. */
 export function withOwnThresholds(model: NamedModel): NamedModel {
   if (!model.isReversed) return model
   return {

@@ -31,7 +31,7 @@ export function readingOf({ table, models, plans }: Study): Reading {
   return { settings, problems, pairs: pairsOf(models, settings), classNames: table.classNames }
 }
 
-/** What clusters may multiply a variance by, at the most. */
+/** The most by which clusters may multiply a variance. */
 export const designEffectOf = ({ setup, designEffects }: Scanned) =>
   setup.settings.cluster ? Math.max(1, ...Object.values(designEffects ?? {})) : 1
 

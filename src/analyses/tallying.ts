@@ -1,4 +1,4 @@
-// What lies at or above some scores. It needs no sort, and reads only the ranges that they fall in.
+// Counts the rows at or above given scores, with no sort. It reads only the ranges they fall in.
 
 import type { Tally } from '../backend/backend.js'
 import { talliesInStore } from '../engine/above.js'

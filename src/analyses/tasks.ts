@@ -40,7 +40,7 @@ function classWarnings({ perClass, logLoss, mcc, kappa }: Multiclass): string[] 
 
 const NOT_RESAMPLED = ['logLoss', 'brier', 'rocAucOvo', 'topKAccuracy']
 
-/** Sizes go by rows, whatever they weigh. */
+/** These warnings count rows, not weights. */
 function intervalWarnings({
   study: { table },
   settings: { ci, metrics = [] },
@@ -101,7 +101,7 @@ function descend(scores: readonly Floats[]): boolean {
 /** In fewer rows than this, every row's scores may be in order by chance. */
 const FEW_FOR_ORDER = 20
 
-/** Some pipelines sort each row's scores, and list its classes beside them. A place then tells no class. */
+/** Some pipelines sort each row's scores, so that a score's position no longer gives its class. */
 function checkNotSorted(
   { study, collected, warn }: Conclusion<boolean[]>,
   supports: number[],

@@ -1,4 +1,4 @@
-// Each model's figures on the rows that it was trained on, beside those on these rows.
+// Compares each model's figures on its training rows with those on the evaluated rows.
 
 import { withoutOverSampling } from '../metrics/fit.js'
 import type { ModelPlan } from '../metrics/model.js'

@@ -18,7 +18,7 @@ export const TOO_SMALL =
   'so the sample is too small for its intervals: the true uncertainty may be larger.'
 const NO_WIDTH =
   'The ROC AUC interval has no width, because the sample shows no variation. That is not certainty.'
-/** DeLong's interval covers too little where the smaller class's rows, times 1 - AUC, are fewer. */
+/** DeLong's interval covers too little when the smaller class's rows × (1 - AUC) are below this. */
 const FEW_MISPLACED = 6
 /** In fewer rows than this, a tenth of them sharing a score says nothing. */
 const FEW_FOR_TIES = 50
@@ -28,7 +28,7 @@ const FEW_FOR_CONFIDENCE = 20
 type Warning = string | false | null | undefined
 
 export function tableWarnings(sampled: Totals, { ci }: Settings): Warning[] {
-  // An interval rests on rows, whatever they weigh.
+  // An interval's accuracy depends on the number of rows, not on their weight.
   const { positiveRows, negativeRows } = sampled
   const fewer =
     positiveRows < negativeRows
@@ -55,7 +55,10 @@ export function shiftWarnings(oddsFactor?: number): Warning[] {
 /** Odds of 1,000 to 1, as a log. */
 const STRONG_EVIDENCE = 7
 
-/** Logits of a rare class may all be negative too, but they do not come near 0 with positives alone. */
+/**
+ * Throws if the "logits" are log-probabilities. A rare class's logits may be all negative too, so
+ * the labels must also fit log-probabilities far better.
+ */
 export function checkNotLogProbabilities(
   { score, spread, asLogProbabilities = 0 }: NamedModel,
   { sampled }: ModelPlan,
@@ -139,7 +142,7 @@ function sectionWarnings(
   const { lowest, highest } = spread
   const logits = settings.logits && !settings.multiclass
   const isUsable = givesProbabilities(spread, { logits })
-  // A map reads any score, and has warnings of its own.
+  // Recalibration accepts any score, and has warnings of its own.
   if (settings.recalibrate) leftOut.length = 0
   return [
     leftOut.length > 0 &&
@@ -171,7 +174,7 @@ function intervalWarnings(
   ]
 }
 
-/** Classes and labels are many, so what is common among them is told once, in tasks.ts. */
+/** With classes or labels, tasks.ts gives the common warnings once for all of them. */
 export function modelWarnings(
   report: ModelReport,
   model: NamedModel,

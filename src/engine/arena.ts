@@ -4,7 +4,10 @@
 import { copyInto } from '../backend/copy.js'
 import type { HeldColumn } from '../backend/study-kernels.js'
 
-/** Rows grouped by slot, which is one class of one range. `offsets` has each slot's first row, and then the number of rows. */
+/**
+ * Rows grouped by slot, which is one class of one range. `offsets` has each slot's first row, and
+ * then the number of rows.
+ */
 export type Run = HeldRun | SpilledRun
 
 export interface HeldRun<Column = HeldColumn> {
@@ -34,7 +37,7 @@ export interface Space {
   slabBytes: number
   /** How many slabs the budget still allows. */
   readonly freeSlabs: number
-  /** What rows may take, besides the slabs, while they wait to make a run. */
+  /** How many bytes of rows may wait in buffers, besides the slabs, until they make a run. */
   bufferBytes: number
   /** Returns undefined once the budget is spent. */
   takeSlab(): Float64Array | undefined
@@ -42,7 +45,7 @@ export interface Space {
   disk: Disk
 }
 
-/** An arena leaves the rest of the free slabs for those that are made while it is in use. */
+/** An arena's share of the free slabs. The rest are for arenas made while it is in use. */
 const ARENA_SHARE = 0.75
 
 /** Holds the runs of one or more lists, and replaces them by spilled runs when memory is short. */
@@ -59,7 +62,7 @@ export class Arena {
     this.maxSlabs = Math.max(1, Math.floor(ARENA_SHARE * space.freeSlabs))
   }
 
-  /** Appends a run to `list`, with a copy of each column. Each may overwrite the one before. */
+  /** Appends a run to `list`, copying each column, so `columnAt` may reuse one buffer. */
   keep(
     list: Run[],
     offsets: Uint32Array,

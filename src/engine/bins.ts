@@ -4,7 +4,7 @@ import { type Backend, MAX_ROWS } from '../backend/backend.js'
 import type { Floats } from '../backend/points.js'
 import type { Binned, StudyKernels } from '../backend/study-kernels.js'
 
-/** Plain data. A value that has reached n of the ascending `bounds` is in the bin `bins[n]`. NaN reaches none. */
+/** A value that reaches n of the ascending `bounds` is in bin `bins[n]`. NaN reaches none. */
 export interface Binning {
   bounds: readonly number[]
   bins: readonly number[]
@@ -18,7 +18,7 @@ const binValues: StudyKernels['binValues'] = (values, bounds, bins, into) => {
   }
 }
 
-/** There may be 255 bounds. */
+/** Returns a function that writes each value's bin. There may be at most 255 bounds. */
 export function binnerOf(
   { study }: Backend,
   { bounds, bins }: Binning,
@@ -32,7 +32,7 @@ export function binnerOf(
   }
 }
 
-/** As StudyKernels describes it. */
+/** Adds each row's weight, or 1, to the table, at the index given by its two bins and its slot. */
 export function addToTable(
   { study }: Backend,
   table: Float64Array,
@@ -48,7 +48,7 @@ export function addToTable(
         weights ? weights[row] : 1
 }
 
-/** The same by one column of cells, which may be many. */
+/** Like `addToTable`, but indexed by one column of cells, of which there may be over 256. */
 export function addToCells(
   table: Float64Array,
   cells: ArrayLike<number>,

@@ -8,7 +8,7 @@ import { reusable } from './rows.js'
 import { freshZeros } from './scratch.js'
 import type { Slice } from './slices.js'
 
-/** What the rows of each cell add up to. Entry 2c is for the negatives of cell c, and the next for its positives. */
+/** Each cell's totals. Entry 2c is for the negatives of cell c, and 2c + 1 for its positives. */
 export interface CellTallies {
   rows: Float64Array
   /** These have two numbers an entry: a sum, and what rounding has taken from it. */
@@ -45,7 +45,6 @@ export function addAmount(sums: Float64Array, entry: number, term: number): void
   sums[2 * entry] += term
 }
 
-/** Adds `terms` to `into`. */
 export function addCellTallies(into: CellTallies, terms: CellTallies): CellTallies {
   const { rows } = into
   for (let entry = 0; entry < rows.length; entry++) rows[entry] += terms.rows[entry]
@@ -65,7 +64,7 @@ function sumCells({ classes }: Slice, cells: Floats, values: Floats, into: Float
     addAmount(into, 2 * (cells[row] | 0) + classes[row], values[row])
 }
 
-/** Adds to `into`, which is laid out as the rows of CellTallies. The first rows are the `negatives`. */
+/** Adds each cell's row counts to `into`, laid out as `CellTallies.rows`. Negatives come first. */
 export function countCells(
   { study }: Backend,
   cells: Floats,
@@ -95,7 +94,7 @@ export const asOnlyCell = (points: Points): CellBlocks => ({
   lasts: Int32Array.of(points.size),
 })
 
-/** Gives each cell room for a point a row, after one for what lies above. */
+/** Finds where each cell's points start: one for the totals above, then room for one a row. */
 function placeCells(cells: Floats, firsts: Int32Array): void {
   firsts.fill(1)
   for (let row = 0; row < cells.length; row++) firsts[cells[row] | 0]++
@@ -161,7 +160,10 @@ function writeTotals(
   }
 }
 
-/** Each result lasts until the next. `above` has what lies above the range, and is moved on past it. */
+/**
+ * Splits a range's sweep by cell. `above` has each cell's totals above the range, and gains the
+ * range's rows. Each call overwrites the last result.
+ */
 export class Dealer {
   private readonly floats = Array.from({ length: 5 }, () => reusable(Float64Array))
   private readonly takeFirsts = reusable(Int32Array)
@@ -172,7 +174,7 @@ export class Dealer {
 
   constructor(private readonly backend: Backend) {}
 
-  /** The slice is what the backend has last sorted. */
+  /** `slice` must be the rows that the backend sorted last. */
   deal(slice: Slice, cells: Floats, above: CellTallies): CellBlocks {
     const { study, order } = this.backend
     if (study && !above.weights && !above.costs) {
@@ -197,7 +199,7 @@ export class Dealer {
     return blocks
   }
 
-  /** For rows that all have this score, however many they are. */
+  /** Deals a range whose rows all have this score. It needs no sort, so it may be of any size. */
   dealTie(score: number, slices: Iterable<Slice>, rider: number, above: CellTallies): CellBlocks {
     const firsts = this.takeFirsts(above.rows.length / 2)
     for (const cell of firsts.keys()) firsts[cell] = 2 * cell

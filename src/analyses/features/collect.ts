@@ -24,7 +24,10 @@ export interface Census extends Pick<FeatureValues, 'isFloat32' | 'isCompound'> 
   numbers: ByClass
   words: ByClass
   missingWords: Set<string>
-  /** With a reference: the rows that have 0 or false, and 1 or true, in frames that have nothing else. */
+  /**
+   * With a reference: how many rows hold 0 or false, and 1 or true. A frame's count stops at its
+   * first other value.
+   */
   flags: number[]
 }
 
@@ -42,13 +45,13 @@ function addTo(total: ByClass, { positive, negative }: ByClass): void {
   total.negative += negative
 }
 
-/** Where another table has this feature, or -1. */
+/** The index of a feature among another table's `names`, matched loosely if need be, or -1. */
 export function placeAmong(names: readonly string[] = [], name: string): number {
   const place = names.indexOf(name)
   return place >= 0 ? place : names.findIndex((each) => loosely(each) === loosely(name))
 }
 
-/** A feature has the same tag in both tables, so that its levels meet. */
+/** A feature gets the same tag in both tables, so that their levels are counted together. */
 export function tagsOf({ features = [], settings: { referenceFeatures } }: Setup): number[] {
   const earlier = referenceFeatures?.names ?? []
   return features.map((name, feature) => {
@@ -157,7 +160,7 @@ export function featureCollector(setup: Setup, workspace: Workspace): Collector<
   return { add, finish: () => collected }
 }
 
-/** Joins what several threads have collected. They are not changed. */
+/** Joins what several threads have collected, without changing the inputs. */
 export function joinCollected([first, ...others]: readonly Collected[]): Collected {
   const joined = structuredClone(first)
   for (const { rows, censuses, moments } of others) {

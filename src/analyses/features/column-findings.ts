@@ -16,7 +16,10 @@ const NEAR_COPY = 0.95
 const MIN_ROWS = 20
 /** With fewer, the 99th percentile is little more than the maximum. */
 const MIN_TAIL_ROWS = 200
-/** In interquartile ranges from the median, where a normal has 1.7 and an exponential 3.6. */
+/**
+ * Limits in interquartile ranges from the median. The 99th percentile of a normal distribution is
+ * at 1.7, and that of an exponential at 3.6.
+ */
 const TAIL_REACH = { percentile: 5, extreme: 50 }
 const DISTINCT_SHARE = 0.95
 const MISSING_SHIFT = 0.05
@@ -112,7 +115,7 @@ export function columnFindings(evidence: Evidence): FeatureFinding[] {
   const { table, reference, profiles, pairs } = evidence
   const rows = sizeOf(table.rows)
   const names = (list: Profile[]) => list.map(({ feature }) => feature.column)
-  /** One finding for all the columns that it holds for. */
+  /** Makes one finding that names all the columns, rather than one for each. */
   const shared = (kind: FeatureFinding['kind'], columns: string[], lead: string, remedy: string) =>
     columns.length > 0 ? [finding(kind, columns, `${lead} ${listed(columns)}.`, remedy)] : []
 

@@ -14,11 +14,11 @@ import { type LevelSummary, rowsOf } from './levels.js'
 
 export interface Shift extends Stability {
   ks?: number
-  /** How often two samples of one population give as high an index. */
+  /** The p-value of the PSI, if both samples come from one population. */
   p: number
 }
 
-/** From the rows in each bin. The index is about chi-squared times 1/n + 1/m. */
+/** Takes each bin's row counts. By chance alone, PSI is about chi-squared times (1/n + 1/m). */
 export function shiftOfCounts(earlier: number[], later: number[]): Shift {
   const [then, now] = [earlier, later].map((weights) => {
     const rows = weights.reduce((sum, count) => sum + count, 0)

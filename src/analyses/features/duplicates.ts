@@ -13,10 +13,10 @@ import { flagOfWord } from '../../input/features.js'
 import type { ByClass, Duplicates } from './report.js'
 
 const LANES = 3
-/** The fingerprints of this many rows stay in the cache while each column is stirred in. */
+/** The fingerprints of this many rows stay in the cache while each column is hashed in. */
 const BLOCK_ROWS = 2048
 
-/** For any one value, this maps the three lanes one to one, so it loses nothing that came before. */
+/** Hashes a column into each row's three lanes. The step is invertible, so it loses no bits. */
 function stir(lanes: Int32Array, bits: Int32Array): void {
   for (let row = 0; 2 * row < bits.length; row++) {
     const first = mix(lanes[LANES * row] ^ bits[2 * row])
@@ -35,13 +35,13 @@ function normalise(numbers: Float64Array, into: Float64Array): Int32Array {
   return bitsOf(into)
 }
 
-/** One table may hold as float32 what the other holds in full. Whole numbers may be ids, and stay. */
+/** Rounds to float32, as the other table may have done. Whole numbers may be ids, so they stay. */
 function narrow(values: Float64Array): void {
   for (let row = 0; row < values.length; row++)
     if (values[row] % 1) values[row] = Math.fround(values[row])
 }
 
-/** A flag may be a word in one table, and a number in the other. */
+/** Turns `false` and `true` into 0 and 1, since the other table may hold them as numbers. */
 function writeFlags(
   { codes, values }: NonNullable<FeatureValues['words']>,
   start: number,
@@ -54,7 +54,7 @@ function writeFlags(
   }
 }
 
-/** Each row's word as a key, and 0 where it has none, or a flag. */
+/** Each row's word as a key. It is 0 where the row has no word, or `true` or `false`. */
 function wordKeys({ codes, values }: NonNullable<FeatureValues['words']>): Float64Array {
   const keys = new Float64Array(values.length + 1)
   keysOfNames([...values.keys()], values, keys.subarray(1))
@@ -66,7 +66,7 @@ function wordKeys({ codes, values }: NonNullable<FeatureValues['words']>): Float
   )
 }
 
-/** A word's key takes the place of the number. Negated, it reads as a float that no data holds but by chance. */
+/** Puts each word's key in place of the number, with its top bits set so as not to match data. */
 function overlay(bits: Int32Array, keys: Int32Array): void {
   for (let at = 0; at < bits.length; at += 2) {
     if (keys[at + 1] === 0) continue
@@ -75,7 +75,7 @@ function overlay(bits: Int32Array, keys: Int32Array): void {
   }
 }
 
-/** The rider's sign is the row's class. */
+/** Splits each fingerprint into a 53-bit whole number and a rider, whose sign is the class. */
 function unpack(
   lanes: Int32Array,
   classes: Uint8Array,
@@ -90,7 +90,10 @@ function unpack(
   }
 }
 
-/** Gives a function that stores the fingerprints of a frame's rows: exact as `rows`, or as `copies` to meet another table's. */
+/**
+ * Returns a function that stores a frame's fingerprints. `rows` takes exact values, and `copies`
+ * values rounded to float32, for comparing with another table.
+ */
 export function rowCollector(
   workspace: Workspace,
   store: 'rows' | 'copies',
@@ -125,7 +128,7 @@ export function rowCollector(
   }
 }
 
-/** In this table and in the training table: the negatives, and the positives. */
+/** A row is a negative or a positive, of this table or of the training table. */
 const KINDS = 4
 const TRAINING = 2
 
@@ -140,7 +143,7 @@ const emptyCounts = (): CopyCounts => ({
   repeatedInTraining: { positive: 0, negative: 0, all: 0 },
 })
 
-/** For each fingerprint, its rows of each kind. Two that share only a key are told apart here. */
+/** Counts each fingerprint's rows of each kind. The rider separates those that share a key. */
 function copiesIn({ count, members, slices }: Groups, take: (length: number) => Float64Array) {
   const room = take((KINDS + 1) * count).fill(0)
   const [copies, rests] = [room.subarray(count), room.subarray(0, count)]

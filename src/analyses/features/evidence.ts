@@ -13,5 +13,5 @@ export interface Evidence {
   duplicates: Duplicates
 }
 
-/** How often chance alone may raise a finding of one kind, over all the columns. */
+/** The false alarm rate for one kind of finding, over all the columns together. */
 export const FALSE_ALARMS = 0.001

@@ -21,7 +21,6 @@ function limited(findings: FeatureFinding[]): FeatureFinding[] {
   ]
 }
 
-/** The serious ones first. */
 export function findingsIn(evidence: Evidence): FeatureFinding[] {
   const all = [labelFindings, rowFindings, columnFindings].flatMap((find) => find(evidence))
   return [true, false].flatMap((serious) => {

@@ -29,7 +29,7 @@ function tableOf(scanned: Scanned): Table {
   return { ...joinCollected(own), scanned, hasClasses: !settings.hasNoLabels && !isTask(settings) }
 }
 
-/** The strongest first. */
+/** The correlation of each pair of numeric features, strongest first. */
 function pairsOf({ moments }: Table, profiles: Profile[]) {
   const numeric = profiles.filter(({ feature }) => feature.kind === 'numeric')
   return numeric

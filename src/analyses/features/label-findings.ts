@@ -33,7 +33,7 @@ function strengthOfLevels(levels: ByClass[], present: ByClass) {
   return { rocAuc: rocAucOfGroups(groups), p: independenceP(groups) }
 }
 
-/** How well the values alone rank the rows that have one, and how often chance does as well. */
+/** The column's own ROC AUC and its p-value, over the rows that have a value. */
 function strengthsOf({ feature, census, levels, missing, ties }: Profile, rows: ByClass) {
   if (feature.kind !== 'numeric') return [strengthOfLevels(levels.commonest, less(rows, [missing]))]
   const { positive, negative } = census.numbers

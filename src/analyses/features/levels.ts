@@ -1,5 +1,5 @@
-// Counts the levels of every feature, and the patterns of missing values, in one store of names.
-// A name starts with a tag, which says whose it is. Each frame stores a name once, with its counts.
+// Counts the levels of every feature, and the patterns of missing values, in one store of names. A
+// name starts with its feature's tag. Each frame stores a name once, with its counts.
 
 import type { Groups } from '../../engine/groups.js'
 import { walkGroups } from '../../engine/groups.js'
@@ -14,7 +14,7 @@ import type { Workspace } from '../../engine/workspace.js'
 /** A level is rare below this share of the rows. */
 export const RARE_SHARE = 0.01
 export const MAX_RARE_LISTED = 1000
-/** At most 100 levels are not rare. */
+/** Enough for the rare levels that are listed, and the others, of which there are at most 100. */
 const MAX_KEPT = 1 / RARE_SHARE + MAX_RARE_LISTED
 const MAX_DRIFT_BINS = 100
 
@@ -28,13 +28,13 @@ export interface Counted {
   level: string
   positive: number
   negative: number
-  /** Its rows in the reference. */
+  /** How many of the reference's rows have this level. */
   earlier: number
 }
 
 export interface LevelSummary {
   levels: number
-  /** The sum, over the levels, of the square of their rows. */
+  /** The sum of each level's squared row count. */
   squares: number
   rare: { levels: number; rows: number }
   /** The commonest in these rows, and in both tables together. */
@@ -153,7 +153,7 @@ interface Counting {
   hasReference: boolean
 }
 
-/** Its summary holds one for each tag. */
+/** Summarises the levels under each tag. */
 export const levelsPass: Pass<Counting, Map<number, LevelSummary>> = {
   name: 'levels',
   stage: 'grouping',

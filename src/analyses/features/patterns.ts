@@ -6,7 +6,7 @@ import type { FeatureValues, Frame } from '../../estimate/frame.js'
 import { countCodes, type LevelSummary, rowsOf, storeCounts } from './levels.js'
 import type { MissingPattern } from './report.js'
 
-/** Among the tags of the store of levels. */
+/** The tag that patterns have in the store of levels. */
 export const PATTERN_TAG = 0
 
 const MAX_PATTERNS = 100
@@ -15,7 +15,7 @@ const BITS_PER_CHARACTER = 8
 const lacks = ({ numbers, words }: FeatureValues, row: number) =>
   Number.isNaN(numbers[row]) && (words === undefined || words.codes[row] < 0)
 
-/** Gives the rows that lack this feature new codes. `firsts` gets a row of each new one. */
+/** Gives new codes to the rows that lack this feature. `firsts` gets each new code's first row. */
 function split(featureValues: FeatureValues, codes: Int32Array, firsts: number[]): void {
   const successors = new Int32Array(firsts.length)
   for (let row = 0; row < codes.length; row++) {
@@ -36,7 +36,7 @@ function renumber(codes: Int32Array, size: number): number[] {
   return firsts
 }
 
-/** Gives a function that counts a frame's patterns. `incomplete` lists the features that lack some value. */
+/** Returns a function that counts a frame's patterns. `incomplete` has the features with gaps. */
 export function patternCollector(workspace: Workspace) {
   const take = reusable(Int32Array)
   return ({ classes, features = [] }: Frame, incomplete: readonly number[]): void => {

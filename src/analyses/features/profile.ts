@@ -60,7 +60,7 @@ function columnsOf({ scanned, censuses }: Table, reference?: Table) {
 
 type ProfiledColumn = ReturnType<typeof columnsOf>[number]
 
-/** Gives a function that finds the levels under a tag. */
+/** Counts all levels, and returns a function that gives the summary for a tag. */
 function* countLevels(
   { run }: Conclusion,
   columns: ProfiledColumn[],

@@ -23,7 +23,7 @@ interface AnyFeature {
   column: string
   /** Rows that lack a value. */
   missing: number
-  /** With labels: the share of each class that does. */
+  /** With labels: the share of each class that lacks a value. */
   missingRate?: ByClass
   drift?: FeatureDrift
 }
@@ -33,7 +33,7 @@ export interface NumericFeature extends AnyFeature {
   kind: 'numeric'
   distinct: number
   mean: number
-  /** With n - 1. */
+  /** The sample standard deviation, which divides by n - 1. */
   standardDeviation: number
   quantiles: Quantiles
   /** The rows in each bin, which lies between two neighbouring `edges`. */
@@ -41,7 +41,7 @@ export interface NumericFeature extends AnyFeature {
   edges: number[]
   /** Rows more than 1.5 interquartile ranges outside the quartiles. */
   outliers: number
-  /** With labels: of the column as a score. Below 0.5, lower values go with the positives. */
+  /** With labels: the column's ROC AUC as a score. Below 0.5, lower values go with positives. */
   rocAuc?: number
   /** Where some rows hold no finite number, and are not missing either. */
   words?: { rows: number; commonest: Level[] }
@@ -49,11 +49,11 @@ export interface NumericFeature extends AnyFeature {
 
 export interface CategoricalFeature extends AnyFeature {
   kind: 'categorical'
-  /** How many there are. */
+  /** How many distinct levels there are. */
   levels: number
-  /** Up to 20. */
+  /** The 20 commonest levels, or all if there are fewer. */
   commonest: Level[]
-  /** Those under 1% of the rows, commonest first, up to 1,000. */
+  /** The levels with under 1% of the rows, commonest first, up to 1,000. */
   rareLevels: string[]
   /** How many rare levels there are, and how many rows they hold. */
   rare: { levels: number; rows: number }
@@ -69,14 +69,14 @@ export interface Correlation {
 }
 
 export interface MissingPattern {
-  /** Those that these rows lack. Empty for the complete rows. */
+  /** The columns that these rows lack. Empty for the complete rows. */
   columns: string[]
   rows: number
 }
 
 /** The counts by class need labels, and those of the training rows need `train`. */
 export interface Duplicates {
-  /** Those that rows are compared on: all the features, or with `train` those that it has too. */
+  /** The columns that are compared: all the features, or with `train` those that both have. */
   columns: string[]
   /** Rows that equal an earlier row. */
   repeated: number
@@ -89,7 +89,7 @@ export interface Duplicates {
   repeatedInTrainingByClass?: ByClass
 }
 
-/** Something about the data that needs a look. Its `problem` and `remedy` are also one of the warnings. */
+/** Something in the data that needs a look. `problem` and `remedy` also form a warning. */
 export interface FeatureFinding {
   kind:
     | 'leak'

@@ -7,9 +7,9 @@ import type { Evidence } from './evidence.js'
 import type { Profile } from './profile.js'
 import type { ByClass, FeatureFinding } from './report.js'
 
-/** Copies put figures in doubt from this share of a class, */
+/** Copies are serious once they make up this share of a class. */
 const SERIOUS_SHARE = 0.01
-/** unless chance gives a row a twin as often as this. */
+/** Columns are too coarse to show true copies if a row has a twin by chance this often. */
 const COARSE = 0.001
 
 /** How often two rows would agree in every column, if the columns were independent. */
@@ -36,7 +36,7 @@ export function rowFindings({ table, training, profiles, duplicates }: Evidence)
   const chance = chanceOfTwins(compared, sizeOf(table.rows))
   const findings: FeatureFinding[] = []
 
-  /** `others` is how many rows each could have met its twin among. */
+  /** `others` are the rows among which each row could have a twin. */
   function add(
     kind: FeatureFinding['kind'],
     problem: string,
@@ -44,7 +44,7 @@ export function rowFindings({ table, training, profiles, duplicates }: Evidence)
     others: ByClass,
     remedy: string,
   ): void {
-    // With one column, the copies themselves are all that the estimate could rest on.
+    // With one column, the chance of a twin would be estimated from the copies themselves.
     const isCoarse = compared.length === 1 || chance * sizeOf(others) >= COARSE
     findings.push({
       kind,

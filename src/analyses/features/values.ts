@@ -50,10 +50,10 @@ const MAX_CODES = 1000
 
 export interface Ties {
   distinct: number
-  /** The sum, over the distinct values, of the square of their rows. */
+  /** The sum of each distinct value's squared row count. */
   squares: number
   areWhole: boolean
-  /** Each value's rows, while there are few enough for the values to be codes. */
+  /** Each value's row counts. Empty if there are too many values for them to be category codes. */
   codes: ByClass[]
 }
 

@@ -1,5 +1,5 @@
-// What groups get from their rows without a sweep: their sizes, their alerts and their drift. Rows that a join has
-// found no label for count here, and nowhere else.
+// The figures of groups that need no sweep: sizes, flag rates and drift. Scored rows that a join
+// found no label for count in these figures only.
 
 import type { Floats } from '../../backend/points.js'
 import { countOnes, reusable } from '../../engine/rows.js'
@@ -16,7 +16,7 @@ export interface GroupCounts {
   rows: Float64Array
   positives: Float64Array
   unlabelled: Float64Array
-  /** Where alerts are counted: the weight of all scored rows, and then what each model flags of it. */
+  /** Where alerts are counted: the weight of all scored rows, then the weight each model flags. */
   alerts: Float64Array[]
   /** With a reference, for each model. */
   drifts: { earlier: ReferenceBins[]; now: ReturnType<typeof emptyBins>[] }[]
@@ -138,7 +138,7 @@ export function joinCounts(left: GroupCounts, right: GroupCounts): GroupCounts {
   }
 }
 
-/** In the order of table.ts. */
+/** The columns of counts, in the order that table.ts lays out. */
 export function countColumns({
   rows,
   positives,

@@ -16,7 +16,9 @@ import { emptySummary, leastShown, summarise } from './summary.js'
 import type { SlicingPlan } from './table.js'
 import { groupPlansOf } from './table.js'
 
-/** For each slicing, what this thread knows of the least rows that a group needs to be shown. */
+/**
+ * For each slicing, the fewest rows that a group needs to be shown, as far as this thread knows.
+ */
 const newLeasts = (): number[] => []
 
 /** About how many numbers the estimator may hold for one batch of groups. */
@@ -61,7 +63,7 @@ export function slicingPlansOf(study: Study): SlicingPlan[] {
     setup,
     reading: {
       ...whole,
-      // Groups are judged by DeLong's variance, so with Wilson's intervals they also show that one.
+      // Groups are judged by DeLong's variance, so under `wilson` they show DeLong's interval too.
       settings: settings.ci === 'wilson' ? { ...settings, ci: 'delong' as const } : settings,
       problems: whole.problems.map((problem, at) => ({ ...problem, plan: plans[at] })),
     },

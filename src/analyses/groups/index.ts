@@ -33,20 +33,20 @@ import { type Sliced, shownName, warnOfGroups } from './warnings.js'
 
 const EXAMPLES_PER_SLICING = 8
 
-/** For each slicing, of its listed groups. */
+/** For each slicing, the counts of its listed groups. */
 type Collected = (GroupCounts | undefined)[]
 
-/** For each slicing, its place among the divisions, which is 0 without listed groups. */
+/** Each slicing's index among the divisions, or 0 if it has no listed groups. */
 function divisionsOf(setup: Setup): number[] {
   let division = 0
   return slicingsOf(setup).map((_, place) => (setup.listed?.[place] ? ++division : 0))
 }
 
-/** What the estimator is asked for the listed groups. */
+/** The estimator's requests: one for each slicing that has listed groups. */
 export const askedForListed = (setup: Setup, plans: ModelPlan[]): Asked[] =>
   divisionsOf(setup).flatMap((division) => (division > 0 ? { division, plans } : []))
 
-/** A filter may have left a listed group with no rows. */
+/** The table of the listed groups, without any that a filter has left empty. */
 function listedTable(
   names: Listed,
   counts: GroupCounts,
@@ -120,7 +120,7 @@ function judgedOf({ judged }: Summary, plan: SlicingPlan, designEffect: number):
     )
 }
 
-/** Each slicing's first reference is then the group that `wanted` names in it, if any. */
+/** Throws if `wanted` matches no group, or two groups of one slicing equally well. */
 function checkReference(wanted: string, plans: SlicingPlan[], summaries: Summary[]): void {
   function fail(problem: string): never {
     throw new RocsweepError('INVALID_OPTION', `The reference group ${quoted(wanted)} ${problem}`, {
@@ -156,7 +156,7 @@ function slicedOf(
     checkReference(settings.referenceGroup, plans, summaries)
   // The bootstrap's variances already allow for clusters.
   const designEffect = isResampled(table.setup) ? 1 : designEffectOf(table)
-  // Rival models are each judged on their own, but labels or classes are one model's.
+  // Rival models each get their own false alarm rate. One model's labels or classes share one.
   const looks =
     sum(summaries.map(({ judged }) => judged.length)) * (isTask(settings) ? table.setup.scores : 1)
   return summaries.map((summary, place) => {

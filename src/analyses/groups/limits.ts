@@ -1,4 +1,5 @@
-// Any number of groups can have the figures that are sums. The rest take time or memory for each.
+// Limits on the number of groups. Figures that are plain sums have none, but the bootstrap, paired
+// tests and confusion matrices take time or memory for each group.
 
 import { runningTotalsOf } from '../../engine/ranges.js'
 import { rowsAt } from '../../engine/tallies.js'
@@ -17,7 +18,10 @@ import { rowStore } from './stored.js'
 
 /** The most groups times replicates times problems, or groups times pairs of models. */
 const MAX_WORK = 20_000_000
-/** About what a group holds: for each interval of a problem or a pair, and for an outcome of two classes. */
+/**
+ * About how many bytes a group holds: for the intervals of one problem or pair, for its class
+ * counts, and for each entry of its confusion matrix.
+ */
 const HELD_BYTES = { intervals: 2500, classes: 500, outcome: 80 }
 
 export function* checkLimits({ study, settings, resultBytes, run }: Conclusion): Steps {

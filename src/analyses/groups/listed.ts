@@ -6,15 +6,17 @@ import { reusable } from '../../engine/rows.js'
 import { SAMPLE_ROWS } from '../../engine/store.js'
 import { type Design, isPaired, isResampled } from '../../estimate/design.js'
 
-/** Coded names. */
+/** The listed groups' coded names (see slicing.ts). */
 export type Listed = (string | null)[]
 
 /** Every task of a sweep keeps the sums of each cell, problem and pair, so together they must be few. */
 const MAX_STATES = 1024
 const TABLE_BITS = 13
 
-/** From each slicing's groups in the first rows. The bootstrap needs a group's rows on their own, and
- * a join needs those without labels too. */
+/**
+ * Picks the groups to list from the first rows. None are listed for the bootstrap, which needs a
+ * group's rows on their own, or for a join, which also needs the rows without labels.
+ */
 export function listedGroups(
   design: Omit<Design, 'divisions'>,
   by: Keys[],
@@ -62,7 +64,7 @@ export class GroupFinder {
     }
   }
 
-  /** The result lasts until the next. */
+  /** The next call overwrites the result. */
   cellsOf(keys: Keys): Float64Array {
     const { coded } = keys
     if (!coded) return this.find(keys, this.take(keys.keys.length))
@@ -92,7 +94,9 @@ export class GroupFinder {
     }
   }
 
-  /** Two long names may share a key. Rows of one name share its text, which is then read only once. */
+  /**
+   * Unlists rows whose name only shares a hash with a listed one. Each stored text is read once.
+   */
   private checkTexts(keys: Keys, starts: Int32Array, cells: Float64Array): void {
     const { names } = this
     const known = new Int32Array(names.length + 1).fill(-1)

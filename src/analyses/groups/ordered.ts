@@ -1,5 +1,5 @@
-// Gives a slicing's groups in order: the few that a page shows, or all of them. For all, their lines
-// are stored by size, so that any number can be listed.
+// Gives a slicing's groups in order: the few that a page shows, or all of them. To list them all,
+// their figures go to a store keyed by size, so that any number of groups fits.
 
 import { type Keys, nameAt } from '../../engine/keys.js'
 import { walkByName } from '../../engine/name-order.js'
@@ -19,7 +19,7 @@ import { byMerit, type Kept, lastFirst, mostShown } from './summary.js'
 import { firstFigure, type GroupTable, KEY, ROWS, type SlicingPlan } from './table.js'
 import type { Sliced } from './warnings.js'
 
-/** About what a group takes as objects, besides its name, and what each problem and its extras add. */
+/** About how many bytes a group's report takes, besides its name, and what each extra adds. */
 const GROUP_BYTES = {
   own: 150,
   keys: 80,
@@ -41,7 +41,7 @@ export function listShape(plan: SlicingPlan): StoreShape {
   return { fields: ['keys'], riders, namedBy: 1 + KEY, cuts: SIZE_CUTS, isResult: true }
 }
 
-/** A list descends by key, and then goes by name. These keys leave it to the names, with the missing one last. */
+/** Lists sort by descending key, then by name. These keys give name order, with missing last. */
 const keysByName = (names: Keys) => names.keys.map((_, group) => +(nameAt(names, group) !== null))
 
 export function listRows({ names, columns }: GroupTable, { slicing }: SlicingPlan): Rows {

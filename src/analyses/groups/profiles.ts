@@ -1,4 +1,5 @@
-// The profiles of groups, which tell whether their scores mean what they do elsewhere.
+// Each group's profile: its classes' weights in each stratum of scores. Comparing profiles shows
+// whether a score means the same risk in a group as elsewhere.
 
 import type { Backend } from '../../backend/backend.js'
 import { addToCells } from '../../engine/bins.js'
@@ -88,7 +89,7 @@ export function* listedProfiles(
   )
 }
 
-/** One cell's, from a table for each problem. */
+/** One cell's profile for each problem. */
 export function profilesAt(tables: Float64Array[], strata: Strata[], cell: number): Profile[] {
   return tables.map((table, problem) => {
     const width = widthOfProfile(strata[problem])
@@ -96,7 +97,7 @@ export function profilesAt(tables: Float64Array[], strata: Strata[], cell: numbe
   })
 }
 
-/** Adds up the profiles of the large ones among some stored groups, a frame at a time. */
+/** Builds the profiles of those stored groups that are large enough, a frame at a time. */
 export function profilerOf(
   backend: Backend,
   count: number,

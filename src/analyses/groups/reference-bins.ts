@@ -1,4 +1,5 @@
-// The bins of each group's own rows in the reference. A group's scores are seldom like the whole's.
+// Drift bins for each group, cut from its own rows in the reference, since a group's scores are
+// seldom spread like the whole table's.
 
 import type { Floats } from '../../backend/points.js'
 import type { CellBlocks } from '../../backend/study-kernels.js'
@@ -71,7 +72,7 @@ function addDeciles(
 
 const newSweeper = (engine: Engine) => new GroupSweeper(engine)
 
-/** Its plan is the number of models, and it gives each group's bins for each. */
+/** Gives each group's bins for each model. The plan is the number of models. */
 export const binningGroups: Pass<number, [string | null, ReferenceBins[]][]> = {
   name: 'bins of groups',
   stage: 'grouping',

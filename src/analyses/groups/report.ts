@@ -29,7 +29,7 @@ import {
 /** The plan, with what is known only once every group has been swept. */
 export interface Reporting extends SlicingPlan {
   objects: Map<string | null, CellObjects>
-  /** What clusters multiply DeLong's variance by, at the most. */
+  /** The most by which clusters may multiply DeLong's variance. */
   designEffect: number
   /** For each problem, the groups that are worse than the others. */
   worse: Map<string | null, Evidence>[]
@@ -52,7 +52,7 @@ export function estimatedIn(
 
 const NO_COUNTS: Counts = { tp: NaN, fp: NaN, tn: NaN, fn: NaN }
 
-/** From counts, since `zeroDivision` must not stand in for a rate here. */
+/** The flag rate, recall and FPR. They come from counts, so that `zeroDivision` has no effect. */
 function comparedRatesOf({ operatingPoint }: CellModel): number[] {
   const { tp, fp, tn, fn } = operatingPoint ?? NO_COUNTS
   return [(tp + fp) / (tp + fp + tn + fn), tp / (tp + fn), fp / (fp + tn)]

@@ -29,14 +29,14 @@ const indexOf = (code: string) => Number.parseInt(code.slice(1), 36)
 
 /** Band 0 lies below the first edge. */
 export const bandCode = codeOf
-/** `start` is on the wall clock. */
+/** `start` is in milliseconds of local time. */
 export const periodCode = (start: number) => codeOf(start / MS_PER_HOUR - FIRST_HOUR)
 
 export function codedName(codes: (string | null)[]): string | null {
   return codes.length === 1 ? codes[0] : JSON.stringify(codes)
 }
 
-/** A group's coded name without its periods, which is what the reference knows it by. */
+/** A group's coded name without its periods, since the reference's groups have none. */
 export function withoutPeriods({ facets }: Slicing, coded: string | null): string | null {
   if (!facets.some(({ period }) => period)) return coded
   return codedName(

@@ -1,5 +1,6 @@
-// Which groups are clearly worse than the others. For ranking, the whole table is no yardstick: its ROC
-// AUC also counts pairs from different groups, so every group can lie below it.
+// Finds the groups that are clearly worse than the others. A group's ROC AUC is compared with the
+// other groups', not the whole table's: that also counts pairs across groups, so every group can
+// lie below it.
 
 import { compareNames } from '../../engine/name-order.js'
 import { hanleyMcNeilVariance } from '../../metrics/delong.js'
@@ -10,9 +11,9 @@ import { joinEvidence, leastZ, MATERIAL_GAP, misScoring, unitsOf } from '../../m
 
 /** A group with less than this share of the rows is not judged, which bounds how many are held. */
 export const LEAST_SHARE_JUDGED = 1e-5
-/** Profiles are larger. All problems together have at most this many, of groups with at least so many rows. */
+/** Profiles take more memory, so their number, over all problems, is limited too. */
 export const PROFILED = { most: 10_000, leastRows: 10 }
-/** So many groups are set aside one at a time. */
+/** The most rounds of setting aside the worst group and judging the rest again. */
 const MAX_ROUNDS = 10
 
 type Name = string | null
@@ -26,7 +27,7 @@ export interface Judged {
   negatives: number
 }
 
-/** About 1 over the variance of a ROC AUC, but for a constant. */
+/** Roughly proportional to 1 over the variance of the group's ROC AUC. */
 const sizeOf = ({ positives, negatives }: Judged) =>
   (positives * negatives) / (positives + negatives)
 
@@ -60,11 +61,14 @@ interface Standings {
   whole: Profile
   units: Units
   designEffect: number
-  /** How many groups all slicings have. */
+  /** How many groups are tested in all slicings, for the correction for multiple tests. */
   looks: number
 }
 
-/** One collapsed group makes the others look over-scored, so the worst is set aside and the rest are judged again. */
+/**
+ * Finds groups whose scores are too high or too low. One such group distorts the comparison for the
+ * others, so the worst is set aside and the rest are judged again.
+ */
 function misScored({
   profiles,
   whole,
@@ -78,7 +82,7 @@ function misScored({
   for (let round = 1; round <= MAX_ROUNDS; round++) {
     const found = [...left]
       .flatMap(([name, profile]) => {
-        // Each of two groups is only unlike the other, so the larger says what the scores mean.
+        // Two groups each differ from the other, so the larger one is taken as the standard.
         if (left.size <= 2 && profileTotal(profile) > profileTotal(rest) / 2) return []
         withoutProfile(rest, profile, others)
         const evidence = misScoring(profile, others, unitsOf(profile, units, designEffect), least)

@@ -30,7 +30,7 @@ import { type GroupTable, placesOf, type SlicingPlan } from './table.js'
 
 export const rowStore = (slicing: number) => `groups ${slicing}`
 
-/** What rides along after the scores, and with several labels a row after those. */
+/** The further columns that are stored with each row, after its scores and any labels. */
 function extrasOf(setup: Setup) {
   const { settings, hasPredictions } = setup
   const wanted = {
@@ -53,7 +53,7 @@ export function rowShape(setup: Setup): StoreShape {
   return { fields, riders, cuts: keyCuts(rangesFor(setup.rows, fields.length + riders)) }
 }
 
-/** Gives a function from a frame to the columns of its stored rows, which last until the next. */
+/** Returns a function from a frame to the columns to store. Its next call overwrites them. */
 export function rowMaker(setup: Setup): (frame: Frame, areLabelled: boolean) => Omit<Rows, 'keys'> {
   const extras = extrasOf(setup)
   const takers = Array.from({ length: labelsIn(setup) + extras.length }, () =>
@@ -76,7 +76,7 @@ export function rowMaker(setup: Setup): (frame: Frame, areLabelled: boolean) => 
   }
 }
 
-/** Some groups' rows, as the frames that they were: the labelled ones, and then any others. */
+/** Rebuilds frames from stored groups. Rows without labels get frames of their own. */
 function* framesOf(
   groups: Groups,
   { setup, reading }: SlicingPlan,
@@ -93,7 +93,7 @@ function* framesOf(
       number: 0,
       isAll: !!groups.members,
       classes,
-      // These lie in the backend's columns, which the estimator is about to use.
+      // Copied out of the backend's columns, which the estimator is about to overwrite.
       weights: weights?.slice(),
       scores: riders.slice(0, scores),
       labelClasses:
@@ -122,7 +122,7 @@ function* framesOf(
   }
 }
 
-/** Stores some frames as a sample, and lends it to `use`. */
+/** Stores the frames as a temporary sample, and calls `use` with it. */
 function* withSample<Result>(
   engine: Engine,
   design: Design,
@@ -170,7 +170,7 @@ function* eachGroup(
   for (const own of rows) yield [{ ...pickFrame(frame, Uint32Array.from(own)), cells: undefined }]
 }
 
-/** A row is drawn as often here as in the whole table's replicates, which is what `firstRows` are for. */
+/** The whole table's `firstRows` give each row the same draws here as in that table's bootstrap. */
 function* resampleGroups(
   engine: Engine,
   groups: Groups,
@@ -217,8 +217,8 @@ export function objectsOf(
 const newScratch = () => new Scratch()
 
 /**
- * `firstRows` are the whole table's. A group with fewer rows than `leastDetailed` gets only the basic figures.
- * The result lasts until the next.
+ * Computes the figures of some stored groups. Those with fewer rows than `leastDetailed` get only
+ * the basic ones. `firstRows` are the whole table's. The next call overwrites the result.
  */
 export function* tableOf(
   workspace: Workspace,
@@ -234,7 +234,7 @@ export function* tableOf(
   scratch.reset()
   const { zeros } = scratch
   const counts = emptyCounts(setup, plan.place, count, (group) => nameAt(names, group), zeros)
-  /** Where the rows are one slice, which cannot be read again once the backend has been used. */
+  /** Frames kept for the bootstrap: a single slice cannot be read again after the estimator. */
   const kept: Frame[] = []
   const rowsOf = (group: number) => groups.negatives[group] + groups.positives[group]
   const profiler = profilerOf(engine.backend, count, rowsOf, plan)

@@ -1,4 +1,4 @@
-// What is kept of a slicing however many groups it has: counts, sums, and a few groups' lines.
+// A slicing's summary, of bounded size: counts, sums, and the figures of a few groups.
 
 import type { Sum } from '../../backend/backend.js'
 import { addAll, addTo, joinSums, sumOf, totalOf } from '../../backend/sum.js'
@@ -24,9 +24,9 @@ export interface Kept {
   line: Line
 }
 
-/** Of one problem. */
+/** One problem's sums for the means over groups. */
 interface Means {
-  /** The groups with both classes, and with both but too few for an interval. */
+  /** How many groups have both classes, and how many of those are too small for an interval. */
   ranked: number
   small: number
   /** The ranked groups' weight, and then SUMS_PER_FIGURE for each of FIGURES. */
@@ -35,7 +35,7 @@ interface Means {
 
 export interface Summary {
   groups: number
-  /** Those with a labelled row. */
+  /** How many groups have a labelled row. */
   labelled: number
   means: Means[]
   /** Under each group's coded name. */
@@ -43,9 +43,9 @@ export interface Summary {
   /** The largest groups, or the last of an ordered slicing. */
   shown: Kept[]
   largestRanked: Kept[]
-  /** Those that are large enough to judge. */
+  /** The groups that are large enough to judge. */
   judged: (Omit<Kept, 'merit'> & { profiles?: Profile[] })[]
-  /** Those that `referenceGroup` may mean. */
+  /** The groups that match `referenceGroup`. */
   references: Kept[]
 }
 
@@ -60,7 +60,7 @@ type Order = (left: Ranked, right: Ranked) => number
 export const byMerit: Order = (left, right) =>
   left.merit === right.merit ? compareNames(left.name, right.name) : right.merit - left.merit
 
-/** The missing group is the last. */
+/** Descending by name, with the missing group counted as the last, so it comes first. */
 export const lastFirst: Order = (left, right) =>
   +(right.name === null) - +(left.name === null) || compareNames(right.name, left.name)
 
@@ -148,7 +148,7 @@ function writeWeights(
   means.small += small
 }
 
-/** Adds to the SUMS_PER_FIGURE sums of one figure. `origin` is the whole table's. */
+/** Adds to the SUMS_PER_FIGURE sums of one figure. `origin` is its value for the whole table. */
 function addFigures(
   figures: Float64Array,
   weights: Float64Array,
@@ -210,7 +210,7 @@ function keepJudged(
     })
 }
 
-/** A group's own name is a better match than its keys joined. */
+/** Scores each group against `referenceGroup`: 1 for its name, 0 for its joined keys, else NaN. */
 function writeMatches(
   names: Keys,
   slicing: Slicing,

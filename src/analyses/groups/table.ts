@@ -1,4 +1,5 @@
-// Groups' figures as columns of numbers, so that a million groups make no objects until they are shown.
+// Groups' figures as columns of numbers, so that no objects are made until groups are shown. The
+// columns are, in order:
 //
 //   key rows positives unlabelled | psi psiByChance, for each model with drift | flagRate, for each with alerts | the estimator's columns
 
@@ -21,20 +22,20 @@ export type Line = readonly number[]
 /** Under a group's place in its table, its profile for each problem. Small groups have none. */
 export type GroupProfiles = Map<number, Profile[]>
 
-/** Some whole groups. */
+/** The figures of a batch of groups. */
 export interface GroupTable {
   names: Keys
   columns: Float64Array[]
-  /** For each group, where there are any. */
+  /** What each group has that is not a number: class counts, or bootstrap results. */
   objects?: CellObjects[]
   profiles?: GroupProfiles
 }
 
-/** Plain data. */
+/** Plain data, so that it can be sent to other threads. */
 export interface SlicingPlan {
   setup: Setup
   slicing: Slicing
-  /** Its place among the slicings. */
+  /** The slicing's index. */
   place: number
   reading: Reading
   /** The names of the estimator's figures. Without labels there are none. */
@@ -44,12 +45,12 @@ export interface SlicingPlan {
   /** For each problem. */
   strata: Strata[]
   cutoffs: (number | undefined)[]
-  /** A group with fewer rows has no standing, or no profile. */
+  /** The fewest rows that a group needs to be judged, and to have a profile. */
   leastJudged: number
   leastProfiled: number
 }
 
-/** From the plans of the whole table, whose thresholds groups keep. */
+/** The whole table's plans, adapted for groups, which keep its thresholds and choose none. */
 export function groupPlansOf(
   { ci, referenceGroup }: Settings,
   plans: ModelPlan[],

@@ -1,4 +1,4 @@
-// What a reader of groups' figures must be told.
+// The warnings about groups.
 
 import type { ClassCounts } from '../../estimate/class-counts.js'
 import { sum } from '../../estimate/means.js'

@@ -11,11 +11,11 @@ import { ID_NAME } from '../features/column-findings.js'
 import type { BinnedColumn } from './passes.js'
 import type { Seen } from './store.js'
 
-/** Times get more, so that a day can stand out of a month. */
+/** Times get more bands, so that one day can stand out in a month. */
 const BANDS = { numbers: 16, times: 32 }
 const SLACK = 0.3
 export const MAX_LEVELS = 60
-/** In a pair, a range with two edges starts and ends at one of about this many, unless it is a single bin. */
+/** In pairs, a range with two edges snaps to about this many bands, unless it is a single bin. */
 const COARSE_BANDS = 8
 const MISSING_BIN = 0
 
@@ -23,26 +23,26 @@ const MISSING_BIN = 0
 export interface Choice {
   start: number
   end: number
-  /** As `--where` takes them. */
+  /** The conditions, in the syntax of `--where`. */
   where: string[]
   isForPairs: boolean
 }
 
 export interface Axis {
   name: string
-  /** Its number in the store. */
+  /** The column's index in the store. */
   column: number
   binning: Binning
   bins: number
   choices: Choice[]
   isOrdered?: boolean
-  /** Whether some of its levels were too many to look at. */
+  /** Whether it has more than MAX_LEVELS common levels, so that some were left out. */
   isCut?: boolean
 }
 
 type Cut = Omit<Axis, 'name' | 'column'>
 
-/** Quoted where a condition would read it another way. */
+/** Quotes a value that `--where` would otherwise read as an operator or a list. */
 const listed = (value: string) =>
   /^[<>="]|,/.test(value) ? `"${value.replaceAll('"', '""')}"` : value
 
@@ -70,7 +70,7 @@ function bandsOf(name: string, edges: [value: number, text: string][]): Cut {
   }
 }
 
-/** The start of the longest period that begins above `low`, and no later than `high`. */
+/** The roundest time above `low` and up to `high`: the start of a year, or else a quarter, etc. */
 function roundTime(low: number, high: number, timeZone?: string): [number, string] | [] {
   const wall = high + offsetAt(high, timeZone)
   const starts = [
@@ -149,7 +149,7 @@ function cutOf(
       edges.map((edge) => [isFloat32 ? Math.fround(edge) : edge, String(edge)]),
     )
   }
-  // Where some batches held only numbers, a level that is a number was not counted in those.
+  // Batches that held only numbers recorded no levels, so numeric levels are left out.
   const sure = [...levels].filter(
     ([, level]) => kinds.size === 1 || parseDecimal(level) === undefined,
   )
@@ -181,7 +181,10 @@ export function axisOf(
   return cut.choices.length > 0 && !isConstant ? { name, column, ...cut } : undefined
 }
 
-/** Puts the rows of a choice in bin 1, and all others in bin 0. `margin` takes in so many bands more on either side. */
+/**
+ * A binning that puts the choice's rows in bin 1, and all others in bin 0. `margin` widens the
+ * choice by that many bands on each side.
+ */
 export function marking(
   { column, binning: { bounds, bins }, isOrdered }: Axis,
   { start, end }: Choice,

@@ -1,4 +1,4 @@
-// The exact figures of weak spots. Each becomes a group, in a table that has its problem alone.
+// The exact figures of weak spots. Each spot is evaluated as a group, for its one problem.
 
 import type { Steps } from '../../engine/work.js'
 import { MATERIAL_GAP, weaknessOf } from '../../metrics/weakness.js'
@@ -68,7 +68,7 @@ export function* withFigures(
     const line = lines.get(String(place)) as number[]
     const [{ score, ...figures }] = estimatedIn(line, String(place), { ...plan, objects }).models
     const weakness = weaknessOf(evidence)
-    // Scores that lie close together look like a tie in the counts, but may rank well enough.
+    // Close scores share a stratum and count as tied in the search, so check the exact AUC.
     if (Number(weakness.othersRocAuc) - figures.rocAuc < MATERIAL_GAP) {
       weakness.reasons = weakness.reasons.filter((reason) => reason !== 'ranking')
       delete weakness.othersRocAuc

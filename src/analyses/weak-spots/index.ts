@@ -75,7 +75,7 @@ function searchOf(
     strata,
     units: unitsOfWhole(study, problem),
     designEffect: designEffectOf(table),
-    // Rival models are each judged on their own, but labels or classes are one model's.
+    // Rival models each get their own false alarm rate. One model's labels or classes share one.
     problems: isTask(settings) ? models.length : 1,
     *count(pairs, regions) {
       const plan: CountingPlan = {

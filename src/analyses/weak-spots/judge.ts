@@ -21,12 +21,12 @@ import {
   unitsOf,
 } from '../../metrics/weakness.js'
 
-/** Scores that make this many strata are continuous, so that a large tie among them is no accident. */
+/** With this many strata the scores are continuous, so a large tie among them is no accident. */
 const MANY_STRATA = 24
-/** A row's placement is taken to be at least this skewed, as it is for normal scores with an AUC of 0.8. */
+/** A floor on the skew of a row's placement: about that of normal scores with an AUC of 0.8. */
 const LEAST_STEP = 0.25
 
-/** With each stratum taken as a tie. */
+/** ROC AUC, with the scores in each stratum taken as tied. */
 function rocAucOf(profile: Profile): number {
   let [pairs, negative, positive] = [0, 0, 0]
   for (let at = 0; at < 2 * strataIn(profile); at += 2) {
@@ -37,7 +37,7 @@ function rocAucOf(profile: Profile): number {
   return pairs / negative / positive
 }
 
-/** The second and third cumulants of ROC AUC, where each class has `sizes` rows that are drawn from this profile. */
+/** The second and third cumulants of ROC AUC, for samples of `sizes` rows from this profile. */
 function cumulantsOf(profile: Profile, rocAuc: number, sizes: number[]): [number, number] {
   const [negative, positive] = [classTotal(profile, 0), classTotal(profile, 1)]
   let [second, third, below, above] = [0, 0, 0, 1]
@@ -89,12 +89,15 @@ export class Judge {
     )
   }
 
-  /** The evidence that is left once the number of candidates is paid for. */
+  /** How far z² exceeds its threshold, which rises with the number of candidates. */
   strengthOf({ z }: Evidence): number {
     return z ** 2 - this.least.ranking ** 2
   }
 
-  /** About z times the size of the effect. Strength alone would put a slight fault in many rows above a collapse in fewer. */
+  /**
+   * About z times the effect size. By z alone, a slight fault in many rows would outrank a severe
+   * one in few.
+   */
   severityOf(evidence: Evidence, inside: Profile): number {
     const [negative, positive] = [classTotal(inside, 0), classTotal(inside, 1)]
     const expected = evidence.expectedPositives ?? positive
@@ -106,7 +109,7 @@ export class Judge {
     return this.strengthOf(evidence) / Math.sqrt(rarer)
   }
 
-  /** How unlike the others these rows are, whether or not that is enough to matter. */
+  /** How much these rows differ from the others, as a z-score that need not be significant. */
   promiseOf(inside: Profile, others: Profile): number {
     const units = unitsOf(inside, this.wholeUnits, this.designEffect)
     return Math.max(
@@ -116,8 +119,9 @@ export class Judge {
   }
 
   /**
-   * A narrow range of scores ranks badly however sound they are, as in a band of a column that drives the
-   * score. So the rows must also rank worse than their own scores would if they meant what they do overall.
+   * A narrow range of scores has a low AUC even if the model is sound, as in a band of a column
+   * that drives the score. So the rows must also rank worse than their scores would if each score
+   * had the same positive rate as it does overall.
    */
   private rankingOn(inside: Profile, others: Profile, units: Units) {
     const [negatives, positives] = [
@@ -155,7 +159,7 @@ export class Judge {
     return expected
   }
 
-  /** Whether the rows all have one middling score, as when a model that cannot score them returns a default. */
+  /** Whether nearly all the rows share one middling score, as when a model returns a default. */
   private isFallback(inside: Profile): boolean {
     const strata = strataIn(inside)
     const isMiddling = (tie: number) => strata >= MANY_STRATA && tie > 0 && tie < strata - 1

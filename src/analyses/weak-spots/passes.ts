@@ -83,7 +83,7 @@ export const sampling: Pass<
   },
 }
 
-/** Each column is looked at only in the rows that the one before has kept. */
+/** The part's rows that lie in the region. Each column is tested only on the rows kept so far. */
 function rowsIn(backend: Backend, region: Region, part: Part): Int32Array {
   let rows: Int32Array | undefined
   for (const { column, binning } of region) {
@@ -106,13 +106,13 @@ export interface CountingPlan {
   problem: ProblemColumns
   strata: Strata
   axes: (BinnedColumn & { bins: number })[]
-  /** Places among `axes`. */
+  /** Indices into `axes`. */
   pairs: [number, number][]
-  /** Where only some rows count: those in the first region, and in none of the others. */
+  /** If given, only rows in the first region and in none of the others are counted. */
   regions?: Region[]
 }
 
-/** A profile for each bin of each axis, and then for each two bins of each pair. */
+/** Each table's length: a profile for each bin of an axis, or for each cell of a pair's grid. */
 export function tableSizes({ strata, axes, pairs }: CountingPlan): number[] {
   const cells = [
     ...axes.map(({ bins }) => bins),
@@ -188,11 +188,11 @@ interface PickingPlan {
   problem: ProblemColumns
   extras: Record<'costFp' | 'costFn' | 'units', number | undefined>
   regions: Region[]
-  /** Of a table with this problem alone. */
+  /** The setup of a table that has only this problem. */
   setup: Setup
 }
 
-/** Stores each region's rows as a group, which is named by its place. A row may be in several. */
+/** Stores each region's rows as a group named by the region's index. A row may be in several. */
 export const picking: Pass<PickingPlan, void> = {
   name: 'rows of weak spots',
   stage: 'searching',

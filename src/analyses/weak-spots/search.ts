@@ -16,9 +16,9 @@ import { Judge } from './judge.js'
 import type { Region } from './passes.js'
 
 const MAX_SPOTS = 5
-/** A second condition must add this much, or it only trims what one condition says more simply. */
+/** Discounts a pair's strength, so that one condition wins unless a second adds much to it. */
 const PAIR_DISCOUNT = 0.8
-/** Some of what is set aside only repeats an earlier spot, and is not reported. */
+/** More than MAX_SPOTS, since a round may only repeat an earlier spot, which is not reported. */
 const MAX_ROUNDS = 8
 /** The most numbers that the tables of pairs may hold: all pairs of twelve columns of numbers. */
 const MAX_PAIR_VALUES = 2_100_000
@@ -30,7 +30,7 @@ export interface Search {
   strata: Strata
   units: Units
   designEffect: number
-  /** How many problems share the allowance for false marks. */
+  /** How many problems share the false alarm rate. */
   problems: number
   /** Gives a table for each axis, and then for each pair. See CountingPlan. */
   count(pairs: Pair[], regions?: Region[]): Steps<Float64Array[]>
@@ -46,13 +46,13 @@ export interface Spot {
 
 interface Candidate {
   strength: number
-  /** Of its grid. */
+  /** The index of its grid. */
   place: number
   choices: [Choice, Choice]
   inside: Profile
 }
 
-/** An axis with one bin, which makes a single condition a pair. */
+/** An axis with one bin, so that a single condition can be handled as a pair. */
 const ANYWHERE = { bins: 1, choices: [{ start: 0, end: 1, where: [], isForPairs: true }] }
 
 const forPairs = ({ choices }: Axis) => choices.filter(({ isForPairs }) => isForPairs)
@@ -73,7 +73,7 @@ class Grid {
     this.choices = second ? [forPairs(first), forPairs(second)] : [first.choices, ANYWHERE.choices]
   }
 
-  /** Gives a function that writes a candidate's profile, from running sums along both axes. */
+  /** Returns a function that writes a candidate's profile, from a summed-area table. */
   profilesIn(table: Float64Array): (first: Choice, second: Choice, into: Profile) => Profile {
     const { rows, columns, width } = this
     const line = (columns + 1) * width
@@ -104,7 +104,7 @@ class Grid {
   }
 }
 
-/** Shows each candidate that has some of the rows, and at most half of them. */
+/** Calls `look` for each candidate that has some of the rows, but no more than half. */
 function eachCandidate(
   grid: Grid,
   table: Float64Array,
@@ -135,7 +135,7 @@ const wholeIn = ({ axes: [axis], strata }: Search, [table]: Float64Array[]): Pro
 const allPairs = (axes: Axis[]) =>
   axes.flatMap((_, b) => axes.slice(0, b).map((_, a): Pair => [a, b]))
 
-/** Where not all fit, those of the columns that show the most on their own. */
+/** The pairs of axes to search. If not all fit, those whose columns look worst alone. */
 function* pairsFor(search: Search): Steps<Pair[]> {
   const { axes, strata, units, designEffect } = search
   const width = widthOfProfile(strata)
@@ -187,7 +187,7 @@ export function* weakSpotsIn(search: Search): Steps<{ spots: Spot[]; hasAllPairs
 
   while (spots.length < MAX_SPOTS && aside.length < MAX_ROUNDS) {
     const rest = wholeIn(search, left)
-    // Single conditions and pairs each get half of the allowance.
+    // Single conditions and pairs each get half of the false alarm rate.
     const judges = candidatesIn(axes).map(
       (looks) => new Judge(strata, rest, units, designEffect, 2 * looks * problems),
     )
@@ -206,11 +206,11 @@ export function* weakSpotsIn(search: Search): Steps<{ spots: Spot[]; hasAllPairs
 
     const { place, choices, inside } = strongest
     const grid = grids[place]
-    // A fault seldom ends just at an edge, and its fringe is no second fault.
+    // A fault seldom ends at a bin's edge, so a band more is set aside on each side.
     const [region, widened] = [0, 1].map((margin) =>
       grid.axes.map((axis, at) => marking(axis, choices[at], margin)),
     )
-    // Its conditions also take in rows that were set aside, and what is said of it must hold for all of them.
+    // The conditions also match rows that were set aside, so the evidence must hold with those.
     const own = grid.profilesIn(all[place])(...choices, inside.slice())
     const judge = judges[grid.axes.length - 1]
     const evidence = judge.evidenceOn(own, withoutProfile(rest, inside))

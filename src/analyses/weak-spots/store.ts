@@ -19,7 +19,7 @@ const BLOCK_ROWS = 1 << 16
 /** A column with more common values than this is free text. */
 const MAX_NAMES = 20_000
 
-/** The numbers of the store's columns. The first is the key. */
+/** Each column's index in the store. Column 0 is the key. */
 export function layoutOf(setup: Setup) {
   const { settings, scores, searched = [] } = setup
   let next = 1
@@ -50,7 +50,7 @@ export interface Seen {
   kinds: Set<SearchedValues['kind']>
   isFloat32: boolean
   blanks: Set<string>
-  /** Under their keys. */
+  /** Each level's text, by its key. */
   levels: Map<number, string>
 }
 
@@ -132,7 +132,7 @@ export function problemColumnsOf(
 
 const takeClasses = reusable(Uint8Array)
 
-/** Each row's class in this problem, or the one that all have. */
+/** Each row's class in this problem, or the class that all the rows share. */
 export function classesIn(
   { problem, label, classNames }: ProblemColumns,
   { side, rows, read }: Part,
