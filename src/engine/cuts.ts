@@ -7,7 +7,7 @@ import type { Floats } from '../backend/points.js'
 /** A range of this many rows is sorted within the second-level cache. */
 const RANGE_ROWS = 32_768
 const SAMPLES_PER_RANGE = 16
-/** A gap this many times as wide as the three scores before it, or the five, is next to never chance. */
+/** A gap this many times the spread of the 3, or 5, scores before it is seldom by chance. */
 const CLUSTER_GAPS = { three: 1024, five: 32 }
 
 /** Wide rows, of more than four 8-byte values each, get smaller ranges. */
@@ -16,7 +16,9 @@ export function rangesFor(rows: number, width = 1): number {
   return Math.min(Math.max(2, ranges), (MAX_CUTS + 1) / 2)
 }
 
-/** Ascending row numbers, one from each of equal stretches, at places that follow no period. */
+/**
+ * Ascending row numbers: one at random from each equal stretch, so periodic data cannot bias it.
+ */
 export function samplePlaces(rows: number, ranges: number): Float64Array {
   const places = new Float64Array(Math.min(rows, Math.max(256, ranges * SAMPLES_PER_RANGE)))
   const stretch = rows / places.length

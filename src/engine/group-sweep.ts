@@ -20,7 +20,7 @@ import { PAUSE, type Work } from './work.js'
 /** For each group: its whole weight in each class. */
 export type GroupTotals = Record<'positive' | 'negative', Float64Array>
 
-/** Only a large group has more than one block. The totals are written before the first comes. */
+/** Takes each block. Only a large group has several. The totals are written before the first. */
 type Visit = (blocks: CellBlocks) => void
 
 function writeTotals({ tp, fp }: Tally, totals: GroupTotals): void {
@@ -39,7 +39,7 @@ export class GroupSweeper {
   private readonly takeCells = reusable(Float64Array)
 
   constructor({ backend, space }: Engine) {
-    // The groups' rows lie in the first backend's columns.
+    // A second backend, since the groups' rows are in the columns of the first.
     this.backend = backend.spare()
     this.engine = { backend: this.backend, space }
     this.dealer = new Dealer(this.backend)

@@ -9,7 +9,7 @@ import type { Stored } from './store.js'
 import { PAUSE, type Pause } from './work.js'
 import type { Workspace } from './workspace.js'
 
-/** Some whole groups. All of it lasts until the next are asked for. */
+/** A batch of whole groups. The next batch overwrites its arrays. */
 export interface Groups {
   count: number
   /** One for each group. */
@@ -23,8 +23,8 @@ export interface Groups {
 }
 
 /**
- * Numbers the names through a hash table of -1s, and returns how many there are. Rows with equal
- * keys are compared by their text too. `firsts` gets each name's first row.
+ * Numbers the distinct names, and returns how many there are. `table` is a hash table filled with
+ * -1. Rows with equal keys are compared by text too. `firsts` gets each name's first row.
  */
 function numberNames(
   bits: Int32Array,
@@ -73,7 +73,7 @@ class Grouper {
   private readonly keys = reusable(Float64Array)
   private readonly counts = reusable(Int32Array)
 
-  /** `kernels` are those of a backend whose columns hold the slice. */
+  /** `kernels` may be given only if their backend's columns hold the slice. */
   group(slice: Slice, kernels?: StudyKernels): Groups {
     const { texts, negatives: firstPositive } = slice
     const keys = slice.keys as Float64Array
@@ -178,7 +178,7 @@ export function* walkGroups(
   }
 }
 
-/** The groups, at most this many at a time. Their rows are copied, so the backend is then free. */
+/** Splits the groups into batches of at most `most`, copying the rows if there are several. */
 export function inBatches(groups: Groups, most: number): Groups[] {
   const { count, names, members } = groups
   if (count <= most || !members) return [groups]

@@ -12,7 +12,7 @@ const HASHED = 2
 const MISSING = 3
 const KIND_SHIFT = 27
 const CONTENT_MASK = (1 << KIND_SHIFT) - 1
-/** With these bits above them, the 61 make a positive, finite float64. */
+/** Set above the 61 bits, to make them a positive, finite float64. */
 const EXPONENT = 0x40000000
 const HIGH_VALUES = 2 ** 29
 const MAX_SHORT = 7
@@ -31,7 +31,7 @@ export interface Texts {
 export interface Keys {
   keys: Float64Array
   texts?: Texts
-  /** Where the rows came as codes: those, and the name of each. */
+  /** If the rows came dictionary-coded: each row's code, and each code's name. */
   coded?: { codes: Int32Array; names: Keys }
 }
 
@@ -67,13 +67,13 @@ function putAllWhole(bits: Int32Array, numbers: ArrayLike<number>, rows: number)
   for (let row = 0; row < rows; row++) {
     const value = numbers[row]
     const low = value | 0
-    // Apart, so that the usual number is never boxed for a call.
+    // 32-bit integers skip the call, which would make V8 box the number.
     if (low === value) put(bits, row, WHOLE, low, low >> 31)
     else putWhole(bits, row, value)
   }
 }
 
-/** Returns false if the name needs its text. */
+/** Writes a key that holds the whole name. Returns false if the name does not fit in one. */
 function putExact(bits: Int32Array, index: number, name: string | null): boolean {
   if (
     name === null ||
@@ -132,7 +132,10 @@ function lookUp<Values extends Float64Array | Int32Array>(
   return into
 }
 
-/** Row r has the name `names[codes[r]]`, where null is missing. The keys overwrite `into`, and the texts what `take` gives. */
+/**
+ * Row r has the name `names[codes[r]]`, where null is missing. The keys are written to `into`, and
+ * the texts to memory from `take`.
+ */
 export function keysOfNames(
   codes: ArrayLike<number>,
   names: readonly (string | null)[],
@@ -159,7 +162,7 @@ export function keysOfNames(
   return { keys: into, texts: { words, starts: rowStarts } }
 }
 
-/** Like `keysOfNames`, but each row's key is written only if it is asked for. */
+/** Like `keysOfNames`, but the rows' keys are written only when first read. */
 export function codedKeys(
   codes: Int32Array,
   values: readonly (string | null)[],
@@ -200,7 +203,7 @@ export function hasText(key: number): boolean {
 export const MISSING_KEY = /* @__PURE__ */ (() =>
   keysOfNumbers(Float64Array.of(NaN), new Float64Array(1)).keys[0])()
 
-/** Keys that need no text, for names that are only compared. Two long names then differ by their 59-bit hash. */
+/** Keys that need no text, for names that are only compared. Long names differ by 59-bit hash. */
 export function withoutTexts({ keys, texts }: Keys): Float64Array {
   if (!texts) return keys
   const bare = keys.slice()
@@ -219,7 +222,7 @@ function textAt({ words, starts }: Texts, row: number): string {
     words[starts[row]],
   )
   let text = ''
-  // A call takes only so many arguments.
+  // In chunks, since a call can take only so many arguments.
   for (let at = 0; at < units.length; at += 4096)
     text += String.fromCharCode.apply(null, units.subarray(at, at + 4096) as unknown as number[])
   return text
@@ -241,7 +244,7 @@ export function nameAt({ keys, texts }: Keys, row: number): string | null {
   return name
 }
 
-/** For two rows with the same key. */
+/** Compares the texts of two rows that have the same key. */
 export function haveSameText({ words, starts }: Texts, first: number, second: number): boolean {
   const left = starts[first]
   const right = starts[second]

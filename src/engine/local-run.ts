@@ -6,7 +6,7 @@ import { rowsAt } from './tallies.js'
 import type { Steps, Work } from './work.js'
 import { Workspace } from './workspace.js'
 
-/** `steps` may wait only for the passes that it runs. What those store is let go at its end. */
+/** Runs `steps` on this thread, and then frees what its passes stored. It must not wait for I/O. */
 export function* runningLocally<Result>(
   engine: Engine,
   steps: (run: Runner) => Steps<Result>,

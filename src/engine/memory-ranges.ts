@@ -31,7 +31,7 @@ interface MemoryRun {
   columns: Floats[]
 }
 
-/** The rows, as many at a time as a kernel takes. */
+/** Splits the rows into parts that fit a kernel. */
 export function* partsOf(rows: Columns): Generator<Columns> {
   for (let start = 0; start < rows.classes.length; start += MAX_ROWS) {
     const part = { ...rows, classes: rows.classes.subarray(start, start + MAX_ROWS) }
@@ -52,7 +52,7 @@ function readRange(runs: MemoryRun[], column: number, range: number, target: Flo
   }
 }
 
-/** `above` is what lies above all of these rows. */
+/** `above` has the totals of any rows with higher keys than all of these. */
 export function memoryRangesOf(backend: Backend, rows: Columns, above?: Tallies): MemoryRanges {
   const fields = fieldsOf(rows)
   const narrowKeys = rows.keys instanceof Float32Array ? backend.narrowKeys : undefined

@@ -10,7 +10,7 @@ import { columnsOf, type Rows, widthOf } from './rows.js'
 import { runRowsFor, Store, type Stored } from './store.js'
 import { PAUSE, type Pause, type Work } from './work.js'
 
-/** A code unit is below this, with 0 for the end of a name. Three fit a float64. */
+/** A digit of a key is a code unit plus 1, or 0 past the name's end. Three digits fit a float64. */
 const BASE = 65_537
 const KEY_UNITS = 3
 
@@ -44,7 +44,7 @@ function* sharedLength(range: StoredRange, stored: Stored): Work<number> {
   return shared?.length ?? 0
 }
 
-/** Descends as names that share their first `from` characters ascend. */
+/** A key from the characters at `from`. It is negated, so descending keys give ascending names. */
 function keyOfName(name: string | null, from: number): number {
   if (name === null) return 1
   let key = 0

@@ -1,4 +1,4 @@
-// New memory costs several times what used memory does, so a column is held in as few bytes as it can be.
+// Stores a column in the narrowest type that keeps its values, since fresh memory is slow to touch.
 
 import type { Backend } from '../backend/backend.js'
 import type { HeldColumn } from '../backend/study-kernels.js'
@@ -8,7 +8,10 @@ const LEAST_ROWS = 1 << 12
 
 const areWholes = (column: Float64Array) => column.every((value) => Object.is(value >>> 0, value))
 
-/** Of a column that the backend has just partitioned or placed. The result may last only until the next. */
+/**
+ * `column` must be what the backend just partitioned or placed. The next call may overwrite the
+ * result.
+ */
 export function narrowedColumn({ study }: Backend, column: Float64Array): HeldColumn {
   if (column.length < LEAST_ROWS) return column
   if (study) return study.narrow(column)

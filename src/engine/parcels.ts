@@ -1,4 +1,4 @@
-// Stored rows in memory of their own, for a thread that shares none with the one that holds them.
+// A parcel is a copy of stored rows, for sending between threads that share no memory.
 
 import type { HeldColumn } from '../backend/study-kernels.js'
 import type { Disk, HeldRun, Run } from './arena.js'
@@ -9,7 +9,7 @@ import type { Stored } from './store.js'
 
 export type Parcel = Record<'runs' | 'textRuns', HeldRun[]>
 
-/** Gives at least this many bytes. */
+/** Returns a buffer of at least this many bytes. */
 export type Lend = (bytes: number) => ArrayBuffer
 
 export function copyOf<Values extends HeldColumn | Uint8Array>(values: Values, lend: Lend): Values {

@@ -5,7 +5,7 @@ import type { Stored } from './store.js'
 import type { Steps, Work } from './work.js'
 import type { Shapes, Stores, Workspace } from './workspace.js'
 
-/** What progress is reported for, in the order in which a study does it. */
+/** The stages that progress is reported for, in the order in which a study runs them. */
 export type Stage =
   | 'reading'
   | 'sweeping'
@@ -21,7 +21,7 @@ export interface Task<Plan, Given> {
   stored: Stored
   span: Span
   plan: Plan
-  /** What the job has for this span alone. */
+  /** This span's entry in the job's `given`. */
   given: Given
   workspace: Workspace
 }
@@ -41,9 +41,9 @@ export interface Job<Plan, Given = undefined> {
   inputs: { stored: Stored; plan: Plan; spans?: Span[]; given?: Given[] }[]
   /** The stores that the pass fills. Their cuts must be given. */
   shapes?: Shapes
-  /** About how many times as long as a sweep it takes. */
+  /** About how long it takes, as a multiple of a sweep's time. */
   effort?: number
-  /** Where it lies in its stage's progress, if the stage has several jobs. */
+  /** The part of its stage's progress that it covers, if the stage has several jobs. */
   share?: [from: number, to: number]
 }
 

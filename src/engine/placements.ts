@@ -1,4 +1,4 @@
-// Tells each row where it stands in the sweep.
+// Each row's placement, which is its rank against the other class, for DeLong and one-vs-one AUC.
 
 import type { Backend } from '../backend/backend.js'
 import type { Points } from '../backend/points.js'
@@ -20,7 +20,7 @@ export function placementsOf(
   for (let rank = 0, point = 0; rank < into.length; rank++) {
     const row = order[rank]
     point += hasTies && rank > 0 ? +(keys[row] < thresholds[point]) : 1
-    // A branch on the class would be a coin toss.
+    // Arithmetic, since a branch on the class would often be mispredicted.
     const isPositive = +(row >= negatives)
     into[row] =
       isPositive * (fp[point - 1] + fp[point]) + (1 - isPositive) * (tp[point - 1] + tp[point])

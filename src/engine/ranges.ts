@@ -18,16 +18,16 @@ const MAX_VALUES = 3 * MAX_ROWS
 export interface Engine {
   backend: Backend
   space: Space
-  /** Where a pass takes its columns from, if they are used up before it runs again. */
+  /** Scratch memory for a pass whose results are consumed before it runs again. */
   zeros?: Zeros
 }
 
 /** A range whose rows are in the backend's columns, or else one large tie, which needs no sort. */
 export interface Range extends Loaded {
   above: Tally
-  /** Its own rows, and those above. */
+  /** The totals of its own rows and those above. */
   through: Tally
-  /** The key that all its rows share, where they have not been loaded. */
+  /** Set for a tie, whose rows are not loaded: the key that they share. */
   tie?: number
 }
 
@@ -43,7 +43,7 @@ export interface Span {
 }
 
 interface Walk extends Partial<Span> {
-  /** What lies above the whole store. */
+  /** The totals of any rows with higher keys than the whole store's. */
   above?: Tallies
   ascending?: boolean
   /** Set where only the other columns are read. */
@@ -52,7 +52,7 @@ interface Walk extends Partial<Span> {
 
 const knownTotals = new WeakMap<Stored, Tallies>()
 
-/** For each range, the rows in it or above it. Kept, since each of many tasks asks. */
+/** For each range, the totals in it or above it. Cached, since every task needs them. */
 export function runningTotalsOf(stored: Stored): Tallies {
   const totals = knownTotals.get(stored) ?? talliesFrom(stored.tallies)
   knownTotals.set(stored, totals)
@@ -80,7 +80,7 @@ type Buffers = {
 
 const MAX_KEPT_COLUMNS = 4
 
-/** For each backend, those of the walks that have ended. One walk may lie inside another. */
+/** Each backend's buffers from finished walks. It is a list, since walks may nest. */
 const idleBuffers = new WeakMap<Backend, Buffers[]>()
 
 /** Gives a function that adds the riders and texts to a range in the backend's columns. */

@@ -15,7 +15,9 @@ export interface Layout {
   riders?: number
   /** The column whose keys `texts` belong to, where that is not the first. Riders follow the fields. */
   namedBy?: number
-  /** Set for figures that the report lists. A cluster's driver may read those, and no rows. */
+  /**
+   * Set for a store of figures that the report lists. Spark's driver may read these, but no rows.
+   */
   isResult?: boolean
 }
 
@@ -77,7 +79,7 @@ export function copyRows(source: Rows, target: Rows, at: number): void {
   for (const [index, values] of columnsOf(source).entries()) targets[index].set(values, at)
 }
 
-/** Gives arrays of any length from the same memory, since fresh pages are slow to touch. */
+/** Returns a function that gives arrays of any length from one buffer. Fresh memory is slow. */
 export function reusable<Kind extends Floats | Uint8Array | Int32Array>(
   create: new (length: number) => Kind,
 ): (length: number) => Kind {
@@ -136,7 +138,7 @@ export function withoutWeightless(rows: Rows): Rows {
 /** Long loops go a stretch at a time, so that V8 has optimised the function before it does much. */
 const STRETCH_WORDS = 1 << 13
 
-/** NaN if there is a byte above 1. */
+/** Counts the bytes that are 1, four at a time. NaN if a byte is above 1. */
 function onesInWords(words: Int32Array, start: number, end: number): number {
   let ones = 0
   let seen = 0

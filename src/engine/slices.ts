@@ -18,7 +18,9 @@ export function sizeOf(runs: readonly Run[], first: number, end = first + 1): nu
   return runs.reduce((size, { offsets }) => size + offsets[end] - offsets[first], 0)
 }
 
-/** Fills `target` from a column of one slot, counted through the runs, starting at its row `from`. */
+/**
+ * Fills `target` from one column of a slot, across all the runs, skipping its first `from` rows.
+ */
 export function readSlot(
   disk: Disk,
   runs: readonly Run[],
@@ -109,13 +111,13 @@ export function* slicesOf(disk: Disk, stored: Stored, range: number): Generator<
 export interface Part {
   side: number
   rows: number
-  /** By the column's number. The next call on this thread overwrites the result. */
+  /** Reads the column with this index. The next call on this thread overwrites the result. */
   read(column: number): Float64Array
 }
 
 const takeColumn = /* @__PURE__ */ reusable(Float64Array)
 
-/** A range of any size that has no texts, for a pass that needs only some columns and no order. */
+/** Reads a range in parts, without texts, for a pass that needs only some columns and no order. */
 export function* partsOf(disk: Disk, { runs }: Stored, range: number): Generator<Part> {
   for (const side of [0, 1]) {
     for (let start = 0, all = sizeOf(runs, 2 * range + side); start < all; start += PART_ROWS) {

@@ -6,7 +6,7 @@ const MIN_SLABS = 8
 const BUFFER_SHARE = 0.2
 const BUFFER_BYTES = { least: 4 << 20, most: 256 << 20 }
 
-/** At most `bytes` of slabs and buffers. Those that `allocate` refuses count as past the budget. */
+/** A budget of `bytes` for slabs and buffers. If `allocate` fails, the budget counts as spent. */
 export function boundedSpace(
   bytes: number,
   disk: Disk,
@@ -69,7 +69,7 @@ export function scratchSlabs(): Slabs {
   }
 }
 
-/** The same as a space, which has no limit and no disk. */
+/** A Space over those slabs, with no limit and no disk. */
 export function scratchSpace(): Space {
   const disk = { create: outOfMemory, read: outOfMemory }
   return {

@@ -1,4 +1,4 @@
-// How several runs lie on a disk as one.
+// The layout of a spill file, in which several runs are merged into one.
 
 import type { HeldRun } from './arena.js'
 
@@ -8,7 +8,7 @@ export function spilledOffsets(runs: readonly HeldRun[]): Float64Array {
   )
 }
 
-/** Column by column, then slot by slot. Each block overwrites the last. */
+/** Yields the runs' values column by column, then slot by slot. Each block overwrites the last. */
 export function* spilledBlocks(
   runs: readonly HeldRun[],
   buffer: Float64Array,

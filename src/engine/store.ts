@@ -18,7 +18,7 @@ import { placeTexts, TextBuffer } from './texts.js'
 /** Exactly this many first rows fix the cuts, so that they do not depend on the size of a batch. */
 export const SAMPLE_ROWS = 1 << 14
 const MIN_RUN_ROWS = 1 << 8
-/** Each run lists where its slots start, which must stay small beside its rows. */
+/** A run stores two offsets a range. This many rows a range keep that overhead small. */
 const ROWS_PER_RANGE = 32
 /** The room for texts in a run, in 32-bit words a row. */
 const TEXT_WORDS = 2
@@ -33,13 +33,15 @@ export interface Stored extends Layout {
 }
 
 export interface StoreShape extends Layout {
-  /** Set where keys are whole numbers. Each is then kept as its distance from its range's cut, which takes fewer bytes. */
+  /**
+   * For keys that are whole numbers: stores each minus its range's cut, which takes fewer bytes.
+   */
   hasRelativeKeys?: boolean
   /** The cuts, or about how many ranges to cut from the first rows. */
   cuts: Float64Array | number
 }
 
-/** How many rows make a run, where this many columns must wait within `bytes`. */
+/** The rows in a run, so that a buffer of this many columns fits in `bytes`. */
 export function runRowsFor(columns: number, bytes: number): number {
   const rows = 2 ** Math.floor(Math.log2(bytes / 8 / columns))
   return Math.max(MIN_RUN_ROWS, Math.min(MAX_ROWS / 2, rows))
@@ -78,12 +80,14 @@ export class Store {
     private readonly runRows = MAX_ROWS,
   ) {}
 
-  /** Undefined until enough rows have come. */
+  /** Undefined until there are enough rows to choose them from. */
   get cuts(): Float64Array | undefined {
     return typeof this.shape.cuts === 'number' ? this.stored?.cuts : this.shape.cuts
   }
 
-  /** Buffers rows until they make a whole run. `isAll` says that these are all the rows, and skips the buffer. */
+  /**
+   * Buffers rows until they fill a run. `isAll` says that no more will come, and skips the buffer.
+   */
   add(rows: Rows, isAll = false): void {
     const total = rows.classes.length
     if (isAll)
@@ -122,7 +126,7 @@ export class Store {
     return this.begin(() => new Float64Array(0))
   }
 
-  /** Returns how many of the rows it took, which their texts may limit. */
+  /** Buffers rows, and returns how many: fewer than all if the buffer of texts fills up. */
   private hold(rows: Rows, most: number): number {
     const capacity = Math.min(most, this.runRows)
     let count = rows.classes.length
@@ -210,7 +214,7 @@ export function joinStored(stores: readonly Stored[]): Stored {
   }
 }
 
-/** The same rows, all in one class. A range's two classes lie side by side, so no row moves. */
+/** The same rows, all in one class. A range's two classes are adjacent, so only offsets change. */
 export function asOneClass(stored: Stored, side: 0 | 1): Stored {
   const regrouped = (run: Run) => {
     const offsets = run.offsets.slice()

@@ -25,7 +25,7 @@ export interface Sweep {
   backend: Backend
   total: Tally
   ranges(ascending?: boolean): Iterable<Range>
-  /** What lies at or above each of some ascending, distinct scores. No range may be read after it. */
+  /** The totals at or above each ascending, distinct score. It overwrites any loaded range. */
   talliesAt(scores: Float64Array): Tally[]
 }
 
@@ -53,7 +53,7 @@ export function sweepAsOneRange(backend: Backend, rows: Rows): Sweep {
   return { backend, total, ranges: () => ranges, talliesAt }
 }
 
-/** Lends `use` the sweep of rows in memory. The backend must do nothing else meanwhile. */
+/** Calls `use` with the sweep of rows in memory. The backend must do nothing else meanwhile. */
 export function withSweep<Result>(
   backend: Backend,
   rows: Rows,
@@ -88,7 +88,7 @@ function tiePoints(score: number, { above, through }: Pick<Range, 'above' | 'thr
   }
 }
 
-/** The sweep, a range at a time. `ascending` reverses the order of the blocks, not that within them. */
+/** The sweep, a range at a time. `ascending` reverses the blocks, but not the points in each. */
 export function* blocksOf(sweep: Sweep, ascending = false): Generator<Points> {
   for (const range of sweep.ranges(ascending)) yield pointsOf(sweep.backend, range)
 }

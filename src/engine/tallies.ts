@@ -1,10 +1,10 @@
-// A tally for each of a store's ranges. They lie in one array of numbers, since a thread takes
-// milliseconds to send or join as many objects, while the others wait.
+// A tally for each of a store's ranges. They share one array of numbers, since sending or joining
+// that many objects would take a thread milliseconds while the others wait.
 
 import type { Backend, Field, Sum, Tally } from '../backend/backend.js'
 import { lostInSum } from '../backend/sum.js'
 
-/** For each range and class: its rows, weight and cost. Each is a sum, of a value and an error. */
+/** For each range and class: its rows, weight and cost, each as a sum and its rounding error. */
 export type Tallies = Float64Array
 
 const WEIGHT = 2
@@ -49,7 +49,7 @@ export function rangeIn(tallies: Tallies, range: number): Tallies {
   return tallies.subarray(range * WIDTH, (range + 1) * WIDTH)
 }
 
-/** Adds to each sum of `target` the one `shift` places on in `source`, from the last to the first. */
+/** Adds `source[at + shift]` to `target[at]`. It goes backwards, so it can make running totals. */
 export function addTallies(target: Tallies, source: Tallies, shift = 0): Tallies {
   for (let at = target.length - shift - 2; at >= 0; at -= 2) {
     const term = source[at + shift]
@@ -60,7 +60,9 @@ export function addTallies(target: Tallies, source: Tallies, shift = 0): Tallies
   return target
 }
 
-/** For each range, and one past the last: the rows in it or above it, added to `top`. */
+/**
+ * Running totals: for each range, and one past the last, the rows in it or above it, plus `top`.
+ */
 export function talliesFrom(tallies: Tallies, top?: Tallies): Tallies {
   const totals = new Float64Array(tallies.length + WIDTH)
   totals.set(tallies)

@@ -14,7 +14,7 @@ export function* wait<Value>(value: Value | Promise<Value>): Steps<Value> {
   return value instanceof Promise ? ((yield value) as Value) : value
 }
 
-/** Runs work to its end, or steps that never wait. */
+/** Runs a generator to its end without pausing. It must not wait for I/O. */
 export function runNow<Result>(work: Work<Result> | Steps<Result>): Result {
   for (;;) {
     const step = work.next(PAUSE)

@@ -1,4 +1,4 @@
-// The stores that one thread fills during one pass. They share an arena, and are let go together.
+// The stores that one thread fills during one pass. They share an arena, and are freed together.
 
 import { MAX_ROWS } from '../backend/backend.js'
 import { Arena } from './arena.js'
@@ -36,7 +36,7 @@ export class Workspace {
       )
   }
 
-  /** With `isAll`, the store gets no other rows. */
+  /** `isAll` says that the store will get no other rows. */
   add(name: string, rows: Rows, isAll?: boolean): void {
     this.stores[name].add(rows, isAll)
   }
@@ -46,7 +46,7 @@ export class Workspace {
     this.stores[name].settle(cuts)
   }
 
-  /** Gives these stores the same cuts, from a sample of all their keys, unless they have cuts already. */
+  /** Gives these stores the same cuts, from a sample of all their keys, unless they have cuts. */
   settleAlike(names: string[], sample: () => Float64Array): void {
     const [first] = names.map((name) => this.stores[name])
     if (first.cuts) return
@@ -63,7 +63,7 @@ export class Workspace {
     return parcels
   }
 
-  /** Holds the runs of another thread, which still has their tallies. */
+  /** Stores another thread's runs. That thread keeps their tallies. */
   keepParcels(parcels: Record<string, Parcel>): void {
     for (const [name, parcel] of this.isReleased ? [] : Object.entries(parcels)) {
       this.settle(name)
@@ -78,7 +78,9 @@ export class Workspace {
     }
   }
 
-  /** What `make` gives, made once for all of this thread's tasks: dropped buffers are slow to be freed. */
+  /**
+   * Calls `make` once for all of this thread's tasks, since dropped buffers are slow to be freed.
+   */
   shared<Value>(make: (engine: Engine) => Value): Value {
     if (!this.made.has(make)) this.made.set(make, make(this.engine))
     return this.made.get(make) as Value

@@ -80,7 +80,10 @@ function addProbabilities(
     : null
 }
 
-/** A replicate inflates a peak once more, so its interval also reaches as far below the figure as it does above. */
+/**
+ * A maximum, such as KS, is biased upwards, and more so in a replicate. So its interval is made to
+ * reach at least as far below the figure as above it.
+ */
 function withoutPeakBias(model: CellModel, name: string, interval: Interval): Interval {
   if (!METRICS[name as MetricName].isPeak) return interval
   const mirrored = 2 * (model as unknown as Figures)[name] - interval.upper
@@ -176,7 +179,7 @@ export function comparisonsOf(
   return concluded(tests)
 }
 
-/** Where the problems are classes or labels: their figures together, which hold each one's own. */
+/** The multiclass or multilabel section, which holds the averages and each problem's figures. */
 export function taskOf<Model extends CellModel>(
   reading: Reading,
   cell: Cell,

@@ -12,11 +12,11 @@ import type { CellRows, RowStatistic } from './row-statistics.js'
 
 /** What each cell's rows add up to, for one problem. */
 export interface CellTotals extends CellTallies {
-  /** Of the weights, laid out as `rows`. */
+  /** The sums of squared weights, laid out as `rows`. */
   squares?: Float64Array
 }
 
-/** The totals of whichever cell it is moved to, so that a million cells need one object. */
+/** A view of one cell's totals that can move to another, so a million cells need one object. */
 class CellCursor implements Totals {
   private cell = 0
   private readonly rows: Float64Array
@@ -69,7 +69,7 @@ class CellCursor implements Totals {
     return this.sizeOf(2 * this.cell + 1)
   }
 
-  /** As plain data. */
+  /** The current cell's totals as plain data. */
   copy(): Totals {
     const {
       positive,
@@ -107,7 +107,10 @@ class CellCursor implements Totals {
   }
 }
 
-/** Gives a statistic the cells' totals: as they were sampled, or with the negatives reweighted as the whole table's are. */
+/**
+ * Returns a function that gives a statistic the cells' totals: as sampled, or with the negatives
+ * reweighted as the whole table's are.
+ */
 export function cellTotalsFor(tallies: CellTotals, plan: Pick<ModelPlan, 'sampled' | 'totals'>) {
   const [sampled, reweighted] = [plan.sampled, plan.totals].map(
     ({ weighted, negativeScale }) => new CellCursor(tallies, weighted, negativeScale),
@@ -138,7 +141,9 @@ export function totalColumns(
 
 type Cursor = { moveTo(cell: number): Totals }
 
-/** `sums` is at the first cell's. `picked` are the only cells to visit. */
+/**
+ * `sums` must point at the first cell's state. If `picked` is given, only those cells are added.
+ */
 function addCells(
   statistic: RowStatistic,
   { points, firsts, lasts }: CellBlocks,
@@ -173,11 +178,11 @@ function finishCells(
 export class CellState {
   readonly state: Float64Array
   private readonly sums: Sums
-  /** Where each statistic starts in a cell's state, and then how wide that is. */
+  /** Each statistic's offset in a cell's state, followed by the state's width. */
   private readonly starts = [0]
   private readonly width: number
 
-  /** `stateOf` gives the state that it starts with. */
+  /** `stateOf` supplies the initial state. */
   constructor(
     private readonly statistics: readonly RowStatistic[],
     private readonly cells: number,
@@ -222,7 +227,7 @@ export class CellState {
       addRows?.({ ...rows, sumsOf: (cell) => this.sumsOf(cell, at) })
   }
 
-  /** Adds the state of lower scores. */
+  /** Adds the state of a span with lower scores. */
   join(state: Float64Array): void {
     const lower = new Sums(state)
     for (let cell = 0; cell < this.cells; cell++) {
@@ -258,7 +263,7 @@ export class CellState {
 export const figureNamesOf = (statistics: readonly RowStatistic[]) =>
   statistics.flatMap(({ figures }) => Object.keys(figures))
 
-/** The states of a job's spans as one. It takes over the first. */
+/** Joins the states of a job's spans, overwriting the first. */
 export function joinedState(
   statistics: readonly RowStatistic[],
   cells: number,

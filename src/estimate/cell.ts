@@ -1,4 +1,4 @@
-// One cell's figures, and what it takes to read them.
+// One cell's figures, and the context needed to turn them into a report.
 
 import type { Interval } from '../metrics/interval.js'
 import type { ModelPlan } from '../metrics/model.js'
@@ -6,10 +6,10 @@ import type { Settings } from '../options/settings.js'
 import type { ClassCounts } from './class-counts.js'
 import type { Pair } from './comparison.js'
 
-/** Under the names that the statistics give them. */
+/** Keyed by the names that the statistics give them. */
 export type Figures = Record<string, number>
 
-/** A problem, with what the sweep of the whole table has settled for all its cells. */
+/** A problem, with what the whole table's sweep has fixed for all its cells. */
 export interface Problem {
   score: string
   plan: ModelPlan
@@ -20,7 +20,7 @@ export interface Problem {
   hasProbabilities: boolean
 }
 
-/** The same for every cell of a study. Plain data. */
+/** The context for reporting a cell. It is plain data, and the same for every cell of a study. */
 export interface Reading {
   settings: Settings
   problems: Problem[]
@@ -36,13 +36,13 @@ export interface Resampled {
   problems: Intervals[]
   /** For each pair of models. */
   differences: Record<string, { interval: Interval; p: number }>[]
-  /** Of the classes, or the labels, together. */
+  /** The intervals of figures over all classes or labels, such as macro averages. */
   task: Intervals
   /** Each problem's ROC AUC in every replicate, where groups are to be compared. */
   rocAucs?: Float64Array[]
 }
 
-/** What is not a fixed number of figures. */
+/** A cell's results that do not fit in columns of numbers. */
 export interface CellObjects {
   classes?: ClassCounts[]
   resampled?: Resampled
@@ -55,7 +55,7 @@ export interface Cell extends CellObjects {
   variances: number[]
 }
 
-/** `line` has a value from each of a division's columns, starting at `start`. */
+/** Reads a cell from `line`, which has its value in each column of a division from `start` on. */
 export function cellOf(
   layout: string[][],
   line: readonly number[],

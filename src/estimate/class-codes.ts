@@ -1,4 +1,4 @@
-// Classes as riders. Threads may number the classes differently, so a stored row has its class's key.
+// Stores each row's class by its key, since threads may number the classes differently.
 
 import type { Floats } from '../backend/points.js'
 import { keysOfNames } from '../engine/keys.js'
@@ -17,7 +17,7 @@ export function classKeys(
   ).keys
 }
 
-/** Gives a function that turns keys into places among `names`. */
+/** Returns a function that turns classes' keys into indices into `names`. */
 export function classPlacer(names: readonly string[]): (keys: Floats) => Int32Array {
   const known = classKeys([...names.keys()], names, new Float64Array(names.length))
   const places = new Map(Array.from(known, (key, place) => [key, place]))

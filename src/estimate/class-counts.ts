@@ -1,4 +1,4 @@
-// What each row of a multiclass table adds on its own: the confusion matrix, top-k accuracy and losses.
+// The multiclass figures that need no sort: the confusion matrix, top-k accuracy and losses.
 
 import type { Backend, Sum } from '../backend/backend.js'
 import type { Floats } from '../backend/points.js'
@@ -19,17 +19,20 @@ export const IN_TOP = 0
 export const LOSS = 1
 export const SQUARES = 2
 
-/** Of one cell, on one thread. */
+/** One cell's counts on one thread. */
 export interface ClassCounts {
   /** The class of each code, on the thread that counted. */
   classNames: readonly string[]
-  /** Under each true class's code times MAX_CLASSES, plus the predicted one's: the weight of those rows, and how many have any. */
+  /**
+   * The confusion matrix, keyed by true code × MAX_CLASSES + predicted code. Each entry has its
+   * rows' weight, and the number of rows whose weight is not 0.
+   */
   outcomes: Map<number, Sum & { rows: number }>
   /** The weight within the top k, the log loss and the squared errors, as `amountAt` reads them. */
   sums: Float64Array
 }
 
-/** The twin of the kernel's. */
+/** The JavaScript twin of `standings` in StudyKernels. */
 function plainStandings(): Standings {
   const [label, own, ahead, likeliest, highest, mass, squares] = Array.from(
     { length: 7 },
@@ -69,7 +72,7 @@ const emptyCounts = (classNames: readonly string[]): ClassCounts => ({
 })
 
 export class ClassCounter {
-  /** For each division, each cell's. */
+  /** Indexed by division, and then by cell. */
   readonly counts: (ClassCounts | undefined)[][]
   private readonly topK: number
   private readonly standings: Standings

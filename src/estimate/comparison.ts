@@ -1,4 +1,4 @@
-// What the paired tests share: the pairs of models, and how a difference is told.
+// What the paired tests share: the pairs of models, and the verdict on a difference.
 
 import { holm } from '../metrics/holm.js'
 import type { Interval } from '../metrics/interval.js'
@@ -19,10 +19,10 @@ export function pairsOf(models: readonly { score: string }[], settings: Settings
   return indices.flatMap((first) => indices.slice(first + 1).map((second): Pair => [first, second]))
 }
 
-/** Each model adds up the rows in its own order, so sums that are equal can differ by about this much. */
+/** Models sum the rows in different orders, so equal sums can differ by about this share. */
 const SUMMING_ERROR = 1e-12
 
-/** Rounding alone must not look like a difference, which every replicate could then confirm. */
+/** The difference, or 0 if rounding explains it: every replicate would repeat such an error. */
 export function gapOf(first: number, second: number): number {
   const gap = first - second
   return Math.abs(gap) < SUMMING_ERROR * Math.abs(first) ? 0 : gap
@@ -34,7 +34,7 @@ export function zOf(difference: number, { standardError = NaN }: Interval): numb
 
 export type Tested = Omit<Comparison, 'conclusion' | 'pAdjusted'>
 
-/** The interval is for one pair alone, so the adjusted p must agree with it. */
+/** The better model, if any. The interval ignores other pairs, so the adjusted p must agree. */
 export function betterOf({
   a,
   b,

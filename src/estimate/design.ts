@@ -20,7 +20,7 @@ export interface Design {
 /** Whether the problems are classes or labels, and not rival models. */
 export const isTask = ({ multiclass, multilabel }: Settings) => !!(multiclass || multilabel)
 
-/** Rows that only serve the main ones need no figures of the problems together. */
+/** False for training rows, `chooseOn` rows and unlabelled ones, which need no joint figures. */
 const isMain = ({ isTraining, isChoosing, hasNoLabels }: Settings) =>
   !isTraining && !isChoosing && !hasNoLabels
 
@@ -41,11 +41,11 @@ export const hasClusters = ({ cluster, sharesIds }: Settings) => !!(cluster || s
 
 export const problemStore = (problem: number) => `score ${problem}`
 
-/** The place of each column that rides along with every score, or -1 where there is none. */
+/** The index of each rider that is stored with the scores, or -1 where it is not needed. */
 export interface Riders {
   /** For each division, the row's cell. One with a single cell needs none. */
   cells: number[]
-  /** What tells the row, or its cluster, from others: for the paired test or the bootstrap. */
+  /** What identifies the row, or its cluster, for the paired test or the bootstrap. */
   unit: number
   /** Its true class, for one-vs-one AUC. */
   label: number

@@ -40,7 +40,7 @@ export interface Asked extends Detail {
 
 /** A division's figures, with a row for each cell. */
 export interface Estimates {
-  /** Those of each problem, as `layoutOf` names them, and then each pair's variance. */
+  /** Each problem's figures, as `layoutOf` names them, and then each pair's variance. */
   columns: Float64Array[]
   /** For each problem. */
   totals: CellTotals[]
@@ -61,11 +61,11 @@ export function layoutOf(design: Design, plans: ModelPlan[]): string[][] {
 
 interface Tallied {
   total: CellTallies
-  /** For each span, where there are several cells. */
+  /** What lies above each span, where there are several cells. */
   above?: CellTallies[]
 }
 
-/** For each problem, in each of the divisions. */
+/** The cells' totals, indexed by problem and then by division. */
 function* tallied(
   run: Runner,
   design: Design,
@@ -104,7 +104,10 @@ function supportsOf(classes: CellTotals[]): Float64Array {
   return supports
 }
 
-/** `folds` are the plans of what only the whole table has. `pairs` are the models to compare. */
+/**
+ * `folds` plan the curves and tables that only the whole table has. `pairs` are the models to
+ * compare.
+ */
 export function* estimate(
   run: Runner,
   sample: Sample,

@@ -15,12 +15,14 @@ export const AMOUNT_COLUMNS = ['weights', 'costFp', 'costFn'] as const
 export const NAME_COLUMNS = ['cluster', 'id', 'query'] as const
 const CLASS_COLUMNS = ['labels', 'predictions'] as const
 
-/** So that a row's mark is exact. */
+/** With more frames, a row's mark (see `rowMarker`) would not fit in 53 bits. */
 export const MAX_FRAMES = 2 ** 21
 
 export const NO_LABEL = 2
 
-/** A column of the labels' file as one number a row. A text is its key, and a long one is listed too. */
+/**
+ * A column from the file of labels, as numbers. A text becomes its key, and long ones are listed.
+ */
 export interface CarriedValues {
   numbers: Float64Array
   longTexts: [key: number, text: string][]
@@ -30,30 +32,32 @@ export interface Frame
   extends Partial<Record<(typeof AMOUNT_COLUMNS)[number], Floats>>,
     Partial<Record<(typeof NAME_COLUMNS)[number], Keys>>,
     Partial<Record<(typeof CLASS_COLUMNS)[number], Int32Array>> {
-  /** Its place in the table, from 0. */
+  /** The frame's index in the table. */
   number: number
-  /** Where the rows are only a later part of that frame: how many come before them. */
+  /** If these rows are only a later part of the frame: how many of its rows come before them. */
   firstPlace?: number
   /** For each slicing, the coded name of each row's group. */
   by?: Keys[]
   /** For each division that has more than one cell, the cell of each row. */
   cells?: (Float64Array | undefined)[]
-  /** What the bootstrap draws, where that is not the row's place in this frame. */
+  /**
+   * Each row's unit for the bootstrap, if it cannot be derived from the row's place in this frame.
+   */
   units?: Floats
   features?: FeatureValues[]
   searched?: SearchedValues[]
   carried?: CarriedValues[]
-  /** With `mistakes`: these rows' places among all that were read for the frame, and the values to show. */
+  /** With `mistakes`: where these rows were before any were left out, and their values to show. */
   originsOf?(rows: Uint32Array): { place: number; values: (string | null)[] }[]
   /** Whether it holds the whole table. */
   isAll?: boolean
   /** 1 for a positive row. All 0 where there are more than two classes. */
   classes: Uint8Array
-  /** With several labels a row: in place of `classes`, those of each column of scores, or NO_LABEL. */
+  /** With several labels a row: each label's classes (0, 1 or NO_LABEL), in place of `classes`. */
   labelClasses?: Uint8Array[]
   /** One column for each model, or each class. */
   scores: Floats[]
-  /** The same as they were read, where some have been negated. */
+  /** The scores as they were read, where some of `scores` have been negated. */
   ownScores?: Floats[]
   /** With more than two classes: the class that each code of `labels` and `predictions` stands for. */
   classNames?: readonly string[]
@@ -67,7 +71,9 @@ export function fieldsFor({ weight, costFp, costFn }: Settings): Field[] {
   return fields
 }
 
-/** What each row costs if it is classed wrongly, times its weight; 0 where its class's cost is a constant. */
+/**
+ * Each row's cost if misclassified, times its weight. It is 0 if its class's cost is a constant.
+ */
 export function costsOf(
   { classes, weights, costFp, costFn }: Frame,
   take: (rows: number) => Float64Array,
@@ -83,7 +89,7 @@ export function costsOf(
 const LOW_PLACES = 2 ** 20
 const LOW_FRAMES = 2 ** 12
 
-/** The low 32 bits have the low bits of both numbers, so that most marks are stored in four bytes. */
+/** Packs a frame's number and a row's place, low bits of both first, so most marks fit 32 bits. */
 function markOf(frame: number, place: number): number {
   const high = Math.floor(frame / LOW_FRAMES) * 2 ** 12 + Math.floor(place / LOW_PLACES)
   return high * 2 ** 32 + (frame % LOW_FRAMES) * LOW_PLACES + (place % LOW_PLACES)
@@ -106,7 +112,7 @@ export function rowMarker(): (frame: Frame) => Float64Array {
   }
 }
 
-/** Gives a function from a frame to what tells each row, or with clusters its cluster, from the others. */
+/** Returns a function that gives each row's unit of resampling: its mark, or its cluster's key. */
 export function unitMarker(settings: Settings): (frame: Frame) => Floats {
   const mark = rowMarker()
   const isByCluster = settings.ci === 'bootstrap' && hasClusters(settings)
@@ -118,7 +124,7 @@ function countUp(values: Float64Array, first: number): Float64Array {
   return values
 }
 
-/** `firstRows` has the number of each frame's first row. */
+/** Turns marks into row numbers. `firstRows` has the number of each frame's first row. */
 export function writeRowNumbers(
   marks: Floats,
   firstRows: Float64Array,

@@ -4,13 +4,16 @@ import type { RatioOptions } from '../metrics/confusion.js'
 
 export const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0)
 
-/** Over the values that are defined. */
+/** The weighted mean of the values that are not NaN. */
 export function meanOf(values: readonly number[], weights = values.map(() => 1)): number {
   const defined = weights.map((weight, index) => (Number.isNaN(values[index]) ? 0 : weight))
   return sum(defined.map((weight, index) => weight && weight * values[index])) / sum(defined)
 }
 
-/** The mean of each figure. One that has rows but is never predicted counts as precision 0: skipped, it would flatter a lazy model. */
+/**
+ * The mean of each figure. A class that has rows but is never predicted counts as precision 0,
+ * since skipping it would flatter the model.
+ */
 export function averageOf<Figures extends Record<'precision' | 'recall', number>>(
   all: readonly Figures[],
   { zeroDivision }: RatioOptions,

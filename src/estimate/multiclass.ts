@@ -15,7 +15,7 @@ import { averageOf, sum } from './means.js'
 import type { CellModel, ClassFigures, Multiclass } from './report.js'
 import { rankingOf } from './report.js'
 
-/** `measure` gives the weight of the rows with one outcome, or another measure of them. */
+/** `measure` picks what an entry holds, which by default is its rows' weight. */
 export function confusionMatrix(
   names: readonly string[],
   collected: readonly ClassCounts[],

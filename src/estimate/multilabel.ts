@@ -8,7 +8,7 @@ import { type CellModel, type Multilabel, rankingOf } from './report.js'
 
 type Outcomes = Record<'tp' | 'fp' | 'fn', number>
 
-/** Without `counts` there is no threshold, and `zeroDivision` must not stand in for the ratios. */
+/** Without `counts` there is no threshold, so the ratios are NaN whatever `zeroDivision` says. */
 const ratiosAt = (counts: Outcomes | undefined | null, options: RatioOptions) =>
   counts
     ? ratiosOf(counts.tp, counts.fp, counts.fn, options)

@@ -19,7 +19,7 @@ import { writeRowNumbers } from './frame.js'
 
 export const placementStore = (division: number) => `placements ${division}`
 
-/** `rows` is the exact number. */
+/** `rows` must be exact, not an estimate. */
 export function placementShape(
   { scores, divisions }: Design,
   division: number,
@@ -32,7 +32,7 @@ export function placementShape(
   return { fields: ['keys'], riders: divisions[division] > 1 ? 2 : 1, cuts, hasRelativeKeys: true }
 }
 
-/** Makes each number hold both a placement and its model. */
+/** Packs the model's index into each placement. */
 function addModel(placements: Float64Array, model: number, models: number): void {
   for (let row = 0; row < placements.length; row++)
     placements[row] = placements[row] * models + model
@@ -40,7 +40,7 @@ function addModel(placements: Float64Array, model: number, models: number): void
 
 const newNumbers = () => reusable(Float64Array)
 
-/** Gives a function that stores a slice's placements, which it overwrites. */
+/** Returns a function that stores a slice's placements, overwriting them as it does. */
 export function placementStorer(
   design: Design,
   model: number,
@@ -66,7 +66,7 @@ function lowestOf(keys: ArrayLike<number>): number {
   return lowest
 }
 
-/** Lays out a slice's placements with a column for each model. Its row numbers, from `first` on, leave no gap. */
+/** Lays out placements with a column for each model. Row numbers must run on from `first`. */
 function spread(
   { keys, riders = [], classes }: Slice,
   first: number,
@@ -91,7 +91,7 @@ function addCells(keys: Floats, cells: Floats, first: number, entries: Int32Arra
 
 const [COUNT, ORIGIN, SUM, SQUARES] = [0, 1, 2, 3]
 
-/** Sums each entry's differences about its first, which keeps the sums small. */
+/** Sums each entry's differences, measured from its first one to keep the sums small. */
 function sumDifferences(
   first: Float64Array,
   second: Float64Array,
@@ -129,7 +129,7 @@ export const pairing: Pass<Pairing, Float64Array> = {
         const rows = slice.keys.length / models
         const { keys, negatives, riders: [values, ofCells] = [] } = slice
         const first = lowestOf(keys)
-        // A tie is one row's placements, which are not in the backend's columns.
+        // A tie here is one row's placements. They are not loaded, so the kernel cannot read them.
         const laid =
           range?.tie === undefined && study?.spreadPlacements(values, negatives, models, first)
         const [table, entries] = laid

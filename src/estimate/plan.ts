@@ -42,7 +42,7 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
   // The logits of classes have become probabilities as they were read.
   const logits = options.logits && !options.multiclass
   const sampled = totalsOf(tally, !!options.weight)
-  // A page shows these unasked. The report still holds only what was asked for.
+  // A page always shows calibration and quantiles. The report holds them only on request.
   const showsAll = options.plots === 'all'
   const judgesFit = options.train || options.isTraining
   const totals = truePrevalence ? reweighted(sampled, truePrevalence) : sampled
@@ -78,7 +78,7 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
   }
 }
 
-/** The settings for the rows that a threshold is chosen on, or a map fitted on: only those that bear on that. */
+/** The settings for the `chooseOn` rows: only those that affect the threshold or recalibration. */
 export function choosingSettings(settings: Settings): Settings {
   const { weight, truePrevalence, multilabel, lowerIsPositive, recalibrate, logits } = settings
   const { costFp, costFn, beta, zeroDivision } = settings

@@ -15,7 +15,10 @@ export interface RankingFigures extends MainFigures, Scalars {
   prAuc: number
 }
 
-/** ROC AUC's comes with DeLong too, and average precision's with any bootstrap. The others need `metrics`. */
+/**
+ * DeLong gives an interval for ROC AUC, and the bootstrap for average precision too. The others
+ * need the bootstrap and `metrics`.
+ */
 type RankingIntervals = { [Name in keyof RankingFigures as `${Name}Interval`]?: Interval }
 
 export interface CellModel extends RankingFigures, RankingIntervals {
@@ -23,11 +26,11 @@ export interface CellModel extends RankingFigures, RankingIntervals {
   score: string
   /** Null when the scores are not probabilities, and no threshold was given or chosen. */
   operatingPoint: OperatingPoint | null
-  /** With a join, or without labels: the share flagged of all scored rows, labelled or not. */
+  /** With a join, or without labels: the share of all scored rows that is flagged. */
   flagRate?: number
   /** Its interval, from the bootstrap, is that of `raw`. */
   partialAuc?: PartialAuc & { interval?: Interval }
-  /** With DeLong's: the same variance on the logit scale, which covers better near 0 and 1. */
+  /** With DeLong: the interval on the logit scale, which has better coverage near 0 and 1. */
   rocAucLogitInterval?: Interval
   /** These are null when the scores are not probabilities, or `oddsFactor` is NaN. */
   expectedLoss?: Decision | null
@@ -56,7 +59,7 @@ export interface Difference {
 export interface Comparison extends Difference {
   a: string
   b: string
-  /** By Holm's method, over the comparisons of the same rows. */
+  /** `p` adjusted by Holm's method, over all comparisons on the same rows. */
   pAdjusted?: number
   /** In words: which is better, or "no clear difference". */
   conclusion: string
@@ -102,7 +105,7 @@ export interface Multiclass<Model = CellModel> {
   logLoss?: number
   /** Summed over the classes, so from 0 to 2. NaN where `logLoss` is. */
   brier?: number
-  /** With `ci`. All but that of accuracy need the bootstrap, and `rocAucOvr` also scores. */
+  /** With `ci`. Only accuracy has one without the bootstrap, and `rocAucOvr` needs scores. */
   intervals?: Partial<Record<'accuracy' | 'mcc' | 'kappa' | 'macroF1' | 'rocAucOvr', Interval>>
 }
 
@@ -112,14 +115,14 @@ export interface LabelFigures extends Ratios, Partial<RankingFigures> {
 }
 
 export interface Multilabel<Model = CellModel> {
-  /** NaN unless every label has the same. */
+  /** NaN unless every label has the same threshold. */
   threshold: number
   /** Each is a model. `support` is the weight of the rows that have the label. */
   perLabel: (LabelFigures & Model & { label: string; support: number })[]
   /** Means over the labels for which a figure is defined: plain, and by support. */
   macro: LabelFigures
   weighted: LabelFigures
-  /** Of every label's rows together. */
+  /** From the rows of all labels pooled. */
   micro: LabelFigures
   /** From the bootstrap. */
   intervals?: Partial<

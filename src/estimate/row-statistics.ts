@@ -25,8 +25,8 @@ export interface RowStatistic extends Statistic {
 }
 
 /**
- * The rule that needs no threshold: flag a row when missing it is expected to cost at least as much as
- * a false alarm. It is only as good as the probabilities are calibrated.
+ * The Bayes decision rule: flag a row when missing it is expected to cost at least as much as a
+ * false alarm. It needs no threshold, but relies on calibrated probabilities.
  */
 export function expectedLoss(plan: ModelPlan, rider: number): RowStatistic {
   const probabilityOf = toProbability(plan)
@@ -62,7 +62,7 @@ function addByClass(
 
 /**
  * For Hand and Till's (2001) AUC: the sum of this class's ROC AUCs against each other class alone.
- * `supports` has each class's weight, a cell after another.
+ * `supports` has each class's weight, cell by cell.
  */
 export function oneVersusOne(rider: number, classes: number, supports: Float64Array): RowStatistic {
   const take = reusable(Float64Array)

@@ -25,7 +25,7 @@ import { costsOf, type Frame, fieldsFor, NO_LABEL, unitMarker } from './frame.js
 export interface RowSums {
   /** For each problem, the sums of the squared weights, laid out as the rows of CellTallies. */
   squares?: Float64Array[][]
-  /** For each cell that has rows. */
+  /** The multiclass counts of each cell that has rows. */
   classes?: (ClassCounts | undefined)[][]
 }
 
@@ -155,7 +155,7 @@ export class SampleCollector {
     return riders
   }
 
-  /** Stores that share their cuts are also one store, which is the pool. */
+  /** Gives all problems the same cuts, so their stores can be joined for micro averages. */
   private cutAlike(scores: Floats[]): void {
     const rows = scores[0].length
     if (rows === 0) return

@@ -27,17 +27,17 @@ import { placementStorer } from './paired.js'
 import { expectedLoss, oneVersusOne, type RowStatistic } from './row-statistics.js'
 
 export interface Detail {
-  /** The cells that get every figure, where the others need only the basic ones. */
+  /** If given, only these cells get every figure, and the others get the basic ones. */
   detailed?: Uint32Array
 }
 
 /** One problem, in one division. */
 export interface Dividing extends Detail {
-  /** Its place among the design's. */
+  /** The division's index in the design. */
   division: number
   plan: ModelPlan
   totals: CellTotals
-  /** With more than two classes: each one's weight, a cell after another. */
+  /** With more than two classes: each class's weight, cell by cell. */
   supports?: Float64Array
 }
 
@@ -46,7 +46,7 @@ interface SweepPlan {
   problem: number
   firstRows: Float64Array
   dividings: Dividing[]
-  /** For what only the whole table has. */
+  /** The plan of the curves and tables that only the whole table has. */
   folds?: ModelPlan
 }
 
@@ -70,7 +70,7 @@ export function statisticsFor(
   ]
 }
 
-/** Its plan lists divisions that have several cells. */
+/** Totals each cell in a span. The plan lists only divisions that have several cells. */
 export const tallyingCells: Pass<{ design: Design; divisions: number[] }, CellTallies[]> = {
   name: 'cell tallies',
   stage: 'sweeping',
@@ -102,7 +102,9 @@ const toolsOf = (backend: Backend) => ({
 })
 const tools = new WeakMap<object, ReturnType<typeof toolsOf>>()
 
-/** Gives a function that adds a sorted range to one division's state. `whole` are the range's own points. */
+/**
+ * Makes `add`, which adds a sorted range to one division's state. `whole` is its undivided sweep.
+ */
 function dividerOf(
   { design, problem, firstRows }: SweepPlan,
   { division, plan, totals, supports, detailed }: Dividing,
@@ -110,7 +112,7 @@ function dividerOf(
   workspace: Workspace,
 ) {
   const { backend, zeros } = workspace.engine
-  // Kept with the backend, since a pass over groups makes thousands of sweeps.
+  // Cached by backend, since a pass over groups makes thousands of sweeps.
   const { dealer, takePlacements } = tools.get(backend) ?? toolsOf(backend)
   tools.set(backend, { dealer, takePlacements })
   const riders = ridersOf(design)
@@ -120,7 +122,7 @@ function dividerOf(
   const totalsFor = cellTotalsFor(totals, plan)
   const store = isPaired(design) && placementStorer(design, problem, division, firstRows, workspace)
   const needsRows = store || statistics.some(({ addRows }) => addRows)
-  // What was given may be another task's too.
+  // Copied, since another task may share `given`.
   const above =
     given &&
     addCellTallies(
@@ -153,7 +155,7 @@ function dividerOf(
   return { add, state, isWhole: !above }
 }
 
-/** A span is given, for each dividing that has several cells, what lies above it. */
+/** A span's `given` has the totals above it, for each dividing that has several cells. */
 export const sweepingCells: Pass<SweepPlan, SweepSummary, (CellTallies | undefined)[]> = {
   name: 'sweep',
   stage: 'sweeping',

@@ -7,7 +7,7 @@ type Counts = Record<'positive' | 'negative', number>
 const totalOf = (groups: readonly Counts[], side: keyof Counts) =>
   groups.reduce((sum, group) => sum + group[side], 0)
 
-/** The p-value of the likelihood-ratio (G) test, which holds up better than Pearson's with rare positives. */
+/** The p-value of the G test, which is more accurate than Pearson's with rare positives. */
 export function independenceP(all: readonly Counts[]): number {
   const groups = all.filter(({ positive, negative }) => positive + negative > 0)
   const [positives, negatives] = [totalOf(groups, 'positive'), totalOf(groups, 'negative')]

@@ -6,7 +6,7 @@ import { foldSweep, hasBothClasses, type Totals } from './fold.js'
 import { isWorthFiling, rankingFold, shareOf } from './ranking.js'
 import { sweptAreas } from './roc-auc.js'
 
-/** Unweighted rows are not sorted where the backend can rank the positives without. */
+/** Skips the sort for unweighted rows, where the backend can rank the positives without one. */
 export function wholeAveragePrecision(sweep: Sweep, totals: Totals): number {
   const { backend } = sweep
   if (totals.weighted || !backend.sumPrecisions || !isWorthFiling(sweep) || !hasBothClasses(totals))

@@ -10,7 +10,7 @@ import { ROUNDING } from './rounding.js'
 export interface CalibrationPlan extends ScoreScale {
   bins: number
   binning: 'quantile' | 'uniform'
-  /** Of each bin's interval. Without it, or with weights, they have none. */
+  /** The level of each bin's interval. There are no intervals without it, or with weights. */
   level?: number
 }
 
@@ -21,7 +21,7 @@ export interface ReliabilityBin {
   weight: number
   meanProbability: number
   observedRate: number
-  /** Of the observed rate, for error bars. */
+  /** The interval of the observed rate, for error bars. */
   interval?: Interval
 }
 
@@ -33,9 +33,11 @@ export interface Reliability {
 }
 
 export interface Calibration extends CalibrationSums, Reliability {
-  /** Of a logistic fit of the label on the logit. Below 1, the probabilities are too extreme. */
+  /**
+   * The slope of a logistic fit of the label on the logit. Below 1, probabilities are too extreme.
+   */
   slope: number
-  /** Of that fit with the slope held at 1. Below 0, the probabilities are too high. */
+  /** That fit's intercept, with the slope held at 1. Below 0, the probabilities are too high. */
   intercept: number
   /** The weight of the rows whose probability is 0 or 1, which the slope and intercept leave out. */
   certainRows: number

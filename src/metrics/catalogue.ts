@@ -9,7 +9,7 @@ export const SCALARS = listed as Record<keyof Scalars, Scalar>
 
 const isLowerBetter = true
 
-/** Of how well a model's scores rank. */
+/** The metrics of how well a model's scores rank. */
 export const RANKING_METRICS = {
   rocAuc: { title: 'ROC AUC' },
   partialAuc: { title: 'Partial AUC' },
@@ -43,7 +43,7 @@ export const DECISION_METRICS = {
   valueCaught: { title: 'Share of value caught' },
 } satisfies Record<string, Metric>
 
-/** Those of calibration that are sums, and so can be had for groups and replicates. */
+/** The calibration metrics that are sums, so that groups and replicates can have them too. */
 export const CALIBRATION_METRICS = {
   logLoss: { title: 'Log loss', isLowerBetter },
   brier: { title: 'Brier score', isLowerBetter },
@@ -51,7 +51,7 @@ export const CALIBRATION_METRICS = {
   observedOverExpected: { title: 'Observed / expected' },
 } satisfies Record<string, Metric>
 
-/** Of several classes together. */
+/** The metrics of several classes together. */
 export const MULTICLASS_METRICS = {
   topKAccuracy: { title: 'Top-k accuracy' },
   rocAucOvr: { title: 'ROC AUC, one-vs-rest' },

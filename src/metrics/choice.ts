@@ -10,13 +10,16 @@ import { FLAG_NOTHING, type Flagged, type Vertex, vertexWithBelow } from './vert
 type Best = `f${number}` | 'youden' | 'mcc' | 'cost' | 'recall' | 'precision' | 'specificity'
 
 export interface ChoiceOptions {
-  /** What to make best: `'f1'` or any other beta, `'youden'`, `'mcc'`, `'cost'`; or, within limits, `'recall'`, `'precision'` or `'specificity'`. */
+  /**
+   * What to optimise: `'f1'` or any other beta, `'youden'`, `'mcc'` or `'cost'`; or, within limits,
+   * `'recall'`, `'precision'` or `'specificity'`.
+   */
   best?: Best
-  /** Limits on the choice: the least precision, the most false positive rate, the least recall. */
+  /** Limits on the choice: a minimum precision, a maximum FPR and a minimum recall. */
   atPrecision?: number
   atFpr?: number
   atRecall?: number
-  /** Flag at most this many rows, or this share of them. Alone, as many as that allows. */
+  /** Flag at most this many rows, or this share. Without `best`, flag as many as that allows. */
   top?: number
   topShare?: number
 }
@@ -32,14 +35,14 @@ export function choiceIn(options: ChoiceOptions): ChoiceOptions | undefined {
     : undefined
 }
 
-/** What is made best, which limits alone imply. */
+/** What to optimise. Without `best`, the limits imply it. */
 export function aimOf({ best, atRecall, top, topShare }: ChoiceOptions): Best | 'alerts' {
   if (best) return best
   if ((top ?? topShare) !== undefined) return 'alerts'
   return atRecall === undefined ? 'recall' : 'precision'
 }
 
-/** How good a point is, and the size of the terms that this is computed from. */
+/** The function to maximise, and the size of its terms, which bounds its rounding error. */
 function meritOf(choice: ChoiceOptions, totals: Totals, costs?: Costs): [Merit, scale: number] {
   const { positive, negative } = totals
   const best = aimOf(choice)
@@ -83,8 +86,8 @@ function limitsOf(
     choice.topShare ?? 1,
   ].map((most) => most * (1 + drift))
   if (Object.keys(choice).every((name) => name === 'best')) return () => true
-  // Each is a quotient, so that a limit of 0.3 admits 3 in 10. An undefined one breaks no limit.
-  // With `mostTp`, it tells whether a point from `tp` up to that could be within the limits.
+  // Each limit is tested on a quotient, so that 0.3 admits 3 in 10. NaN breaks no limit. With
+  // `mostTp`, it tells whether any point with positives from `tp` to `mostTp` could pass.
   return (tp, fp, mostTp = tp) =>
     !isBelow(mostTp / (mostTp + fp), atPrecision) &&
     !isAbove(fp / negative, atFpr) &&
@@ -106,7 +109,7 @@ function marginOf(
   return ROUNDING * scale + drift * (scale || weight)
 }
 
-/** Rules out stretches of a curve from their two ends, without a look at the points between. */
+/** Rules out stretches of a curve from their two ends, without visiting the points between. */
 export function choiceScreen(choice: ChoiceOptions, totals: Totals, costs?: Costs, drift = 0) {
   const [meritAt, scale] = meritOf(choice, totals, costs)
   const isAllowed = limitsOf(choice, totals, drift)
@@ -115,7 +118,7 @@ export function choiceScreen(choice: ChoiceOptions, totals: Totals, costs?: Cost
   return {
     meritAt: ({ tp, fp, tpCost, fpCost }: Flagged) =>
       isAllowed(tp, fp) ? meritAt(tp, fp, tpCost, fpCost) : -Infinity,
-    /** No point between two is better than one with the positives of the lower, and the negatives of the upper. */
+    /** Whether a point between the two could reach `merit`, with the best of both ends. */
     mayReach: (above: Flagged, through: Flagged, merit: number) =>
       isAllowed(above.tp, above.fp, through.tp) &&
       meritAt(through.tp, gainsByFp ? through.fp : above.fp, through.tpCost, above.fpCost) >=
@@ -126,13 +129,13 @@ export function choiceScreen(choice: ChoiceOptions, totals: Totals, costs?: Cost
 export interface Candidate {
   merit: number
   vertex: Vertex
-  /** The first score of the stretch that it is the best of. */
+  /** The highest score in the stretch that this candidate won. */
   highest?: number
 }
 
 /**
- * Gives FLAG_NOTHING where that is best, or where no threshold is within the limits.
- * `drift` is the share by which the points may be off, where they are plain sums.
+ * Gives FLAG_NOTHING where that is best, or where no threshold is within the limits. `drift` is the
+ * relative rounding error of the points, if they are uncompensated sums.
  */
 export function choiceFold(
   choice: ChoiceOptions,

@@ -9,11 +9,11 @@ export interface Costs {
 }
 
 export interface CostFigures {
-  /** Of all false alarms and misses. */
+  /** The total cost of all false alarms and misses. */
   cost: number
-  /** Of flagging nothing, and so missing every positive. */
+  /** The cost of flagging nothing, and so missing every positive. */
   costOfNothing: number
-  /** The share of `costOfNothing` that lies with the positives that are flagged. */
+  /** The share of `costOfNothing` that the flagged positives account for. */
   valueCaught: number
 }
 

@@ -52,7 +52,7 @@ function* stretchesOf(blocks: Iterable<Points>): Generator<Stretch> {
 
 const descending = (sweep: Sweep) => stretchesOf(blocksOf(sweep))
 
-/** From the lowest score to the highest, leaving out the points at which `skip` holds. */
+/** From the lowest score to the highest, leaving out the points for which `skip` is true. */
 function* ascending(
   sweep: Sweep,
   skip?: (points: Points, point: number) => boolean,
@@ -68,15 +68,15 @@ function* ascending(
   }
 }
 
-/** The first point, the last, and each where the curve changes its step. */
+/** The first point, the last, and each where the curve turns, as `drop_intermediate` keeps. */
 function* turns(sweep: Sweep): Generator<Stretch> {
-  // A block's last point waits for the step after it.
+  // Whether a block's last point is kept depends on the next block's first step.
   let last: Stretch | undefined
   let tpStep = NaN
   let fpStep = NaN
   for (const points of blocksOf(sweep)) {
     const { size, thresholds, tp, fp } = points
-    // The step to the very first point then equals no other, and so that point stays.
+    // NaN makes the first step differ from the next, so the very first point is kept.
     if (!last) tp[0] = NaN
     else if (tp[1] - last.tp[0] !== tpStep || fp[1] - last.fp[0] !== fpStep) yield last
     last = onePoint(thresholds[size], tp[size], fp[size])

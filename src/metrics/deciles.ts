@@ -13,7 +13,9 @@ export interface Decile {
   positives: number
   /** The positives' share of this decile. */
   rate: number
-  /** Of this decile and those above it: their share of the rows, their share of the positives, and the ratio of the two. */
+  /**
+   * Cumulative, from the top decile: the share of rows, the share of positives, and their ratio.
+   */
   share: number
   gain: number
   lift: number

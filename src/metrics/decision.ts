@@ -19,7 +19,7 @@ export interface Rates {
 }
 
 export interface OperatingPoint extends Decision, Rates {
-  /** Infinity where nothing is flagged by choice. */
+  /** Infinity if the chosen rule flags nothing. */
   threshold: number
   /** With `ci`, under each figure's name. */
   intervals?: Partial<Record<keyof Decision | keyof Rates, Interval>>
@@ -28,7 +28,7 @@ export interface OperatingPoint extends Decision, Rates {
 export interface DecisionPlan extends RatioOptions {
   totals: Pick<Totals, 'positive' | 'negative' | 'positiveCost'>
   costs?: Costs
-  /** The share by which the totals may be off, where they are plain sums. */
+  /** The relative rounding error of the totals, if they are uncompensated sums. */
   drift?: number
 }
 
@@ -63,6 +63,6 @@ export function ratesOf(
 export function operatingPointOf(vertex: Vertex, plan: DecisionPlan): OperatingPoint {
   const decision = decisionOf(vertex, plan)
   const threshold = Number.isNaN(vertex.threshold) ? Infinity : vertex.threshold
-  // For a million groups, spreading would take seconds longer.
+  // Object.assign, since spreading would take seconds longer for a million groups.
   return Object.assign({ threshold }, decision, ratesOf(decision, plan))
 }

@@ -41,7 +41,10 @@ export function momentsOf(count: number, origin: number, sum: number, squares: n
   return { count, mean: origin + sum / count, squares: Math.max(0, squares - (sum * sum) / count) }
 }
 
-/** One class's part of the variance. `others` is the other class's weight, and `size` this one's worth in rows. */
+/**
+ * One class's part of the variance. `others` is the other class's weight, and `size` is this
+ * class's effective number of rows.
+ */
 function varianceOfMean({ count, squares }: Moments, others: number, size = count): number {
   return size > 1 ? squares / (2 * others) ** 2 / (size - 1) / count : NaN
 }
@@ -100,7 +103,7 @@ const sumPlacements: StudyKernels['sumPlacements'] = (
   return placementSums
 }
 
-/** A cell with fewer than `least` rows of a class is passed over, and has no variance. */
+/** A cell with fewer than `least` rows of a class is skipped, and its variance is NaN. */
 export function delong(least: number): Statistic<'variance'> {
   return {
     ...placementMoments,
@@ -130,7 +133,7 @@ export function delong(least: number): Statistic<'variance'> {
   }
 }
 
-/** Hanley and McNeil's (1982), which needs only the AUC and the size of each class. */
+/** Hanley and McNeil's (1982) variance, which needs only the AUC and the size of each class. */
 export function hanleyMcNeilVariance(auc: number, positives: number, negatives: number): number {
   const square = auc * auc
   const ofPositives = (positives - 1) * (auc / (2 - auc) - square)

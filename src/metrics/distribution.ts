@@ -43,7 +43,7 @@ export interface PlottedDistribution extends Distribution {
   onLogAxis?: Histograms
 }
 
-/** `weightOf` picks the rows to describe, who weigh `total`. */
+/** The quantiles of the rows that `weightOf` picks, whose total weight is `total`. */
 function quantilesAmong(
   weightOf: (tp: number, fp: number) => number,
   total: number,
@@ -68,7 +68,7 @@ export function quantilesFold({ positive, negative }: Totals): Fold<ClassQuantil
   })
 }
 
-/** Of both classes together. */
+/** The quantiles of both classes together. */
 export function pooledQuantilesFold({ positive, negative }: Totals): Fold<Quantiles> {
   return quantilesAmong((tp, fp) => tp + fp, positive + negative)
 }
@@ -84,13 +84,13 @@ function edgesOf(quantiles: ClassQuantiles): number[] {
   )
 }
 
-/** The lowest score that is no outlier, and the lowest that is one on the high side. */
+/** The lowest score that is not a low outlier, and the lowest that is a high outlier. */
 function fencesOf({ p25, p75 }: Quantiles): number[] {
   const reach = FENCE_REACH * (p75 - p25)
   return Number.isFinite(p75 + reach) ? [p25 - reach, nextAbove(p75 + reach)] : [-Infinity, NaN]
 }
 
-/** Undefined where even bins serve, or a log axis cannot. */
+/** Edges for a log axis. Undefined if even bins are good enough, or a log axis is impossible. */
 function logEdgesOf(quantiles: ClassQuantiles): number[] | undefined {
   const classes = Object.values(quantiles).filter(({ min }) => !Number.isNaN(min))
   const top = edgesOf(quantiles)[BINS]
@@ -156,7 +156,7 @@ function binned(
   return { edges, positive: ofClass('positive', 'tp'), negative: ofClass('negative', 'fp') }
 }
 
-/** Of both classes together, with the outliers of both sides in one count. */
+/** The distribution of both classes together, with low and high outliers in one count. */
 export function pooledDistributionOf(quantiles: Quantiles, totals: Totals) {
   const both = { positive: quantiles, negative: quantiles }
   const edges = edgesOf(both)

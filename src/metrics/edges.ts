@@ -30,8 +30,8 @@ function firstPlace(sorted: ArrayLike<number>, test: (value: number) => boolean)
 }
 
 /**
- * For each edge, ascending: the values that it must lie above, and at or below. An edge may move by `slack`
- * of a band. A value that fills a band gets one to itself, and a column with few values a band for each.
+ * For each edge, ascending, the range (low, high] that it may lie in. An edge may move by `slack`
+ * of a band. A value that fills a band gets its own, as does each of only a few values.
  */
 export function edgeRanges(
   sorted: ArrayLike<number>,
@@ -64,7 +64,7 @@ export function edgeRanges(
   )
 }
 
-/** Distinct and ascending. */
+/** The edges, distinct and ascending. */
 export function roundEdges(sorted: ArrayLike<number>, bands: number, slack: number): number[] {
   const edges = edgeRanges(sorted, bands, slack).map(([low, high]) => roundNumber(low, high))
   return [...new Set(edges)].sort((left, right) => left - right)

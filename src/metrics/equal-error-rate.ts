@@ -5,7 +5,7 @@ import type { Scalar } from './metric.js'
 const gapAt = ({ tp, fp }: Points, point: number, positive: number, negative: number) =>
   1 - tp[point] / positive - fp[point] / negative
 
-/** Down the sweep the false positive rate rises and the miss rate falls, so the lesser peaks where they meet. */
+/** Down the sweep FPR rises and FNR falls, so the lesser of them peaks where they meet. */
 export const equalErrorRate: Scalar = {
   title: 'Equal error rate',
   isLowerBetter: true,

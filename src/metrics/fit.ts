@@ -18,10 +18,9 @@ export const rarerClassSize = ({ positives, negatives }: ClassSizes) =>
   Math.min(positives, negatives)
 
 /**
- * Over-sampling adds positives that are not independent. So they count only as far as the other
- * rows' odds account for them, with `trainingOdds` and `heldOdds` those of a positive row. A model
- * is taken to have seen as many real positives as were held out, since the odds also rise when
- * negatives are under-sampled.
+ * Discounts over-sampled positives, which are not independent. Their copies are estimated from the
+ * ratio of the two tables' odds of a positive. Under-sampling raises those odds too, so the
+ * training rows are taken to have at least as many real positives as were held out.
  */
 export function withoutOverSampling(
   training: AucEstimate,

@@ -1,11 +1,11 @@
-// How wide a float the scores were held in, as their values show. A float32 0.7 lies just below the
-// float64 0.7, and must still meet that threshold.
+// Infers the float width that scores were stored in. It matters since a float32 0.7 lies just below
+// the float64 0.7, and must still meet a threshold of 0.7.
 
 export type FloatWidth = 16 | 32 | 64
 
 const LEAST_NORMAL_HALF = 2 ** -14
 
-/** By Veltkamp's splitting. */
+/** Rounds to this many significant bits, by Veltkamp's splitting. */
 function toBits(value: number, bits: number): number {
   const spread = value * (2 ** (53 - bits) + 1)
   return spread - (spread - value)
@@ -19,8 +19,8 @@ export function narrowed(value: number, width: FloatWidth): number {
 }
 
 /**
- * The width that the values need, so that the parts of a column are merged by the greatest. It is 0
- * for short values such as 5/32, which give no sign of float16.
+ * The narrowest width that holds all the values, so a column's width is the maximum over its parts.
+ * It is 0 for short values such as 5/32, which are no evidence of float16.
  */
 export function widthNeeded(values: ArrayLike<number>): FloatWidth | 0 {
   let [row, isShort] = [0, true]

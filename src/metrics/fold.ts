@@ -14,7 +14,7 @@ export interface Fold<Result, Summary = unknown> {
   finish(summary: Summary): Result
 }
 
-/** Some figures, which need to know what lies at or above each of these ascending, distinct scores. */
+/** Figures that need the totals at or above each of some ascending, distinct scores. */
 export interface Counting<Result> {
   scores: Float64Array
   finish(tallies: Tally[]): Result
@@ -25,10 +25,10 @@ export interface Totals {
   positive: number
   negative: number
   weighted: boolean
-  /** The rows that have any weight. */
+  /** How many rows have a weight above 0. */
   positiveRows: number
   negativeRows: number
-  /** With weights, where it is known: how many equal rows each class is worth. */
+  /** With weights, where it is known: each class's effective number of rows (Kish). */
   positiveSize?: number
   negativeSize?: number
   /** The sum of the positives' own costs. */
@@ -53,7 +53,7 @@ function totalsIn({ tp, fp, tpCost, positives, negatives }: Tally, weighted: boo
   }
 }
 
-/** The totals of all the rows, which must be fit to compute with. */
+/** The totals of all the rows. Throws if they are all 0, or could overflow or underflow. */
 export function totalsOf(tally: Tally, weighted: boolean): Totals {
   const totals = totalsIn(tally, weighted)
   if (!Number.isFinite(totals.positiveCost + totalOf(tally.fpCost))) {
@@ -141,7 +141,10 @@ export function together<Folds extends Record<string, Fold<unknown> | undefined>
   }
 }
 
-/** The last point after `first`, as far as `last`, to pass `test`; else `first`. A leading stretch must pass. */
+/**
+ * The last point in (first, last] that passes `test`, or else `first`. All points that pass must
+ * come before all that fail.
+ */
 export function lastBetween(first: number, last: number, test: (point: number) => boolean): number {
   // Most blocks lie wholly on one side.
   if (test(last)) return last
@@ -156,7 +159,7 @@ export function lastBetween(first: number, last: number, test: (point: number) =
   return low
 }
 
-/** The last of a block's points that passes `test`, which must pass a leading stretch; else 0. */
+/** `lastBetween` over a whole block, so 0 if no point passes. */
 export function lastPointWhere(points: Points, test: (point: number) => boolean): number {
   return lastBetween(0, points.size, test)
 }

@@ -12,7 +12,7 @@ export interface Interval {
   standardError?: number
 }
 
-/** Kept within `least` and 1. */
+/** The normal interval, clipped to the range from `least` to 1. */
 export function delongInterval(
   estimate: number,
   variance: number,
@@ -85,7 +85,7 @@ function ratioInterval(top: Split, bottom: Split, level: number): Interval {
   }
 }
 
-/** Where negatives have been reweighted by `negativeScale`, only rates within a class are proportions. */
+/** If negatives were reweighted, only rates within one class are binomial and get an interval. */
 export function wilsonIntervals(
   { tp, fp, tn, fn }: Counts,
   level: number,
@@ -112,7 +112,10 @@ function definedIn(replicates: Float64Array): Float64Array {
   return replicates.filter((value) => !Number.isNaN(value)).sort()
 }
 
-/** The middle share `level` of the replicates in which the figure is defined. An infinite one leaves no standard error. */
+/**
+ * The middle share `level` of the replicates that are not NaN. An infinite replicate makes the
+ * standard error NaN.
+ */
 export function percentileInterval(replicates: Float64Array, level: number): Interval {
   const values = definedIn(replicates)
   function quantile(share: number): number {
@@ -139,8 +142,8 @@ export function percentileInterval(replicates: Float64Array, level: number): Int
 }
 
 /**
- * The two-sided p of a difference: 1 less the level at which `percentileInterval` just reaches zero.
- * It is therefore below 1 - `level` exactly when the interval leaves zero out.
+ * The two-sided p of a difference: 1 minus the level at which `percentileInterval` just reaches
+ * zero. So it is below 1 - `level` exactly when the interval leaves zero out.
  */
 export function percentileP(replicates: Float64Array, level: number): number {
   const values = definedIn(replicates)

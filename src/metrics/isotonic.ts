@@ -3,7 +3,7 @@
 import type { Fold } from './fold.js'
 import { lastBetween } from './fold.js'
 
-/** Ascending. The map goes straight from each point to the next, and is level beyond the ends. */
+/** Ascending points. The map is linear between them, and constant beyond the ends. */
 export interface IsotonicMap {
   scores: number[]
   probabilities: number[]
@@ -13,7 +13,7 @@ export interface IsotonicMap {
 type Steps = number[]
 const [HIGHEST, LOWEST, POSITIVE, NEGATIVE, WIDTH] = [0, 1, 2, 3, 4]
 
-/** Adds a step of lower scores, and pools it with those above until the risk falls. Returns the new length. */
+/** Appends a step of lower scores, pooling adjacent violators. Returns the new length. */
 function addStep(
   steps: Steps,
   length: number,
@@ -44,7 +44,7 @@ export const isotonicFold: Fold<IsotonicMap, Steps> = {
     const steps: Steps = []
     let length = 0
     for (let point = 1, start = 1; point <= size; point++) {
-      // A step can end only where the curve turns from rising towards running level.
+      // The hull can have a corner only after some positives and before a negative.
       if (point < size && (fp[point + 1] === fp[point] || tp[point + 1] === tp[start - 1])) continue
       length = addStep(
         steps,
@@ -84,7 +84,7 @@ export const isotonicFold: Fold<IsotonicMap, Steps> = {
   },
 }
 
-/** Scores mostly come near the one before, so the last place is tried first. */
+/** Successive scores are usually close, so the last segment is tried before a search. */
 export function interpolator({ scores, probabilities }: IsotonicMap): (score: number) => number {
   const last = scores.length - 1
   let at = 0
@@ -93,7 +93,7 @@ export function interpolator({ scores, probabilities }: IsotonicMap): (score: nu
     if (!(score < scores[last])) return probabilities[last]
     if (!(scores[at] <= score && score < scores[at + 1]))
       at = lastBetween(0, last, (place) => scores[place] <= score)
-    // Next to an infinite score, the finite end holds.
+    // Next to an infinite score, the finite end's probability applies.
     const share =
       scores[at] === -Infinity ? 1 : (score - scores[at]) / (scores[at + 1] - scores[at])
     return probabilities[at] + share * (probabilities[at + 1] - probabilities[at])

@@ -7,7 +7,7 @@ import { logitOf } from './probability.js'
 const MAX_STEPS = 60
 /** Newton's method squares the error, so after a step this small about 1e-12 is left. */
 const LAST_STEP = 1e-6
-/** A loss that is higher by less than this share is level, to rounding. */
+/** A relative rise in the loss below this is put down to rounding. */
 const LOSS_SLACK = 1e-10
 
 export interface Coefficient {
@@ -19,7 +19,7 @@ export const NO_COEFFICIENT: Coefficient = { value: NaN, standardError: NaN }
 
 export type Fit<Result> = Generator<FitLine, Result, FitSums>
 
-/** Of the rows from `start` up to `end`, which are all of the class `label`. An x of NaN leaves its row out. */
+/** A Newton step's sums over rows `start` to `end`, all of class `label`. NaN rows are skipped. */
 export function sumFit(
   xs: Float64Array,
   weights: ArrayLike<number> | undefined,
@@ -48,7 +48,7 @@ export function sumFit(
   return [loss, sign * r, sign * rx, v, vx, vxx]
 }
 
-/** The offset with the slope held at 1, and the last line tried. A bracket keeps each step safe. */
+/** Fits the offset with the slope held at 1. It bisects where a Newton step leaves the bracket. */
 export function* fitOffset(
   prevalence: number,
   [lowest, highest]: [number, number],
@@ -70,7 +70,7 @@ export function* fitOffset(
   return undefined
 }
 
-/** The slope, with the offset free. A step that raises the loss is halved. */
+/** Fits the slope and the offset. A step that raises the loss is halved. */
 export function* fitSlope(
   start: FitLine,
   known?: FitSums,
@@ -84,7 +84,7 @@ export function* fitSlope(
     if (!(information > 0)) break
     const slopeStep = (rx - mean * r) / information
     const offsetStep = r / v - mean * slopeStep
-    // Measured by how far it moves the log odds, so that the scale of x does not matter.
+    // The step is measured in log odds, so that the scale of x does not matter.
     if (Math.abs(r / v) + Math.abs(slopeStep) * Math.sqrt(information / v) < LAST_STEP)
       return {
         estimate: { value: line.slope + slopeStep, standardError: information ** -0.5 },

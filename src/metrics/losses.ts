@@ -12,9 +12,9 @@ const LEAST_PROBABILITY = Number.EPSILON
 export interface Losses {
   logLoss: number
   brier: number
-  /** The positives, over the sum of the probabilities. */
+  /** The number of positives divided by the sum of the probabilities. */
   observedOverExpected: number
-  /** The log loss, over that of giving every row the prevalence. */
+  /** The log loss divided by that of giving every row the prevalence. */
   normalizedEntropy: number
   /** The weight of the rows that were given no chance of their true class. */
   certainMistakes: number
@@ -44,7 +44,7 @@ export function losses(scale: ScoreScale): Statistic<keyof Losses> {
   const [probabilityOf, logitAt, { recalibration }] = [toProbability(scale), toLogit(scale), scale]
   const logits = scale.logits && !recalibration
 
-  /** The twin of the kernel. */
+  /** The JavaScript twin of `sumLosses` in PointKernels. */
   function sumLosses({ thresholds, tp, fp }: Points, first: number, last: number): number[] {
     let [loss, squares, expected, mistakes] = [0, 0, 0, 0]
     for (let point = first + 1; point <= last; point++) {

@@ -6,7 +6,7 @@ export interface Metric {
   isLowerBetter?: boolean
   /** Whether it is in the units of costs, and not a rate. */
   isAmount?: boolean
-  /** Whether it is the greatest over all thresholds, which chance inflates. */
+  /** Whether it is a maximum over all thresholds, which is biased upwards. */
   isPeak?: boolean
 }
 

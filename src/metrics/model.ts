@@ -31,7 +31,9 @@ export const DEFAULT_THRESHOLD = 0.5
 
 /** What to compute, as plain data that another thread can be sent. */
 export interface ModelPlan extends DecisionPlan, ScoreScale {
-  /** Of the whole table's rows as they are, and after any reweighting to a true prevalence. */
+  /**
+   * The whole table's totals as sampled. `totals` are after any reweighting to a true prevalence.
+   */
   sampled: Totals
   totals: Totals
   /** NaN flags nothing. */
@@ -56,7 +58,7 @@ export interface ModelPlan extends DecisionPlan, ScoreScale {
 export const thresholdOf = ({ logits, threshold = logits ? 0 : DEFAULT_THRESHOLD }: ModelPlan) =>
   threshold
 
-/** Reweighting a class changes precision, but nothing on the ROC curve, which keeps its exact counts. */
+/** Reweighting a class changes precision but not the ROC curve, which keeps its exact counts. */
 function rankingStatistics({ negativeScale }: Totals): Statistic[] {
   if (negativeScale === 1) return [ranking]
   const { rocAuc, ks, ...ofPrecision } = ranking.figures
@@ -84,7 +86,7 @@ export function statisticsOf(plan: ModelPlan): Statistic[] {
   ].filter((each) => !!each)
 }
 
-/** What only the whole table has. */
+/** The results of the folds, which only the whole table has. */
 export interface Folded {
   spread: ScoreSpread
   chosen?: Vertex
@@ -93,7 +95,7 @@ export interface Folded {
   /** Whether a score that is the threshold, rounded to float32, went unflagged. */
   missesFloat32?: boolean
   calibration?: Reliability
-  /** With calibration. */
+  /** With calibration: the rows that the logistic fit can use. */
   fitted?: FittedRows
   /** With logits: the evidence that they are log-probabilities. */
   asLogProbabilities?: number
@@ -103,7 +105,7 @@ export interface Folded {
   outline?: Vertex[]
   strata?: Strata
   isotonic?: IsotonicMap
-  /** With a map: the calibration of the scores as they are. */
+  /** With a recalibration: the calibration of the scores before it. */
   unmapped?: Losses & Pick<Reliability, 'ece'>
 }
 

@@ -8,7 +8,7 @@ const [ROWS, MEAN_X, MEAN_Y, SQUARES_X, SQUARES_Y, PRODUCTS] = [0, 1, 2, 3, 4, 5
 const WIDTH = 6
 /** Every column's block stays in the cache, and plain sums over it stay accurate. */
 const BLOCK_ROWS = 2048
-/** A difference keeps 13 digits if this share of the whole is left. */
+/** A subtraction that leaves this share of its first term keeps about 13 digits. */
 const LEAST_LEFT = 1e-3
 
 /** `x` must not be above `y`. */
@@ -74,7 +74,7 @@ interface Block {
   column: number
   values: Float64Array
   mean: number
-  /** Each value less the mean, and 0 where it is missing. The sums below are of these. */
+  /** Each value minus the mean, and 0 where it is missing. The sums below are of these. */
   centred: Float64Array
   sum: number
   squares: number
@@ -118,7 +118,7 @@ function blockOf(
   return { column, values, centred, mean, sum, squares, gaps: gaps.subarray(0, missing) }
 }
 
-/** Four rows a step, into four sums, takes little more than half the time of one. */
+/** Unrolled into four sums, which nearly halves the time. */
 function dot(xs: Float64Array, ys: Float64Array): number {
   const fours = xs.length & ~3
   let first = 0
@@ -135,7 +135,7 @@ function dot(xs: Float64Array, ys: Float64Array): number {
   return first + second + third + fourth
 }
 
-/** Writes the block's rows, mean and squares without the rows that another lacks. Returns the sum that is left. */
+/** Writes a block's count, mean and squares without the rows in `gaps`. Returns the sum left. */
 function without(block: Block, gaps: Int32Array, into: Moments, side: number): number {
   const { values, centred } = block
   let rows = values.length - block.gaps.length
@@ -153,7 +153,10 @@ function without(block: Block, gaps: Int32Array, into: Moments, side: number): n
   return left
 }
 
-/** Only the products take a pass over the rows, unless taking the gaps away would cancel too many digits. */
+/**
+ * One pair's moments. Only the products need a pass over the rows, unless subtracting the gaps
+ * would cancel too many digits.
+ */
 function blockMoments(x: Block, y: Block, into: Moments): Moments {
   const sums = without(x, y.gaps, into, 0) * without(y, x.gaps, into, 1)
   const isAccurate =
@@ -163,7 +166,10 @@ function blockMoments(x: Block, y: Block, into: Moments): Moments {
   return into
 }
 
-/** Gives a function that adds rows to `total`. NaN is a missing value, and a column without any number may be undefined. */
+/**
+ * Returns a function that adds rows to `total`. NaN is a missing value, and a column with no
+ * numbers may be undefined.
+ */
 export function momentsAdder(total: Moments): (columns: (Float64Array | undefined)[]) => void {
   const pair = emptyMoments(1)
   const scratch: [Float64Array, Int32Array][] = []

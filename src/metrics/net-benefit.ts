@@ -13,13 +13,13 @@ const CURVE_STEPS = 100
 
 type Weights = Pick<Totals, 'positive' | 'negative'>
 
-/** For each row: true positives, less false ones at the odds of the threshold. */
+/** True positives minus false positives times the threshold's odds, divided by all rows. */
 export interface NetBenefit {
   threshold: number
   netBenefit: number
-  /** The same where every row is flagged. */
+  /** The net benefit of flagging every row. */
   treatAll: number
-  /** Of `netBenefit`, from the bootstrap, where `metrics` names it. */
+  /** The bootstrap interval of `netBenefit`, if `metrics` names it. */
   interval?: Interval
 }
 

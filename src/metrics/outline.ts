@@ -30,7 +30,7 @@ function nextLine(flagged: number, total: number): number {
   return low < LINES.length ? LINES[low] * total : Infinity
 }
 
-/** An outline always ends on the last point of its stretch, so `score` is the next one down. */
+/** Sets `below` on the last vertex. That is its block's last point, so `score` is the next down. */
 function endAbove(vertices: Vertex[], score: number | undefined): Vertex[] {
   const last = vertices.at(-1)
   if (last) last.below = score
@@ -59,7 +59,7 @@ export function outlineFold({ positive, negative }: Totals): Fold<Vertex[], Vert
     },
     join(upper, lower) {
       endAbove(upper, lower[0]?.threshold)
-      // A cell that runs over the seam keeps only its two ends, so seams leave no trace.
+      // A grid cell that spans two blocks keeps only its two ends, as it would within one block.
       if (sameCell(upper.at(-1), lower[0])) {
         if (sameCell(upper.at(-2), lower[0])) upper.pop()
         if (sameCell(lower[0], lower[1])) lower.shift()

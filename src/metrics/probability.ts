@@ -25,7 +25,7 @@ export type Recalibration =
     }
 
 export interface ScoreScale extends OddsScale {
-  /** Takes the place of the others. Null where none could be fitted. */
+  /** Overrides `logits` and `oddsFactor`. Null if it could not be fitted. */
   recalibration?: Recalibration | null
 }
 
@@ -89,7 +89,7 @@ export function certainScores({
   ]
 }
 
-/** The log of how much better the scores from -1 to 0 fit the labels as log-probabilities than as logits. */
+/** The log-likelihood ratio of reading the scores from -1 to 0 as log-probabilities, not logits. */
 export const logProbabilityFold: Fold<number> = /* @__PURE__ */ summing(
   ({ size, thresholds, tp, fp }) => {
     let evidence = 0

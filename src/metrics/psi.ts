@@ -8,7 +8,7 @@ import { crossingsFold } from './vertex.js'
 /** A value that holds this share of the reference gets a bin of its own. */
 const HEAVY_SHARE = 0.1
 const FLOAT32_STEP = 2 ** -23
-/** The normal deviate that chance passes once in 100 times. */
+/** The 99th percentile of the standard normal distribution. */
 const Z_99 = 2.3263
 
 /** Plain data, so that other threads can bin by it. */
@@ -17,7 +17,7 @@ export interface ReferenceBins {
   edges: number[]
   /** The reference's weight in each bin. */
   weights: number[]
-  /** Its rows, and how many equal rows they are worth. */
+  /** The reference's rows, and their effective number given the weights. */
   rows: number
   effectiveRows: number
 }
@@ -26,7 +26,7 @@ export type Binned = Omit<ReferenceBins, 'edges'>
 
 export interface Stability {
   psi: number
-  /** The PSI that two samples of one population, of these sizes, pass once in 100 times. */
+  /** The PSI that two samples of these sizes from one population exceed 1% of the time. */
   psiByChance: number
 }
 
@@ -57,7 +57,7 @@ export function stabilityOf(earlier: Binned, now: Binned): Stability {
 
 export const SHIFT_LIMITS = { moderate: 0.1, large: 0.25 }
 
-/** By the usual rule of thumb, but `unclear` where the rows are so few that chance could give that size. */
+/** The usual rule of thumb, but `unclear` if the rows are so few that chance could give the PSI. */
 export function shiftOf({
   psi,
   psiByChance,
@@ -70,7 +70,7 @@ export function shiftOf({
 /** Of the reference's weight, the share that lies above its maximum and each of its deciles. */
 export const SHARES_ABOVE = Array.from({ length: 10 }, (_, tenths) => tenths / 10)
 
-/** The maximum and the nine deciles of the negatives, who weigh `total`, in descending order. */
+/** The maximum and the nine deciles of the negatives, descending. `total` is their weight. */
 export function decileScoresFold(total: number): Fold<number[]> {
   const tests = SHARES_ABOVE.map((share) => (_: number, fp: number) => isAbove(fp / total, share))
   return mapped(crossingsFold(tests), (vertices) => vertices.map((each) => each?.threshold ?? NaN))
@@ -82,7 +82,7 @@ export function loggingError(score: number): number {
   return Math.max(Number.EPSILON, FLOAT32_STEP * size, Math.min(FLOAT32_STEP, 1e-4 * size))
 }
 
-/** Finds the bins in two steps: the rows are counted between `trial` edges, and `merge` then drops some. */
+/** Finds the bins in two steps: rows are counted between `trial` edges, then `merge` drops some. */
 export class Binning {
   readonly trial: number[]
   /** The scores above `low`, and up to `high`, stand for one value of the reference. */
@@ -104,7 +104,10 @@ export class Binning {
     this.trial = edges.filter((edge) => !Number.isNaN(edge))
   }
 
-  /** From the reference's weights between the trial edges: the edges to keep, and what merges any weights so. */
+  /**
+   * Picks the final edges from the reference's weights in the trial bins. `merged` sums any trial
+   * bins' weights into the final bins.
+   */
   merge(reference: readonly number[]): {
     edges: number[]
     merged(weights: readonly number[]): number[]

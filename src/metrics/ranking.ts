@@ -48,11 +48,11 @@ export function pairsWith(within: Pairs, negatives: number, positivesAbove: numb
 export function shareOfPairs(pairs: Pairs, { positive, negative }: Weights): number {
   const all = product(2 * positive, negative)
   if (typeof all === 'number') return Number(pairs) / all
-  // 192 bits of quotient leave the rounding to the conversion alone.
+  // With 192 bits of quotient, only the conversion to a float rounds.
   return Number((BigInt(pairs) << 192n) / all) / 2 ** 192
 }
 
-/** Loses nothing of a product of whole numbers, however large. */
+/** Adds the product of two whole numbers exactly, however large it is. */
 function addPairsOf(left: number, right: number, sums: Sums): void {
   const rounded = left * right
   sums.add(PAIRS, rounded)
@@ -62,7 +62,10 @@ function addPairsOf(left: number, right: number, sums: Sums): void {
 
 export const shareOf = (sum: Sum, whole: number) => Math.min(1, totalOf(sum) / whole)
 
-/** Few rows are swept, so that a figure on its own has the same last digit as in a report. */
+/**
+ * Whether to use the kernels that skip the sort. Small inputs are swept instead, so that a single
+ * metric has the same last digit as in a report.
+ */
 export function isWorthFiling({ total }: Sweep): boolean {
   return total.negatives + total.positives > SINGLE_RANGE_ROWS
 }

@@ -36,7 +36,7 @@ function weightedRocAuc(sweep: Sweep, totals: Totals): number {
   return shareOf(pairs, 2 * totals.positive * totals.negative)
 }
 
-/** Rows are not sorted where the backend can count their pairs without. */
+/** Skips the sort where the backend can count the pairs without one. */
 export function wholeRocAuc(sweep: Sweep, totals: Totals): number {
   if (totals.weighted) return weightedRocAuc(sweep, totals)
   const { backend } = sweep
@@ -67,7 +67,7 @@ export function partialAucOf(raw: number, maxFpr: number): PartialAuc {
   return { maxFpr, raw, standardized: (1 + (raw - chance) / (maxFpr - chance)) / 2 }
 }
 
-/** Its figure is the raw area. */
+/** The statistic of the raw area up to `maxFpr`. */
 export function partialArea(maxFpr: number): Statistic<'partialAuc'> {
   return {
     sums: 1,

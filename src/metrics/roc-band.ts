@@ -19,7 +19,7 @@ export function bandRatesFor(negativeRows: number): number[] {
   return RATES.filter((rate) => rate * negativeRows >= FEW_NEGATIVES)
 }
 
-/** The curve's `tp` at an `fp` within the block, short of its end. Where it is vertical, the top. */
+/** The curve's `tp` where `fp` is `at`, short of the block's end. On a vertical step, its top. */
 export function heightAt(points: Points, at: number): number {
   const { tp, fp } = points
   const point = lastPointWhere(points, (index) => fp[index] <= at)

@@ -11,7 +11,7 @@ export function isAbove(value: number, limit: number): boolean {
   return value > limit * (limit > 0 ? 1 + ROUNDING : 1 - ROUNDING)
 }
 
-/** What is left of `whole` without `part`. Two sums of the same weights leave nothing, though their last digits differ. */
+/** `whole` minus `part`, or 0 if they differ only as two sums of the same weights may. */
 export function remainder(whole: number, part: number, drift = 0): number {
   return whole - part > (drift || 2 * Number.EPSILON) * whole ? whole - part : 0
 }

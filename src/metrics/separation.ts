@@ -4,7 +4,7 @@ import { type Fold, lastPointWhere, type Totals } from './fold.js'
 import { certainScores, type ScoreScale } from './probability.js'
 import type { ScoreSpread } from './spread.js'
 
-/** Of one class's rows. */
+/** The weight and the range of one class's scores. */
 interface Extent {
   weight: number
   highest: number
@@ -14,7 +14,7 @@ interface Extent {
 export interface FittedRows
   extends Pick<Totals, 'positive' | 'negative'>,
     Pick<ScoreSpread, 'lowest' | 'highest'> {
-  /** Whether one threshold parts the classes, but for rows that lie on it. No fit then exists. */
+  /** Whether a threshold separates the classes, apart from ties on it. No fit then exists. */
   isSeparated: boolean
 }
 

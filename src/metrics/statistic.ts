@@ -5,12 +5,12 @@ import type { Points } from '../backend/points.js'
 import { lostInSum } from '../backend/sum.js'
 import type { Fold, Totals } from './fold.js'
 
-/** A statistic takes plain sums over this many points, whose rounding errors stay small. */
+/** Plain sums run over at most this many points, so that their rounding errors stay small. */
 const STRETCH_POINTS = 4096
 
-/** One cell's sums, among those of many. Each has a second number, for what rounding took from it. */
+/** One cell's slots in an array of many cells. A slot is a sum and its rounding error. */
 export class Sums {
-  /** Where the first slot is. */
+  /** The index in `state` of the cell's first slot. */
   at = 0
 
   constructor(readonly state: Float64Array) {}
@@ -20,7 +20,7 @@ export class Sums {
     return Number.isFinite(value) ? value + this.state[this.at + 2 * slot + 1] : value
   }
 
-  /** For a sum of whole numbers. */
+  /** Reads a sum of whole numbers exactly, as a bigint if need be. */
   getExactly(slot: number): number | bigint {
     if (this.get(slot) <= Number.MAX_SAFE_INTEGER) return this.get(slot)
     return BigInt(this.state[this.at + 2 * slot]) + BigInt(this.state[this.at + 2 * slot + 1])
@@ -36,7 +36,7 @@ export class Sums {
     this.state[at] += term
   }
 
-  /** For a slot that holds a maximum. It starts at 0, as every slot does. */
+  /** Keeps the maximum in a slot, which starts at 0. */
   raise(slot: number, value: number): void {
     if (value > this.state[this.at + 2 * slot]) this.set(slot, value)
   }
@@ -46,13 +46,13 @@ export interface Summing {
   /** How many slots are sums, and how many maxima follow them. */
   sums?: number
   maxima?: number
-  /** Set where reweighting a class changes nothing, so that the exact counts can be used. */
+  /** Set if reweighting a class would not change it, so that it can use the exact counts. */
   isSampled?: boolean
   /** Adds the points after `first`, as far as `last`. Point `first` has the totals above them. */
   add?(points: Points, first: number, last: number, totals: Totals, sums: Sums): void
-  /** Where no point matters once the false positives have reached some total: that total. */
+  /** The false positives beyond which no point matters, so that the bootstrap can skip the rest. */
   lastFp?(totals: Totals): number
-  /** In place of adding the sums and keeping the maxima. `lower` is of the lower scores. */
+  /** Replaces the default join, which adds sums and keeps maxima. `lower` has the lower scores. */
   join?(upper: Sums, lower: Sums): void
 }
 
@@ -91,7 +91,7 @@ export function joinState({ sums = 0, maxima = 0, join }: Summing, upper: Sums, 
   for (let slot = sums; slot < sums + maxima; slot++) upper.raise(slot, lower.get(slot))
 }
 
-/** The statistic of a single cell. */
+/** Wraps a statistic as a fold, for a single cell. */
 export function foldOf<Name extends string>(
   statistic: Statistic<Name>,
   totals: Totals,

@@ -11,25 +11,25 @@ const TAIL = [1 / 4 / PARTS, 1 / 2 / PARTS]
 const SHARES = { tp: [...TAIL, ...EVEN], fp: [...EVEN, ...TAIL.map((share) => 1 - share)] }
 
 /**
- * What some rows weigh: the negatives and the positives of each stratum, from the lowest up. Then come
- * the sums of each class's squared weights, which are 0 without weights, and a place for rows with no label.
+ * Some rows' weights by stratum: negatives and positives for each, from the lowest up. Then come
+ * each class's sum of squared weights (0 without weights), and a slot for rows with no label.
  */
 export type Profile = Float64Array
 
-/** Plain data. */
+/** Plain data, so that it can be sent to other threads. */
 export interface Strata {
   /** Ascending. Each is the lowest score of a stratum, and the first stratum lies below them all. */
   cuts: number[]
   /** The strata that hold a single score. */
   ties: number[]
-  /** Of all the rows, but for the squares. */
+  /** The profile of all the rows, with the sums of squares left at 0. */
   whole: Profile
 }
 
 export const widthOfProfile = ({ cuts }: Pick<Strata, 'cuts'>) => 2 * (cuts.length + 1) + 3
 export const strataIn = ({ length }: Profile) => (length - 3) / 2
 
-/** With the weights at or above its score. */
+/** A cut, with each class's weight at or above its score. */
 interface Cut {
   score: number
   tp: number
@@ -86,7 +86,7 @@ export function classTotal(profile: Profile, side: number): number {
 
 export const profileTotal = (profile: Profile) => classTotal(profile, 0) + classTotal(profile, 1)
 
-/** Rounding must not leave a weight below 0. */
+/** `whole` minus `part`, kept from going below 0 by rounding. */
 export function withoutProfile(
   whole: Profile,
   part: Profile,

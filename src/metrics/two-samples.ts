@@ -12,7 +12,7 @@ export interface Gaps {
   lowest: number
   /** Whether the lowest score is a tie. */
   endsInTie: boolean
-  /** The gap just above the block, which does not count if it lies between two forms of one score. */
+  /** The gap just above the block. It is ignored if it lies between two roundings of one score. */
   above: number
   widest: number
 }

@@ -8,7 +8,7 @@ import { narrowed } from './float-width.js'
 import { type Fold, lastPointWhere, type Totals } from './fold.js'
 import type { Finish, Statistic } from './statistic.js'
 
-/** Each class's weight at or above a threshold and, where rows have costs of their own, their sum. */
+/** Each class's weight at or above a threshold, and the sum of those rows' own costs, if any. */
 export interface Flagged {
   tp: number
   fp: number
@@ -19,8 +19,8 @@ export interface Flagged {
 export interface Vertex extends Flagged {
   threshold: number
   /**
-   * The nearest score that is not flagged, where it is known, or -Infinity if all are flagged.
-   * On the own scale of a model whose lower scores are positive, it lies above the threshold.
+   * The nearest score that is not flagged, if known, or -Infinity if all are flagged. With
+   * `lowerIsPositive`, it lies above the threshold once the scores are turned back.
    */
   below?: number
 }
@@ -54,11 +54,11 @@ export function flaggedIn(tally: Tally, { negativeScale }: Totals): Flagged {
   }
 }
 
-/** The least score that a threshold flags. */
+/** The lowest stored score that a threshold flags, allowing for scores in a narrow float. */
 export function cutoffOf(threshold: number, floatWidth: FloatWidth = 64): number {
   const narrow = narrowed(threshold, floatWidth)
   if (!(narrow < threshold && narrow > -Infinity)) return threshold
-  // Only the shortest decimal for a narrow float stands for it. A longer one is meant to lie above it.
+  // Only a narrow float's shortest decimal stands for it. A longer one is meant to exceed it.
   for (let digits = 1; ; digits++) {
     const decimal = Number(narrow.toPrecision(digits))
     if (narrowed(decimal, floatWidth) === narrow) return decimal === threshold ? narrow : threshold
@@ -72,7 +72,7 @@ const FLAGGED_FIGURES: Record<keyof Flagged, Finish> = {
   fpCost: (sums) => sums.get(3),
 }
 
-/** Like `lastBetween`, without a function for each of a million cells. */
+/** Like `lastBetween`, but it makes no closure, since it runs for up to a million cells. */
 function lastAtLeast(
   thresholds: Float64Array,
   first: number,
@@ -88,7 +88,7 @@ function lastAtLeast(
   return low
 }
 
-/** What has a score of at least `cutoff`. Totals only grow down the sweep, so the last are the greatest. */
+/** The totals at or above `cutoff`. They only grow down the sweep, so they are kept as maxima. */
 export function flagging(cutoff: number, hasRowCosts: boolean): Statistic {
   const { tp, fp } = FLAGGED_FIGURES
   return {
@@ -118,7 +118,7 @@ export function belowFold(cutoff: number): Fold<number, number> {
   }
 }
 
-/** Whether any row has this very score. */
+/** Whether any row has exactly this score. */
 export function presenceFold(score: number): Fold<boolean, boolean> {
   return {
     of(points) {

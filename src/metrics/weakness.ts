@@ -1,5 +1,5 @@
-// The rule for whether a model clearly fails on some rows: beyond chance, allowing for all that was
-// looked at, and by enough to matter. Groups and weak spots are both judged by it.
+// The rule for whether a model clearly fails on some rows: significantly, after correcting for
+// multiple tests, and by enough to matter. Groups and weak spots are both judged by it.
 
 import { criticalValue } from './normal.js'
 import { classTotal, type Profile, strataIn } from './strata.js'
@@ -11,7 +11,7 @@ export interface Weakness {
   reasons: Reason[]
   /** With `ranking`: the ROC AUC inside the other groups, or on the other rows. */
   othersRocAuc?: number
-  /** With the other reasons: the positives' weight here, and what the same scores give elsewhere. */
+  /** For `underScored` or `overScored`: the positives' weight, and what the scores predict. */
   observedPositives?: number
   expectedPositives?: number
 }
@@ -21,14 +21,17 @@ export type Evidence = Weakness & { z: number }
 
 /** With fewer rows of a class than this, ranking is not judged. */
 export const FEW_TO_JUDGE = 10
-/** Smaller faults than these are not worth acting on, however sure they are. */
+/** Smaller faults than these are not worth acting on, even if they are significant. */
 export const MATERIAL_GAP = 0.05
 const MATERIAL_ODDS = 1.5
 const FALSE_MARK_RATE = 0.05
-/** The rows that stand for what some scores mean elsewhere must weigh this much of those that are judged. */
+/** The rows used for comparison must weigh at least this share of the rows that are judged. */
 const LEAST_OTHERS = 1 / 4
 
-/** By Bonferroni. Ranking may use half of the false marks, and the other two reasons a quarter each. */
+/**
+ * The critical z for `looks` tests, by Bonferroni. Ranking gets half of the false alarm rate, and
+ * the other two reasons a quarter each.
+ */
 export function leastZ(reason: Reason, looks: number): number {
   return criticalValue(1 - FALSE_MARK_RATE / Math.max(1, looks) / (reason === 'ranking' ? 1 : 2))
 }
@@ -36,7 +39,7 @@ export function leastZ(reason: Reason, looks: number): number {
 /** For the negatives and the positives: the weight that counts as one independent row. */
 export type Units = [negative: number, positive: number]
 
-/** `least` are the whole table's, since a few rows say little of how weights vary. */
+/** `least` are the whole table's units. They are a floor, since a few rows' weights say little. */
 export function unitsOf(profile: Profile, least: Units = [0, 0], designEffect = 1): Units {
   const unitOf = (side: number) =>
     designEffect *
@@ -46,8 +49,8 @@ export function unitsOf(profile: Profile, least: Units = [0, 0], designEffect = 
 }
 
 /**
- * The z of a sum that passes its mean by `excess`, where it grows in steps of about `step`. It comes from
- * Bennett's bound, since with rare positives the normal curve makes chance look like evidence.
+ * The z of a sum that exceeds its mean by `excess`, and grows in steps of about `step`. It uses
+ * Bennett's bound, since with rare positives the normal approximation overstates the evidence.
  */
 export function skewedZ(excess: number, variance: number, step: number): number {
   if (!(excess > 0 && variance > 0)) return 0
@@ -56,9 +59,9 @@ export function skewedZ(excess: number, variance: number, step: number): number 
 }
 
 /**
- * Mantel and Haenszel's test of whether the class `side` is commoner inside than among other rows with
- * the same scores. Where few others have such scores, rows are set against others whose scores make that
- * class likelier still, which can only understate the excess. The stratum where it is likeliest is left out.
+ * Mantel and Haenszel's test of whether class `side` is commoner inside than among other rows with
+ * the same scores. A stratum with too few other rows is merged with the next, in which that class
+ * is likelier, so the excess can only be understated. The last stratum is left out.
  */
 function excessOf(
   inside: Profile,
@@ -90,7 +93,7 @@ function excessOf(
     own = ownRest = other = otherRest = 0
   }
   if (!(excess > 0)) return { z: 0, excess: 0 }
-  // The same excess is a lack of the other class. Where that one is rare, Poisson's bound is the tighter.
+  // An excess of one class is a lack of the other. If that is rare, Poisson's bound is tighter.
   const left = Math.max(0, opposite - excess)
   const deviance = 2 * (excess + (left > 0 ? left * Math.log(left / opposite) : 0))
   const ofLack = Math.sqrt(Math.max(0, deviance) / Math.max(units[1 - side], variance / opposite))
@@ -100,7 +103,7 @@ function excessOf(
 export const scoringZ = (inside: Profile, others: Profile, units: Units) =>
   Math.max(excessOf(inside, others, 0, units).z, excessOf(inside, others, 1, units).z)
 
-/** Whether the rows inside are under-scored or over-scored by enough to matter, if by a z of `least`. */
+/** Evidence that the rows are under- or over-scored: z above `least`, and enough to matter. */
 export function misScoring(
   inside: Profile,
   others: Profile,
@@ -112,7 +115,7 @@ export function misScoring(
     if (!(sureZ > least)) continue
     const [own, rest] = [classTotal(inside, side), classTotal(inside, 1 - side)]
     if (own * (rest + excess) < MATERIAL_ODDS * rest * (own - excess) || excess <= 0) continue
-    // Where the scores have moved far, more of the other rows give a fuller measure.
+    // Wider comparisons may give a larger z where the scores have moved far.
     const z = Math.max(
       sureZ,
       ...[1, 2].map((ratio) => excessOf(inside, others, side, units, ratio).z),
@@ -124,7 +127,7 @@ export function misScoring(
   return undefined
 }
 
-/** As strong as the stronger. */
+/** Combines the reasons, and keeps the larger z. */
 export function joinEvidence(ranking?: Evidence, scoring?: Evidence): Evidence | undefined {
   if (!ranking || !scoring) return ranking ?? scoring
   return {

@@ -34,7 +34,7 @@ export function countWeightlessPositives({
 function scanArrays(engine: Engine, arrays: Arrays, asked: Settings): Scanned {
   const { frame, names, costs, positiveLabel = '', classNames = [] } = arrays
   const rows = frame.classes.length
-  // Other rows may have weights or ids where the main ones have none, and the other way round.
+  // Training or reference rows may differ from the main ones in having weights or ids.
   const settings: Settings = {
     ...asked,
     ...costs,

@@ -5,9 +5,9 @@ import type { Helper as AnyHelper } from './host.js'
 
 type Helper = Pick<AnyHelper, 'hasStarted'>
 
-/** A piece that the main thread has read takes memory while it waits. */
+/** The most pieces that may wait for a helper, since each takes memory once it is read. */
 const MAX_PIECES = 7
-/** With this many rows to go, a helper that is still starting will be done in time. */
+/** With this many rows left, it pays to queue work for a helper that is still starting. */
 const ROWS_WORTH_A_WAIT = 1 << 21
 
 export class Backlogs {

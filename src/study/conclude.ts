@@ -1,4 +1,4 @@
-// Has each analysis add to the report of a table that has been swept.
+// Lets each analysis add to the report of a table that has been swept.
 
 import type { Conclusion, Study } from '../analyses/analysis.js'
 import { analysesFor } from '../analyses/list.js'
@@ -15,7 +15,7 @@ export interface Concluded extends Pick<Holding, 'release'> {
   allGroups?: () => Iterable<GroupReport>
 }
 
-/** What the scan has found is not changed, so the table can be swept and concluded again. */
+/** It leaves the scan's results unchanged, so the table can be swept and concluded again. */
 export function* conclude(host: Host, study: Study): Steps<Concluded> {
   const { setup, rows, collected } = study.table
   const held: Pick<Holding, 'release'>[] = []

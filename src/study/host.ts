@@ -12,16 +12,18 @@ export interface JobServices {
   beginJob(id: number, pass: string, job: Job<unknown, unknown>): void
   runTask(input: number, span: Span, given: unknown): unknown
   finishJob(): Stores
-  /** Lets go of what a job, or a scan, has stored. */
+  /** Frees what a job, or a scan, has stored. */
   release(id: number): void
 }
 
 export interface Helper<Services = JobServices> {
-  /** Until it has, requests wait. */
+  /** Requests wait until the thread has started. */
   readonly hasStarted: boolean
-  /** Set where it shares no memory with this thread. What it stores from now on is kept in this workspace. */
+  /**
+   * Only for a helper that shares no memory: keeps what it stores from now on in this workspace.
+   */
   storeIn?(workspace: Workspace): void
-  /** Set where it helps only with jobs. */
+  /** Set if it helps with jobs but not with scans. */
   readonly skipsScans?: boolean
   /** The promise may be awaited late, or never. */
   ask<Name extends keyof Services>(

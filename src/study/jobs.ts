@@ -1,5 +1,4 @@
-// Runs a pass: cuts each store into spans, and gives each to whichever thread is free. This thread
-// takes its turn too.
+// Runs a pass: cuts each store into spans, and gives each to a free thread, this one included.
 
 import type { Job, Outcome, Pass, Runner, Stage } from '../engine/pass.js'
 import { runningTotalsOf, type Span } from '../engine/ranges.js'
@@ -15,21 +14,21 @@ import type { Helper, Host } from './host.js'
 export const MIN_THREADED_ROWS = 1 << 18
 /** Tasks start large, to save messages, and shrink, so that the threads finish together. */
 const TASK_ROWS = { most: 1 << 19, least: 1 << 15, shareOfRest: 1 / 8 }
-/** Each task's summary is held until the job ends. */
+/** Limits the number of tasks, since each one's summary is held until the job ends. */
 const MAX_FULL_TASKS = 256
-/** The most that is copied to a helper that shares no memory. */
+/** The most values that are copied to a helper that shares no memory. */
 const MAX_SENT_VALUES = 1 << 21
 const PAUSE_MS = 15
 
-/** One task may wait behind the one in hand. */
+/** A started helper may have one task queued behind the one that it is running. */
 const backlogLimit = ({ hasStarted }: Pick<Helper, 'hasStarted'>) => (hasStarted ? 1 : -1)
 
 let lastId = 0
 
-/** Names a job or a scan, so that other threads can be told to let go of its stores. */
+/** An id for a job or a scan, by which other threads can be told to free its stores. */
 export const nextId = () => ++lastId
 
-/** From the highest keys down, each with its rows. They do not depend on the threads. */
+/** A store's spans and their rows, from the highest keys down. Threads do not affect them. */
 export function spansOf(
   { stored, spans: picked }: { stored: Stored; spans?: Span[] },
   fullTasks = MAX_FULL_TASKS,
@@ -71,7 +70,7 @@ export function checkpoint(host: Host, stage: Stage, rows: number, fraction: num
   return wait(host.checkpoint(() => ({ stage, rows, fraction })))
 }
 
-/** `tableRows` is for progress. */
+/** `tableRows` is used only to report progress. */
 export function* runJob<Plan, Summary, Given>(
   host: Host,
   pass: Pass<Plan, Summary, Given>,
@@ -138,7 +137,7 @@ export function* runJob<Plan, Summary, Given>(
   }
 }
 
-/** Whoever gives a job stores to fill must release them. */
+/** The caller must release the outcome of any job that has `shapes`. */
 export function runnerOf(host: Host, tableRows: number): Runner {
   return function* run(pass, job) {
     const outcome = yield* runJob(host, pass, job, tableRows)

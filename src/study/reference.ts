@@ -1,4 +1,4 @@
-// Scans the earlier rows that drift is measured from, and finds the bins that the main rows go into.
+// Scans the reference rows that drift is measured from, and finds the bins for the main rows.
 
 import type { Scanned } from '../analyses/analysis.js'
 import {
@@ -28,7 +28,7 @@ import { runnerOf } from './jobs.js'
 
 interface Reference<Table> {
   table: Table
-  /** Those to scan the main table with. */
+  /** The settings to scan the main table with, which include the bins. */
   settings: Settings
   warnings: string[]
 }
@@ -79,7 +79,7 @@ function* groupBinsOf(
   return all
 }
 
-/** What it stores is added to `held`. */
+/** What it stores is added to `held`, for the caller to release. */
 export function* scanReference<Table extends Scanned>(
   host: Host,
   scan: (settings: Settings) => Steps<Table>,

@@ -29,8 +29,8 @@ interface Tables<Result extends Scanned> {
 export interface Results<Result extends Scanned> extends Concluded {
   study: Study<Result>
   /**
-   * Sweeps the same rows with settings that the scan has not used, such as other thresholds. It
-   * first lets go of the earlier sweep and report. One `release` serves for all.
+   * Sweeps the same rows with settings that do not affect the scan, such as other thresholds. It
+   * first frees what the last report stored. `release` frees the rows and all later results.
    */
   sweepAgain(host: Host, changes: Settings): Steps<Study<Result>>
   /** Takes what `sweepAgain` last gave. */
@@ -55,7 +55,7 @@ export function* runStudy<Result extends Scanned>(
   settings: Settings,
 ): Steps<Results<Result>> {
   const held: Held = []
-  /** The report, which can be made again from what is `held`. */
+  /** What the report has stored, which can be made again from `held`. */
   const derived: Held = []
   function release(): void {
     releaseAll(held)

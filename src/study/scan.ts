@@ -1,4 +1,4 @@
-// One thread's part of the scan: it shows the frames that it is given to every analysis.
+// One thread's part of the scan: it passes each frame to every analysis's collector.
 
 import type { Collector, Setup } from '../analyses/analysis.js'
 import { GroupFinder } from '../analyses/groups/listed.js'
@@ -32,7 +32,7 @@ export class Scan {
   private readonly negatedScores: (((rows: number) => Float64Array) | false)[]
   private readonly softmax?: (frame: Frame) => Frame
 
-  /** Another thread's `shapes` make this one cut as that one does. */
+  /** Given another thread's `shapes`, it uses the same cuts. */
   constructor(
     engine: Engine,
     setup: Setup,
@@ -59,7 +59,7 @@ export class Scan {
     return { ...(this.softmax?.(given) ?? this.oriented(given)), cells: [undefined, ...cells] }
   }
 
-  /** From here on, a higher score always means positive. */
+  /** Negates the scores of reversed models, so that a higher score always means positive. */
   private oriented(frame: Frame): Frame {
     if (!this.negatedScores.some(Boolean)) return frame
     const scores = frame.scores.map((values, score) => {
@@ -78,7 +78,7 @@ export class Scan {
     for (const collector of this.collectors) collector?.addUnlabelled?.(frame)
   }
 
-  /** What other threads need before they can join in. Undefined until the first rows have fixed the cuts. */
+  /** The shapes that other threads need to join in. Undefined until the cuts are fixed. */
   get settledShapes(): Shapes | undefined {
     return this.workspace.settled(this.shapes)
   }

@@ -9,7 +9,9 @@ function raiseTo(logits: Floats, highest: Float64Array): void {
   for (let row = 0; row < logits.length; row++) highest[row] = Math.max(highest[row], logits[row])
 }
 
-/** Less the row's highest logit, no power overflows. Logits of Infinity share their row equally. */
+/**
+ * Subtracts the row's highest logit, so that exp cannot overflow. Infinite logits share equally.
+ */
 function addPowers(
   logits: Floats,
   highest: Float64Array,
@@ -26,7 +28,7 @@ function divide(powers: Float64Array, sums: Float64Array): void {
   for (let row = 0; row < powers.length; row++) powers[row] /= sums[row]
 }
 
-/** The scores of each result last until the next call. */
+/** Returns a function that applies softmax to a frame. Each call overwrites the last scores. */
 export function softmaxer(): (frame: Frame) => Frame {
   const [takeHighest, takeSums, takeAll] = [0, 1, 2].map(() => reusable(Float64Array))
   return (frame) => {

@@ -21,7 +21,7 @@ import { givesProbabilities } from '../metrics/probability.js'
 import { areProbabilities } from '../metrics/spread.js'
 import type { Vertex } from '../metrics/vertex.js'
 
-/** Only probabilities have a default threshold. */
+/** What the model flags at its threshold. Only probabilities and logits have a default one. */
 function flaggedOf(
   { chosen, spread }: Folded,
   figures: Figures,
@@ -56,7 +56,7 @@ export function* sweepTable<Table extends Scanned>(
   )
 
   const sample = sampleOf(table)
-  // Groups keep the whole table's thresholds, so they must wait for any that this sweep chooses.
+  // Groups use the whole table's thresholds, so they must wait if this sweep is to choose any.
   const areKnown = plans.every(({ choice }) => !choice)
   const listed = areKnown ? askedForListed(setup, groupPlansOf(settings, plans)) : []
   const pairs = pairsOf(

@@ -1,4 +1,5 @@
-// The edges of `--by COL:q5`. A row's group is settled as it is read, so such a column is read once before.
+// Finds the edges of `--by COL:q5`. Rows get their groups as they are read, so the column is read
+// once beforehand.
 
 import { spacedScores, totalsOfStore } from '../analyses/folding-pass.js'
 import type { Steps } from '../engine/work.js'

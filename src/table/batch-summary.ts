@@ -22,7 +22,7 @@ export function joinBatchSummaries(first: BatchSummary, next: BatchSummary): Bat
     offset: first.span + each.offset,
   })
   const known = new Set(first.labels.map(keyOf))
-  // Labels and predictions may each have every class. Any more is an error, which is already listed.
+  // Labels and predictions may each list every class. Past that, the error is already certain.
   const hasRoom = known.size <= 2 * MAX_CLASSES
   const added = next.labels.filter((label) => hasRoom && !known.has(keyOf(label)))
   return {

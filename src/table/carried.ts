@@ -20,7 +20,7 @@ export function carriedIn({
 }: Selection): Carried[] {
   const uses: [Column | undefined, Carried['kind'], number?][] = [
     [weights, 'numbers', 1],
-    // A row that is taken for a negative cannot be missed.
+    // A row that is assumed negative cannot be missed, so its cost is 0.
     [costFn, 'numbers', 0],
     ...[costFp, ...scores].map((column): [Column | undefined, 'numbers'] => [column, 'numbers']),
     ...shown.map((column): [Column, 'texts'] => [column, 'texts']),
@@ -46,7 +46,7 @@ export function carriedIn({
   return carried
 }
 
-/** It overwrites `numbers`. May throw a RowFault. */
+/** Reads a carried column into `numbers`. May throw a RowFault. */
 export function carriedValuesIn(
   batch: Batch,
   { column, kind }: Carried,
@@ -79,7 +79,7 @@ function textsOf(keys: Float64Array, longTexts: Map<number, string>): Indexed {
   )
 }
 
-/** `columns` have NaN for a row with no label, which `codes` tell by -1. */
+/** Reads the joined columns as a batch. A row with no label has code -1, and NaN in `columns`. */
 export function carriedBatch(
   carried: Carried[],
   columns: Float64Array[],

@@ -91,7 +91,7 @@ export function gatingFor(
   return { plans, baseline }
 }
 
-/** The metrics that need an interval from the bootstrap: those asked for, and those whose interval a gate reads. */
+/** The metrics that need bootstrap intervals: those asked for, and those that a gate reads. */
 export function resampledMetrics({ metrics }: Settings, plans: GatePlan[]): Settings['metrics'] {
   const gated = plans
     .filter(({ metric }) => /interval|others/i.test(metric))

@@ -9,7 +9,7 @@ import { type Column, ColumnFinder } from './column-finder.js'
 
 const NAME_OF_SCORES = /prob|pred|score|logit|class|conf|^p[\W_]?$/
 
-/** What stands before and after every class to make a column's name, as in `prob_cat` or `p(cat)`. */
+/** The prefixes and suffixes that turn every class into a column's name, as in `prob_cat`. */
 function affixesOf(columns: readonly string[], classes: readonly string[]): [string, string][] {
   const names = new Set(columns.map(loosely))
   const [first, ...others] = classes.map(loosely)
@@ -41,7 +41,9 @@ function namedAfterClasses(dataset: Header, classes: string[], warn: (warning: s
   return names
 }
 
-/** The longest class that a column's name ends with, as a word of its own, but for a word such as `score`. */
+/**
+ * The longest class that is the last word of a column's name, ignoring a suffix such as `score`.
+ */
 export function classNamedBy(column: string, classes: readonly string[]): string | undefined {
   const name = loosely(column).replace(
     /[\])]$|(?<=.)[\W_](?:prob(?:a|ability)?|pred|score|logit)$/,
@@ -53,11 +55,11 @@ export function classNamedBy(column: string, classes: readonly string[]): string
     .sort((left, right) => right.length - left.length)[0]
 }
 
-/** A label column is often its subject with a prefix, as `is_spam` is. */
+/** Drops the prefix that a label column's name often has, so that `is_spam` gives `spam`. */
 const subjectOf = (label: string) =>
   label.replace(/^(?:is|has|label|y|true|target)[\W_]+(?=.)/i, '')
 
-/** The score columns in the order of the classes or labels that they are named after, where they are. */
+/** Puts score columns in the order of their classes or labels, if they are named after them. */
 export function inNamedOrder(
   columns: Column[],
   owners: readonly string[],
@@ -91,7 +93,7 @@ export function inNamedOrder(
   return subjects.map((name) => columns[named.indexOf(name)])
 }
 
-/** Columns named after the classes; or `score`, once for each class or once for a vector. */
+/** The classes' score columns: those named after them, or `score` for each, or one of vectors. */
 export function classColumns(
   dataset: Header,
   options: TableOptions,

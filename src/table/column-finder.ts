@@ -14,7 +14,9 @@ export interface Column extends ColumnRef {
   name: string
   /** Set for a key of several columns. */
   parts?: Column[]
-  /** Set for a column of the labels' file: its index there, and the places at which a join carries it. */
+  /**
+   * Set for a column of the labels' file: its index there, and its places among carried columns.
+   */
   inLabels?: { index: number; places: CarriedPlaces }
 }
 
@@ -54,7 +56,7 @@ export class ColumnFinder {
   constructor(
     private readonly table: Header,
     private readonly spelling: Omit<ColumnRef, 'index' | 'element'> = {},
-    /** Of the labels' file, for the columns that this table lacks. */
+    /** The finder of the labels' file, for the columns that this table lacks. */
     private readonly ofLabels?: ColumnFinder,
   ) {
     this.columns = table.columns
@@ -101,7 +103,7 @@ export class ColumnFinder {
     }
   }
 
-  /** A number in place of a name is a constant, and no column. */
+  /** A number in place of a name is a constant, so it gives no column. */
   findIfNamed(wanted: string | number | undefined, option: string): Column | undefined {
     return typeof wanted === 'string' ? this.find(wanted, option) : undefined
   }
@@ -110,7 +112,7 @@ export class ColumnFinder {
   findOrUsual(wanted: string | undefined, role: keyof typeof USUAL_NAMES): Column {
     if (wanted !== undefined) return this.find(wanted, role)
     const { ownColumns, varying } = this.table
-    // A folder's name never outranks the file's own column, unless it is a label that divides the parts.
+    // A column from a folder's name is a last resort, unless it is a label that varies by part.
     const likely = this.columns.map((name, index) =>
       index < ownColumns.length || (role === 'label' && varying.has(name)) ? name : '',
     )
@@ -124,7 +126,7 @@ export class ColumnFinder {
     )
   }
 
-  /** The same, but a file's only column needs no name. An index without a name does not count, nor do `ids`. */
+  /** Like `findOrUsual`, but a file's only column, besides `ids` and a nameless index, is taken. */
   findOrOnly(
     wanted: string | undefined,
     role: keyof typeof USUAL_NAMES,

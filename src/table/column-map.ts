@@ -18,7 +18,7 @@ export function ownColumns(columns: readonly ColumnRef[], map: ColumnMap): Colum
 
 const knownLists = new WeakMap<Coded['values'], (string | null)[][]>()
 
-/** Several labels of a row are joined as one value, which lists them in JSON. */
+/** One label of each row. A join stores a row's several labels as one value, a JSON list. */
 function labelAmong({ values }: Coded, element: number): Coded['values'] {
   const lists = knownLists.get(values) ?? []
   knownLists.set(values, lists)

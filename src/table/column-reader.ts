@@ -1,5 +1,5 @@
-// Reads and checks the columns of a batch of any format. It may run on any thread, so it knows a row
-// only by its offset in the batch, and notes the first fault in place of throwing it.
+// Reads and checks the columns of a batch of any format. It may run on any thread, so it knows a
+// row only by its offset in the batch, and records the first fault instead of throwing it.
 
 import { codedKeys, type Keys, keysOfNames, keysOfNumbers } from '../engine/keys.js'
 import { indicesWhere, nextNaN, reusable } from '../engine/rows.js'
@@ -33,13 +33,15 @@ export interface Fault {
 /** Which words in a table mean that a value is missing, and what becomes of such a row. */
 export interface MissingRule {
   dropMissing?: boolean
-  /** Whether a row that is dropped for a missing label still counts for its other labels. */
+  /** If set, a row that lacks one label still counts for its other labels. */
   hasSeveralLabels?: boolean
-  /** In place of the usual words. */
+  /** The words that mean missing, in place of the usual ones. */
   missing?: readonly string[]
-  /** Words that are classes all the same, because the user named them. */
+  /** Words that are never missing, because the user named them as classes. */
   classes?: readonly Label[]
-  /** Whether, in a format with nulls, such a word passes for a class until a third label shows. */
+  /**
+   * In a format with nulls, takes a word such as `None` for a class, unless a third label shows.
+   */
   mayBeClass?: boolean
 }
 
@@ -54,7 +56,7 @@ function isMissingLabel(label: string, rule: MissingRule, hasNulls?: boolean): b
   return !rule.classes?.some((each) => labelKey(each) === key)
 }
 
-/** Labels, unlike other text, may be spelt as missing. With a decimal comma, `1,0` is 1. */
+/** Turns words for a missing label into null. With a decimal comma, `1,0` becomes `1.0`. */
 function asLabels({ values, point = '.', hasNulls }: Coded, rule: MissingRule): Coded['values'] {
   return values.map((value) => {
     if (value === null || isMissingLabel(value, rule, hasNulls)) return null
@@ -207,7 +209,7 @@ export class ColumnReader {
     const { codes } = coded
     let { values } = coded
     if (kind === 'labels') values = asLabels(coded, this.rule)
-    // A database writes a null as a word. Any two would otherwise match.
+    // A database may write a null id as a word, and two of those must not match.
     if (kind === 'optionalIds' && (column.missing || !coded.hasNulls))
       values = values.map((id) => (id === null || isMissingNumber(id, column.missing) ? null : id))
     if (kind !== 'labels') values = plainNames(values, coded.point)

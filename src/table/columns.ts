@@ -16,11 +16,11 @@ import { namesInSlicing, parseSlicing, type TableSlicing } from './facets.js'
 import { type FeatureColumn, featureColumns, featureNamesIn, mayMeanAll } from './features.js'
 import { keyNamesIn } from './join-keys.js'
 
-/** A column as the labels' file has it, and what it is read as. A join holds one number a row for each. */
+/** A column that a join brings from the labels' file, as one number a row. */
 export interface Carried {
   column: Column
   kind: 'numbers' | 'times' | 'texts'
-  /** What a row with no label has, if not a missing value. */
+  /** The value for a row with no label. The default is a missing value. */
   otherwise?: number
 }
 
@@ -33,7 +33,7 @@ export interface Selection extends Partial<Record<Role, Column>> {
   multilabel?: Column[]
   features?: FeatureColumn[]
   searched?: FeatureColumn[]
-  /** In the scan of a file of labels. */
+  /** Only when a file of labels is scanned. */
   carried?: Carried[]
   /** With `mistakes`. */
   shown?: Column[]
@@ -54,7 +54,7 @@ function checkDistinct(columns: readonly Column[]): void {
   )
 }
 
-/** The one column of labels, or each of several. `joined` names them where they are in another file. */
+/** The label column, or several. `joined` has their names if they are in another file. */
 export function labelColumns(
   finder: ColumnFinder,
   { label, multilabel }: TableOptions,
@@ -103,7 +103,7 @@ function shownColumns(finder: ColumnFinder, { id, show }: TableOptions): Column[
   return [...new Map(all.map((column) => [column.name, column])).values()]
 }
 
-/** Groups, filters and costs may be searched too, but a label or a score would only find itself. */
+/** The columns for `find`. Labels and scores are refused, since they would only find themselves. */
 export function searchedColumns(
   dataset: Header,
   finder: ColumnFinder,
@@ -179,7 +179,10 @@ export function columnsOf(selection: Selection): Column[] {
     })
 }
 
-/** Refuses a score that was taken for its name, and holds only 0 and 1, beside a likelier column. */
+/**
+ * Refuses a score column that was guessed from its name, if it holds hard predictions and another
+ * column looks more like scores.
+ */
 export function checkNotHardPredictions(
   { ownColumns }: Pick<Dataset, 'ownColumns'>,
   selection: Selection,

@@ -13,7 +13,10 @@ import type { Column, ColumnFinder } from './column-finder.js'
 import { holdsTimes, numbersIn, timesIn } from './measures.js'
 
 const OPERATOR = /!=|<=|>=|==?|<|>/g
-/** A value against a bound from `start` up to, but not with, `end`. A number ends where it starts. */
+/**
+ * Compares a value with a bound that covers [start, end), as a day does. For a number, the two are
+ * equal.
+ */
 const IS_WITHIN = {
   '<': (value: number, start: number) => value < start,
   '<=': (value: number, start: number, end: number) => value <= start || value < end,
@@ -33,7 +36,7 @@ interface Bounded {
   time?: Time
 }
 
-/** Plain data. */
+/** Plain data, so that it can be sent to other threads. */
 export type Condition = { text: string; column: Column } & (Listed | Bounded)
 
 /** Each way to read `text`, with the longest name of a column first. */
@@ -87,7 +90,7 @@ export function parseCondition(text: string, finder: ColumnFinder): Condition {
   return { text, column, operator: operator as Bounded['operator'], bound, time }
 }
 
-/** The same for equal values: 1 and 1.0, or true and TRUE. 007 is not 7. */
+/** A canonical spelling, in which 1 equals 1.0 and true equals TRUE. 007 is not 7. */
 export function meaningOf(value: string | null, point = '.'): string {
   const text = value?.trim().normalize() ?? ''
   if (/^(?:true|false)$/i.test(text)) return text.toLowerCase()
@@ -95,7 +98,7 @@ export function meaningOf(value: string | null, point = '.'): string {
   return isNumber ? labelName(text.replace(point, '.')) : text
 }
 
-/** Gives a function from a row to the listed value whose moment, day or month holds its time. */
+/** Returns a function from a row to the listed time, day or month that contains its time. */
 function timeMatcher(batch: Batch, column: Column, values: string[]) {
   const listed = values.flatMap((value) => {
     const time = readTime(value, column)
@@ -113,7 +116,7 @@ function timeMatcher(batch: Batch, column: Column, values: string[]) {
 /** `found` gets each listed value that some row has. */
 function listedRows(batch: Batch, column: Column, listed: Listed, found: Set<string>): Uint32Array {
   const wanted = new Map(listed.values.map((value) => [meaningOf(value), value]))
-  // A column of float32 spells 0.1 as the double nearest to it.
+  // A float32 column spells 0.1 as the double nearest to its own value.
   for (const value of listed.values) {
     if (Number(value) % 1) wanted.set(String(Math.fround(Number(value))), value)
   }
@@ -132,7 +135,7 @@ function listedRows(batch: Batch, column: Column, listed: Listed, found: Set<str
   return kept
 }
 
-/** A missing value is within no bound. May throw a RowFault. */
+/** The rows that meet the condition. A missing value meets no bound. May throw a RowFault. */
 export function rowsMeeting(batch: Batch, condition: Condition, found: Set<string>): Uint32Array {
   const { column } = condition
   if ('values' in condition) return listedRows(batch, column, condition, found)
@@ -147,7 +150,7 @@ export function rowsMeeting(batch: Batch, condition: Condition, found: Set<strin
   return indicesWhere(batch.rows, (row) => isWithin(values[row], bound, bound))
 }
 
-/** A value that no row has is likely a slip. `found` has a set for each condition. */
+/** Warns of listed values that no row has, which are likely typos. `found` is by condition. */
 export function unmatchedWarnings(conditions: Condition[], found: Set<string>[]): string[] {
   return conditions.flatMap((condition, index) => {
     const unmatched =

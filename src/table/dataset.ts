@@ -90,7 +90,7 @@ export class Dataset {
     this.size = totalSize(inputs)
   }
 
-  /** Must be closed. */
+  /** The caller must close the result. */
   static async open(
     inputs: readonly Input[],
     context: ReadContext,
@@ -156,7 +156,7 @@ export class Dataset {
     this.part = undefined
   }
 
-  /** Spark writes an empty file for an empty partition, so those are passed over. */
+  /** Opens the next part, skipping the empty files that Spark writes for empty partitions. */
   private async nextPart(): Promise<OpenPart | undefined> {
     do {
       this.close()
@@ -183,7 +183,7 @@ export class Dataset {
     }
   }
 
-  /** Columns are matched by name, so parts may differ in their order, and in those not `needed`. */
+  /** Columns are matched by name, so parts may differ in their order and in unneeded columns. */
   private mapOf({ input, table }: OpenPart, needed: readonly ColumnRef[]): ColumnMap {
     const offered = [...table.columns, ...(table.fields ?? [])]
     const mismatch = () =>

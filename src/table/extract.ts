@@ -1,4 +1,4 @@
-// Turns a batch into a frame, on any thread, and tells the scan's log what it must know of the batch.
+// Turns a batch into a frame, on any thread, and summarises it for the scan's log.
 
 import type { Setup } from '../analyses/analysis.js'
 import { type JoinedLabels, labelFinder } from '../analyses/join.js'
@@ -29,11 +29,11 @@ export interface Extraction extends MissingRule {
   compoundFeatures?: string[]
   slicingPlaces?: Setup['slicingPlaces']
   positive?: Label
-  /** If so, `classes` lists them all, where the user has. */
+  /** If set, `classes` lists all the classes, provided that the user has given them. */
   isMulticlass: boolean
   /** The labels, where they have been joined by id. */
   joined?: JoinedLabels & { carried: Carried[] }
-  /** Whether a row that has none is a negative. */
+  /** Whether a row with no label counts as a negative. */
   assumesNegative?: boolean
   /** In a join, a row without an id just matches nothing. */
   mayLackIds?: boolean
@@ -41,7 +41,7 @@ export interface Extraction extends MissingRule {
   notesDroppedGroups?: boolean
 }
 
-/** The label of a row that is taken for a negative. No file has it, so it is never the positive class. */
+/** The label of a row that is assumed negative. No file has it, so it is never the positive one. */
 const ASSUMED = '\0'
 
 export interface FirstLabel {
@@ -62,19 +62,19 @@ interface Sieved {
   found: Set<string>[]
 }
 
-/** Plain data. */
+/** Plain data, so that it can be sent between threads. */
 export interface BatchSummary extends Sieved {
   span: number
   rows: number
   dropped: number
-  /** No store will count these. */
+  /** Counted here, since rows of weight 0 are never stored. */
   weightlessPositives: number
   missing: MissingCount[]
-  /** Where each label first appears, in order, as far as the one that is too many. */
+  /** Where each label first appears, in order, up to the first that exceeds the limit. */
   labels: FirstLabel[]
   /** For each slicing, the coded names of the groups that have lost rows. */
   droppedGroups: Set<string | null>[]
-  /** For each column of labels. */
+  /** For each column of labels, a word such as `None` that was dropped as missing. */
   droppedWords: (string | undefined)[]
   /** For each column of scores, what `widthNeeded` gives. */
   widths: number[]
@@ -141,8 +141,10 @@ export class Extractor {
     this.classes = extraction.isMulticlass ? new ClassList(extraction.classes) : undefined
   }
 
-  /** Gives the batch's rows to the scan, unless it has a fault. `number` is its frame's place in the table,
-   * and `earlier` is of the batches that the same frame already has. */
+  /**
+   * Gives the batch's rows to the scan, unless it has a fault. `number` is its frame's index, and
+   * `earlier` summarises any batches that the same frame already has.
+   */
   extract(whole: Batch, number: number, earlier?: BatchSummary): BatchSummary {
     const { selection, joined, assumesNegative } = this.extraction
     let batch = joined ? this.labelled(whole, number, joined) : whole
@@ -206,7 +208,7 @@ export class Extractor {
     )
   }
 
-  /** Every column but the classes. */
+  /** Reads every column but the labels and predictions. */
   private frameOf(reader: ColumnReader, rows: number, number: number, selection: Selection): Frame {
     const frame: Frame = {
       number,
@@ -244,7 +246,7 @@ export class Extractor {
     const reader = new ColumnReader(batch, this.extraction, this.buffers)
     const whole = this.frameOf(reader, batch.rows, number, selection)
     whole.firstPlace = earlier?.rows
-    // A column that cannot be shown is refused whether or not a mistake lies in this batch.
+    // Fails for a column that cannot be shown, whether or not this batch has a mistake.
     for (const column of batch.rows > 0 ? (selection.shown ?? []) : [])
       reader.attempt(column, () => batch.texts(column, Uint32Array.of(0)))
     const read = selection.predicted && reader.texts(selection.predicted, 'labels')
@@ -329,7 +331,7 @@ export class Extractor {
       if (error instanceof RocsweepError) return false
       throw error
     }
-    // A label that is not listed is in no row that is kept.
+    // An unlisted label occurs only in dropped rows, so its index does not matter.
     const indicesOf = ({ codes, values }: Coded) => {
       const indices = Int32Array.from(values, (label) =>
         label !== null && classes.has(label) ? classes.indexOf(label, () => '') : 0,

@@ -153,7 +153,7 @@ function coded(
   return { codes, values }
 }
 
-/** Each row's coded value. Its codes are its own. May throw a RowFault. */
+/** Each row's value in one facet, in a new array of codes. May throw a RowFault. */
 export function facetIn(batch: Batch, { column, edges, period }: TableFacet): Coded {
   if (edges) return bandsIn(batch, column, edges)
   if (!period) {

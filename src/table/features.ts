@@ -23,7 +23,7 @@ import { pickedBatch } from './picked-batch.js'
 const ROW_INDEX = /^(?:|Unnamed: 0|__index_level_\d+__)$/
 
 export interface FeatureColumn extends Column {
-  /** Set where the user did not name it, so that it must not stop the run. */
+  /** Set if the user did not name it, so that a fault in it must not stop the run. */
   isOptional?: boolean
 }
 
@@ -47,7 +47,7 @@ function everyOther(dataset: Header, finder: ColumnFinder, taken: Column[]) {
   )
   const isCompound = new Set(compound)
   const free = [...columns, ...fields].flatMap((name, index) => {
-    // A field of no record is a level of pandas' index.
+    // A field with no dot in its name is a level of pandas' index.
     if (index >= columns.length && !name.includes('.')) return []
     const isTaken = taken.some((column) => column.index === index)
     return records.has(name) || isTaken || ROW_INDEX.test(name) ? [] : finder.columnAt(index)
@@ -60,7 +60,7 @@ function everyOther(dataset: Header, finder: ColumnFinder, taken: Column[]) {
   }
 }
 
-/** `taken` have other roles. With `mayLack`, a name that the table does not have is passed over. */
+/** `taken` are the columns with other roles. With `mayLack`, names that are absent are skipped. */
 export function featureColumns(
   dataset: Header,
   finder: ColumnFinder,
@@ -114,7 +114,7 @@ function numbersRows(batch: Batch, column: FeatureColumn): boolean {
   return batch.rows >= ID_SAMPLE_ROWS.least && isDense && numbers.every(Number.isInteger)
 }
 
-/** The features that only number the rows, judged from the first of them. */
+/** The features that only number the rows, judged from the first batch. */
 export function rowIdsIn(first: Batch, features: FeatureColumn[]): string[] {
   const batch = pickedBatch(
     first,
@@ -140,7 +140,7 @@ export function unlessFaulty<Result>(read: () => Result): Result | undefined {
   }
 }
 
-/** It overwrites `numbers`. Throws a RowFault at a list or a record, in a column that the user named. */
+/** Reads into `numbers`. A list or a record throws a RowFault if the user named the column. */
 export function featureValuesIn(
   batch: Batch,
   column: FeatureColumn,

@@ -207,7 +207,7 @@ function unlabelledWarnings(
   ]
 }
 
-/** Files that can be read twice are first read in a quicker way, which now and then fails. */
+/** Files that can be read twice are first read with short cuts, and again if a guess was wrong. */
 async function scanFiles(
   files: Files,
   options: TableOptions,
@@ -247,7 +247,7 @@ export function fileTable(
       scanned = await scanFiles(files, optionsFor(options, settings), settings, host)
       return scanned
     } finally {
-      // Also after a failure, of which a change would be the true cause.
+      // Checked after a failure too, since a changed file would be its real cause.
       const changed = [...files.parts, ...(files.labels ?? [])].find((file) => file.hasChanged?.())
       if (changed) {
         scanned?.release()
@@ -258,7 +258,7 @@ export function fileTable(
   return (settings) => wait(scan(settings))
 }
 
-/** What `--features all` stands for. The training rows are read first, and must be compared on the same columns. */
+/** The columns of `--features all`. The training rows are scanned first, and need the same list. */
 export function allFeaturesOf(
   files: Files,
   options: TableOptions,

@@ -1,4 +1,4 @@
-// From a study to its findings: the report, with what only a table of named columns has to say.
+// Turns a study into findings: its report, plus what only a table with named columns can add.
 
 import type { NamedModel, Study } from '../analyses/analysis.js'
 import { withoutUndefined } from '../analyses/report.js'
@@ -44,7 +44,7 @@ export function withExtras(settings: Settings, extras: Extras, { plans }: Gating
   }
 }
 
-/** Refuses gates that the table has turned out to have no scores for. */
+/** Refuses gates on models if the table turns out to have no scores. */
 export function gated(
   results: Results<ScannedTable>,
   gating: Gating,
@@ -67,7 +67,7 @@ function detailsOf({ table, models, plans, chosenOn }: Study, index: number): Na
   const model = { ...models[index], floatWidth, isThresholdGiven }
   const { flagged, highestUnflagged } = model
   const there = chosenOn?.plans[index].choice && chosenOn.models[index].flagged?.below
-  // A shorter threshold must flag the same rows in both tables, which must then read it alike.
+  // A threshold may be shortened for display only if it flags the same rows in both tables.
   const isAlike = chosenOn?.plans[index].floatWidth === floatWidth
   if (flagged && there !== undefined && highestUnflagged !== undefined && isAlike)
     model.flagged = { ...flagged, below: Math.max(there, highestUnflagged) }

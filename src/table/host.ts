@@ -24,7 +24,7 @@ export type FileHelper = Helper<ScanServices & JobServices>
 export interface FileHost extends Host {
   /** The most bytes that a reader may hold. */
   readerBytes: number
-  /** Bytes that a job can carry to another thread. */
+  /** Allocates bytes that a job can carry to another thread. */
   allocate(length: number): Uint8Array
   helpers(): readonly FileHelper[]
 }

@@ -1,4 +1,4 @@
-// Hands a table's pieces to whichever thread is free. This thread takes its turn too.
+// Hands each of a table's pieces to a free thread, this one included.
 
 import type { Setup } from '../analyses/analysis.js'
 import type { Stage } from '../engine/pass.js'
@@ -23,7 +23,7 @@ import { type LabelPlaces, ScanLog } from './scan-log.js'
 import type { Ingested } from './scanned.js'
 import { listedIn } from './scanned.js'
 
-/** What a pipe is expected to bring. More costs a second cut, and fewer a little overhead. */
+/** The rows that a pipe is assumed to have. With more, ranges must be cut again. */
 export const UNKNOWN_ROWS = 1 << 23
 
 export interface Ingestion {
@@ -43,14 +43,14 @@ export interface Ingestion {
 
 interface Scanning {
   id: number
-  /** This thread's. */
+  /** This thread's scan. */
   scan: Scan
   log: ScanLog
-  /** Gets each helper that takes part. */
+  /** Collects the helpers that take part. */
   begun: Set<FileHelper>
 }
 
-/** The first rows of a piece. A large one has a way to them that decodes little. */
+/** The first rows of a piece. A large piece can give them without being decoded whole. */
 export async function firstRowsOf({ piece, map }: PlacedPiece): Promise<Batch> {
   const batch = mapped(await (piece.large?.sample() ?? piece.load()), map)
   return pickedBatch(
@@ -113,7 +113,7 @@ async function dealPieces(
     })
   }
 
-  /** All threads must cut alike, so none joins in before the first rows have fixed the cuts. */
+  /** All threads need the same cuts, so none joins in before the first rows have fixed them. */
   function freeHelper(pieces: number): FileHelper | undefined {
     const isLarge = Math.max(log.rows, dataset.expectedRows ?? 0) >= MIN_THREADED_ROWS
     const shapes = isLarge && !labelFile ? scan.settledShapes : undefined
@@ -122,7 +122,7 @@ async function dealPieces(
       (fractionRead === 0 ? expectedRows / rowsPerPiece : piecesSeen / (fractionRead ?? 0)) -
       piecesSeen
     const outlook = { pieces, piecesLeft, rowsPerPiece }
-    // Joined labels are read from a store.
+    // Joined labels are in a store, which only a helper that shares memory can read.
     const able = () =>
       host.helpers().filter((each) => !each.skipsScans && !(extraction.joined && each.storeIn))
     const helper = shapes && backlogs.leastBusy(able(), (each) => readingLimit(each, outlook))
@@ -134,7 +134,7 @@ async function dealPieces(
     return helper
   }
 
-  /** Lets the other threads in before this one has decoded the whole of a large first piece. */
+  /** Fixes the cuts from a large first piece's sample, so that helpers can start sooner. */
   async function cutBySample(first: PlacedPiece): Promise<void> {
     const { large } = first.piece
     if (!large || labelFile || extraction.joined || scan.settledShapes) return
@@ -197,7 +197,7 @@ async function dealPieces(
     const others = [...begun].map((helper) => helper.ask('finishScan'))
     scans = [scan.finish(), ...(await Promise.all(others))]
   } finally {
-    // A fault earlier in the file comes before whatever stopped the reading.
+    // A fault earlier in the file takes priority over whatever stopped the reading.
     await entered
   }
   await labelFile?.finish(dataset.name)

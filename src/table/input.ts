@@ -10,7 +10,7 @@ export interface OpenSource extends Source {
 /** A file that is not open yet: a table may have thousands. */
 export interface Input {
   name: string
-  /** Only for what can be read again from its start. */
+  /** Set only if the file can be read again from its start. */
   size?: number
   /** Where the file holds only a table's columns, and its rows lie elsewhere: how many there are. */
   rows?: number
@@ -28,6 +28,6 @@ export interface Files {
   name?: string
   parts: readonly Input[]
   labels?: readonly Input[]
-  /** Whether it need have only some of the features that are named. */
+  /** If set, the table may lack some of the features that are named. */
   mayLackFeatures?: boolean
 }

@@ -6,7 +6,7 @@ import type { Column, ColumnFinder } from './column-finder.js'
 
 type Side = 'scores' | 'labels'
 
-/** As far as the text alone can tell. */
+/** The key's column names on one side, as far as the text alone can tell. */
 export function keyNamesIn(on: string | undefined, side: Side): string[] {
   return (
     on?.split('+').map((part) => part.split('=').at(side === 'scores' ? 0 : -1) as string) ?? []

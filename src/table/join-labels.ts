@@ -38,10 +38,10 @@ interface Join {
   scoreIds: Column
   labelIds: Column
   labelColumns: Column[]
-  /** What the scored table's own scan reads. Reading the same here gives the same frames. */
+  /** The columns of the scored table's main scan. Reading the same ones gives the same frames. */
   needed: Column[]
   carried: Carried[]
-  /** Where the labels have the column of queries: that column, and the study that ranks within it. */
+  /** If the labels have the column of queries: that column, and the main study's setup. */
   queries?: { column: Column; setup: Setup }
   positive?: Label
 }
@@ -62,7 +62,7 @@ function codesOf(seen: LabelNames[]): { codes: Map<number, number>; names: (stri
   const known = new Map([['', 0]])
   const sorted = seen.flatMap((each) => [...each]).sort(([left], [right]) => left - right)
   for (const [key, name] of sorted) {
-    // Several labels are blank where all of them are.
+    // A list of several labels counts as blank if all of them are.
     const meaning = /^\[null(?:,null)+\]$/.test(name ?? '') ? '' : binaryKey(name ?? '')
     if (!known.has(meaning)) known.set(meaning, names.push(name) - 1)
     codes.set(key, known.get(meaning) as number)

@@ -97,7 +97,7 @@ export class LabelFile {
       filled += taken.length
       this.waiting = this.waiting.subarray(taken.length)
     }
-    // Rows past the last label borrow the first, so that `finish` can tell how many there were.
+    // Rows past the last label get the first, so that reading goes on and `finish` can count them.
     this.scoreRows += batch.rows
     const { names } = this.dictionary
     const joined: Coded = {

@@ -8,7 +8,7 @@ import { needsDateOrder, readTime, timeProblem } from '../input/time.js'
 import { type Batch, type ColumnRef, RowFault } from '../read/table.js'
 import { quoted } from '../text.js'
 
-/** Gives the numbers, and a bound as it must be to meet them: a float32 0.7 is 0.7. */
+/** The numbers, and a function that rounds a bound as they were, so a float32 0.7 meets 0.7. */
 export function numbersIn(batch: Batch, column: ColumnRef): [Floats, (bound: number) => number] {
   let values = batch.numbers(column)
   const asStored = values instanceof Float32Array ? Math.fround : Number
@@ -18,9 +18,9 @@ export function numbersIn(batch: Batch, column: ColumnRef): [Floats, (bound: num
 }
 
 interface TimeReading {
-  /** What the times are to be grouped by. A whole month lies in no one day. */
+  /** The period to group by. A value that spans a longer one, such as a whole month, is refused. */
   period?: Period
-  /** Whether a word that is no time just counts as missing. */
+  /** Whether a word that is not a time counts as missing, and not as a fault. */
   allowsWords?: boolean
 }
 

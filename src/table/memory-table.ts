@@ -25,7 +25,7 @@ import { listedIn, type ScannedTable, scannedOf, setupOf } from './scanned.js'
 
 type GivenColumn = ArrayLike<unknown> | ArrowVector
 
-/** Of apache-arrow or flechette. */
+/** A table of apache-arrow or flechette. */
 interface ArrowTable {
   schema: { fields: { name: string; type: { typeId: number; timezone?: string | null } }[] }
   getChild(name: never): unknown
@@ -34,7 +34,7 @@ interface ArrowTable {
 export type TableData = readonly object[] | Readonly<Record<string, GivenColumn>> | ArrowTable
 
 const BATCH_ROWS = 1 << 16
-/** Arrow's numbers for its types. Both libraries give their values as milliseconds. */
+/** Arrow's type ids. Both libraries give these types' values in milliseconds. */
 const [ARROW_DATE, ARROW_TIMESTAMP] = [8, 10]
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
@@ -114,7 +114,7 @@ export interface MemoryTable extends Header {
   batches(needed: readonly ColumnRef[]): Iterable<Batch>
 }
 
-/** Of the fields of nested records, it offers those that the options name. */
+/** Fields of nested records are offered only if the options name them. */
 export function memoryTable(name: string, data: TableData, options: TableOptions): MemoryTable {
   const { rows, columns } = ownColumnsOf(data)
   if (rows === 0) throw new RocsweepError('EMPTY_INPUT', `There are no rows in ${name}.`)

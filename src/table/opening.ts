@@ -27,7 +27,7 @@ function readContextOf(options: TableOptions, host: FileHost): ReadContext {
   }
 }
 
-/** A list of positives need have no column of labels. It gets this one, which is 1 in every row. */
+/** The label column, 1 in every row, that is added to a file that only lists the positives. */
 const LISTED = 'listed'
 
 const withListed = (input: Input): Input => ({
@@ -47,7 +47,7 @@ export async function withOpened<Result>(
   const { label, multilabel, on, unlabelled, backend } = options
   let labels: Dataset | undefined
   try {
-    // The flags that describe a format are about the scores' files, so this one's is always found.
+    // Format options apply to the scores' files only, so the labels' format is always detected.
     const keys = keyNamesIn(on, 'labels')
     const parts = unlabelled === 'negative' ? files.labels?.map(withListed) : files.labels
     labels =

@@ -1,4 +1,4 @@
-// Some of a batch's rows, as a batch. What is wrong in the others is no fault.
+// Some of a batch's rows, as a batch. Faults in the other rows are ignored.
 
 import type { Floats } from '../backend/points.js'
 import { gather } from '../engine/rows.js'
@@ -8,7 +8,7 @@ import { numberFromText } from '../read/values.js'
 export function pickedBatch(batch: Batch, kept: Uint32Array): Batch {
   const rows = kept.length
   if (rows === batch.rows) return batch
-  // A fault of the whole batch is numbered after the rows that are kept.
+  // A fault that belongs to no kept row is numbered after them, and `offsetOf` undoes that.
   const moved = ({ code, row, message, options }: RowFault) =>
     new RowFault(code, rows + row, message, options)
   const floats = (values: Floats) =>

@@ -1,5 +1,5 @@
 // Takes the batches' summaries in file order. Only here is a batch's place in its file known, so
-// here faults become errors, and the first in the file wins whichever thread found it first.
+// faults become errors here, and the first in the file wins, whichever thread found it.
 
 import { namesOf } from '../analyses/groups/slicing.js'
 import type { GroupReport } from '../analyses/report.js'
@@ -32,7 +32,7 @@ export function detailsOf(
   return { file, [unit]: next + offset, column }
 }
 
-/** Labels in a file of their own know their places. Null stands for a missing one. */
+/** Where each label first appears in a file of labels. Null stands for a missing label. */
 export interface LabelPlaces {
   placeOf(label: string | null): string
 }

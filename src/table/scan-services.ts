@@ -28,7 +28,7 @@ export function scanServices(
       for (const [index, job] of jobs.entries()) {
         const summary = extractor.extract(mapped(await load(job), map), first + index)
         summaries.push(summary)
-        // A later job's error would hide it.
+        // Stops here, since a later piece's error would hide this fault.
         if (summary.fault) break
       }
       return summaries

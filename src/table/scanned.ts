@@ -22,7 +22,7 @@ import { rowsReadIn } from './extract.js'
 import { missingIn, type ScanLog } from './scan-log.js'
 
 export interface Ingested extends Holding {
-  /** With the groups that the first rows have shown. */
+  /** The setup, with the groups that were listed from the first rows. */
   setup: Setup
   collected: unknown[][]
   log: ScanLog
@@ -39,7 +39,7 @@ export interface ScannedTable extends Scanned {
 
 const namesOf = (columns: { name: string }[] = []) => columns.map(({ name }) => name)
 
-/** Refuses the options that these columns cannot serve. `rows` is about how many there are. */
+/** Builds the setup, refusing options that these columns cannot serve. `rows` is an estimate. */
 export function setupOf(
   extraction: Extraction,
   options: TableOptions,

@@ -1,4 +1,5 @@
-// Reads the columns of --find, so that a condition of --where keeps just the rows that were counted.
+// Reads the columns of --find as --where does, so a condition keeps just the rows that were
+// counted.
 
 import type { Floats } from '../backend/points.js'
 import { keysOfNames } from '../engine/keys.js'
@@ -60,7 +61,7 @@ function levelsIn(batch: Batch, column: FeatureColumn, numbers: Float64Array): S
   return { numbers, kind, blanks, levels: common.map((code) => [keys[code], names[code]]) }
 }
 
-/** It overwrites `numbers`. Only a column that the user named may throw a RowFault. */
+/** Reads into `numbers`. Only a column that the user named may throw a RowFault. */
 export function searchedValuesIn(
   batch: Batch,
   column: FeatureColumn,

@@ -1,5 +1,5 @@
-// The bootstrap's two passes over a model's rows. The first totals what each replicate draws in each
-// span. The second, knowing what lies above a span, sums its share of both areas.
+// The bootstrap's two passes over a model's rows. The first totals what each replicate draws in
+// each span. The second uses those totals to sum each span's part of ROC AUC and average precision.
 
 import type { Backend } from '../../backend/backend.js'
 import { resamplerOf } from '../../backend/choose-resampler.js'
@@ -22,7 +22,10 @@ import type { Slice } from '../../engine/slices.js'
 import { PAUSE, type Work } from '../../engine/work.js'
 import { writeRowNumbers } from '../frame.js'
 
-/** The kernel keeps eight totals. A row adds to the one numbered by its class, plus FLAGGED if it is flagged, plus COST for its cost. */
+/**
+ * The kernel keeps eight totals. A row adds to the one at its class (0 or 1), plus FLAGGED if it is
+ * flagged, plus COST when its cost is summed instead of its weight.
+ */
 export const FLAGGED = 2
 export const COST = 4
 
@@ -31,15 +34,17 @@ export interface Draws {
   /** Which replicates to draw. `first` is even. */
   first: number
   replicates: number
-  /** The rider that holds each row's cluster or, where `firstRows` is given, its mark. */
+  /**
+   * The rider that holds each row's cluster or, if `firstRows` is given, its mark (see frame.ts).
+   */
   rider: number
   firstRows?: Float64Array
 }
 
 export interface DrawnTotals {
-  /** Under the number of each total, its value in each replicate. */
+  /** For each of the kernel's totals, its value in each replicate. */
   sums: Float64Array[]
-  /** The positive rows that are flagged, whatever was drawn. */
+  /** How many positives are flagged in the sample itself. */
   caught: number
 }
 
@@ -78,7 +83,7 @@ export class Drawer {
     for (const sum of sums) sum.fill(0, 0, draws.replicates)
   }
 
-  /** What is drawn: a hash of each row's number, or of its cluster. */
+  /** Each row's unit of resampling: a hash of its number, or of its cluster. */
   unitsOf({ riders = [] }: Slice): Int32Array {
     const {
       draws: { rider, firstRows },
@@ -92,7 +97,10 @@ export class Drawer {
     return units
   }
 
-  /** Takes the rows in `order`, if that is given. `codes` are already in it. Without values, each is 1. */
+  /**
+   * Adds rows to every replicate, in `order` if that is given. `codes` must be in that order
+   * already. Without `values`, each row weighs 1.
+   */
   *draw(
     units: Int32Array,
     values: Floats | undefined,
@@ -118,7 +126,7 @@ export class Drawer {
   }
 }
 
-/** Returns how many positives are flagged. */
+/** Writes which total each row adds to, and returns how many positives are flagged. */
 function writeTotalCodes({ classes, keys }: Slice, cutoff: number, codes: Uint8Array): number {
   let caught = 0
   for (let row = 0; row < codes.length; row++) {
@@ -155,7 +163,7 @@ export const totalling: Pass<Draws & { cutoff: number }, DrawnTotals> = {
   },
 }
 
-/** Each row's class in order of score, with marks on the first and last rows of the steps. */
+/** Writes each row's class in order of score, with flags where steps end and ties open and end. */
 function writeSortedCodes(
   sorted: Float64Array,
   order: Uint32Array,

@@ -29,7 +29,7 @@ export function classShape({ settings, rows }: Design): StoreShape {
   return { fields, riders: 3, cuts: keyCuts(rangesFor(rows, fields.length + 3)) }
 }
 
-/** Gives a function from a frame, and its units, to the rows of that store. */
+/** Returns a function from a frame and its units of resampling to the rows for CLASS_STORE. */
 export function classRows(): (frame: Frame, units: Floats) => Rows {
   const mark = rowMarker()
   const [takeKeys, ...takers] = [0, 1, 2].map(() => reusable(Float64Array))

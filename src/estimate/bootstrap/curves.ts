@@ -1,6 +1,6 @@
 // The bootstrap's third pass, for figures that need each replicate's own curve. The kernel totals a
-// block of sorted rows for all replicates at once. From the totals at its two ends, a replicate can
-// tell whether the block matters to it, and only then are its points built.
+// block of sorted rows for all replicates at once. A replicate's points in the block are built only
+// if the totals at its two ends show that they could affect a figure.
 
 import { drawCounts } from '../../backend/js/resampler.js'
 import type { Floats, Points } from '../../backend/points.js'
@@ -28,9 +28,9 @@ import { COST, Drawer, type Draws } from './areas.js'
 
 /** A block has this many rows, and then the rest of its last tie. */
 const BLOCK_ROWS = 256
-/** The share by which plain sums of the same weights, taken in different orders, may differ. */
+/** The relative difference that rounding may cause between sums of the same weights. */
 export const DRIFT = 1e-11
-/** The kernel's totals of fp, tp, fpCost and tpCost. */
+/** The indices of fp, tp, fpCost and tpCost among the kernel's totals. */
 const SUMS = [0, 1, COST, COST + 1]
 
 /** What is wanted from each replicate's curve. */
@@ -39,7 +39,7 @@ export interface CurveFigures {
   costs?: Costs
   /** `DRIFT`, or 0 where the sums are exact. */
   drift: number
-  /** The plan of the statistics, and those of their figures that are wanted. */
+  /** The plan that gives the statistics. `names` are the figures wanted from them. */
   plan: ModelPlan
   names: string[]
   /** The ascending false positive rates of the band. */
@@ -51,19 +51,19 @@ export function statisticsIn({ plan, names }: Pick<CurveFigures, 'plan' | 'names
 }
 
 export interface Replicate {
-  /** What its negatives and its positives are multiplied by, and its totals after that. */
+  /** The factors for each class's weights. `totals` have been scaled by them. */
   scales: [negative: number, positive: number]
   totals: Totals
-  /** A merit that one of its thresholds is known to reach. */
+  /** A lower bound on the merit of its best threshold. */
   floor: number
 }
 
 export interface CurveSummary {
   /** For each replicate, the span's best threshold if that may be the best of all. */
   candidates: (Candidate | undefined)[]
-  /** Of the statistics, with each replicate as a cell. */
+  /** The statistics' sums, with each replicate as a cell. */
   state: Float64Array
-  /** In threes: a replicate, the index of a rate, and the height there. */
+  /** Triples: a replicate, the index of a rate, and the ROC curve's height at that rate. */
   heights: number[]
 }
 
@@ -106,7 +106,7 @@ function accumulate(
   }
 }
 
-/** Follows one replicate's curve down a span. */
+/** Returns a function that takes a span's blocks in turn, and adds to one replicate's figures. */
 function followerOf(
   { choice, costs, drift, rates }: CurveFigures,
   statistics: Statistic[],
@@ -146,7 +146,7 @@ function followerOf(
   }
 }
 
-/** Where the block that starts here ends. Numbers its rows' scores in `points`, and lists them in `thresholds`. */
+/** Returns the block's end. Numbers its distinct scores in `points`; `thresholds` lists them. */
 function endOfBlock(
   sorted: Float64Array,
   start: number,
@@ -214,7 +214,7 @@ export const followingCurves: Pass<
         )
     }
 
-    /** Without a block, the rows share one score, and the totals say all. */
+    /** One replicate's points. Without a block the rows share one score, so the totals suffice. */
     function pointsOf(index: number, scales: Replicate['scales'], block?: Block): Points {
       const size = block ? block.points[block.points.length - 1] : 1
       for (let sum = 0; sum < SUMS.length; sum++) {

@@ -1,4 +1,4 @@
-// One model's replicates: from what the bootstrap's passes have summed, to each replicate's figures.
+// Turns the sums of the bootstrap's passes into one model's figures in each replicate.
 
 import { choiceFold, choiceScreen } from '../../metrics/choice.js'
 import { decisionOf, ratesOf } from '../../metrics/decision.js'
@@ -17,7 +17,7 @@ export function sumOfAll(lists: readonly Float64Array[]): Float64Array {
 /** What one model's replicates have drawn in all, and above each span. */
 export class Drawn {
   readonly above: Above[] = []
-  /** The same as fp, tp, fpCost and tpCost. */
+  /** For each span, the fp, tp, fpCost and tpCost above it. */
   readonly sumsAbove: Float64Array[][] = []
   private readonly sums: Float64Array[]
 
@@ -48,7 +48,9 @@ export class Drawn {
     })
   }
 
-  /** `isFull` adds the figures that follow from the others, and that have an interval only when they are named. */
+  /**
+   * `isFull` adds derived figures, such as Gini, which get intervals only if `metrics` names them.
+   */
   figuresOf(
     replicate: number,
     lost: number,
@@ -101,7 +103,7 @@ export class Drawn {
     return decisionOf(vertex, { totals, costs, beta, zeroDivision, drift })
   }
 
-  /** At the sample's threshold. */
+  /** What the replicate flags at the sample's own threshold. */
   private flaggedOf(replicate: number): Flagged {
     const [fpScale, tpScale] = this.scalesOf(replicate)
     const at = (total: number) => this.sums[total]?.[replicate] ?? 0
@@ -126,7 +128,9 @@ export class Drawn {
     return this.sums[side][replicate] + this.sums[side + FLAGGED][replicate]
   }
 
-  /** A replicate weighs what the sample does. Stratified and reweighted ones do so in each class. */
+  /**
+   * Scales a replicate to the sample's total weight: class by class if stratified or reweighted.
+   */
   private scalesOf(replicate: number): [negative: number, positive: number] {
     const { sampled, totals } = this.plan
     const { stratified, truePrevalence } = this.settings

@@ -1,4 +1,4 @@
-// From a cell's replicates to its intervals. A difference or a mean is taken again in each replicate.
+// Turns a cell's replicates into intervals. Differences and means are taken within each replicate.
 
 import { fBetaOf } from '../../metrics/confusion.js'
 import { percentileInterval, percentileP } from '../../metrics/interval.js'

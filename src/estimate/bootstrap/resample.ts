@@ -34,21 +34,21 @@ export type Replicates = Record<string, Float64Array>
 
 export interface ProblemReplicates {
   figures: Replicates
-  /** At the threshold that each replicate would choose. */
+  /** The figures at the threshold that each replicate would choose. */
   chosen: Replicates
-  /** Of the ROC curve, at each rate that was asked for. */
+  /** The ROC curve's height at each requested false positive rate. */
   heights: Float64Array[]
-  /** The positive rows that are flagged, whatever was drawn. */
+  /** How many positives are flagged in the sample itself. */
   caught: number
 }
 
 export interface CellReplicates {
   problems: ProblemReplicates[]
-  /** With more than two classes, those of the confusion matrix. */
+  /** With more than two classes, the figures of the confusion matrix. */
   classes: Replicates
 }
 
-/** The kernel gives these for every replicate at once. Any other figure needs each replicate's own curve. */
+/** The kernel gives these for all replicates at once. Other figures need each replicate's curve. */
 const FROM_KERNEL = ['rocAuc', 'averagePrecision', 'tp', 'fp', 'tpCost', 'fpCost', 'variance']
 
 export const isNamed = ({ metrics = [] }: Settings, figure: string) =>
@@ -103,7 +103,7 @@ function recordCurves(
       into.heights[heights[at + 1]][first + heights[at]] = heights[at + 2]
 }
 
-/** The plans of `problems` have this cell's totals. `rates` are where each one's ROC curve is wanted. */
+/** The plans of `problems` must have this cell's totals. `rates` are each one's FPRs for a band. */
 export function* resample(
   run: Runner,
   sample: Sample,
