@@ -8,7 +8,7 @@ import { byteAt, fieldEnd, fieldStart } from './text'
 /** 2^64 divided by the golden ratio, which spreads near values far apart. */
 const SPREAD: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15
 
-/** Fills CODES and FIRSTS, and returns the number of codes. `seed` foils crafted collisions. */
+/** Fills CODES and FIRSTS, and returns the number of codes. `seed` prevents crafted collisions. */
 export function readCodes(rows: i32, column: i32, seed: u32): i32 {
   // At least twice as many places as rows.
   const tableBits = 33 - clz(max(rows - 1, 1))

@@ -14,7 +14,7 @@ const COLON: i32 = 0x3a
 const BACKSLASH: i32 = 0x5c
 const CASE_BIT: i32 = 0x20
 
-/** Twice this is within the reader's limit: once for the keys to a value, and once inside it. */
+/** Applies to the keys above a value and again inside it, so twice this fits the reader's limit. */
 export const MAX_DEPTH: i32 = 30
 
 export function vectorAt(position: i32): v128 {
@@ -40,7 +40,7 @@ function isDigit(position: i32): bool {
 function afterDigits(position: i32): i32 {
   if (!isDigit(position++)) return FAILED
   while (isDigit(position)) {
-    // The sum takes the digits, and only them, to the ten highest signed bytes.
+    // Adding 0x46 moves the digits, and only them, to the ten highest signed bytes.
     const shifted = i8x16.add(vectorAt(position), i8x16.splat(0x46))
     position += ctz(~i8x16.bitmask(i8x16.gt_s(shifted, i8x16.splat(0x75))))
   }

@@ -11,7 +11,7 @@ const PERCENT: i32 = 0x25
 const LOWER_E: i32 = 0x65
 const CASE_BIT: i32 = 0x20
 
-/** Any 19 digits fit 64 bits, so below these there is room for one more, and for eight. */
+/** Any 19 digits fit in 64 bits. Below these values there is room for one more digit, or eight. */
 const ROOM_FOR_ONE: u64 = 1000000000000000000
 const ROOM_FOR_EIGHT: u64 = 100000000000
 

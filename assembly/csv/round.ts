@@ -9,7 +9,7 @@ import { MAX_POWER, MIN_POWER, POWERS } from './layout'
 /** A NaN's bits. The caller hands these fields to `Number`. */
 export const UNDECIDED: u64 = 0x7ff8 << 48
 
-/** How far below the true product ours may be, with all digits and with only the first 19. */
+/** How far the product may fall short: with all the digits, and with only the first 19. */
 export const WHOLE_MARGIN: u64 = 2
 export const CUT_MARGIN: u64 = 20
 

@@ -37,7 +37,7 @@ export function findRows(fields: i32, columns: i32, delimiter: i32): i32 {
   return rows
 }
 
-/** With the totals right, it is enough that each record ends where it should. */
+/** Given the right total of fields, it is enough to check that each record ends where it should. */
 function allRegular(columns: i32, delimiter: i32): bool {
   const count = records
   let lastEnd = -1

@@ -57,7 +57,9 @@ function quadsOf(digits: v128, pairFactors: usize): v128 {
   return i32x4.dot_i16x8_s(pairs, v128.load(QUAD_FACTORS))
 }
 
-/** The four groups of an unsigned decimal. They are negative if it is not of the usual form. */
+/**
+ * The four digit groups of an unsigned decimal, which are negative unless it has the usual form.
+ */
 function groupsOf(start: i32, end: i32, frontZeros: v128): v128 {
   if (<u32>(end - start - 1) >= MAX_LENGTH) return i32x4.splat(-1)
   const text = TEXT + <usize>start

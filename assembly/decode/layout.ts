@@ -1,4 +1,4 @@
-// The module's memory is scratch with a fixed layout. Only the part that a page needs is ever touched.
+// The module's memory is scratch with a fixed layout. Only the part that a page needs is touched.
 //
 //   PACKED    a page as it lies in the file
 //   PLAIN     the same without its compression

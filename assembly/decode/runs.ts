@@ -4,7 +4,7 @@
 import { set, setVector } from '../memory'
 import { CODES } from './layout'
 
-/** Labels are mostly this: the multiplication moves eight bits to a byte each. */
+/** Unpacks 1-bit values, as labels mostly are. The multiplication spreads a byte over eight. */
 function unpackFlags(from: usize, first: i32, end: i32): void {
   for (let index = first; index < end; index += 8, from++) {
     const spread = (<u64>load<u8>(from) * 0x0101010101010101) & 0x8040201008040201
@@ -12,7 +12,7 @@ function unpackFlags(from: usize, first: i32, end: i32): void {
   }
 }
 
-/** Returns the largest value. */
+/** Unpacks values of `width` bits to CODES, and returns the largest. */
 function unpack<T>(from: usize, width: u32, first: i32, end: i32): u32 {
   const mask = <u32>(((<u64>1) << width) - 1)
   let largest: u32 = 0

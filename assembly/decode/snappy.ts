@@ -4,10 +4,10 @@
 import { PACKED, PLAIN } from './layout'
 
 const LITERAL: usize = 0
-/** A literal's length past this lies in the bytes after its tag. */
+/** A literal longer than this has its length in the bytes after its tag. */
 const MAX_TAG_LENGTH: usize = 60
 
-/** A repeat may overlap itself, so it goes no more bytes at a time than its distance. */
+/** A repeat may overlap its source, so it copies no more bytes at a time than its distance. */
 function repeat(to: usize, distance: usize, count: usize): void {
   if (distance >= 8)
     for (let at: usize = 0; at < count; at += 8) store<u64>(to + at, load<u64>(to + at - distance))

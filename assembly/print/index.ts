@@ -33,7 +33,7 @@ export {
 const COMMA: u8 = 0x2c
 const NEWLINE: u8 = 0x0a
 
-/** Along a curve, one class's count stands still while the other's moves, so many values repeat. */
+/** Skips repeated values, which are common: along a curve, one class's count often stands still. */
 function findColumnDigits(values: usize, rows: i32): void {
   let above: f64 = NaN
   for (let row = 0; row < rows; row++) {

@@ -3,7 +3,7 @@
 import { requireMemory } from '../memory'
 
 export const MAX_ROWS: usize = 4096
-/** So many rows' cells stay in the cache. */
+/** This many rows' cells stay in the cache. */
 export const BLOCK_ROWS: i32 = 64
 export const CELL_BYTES: usize = 32
 export const MAX_COLUMNS: usize = 5

@@ -41,7 +41,7 @@ function scaleToOdd(factor: u64, power: i32): u64 {
   return (multiplyHigh(highWord(power), factor) + u64(fraction < carried)) | u64(fraction > 1)
 }
 
-/** Below a power of two, floats lie half as far apart: the interval `isUneven`. */
+/** `isUneven` is for a power of two, below which floats lie half as far apart. */
 function exactDigits(significand: u64, exponent: i32, isUneven: bool): u64 {
   decimalExponent = powerOfTen(exponent, isUneven)
   const power = -decimalExponent
@@ -66,7 +66,7 @@ function isNear(left: u64, right: u64): bool {
   return left - right + MARGIN < 2 * MARGIN
 }
 
-/** The same choice from one rough product, in tens. A close call is UNDECIDED. */
+/** A quicker `exactDigits`, from one approximate product. A close call is UNDECIDED. */
 function estimateDigits(significand: u64, exponent: i32): u64 {
   decimalExponent = powerOfTen(exponent, false)
   const power = -decimalExponent - 1

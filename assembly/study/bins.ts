@@ -13,7 +13,7 @@ function writeBins(row: i32, reached: v128): void {
   set<u8>(RESULT + 1, row, get<u8>(BINS, i32x4.extract_lane(reached, 2)))
 }
 
-/** Writes the bin of each value in GIVEN to RESULT. The bounds are few, so trying all beats a binary search. */
+/** Writes each GIVEN value's bin to RESULT. Trying each of a few bounds beats a binary search. */
 export function binValues(rows: i32, bounds: i32): void {
   for (let row = 0; row < rows; row += 8) {
     const first = getVector<f64>(GIVEN, row)
@@ -50,7 +50,10 @@ function addAt(cell: i32, amount: f64): void {
   set<f64>(CELL_THRESHOLDS, cell, get<f64>(CELL_THRESHOLDS, cell) + amount)
 }
 
-/** The table starts at CELL_THRESHOLDS. The rows' bytes are in MEMBERS, DEALT and RESULT, and any weights in GIVEN. */
+/**
+ * Adds rows to the table at CELL_THRESHOLDS. Their two bins are in MEMBERS and DEALT, their slots
+ * in RESULT, and any weights in GIVEN.
+ */
 export function addToTable(rows: i32, firstStride: i32, secondStride: i32, hasWeights: bool): void {
   let row = 0
   // As in counts.ts, the loads go ahead of the stores.

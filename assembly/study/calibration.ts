@@ -22,7 +22,10 @@ function surprise(probability: v128): v128 {
   )
 }
 
-/** Of points 1 to `size`. SUMS gets the log loss, the squared errors, the expected positives and the certain mistakes. */
+/**
+ * Sums points 1 to `size` into SUMS: the log loss, the squared errors, the expected positives and
+ * the certain mistakes. `oddsFactor` must not be NaN.
+ */
 export function sumLosses(
   thresholds: usize,
   tp: usize,
@@ -93,7 +96,7 @@ export function sumLosses(
   keepSum(3, mistakes)
 }
 
-/** To RESULT: each score's logit, minus `centre`. A certain score, which has none, gets NaN. */
+/** Writes each score's logit minus `centre` to RESULT, or NaN if its probability is 0 or 1. */
 export function writeLogits(
   scores: usize,
   rows: i32,
@@ -128,7 +131,11 @@ export function writeLogits(
   }
 }
 
-/** Of some rows of RESULT, whose class has this sign. `weights` is 0 without any. SUMS gets FitSums, but for the sign. */
+/**
+ * Writes FitSums to SUMS, for rows of one class whose logits are in RESULT. `sign` is 1 for
+ * positives and -1 for negatives, and the caller must multiply r and rx by it. `weights` is an
+ * address, or 0 for none.
+ */
 export function sumFit(
   start: i32,
   end: i32,

@@ -16,7 +16,7 @@ import {
   RESULT,
 } from './layout'
 
-/** From the floats in GIVEN. Adding 2^52 leaves a whole number in a float's low bits. */
+/** Converts the floats in GIVEN to integers in MEMBERS. Adding 2^52 moves them to the low bits. */
 function writeMembers(rows: i32): void {
   const shift = f64x2.splat(4503599627370496)
   for (let row = 0; row < rows; row += 4) {
@@ -93,7 +93,10 @@ function mergeTies(first: i32, last: i32): i32 {
   return kept - 1
 }
 
-/** GIVEN has the cell of each row of the last sort. Each row first makes a point of its own. ABOVE is moved on past them. */
+/**
+ * Splits the last sort into each cell's points. GIVEN has each row's cell, and ABOVE each cell's
+ * counts, which gain these rows. Each row first makes a point, and then ties are merged.
+ */
 export function deal(negatives: i32, rows: i32, cells: i32): void {
   writeMembers(rows)
   orderByCell(rows, cells)

@@ -1,4 +1,4 @@
-// How the classes stand in each row of a stretch. RESULT has a column of STANDING_ROWS for each of:
+// Compares the classes' scores in each row. RESULT has a column of STANDING_ROWS for each of:
 //
 //   LABEL OWN AHEAD LIKELIEST HIGHEST MASS SQUARES     as in Standings of src/backend/study-kernels.ts
 
@@ -36,7 +36,7 @@ export function addStandings(rows: i32, index: f64): void {
       v128.and(f64x2.eq(score, own), f64x2.lt(indices, label)),
     )
     v128.store(at, f64x2.add(v128.load(at, AHEAD), v128.and(one, isAhead)), AHEAD)
-    // A true lane is all ones, which is a NaN.
+    // A negative score makes the sum NaN: a true lane is all ones, which is a NaN.
     v128.store(at, f64x2.add(v128.load(at, MASS), v128.or(score, f64x2.lt(score, zero))), MASS)
     const error = f64x2.sub(score, v128.and(one, f64x2.eq(indices, label)))
     v128.store(at, f64x2.add(v128.load(at, SQUARES), f64x2.mul(error, error)), SQUARES)

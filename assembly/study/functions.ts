@@ -1,4 +1,4 @@
-// Logarithms and powers, two at a time, to within a few units in the last place.
+// log and exp on two lanes, to within a few units in the last place.
 
 import { set, setVector } from '../memory'
 import { SUMS } from './layout'
@@ -30,7 +30,7 @@ function fourTerms(terms: usize, x: v128, square: v128): v128 {
   return inline.always(plusProduct(low, high, square))
 }
 
-/** By Estrin's scheme, whose steps do not wait for each other as Horner's do. */
+/** Sums 12 terms by Estrin's scheme, whose steps do not wait for each other as Horner's do. */
 function series(terms: usize, x: v128): v128 {
   const square = f64x2.mul(x, x)
   const fourth = f64x2.mul(square, square)
@@ -40,7 +40,7 @@ function series(terms: usize, x: v128): v128 {
   return inline.always(plusProduct(first, inline.always(plusProduct(middle, last, fourth)), fourth))
 }
 
-/** Of a positive, normal x = m × 2^e, with m near 1: e ln 2 + 2 atanh((m - 1) / (m + 1)). */
+/** For a positive, normal x = m × 2^e, with m near 1: e ln 2 + 2 atanh((m - 1) / (m + 1)). */
 export function log(x: v128): v128 {
   const one = f64x2.splat(1)
   const moved = i64x2.add(x, i64x2.splat(ONE_BITS - SQRT_HALF_BITS))
@@ -59,7 +59,7 @@ export function log(x: v128): v128 {
   )
 }
 
-/** log(1 + x), for x from 0 to 1. `inverse` is 1 / (1 + x), which puts back what rounding took from that sum. */
+/** log(1 + x), for x from 0 to 1. `inverse` is 1 / (1 + x), to correct that sum's rounding. */
 export function log1p(x: v128, inverse: v128): v128 {
   const one = f64x2.splat(1)
   const sum = f64x2.add(one, x)

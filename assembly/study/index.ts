@@ -1,4 +1,4 @@
-// The sweep's kernels, with those that only a study needs. A single metric's bundle has the sweep alone.
+// The sweep's kernels, plus those that only a study needs. Single metrics bundle the sweep alone.
 
 import { requireMemory } from '../memory'
 import { STUDY_END } from './layout'

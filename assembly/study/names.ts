@@ -4,7 +4,7 @@ import { get, set } from '../memory'
 import { SCORES } from '../sweep/layout'
 import { ABOVE, FIRSTS, MEMBERS } from './layout'
 
-/** No cells are dealt meanwhile. */
+/** The hash table borrows ABOVE, since no cells are dealt meanwhile. */
 const TABLE: usize = ABOVE
 
 /** Numbers the distinct keys in SCORES, and returns how many there are. MEMBERS gets each row's number, and FIRSTS each number's first row. */
@@ -16,7 +16,8 @@ export function numberKeys(rows: i32): i32 {
   for (let row = 0; row < rows; row++) {
     const key = get<u64>(SCORES, row)
     let place = <i32>((<u32>(key ^ (key >> 32)) * 0x9e3779b1) >>> shift)
-    // An empty place holds -1, which counts as this row. Whether a key is new is a coin toss, so nothing branches on it.
+    // An empty place holds -1, which `min` turns into this row. That saves a branch on whether the
+    // key is new, which would often be mispredicted.
     let first = <i32>min(get<u32>(TABLE, place), <u32>row)
     while (get<u64>(SCORES, first) !== key) {
       place = (place + 1) & mask

@@ -4,7 +4,7 @@
 import { getVector, setVector } from '../memory'
 import { RESULT } from './layout'
 
-/** As 32-bit integers without a sign. Returns the bits that any of them has, or -1 if one does not fit. */
+/** Narrows to u32. Returns the bitwise OR of all the values, or -1 if one does not fit. */
 export function narrowToWholes(column: usize, rows: i32): f64 {
   // Adding 2^52 leaves a whole number in a float's low bits.
   const shift = f64x2.splat(4503599627370496)
@@ -26,7 +26,7 @@ export function narrowToWholes(column: usize, rows: i32): f64 {
   return <f64>(<u32>(i32x4.extract_lane(seen, 0) | i32x4.extract_lane(seen, 1)))
 }
 
-/** Takes those integers on to 16 bits. */
+/** Narrows the u32 values in RESULT to u16, in place. */
 export function packShorts(rows: i32): void {
   for (let row = 0; row < rows; row += 8)
     setVector<u16>(

@@ -5,7 +5,7 @@ import { FP, ORDER, SCORES, THRESHOLDS, TP } from '../sweep/layout'
 import { keepSum } from './functions'
 import { GIVEN, MEMBERS, RESULT } from './layout'
 
-/** Of each row of the last sweep, to RESULT. */
+/** Writes the placement of each row of the last sweep to RESULT. */
 export function placeRows(negatives: i32, rows: i32): void {
   for (let rank = 0, point = 1; rank < rows; rank++) {
     const row = get<i32>(ORDER, rank)
@@ -15,7 +15,10 @@ export function placeRows(negatives: i32, rows: i32): void {
   }
 }
 
-/** To SUMS: the negatives' distances from their origin and the squares of those, and then the positives'. */
+/**
+ * Writes to SUMS, for the negatives and then the positives: the sum of their placements' distances
+ * from their origin, and the sum of the squares.
+ */
 export function sumPlacements(
   tp: usize,
   fp: usize,
@@ -52,8 +55,8 @@ export function sumPlacements(
 }
 
 /**
- * SCORES has row numbers from `first` on, and GIVEN placements times `models`, plus the model. RESULT gets
- * them with a column for each model, and MEMBERS the class of each row.
+ * Unpacks placements into RESULT, with a column for each model, and each row's class into MEMBERS.
+ * SCORES has row numbers from `first` on, and GIVEN has placement × `models` + model.
  */
 export function spreadPlacements(negatives: i32, count: i32, models: i32, first: f64): void {
   const rows = count / models

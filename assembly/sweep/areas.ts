@@ -1,4 +1,4 @@
-// The four sums that src/backend/backend.ts calls Areas, two points at a time.
+// The four sums that src/backend/points.ts calls Areas, two points at a time.
 
 import { get, set } from '../memory'
 import { AREAS } from './layout'

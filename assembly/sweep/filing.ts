@@ -14,10 +14,10 @@ import { CELLS, COUNTS, ROW_BITS, SCORES, SORTED } from './layout'
 export const FILED: usize = SORTED
 /** Past this many rows in a cell, sorting is the cheaper way. */
 const MAX_CROWD: i32 = 32
-/** Cursors sit one place up: each ends on its cell's end, which is the next cell's start. */
+/** Each cell's cursor starts at the cell's start, and ends at the next cell's start in COUNTS. */
 export const CELL_ENDS: usize = COUNTS + 4
 
-/** The bits of a grid with a cell or so for each of `filed` rows. */
+/** The bits of a grid with about one cell for each of `filed` rows. */
 export function gridBits(filed: i32): i32 {
   return min(ROW_BITS, bitLength(filed + (filed >> 1)))
 }

@@ -47,7 +47,7 @@ export const SORTED: usize = ORDER + I32_REGION
 export const SPARE_SCORES: usize = SORTED + F64_REGION
 export const SPARE_ORDER: usize = SPARE_SCORES + F64_REGION
 
-/** Point p has the score of rank p - 1, so the sorted scores serve as they lie. */
+/** Point p has the score of rank p - 1, so the sorted scores are the thresholds, without a copy. */
 export const THRESHOLDS: usize = SORTED - 8
 export const TP: usize = SPARE_ORDER + I32_REGION
 export const FP: usize = TP + F64_REGION

@@ -10,7 +10,7 @@ import { BRANCH, BRANCH_BIT, descend, rangeAt } from './trie'
 
 /** Rows whose scores and cells fit the first-level cache together. */
 const BLOCK_ROWS: i32 = 1024
-/** Nothing is sorted meanwhile. */
+/** Borrows RECORDS, since nothing is sorted meanwhile. */
 const DOUBTS: usize = RECORDS
 const LEAVES: usize = DOUBTS + BLOCK_ROWS * 4 + 64
 const WAITING: usize = LEAVES + BLOCK_ROWS * 4 + 64
@@ -30,7 +30,7 @@ export function assignSlots(rows: i32, cuts: i32, narrow: usize): bool {
     const count = min(BLOCK_ROWS, rows - start)
     const scores = narrow ? INPUT : INPUT + <usize>start * 8
     if (narrow) {
-      // One block at a time, the wide scores never leave the cache.
+      // Widened a block at a time, so that the wide scores stay in the cache.
       widen(narrow + <usize>start * 4, count, INPUT)
       pad(INPUT, count, 0)
     }
@@ -47,7 +47,7 @@ export function assignSlots(rows: i32, cuts: i32, narrow: usize): bool {
 
 /** Takes the LEAVES that are branches one level down. Returns whether some are branches still. */
 function descendAll(doubts: i32, scores: usize): bool {
-  // Which rows go deeper is a coin toss, so they are listed without a branch.
+  // A branch on which rows go deeper would often be mispredicted, so they are listed first.
   let waiting = 0
   for (let index = 0; index < doubts; index++) {
     const goesDeeper = get<i32>(LEAVES, index) >> BRANCH_BIT

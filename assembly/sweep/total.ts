@@ -3,7 +3,7 @@
 import { getVector, setVector } from '../memory'
 import { TOTAL } from './layout'
 
-/** What `sums` lacks of `totals` + `terms`. */
+/** The rounding error of `sums`, which are `totals` + `terms`. */
 export function lostIn(sums: v128, totals: v128, terms: v128): v128 {
   const added = f64x2.sub(sums, totals)
   return f64x2.add(f64x2.sub(totals, f64x2.sub(sums, added)), f64x2.sub(terms, added))

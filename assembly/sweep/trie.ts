@@ -49,7 +49,7 @@ export function buildTrie(count: i32): void {
   rootShift = load<i32>(NODES, SHIFT)
 }
 
-/** The root reaches a little past its cuts, so that scores beyond them are not taken for ties. */
+/** The root's grid extends a little past its cuts, so scores beyond them are not taken for ties. */
 function layGrid(node: usize, first: i32, end: i32, pivot: f64): void {
   const lowKey = keyOf(get<f64>(CUTS, first) - pivot)
   const highKey = keyOf(get<f64>(CUTS, end - 1) - pivot)
@@ -123,7 +123,7 @@ export function descend(branch: i32, score: f64): i32 {
   return get<u16>(load<usize>(node, FIRST_CELL), inline.always(cellIn(node, score)))
 }
 
-/** The range of a score whose way down has ended at `leaf`. */
+/** The range of a score whose descent has ended at `leaf`. */
 export function rangeAt(leaf: i32, score: v128): i32 {
   return leaf + popcnt(i64x2.bitmask(f64x2.ge(score, getVector<f64>(CUTS, leaf))))
 }

@@ -25,7 +25,7 @@ import { groupsOf, namesOfRows } from './row-groups.js'
 import { bytesOf, type Contents, contentsOf } from './saved.js'
 import type { Accumulator, AccumulatorOptions, EvaluateOptions } from './types.js'
 
-/** Registered, so that accumulators of both entry points can be merged. */
+/** A registered symbol, so that accumulators of both entry points can be merged. */
 const CONTENTS = Symbol.for('rocsweep.accumulator')
 
 /** By tag, since `instanceof` fails on bytes from another realm. */
@@ -39,7 +39,7 @@ function mixedBatches(code: ErrorCode, what: string): RocsweepError {
   return new RocsweepError(code, message)
 }
 
-/** The saved labels, under a `positive` that must class them as they were classed. */
+/** Applies `positive` to the saved labels. Throws if that would change any label's class. */
 function labelsUnder(saved: BinaryLabels, positive: Label | undefined): BinaryLabels {
   if (positive === undefined) return saved
   const own = new BinaryLabels(positive, POSITIVE_OPTION)
@@ -59,7 +59,7 @@ function labelsUnder(saved: BinaryLabels, positive: Label | undefined): BinaryLa
 export function createAccumulator(backend: Backend, options: AccumulatorOptions = {}): Accumulator {
   checkOptions(options, { positive: LABEL, from: BYTES })
   const classes = new Growing(Uint8Array)
-  // Scores stay float32 for as long as every batch is, since a threshold then meets them as one.
+  // Scores stay float32 while every batch is, since thresholds treat float32 scores differently.
   let scores: Growing<Floats> = new Growing<Floats>(Float32Array)
   const weights = new Growing(Float64Array)
   const groupCodes = new Growing(Int32Array)

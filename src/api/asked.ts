@@ -18,7 +18,7 @@ type GivenNames<Given> = {
 
 type Chooser = 'best' | 'atPrecision' | 'atFpr' | 'atRecall' | 'top' | 'topShare'
 
-/** Under each key of a model, the options that bring it. */
+/** For each key of a model, the options that add it. */
 interface ModelSections {
   operatingPoint: 'threshold' | 'logits' | Chooser
   choice: Chooser
@@ -38,7 +38,7 @@ interface ModelSections {
   acrossGroups: 'by'
 }
 
-/** Groups have these of them. */
+/** The sections that groups have too. */
 type GroupSection =
   'operatingPoint' | 'partialAuc' | 'calibration' | 'netBenefit' | 'expectedLoss' | 'drift'
 

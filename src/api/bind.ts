@@ -13,7 +13,7 @@ export interface Metric<Options, Result> {
   /** Its own options, beyond those that describe the rows. */
   rules: Rules
   compute(backend: Backend, input: ArrayInput, options: Options): Result
-  /** The same from a sweep that is already made, if that is all it needs. */
+  /** Computes it from an existing sweep, for metrics that need nothing more. */
   read?(sweep: Sweep, totals: Totals, options: Options): Result
 }
 

@@ -18,7 +18,7 @@ export function collectCurve<Column extends string>(
 ): Record<Column, Float64Array> {
   const whole = curve.trace(sweep, totals)
   const mustThin = maxPoints !== undefined && maxPoints <= rowsOf(sweep.total)
-  // The length is known only at the end, so the points wait in memory that is already warm.
+  // The length is known only at the end, so points wait in slabs, which beat fresh memory.
   const arena = rowsOf(sweep.total) > ARENA_ROWS ? new Arena(scratchSpace()) : undefined
   try {
     const kept: HeldRun<Float64Array>[] = []

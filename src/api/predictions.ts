@@ -43,7 +43,7 @@ function countsAt(
   return { tp, fp, tn, fn }
 }
 
-/** Predictions are spelt as the labels are, or in a known pair of their own: `score > t` is boolean. */
+/** Predictions may be spelt as the labels are, or as a known pair, such as `score > t` gives. */
 function predictedClasses(
   predictions: ArrayLike<Label>,
   labels: BinaryLabels,
@@ -75,7 +75,7 @@ export const confusion: Api['confusion'] = (labels, predictions, options = {}) =
   return confusionOf(countsAt(classes, predicted, 1, weights), options)
 }
 
-/** In one pass over rows whose scores and weights are yet to be checked. */
+/** Counts in one pass, and checks the scores and weights first. */
 export function countsOfRows(all: Rows, cutoff: number): Counts {
   const { classes, keys, weights } = weightyRows(all)
   checkNoNaN('scores', keys)

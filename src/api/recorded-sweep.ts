@@ -20,7 +20,7 @@ function copyOf({ size, thresholds, tp, fp }: Points): Points {
 function keepTurns({ size, thresholds, tp, fp }: Points, into: Points): number {
   let kept = 0
   for (let point = 1; point < size; point++) {
-    // The copy's first totals count, since a curve marks its very first point there.
+    // Read from the copy, where `turns` may have set NaN to keep the curve's first point.
     const tpBefore = point === 1 ? into.tp[0] : tp[point - 1]
     const isStraight =
       tp[point] - tpBefore === tp[point + 1] - tp[point] &&
@@ -33,7 +33,7 @@ function keepTurns({ size, thresholds, tp, fp }: Points, into: Points): number {
   return kept
 }
 
-/** A backend that hands out recorded points. It lends copies, since curves write to them. */
+/** A backend that replays recorded points. It gives copies, since curves write to them. */
 function replaying(backend: Backend, recorded: Map<Loaded, Points>): Backend {
   let block: Points
   let lent: Points

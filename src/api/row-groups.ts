@@ -15,7 +15,7 @@ export interface RowGroups {
   names: readonly (string | null)[]
 }
 
-/** Names are compared as text. Those of `by` may be missing, and those of any other option are ids. */
+/** Names are compared as text. Only those of `by` may be missing. */
 export function groupsOf(column: Names, length: number, option = 'by'): RowGroups {
   checkList(option, column, length)
   const values = valuesOf(column)

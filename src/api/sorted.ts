@@ -12,7 +12,7 @@ import { readersOf } from './readers.js'
 import { recordSweep } from './recorded-sweep.js'
 import type { Labels, Numbers, RowOptions, SortedScores } from './types.js'
 
-/** Each class's total over the scores that pass `test`, which must pass a leading stretch. */
+/** Each class's total over the scores that pass `test`, which must be the highest ones. */
 function totalsWhere(
   blocks: readonly Points[],
   test: (score: number) => boolean,

@@ -40,7 +40,7 @@ function codePointsOf(name: string | null): number[] {
   return Array.from(name ?? '', (character) => character.codePointAt(0) as number)
 }
 
-/** NumPy's text is code points, padded with zeros to the longest. No group is the empty text. */
+/** NumPy's text is code points, padded with zeros to the longest. A missing group is empty. */
 export function npyOfGroups({ codes, names }: RowGroups): Uint8Array {
   const spelt = names.map(codePointsOf)
   const width = spelt.reduce((longest, { length }) => Math.max(longest, length), 1)

@@ -1,5 +1,5 @@
-// A zip archive without compression or dates, whose bytes follow from its members alone. The reader
-// can therefore check every byte: it works out the headers again, and compares them.
+// A zip archive without compression or dates, so its bytes depend only on its members. The reader
+// can therefore check every byte: it rebuilds the headers, and compares them.
 
 import { RocsweepError } from '../errors.js'
 import { crc32 } from '../read/binary/crc32.js'

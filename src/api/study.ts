@@ -1,5 +1,5 @@
-// The array API's way into a study, for every task. The task reads labels and scores, and the other
-// columns and the other rows are read here.
+// The array API's way into a study. An ArrayTask reads the labels and scores, and this file reads
+// the other columns and the other tables.
 
 import type { Scanned } from '../analyses/analysis.js'
 import type { ModelReport, StudyReport } from '../analyses/report.js'
@@ -79,7 +79,7 @@ function areWhole(values: ArrayLike<unknown>): values is ArrayLike<number> {
   return true
 }
 
-/** Only a group may be missing. */
+/** Keys for a column of names. Only `by` may have missing values. */
 function keysOf(name: string, column: Names, length: number): Keys {
   checkList(name, column, length)
   const values = valuesOf<unknown>(column)
@@ -102,7 +102,7 @@ function withColumns(arrays: Arrays, columns: Columns, wanted?: string[]): Array
   return { ...arrays, frame, featureNames }
 }
 
-/** Where only the main rows have weights, each of these weighs 1. */
+/** The reference's rows. If only the main rows have weights, each of these weighs 1. */
 function referenceArrays(
   task: ArrayTask,
   reference: ReferenceRows<unknown>,

@@ -24,7 +24,10 @@ import type { ModelFor, None, Only, ReportFor, TableReportFor } from './asked.js
 export type { Labels, Numbers, RowOptions }
 
 export interface CurveOptions extends RowOptions {
-  /** Keeps at most this many points; each one left out is within 4 / (maxPoints - 2) of one kept, in tpr + fpr. */
+  /**
+   * Keeps at most this many points. Each point left out is within 4 / (maxPoints - 2) of a kept
+   * one, in tpr + fpr.
+   */
   maxPoints?: number
 }
 
@@ -77,7 +80,7 @@ export interface StudyArrayOptions<Scores, Truths = Labels>
     Columns {
   /** The rows to choose the threshold on. */
   chooseOn?: OtherRows<Scores, Truths>
-  /** The training rows, to set beside these. */
+  /** The training rows, to compare with these. */
   train?: OtherRows<Scores, Truths>
   /** Adds `drift`: how far the scores have moved from these. */
   reference?: ReferenceRows<Scores>
@@ -89,7 +92,7 @@ export type EvaluateModelsOptions = StudyArrayOptions<ModelScores>
 /** Each class's scores under its name, one array of scores a row, or one predicted class a row. */
 export type ClassOutputs = ModelScores | ArrayLike<Numbers> | Labels
 
-/** What has no meaning for several classes, or for several labels. */
+/** The options that do not apply to several classes, or to several labels. */
 type OfRivals = 'against' | 'truePrevalence' | 'stratified'
 type OfThreshold =
   keyof ChoiceOptions | 'threshold' | 'costFp' | 'costFn' | 'expectedLoss' | 'chooseOn'
@@ -119,7 +122,7 @@ export interface MultilabelEvaluation extends Multilabel<ModelReport>, OfRows {
   groups?: MultilabelGroup[]
 }
 
-/** Those of `evaluateFile` that describe no file. Where that takes the path of other rows, this takes a table. */
+/** The options of `evaluateFile` that are not about files. Other rows come as tables, not paths. */
 export interface EvaluateTableOptions
   extends Omit<TableOptions, (typeof NOT_IN_MEMORY)[number]>,
     Partial<Record<'chooseOn' | 'train' | 'reference', TableData>> {

@@ -24,7 +24,7 @@ export interface Columns {
   costs?: Floats
 }
 
-/** A running total, with what rounding has taken from it. */
+/** A compensated sum: the running total, and its rounding error. */
 export interface Sum {
   value: number
   error: number
@@ -60,7 +60,7 @@ export interface Backend {
    * distinct. Returns undefined if a key is NaN. `isNarrow` sends float32 keys to `narrowKeys`.
    */
   partition(rows: Columns, cuts: Float64Array, isNarrow?: boolean): Uint32Array | undefined
-  /** One more column of the rows just partitioned, grouped as the others were. */
+  /** Groups one more column of the rows just partitioned, as the others were. */
   place(values: Floats): Float64Array
   /** Adds rows `start` to `end` of a column to `sum`. */
   addUp(sum: Sum, field: Field, start: number, end: number): void
@@ -70,18 +70,18 @@ export interface Backend {
   readonly order: Uint32Array
   sweep(loaded: Loaded, above: Tally): Points
   /**
-   * Of the last sweep's points but the last, keeps those where the step to them differs from the step
-   * after. They move to the front, and it returns their number.
+   * Keeps the last sweep's points where the curve turns, apart from its last point. Moves them to
+   * the front, and returns their number.
    */
   keepTurns(size: number): number
   /** Twice the pairs that a positive wins, plus those tied. Undefined if a sweep is quicker. */
   countPairs(loaded: Loaded): number | undefined
-  /** The same by weight. Without this kernel, a sweep serves. */
+  /** The same by weight. A backend without this kernel sweeps instead. */
   weighPairs?(loaded: Loaded): number | undefined
   /** The sum of the precisions at unweighted positives. `through` counts these rows and those above. */
   sumPrecisions?(loaded: Loaded, through: Tally): number | undefined
   readonly study?: StudyKernels
-  /** Starts a bootstrap kernel of its own. Without one, the JavaScript kernel serves. */
+  /** Starts a bootstrap kernel of its own. A backend without one gets the JavaScript kernel. */
   createResampler?(): Resampler
   /** A second backend of this kind, for work that must not disturb this one's results. */
   spare(): Backend

@@ -4,7 +4,7 @@ import { createWasmDecoder, type Decoder } from './wasm/decoder.js'
 
 const started = new Map<BackendName | undefined, Decoder | undefined>()
 
-/** One for the thread. Undefined where JavaScript does the decoding. */
+/** One decoder for each thread. Undefined if JavaScript does the decoding. */
 export function decoderFor(wanted?: BackendName): Decoder | undefined {
   if (!started.has(wanted)) started.set(wanted, tryWasm(createWasmDecoder, wanted))
   return started.get(wanted)

@@ -7,8 +7,8 @@ import { type Scanner, USUAL_TEXT_BYTES } from './scanner.js'
 import { createWasmScanner } from './wasm/scanner.js'
 
 /**
- * Leaves long texts to JavaScript. Room for them would make the module's memory so large that V8
- * answers its start with a full collection, on every thread.
+ * Leaves long texts to JavaScript. Room for them would make the module's memory so large that
+ * starting it triggers a full garbage collection in V8, on every thread.
  */
 function forAnyLength(usual: Scanner): Scanner {
   let long: Scanner | undefined

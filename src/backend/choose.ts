@@ -4,7 +4,7 @@
 import { RocsweepError } from '../errors.js'
 import type { BackendName } from './backend.js'
 
-/** Tries WebAssembly unless JavaScript is wanted. Its failure is an error only if it is wanted. */
+/** Tries WebAssembly unless `wanted` is 'js'. A failure is an error only if `wanted` is 'wasm'. */
 export function tryWasm<Kernels>(create: () => Kernels, wanted?: BackendName): Kernels | undefined {
   try {
     return wanted === 'js' ? undefined : create()

@@ -1,4 +1,4 @@
-// The points of a sweep, and the kernels that read them where they lie.
+// The points of a sweep, and the kernels that read them in place.
 
 export type Floats = Float64Array | Float32Array
 
@@ -12,13 +12,13 @@ export interface Points {
   tp: Float64Array
   fp: Float64Array
   costs?: { tp: Float64Array; fp: Float64Array }
-  /** A kernel that can read the points where they lie. Without one, the JavaScript kernel serves. */
+  /** Set if the points are in a kernel's memory. Otherwise the JavaScript kernel is used. */
   sumAreas?: SumAreas
-  /** More such kernels. */
+  /** Set likewise, if the backend has a study's kernels. */
   study?: PointKernels
 }
 
-/** Of the points after `first`, as far as `last`, given both classes' totals. The next call overwrites the result. */
+/** Sums the points in (first, last], given both classes' totals. Each call reuses the result. */
 export type SumAreas = (
   points: Points,
   first: number,
@@ -44,9 +44,12 @@ export interface OddsScale {
   oddsFactor?: number
 }
 
-/** Those that only a study has. */
+/** The kernels over points that only a study has. */
 export interface PointKernels {
-  /** For the negatives and then the positives: the sum of their placements' distances from an origin, and of the squares. */
+  /**
+   * For the negatives and then the positives: the sum of their placements' distances from an
+   * origin, and the sum of the squares.
+   */
   sumPlacements(
     points: Points,
     first: number,

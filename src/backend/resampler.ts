@@ -5,18 +5,18 @@
 export const MAX_RESAMPLED_ROWS = 4096
 export const MAX_REPLICATES = 1024
 
-/** A row's code is the number of its total, plus any of these. */
+/** A row's code is the index of its total, plus any of these flags. */
 export const OPENS_TIE = 8
-/** The last row of a score that only positives have, and of one that both classes have. */
+/** ENDS_STEP marks a positive whose score is unique, and ENDS_TIE the last row of a tie. */
 export const ENDS_STEP = 16
 export const ENDS_TIE = 32
 
-/** Where `sums` has, after the eight totals, both classes' totals before the current score. */
+/** The indices in `sums`, after the eight totals, of each class's total above the current score. */
 export const FP_BEFORE = 8
 export const TP_BEFORE = 9
-/** Over the scores: the gain in positives, times the negatives above plus those at or above. */
+/** For ROC AUC: the sum of each gain in positives, times the negatives above plus at or above. */
 export const LOST = 10
-/** The gain in positives, times the precision. */
+/** For average precision: the sum of each gain in positives, times the precision. */
 export const PRECISE = 11
 export const SUM_COUNT = 12
 

@@ -44,12 +44,15 @@ export interface Scanner {
   /** The text must end with a line break. */
   findRows(columns: number): Records
   /**
-   * A shortcut for JSON Lines, in the place of both. `ends` has two entries for each row and path:
-   * the positions before and after the value, which is empty if absent. Path p is then column 2p.
-   * Undefined unless each line is a valid object, and perhaps for unusual ones too.
+   * A shortcut for JSON Lines, in place of `findFields` and `findRows`. `ends` has two entries for
+   * each row and path: the positions before and after the value, which is empty if absent. Path p
+   * is then column 2p. Undefined if a line is not a valid object, and perhaps if one is unusual.
    */
   findValues?(text: Uint8Array, paths: string[][]): { rows: number; ends: Int32Array } | undefined
-  /** A column's decimals, each equal to `Number(text)`, but for the `undecided` rows. Any other field is one of those. */
+  /**
+   * A column's decimals, each equal to `Number(text)`. Fields that are not plain decimals, or are
+   * too close to round, are listed in `undecided`.
+   */
   readNumbers(column: number): { numbers: Float64Array; undecided: Int32Array }
   /** A shortcut for a column in which every field is 0 or 1. */
   readFlags?(column: number): Uint8Array | undefined

@@ -1,12 +1,12 @@
-// The kernels that only a study needs. Each has a twin in JavaScript, beside the code that calls it,
-// which serves where a backend lacks these. A result is a view that the next call may overwrite.
+// The kernels that only a study needs. Each has a JavaScript twin beside its caller, for backends
+// that lack them. A result is a view that the next call may overwrite.
 
 import type { Floats, OddsScale, PointKernels, Points } from './points.js'
 
 /** A column as it is held in memory: in the fewest bytes that change none of its values. */
 export type HeldColumn = Floats | Uint32Array | Uint16Array
 
-/** A block of each cell's sweep, in the same arrays. Cell c has the points after `firsts[c]`, as far as `lasts[c]`. */
+/** Each cell's block of points, in shared arrays. Cell c has those in (firsts[c], lasts[c]]. */
 export interface CellBlocks {
   points: Points
   firsts: Int32Array
@@ -19,13 +19,13 @@ export interface FitLine {
   slope: number
 }
 
-/** By weight: the log loss, the residual times 1 and x, and the variance times 1, x and x². */
+/** Weighted sums: the log loss, the residual times 1 and x, and the variance times 1, x and x². */
 export type FitSums = [loss: number, r: number, rx: number, v: number, vx: number, vxx: number]
 
 /** This many rows' standings fit the first-level cache. */
 export const STANDING_ROWS = 1024
 
-/** How the classes stand in each row of a stretch. */
+/** For up to STANDING_ROWS rows, how each row's true class compares with the others. */
 export interface Standings {
   /** The row's true class, its score, and how many classes are ahead of it. */
   label: Float64Array
@@ -49,18 +49,24 @@ export interface Binned {
 }
 
 export interface StudyKernels extends PointKernels {
-  /** Of a column that the backend has just partitioned or placed. */
+  /** Narrows a column that the backend has just partitioned or placed, as `HeldColumn` says. */
   narrow(column: Float64Array): HeldColumn
   /** Numbers the distinct keys in the backend's columns: for each row its number, and for each number its first row. */
   numberKeys(rows: number): { members: Int32Array; firsts: Int32Array }
   /** Adds to each cell's count of negatives, and of positives. */
   tallyCells(cells: Floats, negatives: number, into: Float64Array): void
-  /** Deals out the unweighted rows of the last sort. `above` has each cell's two counts, and is moved on. */
+  /**
+   * Splits the last sort's unweighted rows by cell. `above` has each cell's two counts, and gains
+   * these rows.
+   */
   deal(cells: Floats, negatives: number, above: Float64Array): CellBlocks
   /** The placements of the rows of the last sweep, and of those last dealt. */
   placeRows(negatives: number, rows: number): Float64Array
   placeInCells(negatives: number, rows: number): Float64Array
-  /** `table` has a column for each model. The rows' numbers, from `first` on, are the keys in the backend's columns. */
+  /**
+   * Unpacks placements into `table`, with a column for each model. The keys in the backend's
+   * columns must be the rows' numbers, from `first` on.
+   */
   spreadPlacements(
     values: Floats,
     negatives: number,
@@ -69,7 +75,7 @@ export interface StudyKernels extends PointKernels {
   ): { table: Float64Array; classes: Int32Array }
   /** Each score's logit minus `centre`, or NaN if its probability is 0 or 1. */
   logitsOf(scores: Floats, scale: OddsScale, centre: number): Float64Array
-  /** Of the rows from `start` up to `end`, which are all of the class `label`. `xs` are the last logits. */
+  /** A Newton step's sums for rows of one class. `xs` must be the last result of `logitsOf`. */
   sumFit(
     xs: Float64Array,
     weights: Floats | undefined,
@@ -81,7 +87,9 @@ export interface StudyKernels extends PointKernels {
   sumByCode(codes: Floats, values: Float64Array, count: number): Float64Array
   /** Writes `bins[n]` for each value that has reached n of the ascending `bounds`. */
   binValues(values: Floats, bounds: Float64Array, bins: Uint8Array, into: Uint8Array): void
-  /** Adds each row's weight, or 1, at its slot of the place that its two bins give. The table may take 12 MB. */
+  /**
+   * Adds each row's weight, or 1, at the index from its bins and slot. The table may take 12 MB.
+   */
   addToTable(
     table: Float64Array,
     first: Binned,

@@ -2,7 +2,7 @@
 
 import type { Sum } from './backend.js'
 
-/** Knuth's two-sum: exactly what rounding takes from `value + term`. */
+/** Knuth's two-sum: the exact rounding error of `value + term`. */
 export function lostInSum(value: number, term: number): number {
   const sum = value + term
   const added = sum - value

@@ -24,7 +24,7 @@ function attempt<Result>(action: () => Result): Result | undefined {
 
 /** The compiled form holds the functions that its first run used, so each `kind` of run has its own. */
 export function requireCompiled<Exports>(filename: string, kind: string): Exports {
-  // V8 checks its own version, but of the script only its length.
+  // V8 checks its own version but only the script's length, so the name has the mtime.
   const { mtimeMs } = statSync(filename)
   const cache = `${filename}.${kind}-${process.versions.node}-${process.arch}-${Math.floor(mtimeMs)}.cache`
   const cachedData = attempt(() => readFileSync(cache))

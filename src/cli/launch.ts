@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 
-// The bin. A thread takes as long to start as the command line takes to load, so where a large file
-// is named, the two go side by side. A wrong guess costs only an idle thread.
+// The bin. A thread takes as long to start as the command line takes to load, so if a large file is
+// named, both happen at once. A wrong guess costs only an idle thread.
 
 import { statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'

@@ -9,7 +9,7 @@ export interface Terminal {
 
 /** A failed write ends the process with `status`. The streams are slow to set up, so each waits for its first use. */
 export function standardStreams(status: number): Terminal {
-  /** Unheard, such an error would end the process with the status of a failed gate. */
+  /** Without a listener, such an error would exit with the status of a failed gate. */
   function onTellError({ code }: NodeJS.ErrnoException): void {
     if (code !== 'EPIPE')
       process.once('exit', () => {

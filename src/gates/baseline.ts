@@ -51,7 +51,7 @@ export const groupKey = ({ by, group }: Pick<GroupReport, 'by' | 'group'>) =>
 /** Keys that say what the figures beside them were measured with. */
 const SETTINGS = ['maxFpr', 'level']
 
-/** The areas of several labels lie beside their threshold, but do not depend on it. */
+/** A multilabel report has its areas beside its threshold, but they do not depend on it. */
 const isAtThreshold = ({ path }: Figure) =>
   !/^(?:rocAuc|averagePrecision|support)$/.test(`${path.at(-1)}`)
 
@@ -67,7 +67,7 @@ export class Baseline {
     this.groups = new Map(this.report.groups?.map((each) => [groupKey(each), each]))
   }
 
-  /** Throws for what is known to be lacking before any row is read. `scores` are as the user named them. */
+  /** Throws, before any row is read, if the baseline lacks a figure or a model in `scores`. */
   check(plan: GatePlan, scores: readonly string[]): void {
     if (!plan.isRelative) return
     const { scope, only, path } = plan
@@ -80,7 +80,7 @@ export class Baseline {
       group: named,
       groupModel: named.flatMap(gatedModels),
     }[scope]
-    // A place in a list is not known to be the same here, so any element will do.
+    // A list's order may differ in the baseline, so any element will do.
     const anywhere = path.map((step) => (typeof step === 'string' ? step : { chosen: '*' }))
     const isHeld = (holder: object) =>
       figuresAt(holder, anywhere).some(({ value }) => !Number.isNaN(value))
@@ -138,7 +138,9 @@ export class Baseline {
     return stored.value
   }
 
-  /** Refuses a run whose figures mean something else than the stored ones. */
+  /**
+   * Refuses a run whose weights, prevalence, positive class or costs differ from the baseline's.
+   */
   checkAlike(plan: GatePlan, report: Gated): void {
     const { positiveLabel, costs, weight } = report
     const stored = this.report
@@ -162,7 +164,7 @@ export class Baseline {
       throw this.unlike(plan, 'costFp', theirs, ours)
   }
 
-  /** The stored groups of these slicings. Periods and bands of equal size are left out, since each run has its own. */
+  /** The stored groups of these slicings, without periods and quantile bands, which vary by run. */
   lastingGroups(slicings: readonly string[]): Pick<GroupReport, 'by' | 'group'>[] {
     return (this.report.groups ?? [])
       .map(({ by = slicings[0], group }) => ({ by, group }))
@@ -172,7 +174,7 @@ export class Baseline {
       )
   }
 
-  /** A single stored model serves every model, as a champion does its challengers. */
+  /** A baseline with a single model is compared with every model. */
   private placeOf(score?: string): number {
     const names = gatedModels(this.report).map((model) => String(scoreOf(model)))
     const place = names.length === 1 ? 0 : names.indexOf(score ?? '')

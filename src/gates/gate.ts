@@ -1,4 +1,4 @@
-// A gate's result: a figure, beside the limit that it must keep for a build to pass.
+// A gate's result: a figure, and the limit that it must meet for a build to pass.
 
 import { printable } from '../text.js'
 
@@ -7,7 +7,7 @@ export interface Gate {
   /** The limit. A gate has one of the two. */
   min?: number
   max?: number
-  /** The model. Absent for multiclass, and for a figure that is no model's. */
+  /** The model's name. Absent for multiclass, and for a figure of the whole report. */
   score?: string
   /** What the path chose from a list: a class, a label, a depth or a feature. */
   element?: string
@@ -19,7 +19,7 @@ export interface Gate {
   b?: string
   /** The stored figure that the limit was taken from. */
   baseline?: number
-  /** With `groups.*`: the groups whose labels leave the figure undefined, or that the baseline lacks. */
+  /** With `groups.*`: how many groups had an undefined figure by their labels, or no baseline. */
   skipped?: number
   /** Why there is no value, where the group or class itself has gone. */
   cause?: string

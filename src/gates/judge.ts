@@ -1,4 +1,4 @@
-// Sets a report's figures against the limits of its gates.
+// Tests a report's figures against the limits of its gates.
 
 import { type GroupReport, withoutUndefined } from '../analyses/report.js'
 import { counted, printable } from '../text.js'
@@ -23,10 +23,10 @@ interface Circumstances {
 
 type Judging = Gating & Circumstances
 
-/** The same rows, added up in another order, give figures that differ by less than this share. */
+/** The relative difference that summing the same rows in another order may cause. */
 const LAST_DIGITS = 1e-11
 
-/** How far a gate is on the right side of its limit. An undefined figure is the furthest from it. */
+/** By how much a gate passes: negative if it fails, and -Infinity for an undefined figure. */
 function marginOf({ value, min, max }: Gate): number {
   const margin = value === (min ?? max) ? 0 : min === undefined ? Number(max) - value : value - min
   return Number.isNaN(margin) ? -Infinity : margin
@@ -78,7 +78,7 @@ function gatesOn(
 const VANISHED = 'the baseline has it, and this run does not'
 const DROPPED = 'all its rows were dropped for a missing value'
 
-/** Whether a figure is undefined because of the group's labels, and not of what the model did there. */
+/** Whether a figure is undefined because of the group's labels, and not the model's scores. */
 function isUndefinedByLabels(group: GroupReport, { path, within }: Figure): boolean {
   const name = path.at(-1)
   const { rows, positives, negatives } = group
@@ -89,7 +89,7 @@ function isUndefinedByLabels(group: GroupReport, { path, within }: Figure): bool
   if (group.multiclass)
     return group.multiclass.perClass.filter((each) => each.support > 0).length < 2
   if (group.multilabel) return group.multilabel.perLabel.every(({ rocAuc }) => Number.isNaN(rocAuc))
-  // The counts at the threshold also tell where a class has rows, but no weight.
+  // The counts at the threshold also reveal a class that has rows but no weight.
   const [positive, negative] = tp === undefined ? [positives, negatives] : [tp + fn, fp + tn]
   if (path.includes('comparisons')) return Math.min(positives, negatives) < 2
   if (path.includes('precision')) return positive === 0
@@ -99,7 +99,7 @@ function isUndefinedByLabels(group: GroupReport, { path, within }: Figure): bool
   return within.length > 0 && (path.length === 1 || Math.min(positives, negatives) < 2)
 }
 
-/** Keeps, for one gate and one model, the group that is furthest on the wrong side of its limit. */
+/** Keeps the group with the lowest margin, for one gate and one model. */
 class WorstGroup {
   private worst?: Gate
   private skipped = 0

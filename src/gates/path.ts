@@ -6,12 +6,12 @@ import { printable, quoted } from '../text.js'
 /** In a list, a step chooses elements: by name, by place, or all with `*`. */
 export type Step = string | { chosen: string }
 
-/** The keys that name the elements of a list. Their places may differ from one report to the next. */
+/** The keys that name a list's elements, whose order may differ from one report to the next. */
 const NAMING_KEYS = ['class', 'label', 'k', 'decile', 'column', 'level', 'threshold']
-/** A number in these lists may be a place or a name. In any other it is a place. */
+/** In lists with these keys, a number may be an index or a name. In others, the index wins. */
 const FREELY_NAMED = ['class', 'label', 'column', 'level']
 
-/** Figures that a model without an operating point lacks, and so fails. */
+/** The figures of an operating point. A gate on one fails if the model has none. */
 const AT_THRESHOLD =
   'threshold tp fp tn fn accuracy balancedAccuracy precision recall specificity fpr fnr flagRate positiveLikelihoodRatio negativeLikelihoodRatio npv f1 f2 f05 fBeta mcc kappa cost costOfNothing valueCaught intervals'.split(
     ' ',
@@ -22,7 +22,7 @@ export const COUNTED = 'weakSpots'
 
 type Holder = Record<string, unknown>
 
-/** A model's path may start at a key of its operating point. Null is a figure that is undefined. */
+/** Looks up a key, falling back to the operating point. Null is an undefined figure. */
 function inner(holder: unknown, key: string): { value: unknown; within: unknown } {
   if (holder === null) return { value: null, within: null }
   const own = Object(holder) as Holder
@@ -86,7 +86,7 @@ function choose(elements: Element[], chosen: string): Element[] {
 export interface Figure {
   /** NaN where it is undefined or absent. */
   value: number
-  /** Leads to the same figure in another report. */
+  /** The path that leads to the same figure in another report. */
   path: Step[]
   /** The last element that was chosen by a name. */
   element?: string
@@ -94,7 +94,7 @@ export interface Figure {
   within: Holder[]
 }
 
-/** One for each element that the path chooses. Where it chooses none, one that is undefined. */
+/** A figure for each element that the path chooses, or one NaN if it chooses none. */
 export function figuresAt(holder: unknown, path: readonly Step[], classes?: string[]): Figure[] {
   if (path.length === 0 || holder === undefined || holder === null) {
     // A stored report spells an infinity as a string.
@@ -123,7 +123,7 @@ export function figuresAt(holder: unknown, path: readonly Step[], classes?: stri
   )
 }
 
-/** The paths that a message offers. */
+/** The paths that an error message suggests. */
 export function figureNames(holder: object): string[] {
   const { macro, operatingPoint } = holder as Record<string, object | undefined>
   const list = ['perClass', 'perLabel'].find((key) => key in holder)

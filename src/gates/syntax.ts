@@ -46,7 +46,7 @@ function parseGate(text: string): GateRule {
   return { metric, bound, amount, isRelative: !!relative, isShare, option: 'gate' }
 }
 
-/** Those of `min` come first. */
+/** Parses every gate, those of `min` first. */
 export function parseGates(
   { min = {}, gate = [] }: TableOptions,
   hasBaseline: boolean,

@@ -46,14 +46,14 @@ export class Channel<Services> {
       )
   }
 
-  /** Rejects all that waits, and all that is asked from now on. */
+  /** Rejects every pending request, and all later ones. */
   fail(failure: unknown): void {
     this.failure ??= failure
     for (const { reject } of this.waiting.splice(0)) reject(this.failure)
   }
 }
 
-/** Gives the other thread's listener. */
+/** Returns the listener that answers requests, on the thread that has the services. */
 export function serve(services: object, send: (reply: Reply) => void): (request: Request) => void {
   async function answer({ name, args }: Request): Promise<void> {
     try {

@@ -10,7 +10,7 @@ export type Partitions = ReadonlyMap<string, string | null>
 export interface Logged {
   name: string
   partitions?: Partitions
-  /** A warning, for a file of a table whose log does not vouch for it. */
+  /** A warning, if the table's log does not show that the file is current. */
   doubt?: string
 }
 
@@ -40,7 +40,7 @@ export function isData(name: string): boolean {
 
 /** Numbers sort by value, so that part-10 follows part-9 when labels are joined row for row. */
 export function inPartOrder<Item>(items: readonly Item[], pathOf: (item: Item) => string): Item[] {
-  // With the lowest character for a slash, paths sort as a walk through their folders does.
+  // With slashes as NUL, paths sort in the order of a walk through their folders.
   const keyOf = (path: string) =>
     path.replace(/\d+/g, (digits) => digits.padStart(24, '0')).replaceAll('/', '\0')
   return items

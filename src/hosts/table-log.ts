@@ -1,6 +1,6 @@
-// Delta, Iceberg, Hudi and Spark's streaming sink keep a log of what a table holds. Its folder may
-// have replaced or uncommitted files, and its files deleted rows or columns under other names. So
-// files are read only where the log shows that they can be taken as they lie.
+// Delta, Iceberg, Hudi and Spark's streaming sink keep a log of what a table holds. The folder may
+// have replaced or uncommitted files, and files may have deleted rows or renamed columns. So files
+// are read only where the log shows that they are valid as plain files.
 
 import { RocsweepError } from '../errors.js'
 import { printable } from '../text.js'

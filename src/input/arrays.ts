@@ -46,7 +46,7 @@ export function missingValue(name: string, index: number, value: unknown): Rocsw
   return new RocsweepError('MISSING_VALUE', message)
 }
 
-/** Float arrays are used as they are. NaN passes: the kernels find it on their way. */
+/** Float arrays are used without a copy. NaN is left for the kernels, which detect it for free. */
 export function floatsOf(name: string, column: Numbers, length: number): Floats {
   checkList(name, column, length)
   const values = valuesOf<unknown>(column)
@@ -175,7 +175,7 @@ function classUsual(
   let index = start
   for (; index < labels.length; index++) {
     const isPositive = +(labels[index] === positive)
-    // No branch depends on the class, which is as good as random.
+    // No branch depends on the class, since it would often be mispredicted.
     if ((isPositive | +(labels[index] === negative)) === 0) break
     classes[index] = isPositive
   }
@@ -200,7 +200,7 @@ export function inputOf(labels: Labels, scores: Numbers, options: RowOptions): A
   return { rows, positives, positiveLabel: known.positiveLabel() }
 }
 
-/** The rows that can make a threshold. Weights are checked here, in the same pass. */
+/** Checks the weights, and drops the rows of weight 0, which must not make thresholds. */
 export function weightyRows(rows: Rows): Rows {
   const { weights, keys } = rows
   if (!weights || allPositive(weights)) return rows
@@ -209,7 +209,7 @@ export function weightyRows(rows: Rows): Rows {
   return withoutWeightless(rows)
 }
 
-/** Lends `use` the sweep of a caller's rows. */
+/** Calls `use` with the sweep of a caller's rows. */
 export function sweepRows<Result>(
   backend: Backend,
   rows: Rows,

@@ -33,7 +33,7 @@ export class ClassList {
     return this.indices.has(labelKey(label))
   }
 
-  /** `place` is asked only if the label is refused. */
+  /** `place` is called only if the label is refused. */
   indexOf(label: Label, place: () => string, isPrediction = false): number {
     let index = this.indices.get(labelKey(label))
     if (!this.given && this.names.length < MAX_CLASSES) index ??= this.add(label)
@@ -50,7 +50,7 @@ export class ClassList {
     )
   }
 
-  /** A fraction that has been predicted, but is no row's label. */
+  /** A predicted value that is a fraction and no row's label, and so is likely a score. */
   get strayScore(): string | undefined {
     if (this.given) return undefined
     return this.names.find((name, index) => Number(name) % 1 && !this.actual.has(index))

@@ -3,7 +3,7 @@
 import { RocsweepError } from '../errors.js'
 import { grouped } from '../text.js'
 
-/** A Map holds little more. */
+/** A Map in V8 holds little more than this. */
 const MAX_NAMES = 16_000_000
 
 /** As pandas, R and Java write a whole number that they hold as a float. */
@@ -17,7 +17,7 @@ export function plainName(name: string): string {
   return Number.isSafeInteger(+name) ? String(+name) : name
 }
 
-/** `point` starts a fraction in them. */
+/** `plainName` for each name, where `point` is the decimal mark. */
 export function plainNames(names: readonly (string | null)[], point = '.'): (string | null)[] {
   return names.map((name) => {
     const dotted = point === '.' ? name : name?.replace(point, '.')
@@ -44,7 +44,9 @@ export class Dictionary {
     return code
   }
 
-  /** The same rows, under this dictionary's codes. `onNew` hears of each name's first row here. */
+  /**
+   * The same rows, under this dictionary's codes. `onNew` is called at each new name's first row.
+   */
   recode(
     codes: ArrayLike<number>,
     names: readonly (string | null)[],

@@ -4,7 +4,7 @@ const YEAR_FIRST =
   /^(\d{4})([-/])(\d\d?)\2(\d\d?)(?:[T ](\d\d?)(?::(\d\d)(?::(\d\d(?:[.,]\d+)?))?)? ?(?:(Z|UTC|GMT)|([+-])(\d\d):?(\d\d)?)?)?$/i
 
 export interface WrittenTime {
-  /** What the clock showed, in milliseconds since it showed 1970. */
+  /** The local time, in milliseconds since midnight of 1 January 1970 on the same clock. */
   wall: number
   /** By how many milliseconds that clock is ahead of UTC, where the text says. */
   offset?: number

@@ -84,7 +84,10 @@ export class BinaryLabels {
       : 0
   }
 
-  /** Notes a label. `mayBeMissing` is for a word such as `None`, which is a class only if no other is. */
+  /**
+   * Notes a label. With `mayBeMissing`, a word such as `None` is a class unless a third label
+   * shows.
+   */
   see(label: Label, place: () => string, mayBeMissing = false): void {
     const key = binaryKey(label)
     if (this.names.has(key)) return

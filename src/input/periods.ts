@@ -1,4 +1,4 @@
-// The periods of a calendar. Times here are a wall clock's, in milliseconds since it showed 1970.
+// The periods of a calendar. Times here are local, in milliseconds since 1970 on the same clock.
 
 export const MS_PER_HOUR = 3_600_000
 export const MS_PER_DAY = 24 * MS_PER_HOUR

@@ -1,6 +1,6 @@
 // A column in which weak spots are looked for, as one number a row.
 
-/** Plain data. */
+/** Plain data, so that it can be sent to other threads. */
 export interface SearchedColumn {
   name: string
   timeZone?: string

@@ -1,10 +1,10 @@
-// Between an instant and what a zone's clocks show at it. Without a zone, that is UTC's.
+// Converts between instants and a zone's local time. Without a zone, that is UTC.
 import { Info, type Zone } from 'luxon'
 import { MS_PER_DAY } from './periods.js'
 
 const MAX_KNOWN_DAYS = 100_000
 
-/** Asking the zone is slow, so a day's offset is kept. It is NaN on a day when the clocks change. */
+/** Caches each day's offset, since Luxon is slow. It is NaN on a day when the clocks change. */
 const zones = new Map<string, { zone: Zone; days: Map<number, number> }>()
 
 function zoneNamed(name: string) {
@@ -17,7 +17,7 @@ function zoneNamed(name: string) {
   return known
 }
 
-/** Abbreviations are no zones: IST is used in India, Ireland and Israel. */
+/** Abbreviations are refused as ambiguous: IST is used in India, Ireland and Israel. */
 export function isTimeZone(name: string): boolean {
   if (/^(?!UTC|GMT)[a-z]{3}$/i.test(name)) return false
   const { zone } = zoneNamed(name)
@@ -38,7 +38,9 @@ export function offsetAt(instant: number, name?: string): number {
   return Math.round(60_000 * (Number.isNaN(minutes) ? zone.offset(instant) : minutes))
 }
 
-/** Of a time that the clocks show twice, the first. One that they skip is moved forward with them. */
+/**
+ * The instant of a local time. A repeated time gives the first, and a skipped one moves forward.
+ */
 export function instantOf(wall: number, name?: string): number {
   const before = offsetAt(wall - MS_PER_DAY, name)
   if (offsetAt(wall - before, name) === before) return wall - before

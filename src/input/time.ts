@@ -38,7 +38,9 @@ const YEAR_LAST = /^\d\d?([-/.])\d\d?\1\d\d(?:\d\d)?(?:$|[T ,])/
 const NUMBER = /^-?\d+(?:\.\d+)?(?:e\+?\d+)?$/i
 const RUN_TOGETHER = /^((?:19|20)\d{6})[T _]?(\d\d)(\d\d)(\d\d(?:\.\d+)?)?(?!\d)/
 const CLOCK = /[T\s:](\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])m\b)?\s*/i
-/** An offset, which outranks a name after it, or else a name. C's `ctime` puts the year last. */
+/**
+ * After the clock: an offset, which overrides any name, or a name. C's `ctime` ends with the year.
+ */
 const AFTER_CLOCK =
   /^(?:(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?\s*(?:[A-Z]+|\(.*\)|\[.*\])?|\[?([a-z][\w/+-]*)\]?)?\s*(\d{4})?$/i
 
@@ -126,7 +128,9 @@ function readAnyTime(given: string, order: Calendar['dateOrder']): WrittenTime |
   return isTimeZone(zone) ? { wall, offset: wall - instantOf(wall, zone) } : undefined
 }
 
-/** In milliseconds since 1970. A moment ends where it starts, and a date with its day or month. */
+/**
+ * In milliseconds since 1970. `end` equals `start` for a moment, and ends the period for a date.
+ */
 export interface Time extends Pick<WrittenTime, 'period'> {
   start: number
   end: number

@@ -22,7 +22,7 @@ function checkEachModel(options: Settings): void {
   }
 }
 
-/** What each metric that is named cannot be had without. */
+/** The options that each metric in `metrics` needs. */
 function metricNeeds(options: Settings): [isWrong: boolean, message: string][] {
   const { multiclass } = options
   return (options.metrics ?? []).flatMap((name) => {

@@ -9,12 +9,16 @@ export type Need =
 export interface Option {
   /** What `evaluateFile` and the command line take. */
   rule: Rule
-  /** What the array API takes in its place, where that is a column or a file. */
+  /**
+   * The rule of the array API, where that takes an array or rows in place of a column or a file.
+   */
   arrays?: Rule
   /** The flag's placeholder and its line of help. An option without help has no flag. */
   value?: string
   help?: string
-  /** How the flag's text becomes the value. A flag given twice keeps the last, unless `repeat` says. */
+  /**
+   * How the flag's text becomes the value. A repeated flag keeps the last, unless `repeat` is set.
+   */
   parse?: 'number' | 'perModel' | 'numbers' | 'numberOrColumn' | 'list' | 'path' | 'gate'
   repeat?: 'adds' | 'fails'
   /** Every value that it can have, where those are few. */
@@ -28,7 +32,9 @@ export interface Option {
   scope: 'study' | 'reading' | 'table' | 'node' | 'command'
   /** Set for a `table` option that the study itself reads, and that needs labels and scores. */
   isSetting?: true
-  /** What it means nothing without. src/options/tasks.ts says which runs have each. */
+  /**
+   * What a run must have for the option to apply. src/options/tasks.ts says which runs have each.
+   */
   needs?: Need
 }
 

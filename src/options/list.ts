@@ -229,7 +229,7 @@ function rulesOf(ruleOf: (option: Option) => Rule | false | undefined): Rules {
 }
 
 export const FILE_RULES = rulesOf(({ scope, rule }) => scope !== 'command' && rule)
-/** What describes a file's layout, or a run that can wait, has no place here. */
+/** The options that `evaluateTable` refuses: those about files, the backend and async runs. */
 export const NOT_IN_MEMORY = [
   'delimiter',
   'header',

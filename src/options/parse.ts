@@ -6,7 +6,7 @@ import type { Option } from './declare.js'
 import { byModel, REST } from './per-model.js'
 import type { PerModel } from './types.js'
 
-/** It throws an error whose message is only the remedy, since each shell names the place in its own way. */
+/** Its error's message is only the remedy, since each shell names the place in its own way. */
 export type Parser = (text: string, earlier?: never) => unknown
 
 function number(text: string): number {
@@ -39,7 +39,7 @@ function outputPath(text: string): string {
   return text
 }
 
-/** Repeating `--score` adds a model, so a second `--label` would seem to add too, and not to replace. */
+/** Refuses a repeat. As `--score` adds a model, a second `--label` would seem to add one too. */
 function once(text: string, earlier?: string): string {
   if (earlier !== undefined) throw invalidOption('The flag can be given only once.')
   return text

@@ -39,14 +39,14 @@ export function valueFor(option: PerModel | undefined, model: string): number | 
   return values.get(model) ?? values.get(REST)
 }
 
-/** How a model's training rows were resampled. A value under its name wins over either for the rest. */
+/** How a model's training rows were resampled. Its own entry in either option overrides `*`. */
 export function resamplingOf(settings: StudyOptions, model: string) {
   const [prevalences, rates] = [settings.trainPrevalence, settings.trainNegativeRate].map(byModel)
   const key = prevalences.has(model) || rates.has(model) ? model : REST
   return { prevalence: prevalences.get(key), negativeRate: rates.get(key) }
 }
 
-/** The options whose value for the rest is not used, because every model has its own. */
+/** The options whose `*` entry is not used, because every model has its own. */
 export function unusedRests(settings: StudyOptions, names: readonly string[]): string[] {
   return PER_MODEL.filter((option) => {
     const rivals = PER_MODEL.filter((each) => (each === 'threshold') === (option === 'threshold'))
@@ -56,7 +56,7 @@ export function unusedRests(settings: StudyOptions, names: readonly string[]): s
   })
 }
 
-/** With several labels, an option may name a model by its label. These name it by its scores. */
+/** With several labels, an option may name a model by its label. This renames it to its score. */
 export function withScoreNames(
   settings: StudyOptions,
   labels: readonly string[],

@@ -39,12 +39,12 @@ export interface Settings
   isChoosing?: boolean
   isTraining?: boolean
   isReference?: boolean
-  /** With `features`: those that the training rows have, and whether they lack the models' scores. */
+  /** With `features`: the training rows' features, and whether those rows lack the scores. */
   trainingFeatures?: string[]
   hasUnscoredTraining?: boolean
-  /** Those that `all` took in, and that number the rows. Copies are looked for without them. */
+  /** The features of `all` that only number the rows. The search for copies ignores them. */
   rowIds?: string[]
-  /** The same of the reference, with the cuts of each one's store. */
+  /** The reference's features, with the cuts of each one's store. */
   referenceFeatures?: { names: string[]; cuts: Float64Array[] }
   /** Whether the table has no labels, as for drift alone. Every row's class is then 0. */
   hasNoLabels?: boolean
@@ -54,19 +54,22 @@ export interface Settings
   assumesNegative?: boolean
   /** Set where a frame's clusters are the ids of the join, since some scored rows share one. */
   sharesIds?: boolean
-  /** Set where the labels have the column of `query`, and so tell of items that were never scored. */
+  /** Set if the labels have the column of `query`, and so can list items that were never scored. */
   hasUnscored?: boolean
   /** With `reference`: for each model, the bins that its drift is measured in. */
   referenceBins?: ReferenceBins[]
-  /** For each slicing but those of periods alone: the same for each group that the reference has. */
+  /** For each slicing, the bins of each of the reference's groups. Undefined for periods alone. */
   groupBins?: (Map<string | null, ReferenceBins[]> | undefined)[]
-  /** For each model, how the reference's scores are stored. Absent while the reference itself is scanned. */
+  /** How each model's reference scores are stored. Absent while the reference itself is scanned. */
   referenceShapes?: StoreShape[]
   /** What plots need besides: the curves' outlines, or also the scores' distributions and calibration. */
   plots?: 'curves' | 'all'
   /** Whether a gate tests the groups, and so must know of those that lose all their rows. */
   gatesGroups?: boolean
-  /** Which groups the report holds; the default is all. `streamed` is `largest`, with all offered as a stream. */
+  /**
+   * Which groups the report holds; the default is all. `streamed` holds the largest, and offers all
+   * as a stream.
+   */
   groups?: 'largest' | 'all' | 'streamed'
 }
 

@@ -14,7 +14,7 @@ const OF_SCORES = { ...RANKING_METRICS, ...CALIBRATION_METRICS, ...MULTICLASS_ME
 const NOT_RIVALS = 'they are parts of one model, and not rivals'
 const OWN_PREVALENCES = 'each has a prevalence of its own'
 
-/** Under each need that a task cannot meet, why not. */
+/** For each task, the needs that it cannot meet, and why. */
 const LACKS: Record<'multiclass' | 'multilabel', Partial<Record<Need, string>>> = {
   multiclass: {
     threshold: 'a row is given its likeliest class, so no class has a threshold',

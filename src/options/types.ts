@@ -110,7 +110,9 @@ export interface TableOptions extends ReadingOptions, StudyOptions, Calendar {
   features?: string | readonly string[]
   /** Adds `weakSpots`: the conditions on one or two of these columns, or of `'all'`, under which a model clearly fails. */
   find?: string | readonly string[]
-  /** Adds `mistakes`: so many of the highest-scored negatives, and of the lowest-scored positives. */
+  /**
+   * Adds `mistakes`: this many of the highest-scored negatives, and of the lowest-scored positives.
+   */
   mistakes?: number
   /** The columns whose values `mistakes` holds, besides `id`. */
   show?: string | readonly string[]
@@ -134,7 +136,7 @@ export interface FileOptions extends TableOptions {
   labels?: string
   /** A file or folder of other rows to choose the threshold on, and to fit `recalibrate` on. */
   chooseOn?: string
-  /** A file or folder of the training rows, to set beside these. */
+  /** A file or folder of the training rows, to compare with these. */
   train?: string
   /** A file or folder of earlier rows, to measure the scores' drift from. It needs no labels. */
   reference?: string

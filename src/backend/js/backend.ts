@@ -79,7 +79,7 @@ export function createJsBackend(): Backend {
       for (let point = 1, tpStep = tp[1] - tp[0], fpStep = fp[1] - fp[0]; point < size; point++) {
         const nextTpStep = tp[point + 1] - tp[point]
         const nextFpStep = fp[point + 1] - fp[point]
-        // Always written and sometimes kept: a branch here would be a coin toss.
+        // Always written and sometimes kept, since a branch here would often be mispredicted.
         thresholds[kept + 1] = thresholds[point]
         tp[kept + 1] = tp[point]
         fp[kept + 1] = fp[point]

@@ -32,7 +32,7 @@ function countsByBits(): Uint8Array {
 function bitsOf(unit: number, salt: number): number {
   let bits = Math.imul(unit ^ salt, 0x7feb352d)
   bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b)
-  // WebAssembly compares each half with a sign, which flips its top bit.
+  // The top bits are flipped to match WebAssembly, which compares each half as signed.
   return bits ^ (bits >>> 16) ^ 0x80008000
 }
 

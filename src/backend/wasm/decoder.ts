@@ -8,9 +8,12 @@ interface Kernels extends Constants<'PACKED' | 'PLAIN' | 'RUNS' | 'CODES' | 'REG
   readRuns(...addressAndSizes: number[]): number
 }
 
-/** Each gives up on what is corrupt or too large. Its twin in src/read then does the work, or says what is wrong. */
+/**
+ * Each method gives up on input that is corrupt or too large. Its twin in src/read then does the
+ * work, or reports the fault.
+ */
 export interface Decoder {
-  /** The result lasts until the next. */
+  /** The next call overwrites the result. */
   expandSnappy(tags: Uint8Array, length: number): Uint8Array | undefined
   readRuns(bytes: Uint8Array, width: number, limit: number, into: Int8Array | Int32Array): boolean
 }

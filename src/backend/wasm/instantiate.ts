@@ -8,8 +8,8 @@ export function instantiate<Exports>(hex: string): Exports & { memory: WebAssemb
     globalThis.Buffer?.from(hex, 'hex') ??
     Uint8Array.from(hex.match(/../g) ?? [], (byte) => Number.parseInt(byte, 16))
   const { instance, exports } = instantiateSync<{ _start(): void }>(binary)
-  // The module does not start itself, since the loader could not yet read the text of an abort.
+  // Started here, and not by the module, so that the loader can read an abort's message.
   exports._start()
-  // The loader's own exports wrap each call, which the kernels, taking only numbers, do not need.
+  // The raw exports, since the loader's wrap each call, and the kernels take only numbers.
   return instance.exports as Exports & { memory: WebAssembly.Memory }
 }

@@ -18,7 +18,7 @@ interface Kernels extends Constants<Region | JsonRegion | Result | 'MIN_POWER' |
   readCodes(rows: number, column: number, seed: number): number
 }
 
-/** The leading 64 bits of each power of ten, rounded down. Those of five are the same bits. */
+/** The leading 64 bits of each power of ten, rounded down. Powers of five have the same bits. */
 function writePowers(table: BigUint64Array, minPower: number, maxPower: number): void {
   for (let power = 0, five = 1n; power <= -minPower; power++, five *= 5n) {
     const bits = BigInt(Math.floor(power * Math.log2(5)) + 1)

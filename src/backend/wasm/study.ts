@@ -66,7 +66,7 @@ function studyOn(kernels: Kernels): StudyKernels {
 
   let dealtCells = 0
 
-  /** Where the kernels can read these values, which are copied to `spare` unless they already can. */
+  /** The values' address in the module's memory. If they lie outside it, they go to `spare`. */
   function addressOf(values: Floats, spare: Float64Array): number {
     if (values.buffer === buffer) return values.byteOffset
     spare.set(values)

@@ -18,7 +18,7 @@ const scriptUrls = new Map<string, string>()
 const stopped = (cause: string) =>
   new RocsweepError('WORKER_FAILED', `The worker stopped: ${cause}.`)
 
-/** From a blob, which needs nothing of a bundler, and which a page on disk may start too. */
+/** Starts from a blob, which needs no help from a bundler, and works for a page on disk. */
 function startWorker(script: string): Worker {
   try {
     const url =
@@ -108,7 +108,10 @@ export class Client<Services> extends Channel<Services> {
     }
   }
 
-  /** Ends the workers at once, and resolves when their spill files are gone. What was asked is never answered. */
+  /**
+   * Ends the workers at once, and resolves when their spill files are gone. Pending requests are
+   * never answered.
+   */
   stop(): Promise<void> {
     this.worker.terminate()
     this.worker.onmessage = null
@@ -119,7 +122,7 @@ export class Client<Services> extends Channel<Services> {
     return this.stopping
   }
 
-  /** Other files that the caller holds. They show that a table's folder is whole. */
+  /** Other files that the caller holds, against which a table's log can be checked. */
   protected filesBeside(): readonly Blob[] {
     return []
   }

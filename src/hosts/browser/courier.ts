@@ -1,5 +1,5 @@
-// Posts messages whose rows lie in buffers that are handed over, and later handed back. Copying to
-// fresh memory would take as long as the work that a helper saves.
+// Posts messages whose rows are in buffers that are transferred, and later returned for reuse.
+// Copying to fresh memory would take as long as the work that a helper saves.
 
 const MAX_SPARE = 32
 
@@ -25,7 +25,7 @@ export class Courier<Out, In> {
     }
   }
 
-  /** Memory that goes with the next message. */
+  /** Returns a buffer that will be transferred with the next message. */
   readonly lend = (bytes: number): ArrayBuffer => {
     const size = 2 ** Math.ceil(Math.log2(Math.max(8, bytes)))
     const at = this.spare.findIndex(({ byteLength }) => byteLength === size)

@@ -10,7 +10,7 @@ import type { Part } from './protocol.js'
 
 const BLOCK_BYTES = 1 << 21
 
-/** Reads into the same memory again and again, where the browser can: fresh pages are slow to touch. */
+/** Reuses one buffer where the browser can, since fresh memory is slow to touch. */
 function blockReader(blob: Blob): () => Promise<ReadableStreamReadResult<Uint8Array>> {
   const stream = blob.stream()
   try {

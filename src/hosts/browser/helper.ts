@@ -1,5 +1,5 @@
-// A further worker. Without special headers workers share no memory, so the first one holds every row.
-// A helper sends it the rows that it has stored, and is sent those of each span that it is to sweep.
+// A helper worker. Without special headers workers share no memory, so the first one holds every
+// row. A helper sends it the rows that it has stored, and is sent each span that it is to sweep.
 
 import { lazyScanner } from '../../backend/choose-scanner.js'
 import { startStudyBackend } from '../../backend/choose-study.js'
@@ -93,7 +93,7 @@ export class PortHelper implements Helper<Services> {
     const { port1, port2 } = new MessageChannel()
     this.courier = new Courier(port1, (reply, giveBack) => {
       this.channel.receive(reply)
-      // After the answer's own handler, which keeps its parcels.
+      // Queued, so that the answer's handler has copied its parcels first.
       queueMicrotask(giveBack)
     })
     this.channel = new Channel(

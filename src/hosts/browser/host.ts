@@ -11,12 +11,12 @@ import type { SyncFile } from './spill-files.js'
 
 const STORE_SHARE = 2 / 3
 const MIN_READER_BYTES = 24 << 20
-/** What a helper may take: its heap, the kernels' scratch, the rows that it is sent, and its own stores. */
+/** A helper's memory: its heap, the kernels' scratch, the rows it is sent, and its own stores. */
 const HELPER_BYTES = 128 << 20
 const HELPER_STORE_BYTES = 48 << 20
 /** Spilling costs more than a helper gains, so helpers take only half of the memory past this. */
 const UNSHARED_BYTES = 512 << 20
-/** The first worker reads the file and copies rows for all the others, and cannot feed more than these. */
+/** The first worker reads the file and copies rows for all the others, so it cannot feed more. */
 const MAX_HELPERS = 7
 
 /** Lets messages in. A timer would wait for milliseconds. */

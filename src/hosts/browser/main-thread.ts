@@ -16,7 +16,7 @@ export const mainThread = new Channel<MainServices>(
 
 let reported: { stage?: Progress['stage']; time: number } = { time: 0 }
 
-/** Painting every step would take the processor from the work. */
+/** Throttled, since painting every step would take processor time from the work. */
 export function reportProgress(progress: Progress): void {
   const time = performance.now()
   if (progress.stage === reported.stage && time - reported.time < PROGRESS_MS) return

@@ -12,7 +12,7 @@ export type Blobs = Blob | readonly Blob[] | FileList
 export const SECOND_FILES = ['labels', 'chooseOn', 'train', 'reference', 'baseline'] as const
 export type SecondFile = (typeof SECOND_FILES)[number]
 
-/** The options that name a place to write to, each with what to do here. */
+/** The options that name a path to write to, each with what to use in a browser instead. */
 const PATH_OPTIONS = {
   html: 'The command line writes that report.',
   figures: 'Use rocsweep/plot for SVG text.',

@@ -1,5 +1,5 @@
-// From the files that a page is given to those that hold the rows. It runs on the main thread,
-// which can read a table's log in every browser.
+// Picks the files that hold a table's rows from those that a page is given. It runs on the main
+// thread, which can read a table's log in every browser.
 
 import { RocsweepError } from '../../errors.js'
 import { printable } from '../../text.js'
@@ -25,7 +25,7 @@ async function textOf(name: string, blob: Blob): Promise<string> {
   const buffer = await blob.arrayBuffer().catch((cause) => Promise.reject(unreadable(name, cause)))
   if (!isGzipped(new Uint8Array(buffer))) return new TextDecoder().decode(buffer)
   const unpacked = new Blob([buffer]).stream().pipeThrough(new DecompressionStream('gzip'))
-  // An empty text is found to be damaged, but only if the log needs this file.
+  // Empty text counts as a damaged log, but only if the log needs this file.
   return new Response(unpacked).text().catch(() => '')
 }
 
@@ -46,7 +46,9 @@ async function treeOf(blobs: ReadonlyMap<string, Blob>): Promise<Tree> {
   }
 }
 
-/** A path's first folder is the one that was chosen. Only what lies within it can be passed over. */
+/**
+ * Drops the files that are not data. A path's first folder was chosen, so its name is not tested.
+ */
 function dataIn(parts: readonly Part[]): Part[] {
   const chosen = new Map<string | Part, Part[]>()
   for (const part of parts) {

@@ -26,7 +26,7 @@ export interface Order {
 }
 
 export interface HelperOrder extends Pick<Order, 'spillName'>, Pick<TableOptions, 'backend'> {
-  /** To the worker that has the table. */
+  /** The port to the worker that has the table. */
   port: MessagePort
   /** For the stores that a task makes for itself. */
   storeBytes: number
@@ -36,7 +36,7 @@ export interface TableServices {
   /** Makes this worker a helper of another. */
   help(order: HelperOrder): Promise<void>
   evaluate(order: Order, extras: Extras): Promise<AnyFindings>
-  /** Of the table that has been evaluated. */
+  /** The figures at a threshold, for the table that has been evaluated. */
   pointAt(model: number, threshold: number): OperatingPoint
 }
 

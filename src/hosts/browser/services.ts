@@ -55,7 +55,7 @@ export function vertexAt(model: number, threshold: number): Vertex {
   return { threshold, ...flaggedIn(tally, totals) }
 }
 
-/** Adds what only the files' names show. */
+/** Adds the warnings that come from the list of files, such as a file that is used twice. */
 export function withInputWarnings(findings: AnyFindings, { parts, options }: Order): AnyFindings {
   findings.report.warnings.push(...inputWarnings(parts, options.chooseOn))
   return findings

@@ -1,5 +1,5 @@
-// Spill files in the origin private file system. An open file cannot lose its name there, so each
-// has a Web Lock of the same name, which its worker holds until it ends, however that happens.
+// Spill files in the origin private file system. An open file cannot be unlinked there, so each has
+// a Web Lock of the same name, which its worker holds until it ends, however that happens.
 
 const PREFIX = 'rocsweep-spill-'
 /** A browser may close an ended worker's file a little after it frees the lock. */

@@ -6,7 +6,10 @@ import { Doubt, holds, type Listing, linesOf, missingFile, type Tree } from './l
 export const DELTA_COMMIT = /^\d{20}\.json$/
 
 const LATEST_READER = 3
-/** The first two matter only once they are used. The others leave a file's rows as they are. */
+/**
+ * Reader features that are accepted. Any use of the first two is refused later, and the others do
+ * not change a file's rows.
+ */
 const KNOWN_FEATURES = [
   'columnMapping',
   'deletionVectors',

@@ -17,7 +17,7 @@ export interface Tree {
 /** A table's files, by their paths within its folder, with any columns that only the log holds. */
 export type Listing = Map<string, Partitions | undefined>
 
-/** Why a table's files cannot be taken as they lie. */
+/** Why a table's files cannot be read as plain files. */
 export class Doubt extends Error {}
 
 export const isGzipped = (bytes: Uint8Array) => bytes[0] === 0x1f && bytes[1] === 0x8b

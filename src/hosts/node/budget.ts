@@ -6,15 +6,15 @@ import { parseSize } from '../../options/declare.js'
 
 const MEGABYTE = 1 << 20
 
-/** What a thread needs besides data: its heap and the kernels' scratch. The first two threads' is not counted. */
+/** A thread's heap and kernel scratch. The first FREE_THREADS are not charged for it. */
 const THREAD_BYTES = 48 * MEGABYTE
 const FREE_THREADS = 2
-/** Heaps and scratch grow by this much under long work, such as a join, listing groups or decoding many columns. */
+/** Heaps and scratch grow by this much in long work, such as a join or listing groups. */
 const GROWTH_BYTES = 128 * MEGABYTE
 const STORE_SHARE = 0.6
 const READER_SHARE = 0.35
 const MIN_READER_BYTES = 24 * MEGABYTE
-/** A result takes the readers' share, once they are done. It lies in V8's heap, which has its own limit. */
+/** A result takes the readers' share once they are done. V8's heap has its own limit too. */
 const MIN_RESULT_BYTES = 24 * MEGABYTE
 const MAX_RESULT_BYTES = 1536 * MEGABYTE
 

@@ -1,5 +1,5 @@
-// Spill files. Each is private, and loses its name as soon as it is open: the system then frees it
-// when the process ends, however that happens.
+// Spill files. Each is private, and is unlinked as soon as it is open, so the system frees it when
+// the process ends, however that happens.
 
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs'
 import { join } from 'node:path'

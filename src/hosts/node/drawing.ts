@@ -6,7 +6,7 @@ import { printable } from '../../text.js'
 function loadWith<Module>(module: Promise<Module>) {
   return Promise.all([import('@observablehq/plot'), import('linkedom'), module]).catch(
     (cause: Error) => {
-      // Short of file handles, Node says that a package is missing.
+      // When file handles run out, Node reports a missing package.
       const message = `Cannot load the libraries that draw plots (${printable(cause.message)}). Either too many files are open, which ulimit -n mends, or rocsweep must be installed again.`
       throw new RocsweepError('IO_ERROR', message, { cause })
     },

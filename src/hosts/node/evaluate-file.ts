@@ -35,15 +35,17 @@ import { EARLY_START_BYTES } from './spawn.js'
 interface Shell extends Extras {
   /** A thread that has been started ahead of need. */
   worker?: Worker
-  /** Tables that are no files, or lists of parts, under the names that stand for them in place of paths. */
+  /** Tables that are not files, and lists of parts, keyed by the names given in place of paths. */
   offered?: ReadonlyMap<string, Input | string[]>
-  /** In place of the file that the option names. */
+  /** A baseline in memory, in place of the file that the option names. */
   baseline?: Inputs['baseline']
-  /** In place of this machine's threads. */
+  /** A host to use in place of this machine's threads. */
   host?: NodeHost
   /** What to call a table that has no name of its own. */
   nameOf?(findings: AnyFindings): string
-  /** Called while the groups can still be listed. The process is taken to end soon after. */
+  /**
+   * Called while the groups can still be listed. If it is given, threads' exits are not awaited.
+   */
   show?(findings: AnyFindings, allGroups?: () => Iterable<GroupReport>): Promise<void>
 }
 
@@ -141,7 +143,7 @@ export async function evaluateFiles(
     [...curveFiles(curves).map(({ path }) => path), ...(html === undefined ? [] : [html])],
     inputPaths,
   )
-  // Which plots there are is known only later, so one stands for all.
+  // The plots are not known yet, so one name is checked for all.
   if (figures !== undefined) checkOutputs([join(figures, 'roc.svg')], inputPaths)
   if (options.tempDir !== undefined) checkTempDir(options.tempDir)
 

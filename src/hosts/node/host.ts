@@ -65,7 +65,7 @@ export function nodeHost(
       (_, index) => (index === 0 && started) || spawnWorker(),
     ).flatMap((worker) => (worker ? [new WorkerHelper(worker, settings)] : []))
   }
-  // No one then waits for a helper's long task.
+  // Fails pending requests on an abort, so that nothing waits for a helper's long task.
   function abandon(): void {
     for (const helper of helpers ?? []) helper.fail(signal?.reason)
   }
@@ -80,7 +80,7 @@ export function nodeHost(
   }
 
   return {
-    // Not at once: a thread that is asked for first can then start meanwhile.
+    // Made lazily, so that a helper that is asked for first can start meanwhile.
     get engine() {
       return engine()
     },

@@ -30,7 +30,7 @@ export function attempt<Result>(
   }
 }
 
-/** Loading a reader or starting a thread takes a file handle too, and fails far from any `attempt`. */
+/** Loading a reader or starting a thread needs a file handle too, outside any `attempt`. */
 export function isOutOfHandles(error: unknown): boolean {
   const { code, cause } = Object(error) as NodeJS.ErrnoException
   return code === 'EMFILE' || code === 'ENFILE' || (cause !== undefined && isOutOfHandles(cause))

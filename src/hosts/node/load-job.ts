@@ -16,7 +16,7 @@ const replaced = () =>
 
 type Opened = Pick<PlainFile, 'path' | 'identity'>
 
-/** It stays open until another is needed, as a file's jobs come one after another. */
+/** The last file opened. It stays open, since a file's jobs come one after another. */
 let latest: OpenSource | undefined
 
 /** Undefined if the path no longer leads to the file that the main thread has open. */

@@ -35,7 +35,10 @@ function statusOf(path: string): Stats | undefined {
   return attempt('write', path, () => statSync(path, { throwIfNoEntry: false }))
 }
 
-/** A device or a pipe has no draft, and a read-only file's draft is read-only too. */
+/**
+ * Whether a helper can write the draft. A device or pipe has none, and a read-only file's is
+ * read-only.
+ */
 function canReopenDraft(path: string): boolean {
   const existing = statusOf(path)
   return !existing || (existing.isFile() && (existing.mode & OWNER_MAY_WRITE) !== 0)
@@ -47,14 +50,14 @@ function existingFolderOf(path: string): string {
   return folder === path || existsSync(folder) ? folder : existingFolderOf(folder)
 }
 
-/** Refuses, before any work is done, an output that cannot be written, or that is an input under any of its names. */
+/** Refuses, before any work, an output that cannot be written or is the same file as an input. */
 export function checkOutputs(outputs: readonly string[], inputs: readonly string[]): void {
   for (const output of outputs) {
     const target = statusOf(output)
     if (target?.isDirectory())
       throw invalidOption(`${printable(output)} is a folder. Name a file to write.`)
     if (target && !target.isFile()) continue
-    // Permissions do not tell of every disk, so a file is really made.
+    // Permissions can mislead on some disks, so a real file is made as a test.
     const probe = join(existingFolderOf(output), `.rocsweep.${crypto.randomUUID()}.part`)
     attempt('write', output, () => {
       closeSync(openSync(probe, 'wx'))

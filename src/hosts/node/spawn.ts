@@ -8,7 +8,7 @@ export const EARLY_START_BYTES = 16 << 20
 /** Workers make little garbage, so a small nursery keeps their memory down at no cost. */
 const NURSERY_MB = 4
 
-/** Gives nothing if a bundler has left the script behind. One thread gives the same answer. */
+/** Undefined if a bundler has left out the script. One thread then gives the same answer. */
 export function spawnWorker(
   script = import.meta.url && new URL('worker.cjs', import.meta.url),
   workerData?: unknown,
@@ -16,7 +16,7 @@ export function spawnWorker(
   if (!script || !existsSync(script)) return undefined
   return new Worker(script, {
     workerData,
-    // A worker prints nothing, so this thread need not set up streams to pass it on to.
+    // A worker prints nothing. These spare this thread from setting up streams to pipe it to.
     stdout: true,
     stderr: true,
     resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },

@@ -13,7 +13,7 @@ import { renderText } from '../../report/text/render.js'
 import { counted } from '../../text.js'
 import { send } from './packets.js'
 
-/** JSON spells an infinity as a group called Infinity is spelt. Its key tells them apart. */
+/** Notes the keys that hold infinities. In JSON they look the same as a group called "Infinity". */
 function noteInfinities(value: unknown, keys: Set<string>, key = ''): void {
   if (value === Infinity || value === -Infinity) keys.add(key)
   if (typeof value !== 'object' || value === null) return
@@ -54,7 +54,7 @@ export function sendFindings(
 
 const MAX_NAMED = 3
 
-/** A table that Python holds has no name, so its report goes by what was evaluated. */
+/** A title for a table that Python holds, which has no name: what was evaluated. */
 export function subjectOf(findings: AnyFindings): string {
   const { models, label, multilabel } = findings.report as Partial<
     Report & Pick<MultilabelReport, 'multilabel'>
@@ -68,7 +68,7 @@ export function subjectOf(findings: AnyFindings): string {
   return hasNoScores(findings) ? 'Features' : `Classes of ${label}`
 }
 
-/** The keys under which null is a part that is lacking, and not an undefined figure. */
+/** Under these keys null stays null. Under any other it is an undefined figure, and becomes NaN. */
 const NO_FIGURES = new Set(
   'group level operatingPoint calibration recalibration before netBenefit expectedLoss chosenOn'.split(
     ' ',

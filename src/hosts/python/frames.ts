@@ -11,11 +11,11 @@ import { receiveBodyNow, send } from './packets.js'
 export interface Frame {
   name: string
   rows: number
-  /** How many of the last columns are levels of pandas' index, which only their names choose. */
+  /** How many of the last columns are levels of pandas' index, which are read only if named. */
   indexLevels?: number
 }
 
-/** A label and a score. The size only decides whether threads start early. */
+/** Assumes a label and a score. The size only decides whether threads start early. */
 const BYTES_PER_ROW = 16
 
 let streams = 0
@@ -37,7 +37,7 @@ function ask(request: object): () => Uint8Array {
   }
 }
 
-/** Python cannot listen until what it is writing has been read. */
+/** Reads every pending answer, since Python cannot listen until what it is writing is read. */
 export function takeAllAnswers(): void {
   while (unanswered.length > 0) takeAnswer()
 }
@@ -89,7 +89,7 @@ async function* piecesOf(
     const column = fieldAt(index)
     const place = (table.fields ?? []).indexOf(column)
     if (place >= 0) return sent.length + place
-    // Python tells a column's fields from its first rows.
+    // Python infers a column's fields from its first rows.
     throw new RocsweepError(
       'UNKNOWN_COLUMN',
       `${name}: the first rows have the field ${quoted(column)}, but a later row has another kind of value in place of a record or a list. Make that value None.`,
@@ -102,7 +102,7 @@ async function* piecesOf(
     yield { load: async () => renumbered(await piece.load(), places) }
 }
 
-/** A table of no rows, which is all that the driver sees of Spark's. */
+/** A table with no rows, which is all that the driver sees of a Spark DataFrame. */
 export function schemaInput({ name, rows }: Frame, schema: Uint8Array): Input {
   async function* blocks() {
     yield schema

@@ -28,7 +28,7 @@ function revived(value: unknown): unknown {
 const spelt = (value: unknown): unknown =>
   Array.isArray(value) ? value.map(spelt) : typeof value === 'object' ? value : String(value)
 
-/** pandas may name a column or a group by a number, and a list of one needs no brackets. */
+/** Accepts a number as a name, as pandas does, and a single value as a list of one. */
 function fitted(given: unknown, { rule: [, takes], parse, value }: Option): unknown {
   const isName = parse === 'list' || /^(?:COL|GROUP|MODEL)$/.test(value ?? '')
   const isList = parse === 'list' || parse === 'numbers'

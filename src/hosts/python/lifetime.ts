@@ -7,11 +7,11 @@ import { forgetBuffer } from './packets.js'
 
 const TICK_MS = 250
 const IDLE_MS = 10_000
-/** Past this size, memory is given back soon after a call. In a loop of large calls it is used again instead. */
+/** Past this size, memory is freed soon after a call. A loop of large calls reuses it instead. */
 const LARGE_BYTES = 250 << 20
 const LARGE_IDLE_MS = 500
 
-/** `exit` would wait for the thread that is reading from Python. */
+/** A signal, since `exit` would wait for the thread that is reading from Python. */
 const end = () => process.kill(process.pid, 'SIGTERM')
 
 const collector = lazily((): (() => void) => {

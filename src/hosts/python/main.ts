@@ -1,4 +1,4 @@
-// The script that python/rocsweep runs. It answers one request after another, until it meets an error.
+// The script that python/rocsweep runs. It answers requests in turn, until it meets an error.
 
 import { parse } from 'node:path'
 import { deserialize } from 'node:v8'
@@ -21,7 +21,7 @@ import { formatOf, ownFormat } from './v8-format.js'
 interface Study {
   /** Paths, or the id of a table. Each second table among the options is a path or an id too. */
   data: string[]
-  /** By keyword. */
+  /** The options, by their Python keywords. */
   options: Record<string, unknown>
   /** A packet with each one's Arrow schema follows. */
   tables: (Frame & { id: string })[]
@@ -37,7 +37,7 @@ interface Study {
   isBrief: boolean
 }
 
-/** With none of these, it only asks whether the engine is listening. */
+/** A request with only `version` asks whether the engine is listening. */
 interface Request {
   version: string
   study?: Study

@@ -1,4 +1,4 @@
-// The exchange with python/rocsweep/_node.py, over standard input and output. It is internal. A packet is
+// The internal protocol with python/rocsweep/_node.py, over standard input and output. A packet is
 //
 //   header length u32 | body length u32 | header, as JSON | body
 
@@ -17,7 +17,7 @@ export interface Packet<Header> {
   body: Uint8Array<ArrayBuffer>
 }
 
-/** What follows a packet need not be another. */
+/** Exported, since an Arrow stream may follow a packet. */
 export const standardInput = lazily(() => openFile(STANDARD_INPUT))
 
 const cutShort = () => new RocsweepError('IO_ERROR', 'Python stopped before its message was whole.')
@@ -55,14 +55,14 @@ function takeNow(length: number, bytes = freshBytes(length)): Uint8Array {
   return bytes
 }
 
-/** Fresh pages are slow to touch, so one request's body takes the place of the one before. */
+/** Each request's body reuses this buffer, since fresh memory is slow to touch. */
 let buffer = freshBytes(0)
 
 export function forgetBuffer(): void {
   buffer = freshBytes(0)
 }
 
-/** Like `receiveAny`, but it lets timers run only until the packet begins. `onStart` is called then. */
+/** Like `receiveAny`, but once the packet begins it calls `onStart` and blocks until it is read. */
 export async function receiveRequest<Header>(
   onStart: () => void,
 ): Promise<{ header: Header; body: Uint8Array } | undefined> {
@@ -74,7 +74,7 @@ export async function receiveRequest<Header>(
   return { header, body: takeNow(lengths[1], buffer.subarray(0, lengths[1])) }
 }
 
-/** The next packet's body. It blocks, which for one on its way is far quicker than the event loop. */
+/** The next packet's body. It blocks, which is far quicker than waiting in the event loop. */
 export function receiveBodyNow(): Uint8Array {
   const [headerLength, bodyLength] = new Uint32Array(takeNow(8).buffer)
   takeNow(headerLength)

@@ -21,7 +21,7 @@ const PACKET_VALUES = 1 << 19
 /** The id of a task's receipt, and of the empty block that starts each span. */
 export const NO_RANGE = -1
 
-/** Of a packet of blocks. `ends` has the byte at which each one ends. */
+/** The header of a packet of blocks. `ends` has the byte at which each one ends. */
 export interface Blocks {
   ids: number[]
   ends: number[]
@@ -37,7 +37,7 @@ export function firstIdsOf(stores: Stores): Record<string, number> {
   )
 }
 
-/** A range of one score is swept from its tally, unless a column rides along, so a large tie causes no skew. */
+/** A range of one score and no riders is swept from its tally, so a large tie causes no skew. */
 export function needsRows({ cuts, riders }: Stored, range: number): boolean {
   return !!riders || onlyKeyOf(cuts, range) === undefined
 }

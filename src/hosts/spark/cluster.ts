@@ -27,7 +27,7 @@ async function* answerTo<Header>(
     yield packet
 }
 
-/** The span's ranges, with all that lies above them as one more, so that a task is sent little. */
+/** Cuts a store down to the span's ranges, plus one for all above, so a task is sent little. */
 function narrowed(stored: Stored, { start, end }: Span): Pick<SpanOrder, 'stored' | 'span'> {
   const [first, last] = [Math.max(0, start - 1), Math.min(stored.cuts.length, end)]
   const width = rangeIn(stored.tallies, 0).length

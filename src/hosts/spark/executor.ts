@@ -99,7 +99,7 @@ async function runSpans(order: JobOrder, engine: Engine): Promise<Done> {
   return { summaries, stores: workspace.finish() }
 }
 
-/** Orders go one way and receipts the other, so neither side's format may be the later. */
+/** Driver and executor each read what the other serializes, so their V8 formats must be equal. */
 function checkFormat(order: Uint8Array): void {
   if (formatOf(order) === ownFormat()) return
   const age = formatOf(order) > ownFormat() ? 'a later' : 'an earlier'

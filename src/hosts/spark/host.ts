@@ -34,7 +34,7 @@ const MAX_FULL_SPANS = 2048
 /** A task takes about this many 8-byte values, which it can hold without spilling. */
 const TASK_VALUES = 1 << 25
 
-/** Tasks get column 3 as `c3`, and its field `b` as `c3.b`, since a name may be repeated or hold a full stop. */
+/** Tasks get column 3 as `c3` and its field `b` as `c3.b`, since names may repeat or hold a dot. */
 function namesIn({ columns, fields }: Dataset): string[][] {
   const inner = fields.map((field) =>
     holdersOf(columns, field).map((holder) => `c${holder}${field.slice(columns[holder].length)}`),
@@ -72,7 +72,7 @@ export function sparkHost(options: FileOptions): NodeHost & Pick<Ingestion['host
   const { engine } = local
   const cluster = new Cluster(engine)
 
-  /** All tasks must cut alike, so one of them scans a sample first. */
+  /** All tasks need the same cuts, so one of them scans a sample first. */
   async function shapesOf(request: object, order: ScanOrder): Promise<Shapes> {
     const { rows, settings } = order.setup
     const own = new Scan(engine, order.setup)

@@ -20,13 +20,13 @@ export interface ScanOrder extends Resources {
   setup: Setup
   /** Absent where the rows are a sample, from which to fix the cuts. */
   shapes?: Shapes
-  /** What a task's rows may call each of the table's columns and fields. They hold only those that are needed. */
+  /** For each column and field, the names that it may have in a task's rows. */
   names: string[][]
 }
 
 /** Where some of a span's rows come from. */
 export interface Source {
-  /** Which output of Spark's holds them, and the id there of the blocks of the span's first range. */
+  /** The Spark output that holds them, and the block id there of the span's first range. */
   output: number
   firstId: number
   /** For each range: the class that all its rows are read as, or -1 for their own. */
@@ -35,7 +35,7 @@ export interface Source {
 
 export interface SpanOrder {
   input: number
-  /** It has no runs, and of the ranges only the span's and one on either side. */
+  /** The store without its runs, cut down to the span's ranges and one on either side. */
   stored: Stored
   span: Span
   given: unknown

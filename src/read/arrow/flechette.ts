@@ -1,4 +1,4 @@
-// The call to flechette, which decodes a schema.
+// Decodes a schema with flechette.
 
 import { fromLibrary, unsupported } from '../binary/damage.js'
 import { type Metadata, prepareSchema } from './metadata.js'

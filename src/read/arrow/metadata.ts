@@ -1,5 +1,5 @@
-// Finds the fields of Arrow's metadata that frame a message. flechette decodes the schema, but
-// takes the length of each vector on trust and stops at a type it does not know.
+// Reads the parts of Arrow's metadata that frame a message. flechette decodes the schema, but it
+// trusts the length of each vector, and stops at a type that it does not know.
 
 import { ENDS_EARLY, viewOf } from '../binary/cursor.js'
 import { ensure, ensureShape } from '../binary/damage.js'
@@ -77,7 +77,7 @@ const INT = { bits: 0 }
 
 /** Checks a schema's lengths, and replaces each type that flechette would refuse. */
 export function prepareSchema(schema: Metadata): void {
-  // Vectors may share their items, and so hold far more than the bytes could.
+  // Vectors may share their items, so their total length is limited here by the schema's size.
   let [columns, room] = [0, schema.bytes.length]
   function spend(items: unknown[]): void {
     room -= items.length

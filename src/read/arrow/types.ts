@@ -30,7 +30,7 @@ export const isList = isOneOf(TYPE.List, TYPE.LargeList, TYPE.FixedSizeList)
 
 export const childrenOf = (type: DataType): Field[] => ('children' in type ? type.children : [])
 
-/** Views have buffers of text as well. NONE stands for an unknown type, whose count is not known. */
+/** Views also have buffers of text, not counted here. NONE is an unknown type, and counts as 0. */
 export function bufferCount(type: DataType, isVersion4: boolean): number {
   switch (type.typeId) {
     case TYPE.NONE:

@@ -1,4 +1,4 @@
-// A time is its stored integer as a number, and is spelt out as the name of a group or an id.
+// A time is read as its stored integer for a number, and as text for a group's name or an id.
 
 import { instantOf } from '../../input/time-zone.js'
 import { TICKS_PER_SECOND, type TimeUnit, timestampText, timeText } from '../spelling.js'

@@ -14,7 +14,7 @@ export function ensure(condition: unknown, problem: string): asserts condition {
   if (!condition) throw damage(problem)
 }
 
-/** Libraries report bad input with errors of their own, or trip over it. */
+/** Runs a library call, and reports whatever it throws as damage to the file. */
 export function fromLibrary<Result>(problem: string, call: () => Result): Result {
   try {
     return call()
