@@ -65,7 +65,7 @@ def labels_of(y_true: ArrayLike) -> tuple[Array, Array]:
     if labels.dtype.kind in "biuf":
         low, high = labels.min(), labels.max()
         is_whole = labels.dtype.kind != "f"
-        # Two classes are the rule, and need no sort.
+        # Most labels have two classes, which can be found without a sort.
         is_binary = (is_whole and int(high) - int(low) < 2) or (
             (labels == low) | (labels == high)
         ).all()

@@ -30,7 +30,7 @@ def _stop(node: Node) -> None:
 
 
 def _is_listening(node: Node) -> bool:
-    """It may have ended since its last call, or be about to. An answer means that it will wait."""
+    """Pings an idle engine, which may have ended. One that answers waits for the next call."""
     node.send({"version": __version__})
     try:
         return next(node.packets(), ({}, b""))[0].get("answer") == "listening"
@@ -40,7 +40,7 @@ def _is_listening(node: Node) -> bool:
 
 @contextlib.contextmanager
 def engine() -> Iterator[Node]:
-    """The block must read `answers` to their end. If it raises, the engine is stopped."""
+    """Lends an engine. The block must read all its `answers`. If it raises, the engine stops."""
     settings = [os.environ.get(name) for name in _SETTINGS]
     node = None
     try:

@@ -45,7 +45,7 @@ def _find_node() -> str:
 
 
 def _check_version() -> None:
-    """Asked only after a failure, since it takes a process of its own."""
+    """Raises if Node is too old. Called only after a failure, since it starts a process."""
     node = _find_node()
     said = subprocess.run([node, "--version"], capture_output=True, text=True).stdout.strip()
     major = said.removeprefix("v").partition(".")[0]
@@ -56,7 +56,7 @@ def _check_version() -> None:
 
 
 def _stop(child: subprocess.Popen[bytes]) -> None:
-    # Asked first, so that it can remove an output that is half written.
+    # Terminate before killing, so that it can remove a half-written output.
     child.terminate()
     try:
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -67,7 +67,7 @@ def _stop(child: subprocess.Popen[bytes]) -> None:
 
 
 def _widen(pipe: IO[bytes]) -> None:
-    """Only for speed. Linux refuses once the pipes of a user who is not root hold 64 MB."""
+    """Enlarges the pipe for speed. Linux refuses once an ordinary user's pipes hold 64 MB."""
     if sys.platform == "linux":
         import fcntl
 
@@ -98,7 +98,7 @@ class Node:
         self._errors = errors
 
     def send(self, header: dict[str, Any], *body: bytes | memoryview) -> None:
-        """The pieces of `body` go as one."""
+        """Sends one packet, whose body is the pieces of `body` joined."""
         text = json.dumps(header).encode()
         with ignoring_closed_pipe():
             self.input.write(struct.pack(_LENGTHS, len(text), sum(map(len, body))) + text)

@@ -32,7 +32,7 @@ def _show_unseen(_: object = None) -> None:
 
 
 def warn_of(report: Report, cautions: Sequence[str]) -> None:
-    """In a notebook they wait for the cell to end, since a report that is shown has them."""
+    """Warns. A notebook holds the warnings until the cell ends: a displayed report shows them."""
     shell = _notebook() if cautions else None
     if shell is None:
         for caution in cautions:

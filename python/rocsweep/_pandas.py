@@ -24,7 +24,7 @@ def _spelt(values: Any) -> pa.Array:
 
 
 def _objects(values: Iterable[Any]) -> Any:
-    """Unlike np.array, it leaves lists whole."""
+    """An array of objects. np.array would turn nested lists into a second dimension."""
     return np.fromiter(values, object)
 
 
@@ -80,7 +80,7 @@ def _of_objects(values: Any) -> pa.Array | pa.ChunkedArray:
 
 
 def array_of(values: Any) -> pa.Array | pa.ChunkedArray:
-    """Of a Series or an Index. What Arrow has no type for is spelt out, as it would be in a CSV."""
+    """Converts a Series or an Index. Values with no Arrow type become text, as in a CSV."""
     dtype = values.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         codes, entries = values.array.codes, array_of(dtype.categories)
@@ -102,7 +102,7 @@ def array_of(values: Any) -> pa.Array | pa.ChunkedArray:
 
 
 def _rough_type(values: Any) -> pa.DataType:
-    """Right for lists and records, as far as the first values show. The rest is called text."""
+    """Infers a list or record type from the first values. Other columns are called text."""
     if isinstance(values.dtype, pd.ArrowDtype):
         return values.dtype.pyarrow_dtype
     if values.dtype == object:

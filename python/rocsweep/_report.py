@@ -59,7 +59,7 @@ class Report(Mapping[str, Any]):
         return record
 
     def _each_group(self) -> Iterator[Any]:
-        """There may be millions, which take far less room as text."""
+        """Parses one group at a time. There may be millions, which take less memory as text."""
         if self._groups_at < 0:
             return
         decoder = json.JSONDecoder(object_hook=self._revived if self._infinite else None)

@@ -51,7 +51,7 @@ def send_blocks(node: Node, batches: Batches) -> None:
 @dataclass(frozen=True)
 class Task:
     script: str
-    # What the driver's engine has to tell the task's.
+    # The instructions from the driver's engine to the task's engine.
     order: bytes
     send: Callable[[Node, Batches], None]
     # For a task that Spark will compute more than once: whether to write a digest, and the digest

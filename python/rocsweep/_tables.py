@@ -17,7 +17,7 @@ Rows = Callable[[Record, Groups], Iterable[Record]]
 
 _CHUNK_ROWS = 20_000
 ESTIMATES = "estimates"
-# Their keys are columns under their own names: `recall`, not `operatingPoint.recall`.
+# Sections whose keys become columns without a prefix: `recall`, not `operatingPoint.recall`.
 _UNPREFIXED = ("operatingPoint", "multiclass", "multilabel")
 # Other lists are tables of their own.
 _LISTS_OF_NAMES = ("columns", "keys", "reasons", "where")

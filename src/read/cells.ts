@@ -26,7 +26,7 @@ const VECTOR = /^[[(]\s*[-+.\d][^a-df-z]*[\])]$/i
 const SAMPLE_ROWS = 1000
 const POINTS = ['.', ','] as const
 
-/** Whether the cell holds something that no column would be called. */
+/** Whether the cell is a value, such as a number or a flag, and so not a column's name. */
 export function isValue(cell: string): boolean {
   if (USUAL_NUMBER.test(cell)) return true
   if (isMissing(cell)) return false
@@ -50,7 +50,7 @@ function clearPoint(cells: readonly string[], parse: typeof parseGrouped): Point
   return undefined
 }
 
-/** The mark of the first cell that leaves no doubt. */
+/** The decimal mark of the first cell that is not ambiguous. */
 export function pointOf(cells: readonly string[]): Point | undefined {
   return clearPoint(cells, parseDecimal)
 }
@@ -73,7 +73,7 @@ export function notationsOf(given: readonly string[][], decimal?: Point): Notati
   })
 }
 
-/** Where cells have types, each column's first strings speak for that column alone. */
+/** For formats with typed cells: infers each column's notation from its own first strings. */
 export function notationsByIndex(
   needed: readonly ColumnRef[],
   rows: number,

@@ -302,8 +302,8 @@ function wholeNumbersOf(column: Scalars, rows: number): Float64Array | undefined
 }
 
 /**
- * `valuesOf` gives a column by its position, and is called whenever that column is asked for. A
- * column's notation is never found from one batch, since the next could then be read another way.
+ * `valuesOf` gives a column by its position, and is called whenever that column is asked for. The
+ * caller fixes the `notations`: inferred batch by batch, they could differ within a column.
  */
 export function columnarBatch(
   rows: number,

@@ -36,7 +36,10 @@ export function checkColumnCount(count: number, file: string): void {
   throw fileError('LIMIT_EXCEEDED', file, problem)
 }
 
-/** For a short cut that has failed. It passes between threads as any error does, and no user sees it. */
+/**
+ * Signals that a short cut has failed, so that the caller reads the file again in order. It is an
+ * error so that it can pass between threads. No user sees it.
+ */
 export function wrongGuess(): RocsweepError {
   const error = new RocsweepError('MALFORMED_FILE', 'The file must be read from start to end.')
   return Object.assign(error, { isWrongGuess: true })

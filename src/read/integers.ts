@@ -4,7 +4,7 @@ const PLAIN_INTEGER = /^(?:0|-?[1-9]\d*)$/
 
 let scratch = new Float64Array(0)
 
-/** The same memory each time. */
+/** A scratch array. Every call reuses the same memory. */
 export function roomFor(rows: number): Float64Array {
   if (scratch.length < rows) scratch = new Float64Array(rows)
   return scratch.subarray(0, rows)

@@ -25,7 +25,7 @@ const JSON_BELOW_COMMENTS = /^(?:[ \t]*(?:#|\/\/|```).*\r?\n)+(?=\s*(?:\[\s*)?\{
 
 const LAYOUT_OPTIONS = ['skip', 'delimiter', 'header', 'sheet'] as const
 
-/** Notes the options that were given, but for those that the format `uses`. */
+/** Records on the table the layout options that were given and that the format does not use. */
 async function using(
   uses: readonly (keyof FormatOptions)[],
   { options }: ReadContext,

@@ -51,7 +51,7 @@ export interface Batch {
   span: number
   /** How far into the span a row starts. It must also answer for the row of `fault`. */
   offsetOf(row: number): number
-  /** Where it holds only some rows of a batch that was read: a row's place in that one. */
+  /** For a subset of another batch's rows: the row's position in that batch. */
   placeOf?(row: number): number
   /** A missing value is NaN. Throws a RowFault at the first value that is no number. */
   numbers(column: ColumnRef): Floats
@@ -94,13 +94,13 @@ export interface Table {
   columns: string[]
   /** The fields of nested records, such as `a.b`. They are chosen by name, and numbered after the columns. */
   fields?: string[]
-  /** Those of both whose type is a list, a record or one that cannot be read, where the format says. */
+  /** The columns and fields whose declared type is a list, a record or unreadable. */
   compound?: string[]
   /** The options that were given, and that mean nothing in this format. */
   unusedOptions?: (keyof FormatOptions)[]
   /** Whether a column may be absent only because all its values are missing, as in JSON from Spark. */
   omitsNulls?: boolean
-  /** Where the names may have been taken from the wrong row: what to tell a user who misses a column. */
+  /** Set if the header may be the wrong row: a hint for the error about a missing column. */
   headerDoubt?: string
   /** What places are counted in, and the number of the first one after the header. */
   unit: 'line' | 'row'

@@ -17,7 +17,7 @@ function spells(text: string, bytes: Uint8Array, start: number): boolean {
   return true
 }
 
-/** Decodes UTF-8. Labels repeat, and finding one again is far quicker than a TextDecoder. */
+/** Decodes UTF-8. Short strings are cached: labels repeat, and a TextDecoder is slow. */
 function stringAt(bytes: Uint8Array, start: number, length: number): string {
   ensure(start >= 0 && length >= 0 && start + length <= bytes.length, ENDS_EARLY)
   decoder ??= new TextDecoder()

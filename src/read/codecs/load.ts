@@ -19,7 +19,10 @@ export type Codec = keyof typeof LOADERS
 
 const loaded: Record<string, Promise<Expand>> = {}
 
-/** The result gives exactly `length` bytes, or throws. Snappy's last until its next, and the others' may be kept. */
+/**
+ * The function returned gives exactly `length` bytes, or throws. Snappy overwrites its output on
+ * the next call. The other codecs' output may be kept.
+ */
 export async function loadExpander(codec: Codec, backend?: BackendName): Promise<Expand> {
   const key = `${codec} ${backend}`
   loaded[key] ??= LOADERS[codec](backend)

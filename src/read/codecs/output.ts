@@ -41,7 +41,7 @@ export class Output {
   }
 }
 
-/** A codec from a function that must fill its output. */
+/** Wraps `write` as a codec, which throws unless `write` fills the whole output. */
 export function filling(write: (input: Uint8Array, output: Output) => void): Expand {
   return (input, length) => {
     const output = new Output(length)

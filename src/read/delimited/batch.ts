@@ -22,7 +22,7 @@ export interface Shape {
   columns: number
   /** Whether each row has one more field, which must be empty. */
   trailing?: boolean
-  /** Under each column's index. All share the point of `syntax`. */
+  /** By column index. All share the decimal mark of `syntax`. */
   notations?: Record<number, Notation>
 }
 
@@ -57,7 +57,7 @@ export function hasEscapedQuote(text: Uint8Array): boolean {
 export function loadDelimited(job: DelimitedJob, scanner: Scanner): Batch {
   const batch = scan(job, scanner)
   if (!batch.fault || !hasEscapedQuote(job.text)) return batch
-  // The first backslash before a quote may come long after the lines that told the syntax.
+  // The first escaped quote may come long after the lines that were sniffed: try the other rule.
   const syntax = { ...job.syntax, backslashEscapes: !job.syntax.backslashEscapes }
   const other = scan({ ...job, syntax, isGuess: false }, scanner)
   return other.fault ? scan(job, scanner) : other

@@ -27,7 +27,7 @@ export function hasQuote(text: Uint8Array): boolean {
   const words = new Int32Array(text.buffer, text.byteOffset, text.length >> 2)
   let borrows = 0
   for (let index = 0; index < words.length; index++) {
-    // Only a byte that is zero borrows without having had its top bit set.
+    // The usual test of a word for a zero byte: subtracting 1 turns on a top bit that was off.
     const differences = words[index] ^ (QUOTE * 0x01010101)
     borrows |= (differences - 0x01010101) & ~differences
   }

@@ -71,7 +71,7 @@ function read(head: Uint8Array, firstLine: number, syntax: Syntax, scanner: Scan
 
 /**
  * How much a reading looks like a table. Regular rows with values count most, then a header that
- * fits them, then how few cells are words. The small terms only part readings that tie.
+ * fits them, then how few cells are words. The small terms only break ties.
  */
 function merit({ syntax, records, unclosed }: Reading, { decimal }: FormatOptions): number {
   const width = usualWidth(records)

@@ -1,6 +1,6 @@
-// Cuts a plain file into the chunks of chunks.ts without reading it, so that each thread can read its
-// own. The guess is that no cut falls inside quotes. Whoever reads a stretch checks its end, and so the
-// start of the next.
+// Cuts a plain file into chunks (see chunks.ts) without reading it, so that each thread can read
+// its own. This assumes that no cut falls inside quotes. The thread that reads a stretch checks
+// that at its end, which is also the start of the next.
 
 import { LF, type Scanner, SPACE, type Syntax } from '../../backend/scanner.js'
 import { wrongGuess } from '../faults.js'

@@ -31,7 +31,7 @@ export class Paths extends Map<string, Path> {
   add(value: unknown, parent: Path = [], outer = parent.join('.')): this {
     const note = (name: string, step: string | number, inner: unknown) => {
       const isShorter = parent.length + 1 < (this.get(name)?.length ?? Infinity)
-      // An object that is keyed by ids has fields without end, and must not stop a run.
+      // An object keyed by ids has any number of fields, so drop the excess rather than fail.
       const hasRoom = this.size < MAX_COLUMNS || parent.length === 0
       if (isShorter && (hasRoom || this.isNamed(name))) this.set(name, [...parent, step])
       if (typeof inner === 'object') this.add(inner, [...parent, step], name)

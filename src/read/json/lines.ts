@@ -81,7 +81,7 @@ function parsedBatch({ text, fields, notations, width }: JsonLinesJob): Batch {
   }
 }
 
-/** Undefined for a line that is not JSON, which is reported once its turn comes. */
+/** Undefined for a line that is not JSON. The fault is reported when its row is read. */
 export function tryLine(line: string): Json | undefined {
   try {
     return parseJson(line)

@@ -128,7 +128,10 @@ export function parseJson(text: string): Json {
   return new Parser(text).whole()
 }
 
-/** JSON.parse is several times faster, and serves wherever it would give the same but for depth. */
+/**
+ * Uses JSON.parse, which is several times faster, wherever it gives the same result as `parseJson`.
+ * It does not apply the limit on depth.
+ */
 export function parseQuickly(text: string): unknown {
   try {
     if (!HOLDS_LONG_WHOLE.test(text) && !text.includes('NaN')) return JSON.parse(text)

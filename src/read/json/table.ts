@@ -13,7 +13,7 @@ import { cellsOfDocument } from './document.js'
 import { openJsonLines, showsNamed, tryLine } from './lines.js'
 import { type Json, parseJson } from './parse.js'
 
-/** The memory that a byte of JSON takes once it is parsed, about. */
+/** Roughly how many bytes of memory a byte of JSON takes once parsed. */
 const EXPANSION = 12
 /** Well within the longest string, and the default heap, of every engine. */
 const MAX_DOCUMENT_BYTES = 128 << 20

@@ -1,6 +1,6 @@
 // Fresh memory costs more than decoding into it does, so each row group reuses the last one's.
 
-/** What this thread's latest released lease held. */
+/** The buffers of the lease that this thread released last, kept for reuse. */
 let spare: ArrayBuffer[] = []
 
 export function dropSpareMemory(): void {
@@ -10,7 +10,7 @@ export function dropSpareMemory(): void {
 export class Lease {
   private held: ArrayBuffer[] = []
 
-  /** Memory that holds anything, and lasts until `release`. */
+  /** Memory that is not cleared, and is valid until `release`. */
   bytes(length: number): Uint8Array<ArrayBuffer> {
     const fitting = spare.findIndex(
       ({ byteLength }) => byteLength >= length && byteLength <= 2 * length,

@@ -73,7 +73,7 @@ const MAX_REUSED_BYTES = 1 << 22
 
 const takeBytes = reusable(Uint8Array)
 
-/** Fresh memory costs more than reading does, so a plain file's pages all pass through the same. */
+/** A plain file's pages share one buffer, since allocating costs more than reading. */
 async function readerOf(
   source: Seekable,
   { start, storedBytes }: PagePlan,

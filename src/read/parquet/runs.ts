@@ -9,7 +9,7 @@ type Decoding = Pick<Page, 'decoder' | 'encoding'>
 
 const OUT_OF_RANGE = 'a level or dictionary index is out of range'
 
-/** Labels are mostly this: the multiplication moves four bits to a byte each. */
+/** Unpacks one-bit values, as most labels are. Multiplying spreads four bits over four bytes. */
 function unpackFlags(bytes: Uint8Array, into: Codes): void {
   const whole = into instanceof Int8Array ? into.length >> 3 : 0
   const view = new DataView(into.buffer, into.byteOffset)
@@ -39,7 +39,7 @@ function unpackByWords(bytes: Uint8Array, width: number, limit: number, into: Co
   return count
 }
 
-/** Every value is below `limit`. */
+/** Unpacks values of `width` bits. Throws unless every value is below `limit`. */
 export function unpackBits(bytes: Uint8Array, width: number, limit: number, into: Codes): void {
   ensure(into.length * width <= 8 * bytes.length, ENDS_EARLY)
   if (width === 1 && limit >= 2) {
@@ -86,10 +86,10 @@ function readRuns(
   }
 }
 
-/** Dictionary indices follow their width in bits. */
+/** Reads dictionary indices. The first byte gives their width in bits. */
 export function readIndices(page: Decoding, bytes: Uint8Array, limit: number, into: Codes): Codes {
   const width = new Cursor(bytes).byte()
-  // With one entry there is nothing to tell, and the runs may be left out.
+  // With one entry every index is 0, and the writer may leave out the runs.
   if (width === 0 && limit > 0) into.fill(0)
   else readRuns(page, bytes.subarray(1), width, limit, into)
   return into

@@ -156,7 +156,7 @@ export function fieldsOf(root: SchemaTree): Field[] {
       return listOf(name, fieldOf(first.children[0], '', [...levels, 'REPEATED']))
     }
     const fields = children.map((child) => fieldOf(child, child.element.name ?? '', levels))
-    // The values of a sparse vector are not in their places.
+    // A Spark vector's fields are not offered as columns: sparse values are not in position.
     if (isSparkVector(fields)) return { name, nested: [], leaves: sparkLeaves(fields) }
     const nested = (isMarked(tree, /MAP/) ? [] : fields)
       .flatMap((field) => [field, ...field.nested])

@@ -36,7 +36,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
   nested.push(...fieldsInLists(context.named, [...fields, ...nested], fieldsInside))
 
   async function* piecesOf(plan: GroupPlan): AsyncGenerator<Piece> {
-    // Not all of it, as a page's cost is only an estimate.
+    // Leaves a quarter of the memory spare, since a page's cost is only an estimate.
     if (planCost(plan) <= Math.min(0.75 * memory, MAX_WHOLE_COST)) {
       const job: ParquetJob | undefined = source.file && {
         format: 'parquet',

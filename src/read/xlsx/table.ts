@@ -54,7 +54,10 @@ async function chooseSheet(book: Workbook, { options, named }: ReadContext, file
   throw refuse(`several sheets could hold the predictions. Choose one with ${spell('sheet')}.`)
 }
 
-/** Where the table's columns end. A row that lies right of all that two rows fill is a stray note. */
+/**
+ * Where the table's columns end. A row that starts beyond the end of the second longest row is a
+ * stray note, and does not count.
+ */
 function endOf(head: Row[]): number {
   const [, second = Infinity] = head.map(({ cells }) => cells.length).sort((a, b) => b - a)
   const inside = head.filter(({ start }) => start < second)

@@ -5,7 +5,7 @@ import { fileError } from '../faults.js'
 import type { Member } from '../zip.js'
 import { type Handlers, scan, unescaped, unreadable } from './xml.js'
 
-/** The memory that a byte of the shared strings' XML takes, about. */
+/** Roughly how many bytes of memory a byte of the shared strings' XML takes. */
 const EXPANSION = 3
 const MAX_PART_BYTES = 400 << 20
 /** The numbers of the built-in formats for dates and times, with the Asian ones. */
