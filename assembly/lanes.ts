@@ -9,7 +9,10 @@ for (let mask = 0; mask < 16; mask++) {
     set<i32>(SET_LANES, at++, ctz(left))
 }
 
-/** Appends `first` + lane for each bit of `mask`, and returns the list's new length. It writes a little past that. */
+/**
+ * Appends `first` + lane for each bit of `mask`, and returns the list's new length. It writes a
+ * little past that.
+ */
 export function listLanes(mask: i32, first: i32, list: usize, length: i32): i32 {
   setVector<i32>(list, length, i32x4.add(i32x4.splat(first), getVector<v128>(SET_LANES, mask)))
   return length + popcnt(mask)

@@ -14,7 +14,8 @@ export type { Progress } from './options/types.js'
 export type { Blobs, BrowserOptions, FileSweep, MulticlassReport, MultilabelReport, Report }
 
 /**
- * Reads one or more files in a Web Worker, and resolves to the report that `rocsweep --json` prints.
+ * Reads one or more files in a Web Worker, and resolves to the report that `rocsweep --json`
+ * prints.
  *
  * @example
  * const report = await evaluateFile(input.files, { label: 'is_fraud', ci: 'delong' })

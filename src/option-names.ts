@@ -1,4 +1,5 @@
-// How messages name an option. Each shell spells its own: as a flag, a keyword or a field of a form.
+// How messages name an option. Each shell spells its own: as a flag, a keyword or a field of a
+// form.
 
 /** `value` is a plain word, a number, or text in quotes. */
 export type OptionSpelling = (option: string, value?: string | number | boolean) => string

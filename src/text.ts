@@ -3,7 +3,10 @@
 const MAX_SHOWN_CHARACTERS = 60
 const MAX_LISTED = 20
 
-/** Spells out control and direction characters, which could command a terminal, and those that XML forbids. */
+/**
+ * Spells out control and direction characters, which could command a terminal, and those that XML
+ * forbids.
+ */
 export function printable(text: string): string {
   return text.replace(
     /[\p{Cc}\p{Cs}\ufffe\uffff\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,

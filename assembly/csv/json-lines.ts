@@ -150,7 +150,9 @@ function matchLine(position: i32, fields: usize): i32 {
   return FAILED
 }
 
-/** Fills ENDS and ROWS. Returns the number of lines, or FAILED if any is not a usual, valid object. */
+/**
+ * Fills ENDS and ROWS. Returns the number of lines, or FAILED if any is not a usual, valid object.
+ */
 export function findValues(length: i32, keys: i32, columns: i32): i32 {
   assert(length <= MAX_BYTES, 'the text is too long')
   memory.fill(TEXT + <usize>length, 0, 128)

@@ -15,7 +15,9 @@ const CASE_BIT: i32 = 0x20
 const ROOM_FOR_ONE: u64 = 1000000000000000000
 const ROOM_FOR_EIGHT: u64 = 100000000000
 
-/** Fills NUMBERS from one column, lists the rows that are NaN in CODES, and returns their number. */
+/**
+ * Fills NUMBERS from one column, lists the rows that are NaN in CODES, and returns their number.
+ */
 export function readNumbers(rows: i32, column: i32, point: i32, isJson: bool): i32 {
   if (!readUsual(rows, column, point)) return 0
   let undecided = 0

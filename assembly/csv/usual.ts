@@ -1,12 +1,12 @@
 // Reads decimals of the usual form, two at a time: an optional minus, one digit, and perhaps the
-// point and up to 30 more. The digits are taken in four groups, counted from the left, so each group
-// always has the same scale:
+// point and up to 30 more. The digits are taken in four groups, counted from the left, so each
+// group always has the same scale:
 //
 //   0.123456 78901234 56789012 34567890
 //   × 1e-6   × 1e-14  × 1e-22  × 1e-30
 //
-// The sum is found to about 70 bits, once a little too low and once a little too high. If both round
-// to the same float64, so does the true value.
+// The sum is found to about 70 bits, once a little too low and once a little too high. If both
+// round to the same float64, so does the true value.
 
 import { get, setVector } from '../memory'
 import { NUMBERS, ROWS, TEXT } from './layout'

@@ -55,7 +55,10 @@ function readAs<T>(from: usize, length: usize, width: u32, limit: u32, count: i3
   return true
 }
 
-/** Writes `count` integers of `codeBytes` each to CODES. Returns false if the runs end early, or one reaches `limit`. */
+/**
+ * Writes `count` integers of `codeBytes` each to CODES. Returns false if the runs end early, or one
+ * reaches `limit`.
+ */
 export function readRuns(
   from: usize,
   length: usize,

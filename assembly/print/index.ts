@@ -1,7 +1,8 @@
 // Prints rows of float64 columns as CSV. src/backend/printer.ts describes the text.
 //
-// A block of rows goes through three loops: find the digits, spell each number in a cell of its own,
-// and join the cells. In a single loop, each number would wait for the length of the one before.
+// A block of rows goes through three loops: find the digits, spell each number in a cell of its
+// own, and join the cells. In a single loop, each number would wait for the length of the one
+// before.
 
 import { get, set } from '../memory'
 import {

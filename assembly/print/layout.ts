@@ -24,7 +24,9 @@ export const PREFIX: usize = POWERS + <usize>(MAX_POWER - MIN_POWER + 1) * 16
 export const DIGITS: usize = PREFIX + MAX_PREFIX_BYTES
 export const PLACES: usize = DIGITS + <usize>BLOCK_ROWS * 8
 const BLOCK_FIELDS: usize = <usize>BLOCK_ROWS * MAX_COLUMNS
-/** For each field of a block, row by row: a cell for its text, and where that text starts and ends. */
+/**
+ * For each field of a block, row by row: a cell for its text, and where that text starts and ends.
+ */
 export const CELLS: usize = PLACES + <usize>BLOCK_ROWS * 4
 export const STARTS: usize = CELLS + BLOCK_FIELDS * CELL_BYTES
 export const ENDS: usize = STARTS + BLOCK_FIELDS * 4

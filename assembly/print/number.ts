@@ -1,5 +1,5 @@
-// Spells a float64 as JavaScript's `String` does. Each printer writes at `at`, and returns where its
-// text ends. It may leave other bytes beyond that end.
+// Spells a float64 as JavaScript's `String` does. Each printer writes at `at`, and returns where
+// its text ends. It may leave other bytes beyond that end.
 
 import { get, set } from '../memory'
 import { DIGITS, PLACES } from './layout'

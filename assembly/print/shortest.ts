@@ -1,7 +1,7 @@
-// The shortest decimal that reads back as a given float64, and of those the closest, after Giulietti
-// ("The Schubfach way to render doubles", 2020). The float is scaled by a power of ten so that the
-// numbers which round to it span at least 1 and less than 10. That interval then holds at most one
-// multiple of ten, and otherwise one of the two integers next to the float.
+// The shortest decimal that reads back as a given float64, and of those the closest, after
+// Giulietti ("The Schubfach way to render doubles", 2020). The float is scaled by a power of ten so
+// that the numbers which round to it span at least 1 and less than 10. That interval then holds at
+// most one multiple of ten, and otherwise one of the two integers next to the float.
 
 import { get } from '../memory'
 import { multiplyHigh } from '../multiply'

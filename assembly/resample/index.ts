@@ -38,7 +38,9 @@ function reaches(signed: v128, least: i32): v128 {
   return i16x8.gt_s(signed, i16x8.splat(<i16>(least - 32769)))
 }
 
-/** Eight Poisson counts of mean 1. The limits are those of POISSON in src/backend/js/resampler.ts. */
+/**
+ * Eight Poisson counts of mean 1. The limits are those of POISSON in src/backend/js/resampler.ts.
+ */
 function drawEight(units: v128, salts: v128): v128 {
   let bits = i32x4.mul(v128.xor(units, salts), i32x4.splat(0x7feb352d))
   bits = i32x4.mul(v128.xor(bits, i32x4.shr_u(bits, 15)), i32x4.splat(0x846ca68b))

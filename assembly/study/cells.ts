@@ -26,7 +26,9 @@ function writeMembers(rows: i32): void {
   }
 }
 
-/** Counts the rows of each cell in GIVEN: the negatives into FIRSTS, and the positives into LASTS. */
+/**
+ * Counts the rows of each cell in GIVEN: the negatives into FIRSTS, and the positives into LASTS.
+ */
 export function tallyCells(negatives: i32, rows: i32, cells: i32): void {
   writeMembers(rows)
   clearCounts(FIRSTS, cells)
@@ -77,7 +79,9 @@ function writePoint(point: i32, score: f64, counts: v128): void {
   v128.store64_lane(CELL_TP + <usize>point * 8, counts, 1)
 }
 
-/** Keeps the last point of each tie among those after `first`, and returns the last that is left. */
+/**
+ * Keeps the last point of each tie among those after `first`, and returns the last that is left.
+ */
 function mergeTies(first: i32, last: i32): i32 {
   let kept = first + 1
   for (let point = kept; point <= last; point++) {

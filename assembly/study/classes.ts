@@ -1,6 +1,8 @@
 // Compares the classes' scores in each row. RESULT has a column of STANDING_ROWS for each of:
 //
-//   LABEL OWN AHEAD LIKELIEST HIGHEST MASS SQUARES     as in Standings of src/backend/study-kernels.ts
+//   LABEL OWN AHEAD LIKELIEST HIGHEST MASS SQUARES
+//
+// `Standings` in src/backend/study-kernels.ts says what they mean.
 
 import { GIVEN, RESULT } from './layout'
 

@@ -3,14 +3,18 @@
 //   cells     CELL_THRESHOLDS CELL_TP CELL_FP     every cell's points, one cell after another
 //             FIRSTS LASTS ABOVE                  for each cell
 //             MEMBERS DEALT                       each row's cell, and the rows in order of cell
-//   others    GIVEN RESULT SUMS                   a column from outside, a column for it, and a few numbers
-//             BOUNDS BINS                         how to bin a column. A table of counts takes the place of the points.
+//   others    GIVEN RESULT SUMS                   an input column, an output column, a few totals
+//             BOUNDS BINS                         how to bin a column
+//
+// The table of counts by bin reuses the memory of the points.
 
 import { END, MAX_ROWS } from '../sweep/layout'
 
 const SLACK = 1088
 const ROWS: usize = MAX_ROWS
-/** A cell has a point for each row, and one for what lies above. There are no more cells than rows. */
+/**
+ * A cell has a point for each row, and one for what lies above. There are no more cells than rows.
+ */
 const POINT_REGION: usize = 2 * ROWS * 8 + SLACK
 
 export const CELL_THRESHOLDS: usize = END + SLACK

@@ -7,7 +7,10 @@ import { ABOVE, FIRSTS, MEMBERS } from './layout'
 /** The hash table borrows ABOVE, since no cells are dealt meanwhile. */
 const TABLE: usize = ABOVE
 
-/** Numbers the distinct keys in SCORES, and returns how many there are. MEMBERS gets each row's number, and FIRSTS each number's first row. */
+/**
+ * Numbers the distinct keys in SCORES, and returns how many there are. MEMBERS gets each row's
+ * number, and FIRSTS each number's first row.
+ */
 export function numberKeys(rows: i32): i32 {
   const shift = clz(rows) - 1
   const mask = <i32>(u32.MAX_VALUE >>> shift)

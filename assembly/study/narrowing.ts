@@ -1,5 +1,5 @@
-// Copies a column of float64 to RESULT in fewer bytes, if that changes no bit of any value. The three
-// elements after the column must be 0.
+// Copies a column of float64 to RESULT in fewer bytes, if that changes no bit of any value. The
+// three elements after the column must be 0.
 
 import { getVector, setVector } from '../memory'
 import { RESULT } from './layout'

@@ -1,6 +1,6 @@
 // Ranks rows against one class without a sort. That class is filed by cell. A row then beats
-// everything in lower cells, and is compared with the few rows in its own, four at a time. Rows that
-// spill over from higher cells lose every comparison, so they do no harm.
+// everything in lower cells, and is compared with the few rows in its own, four at a time. Rows
+// that spill over from higher cells lose every comparison, so they do no harm.
 //
 //   CELLS    each row's cell
 //   COUNTS   where each cell starts in FILED
@@ -30,7 +30,9 @@ export function layCells(rows: i32, filed: i32): i32 {
   return cellOf(highest, lowest, shift) + 1
 }
 
-/** Points CELL_ENDS at the cells' starts, for rows `start` to `end`. Returns false if they crowd. */
+/**
+ * Points CELL_ENDS at the cells' starts, for rows `start` to `end`. Returns false if they crowd.
+ */
 export function openCells(start: i32, end: i32, cells: i32): bool {
   clearCounts(COUNTS, cells + 1)
   inline.always(countCells(CELLS + <usize>start * 4, end - start, CELL_ENDS))

@@ -30,7 +30,9 @@ export function countPairs(negatives: i32, positives: i32, isNarrow: bool): f64 
   return start === 0 ? beaten : 2 * pairs - beaten
 }
 
-/** For four filed scores from `index` on: -1 for each below `score`, and -1 for each at or below it. */
+/**
+ * For four filed scores from `index` on: -1 for each below `score`, and -1 for each at or below it.
+ */
 function compareFour<T>(index: i32, score: v128): v128 {
   const first = getVector<T>(FILED, index)
   if (sizeof<T>() === 4) return i32x4.add(f32x4.lt(first, score), f32x4.le(first, score))

@@ -1,9 +1,9 @@
 // Settles nearly every row's slot in one look-up, in integers, and lists the rest for the trie.
 //
-// A score's position is its cell in the trie's root, with up to 16 finer bits below. Each cell has an
-// entry in ROOT such that position + entry has the score's range from bit 17 up: passing the cell's cut
-// carries into it. The low bits are 0 only at the position of the cut itself, and the sum is negative
-// in a cell with several cuts. Those rows are in doubt.
+// A score's position is its cell in the trie's root, with up to 16 finer bits below. Each cell has
+// an entry in ROOT such that position + entry has the score's range from bit 17 up: passing the
+// cell's cut carries into it. The low bits are 0 only at the position of the cut itself, and the
+// sum is negative in a cell with several cuts. Those rows are in doubt.
 
 import { listLanes } from '../lanes'
 import { get, getVector, set, setVector } from '../memory'

@@ -38,7 +38,10 @@ export function countRows(negatives: i32, rows: i32, fpAbove: f64, tpAbove: f64)
   }
 }
 
-/** Sums a column into `fp` and `tp`, with compensation, so that the order of the rows does not matter. */
+/**
+ * Sums a column into `fp` and `tp`, with compensation, so that the order of the rows does not
+ * matter.
+ */
 export function sumColumn(
   negatives: i32,
   rows: i32,

@@ -9,7 +9,9 @@ export function lostIn(sums: v128, totals: v128, terms: v128): v128 {
   return f64x2.add(f64x2.sub(totals, f64x2.sub(sums, added)), f64x2.sub(terms, added))
 }
 
-/** Adds up rows `start` to `end` of a column. TOTAL gets two partial sums, and then their errors. */
+/**
+ * Adds up rows `start` to `end` of a column. TOTAL gets two partial sums, and then their errors.
+ */
 export function addUp(column: usize, start: i32, end: i32): void {
   const isOdd = (end - start) & 1
   let totals = isOdd ? v128.load64_zero(column + <usize>start * 8) : f64x2.splat(0)

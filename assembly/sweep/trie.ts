@@ -22,8 +22,8 @@ const HIGH: usize = 16
 const SHIFT: usize = 24
 const FIRST_CELL: usize = 28
 
-// At least 16 cells a cut: few cells then hold several. Each level without a pivot uses up six key bits
-// or more, which bounds the depth.
+// At least 16 cells a cut: few cells then hold several. Each level without a pivot uses up six key
+// bits or more, which bounds the depth.
 const SPARE_BITS: i32 = 4
 
 let nodesUsed: i32 = 0

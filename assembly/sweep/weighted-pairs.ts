@@ -48,7 +48,9 @@ function sumWeightsBefore(count: i32): void {
   }
 }
 
-/** For two filed rows from `index` on: the weight of each below `score`, plus that at or below it. */
+/**
+ * For two filed rows from `index` on: the weight of each below `score`, plus that at or below it.
+ */
 function weighTwo(index: i32, score: v128): v128 {
   const scores = getVector<f64>(FILED, index)
   const weights = getVector<f64>(FILED_WEIGHTS, index)

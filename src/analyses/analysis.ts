@@ -1,5 +1,5 @@
-// What an analysis is. It declares what it needs from the scan of the table, and once every score has
-// been swept it adds its part to the report.
+// What an analysis is. It declares what it needs from the scan of the table, and once every score
+// has been swept it adds its part to the report.
 
 import type { Holding, Pass, Runner, Stage } from '../engine/pass.js'
 import type { Engine } from '../engine/ranges.js'

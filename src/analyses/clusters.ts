@@ -18,7 +18,10 @@ import { FEW_FOR_INTERVAL, TOO_SMALL } from './warnings.js'
 /** Above this design effect, an interval for independent rows is more than 5% too narrow. */
 const MATERIAL_EFFECT = 1.1
 
-/** For the negatives and the positives: the sum of squares of the clusters' weights, and of the rows'. */
+/**
+ * For the negatives and the positives: the sum of squares of the clusters' weights, and of the
+ * rows'.
+ */
 type Squares = Record<'ofClusters' | 'ofRows', number[]>
 
 function addSquares({ count, members, slices }: Groups, { ofClusters, ofRows }: Squares): void {

@@ -36,7 +36,9 @@ export function totalsOfStore(stored: Stored): Totals {
 
 const SPACED_SCORES = 4096
 
-/** The scores of the negatives at evenly spaced ranks, descending: all of them, where they are few. */
+/**
+ * The scores of the negatives at evenly spaced ranks, descending: all of them, where they are few.
+ */
 export const spacedScores = foldingPass(
   'spaced scores',
   ({ negative }: Totals): Fold<number[], number[]> => {

@@ -1,5 +1,5 @@
-// Rows that repeat, or that the model was trained on. Over-sampling before the split leaks this way.
-// Ids are partitioned by their keys, with the training rows as the positive class.
+// Rows that repeat, or that the model was trained on. Over-sampling before the split leaks this
+// way. Ids are partitioned by their keys, with the training rows as the positive class.
 
 import { rangesFor } from '../engine/cuts.js'
 import { type Groups, walkGroups } from '../engine/groups.js'
@@ -11,7 +11,9 @@ import { PAUSE } from '../engine/work.js'
 import { counted } from '../text.js'
 import type { Analysis } from './analysis.js'
 
-/** Two tables must be cut alike, though the first is read before the size of the second is known. */
+/**
+ * Two tables must be cut alike, though the first is read before the size of the second is known.
+ */
 const SHARED_RANGES = 512
 
 type IdTally = Record<'distinct' | 'distinctInTraining' | 'inTraining', number>

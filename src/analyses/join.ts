@@ -1,6 +1,7 @@
 // Joins labels to scored rows by id. Both tables' ids are partitioned alike, with the labels as the
-// positive class. A pass matches them, and stores each label under the number of its scored row. The
-// scored table is then read as if it had those labels, so no other column goes through the join.
+// positive class. A pass matches them, and stores each label under the number of its scored row.
+// The scored table is then read as if it had those labels, so no other column goes through the
+// join.
 
 import { MAX_CUTS } from '../backend/backend.js'
 import type { Disk } from '../engine/arena.js'
@@ -46,7 +47,9 @@ interface JoinPlan {
   codes: Map<number, number>
   /** Where labels bring their query: the codes of the positive class, and the number of models. */
   relevant?: { codes: number[]; models: number }
-  /** The number of the first row of each frame of the scored table, and then how many rows it has. */
+  /**
+   * The number of the first row of each frame of the scored table, and then how many rows it has.
+   */
   firstRows: Float64Array
 }
 

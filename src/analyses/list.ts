@@ -1,4 +1,5 @@
-// Every analysis, in the order in which they add to a report. `models` stores the scores, and must come first.
+// Every analysis, in the order in which they add to a report. `models` stores the scores, and must
+// come first.
 
 import { alerts } from './alerts.js'
 import type { Analysis, Setup } from './analysis.js'

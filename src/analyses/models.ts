@@ -1,4 +1,5 @@
-// Each problem's report for the whole table: the figures that any cell has, with its curves and tables.
+// Each problem's report for the whole table: the figures that any cell has, with its curves and
+// tables.
 
 import { summingAreas, totalling } from '../estimate/bootstrap/areas.js'
 import { drawingOutcomes } from '../estimate/bootstrap/classes.js'

@@ -1,4 +1,5 @@
-// Fits a map from score to probability on the rows of `chooseOn`, and reports it beside the main rows' figures.
+// Fits a map from score to probability on the rows of `chooseOn`, and reports it beside the main
+// rows' figures.
 
 import type { Runner } from '../engine/pass.js'
 import type { Steps } from '../engine/work.js'

@@ -25,9 +25,14 @@ import type { FeatureReport } from './features/report.js'
 export interface Choice extends ChoiceOptions {
   /** Flagging nothing is best, or no threshold is within the limits. */
   flagsNothing: boolean
-  /** From the bootstrap, with the threshold chosen anew in each replicate. Keyed as `operatingPoint.intervals`. */
+  /**
+   * From the bootstrap, with the threshold chosen anew in each replicate. Keyed as
+   * `operatingPoint.intervals`.
+   */
   intervals?: OperatingPoint['intervals']
-  /** The figures on the other rows that the threshold was chosen on. Null if it was chosen on these. */
+  /**
+   * The figures on the other rows that the threshold was chosen on. Null if it was chosen on these.
+   */
   chosenOn: OperatingPoint | null
 }
 
@@ -100,7 +105,9 @@ export interface ModelReport extends CellModel {
   /** What the odds of its probabilities were multiplied by, to undo resampling in training. */
   oddsFactor?: number
   calibration?: Calibration | null
-  /** `before` is the calibration without the map, or null where the scores are not probabilities. */
+  /**
+   * `before` is the calibration without the map, or null where the scores are not probabilities.
+   */
   recalibration?: (Recalibration & { before: (Losses & { ece: number }) | null }) | null
   deciles?: Decile[]
   distribution?: Distribution

@@ -17,7 +17,9 @@ import { counted } from '../text.js'
 import type { Conclusion } from './analysis.js'
 import { sampleOf } from './sample.js'
 
-/** With fewer positives than this caught, or missed, the intervals at a threshold are too narrow. */
+/**
+ * With fewer positives than this caught, or missed, the intervals at a threshold are too narrow.
+ */
 const FEW_FOR_RATIO = 5
 /** About how many bytes a replicate takes: for a problem's ranking, and for one threshold. */
 const REPLICATE_BYTES = { ranking: 16, decision: 184 }

@@ -1,5 +1,6 @@
-// Models for which a lower score means positive. Their scores are negated as they are stored, so the
-// engine and every fold see an ordinary model. Here the results go back to the score's own scale.
+// Models for which a lower score means positive. Their scores are negated as they are stored, so
+// the engine and every fold see an ordinary model. Here the results go back to the score's own
+// scale.
 
 import type { ClassDistribution, Distribution, Quantiles } from '../metrics/distribution.js'
 import type { ModelPlan } from '../metrics/model.js'

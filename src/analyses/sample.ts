@@ -8,7 +8,10 @@ import { givesProbabilities } from '../metrics/probability.js'
 import type { Units } from '../metrics/weakness.js'
 import type { Scanned, Setup, Study } from './analysis.js'
 
-/** The first division is the whole. Each of the others has a last cell for the groups that are not listed. */
+/**
+ * The first division is the whole. Each of the others has a last cell for the groups that are not
+ * listed.
+ */
 export function designOf({ settings, scores, rows, hasPredictions, listed = [] }: Setup): Design {
   const divisions = [1, ...listed.flatMap((names) => (names ? names.length + 1 : []))]
   return { settings, scores, rows, hasPredictions, divisions }

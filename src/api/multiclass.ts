@@ -45,7 +45,10 @@ function columnsOfRows(rows: ArrayLike<Numbers>, classes: readonly unknown[]): N
   throw new RocsweepError('LENGTH_MISMATCH', message)
 }
 
-/** Undefined where the outputs are predicted classes. `length` is the number of rows, where labels tell it. */
+/**
+ * Undefined where the outputs are predicted classes. `length` is the number of rows, where labels
+ * tell it.
+ */
 function scoreColumns(
   outputs: unknown,
   given: readonly Label[] | undefined,

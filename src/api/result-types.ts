@@ -1,4 +1,5 @@
-// The types that results are made of, as every entry exports them. A name stays once it is released.
+// The types that results are made of, as every entry exports them. A name stays once it is
+// released.
 
 export type {
   AcrossGroups,

@@ -99,7 +99,9 @@ export function zip(members: readonly Member[]): Uint8Array<ArrayBuffer> {
   return joined([...parts, directoryOf(members, fields)])
 }
 
-/** Whether the bytes, as far as they go, are those of an archive whose first member has this name. */
+/**
+ * Whether the bytes, as far as they go, are those of an archive whose first member has this name.
+ */
 export function startsWithMember(bytes: Uint8Array, name: string): boolean {
   const fits = (start: number, part: Uint8Array) =>
     holdsAt(part, 0, bytes.subarray(start, start + part.length))

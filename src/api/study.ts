@@ -44,7 +44,10 @@ export type Models = [name: string, scores: Numbers][]
 
 type Given = Pick<OtherRows<unknown>, 'scores' | 'weights'> & { labels: unknown }
 
-/** How a task reads the rows of `chooseOn`, `train` and `reference`. `names` are those of the main rows' scores. */
+/**
+ * How a task reads the rows of `chooseOn`, `train` and `reference`. `names` are those of the main
+ * rows' scores.
+ */
 export interface ArrayTask {
   settings?: Pick<Settings, 'multiclass' | 'multilabel'>
   rowsOf(given: Given, names: readonly string[]): Arrays

@@ -201,7 +201,8 @@ export interface ScoreMetrics {
    */
   confusionCurve(labels: Labels, scores: Numbers, options?: CurveOptions): ConfusionCurve
   /**
-   * At every distinct score, highest first: the share of rows flagged, of positives caught, and their ratio.
+   * At every distinct score, highest first: the share of rows flagged, of positives caught, and
+   * their ratio.
    * @example
    * gainCurve([0, 1], [0.2, 0.9]).lift // Float64Array.of(2, 1)
    */
@@ -235,7 +236,9 @@ export type AccumulatedMetrics = {
 /** What can be read from rows that are held, by an accumulator or a sweep. */
 export interface HeldRows extends AccumulatedMetrics {
   readonly rows: number
-  /** The confusion matrix where a row is predicted positive when its score is at least `threshold`. */
+  /**
+   * The confusion matrix where a row is predicted positive when its score is at least `threshold`.
+   */
   confusionAt(threshold: number, options?: RatioOptions): OperatingPoint
 }
 

@@ -78,7 +78,9 @@ export interface Backend {
   countPairs(loaded: Loaded): number | undefined
   /** The same by weight. A backend without this kernel sweeps instead. */
   weighPairs?(loaded: Loaded): number | undefined
-  /** The sum of the precisions at unweighted positives. `through` counts these rows and those above. */
+  /**
+   * The sum of the precisions at unweighted positives. `through` counts these rows and those above.
+   */
   sumPrecisions?(loaded: Loaded, through: Tally): number | undefined
   readonly study?: StudyKernels
   /** Starts a bootstrap kernel of its own. A backend without one gets the JavaScript kernel. */

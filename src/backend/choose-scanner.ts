@@ -31,7 +31,9 @@ function forAnyLength(usual: Scanner): Scanner {
   }
 }
 
-/** Makes a getter that starts a scanner on first use. Files read side by side each need their own. */
+/**
+ * Makes a getter that starts a scanner on first use. Files read side by side each need their own.
+ */
 export function lazyScanner(wanted?: BackendName): () => Scanner {
   let scanner: Scanner | undefined
   return () => {

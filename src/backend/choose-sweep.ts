@@ -11,7 +11,10 @@ function createSweepBackend(): Backend {
   return { ...backendOn(instantiate<SweepKernels>(binary)), spare: lazily(createSweepBackend) }
 }
 
-/** A backend for single metrics and curves. It lacks a study's kernels, which keeps their bundles small. */
+/**
+ * A backend for single metrics and curves. It lacks a study's kernels, which keeps their bundles
+ * small.
+ */
 export function startBackend(wanted?: BackendName): Backend {
   return tryWasm(createSweepBackend, wanted) ?? createJsBackend()
 }

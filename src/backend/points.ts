@@ -40,7 +40,9 @@ export interface Areas {
 
 export interface OddsScale {
   logits?: boolean
-  /** What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown. */
+  /**
+   * What the odds are multiplied by, where the model was trained on resampled rows. NaN if unknown.
+   */
   oddsFactor?: number
 }
 

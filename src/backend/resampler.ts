@@ -1,6 +1,6 @@
 // The bootstrap's kernel. It takes a list of rows, and for each adds its value times its count in
-// each replicate to one of eight totals. Totals 0 and 1 are the negatives and the positives that the
-// areas are made from.
+// each replicate to one of eight totals. Totals 0 and 1 are the negatives and the positives that
+// the areas are made from.
 
 export const MAX_RESAMPLED_ROWS = 4096
 export const MAX_REPLICATES = 1024

@@ -51,7 +51,10 @@ export interface Binned {
 export interface StudyKernels extends PointKernels {
   /** Narrows a column that the backend has just partitioned or placed, as `HeldColumn` says. */
   narrow(column: Float64Array): HeldColumn
-  /** Numbers the distinct keys in the backend's columns: for each row its number, and for each number its first row. */
+  /**
+   * Numbers the distinct keys in the backend's columns: for each row its number, and for each
+   * number its first row.
+   */
   numberKeys(rows: number): { members: Int32Array; firsts: Int32Array }
   /** Adds to each cell's count of negatives, and of positives. */
   tallyCells(cells: Floats, negatives: number, into: Float64Array): void

@@ -22,7 +22,9 @@ function attempt<Result>(action: () => Result): Result | undefined {
   }
 }
 
-/** The compiled form holds the functions that its first run used, so each `kind` of run has its own. */
+/**
+ * The compiled form holds the functions that its first run used, so each `kind` of run has its own.
+ */
 export function requireCompiled<Exports>(filename: string, kind: string): Exports {
   // V8 checks its own version but only the script's length, so the name has the mtime.
   const { mtimeMs } = statSync(filename)

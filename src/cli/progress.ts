@@ -5,7 +5,10 @@ const BAR_WIDTH = 24
 const REDRAW_MS = 100
 const CLEAR_LINE = '\r\x1b[K'
 
-/** A bar that redraws one line of standard error, if that is a terminal. A quick run ends before it first shows. */
+/**
+ * A bar that redraws one line of standard error, if that is a terminal. A quick run ends before it
+ * first shows.
+ */
 export function progressBar(): {
   show(progress: Progress): void
   clear(): void

@@ -7,7 +7,10 @@ export interface Terminal {
   tell(text: string): void
 }
 
-/** A failed write ends the process with `status`. The streams are slow to set up, so each waits for its first use. */
+/**
+ * A failed write ends the process with `status`. The streams are slow to set up, so each waits for
+ * its first use.
+ */
 export function standardStreams(status: number): Terminal {
   /** Without a listener, such an error would exit with the status of a failed gate. */
   function onTellError({ code }: NodeJS.ErrnoException): void {

@@ -1,5 +1,5 @@
-// What lies at or above given scores, without a sort: whole ranges come from their tallies, and only
-// the ranges that the scores fall in are read.
+// What lies at or above given scores, without a sort: whole ranges come from their tallies, and
+// only the ranges that the scores fall in are read.
 
 import type { Backend, Field, Tally } from '../backend/backend.js'
 import { onlyKeyOf } from './cuts.js'

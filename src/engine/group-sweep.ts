@@ -1,5 +1,5 @@
-// Sweeps each group by a score that rides along with its rows. Small groups share one sort, and make
-// no object each. A large one is partitioned by score, as a whole table is.
+// Sweeps each group by a score that rides along with its rows. Small groups share one sort, and
+// make no object each. A large one is partitioned by score, as a whole table is.
 
 import type { Backend, Tally } from '../backend/backend.js'
 import type { Floats } from '../backend/points.js'
@@ -83,7 +83,9 @@ export class GroupSweeper {
     }
   }
 
-  /** Sorts all the rows by score, and then deals them out to their groups, which keeps that order. */
+  /**
+   * Sorts all the rows by score, and then deals them out to their groups, which keeps that order.
+   */
   private sweepSmall(groups: Groups, rows: Rows, rider: number, totals: GroupTotals): CellBlocks {
     const { backend } = this
     const keys = (rows.riders as Floats[])[rider]

@@ -58,7 +58,9 @@ export interface Outcome<Summary> extends Holding {
   summaries: Summary[][]
 }
 
-/** Runs a pass, on all threads or on this one. What it stores lasts as long as the caller's work. */
+/**
+ * Runs a pass, on all threads or on this one. What it stores lasts as long as the caller's work.
+ */
 export type Runner = <Plan, Summary, Given>(
   pass: Pass<Plan, Summary, Given>,
   job: Job<Plan, Given>,

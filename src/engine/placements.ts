@@ -5,8 +5,8 @@ import type { Points } from '../backend/points.js'
 import type { Slice } from './slices.js'
 
 /**
- * Writes each row's placement: the other class's weight above it, plus that at or above it. `points`
- * are those of the rows' range, which the backend has just swept.
+ * Writes each row's placement: the other class's weight above it, plus that at or above it.
+ * `points` are those of the rows' range, which the backend has just swept.
  */
 export function placementsOf(
   { keys, negatives }: Slice,

@@ -32,7 +32,9 @@ export interface Range extends Loaded {
 }
 
 export interface StoredRange extends Range {
-  /** Its rows with their riders. A loaded range is one slice, in the order of the backend's columns. */
+  /**
+   * Its rows with their riders. A loaded range is one slice, in the order of the backend's columns.
+   */
   slices(): Iterable<Slice>
 }
 

@@ -13,7 +13,9 @@ export interface Rows extends Columns {
 export interface Layout {
   fields: readonly Field[]
   riders?: number
-  /** The column whose keys `texts` belong to, where that is not the first. Riders follow the fields. */
+  /**
+   * The column whose keys `texts` belong to, where that is not the first. Riders follow the fields.
+   */
   namedBy?: number
   /**
    * Set for a store of figures that the report lists. Spark's driver may read these, but no rows.

@@ -1,5 +1,5 @@
-// Moves the texts that go with hashed keys. A store keeps them as one more list of runs, in the order
-// of their rows.
+// Moves the texts that go with hashed keys. A store keeps them as one more list of runs, in the
+// order of their rows.
 
 import { bitsOf, hasText, type Texts, wordsFor } from './keys.js'
 
@@ -20,7 +20,9 @@ export class TextBuffer implements Texts {
     this.starts = new Int32Array(rows).fill(-1)
   }
 
-  /** Copies rows' texts in from row `at`, as far as there is room. Returns how many rows that is. */
+  /**
+   * Copies rows' texts in from row `at`, as far as there is room. Returns how many rows that is.
+   */
   append(texts: Texts, at: number): number {
     const { words, starts } = texts
     for (let row = 0; row < starts.length; row++) {
@@ -43,8 +45,8 @@ export class TextBuffer implements Texts {
 }
 
 /**
- * Copies texts to `into`, and returns where each slot's texts start. `starts` are those of rows that
- * have been grouped by slot, and `offsets` say where those slots start.
+ * Copies texts to `into`, and returns where each slot's texts start. `starts` are those of rows
+ * that have been grouped by slot, and `offsets` say where those slots start.
  */
 export function placeTexts(
   texts: Texts,

@@ -1,8 +1,8 @@
 // What is known of an estimate before any row is read.
 //
-// A problem is one column of scores with two classes: a model, a label, or a class against the rest.
-// A cell is a set of rows that gets figures of its own: the whole table, or a group. A division
-// gives every row one cell.
+// A problem is one column of scores with two classes: a model, a label, or a class against the
+// rest. A cell is a set of rows that gets figures of its own: the whole table, or a group. A
+// division gives every row one cell.
 
 import type { Settings } from '../options/settings.js'
 

@@ -59,7 +59,9 @@ export interface Frame
   scores: Floats[]
   /** The scores as they were read, where some of `scores` have been negated. */
   ownScores?: Floats[]
-  /** With more than two classes: the class that each code of `labels` and `predictions` stands for. */
+  /**
+   * With more than two classes: the class that each code of `labels` and `predictions` stands for.
+   */
   classNames?: readonly string[]
 }
 

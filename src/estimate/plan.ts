@@ -21,7 +21,9 @@ export function costConstantsOf({ costFp, costFn }: CostOptions): Costs | undefi
   return costFp === undefined ? undefined : { falseAlarm: constant(costFp), miss: constant(costFn) }
 }
 
-/** What the model's odds must be multiplied by to suit the true prevalence. NaN if that is unknown. */
+/**
+ * What the model's odds must be multiplied by to suit the true prevalence. NaN if that is unknown.
+ */
 function oddsFactorOf(settings: Settings, totals: Totals, model: string): number | undefined {
   const { prevalence, negativeRate } = resamplingOf(settings, model)
   if (!prevalence) return negativeRate

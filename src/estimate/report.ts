@@ -88,13 +88,18 @@ export interface Multiclass<Model = CellModel> {
   mcc: number
   /** Cohen's, unweighted. */
   kappa: number
-  /** `support` is the class's weight. With scores, each is also a model: this class against the rest. */
+  /**
+   * `support` is the class's weight. With scores, each is also a model: this class against the
+   * rest.
+   */
   perClass: (ClassFigures &
     Partial<Omit<Model, 'operatingPoint'>> & { class: string; support: number })[]
   /** Means over the classes for which a figure is defined: plain, and by support. */
   macro: ClassFigures
   weighted: ClassFigures
-  /** From the counts of all classes together. Its `rocAuc` ranks every pair of a row and a class. */
+  /**
+   * From the counts of all classes together. Its `rocAuc` ranks every pair of a row and a class.
+   */
   micro: ClassFigures
   /** The rest need scores. These two are macro averages; the second is Hand and Till's. */
   rocAucOvr?: number

@@ -1,5 +1,5 @@
-// The two passes over a problem's rows. The first tallies each cell in each span, without a sort. The
-// second sorts each range once, and gives it to every division.
+// The two passes over a problem's rows. The first tallies each cell in each span, without a sort.
+// The second sorts each range once, and gives it to every division.
 
 import type { Backend } from '../backend/backend.js'
 import type { Floats, Points } from '../backend/points.js'

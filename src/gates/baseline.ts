@@ -1,4 +1,5 @@
-// A stored JSON report, of this version or an earlier one, whose figures gates take their limits from.
+// A stored JSON report, of this version or an earlier one, whose figures gates take their limits
+// from.
 
 import type { GroupReport } from '../analyses/report.js'
 import { RocsweepError } from '../errors.js'
@@ -86,7 +87,8 @@ export class Baseline {
       figuresAt(holder, anywhere).some(({ value }) => !Number.isNaN(value))
     if (!holders.some(isHeld)) throw this.lacks(plan)
     const stored = gatedModels(this.report).map((model) => String(scoreOf(model)))
-    // A column's true name is not known until its file is open: it may be given by place, or in another case.
+    // A column's true name is not known until its file is open: it may be given by place, or in
+    // another case.
     for (const given of scores.filter((name) => !/^@\d+$|\]$/.test(name))) {
       const isAlike = (name: string) => loosely(name) === loosely(given)
       const score = stored.includes(given) ? given : (stored.find(isAlike) ?? given)
@@ -106,7 +108,9 @@ export class Baseline {
     return scope === 'group' ? stored : stored && gatedModels(stored)[this.placeOf(score)]
   }
 
-  /** The stored counterpart of a figure. Groups and classes come and go, so under `*` it may be NaN. */
+  /**
+   * The stored counterpart of a figure. Groups and classes come and go, so under `*` it may be NaN.
+   */
   figureFor(
     plan: GatePlan,
     subject: Subject,

@@ -27,7 +27,10 @@ export function isMissing(text: string): boolean {
   return MISSING.test(text.trim())
 }
 
-/** `words` replace the usual ones, which for numbers include Weka's `?` and the `.` of SAS and Stata. */
+/**
+ * `words` replace the usual ones, which for numbers include Weka's `?` and the `.` of SAS and
+ * Stata.
+ */
 export function isMissingNumber(text: string, words?: readonly string[]): boolean {
   const word = text.trim().toLowerCase()
   if (!words) return word === '?' || word === '.' || MISSING.test(word)

@@ -10,7 +10,9 @@ const MAX_NAMES = 16_000_000
 const WHOLE_AS_FLOAT =
   /^-?(?:(?:0|[1-9]\d*)\.0|[1-9](?:\.\d+)?e\+\d\d|[1-9]\.\d+E\d\d?|[1-9](?:\.\d+)?E\+0\d)$/
 
-/** `7.0` is `7`, and `1e+05` is `100000`. Codes and versions stay apart: `7.10`, `7.00` and `12e3`. */
+/**
+ * `7.0` is `7`, and `1e+05` is `100000`. Codes and versions stay apart: `7.10`, `7.00` and `12e3`.
+ */
 export function plainName(name: string): string {
   if (!WHOLE_AS_FLOAT.test(name)) return name
   if (name.endsWith('.0')) return name.slice(0, -2)

@@ -1,4 +1,5 @@
-// Times as most programs write them, year first. These are read without a library, which is quicker.
+// Times as most programs write them, year first. These are read without a library, which is
+// quicker.
 
 const YEAR_FIRST =
   /^(\d{4})([-/])(\d\d?)\2(\d\d?)(?:[T ](\d\d?)(?::(\d\d)(?::(\d\d(?:[.,]\d+)?))?)? ?(?:(Z|UTC|GMT)|([+-])(\d\d):?(\d\d)?)?)?$/i

@@ -10,7 +10,9 @@ import { instantOf, isTimeZone } from './time-zone.js'
 export interface Calendar {
   /** Settles dates such as 01.03.2026. */
   dateOrder?: 'dmy' | 'mdy'
-  /** The zone of periods, of dates in `where`, and of times that have no offset. The default is UTC. */
+  /**
+   * The zone of periods, of dates in `where`, and of times that have no offset. The default is UTC.
+   */
   timeZone?: string
 }
 

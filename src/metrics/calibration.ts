@@ -39,7 +39,9 @@ export interface Calibration extends CalibrationSums, Reliability {
   slope: number
   /** That fit's intercept, with the slope held at 1. Below 0, the probabilities are too high. */
   intercept: number
-  /** The weight of the rows whose probability is 0 or 1, which the slope and intercept leave out. */
+  /**
+   * The weight of the rows whose probability is 0 or 1, which the slope and intercept leave out.
+   */
   certainRows: number
 }
 

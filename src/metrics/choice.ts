@@ -1,4 +1,5 @@
-// Chooses a threshold: the observed score that is best by some rule, and the highest of any that tie.
+// Chooses a threshold: the observed score that is best by some rule, and the highest of any that
+// tie.
 
 import type { Points } from '../backend/points.js'
 import { fBetaOf, mccOf } from './confusion.js'

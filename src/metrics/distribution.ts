@@ -1,5 +1,5 @@
-// How each class's scores are spread. The quantiles come from the sweep, and then say where to count
-// for the histogram and the outliers.
+// How each class's scores are spread. The quantiles come from the sweep, and then say where to
+// count for the histogram and the outliers.
 
 import { nextAbove } from '../engine/cuts.js'
 import { type Counting, type Fold, mapped, type Totals, together } from './fold.js'

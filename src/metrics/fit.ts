@@ -1,4 +1,5 @@
-// How far chance can move a model's ROC AUC on its training rows, and the gap to that on other rows.
+// How far chance can move a model's ROC AUC on its training rows, and the gap to that on other
+// rows.
 
 import { hanleyMcNeilVariance } from './delong.js'
 

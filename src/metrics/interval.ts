@@ -75,7 +75,9 @@ function leastRatio(top: Split, bottom: Split, level: number): number {
   )
 }
 
-/** For a ratio of two proportions, from Wilson's interval of each: MOVER-R, after Donner and Zou. */
+/**
+ * For a ratio of two proportions, from Wilson's interval of each: MOVER-R, after Donner and Zou.
+ */
 function ratioInterval(top: Split, bottom: Split, level: number): Interval {
   return {
     method: 'mover',

@@ -1,4 +1,5 @@
-// The isotonic fit of the label on the score. Its steps are the sides of the ROC curve's convex hull.
+// The isotonic fit of the label on the score. Its steps are the sides of the ROC curve's convex
+// hull.
 
 import type { Fold } from './fold.js'
 import { lastBetween } from './fold.js'

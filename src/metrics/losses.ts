@@ -21,7 +21,10 @@ export interface Losses {
 }
 
 export interface CalibrationSums extends Losses {
-  /** With `ci`: by formula unless rows are weighted or clustered, and from the bootstrap where `metrics` names the figure. */
+  /**
+   * With `ci`: by formula unless rows are weighted or clustered, and from the bootstrap where
+   * `metrics` names the figure.
+   */
   intervals?: Partial<Record<keyof Losses | 'slope' | 'intercept', Interval>>
 }
 

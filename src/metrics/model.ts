@@ -1,4 +1,5 @@
-// What one pass over a model's sweep gives: statistics for every cell, and folds for the whole table.
+// What one pass over a model's sweep gives: statistics for every cell, and folds for the whole
+// table.
 
 import { type CalibrationPlan, type Reliability, reliabilityFold } from './calibration.js'
 import { SCALARS } from './catalogue.js'

@@ -1,5 +1,5 @@
-// Means, variances and Pearson's correlations of many columns, each pair over the rows that have both.
-// Blocks of rows are joined by the update of Chan, Golub and LeVeque (1979).
+// Means, variances and Pearson's correlations of many columns, each pair over the rows that have
+// both. Blocks of rows are joined by the update of Chan, Golub and LeVeque (1979).
 
 /** Six numbers for each pair of columns, a column and itself included. Plain data. */
 export type Moments = Float64Array
@@ -196,7 +196,10 @@ export function meanAndDeviation(moments: Moments, column: number) {
   return { mean: own[MEAN_X], standardDeviation: Math.sqrt(own[SQUARES_X] / (own[ROWS] - 1)) }
 }
 
-/** `x` must be below `y`. The correlation is NaN where either is constant over the rows that have both. */
+/**
+ * `x` must be below `y`. The correlation is NaN where either is constant over the rows that have
+ * both.
+ */
 export function correlationOf(moments: Moments, x: number, y: number): { r: number; rows: number } {
   const at = placeOf(x, y)
   const scale = Math.sqrt(moments[at + SQUARES_X]) * Math.sqrt(moments[at + SQUARES_Y])

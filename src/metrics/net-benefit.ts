@@ -23,7 +23,9 @@ export interface NetBenefit {
   interval?: Interval
 }
 
-/** The thresholds of a decision curve. Where only low risks matter, it stops at twice the highest. */
+/**
+ * The thresholds of a decision curve. Where only low risks matter, it stops at twice the highest.
+ */
 export function curveThresholds(asked: readonly number[]): number[] {
   const highest = Math.max(...asked)
   const end = highest < 0.1 ? 2 * highest : 1

@@ -10,7 +10,9 @@ import type { ScoreSpread } from './spread.js'
 /** A score this far outside [0, 1] is taken for a probability with a rounding error. */
 const SLACK = 1e-4
 
-/** The logit that a probability of 1 counts as. As in scikit-learn, it is one epsilon short of 1. */
+/**
+ * The logit that a probability of 1 counts as. As in scikit-learn, it is one epsilon short of 1.
+ */
 const CERTAIN_LOGIT = -Math.log(Number.EPSILON)
 
 /** A map from score to probability. These keys are public. */

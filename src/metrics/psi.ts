@@ -76,7 +76,9 @@ export function decileScoresFold(total: number): Fold<number[]> {
   return mapped(crossingsFold(tests), (vertices) => vertices.map((each) => each?.threshold ?? NaN))
 }
 
-/** How far the same score may move when it is logged as float32, or as 1 minus the other class's. */
+/**
+ * How far the same score may move when it is logged as float32, or as 1 minus the other class's.
+ */
 export function loggingError(score: number): number {
   const size = Math.abs(score)
   return Math.max(Number.EPSILON, FLOAT32_STEP * size, Math.min(FLOAT32_STEP, 1e-4 * size))

@@ -40,7 +40,9 @@ export function product(left: number, right: number): Pairs {
   return left * right <= Number.MAX_SAFE_INTEGER ? left * right : BigInt(left) * BigInt(right)
 }
 
-/** `within` counts the pairs inside the block. Its negatives also lose to every positive above it. */
+/**
+ * `within` counts the pairs inside the block. Its negatives also lose to every positive above it.
+ */
 export function pairsWith(within: Pairs, negatives: number, positivesAbove: number): Pairs {
   return addPairs(within, product(2 * negatives, positivesAbove))
 }

@@ -3,10 +3,15 @@
 import { nextAbove } from '../engine/cuts.js'
 import { type Fold, lastPointWhere, type Totals } from './fold.js'
 
-/** Each class is cut into this many equal parts, so that a rare one is cut as finely as the other. */
+/**
+ * Each class is cut into this many equal parts, so that a rare one is cut as finely as the other.
+ */
 const PARTS = 24
 const EVEN = Array.from({ length: PARTS - 1 }, (_, part) => (part + 1) / PARTS)
-/** Risk changes fastest among the highest positives and the lowest negatives, so those get finer parts. */
+/**
+ * Risk changes fastest among the highest positives and the lowest negatives, so those get finer
+ * parts.
+ */
 const TAIL = [1 / 4 / PARTS, 1 / 2 / PARTS]
 const SHARES = { tp: [...TAIL, ...EVEN], fp: [...EVEN, ...TAIL.map((share) => 1 - share)] }
 
@@ -18,7 +23,9 @@ export type Profile = Float64Array
 
 /** Plain data, so that it can be sent to other threads. */
 export interface Strata {
-  /** Ascending. Each is the lowest score of a stratum, and the first stratum lies below them all. */
+  /**
+   * Ascending. Each is the lowest score of a stratum, and the first stratum lies below them all.
+   */
   cuts: number[]
   /** The strata that hold a single score. */
   ties: number[]

@@ -130,7 +130,9 @@ export function presenceFold(score: number): Fold<boolean, boolean> {
   }
 }
 
-/** For each test, the first point that passes it. Every point after one that passes must pass too. */
+/**
+ * For each test, the first point that passes it. Every point after one that passes must pass too.
+ */
 export function crossingsFold(
   tests: readonly ((tp: number, fp: number) => boolean)[],
 ): Fold<(Vertex | null)[], (Vertex | null)[]> {

@@ -62,7 +62,10 @@ const OTHER_ROWS: Rule = [
 
 const UNITS = ['', 'k', 'm', 'g', 't']
 
-/** Bytes from `268435456`, `256M` or `1.5GiB`, where a unit is a power of 1024. NaN if it is no size. */
+/**
+ * Bytes from `268435456`, `256M` or `1.5GiB`, where a unit is a power of 1024. NaN if it is no
+ * size.
+ */
 export function parseSize(size: unknown): number {
   if (typeof size === 'number') return size
   const [, digits, unit] = /^(\d+(?:\.\d+)?) ?([kmgt]?)(?:i?b)?$/i.exec(String(size).trim()) ?? []

@@ -33,7 +33,9 @@ function numberOrColumn(text: string): number | string {
   return value === undefined || Number.isNaN(value) ? text : value
 }
 
-/** Without its path, an output flag would take the next flag for one, and write a file of that name. */
+/**
+ * Without its path, an output flag would take the next flag for one, and write a file of that name.
+ */
 function outputPath(text: string): string {
   if (text.startsWith('-')) throw invalidOption('It must be a path to write to.')
   return text

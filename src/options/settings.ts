@@ -62,7 +62,10 @@ export interface Settings
   groupBins?: (Map<string | null, ReferenceBins[]> | undefined)[]
   /** How each model's reference scores are stored. Absent while the reference itself is scanned. */
   referenceShapes?: StoreShape[]
-  /** What plots need besides: the curves' outlines, or also the scores' distributions and calibration. */
+  /**
+   * What plots need besides: the curves' outlines, or also the scores' distributions and
+   * calibration.
+   */
   plots?: 'curves' | 'all'
   /** Whether a gate tests the groups, and so must know of those that lose all their rows. */
   gatesGroups?: boolean

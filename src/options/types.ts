@@ -38,7 +38,10 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   trainPrevalence?: PerModel
   /** The same, given as the rate at which negatives were kept, relative to positives. */
   trainNegativeRate?: PerModel
-  /** Fits a map from score to probability on `chooseOn`, for calibration, net benefit and expected loss. */
+  /**
+   * Fits a map from score to probability on `chooseOn`, for calibration, net benefit and expected
+   * loss.
+   */
   recalibrate?: 'isotonic' | 'sigmoid'
   calibration?: boolean
   /** For the reliability table. The defaults are 10 and `'quantile'`. */
@@ -48,7 +51,10 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   netBenefit?: readonly number[]
   /** The scores are logits. Probabilities come from them by sigmoid, or by softmax for classes. */
   logits?: boolean
-  /** The models, or with true all of them, for which a lower score means positive. They flag at or below their thresholds. */
+  /**
+   * The models, or with true all of them, for which a lower score means positive. They flag at or
+   * below their thresholds.
+   */
   lowerIsPositive?: boolean | string | readonly string[]
   deciles?: boolean
   /** Adds each class's distribution of scores and, for files, the count of missing values. */
@@ -57,7 +63,10 @@ export interface StudyOptions extends RatioOptions, ChoiceOptions {
   referenceGroup?: string
   /** With `query`: the depths for precision, recall and NDCG. */
   at?: readonly number[]
-  /** The figures that text, Markdown and HTML show, or `['all']`. With the bootstrap, each gets an interval. */
+  /**
+   * The figures that text, Markdown and HTML show, or `['all']`. With the bootstrap, each gets an
+   * interval.
+   */
   metrics?: readonly string[]
   /** Adds `curves`: a few hundred true points, enough to draw the ROC and PR curves. */
   plotPoints?: boolean
@@ -92,23 +101,38 @@ export interface TableOptions extends ReadingOptions, StudyOptions, Calendar {
   /** What a false alarm costs, and what a miss does: a number, or a column. */
   costFp?: number | string
   costFn?: number | string
-  /** Adds each group's figures: of a column, `a+b` crossed, `amount:20,100` or `amount:q5` in bands or `ts:week` in periods. */
+  /**
+   * Adds each group's figures: of a column, `a+b` crossed, `amount:20,100` or `amount:q5` in bands
+   * or `ts:week` in periods.
+   */
   by?: string | readonly string[]
   /** Adds `queries`: the means of ranking within each value of this column. */
   query?: string
   /** Keeps the rows that meet every condition, such as `country=US,CA` or `amount>=50`. */
   where?: string | readonly string[]
-  /** Joins `labels` by a key, in place of row for row: `id`, `a+b`, or `id=case_id` where the labels name it otherwise. */
+  /**
+   * Joins `labels` by a key, in place of row for row: `id`, `a+b`, or `id=case_id` where the labels
+   * name it otherwise.
+   */
   on?: string
   /** With `on`: what becomes of a scored row that has no label. The default is `'drop'`. */
   unlabelled?: 'drop' | 'negative'
   /** Makes the bootstrap draw whole clusters of rows that share a value in this column. */
   cluster?: string
-  /** Adds a count of the rows whose value in this column repeats, or is also among the training rows. */
+  /**
+   * Adds a count of the rows whose value in this column repeats, or is also among the training
+   * rows.
+   */
   id?: string
-  /** Checks these features, or with `'all'` every column without another role. It needs neither scores nor labels. */
+  /**
+   * Checks these features, or with `'all'` every column without another role. It needs neither
+   * scores nor labels.
+   */
   features?: string | readonly string[]
-  /** Adds `weakSpots`: the conditions on one or two of these columns, or of `'all'`, under which a model clearly fails. */
+  /**
+   * Adds `weakSpots`: the conditions on one or two of these columns, or of `'all'`, under which a
+   * model clearly fails.
+   */
   find?: string | readonly string[]
   /**
    * Adds `mistakes`: this many of the highest-scored negatives, and of the lowest-scored positives.
@@ -148,7 +172,9 @@ export interface FileOptions extends TableOptions {
   figures?: string
   /** A file to write the report to, as one page. */
   html?: string
-  /** The most data to hold, in bytes or as `'512M'`. The default is half of the machine's memory. */
+  /**
+   * The most data to hold, in bytes or as `'512M'`. The default is half of the machine's memory.
+   */
   memory?: number | string
   /** Where rows past `memory` go. The default is the system's temporary folder. */
   tempDir?: string

@@ -1,4 +1,5 @@
-// Brings text to bytes that agree with ASCII. Windows-1252 already does, and is decoded by the field.
+// Brings text to bytes that agree with ASCII. Windows-1252 already does, and is decoded by the
+// field.
 
 import { fileError } from './faults.js'
 import { fill, type Source } from './source.js'

@@ -62,7 +62,9 @@ function problemOf({ message }: Error): string {
   return 'the compressed data is damaged or cut short. Copy or write the file again.'
 }
 
-/** Feeds a block at a time. Node's web streams count blocks, not bytes, and would queue far more. */
+/**
+ * Feeds a block at a time. Node's web streams count blocks, not bytes, and would queue far more.
+ */
 async function* inflated(source: Source, format: Format): AsyncGenerator<Uint8Array> {
   const output: Uint8Array[] = []
   const create = globalThis.process?.versions?.node ? nodeInflater : browserInflater

@@ -1,5 +1,6 @@
 // Finds, among the first records of a text file or a sheet, the header and the start of the rows.
-// Only titles and comments before the header are ever passed over; all else is read, or is an error.
+// Only titles and comments before the header are ever passed over; all else is read, or is an
+// error.
 
 import { isMissingNumber } from '../input/decimal.js'
 import { spell } from '../option-names.js'
@@ -90,7 +91,9 @@ class HeaderFinder {
     return this.unnamed(start)
   }
 
-  /** The usual words count even where the user gave others: such a row is an error, not a header. */
+  /**
+   * The usual words count even where the user gave others: such a row is an error, not a header.
+   */
   private isMissing(cell: string): boolean {
     return isMissingNumber(cell) || isMissingNumber(cell, this.setting.options.missing?.map(String))
   }
@@ -280,7 +283,9 @@ class HeaderFinder {
 const ORANGE_TYPE = /^(?:continuous|discrete)$/
 const ORANGE_ROLES = /^(?:(?:class|meta|weight|ignore|\S+=\S+)(?: |$))*$/
 
-/** Orange writes each column's type under its name, and its role under that. The roles may be blank. */
+/**
+ * Orange writes each column's type under its name, and its role under that. The roles may be blank.
+ */
 function orangeLayout([names, types, roles]: readonly Sampled[]): Layout | undefined {
   if (types?.cells.length !== names?.cells.length || !types || names.cells.some(isValue))
     return undefined

@@ -10,7 +10,10 @@ export function roomFor(rows: number): Float64Array {
   return scratch.subarray(0, rows)
 }
 
-/** The slow way, from a value's spelling: NaN if it is missing, and Infinity if it is no plain integer. */
+/**
+ * The slow way, from a value's spelling: NaN if it is missing, and Infinity if it is no plain
+ * integer.
+ */
 export function speltInteger(spell: (row: number) => string | null, row: number): number {
   try {
     const text = spell(row)

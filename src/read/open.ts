@@ -1,4 +1,5 @@
-// Finds a file's format from its first bytes. Each reader but the commonest loads when it is needed.
+// Finds a file's format from its first bytes. Each reader but the commonest loads when it is
+// needed.
 
 import { spell } from '../option-names.js'
 import { listed } from '../text.js'

@@ -6,7 +6,9 @@ export interface Source {
   size?: number
   /** Reads the next bytes and returns how many. 0 means the end. */
   read(into: Uint8Array): Promise<number>
-  /** Reads from anywhere, without moving the place of `read`. Comes with `size`; a pipe has neither. */
+  /**
+   * Reads from anywhere, without moving the place of `read`. Comes with `size`; a pipe has neither.
+   */
   slice?(start: number, end: number): Promise<Uint8Array>
   /** The file that holds these very bytes. Decoded or piped ones have none. */
   plain?: PlainFile
@@ -53,7 +55,9 @@ export function unread(source: Source, bytes: Uint8Array): Source {
   }
 }
 
-/** The first `length` bytes, or all if there are fewer, and a source that still starts with them. */
+/**
+ * The first `length` bytes, or all if there are fewer, and a source that still starts with them.
+ */
 export async function peek(source: Source, length: number): Promise<[Uint8Array, Source]> {
   const buffer = new Uint8Array(length)
   const head = buffer.subarray(0, await fill(source, buffer))

@@ -1,5 +1,5 @@
-// How dates and bytes are written as the names of groups and ids. It is the same in every format, so
-// that equal values meet, and different ones never do.
+// How dates and bytes are written as the names of groups and ids. It is the same in every format,
+// so that equal values meet, and different ones never do.
 
 const SECONDS_PER_DAY = 86_400n
 const JULIAN_DAY_OF_1970 = 2_440_588n
@@ -9,7 +9,9 @@ const MAX_SECONDS = 8_640_000_000_000n
 export const TICKS_PER_SECOND = { s: 1n, ms: 1000n, us: 1_000_000n, ns: 1_000_000_000n }
 export type TimeUnit = keyof typeof TICKS_PER_SECOND
 
-/** `2024-02-29` at midnight UTC, and otherwise `2024-02-29T08:30:00`, with any fraction of a second. */
+/**
+ * `2024-02-29` at midnight UTC, and otherwise `2024-02-29T08:30:00`, with any fraction of a second.
+ */
 export function timestampText(ticks: bigint, unit: TimeUnit): string {
   const perSecond = TICKS_PER_SECOND[unit]
   const fraction = ((ticks % perSecond) + perSecond) % perSecond
@@ -33,7 +35,10 @@ export function timeText(ticks: bigint, unit: TimeUnit): string {
   return timestampText(ticks, unit).split('T')[1] ?? '00:00:00'
 }
 
-/** Nanoseconds since 1970, from Parquet's INT96. Its low 64 bits count into the Julian day that the rest give. */
+/**
+ * Nanoseconds since 1970, from Parquet's INT96. Its low 64 bits count into the Julian day that the
+ * rest give.
+ */
 export function int96Ticks(bits: bigint): bigint {
   const seconds = ((bits >> 64n) - JULIAN_DAY_OF_1970) * SECONDS_PER_DAY
   return seconds * TICKS_PER_SECOND.ns + BigInt.asIntN(64, bits)

@@ -64,8 +64,8 @@ export interface Batch {
   texts(column: ColumnRef, only?: Uint32Array): Coded
   /**
    * A shortcut for groups and ids: the column as numbers, with NaN for missing, if `texts` would
-   * spell every value as a plain integer (not `007`, `+7` or `7.0`) below 2^53 in size and
-   * would be no quicker. Never throws. The next call overwrites the result, even a call on another batch.
+   * spell every value as a plain integer (not `007`, `+7` or `7.0`) below 2^53 in size and would be
+   * no quicker. Never throws. The next call overwrites the result, even a call on another batch.
    */
   wholeNumbers?(column: ColumnRef): Float64Array | undefined
   /** For a column of timestamps: milliseconds since 1970, with NaN for missing. */
@@ -81,7 +81,9 @@ export interface Piece {
   job?: { format: string }
   /** For a large piece: its size, and some of its first rows, which are much quicker to decode. */
   large?: { rows: number; sample(): Promise<Batch> }
-  /** Whether the next piece, of the same file, is ready too, so that they can be handed out as one. */
+  /**
+   * Whether the next piece, of the same file, is ready too, so that they can be handed out as one.
+   */
   goesWithNext?: boolean
   /** The byte of the file at which it ends, where finding it took no reading. */
   end?: number
@@ -92,13 +94,18 @@ export interface Piece {
 export interface Table {
   /** Columns without names are called `@1`, `@2` and so on. An empty file has none. */
   columns: string[]
-  /** The fields of nested records, such as `a.b`. They are chosen by name, and numbered after the columns. */
+  /**
+   * The fields of nested records, such as `a.b`. They are chosen by name, and numbered after the
+   * columns.
+   */
   fields?: string[]
   /** The columns and fields whose declared type is a list, a record or unreadable. */
   compound?: string[]
   /** The options that were given, and that mean nothing in this format. */
   unusedOptions?: (keyof FormatOptions)[]
-  /** Whether a column may be absent only because all its values are missing, as in JSON from Spark. */
+  /**
+   * Whether a column may be absent only because all its values are missing, as in JSON from Spark.
+   */
   omitsNulls?: boolean
   /** Set if the header may be the wrong row: a hint for the error about a missing column. */
   headerDoubt?: string

@@ -31,7 +31,9 @@ function firstRegular(lines: readonly Cells[]): number {
   })
 }
 
-/** The place of the first line with a cell that stands below one of the table's names, and suits it. */
+/**
+ * The place of the first line with a cell that stands below one of the table's names, and suits it.
+ */
 function firstHeaded(lines: readonly Cells[], names: Cells, rows: readonly Cells[]): number {
   const columns = new Map(names.map((name, column) => [loosely(name), column]))
   return lines.findIndex((cells, line) =>

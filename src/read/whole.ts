@@ -9,8 +9,8 @@ import { takeHead } from './stream.js'
 import type { ReadContext } from './table.js'
 
 /**
- * All that the source has left. It may take half of the reader's memory, as growing the buffer for a
- * pipe holds its bytes twice. `what` names the content in a message: "a zip archive", say.
+ * All that the source has left. It may take half of the reader's memory, as growing the buffer for
+ * a pipe holds its bytes twice. `what` names the content in a message: "a zip archive", say.
  */
 export async function readWhole(
   source: Source,

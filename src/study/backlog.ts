@@ -44,8 +44,8 @@ interface Outlook {
 }
 
 /**
- * A helper needs enough pieces to stay busy while the main thread reads some and stores a run of rows.
- * Near the end it gets less, so that the threads finish together.
+ * A helper needs enough pieces to stay busy while the main thread reads some and stores a run of
+ * rows. Near the end it gets less, so that the threads finish together.
  */
 export function readingLimit(
   helper: Helper,

@@ -43,7 +43,9 @@ export interface Host {
     pass: Pass<Plan, Summary, Given>,
     job: Job<Plan, Given>,
   ): Promise<Outcome<Summary>>
-  /** Lets messages and signals in, and then reports progress. It rejects if the study is to stop. */
+  /**
+   * Lets messages and signals in, and then reports progress. It rejects if the study is to stop.
+   */
   checkpoint(progress: () => Progress): Promise<void> | undefined
 }
 

@@ -1,4 +1,5 @@
-// The slicings of --by: from the user's text to columns, and from a batch to each row's coded group.
+// The slicings of --by: from the user's text to columns, and from a batch to each row's coded
+// group.
 
 import type { Setup } from '../analyses/analysis.js'
 import type { Facet, Slicing } from '../analyses/groups/slicing.js'

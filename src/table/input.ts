@@ -12,7 +12,9 @@ export interface Input {
   name: string
   /** Set only if the file can be read again from its start. */
   size?: number
-  /** Where the file holds only a table's columns, and its rows lie elsewhere: how many there are. */
+  /**
+   * Where the file holds only a table's columns, and its rows lie elsewhere: how many there are.
+   */
   rows?: number
   /** Columns that are in the file's path, as Spark and Hive write them. */
   partitions?: ReadonlyMap<string, string | null>

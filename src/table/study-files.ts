@@ -1,4 +1,5 @@
-// From files to their findings. The command line, `evaluateFile` and the page are thin shells over this.
+// From files to their findings. The command line, `evaluateFile` and the page are thin shells over
+// this.
 
 import { runLater } from '../engine/work.js'
 import { Baseline } from '../gates/baseline.js'

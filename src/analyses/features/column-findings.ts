@@ -50,7 +50,9 @@ function isTime({ feature }: Profile): boolean {
   )
 }
 
-/** Amounts can be whole and distinct too, so numbers must also be dense, very long or named as ids. */
+/**
+ * Amounts can be whole and distinct too, so numbers must also be dense, very long or named as ids.
+ */
 function isId({ feature, ties }: Profile, rows: number): boolean {
   const present = rows - feature.missing
   const distinct = feature.kind === 'numeric' ? feature.distinct : feature.levels

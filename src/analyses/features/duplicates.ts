@@ -1,6 +1,6 @@
 // Rows that are equal in every feature. A row is known by a fingerprint of 96 bits, of which 53
-// make its key and the rest ride along. Among a billion rows, two different ones share a fingerprint
-// about once in 10^11 runs. The training rows are stored as the positive class.
+// make its key and the rest ride along. Among a billion rows, two different ones share a
+// fingerprint about once in 10^11 runs. The training rows are stored as the positive class.
 
 import { type Groups, walkGroups } from '../../engine/groups.js'
 import { bitsOf, keysOfNames, keysOfNumbers, mix } from '../../engine/keys.js'

@@ -1,4 +1,5 @@
-// Findings about how a feature goes with the label: leaks, and values that are not missing at random.
+// Findings about how a feature goes with the label: leaks, and values that are not missing at
+// random.
 
 import { independenceP, rocAucOfGroups } from '../../metrics/association.js'
 import { upperTail } from '../../metrics/normal.js'

@@ -1,5 +1,5 @@
-// Each group's figures, at the thresholds of the whole table. The groups that were listed before the
-// scan are swept with it, and the others from a store of their own. Both give the same table.
+// Each group's figures, at the thresholds of the whole table. The groups that were listed before
+// the scan are swept with it, and the others from a store of their own. Both give the same table.
 
 import { gather, indicesWhere, pickRows } from '../../engine/rows.js'
 import { joinStored } from '../../engine/store.js'

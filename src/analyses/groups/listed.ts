@@ -1,5 +1,5 @@
-// A slicing's first few groups are listed before the scan, and each row's place in the list rides along
-// with its scores. The sort of the whole table then serves them too.
+// A slicing's first few groups are listed before the scan, and each row's place in the list rides
+// along with its scores. The sort of the whole table then serves them too.
 
 import { bitsOf, type Keys, keysOfNames, nameAt } from '../../engine/keys.js'
 import { reusable } from '../../engine/rows.js'
@@ -9,7 +9,10 @@ import { type Design, isPaired, isResampled } from '../../estimate/design.js'
 /** The listed groups' coded names (see slicing.ts). */
 export type Listed = (string | null)[]
 
-/** Every task of a sweep keeps the sums of each cell, problem and pair, so together they must be few. */
+/**
+ * Every task of a sweep keeps the sums of each cell, problem and pair, so together they must be
+ * few.
+ */
 const MAX_STATES = 1024
 const TABLE_BITS = 13
 

@@ -1,5 +1,5 @@
-// The groups that are not listed. Their rows are stored by group, with every column riding along, and
-// a few whole groups at a time are then a small table for the estimator.
+// The groups that are not listed. Their rows are stored by group, with every column riding along,
+// and a few whole groups at a time are then a small table for the estimator.
 
 import type { Field } from '../../backend/backend.js'
 import type { Floats } from '../../backend/points.js'

@@ -123,7 +123,9 @@ function shortlist(
   }
 }
 
-/** Writes each group's weight in the means, which is 0 without both classes, and counts the groups. */
+/**
+ * Writes each group's weight in the means, which is 0 without both classes, and counts the groups.
+ */
 function writeWeights(
   columns: Float64Array[],
   places: Places,

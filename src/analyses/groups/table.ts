@@ -1,7 +1,10 @@
 // Groups' figures as columns of numbers, so that no objects are made until groups are shown. The
 // columns are, in order:
 //
-//   key rows positives unlabelled | psi psiByChance, for each model with drift | flagRate, for each with alerts | the estimator's columns
+//   key rows positives unlabelled
+//   psi psiByChance                  for each model with drift
+//   flagRate                         for each model with alerts
+//   the estimator's columns
 
 import type { Keys } from '../../engine/keys.js'
 import type { CellObjects, Reading } from '../../estimate/cell.js'

@@ -1,4 +1,5 @@
-// The passes over the searched rows: a sample to cut the columns by, counts by bin, and the rows of weak spots.
+// The passes over the searched rows: a sample to cut the columns by, counts by bin, and the rows of
+// weak spots.
 
 import type { Backend } from '../../backend/backend.js'
 import { addToTable, type Binning, binnerOf } from '../../engine/bins.js'
@@ -63,7 +64,9 @@ function rowsMarked(marks: Uint8Array): Int32Array {
   return rows.slice(0, count)
 }
 
-/** Rows are drawn by their numbers, so that neither the format nor the threads change the sample. */
+/**
+ * Rows are drawn by their numbers, so that neither the format nor the threads change the sample.
+ */
 export const sampling: Pass<
   { marks: number; columns: number[]; firstRows: Float64Array; share: number },
   number[][]

@@ -1,5 +1,5 @@
-// Searches one problem's counts for weak spots. The strongest is set aside and the rest are judged again,
-// since one fault shows in every candidate that overlaps it.
+// Searches one problem's counts for weak spots. The strongest is set aside and the rest are judged
+// again, since one fault shows in every candidate that overlaps it.
 
 import type { Steps } from '../../engine/work.js'
 import {
@@ -163,7 +163,10 @@ function* pairsFor(search: Search): Steps<Pair[]> {
   return fitting(all.sort((left, right) => promiseOf(right) - promiseOf(left)))
 }
 
-/** How many single conditions there are, and how many pairs of them. Pairs that were left out count too. */
+/**
+ * How many single conditions there are, and how many pairs of them. Pairs that were left out count
+ * too.
+ */
 export function candidatesIn(axes: Axis[]): [singles: number, pairs: number] {
   const sizes = axes.map((axis) => forPairs(axis).length)
   return [

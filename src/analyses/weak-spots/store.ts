@@ -13,7 +13,9 @@ import type { SearchedValues } from '../../input/searched.js'
 import type { Collector, Setup } from '../analysis.js'
 
 export const SEARCHED = 'searched'
-/** Rows need no order. They are dealt out to ranges in blocks, only so that tasks can share them. */
+/**
+ * Rows need no order. They are dealt out to ranges in blocks, only so that tasks can share them.
+ */
 const rangesOf = ({ rows }: Setup) => Math.min(256, Math.ceil(rows / MAX_ROWS) + 7)
 const BLOCK_ROWS = 1 << 16
 /** A column with more common values than this is free text. */

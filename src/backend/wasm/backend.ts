@@ -1,4 +1,5 @@
-// Marshals typed arrays to the kernels of assembly/sweep. That module's memory never grows, so views stay valid.
+// Marshals typed arrays to the kernels of assembly/sweep. That module's memory never grows, so
+// views stay valid.
 
 import { type Backend, FIELDS, type Loaded, MAX_CUTS, MAX_ROWS, type Sum } from '../backend.js'
 import type { Areas, Floats, SumAreas } from '../points.js'

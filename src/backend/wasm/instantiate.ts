@@ -2,7 +2,10 @@ import { instantiateSync } from '@assemblyscript/loader'
 
 export type Constants<Name extends string> = Record<Name, { value: number }>
 
-/** Starts an inlined module. The loader turns a failed assertion into an error with its text and place. */
+/**
+ * Starts an inlined module. The loader turns a failed assertion into an error with its text and
+ * place.
+ */
 export function instantiate<Exports>(hex: string): Exports & { memory: WebAssembly.Memory } {
   const binary =
     globalThis.Buffer?.from(hex, 'hex') ??

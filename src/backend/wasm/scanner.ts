@@ -32,7 +32,9 @@ const NO_COLUMN = -1
 /** The size of a `Key` in assembly/csv/json-lines.ts. */
 const KEY_WORDS = 5
 
-/** Returns the number of keys, or undefined if they do not fit or one path leads through another. */
+/**
+ * Returns the number of keys, or undefined if they do not fit or one path leads through another.
+ */
 function writeKeys(paths: string[][], region: Uint8Array): number | undefined {
   const keys = new Map<string, { number: number; parent: number; column: number; name: string }>()
   for (const [column, path] of paths.entries()) {

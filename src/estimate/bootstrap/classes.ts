@@ -1,5 +1,6 @@
 // Intervals for the multiclass figures, from the draws of the binary bootstrap. A row's count in a
-// replicate depends only on its number, so the confusion matrix and every class's AUC see one sample.
+// replicate depends only on its number, so the confusion matrix and every class's AUC see one
+// sample.
 
 import type { Floats } from '../../backend/points.js'
 import { rangesFor } from '../../engine/cuts.js'

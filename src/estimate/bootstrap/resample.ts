@@ -1,5 +1,5 @@
-// The Poisson bootstrap of one cell: each replicate counts each row, or each cluster, a random number
-// of times. All problems see the same draws, so their differences and means are paired.
+// The Poisson bootstrap of one cell: each replicate counts each row, or each cluster, a random
+// number of times. All problems see the same draws, so their differences and means are paired.
 
 import { MAX_REPLICATES } from '../../backend/resampler.js'
 import type { Runner } from '../../engine/pass.js'

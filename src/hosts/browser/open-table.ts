@@ -10,7 +10,10 @@ import type { TableServices } from './protocol.js'
 
 export interface FileSweep<Result = Report> {
   report: Result
-  /** The exact figures at any threshold, without intervals. `score` names a model; the default is the first. */
+  /**
+   * The exact figures at any threshold, without intervals. `score` names a model; the default is
+   * the first.
+   */
   at(threshold: number, score?: string): Promise<OperatingPoint>
   /** Ends the worker and frees the rows. It resolves once those on disk are gone too. */
   close(): Promise<void>

@@ -23,9 +23,14 @@ const PATH_OPTIONS = {
 export interface BrowserOptions
   extends Omit<FileOptions, SecondFile | keyof typeof PATH_OPTIONS>,
     Partial<Record<SecondFile, Blobs>> {
-  /** The most data to hold, in bytes or as `'512M'`. The default is 3/8 of the device's memory, up to 3G. */
+  /**
+   * The most data to hold, in bytes or as `'512M'`. The default is 3/8 of the device's memory, up
+   * to 3G.
+   */
   memory?: number | string
-  /** The most workers to use. The default is one for each core, up to 8, as far as `memory` allows. */
+  /**
+   * The most workers to use. The default is one for each core, up to 8, as far as `memory` allows.
+   */
   threads?: number
 }
 

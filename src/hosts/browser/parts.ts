@@ -8,7 +8,9 @@ import { isGzipped, type Tree } from '../logs/listing.js'
 import { committed, isLogFile } from '../table-log.js'
 import type { Part } from './protocol.js'
 
-/** A browser gives a path to the files of a chosen folder. For a dropped one, a page renames them. */
+/**
+ * A browser gives a path to the files of a chosen folder. For a dropped one, a page renames them.
+ */
 export function pathOf(blob: Blob): string {
   const { name = '', webkitRelativePath } = blob as Partial<File>
   return webkitRelativePath || name

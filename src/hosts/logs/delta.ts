@@ -62,7 +62,8 @@ export function deltaListing(tree: Tree, folder: string): Listing {
   const settings: Action = {}
   const live = new Map<string, Added>()
   for (const actions of commitsIn(tree, `${folder}/_delta_log`)) {
-    // A commit's actions have no order, and it removes and adds a file to change its deletion vector.
+    // A commit's actions have no order, and it removes and adds a file to change its deletion
+    // vector.
     for (const { remove } of actions) if (remove) live.delete(decodeURIComponent(remove.path))
     for (const { add, protocol, metaData } of actions) {
       if (add) live.set(decodeURIComponent(add.path), add)

@@ -1,4 +1,5 @@
-// Loads a batch on a helper thread, from the bytes that its job carries or from the file that it names.
+// Loads a batch on a helper thread, from the bytes that its job carries or from the file that it
+// names.
 
 import type { Scanner } from '../../backend/scanner.js'
 import { spell } from '../../option-names.js'

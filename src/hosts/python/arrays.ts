@@ -26,7 +26,9 @@ type Input = [
   options: { weights?: Float64Array },
 ]
 
-/** Keeps the first point, the last `ends`, and each other whose `level` differs from a neighbour's. */
+/**
+ * Keeps the first point, the last `ends`, and each other whose `level` differs from a neighbour's.
+ */
 function withoutLevelPoints(
   columns: Float64Array[],
   level: Float64Array,

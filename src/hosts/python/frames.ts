@@ -1,4 +1,5 @@
-// Tables that Python holds. The engine learns their columns' names first, and asks for those it needs.
+// Tables that Python holds. The engine learns their columns' names first, and asks for those it
+// needs.
 
 import { RocsweepError } from '../../errors.js'
 import { openArrow } from '../../read/arrow.js'

@@ -1,5 +1,5 @@
-// Asks python/rocsweep/_spark.py to run tasks, and knows where their rows lie. To the engine, a store
-// on the cluster is one spilled run, which only tasks read.
+// Asks python/rocsweep/_spark.py to run tasks, and knows where their rows lie. To the engine, a
+// store on the cluster is one spilled run, which only tasks read.
 
 import { deserialize, serialize } from 'node:v8'
 import { Arena, type SpilledRun } from '../../engine/arena.js'
@@ -47,8 +47,8 @@ export class Cluster {
   constructor(private readonly engine: Engine) {}
 
   /**
-   * Runs tasks, and gives `take` each one's receipt, in the order of their partitions. `empty` has the
-   * stores that they fill.
+   * Runs tasks, and gives `take` each one's receipt, in the order of their partitions. `empty` has
+   * the stores that they fill.
    */
   async run(
     request: object,

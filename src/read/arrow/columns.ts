@@ -1,4 +1,5 @@
-// From Arrow's buffers to our columns. Numbers stay where they are, with no value made for each row.
+// From Arrow's buffers to our columns. Numbers stay where they are, with no value made for each
+// row.
 
 import { ENDS_EARLY } from '../binary/cursor.js'
 import { ensure } from '../binary/damage.js'
@@ -150,7 +151,10 @@ function partsOf(column: Column, context: Context): (Scalars | Lists)[] {
   return children.flatMap((child) => partsOf(within(column, child), context))
 }
 
-/** The parts of the last of `columns`, each of which lies in the one before. `elements` choose within lists. */
+/**
+ * The parts of the last of `columns`, each of which lies in the one before. `elements` choose
+ * within lists.
+ */
 export function partsAlong(
   [outermost, ...inner]: Column[],
   elements: (number | undefined)[],

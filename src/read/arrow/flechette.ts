@@ -5,7 +5,9 @@ import { type Metadata, prepareSchema } from './metadata.js'
 import type { Field } from './types.js'
 
 // biome-ignore format: a table
-/** The continuation mark and a length, then a Message table that points past itself for its schema. */
+/**
+ * The continuation mark and a length, then a Message table that points past itself for its schema.
+ */
 const ENVELOPE = {
   bytes: 48, metadataBytes: 4, header: 28,
   words: [-1, 0, 16, 0x18000c, 0x120010, 0x80004, 12, 0, 0, 0, 0x10004],

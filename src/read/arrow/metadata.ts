@@ -6,7 +6,9 @@ import { ensure, ensureShape } from '../binary/damage.js'
 import { int64At } from '../binary/elements.js'
 import { TYPE } from './types.js'
 
-/** A FlatBuffers table. Fields go by their order in Arrow's .fbs files, a union taking two places. */
+/**
+ * A FlatBuffers table. Fields go by their order in Arrow's .fbs files, a union taking two places.
+ */
 export class Metadata {
   readonly view: DataView
 

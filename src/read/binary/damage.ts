@@ -1,4 +1,5 @@
-// How the binary readers fail. Decoders say what is wrong, and their callers add the file and place.
+// How the binary readers fail. Decoders say what is wrong, and their callers add the file and
+// place.
 
 import { spell } from '../../option-names.js'
 import { grouped, quoted } from '../../text.js'

@@ -21,7 +21,9 @@ interface Chunk {
   release(): void
 }
 
-/** Node's Buffer searches quickly. A plain array would go a byte at a time, so this goes by fours. */
+/**
+ * Node's Buffer searches quickly. A plain array would go a byte at a time, so this goes by fours.
+ */
 export function hasQuote(text: Uint8Array): boolean {
   if (globalThis.Buffer?.isBuffer(text) || text.byteOffset % 4 !== 0) return text.includes(QUOTE)
   const words = new Int32Array(text.buffer, text.byteOffset, text.length >> 2)

@@ -25,7 +25,9 @@ export function decodeWindows(bytes: Uint8Array): string {
   return new TextDecoder('windows-1252').decode(new Uint8Array(bytes), { stream: true })
 }
 
-/** The plain integer in a field, NaN if the field is empty, or Infinity if only its text can tell. */
+/**
+ * The plain integer in a field, NaN if the field is empty, or Infinity if only its text can tell.
+ */
 export function integerBetween(text: Uint8Array, from: number, to: number): number {
   let start = from
   let end = to > from && text[to - 1] === CR ? to - 1 : to

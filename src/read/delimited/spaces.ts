@@ -6,7 +6,9 @@ const BACKSLASH = 0x5c
 
 type State = 'lineStart' | 'gap' | 'field' | 'quoted' | 'closed'
 
-/** Whether single spaces alone divide the fields that end at `ends`, so that nothing need change. */
+/**
+ * Whether single spaces alone divide the fields that end at `ends`, so that nothing need change.
+ */
 export function isSqueezed(text: Uint8Array, ends: Int32Array): boolean {
   for (let field = 0, start = 0; field < ends.length; start = ends[field++] + 1) {
     if (text[start] <= SPACE) return false

@@ -9,7 +9,10 @@ import type { Batch, Piece } from '../table.js'
 import { CHUNK_BYTES, hasQuote, linesEnd } from './chunks.js'
 
 const FIRST_WINDOW_BYTES = 1 << 10
-/** Stretches go out in groups, to save messages. The last groups are small, so that threads finish together. */
+/**
+ * Stretches go out in groups, to save messages. The last groups are small, so that threads finish
+ * together.
+ */
 const GROUP = { most: 4, shareOfRest: 1 / 8 }
 
 interface WithText {

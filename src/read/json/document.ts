@@ -17,7 +17,9 @@ const isScalar = (value: Json) => typeof value !== 'object' || value === null
 interface Cells extends Pick<Table, 'columns' | 'fields' | 'omitsNulls'> {
   rows: number
   cell(row: number, column: number): unknown
-  /** The rows, where they are objects. They may be sparse, so they are quicker to search than cells. */
+  /**
+   * The rows, where they are objects. They may be sparse, so they are quicker to search than cells.
+   */
   records?: JsonObject[]
 }
 

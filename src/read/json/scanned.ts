@@ -1,5 +1,6 @@
-// A chunk of JSON Lines as a batch, with no object made for a line. The scanner checks the lines and
-// finds the needed values. It reads plain numbers, and other values are parsed once for each spelling.
+// A chunk of JSON Lines as a batch, with no object made for a line. The scanner checks the lines
+// and finds the needed values. It reads plain numbers, and other values are parsed once for each
+// spelling.
 
 import { QUOTE, type Scanner } from '../../backend/scanner.js'
 import type { Notation } from '../cells.js'

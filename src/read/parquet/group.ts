@@ -69,8 +69,8 @@ async function* runsOf(
   }
 
   /**
-   * Decodes the pages from `first`, and passes over `skipped` rows. If they exceed the chunk's share
-   * it keeps only some rows, and `resume` says where to decode the same pages again.
+   * Decodes the pages from `first`, and passes over `skipped` rows. If they exceed the chunk's
+   * share it keeps only some rows, and `resume` says where to decode the same pages again.
    */
   async function runAt(first: number, skipped: number) {
     const pages: Page[] = []

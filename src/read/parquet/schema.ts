@@ -20,7 +20,10 @@ export interface Leaf {
   type: LeafType
   element: SchemaElement
   clock?: Clock
-  /** The definition level of a value that is present and, for each list around it, of an item that exists. */
+  /**
+   * The definition level of a value that is present and, for each list around it, of an item that
+   * exists.
+   */
   valueLevel: number
   itemLevels: number[]
   /** The element that is read of each outer list. At most one more list is read whole. */
@@ -128,7 +131,10 @@ function sparkLeaves(children: Field[]): Leaf[] | undefined {
 const isMarked = ({ element }: SchemaTree, kind: RegExp) =>
   kind.test(`${element.converted_type} ${element.logical_type?.type}`)
 
-/** The repeated group in a list only wraps the item, but in files from some older writers it is the item. */
+/**
+ * The repeated group in a list only wraps the item, but in files from some older writers it is the
+ * item.
+ */
 const isWrapper = ({ element, children }: SchemaTree, list: SchemaTree) =>
   children.length === 1 && !['array', `${list.element.name}_tuple`].includes(element.name)
 

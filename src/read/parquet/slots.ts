@@ -18,7 +18,9 @@ export type Decode = (slots: Slots, dictionary?: Page) => Scalars
 /** Reads a page's `count` values, and writes their codes unless there is no need for any. */
 type ReadValues = (page: Page, bytes: Uint8Array, count: number, codes?: Codes) => void
 
-/** Moves `places` on to the next item of one list, and tells whether they are now the `wanted` ones. */
+/**
+ * Moves `places` on to the next item of one list, and tells whether they are now the `wanted` ones.
+ */
 function movesTo(wanted: number[], places: Int32Array, list: number): boolean {
   if (list > 0) places[list - 1]++
   return places.fill(0, list).every((place, at) => place === wanted[at])

@@ -19,7 +19,10 @@ const MIN_SAMPLED_ROWS = 1 << 18
 /** About a page of each column. */
 const SAMPLE_COST = 2 << 20
 
-/** The most that a whole group takes. Its chunks are decoded in turn, so only one's bytes are held at a time. */
+/**
+ * The most that a whole group takes. Its chunks are decoded in turn, so only one's bytes are held
+ * at a time.
+ */
 function planCost({ columns }: GroupPlan): number {
   const chunks = columns.flatMap((column) => column.chunks)
   const costs = (kind: 'cost' | 'keptCost') =>

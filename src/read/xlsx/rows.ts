@@ -30,7 +30,9 @@ function serialText(days: number, { countsFrom1904 }: Workbook): string {
   return timestampText(BigInt(ms - epoch * MS_PER_DAY), 'ms')
 }
 
-/** Errors such as #N/A are empty. What is not of its type stays text, and fails only if it is used. */
+/**
+ * Errors such as #N/A are empty. What is not of its type stays text, and fails only if it is used.
+ */
 function cellOf(text: string, type: string, style: number, book: Workbook): Cell {
   if (text === '' || type === 'e') return ''
   if (type === 'n' && Number.isFinite(+text))

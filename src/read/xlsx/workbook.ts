@@ -1,4 +1,5 @@
-// What a workbook's sheets share: their names, the strings and the styles. See ECMA-376, part 1, 18.
+// What a workbook's sheets share: their names, the strings and the styles. See ECMA-376, part 1,
+// 18.
 
 import { spell } from '../../option-names.js'
 import { fileError } from '../faults.js'
@@ -19,7 +20,9 @@ export interface Workbook {
   countsFrom1904: boolean
 }
 
-/** Leaves out literal text, colours, locales and fractions of a second, and looks at what is left. */
+/**
+ * Leaves out literal text, colours, locales and fractions of a second, and looks at what is left.
+ */
 function isDateFormat(code: string): boolean {
   const [tokens] = code
     .replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|(?<=s)\.0+/gi, '')
