@@ -1,12 +1,12 @@
 // Reads decimals of the usual form, two at a time: an optional minus, one digit, and perhaps the
-// point and up to 30 more. The digits are taken in four groups, counted from the left, so each group
-// always has the same scale:
+// point and up to 30 more. The digits are taken in four groups, counted from the left, so each
+// group always has the same scale:
 //
 //   0.123456 78901234 56789012 34567890
 //   × 1e-6   × 1e-14  × 1e-22  × 1e-30
 //
-// The sum is found to about 70 bits, once a little too low and once a little too high. If both round
-// to the same float64, so does the true value.
+// The sum is found to about 70 bits, once a little too low and once a little too high. If both
+// round to the same float64, so does the true value.
 
 import { get, setVector } from '../memory'
 import { NUMBERS, ROWS, TEXT } from './layout'
@@ -57,7 +57,9 @@ function quadsOf(digits: v128, pairFactors: usize): v128 {
   return i32x4.dot_i16x8_s(pairs, v128.load(QUAD_FACTORS))
 }
 
-/** The four groups of an unsigned decimal. They are negative if it is not of the usual form. */
+/**
+ * The four digit groups of an unsigned decimal, which are negative unless it has the usual form.
+ */
 function groupsOf(start: i32, end: i32, frontZeros: v128): v128 {
   if (<u32>(end - start - 1) >= MAX_LENGTH) return i32x4.splat(-1)
   const text = TEXT + <usize>start

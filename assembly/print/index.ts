@@ -1,7 +1,8 @@
 // Prints rows of float64 columns as CSV. src/backend/printer.ts describes the text.
 //
-// A block of rows goes through three loops: find the digits, spell each number in a cell of its own,
-// and join the cells. In a single loop, each number would wait for the length of the one before.
+// A block of rows goes through three loops: find the digits, spell each number in a cell of its
+// own, and join the cells. In a single loop, each number would wait for the length of the one
+// before.
 
 import { get, set } from '../memory'
 import {
@@ -33,7 +34,7 @@ export {
 const COMMA: u8 = 0x2c
 const NEWLINE: u8 = 0x0a
 
-/** Along a curve, one class's count stands still while the other's moves, so many values repeat. */
+/** Skips repeated values, which are common: along a curve, one class's count often stands still. */
 function findColumnDigits(values: usize, rows: i32): void {
   let above: f64 = NaN
   for (let row = 0; row < rows; row++) {

@@ -3,7 +3,7 @@
 import { requireMemory } from '../memory'
 
 export const MAX_ROWS: usize = 4096
-/** So many rows' cells stay in the cache. */
+/** This many rows' cells stay in the cache. */
 export const BLOCK_ROWS: i32 = 64
 export const CELL_BYTES: usize = 32
 export const MAX_COLUMNS: usize = 5
@@ -24,7 +24,9 @@ export const PREFIX: usize = POWERS + <usize>(MAX_POWER - MIN_POWER + 1) * 16
 export const DIGITS: usize = PREFIX + MAX_PREFIX_BYTES
 export const PLACES: usize = DIGITS + <usize>BLOCK_ROWS * 8
 const BLOCK_FIELDS: usize = <usize>BLOCK_ROWS * MAX_COLUMNS
-/** For each field of a block, row by row: a cell for its text, and where that text starts and ends. */
+/**
+ * For each field of a block, row by row: a cell for its text, and where that text starts and ends.
+ */
 export const CELLS: usize = PLACES + <usize>BLOCK_ROWS * 4
 export const STARTS: usize = CELLS + BLOCK_FIELDS * CELL_BYTES
 export const ENDS: usize = STARTS + BLOCK_FIELDS * 4

@@ -1,7 +1,7 @@
-// The shortest decimal that reads back as a given float64, and of those the closest, after Giulietti
-// ("The Schubfach way to render doubles", 2020). The float is scaled by a power of ten so that the
-// numbers which round to it span at least 1 and less than 10. That interval then holds at most one
-// multiple of ten, and otherwise one of the two integers next to the float.
+// The shortest decimal that reads back as a given float64, and of those the closest, after
+// Giulietti ("The Schubfach way to render doubles", 2020). The float is scaled by a power of ten so
+// that the numbers which round to it span at least 1 and less than 10. That interval then holds at
+// most one multiple of ten, and otherwise one of the two integers next to the float.
 
 import { get } from '../memory'
 import { multiplyHigh } from '../multiply'
@@ -41,7 +41,7 @@ function scaleToOdd(factor: u64, power: i32): u64 {
   return (multiplyHigh(highWord(power), factor) + u64(fraction < carried)) | u64(fraction > 1)
 }
 
-/** Below a power of two, floats lie half as far apart: the interval `isUneven`. */
+/** `isUneven` is for a power of two, below which floats lie half as far apart. */
 function exactDigits(significand: u64, exponent: i32, isUneven: bool): u64 {
   decimalExponent = powerOfTen(exponent, isUneven)
   const power = -decimalExponent
@@ -66,7 +66,7 @@ function isNear(left: u64, right: u64): bool {
   return left - right + MARGIN < 2 * MARGIN
 }
 
-/** The same choice from one rough product, in tens. A close call is UNDECIDED. */
+/** A quicker `exactDigits`, from one approximate product. A close call is UNDECIDED. */
 function estimateDigits(significand: u64, exponent: i32): u64 {
   decimalExponent = powerOfTen(exponent, false)
   const power = -decimalExponent - 1

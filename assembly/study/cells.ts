@@ -16,7 +16,7 @@ import {
   RESULT,
 } from './layout'
 
-/** From the floats in GIVEN. Adding 2^52 leaves a whole number in a float's low bits. */
+/** Converts the floats in GIVEN to integers in MEMBERS. Adding 2^52 moves them to the low bits. */
 function writeMembers(rows: i32): void {
   const shift = f64x2.splat(4503599627370496)
   for (let row = 0; row < rows; row += 4) {
@@ -26,7 +26,9 @@ function writeMembers(rows: i32): void {
   }
 }
 
-/** Counts the rows of each cell in GIVEN: the negatives into FIRSTS, and the positives into LASTS. */
+/**
+ * Counts the rows of each cell in GIVEN: the negatives into FIRSTS, and the positives into LASTS.
+ */
 export function tallyCells(negatives: i32, rows: i32, cells: i32): void {
   writeMembers(rows)
   clearCounts(FIRSTS, cells)
@@ -77,7 +79,9 @@ function writePoint(point: i32, score: f64, counts: v128): void {
   v128.store64_lane(CELL_TP + <usize>point * 8, counts, 1)
 }
 
-/** Keeps the last point of each tie among those after `first`, and returns the last that is left. */
+/**
+ * Keeps the last point of each tie among those after `first`, and returns the last that is left.
+ */
 function mergeTies(first: i32, last: i32): i32 {
   let kept = first + 1
   for (let point = kept; point <= last; point++) {
@@ -93,7 +97,10 @@ function mergeTies(first: i32, last: i32): i32 {
   return kept - 1
 }
 
-/** GIVEN has the cell of each row of the last sort. Each row first makes a point of its own. ABOVE is moved on past them. */
+/**
+ * Splits the last sort into each cell's points. GIVEN has each row's cell, and ABOVE each cell's
+ * counts, which gain these rows. Each row first makes a point, and then ties are merged.
+ */
 export function deal(negatives: i32, rows: i32, cells: i32): void {
   writeMembers(rows)
   orderByCell(rows, cells)

@@ -1,6 +1,6 @@
 // Ranks rows against one class without a sort. That class is filed by cell. A row then beats
-// everything in lower cells, and is compared with the few rows in its own, four at a time. Rows that
-// spill over from higher cells lose every comparison, so they do no harm.
+// everything in lower cells, and is compared with the few rows in its own, four at a time. Rows
+// that spill over from higher cells lose every comparison, so they do no harm.
 //
 //   CELLS    each row's cell
 //   COUNTS   where each cell starts in FILED
@@ -14,10 +14,10 @@ import { CELLS, COUNTS, ROW_BITS, SCORES, SORTED } from './layout'
 export const FILED: usize = SORTED
 /** Past this many rows in a cell, sorting is the cheaper way. */
 const MAX_CROWD: i32 = 32
-/** Cursors sit one place up: each ends on its cell's end, which is the next cell's start. */
+/** Each cell's cursor starts at the cell's start, and ends at the next cell's start in COUNTS. */
 export const CELL_ENDS: usize = COUNTS + 4
 
-/** The bits of a grid with a cell or so for each of `filed` rows. */
+/** The bits of a grid with about one cell for each of `filed` rows. */
 export function gridBits(filed: i32): i32 {
   return min(ROW_BITS, bitLength(filed + (filed >> 1)))
 }
@@ -30,7 +30,9 @@ export function layCells(rows: i32, filed: i32): i32 {
   return cellOf(highest, lowest, shift) + 1
 }
 
-/** Points CELL_ENDS at the cells' starts, for rows `start` to `end`. Returns false if they crowd. */
+/**
+ * Points CELL_ENDS at the cells' starts, for rows `start` to `end`. Returns false if they crowd.
+ */
 export function openCells(start: i32, end: i32, cells: i32): bool {
   clearCounts(COUNTS, cells + 1)
   inline.always(countCells(CELLS + <usize>start * 4, end - start, CELL_ENDS))

@@ -1,4 +1,5 @@
-// Each problem's report for the whole table: the figures that any cell has, with its curves and tables.
+// Each problem's report for the whole table: the figures that any cell has, with its curves and
+// tables.
 
 import { summingAreas, totalling } from '../estimate/bootstrap/areas.js'
 import { drawingOutcomes } from '../estimate/bootstrap/classes.js'
@@ -55,7 +56,7 @@ function modelReportOf(
   const [model, plan] = [study.models[index], study.plans[index]]
   const { flagged, choice = choiceIn(settings) } = model
   const chosen = chosenOn?.models[index].flagged
-  // The fits take further passes, in calibration-fit.ts.
+  // calibration-fit.ts fills these in, by further passes.
   const unfitted = { slope: NaN, intercept: NaN, certainRows: NaN }
   return withoutUndefined({
     ...figures,

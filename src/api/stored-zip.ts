@@ -1,10 +1,10 @@
-// A zip archive without compression or dates, whose bytes follow from its members alone. The reader
-// can therefore check every byte: it works out the headers again, and compares them.
+// A zip archive without compression or dates, so its bytes depend only on its members. The reader
+// can therefore check every byte: it rebuilds the headers, and compares them.
 
 import { RocsweepError } from '../errors.js'
 import { crc32 } from '../read/binary/crc32.js'
 
-export interface Member {
+interface Member {
   /** In ASCII. */
   name: string
   data: Uint8Array
@@ -99,7 +99,9 @@ export function zip(members: readonly Member[]): Uint8Array<ArrayBuffer> {
   return joined([...parts, directoryOf(members, fields)])
 }
 
-/** Whether the bytes, as far as they go, are those of an archive whose first member has this name. */
+/**
+ * Whether the bytes, as far as they go, are those of an archive whose first member has this name.
+ */
 export function startsWithMember(bytes: Uint8Array, name: string): boolean {
   const fits = (start: number, part: Uint8Array) =>
     holdsAt(part, 0, bytes.subarray(start, start + part.length))

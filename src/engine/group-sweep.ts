@@ -1,5 +1,5 @@
-// Sweeps each group by a score that rides along with its rows. Small groups share one sort, and make
-// no object each. A large one is partitioned by score, as a whole table is.
+// Sweeps each group by a score that rides along with its rows. Small groups share one sort, and
+// make no object each. A large one is partitioned by score, as a whole table is.
 
 import type { Backend, Tally } from '../backend/backend.js'
 import type { Floats } from '../backend/points.js'
@@ -20,7 +20,7 @@ import { PAUSE, type Work } from './work.js'
 /** For each group: its whole weight in each class. */
 export type GroupTotals = Record<'positive' | 'negative', Float64Array>
 
-/** Only a large group has more than one block. The totals are written before the first comes. */
+/** Takes each block. Only a large group has several. The totals are written before the first. */
 type Visit = (blocks: CellBlocks) => void
 
 function writeTotals({ tp, fp }: Tally, totals: GroupTotals): void {
@@ -39,7 +39,7 @@ export class GroupSweeper {
   private readonly takeCells = reusable(Float64Array)
 
   constructor({ backend, space }: Engine) {
-    // The groups' rows lie in the first backend's columns.
+    // A second backend, since the groups' rows are in the columns of the first.
     this.backend = backend.spare()
     this.engine = { backend: this.backend, space }
     this.dealer = new Dealer(this.backend)
@@ -83,7 +83,9 @@ export class GroupSweeper {
     }
   }
 
-  /** Sorts all the rows by score, and then deals them out to their groups, which keeps that order. */
+  /**
+   * Sorts all the rows by score, and then deals them out to their groups, which keeps that order.
+   */
   private sweepSmall(groups: Groups, rows: Rows, rider: number, totals: GroupTotals): CellBlocks {
     const { backend } = this
     const keys = (rows.riders as Floats[])[rider]

@@ -6,7 +6,7 @@ import type { Points } from '../backend/points.js'
 import { totalOf } from '../backend/sum.js'
 import { talliesInRows, talliesInStore } from './above.js'
 import { memoryRangesOf, partsOf } from './memory-ranges.js'
-import { type Engine, type Range, rangesOf, runningTotalsOf, type Walk } from './ranges.js'
+import { type Engine, type Range, rangesOf, runningTotalsOf } from './ranges.js'
 import { fieldsOf, type Rows } from './rows.js'
 import { partitionOrThrow, type Stored } from './store.js'
 import { addPartition, emptyTallies, emptyTally, tallyAt } from './tallies.js'
@@ -25,15 +25,15 @@ export interface Sweep {
   backend: Backend
   total: Tally
   ranges(ascending?: boolean): Iterable<Range>
-  /** What lies at or above each of some ascending, distinct scores. No range may be read after it. */
+  /** The totals at or above each ascending, distinct score. It overwrites any loaded range. */
   talliesAt(scores: Float64Array): Tally[]
 }
 
-export function sweepOf(engine: Engine, stored: Stored, walk?: Walk): Sweep {
+export function sweepOf(engine: Engine, stored: Stored): Sweep {
   return {
     backend: engine.backend,
     total: tallyAt(runningTotalsOf(stored), 0),
-    ranges: (ascending) => rangesOf(engine, stored, { ...walk, ascending }),
+    ranges: (ascending) => rangesOf(engine, stored, { ascending }),
     talliesAt: (scores) => talliesInStore(engine, stored, scores),
   }
 }
@@ -53,7 +53,7 @@ export function sweepAsOneRange(backend: Backend, rows: Rows): Sweep {
   return { backend, total, ranges: () => ranges, talliesAt }
 }
 
-/** Lends `use` the sweep of rows in memory. The backend must do nothing else meanwhile. */
+/** Calls `use` with the sweep of rows in memory. The backend must do nothing else meanwhile. */
 export function withSweep<Result>(
   backend: Backend,
   rows: Rows,
@@ -76,10 +76,7 @@ export function pointsOf(backend: Backend, range: Range): Points {
 }
 
 /** The one point of a range whose rows all have this score. */
-export function tiePoints(
-  score: number,
-  { above, through }: Pick<Range, 'above' | 'through'>,
-): Points {
+function tiePoints(score: number, { above, through }: Pick<Range, 'above' | 'through'>): Points {
   const totals = (name: 'tp' | 'fp' | 'tpCost' | 'fpCost') =>
     Float64Array.of(totalOf(above[name]), totalOf(through[name]))
   return {
@@ -91,7 +88,7 @@ export function tiePoints(
   }
 }
 
-/** The sweep, a range at a time. `ascending` reverses the order of the blocks, not that within them. */
+/** The sweep, a range at a time. `ascending` reverses the blocks, but not the points in each. */
 export function* blocksOf(sweep: Sweep, ascending = false): Generator<Points> {
   for (const range of sweep.ranges(ascending)) yield pointsOf(sweep.backend, range)
 }

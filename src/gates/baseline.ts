@@ -1,4 +1,5 @@
-// A stored JSON report, of this version or an earlier one, whose figures gates take their limits from.
+// A stored JSON report, of this version or an earlier one, whose figures gates take their limits
+// from.
 
 import type { GroupReport } from '../analyses/report.js'
 import { RocsweepError } from '../errors.js'
@@ -51,7 +52,7 @@ export const groupKey = ({ by, group }: Pick<GroupReport, 'by' | 'group'>) =>
 /** Keys that say what the figures beside them were measured with. */
 const SETTINGS = ['maxFpr', 'level']
 
-/** The areas of several labels lie beside their threshold, but do not depend on it. */
+/** A multilabel report has its areas beside its threshold, but they do not depend on it. */
 const isAtThreshold = ({ path }: Figure) =>
   !/^(?:rocAuc|averagePrecision|support)$/.test(`${path.at(-1)}`)
 
@@ -67,7 +68,7 @@ export class Baseline {
     this.groups = new Map(this.report.groups?.map((each) => [groupKey(each), each]))
   }
 
-  /** Throws for what is known to be lacking before any row is read. `scores` are as the user named them. */
+  /** Throws, before any row is read, if the baseline lacks a figure or a model in `scores`. */
   check(plan: GatePlan, scores: readonly string[]): void {
     if (!plan.isRelative) return
     const { scope, only, path } = plan
@@ -80,13 +81,14 @@ export class Baseline {
       group: named,
       groupModel: named.flatMap(gatedModels),
     }[scope]
-    // A place in a list is not known to be the same here, so any element will do.
+    // A list's order may differ in the baseline, so any element will do.
     const anywhere = path.map((step) => (typeof step === 'string' ? step : { chosen: '*' }))
     const isHeld = (holder: object) =>
       figuresAt(holder, anywhere).some(({ value }) => !Number.isNaN(value))
     if (!holders.some(isHeld)) throw this.lacks(plan)
     const stored = gatedModels(this.report).map((model) => String(scoreOf(model)))
-    // A column's true name is not known until its file is open: it may be given by place, or in another case.
+    // A column's true name is not known until its file is open: it may be given by place, or in
+    // another case.
     for (const given of scores.filter((name) => !/^@\d+$|\]$/.test(name))) {
       const isAlike = (name: string) => loosely(name) === loosely(given)
       const score = stored.includes(given) ? given : (stored.find(isAlike) ?? given)
@@ -106,7 +108,9 @@ export class Baseline {
     return scope === 'group' ? stored : stored && gatedModels(stored)[this.placeOf(score)]
   }
 
-  /** The stored counterpart of a figure. Groups and classes come and go, so under `*` it may be NaN. */
+  /**
+   * The stored counterpart of a figure. Groups and classes come and go, so under `*` it may be NaN.
+   */
   figureFor(
     plan: GatePlan,
     subject: Subject,
@@ -138,7 +142,9 @@ export class Baseline {
     return stored.value
   }
 
-  /** Refuses a run whose figures mean something else than the stored ones. */
+  /**
+   * Refuses a run whose weights, prevalence, positive class or costs differ from the baseline's.
+   */
   checkAlike(plan: GatePlan, report: Gated): void {
     const { positiveLabel, costs, weight } = report
     const stored = this.report
@@ -162,7 +168,7 @@ export class Baseline {
       throw this.unlike(plan, 'costFp', theirs, ours)
   }
 
-  /** The stored groups of these slicings. Periods and bands of equal size are left out, since each run has its own. */
+  /** The stored groups of these slicings, without periods and quantile bands, which vary by run. */
   lastingGroups(slicings: readonly string[]): Pick<GroupReport, 'by' | 'group'>[] {
     return (this.report.groups ?? [])
       .map(({ by = slicings[0], group }) => ({ by, group }))
@@ -172,7 +178,7 @@ export class Baseline {
       )
   }
 
-  /** A single stored model serves every model, as a champion does its challengers. */
+  /** A baseline with a single model is compared with every model. */
   private placeOf(score?: string): number {
     const names = gatedModels(this.report).map((model) => String(scoreOf(model)))
     const place = names.length === 1 ? 0 : names.indexOf(score ?? '')

@@ -3,21 +3,23 @@
 import { RocsweepError } from '../errors.js'
 import { grouped } from '../text.js'
 
-/** A Map holds little more. */
+/** A Map in V8 holds little more than this. */
 const MAX_NAMES = 16_000_000
 
 /** As pandas, R and Java write a whole number that they hold as a float. */
 const WHOLE_AS_FLOAT =
   /^-?(?:(?:0|[1-9]\d*)\.0|[1-9](?:\.\d+)?e\+\d\d|[1-9]\.\d+E\d\d?|[1-9](?:\.\d+)?E\+0\d)$/
 
-/** `7.0` is `7`, and `1e+05` is `100000`. Codes and versions stay apart: `7.10`, `7.00` and `12e3`. */
+/**
+ * `7.0` is `7`, and `1e+05` is `100000`. Codes and versions stay apart: `7.10`, `7.00` and `12e3`.
+ */
 export function plainName(name: string): string {
   if (!WHOLE_AS_FLOAT.test(name)) return name
   if (name.endsWith('.0')) return name.slice(0, -2)
   return Number.isSafeInteger(+name) ? String(+name) : name
 }
 
-/** `point` starts a fraction in them. */
+/** `plainName` for each name, where `point` is the decimal mark. */
 export function plainNames(names: readonly (string | null)[], point = '.'): (string | null)[] {
   return names.map((name) => {
     const dotted = point === '.' ? name : name?.replace(point, '.')
@@ -44,7 +46,9 @@ export class Dictionary {
     return code
   }
 
-  /** The same rows, under this dictionary's codes. `onNew` hears of each name's first row here. */
+  /**
+   * The same rows, under this dictionary's codes. `onNew` is called at each new name's first row.
+   */
   recode(
     codes: ArrayLike<number>,
     names: readonly (string | null)[],

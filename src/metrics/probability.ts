@@ -10,7 +10,9 @@ import type { ScoreSpread } from './spread.js'
 /** A score this far outside [0, 1] is taken for a probability with a rounding error. */
 const SLACK = 1e-4
 
-/** The logit that a probability of 1 counts as. As in scikit-learn, it is one epsilon short of 1. */
+/**
+ * The logit that a probability of 1 counts as. As in scikit-learn, it is one epsilon short of 1.
+ */
 const CERTAIN_LOGIT = -Math.log(Number.EPSILON)
 
 /** A map from score to probability. These keys are public. */
@@ -25,7 +27,7 @@ export type Recalibration =
     }
 
 export interface ScoreScale extends OddsScale {
-  /** Takes the place of the others. Null where none could be fitted. */
+  /** Overrides `logits` and `oddsFactor`. Null if it could not be fitted. */
   recalibration?: Recalibration | null
 }
 
@@ -89,7 +91,7 @@ export function certainScores({
   ]
 }
 
-/** The log of how much better the scores from -1 to 0 fit the labels as log-probabilities than as logits. */
+/** The log-likelihood ratio of reading the scores from -1 to 0 as log-probabilities, not logits. */
 export const logProbabilityFold: Fold<number> = /* @__PURE__ */ summing(
   ({ size, thresholds, tp, fp }) => {
     let evidence = 0

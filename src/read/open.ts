@@ -1,4 +1,5 @@
-// Finds a file's format from its first bytes. Each reader but the commonest loads when it is needed.
+// Finds a file's format from its first bytes. Each reader but the commonest loads when it is
+// needed.
 
 import { spell } from '../option-names.js'
 import { listed } from '../text.js'
@@ -25,7 +26,7 @@ const JSON_BELOW_COMMENTS = /^(?:[ \t]*(?:#|\/\/|```).*\r?\n)+(?=\s*(?:\[\s*)?\{
 
 const LAYOUT_OPTIONS = ['skip', 'delimiter', 'header', 'sheet'] as const
 
-/** Notes the options that were given, but for those that the format `uses`. */
+/** Records on the table the layout options that were given and that the format does not use. */
 async function using(
   uses: readonly (keyof FormatOptions)[],
   { options }: ReadContext,

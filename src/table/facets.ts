@@ -1,4 +1,5 @@
-// The slicings of --by: from the user's text to columns, and from a batch to each row's coded group.
+// The slicings of --by: from the user's text to columns, and from a batch to each row's coded
+// group.
 
 import type { Setup } from '../analyses/analysis.js'
 import type { Facet, Slicing } from '../analyses/groups/slicing.js'
@@ -23,7 +24,7 @@ const QUANTILES = /^(.+):\s*q(\d+)\s*$/is
 /** The years 0 and 10000. */
 const TIMES = { least: -719_528 * MS_PER_DAY, most: 2_932_897 * MS_PER_DAY }
 
-export interface TableFacet extends Facet {
+interface TableFacet extends Facet {
   column: Column
   /** What was written after the colon, where that is not the edges. */
   cut?: string
@@ -153,7 +154,7 @@ function coded(
   return { codes, values }
 }
 
-/** Each row's coded value. Its codes are its own. May throw a RowFault. */
+/** Each row's value in one facet, in a new array of codes. May throw a RowFault. */
 export function facetIn(batch: Batch, { column, edges, period }: TableFacet): Coded {
   if (edges) return bandsIn(batch, column, edges)
   if (!period) {

@@ -207,7 +207,7 @@ function unlabelledWarnings(
   ]
 }
 
-/** Files that can be read twice are first read in a quicker way, which now and then fails. */
+/** Files that can be read twice are first read with short cuts, and again if a guess was wrong. */
 async function scanFiles(
   files: Files,
   options: TableOptions,
@@ -254,7 +254,7 @@ export function fileTable(
         error.message += ` If being on this list is the label, give ${spell('label', LISTED)}.`
       throw error
     } finally {
-      // Also after a failure, of which a change would be the true cause.
+      // Checked after a failure too, since a changed file would be its real cause.
       const changed = [...files.parts, ...(files.labels ?? [])].find((file) => file.hasChanged?.())
       if (changed) {
         scanned?.release()
@@ -265,7 +265,7 @@ export function fileTable(
   return (settings) => wait(scan(settings))
 }
 
-/** What `--features all` stands for. The training rows are read first, and must be compared on the same columns. */
+/** The columns of `--features all`. The training rows are scanned first, and need the same list. */
 export function allFeaturesOf(
   files: Files,
   options: TableOptions,

@@ -10,9 +10,11 @@ export interface OpenSource extends Source {
 /** A file that is not open yet: a table may have thousands. */
 export interface Input {
   name: string
-  /** Only for what can be read again from its start. */
+  /** Set only if the file can be read again from its start. */
   size?: number
-  /** Where the file holds only a table's columns, and its rows lie elsewhere: how many there are. */
+  /**
+   * Where the file holds only a table's columns, and its rows lie elsewhere: how many there are.
+   */
   rows?: number
   /** Columns that are in the file's path, as Spark and Hive write them. */
   partitions?: ReadonlyMap<string, string | null>
@@ -28,6 +30,6 @@ export interface Files {
   name?: string
   parts: readonly Input[]
   labels?: readonly Input[]
-  /** Whether it need have only some of the features that are named. */
+  /** If set, the table may lack some of the features that are named. */
   mayLackFeatures?: boolean
 }

@@ -13,13 +13,15 @@ import type { SearchedValues } from '../../input/searched.js'
 import type { Collector, Setup } from '../analysis.js'
 
 export const SEARCHED = 'searched'
-/** Rows need no order. They are dealt out to ranges in blocks, only so that tasks can share them. */
+/**
+ * Rows need no order. They are dealt out to ranges in blocks, only so that tasks can share them.
+ */
 const rangesOf = ({ rows }: Setup) => Math.min(256, Math.ceil(rows / MAX_ROWS) + 7)
 const BLOCK_ROWS = 1 << 16
 /** A column with more common values than this is free text. */
 const MAX_NAMES = 20_000
 
-/** The numbers of the store's columns. The first is the key. */
+/** Each column's index in the store. Column 0 is the key. */
 export function layoutOf(setup: Setup) {
   const { settings, scores, searched = [] } = setup
   let next = 1
@@ -50,7 +52,7 @@ export interface Seen {
   kinds: Set<SearchedValues['kind']>
   isFloat32: boolean
   blanks: Set<string>
-  /** Under their keys. */
+  /** Each level's text, by its key. */
   levels: Map<number, string>
 }
 
@@ -132,7 +134,7 @@ export function problemColumnsOf(
 
 const takeClasses = reusable(Uint8Array)
 
-/** Each row's class in this problem, or the one that all have. */
+/** Each row's class in this problem, or the class that all the rows share. */
 export function classesIn(
   { problem, label, classNames }: ProblemColumns,
   { side, rows, read }: Part,

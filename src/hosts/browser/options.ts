@@ -12,7 +12,7 @@ export type Blobs = Blob | readonly Blob[] | FileList
 export const SECOND_FILES = ['labels', 'chooseOn', 'train', 'reference', 'baseline'] as const
 export type SecondFile = (typeof SECOND_FILES)[number]
 
-/** The options that name a place to write to, each with what to do here. */
+/** The options that name a path to write to, each with what to use in a browser instead. */
 const PATH_OPTIONS = {
   html: 'The command line writes that report.',
   figures: 'Use rocsweep/plot for SVG text.',
@@ -23,9 +23,14 @@ const PATH_OPTIONS = {
 export interface BrowserOptions
   extends Omit<FileOptions, SecondFile | keyof typeof PATH_OPTIONS>,
     Partial<Record<SecondFile, Blobs>> {
-  /** The most data to hold, in bytes or as `'512M'`. The default is 3/8 of the device's memory, up to 3G. */
+  /**
+   * The most data to hold, in bytes or as `'512M'`. The default is 3/8 of the device's memory, up
+   * to 3G.
+   */
   memory?: number | string
-  /** The most workers to use. The default is one for each core, up to 8, as far as `memory` allows. */
+  /**
+   * The most workers to use. The default is one for each core, up to 8, as far as `memory` allows.
+   */
   threads?: number
 }
 

@@ -6,7 +6,10 @@ import { Doubt, holds, type Listing, linesOf, missingFile, type Tree } from './l
 export const DELTA_COMMIT = /^\d{20}\.json$/
 
 const LATEST_READER = 3
-/** The first two matter only once they are used. The others leave a file's rows as they are. */
+/**
+ * Reader features that are accepted. Any use of the first two is refused later, and the others do
+ * not change a file's rows.
+ */
 const KNOWN_FEATURES = [
   'columnMapping',
   'deletionVectors',
@@ -59,7 +62,8 @@ export function deltaListing(tree: Tree, folder: string): Listing {
   const settings: Action = {}
   const live = new Map<string, Added>()
   for (const actions of commitsIn(tree, `${folder}/_delta_log`)) {
-    // A commit's actions have no order, and it removes and adds a file to change its deletion vector.
+    // A commit's actions have no order, and it removes and adds a file to change its deletion
+    // vector.
     for (const { remove } of actions) if (remove) live.delete(decodeURIComponent(remove.path))
     for (const { add, protocol, metaData } of actions) {
       if (add) live.set(decodeURIComponent(add.path), add)

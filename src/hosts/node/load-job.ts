@@ -1,4 +1,5 @@
-// Loads a batch on a helper thread, from the bytes that its job carries or from the file that it names.
+// Loads a batch on a helper thread, from the bytes that its job carries or from the file that it
+// names.
 
 import type { Scanner } from '../../backend/scanner.js'
 import { spell } from '../../option-names.js'
@@ -16,7 +17,7 @@ const replaced = () =>
 
 type Opened = Pick<PlainFile, 'path' | 'identity'>
 
-/** It stays open until another is needed, as a file's jobs come one after another. */
+/** The last file opened. It stays open, since a file's jobs come one after another. */
 let latest: OpenSource | undefined
 
 /** Undefined if the path no longer leads to the file that the main thread has open. */

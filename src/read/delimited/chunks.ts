@@ -15,19 +15,21 @@ import type { ReadContext } from '../table.js'
 export const CHUNK_BYTES = USUAL_TEXT_BYTES - 1
 export const MAX_RECORD_BYTES = 16 << 20
 
-export interface Chunk {
+interface Chunk {
   /** Ends with a line break. Undefined where a record is longer than the limit. */
   text?: Uint8Array
   release(): void
 }
 
-/** Node's Buffer searches quickly. A plain array would go a byte at a time, so this goes by fours. */
+/**
+ * Node's Buffer searches quickly. A plain array would go a byte at a time, so this goes by fours.
+ */
 export function hasQuote(text: Uint8Array): boolean {
   if (globalThis.Buffer?.isBuffer(text) || text.byteOffset % 4 !== 0) return text.includes(QUOTE)
   const words = new Int32Array(text.buffer, text.byteOffset, text.length >> 2)
   let borrows = 0
   for (let index = 0; index < words.length; index++) {
-    // Only a byte that is zero borrows without having had its top bit set.
+    // The usual test of a word for a zero byte: subtracting 1 turns on a top bit that was off.
     const differences = words[index] ^ (QUOTE * 0x01010101)
     borrows |= (differences - 0x01010101) & ~differences
   }

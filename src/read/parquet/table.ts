@@ -19,7 +19,10 @@ const MIN_SAMPLED_ROWS = 1 << 18
 /** About a page of each column. */
 const SAMPLE_COST = 2 << 20
 
-/** The most that a whole group takes. Its chunks are decoded in turn, so only one's bytes are held at a time. */
+/**
+ * The most that a whole group takes. Its chunks are decoded in turn, so only one's bytes are held
+ * at a time.
+ */
 function planCost({ columns }: GroupPlan): number {
   const chunks = columns.flatMap((column) => column.chunks)
   const costs = (kind: 'cost' | 'keptCost') =>
@@ -36,7 +39,7 @@ export async function openParquet(input: Source, context: ReadContext): Promise<
   nested.push(...fieldsInLists(context.named, [...fields, ...nested], fieldsInside))
 
   async function* piecesOf(plan: GroupPlan): AsyncGenerator<Piece> {
-    // Not all of it, as a page's cost is only an estimate.
+    // Leaves a quarter of the memory spare, since a page's cost is only an estimate.
     if (planCost(plan) <= Math.min(0.75 * memory, MAX_WHOLE_COST)) {
       const job: ParquetJob | undefined = source.file && {
         format: 'parquet',

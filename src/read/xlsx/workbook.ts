@@ -1,11 +1,12 @@
-// What a workbook's sheets share: their names, the strings and the styles. See ECMA-376, part 1, 18.
+// What a workbook's sheets share: their names, the strings and the styles. See ECMA-376, part 1,
+// 18.
 
 import { spell } from '../../option-names.js'
 import { fileError } from '../faults.js'
 import type { Member } from '../zip.js'
 import { type Handlers, scan, unescaped, unreadable } from './xml.js'
 
-/** The memory that a byte of the shared strings' XML takes, about. */
+/** Roughly how many bytes of memory a byte of the shared strings' XML takes. */
 const EXPANSION = 3
 const MAX_PART_BYTES = 400 << 20
 /** The numbers of the built-in formats for dates and times, with the Asian ones. */
@@ -19,7 +20,9 @@ export interface Workbook {
   countsFrom1904: boolean
 }
 
-/** Leaves out literal text, colours, locales and fractions of a second, and looks at what is left. */
+/**
+ * Leaves out literal text, colours, locales and fractions of a second, and looks at what is left.
+ */
 function isDateFormat(code: string): boolean {
   const [tokens] = code
     .replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|(?<=s)\.0+/gi, '')
