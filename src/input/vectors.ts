@@ -8,7 +8,7 @@ const MAX_EXACT_SCALE = 22
 
 type Read = (index: number) => unknown
 
-function halfToNumber(bits: number): number {
+export function halfToNumber(bits: number): number {
   const exponent = (bits >> 10) & 31
   const fraction = bits & 1023
   const sign = bits >> 15 ? -1 : 1

@@ -1,5 +1,6 @@
 // Packed values, as Parquet, Arrow and NumPy all store them.
 
+import { halfToNumber } from '../../input/vectors.js'
 import { dateText, speltOnce } from '../spelling.js'
 import { ENDS_EARLY, viewOf } from './cursor.js'
 import { ensure } from './damage.js'
@@ -38,14 +39,6 @@ export function isReadable({ kind, width }: ElementType): boolean {
 }
 
 let halves: Float32Array | undefined
-
-function halfToNumber(bits: number): number {
-  const exponent = (bits >> 10) & 31
-  const fraction = bits & 1023
-  const sign = bits >> 15 ? -1 : 1
-  if (exponent === 31) return fraction ? NaN : sign * Infinity
-  return sign * (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25)
-}
 
 function widenHalves(bits: Uint16Array): Float32Array {
   halves ??= new Float32Array(1 << 16).map((_, half) => halfToNumber(half))

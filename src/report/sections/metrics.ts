@@ -22,7 +22,7 @@ export const formatOf = (name: MetricName): Format => (METRICS[name].isAmount ? 
 type Holder = Partial<Record<string, unknown>> & { intervals?: Partial<Record<string, Interval>> }
 
 /** `subject` is a model, or anything else with figures under their own names. */
-export function figureIn(
+function figureIn(
   subject: object,
   name: MetricName,
 ): [value: number, interval?: Interval] | undefined {
