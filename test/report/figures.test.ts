@@ -100,3 +100,33 @@ test("a study's tables and plots show what its report holds", () => {
   expect(read('study/roc.svg').match(/fill-opacity="0.15"/g)).toHaveLength(2)
   expect(read('study/calibration.svg')).toContain('Bars are intervals')
 })
+
+const linesOf = (count: number, line: (row: number) => string) =>
+  Array.from({ length: count }, (_, row) => `${line(row)}\n`).join('')
+
+test('long names that start alike can be told apart, as groups and as classes', () => {
+  const sides = ['East', 'West', 'Central']
+  const name = (row: number) => `North America Enterprise ${sides[row % 3]}`
+  const rows = linesOf(60, (row) => `${row % 2},${row / 60},${name(row)},${name(row >> 1)}`)
+  const file = write('regions.csv', `label,score,region,guess\n${rows}`)
+  report([file, '--by', 'region', '--figures', 'groups'])
+  report([file, '--label', 'region', '--predicted', 'guess', '--figures', 'classes'])
+  for (const plot of ['groups/segments.svg', 'classes/confusion.svg'])
+    for (const side of sides) expect(read(plot)).toMatch(new RegExp(`>North[^<]*${side.slice(-4)}`))
+})
+
+test('a cost axis counts in billions, and not in G', () => {
+  const rows = linesOf(20, (row) => `${row % 2},${row / 20}`)
+  const costs = ['--cost-fp', '1e8', '--cost-fn', '2e8']
+  report([write('dear.csv', `label,score\n${rows}`), ...costs, '--figures', 'dear'])
+  expect(read('dear/cost.svg')).toMatch(/>500M<.*>1.5B</s)
+})
+
+test('days with no rows break the line over time, and are dots in the text', () => {
+  const days = ['02-26', '02-27', '03-02', '03-03']
+  const rows = linesOf(40, (row) => `${(row >> 2) % 2},${row / 40},2026-${days[row % 4]}`)
+  const flags = [write('days.csv', `label,score,ts\n${rows}`), '--by', 'ts:day']
+  report([...flags, '--figures', 'days'])
+  expect(read('days/periods-roc-auc.svg')).toMatch(/ d="M[\d.,]+L[\d.,]+M[\d.,]+L[\d.,]+"/)
+  expect(run(flags).stdout).toMatch(/[▁-█]{6}·{6}[▁-█]{6}/)
+})

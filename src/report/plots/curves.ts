@@ -4,7 +4,7 @@ import type { PlotOptions } from '@observablehq/plot'
 import type { ModelReport } from '../../analyses/report.js'
 import { costFiguresOf, costOfNothing } from '../../metrics/costs.js'
 import { FLAG_NOTHING, type Vertex } from '../../metrics/vertex.js'
-import { confidence } from '../format.js'
+import { confidence, quantity } from '../format.js'
 import { colourOf, type Figure, MUTED } from './figure.js'
 import type { Plotted } from './plotted.js'
 
@@ -153,6 +153,13 @@ export function gainFigure(plotted: Plotted): Figure {
   })
 }
 
+/** Such as 1.5B, as money is written. The SI prefix would be G. */
+function largeCost(cost: number): string {
+  return cost < 1e15
+    ? cost.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 })
+    : quantity(cost)
+}
+
 export function costFigure(plotted: Plotted): Figure | undefined {
   const { costs, totals } = plotted.plan
   const vertices = plottedModels(plotted).flatMap(({ outline = [] }) =>
@@ -174,7 +181,7 @@ export function costFigure(plotted: Plotted): Figure | undefined {
       label: 'Cost',
       domain: [0, 1.05 * ceiling],
       ticks: 5,
-      tickFormat: ceiling < 10_000 ? '~r' : '~s',
+      tickFormat: ceiling < 10_000 ? '~r' : largeCost,
       grid: true,
     },
     place: (vertex) => [vertex.threshold, costAt(vertex)],

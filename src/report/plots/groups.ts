@@ -2,7 +2,9 @@
 
 import type { GroupReport } from '../../analyses/report.js'
 import { SHIFT_LIMITS } from '../../metrics/psi.js'
-import { shortened } from '../../text.js'
+import { printable, shortened } from '../../text.js'
+import { periodsWithGaps, startOfPeriod } from '../gaps.js'
+import { shortNames, widthOf } from '../names.js'
 import {
   groupName,
   periodsOf,
@@ -18,6 +20,7 @@ import { colourOf, type Figure, MUTED } from './figure.js'
 import type { Plotted } from './plotted.js'
 
 const MAX_GROUPS = 12
+const NAME_WIDTH = 20
 const MAX_DOTTED_PERIODS = 40
 const MAX_DATE_TICKS = 4
 const DASHED = { stroke: MUTED, strokeDasharray: '4 3' }
@@ -73,12 +76,12 @@ function slicingFigure(plotted: Plotted, slice: ShownSlicing, index: number): Fi
     ...dots.map(({ rocAuc }) => rocAuc),
     ...ranged.map(({ lower }) => lower),
   )
-  const labelOf = (group: GroupReport) => {
+  const names = shortNames(groups.map(groupName).map(printable), NAME_WIDTH)
+  const labels = groups.map((group, row) => {
     const standings = group.models.slice(0, models.length).map(({ standing }) => standing)
     const standing = standings.includes('worse') ? 'worse' : standings[0]
-    return shortened(groupName(group), 14) + (standing ? ` (${standing})` : '')
-  }
-  const labels = groups.map(labelOf)
+    return names[row] + (standing ? ` (${standing})` : '')
+  })
   const which =
     slice.count > groups.length ? ' Of the rest, only the largest with both classes are shown.' : ''
   return [
@@ -91,10 +94,9 @@ function slicingFigure(plotted: Plotted, slice: ShownSlicing, index: number): Fi
         { name: 'chance', colour: MUTED, dashed: true },
       ],
       options: (Plot) => ({
-        marginLeft: Math.max(110, 16 + 6.5 * Math.max(...labels.map(({ length }) => length))),
+        marginLeft: Math.max(110, 16 + 6.5 * Math.max(...labels.map(widthOf))),
         marginTop: 10,
         x: { label: 'ROC AUC', domain: [least, 1], ticks: 5 },
-        // By number, since two names may shorten alike.
         y: {
           label: null,
           domain: [groups.length - 0.5, -0.5],
@@ -145,8 +147,7 @@ function trendFigure(
   names: string[],
 ): Omit<Figure, 'id' | 'title'> {
   const areHours = periods.some(({ group }) => group?.includes('T'))
-  // Without the Z, an hour would be read in this machine's zone.
-  const dates = periods.map(({ group }) => new Date(areHours ? `${group}Z` : `${group}`))
+  const dates = periods.map((period) => new Date(startOfPeriod(period)))
   const stride = Math.ceil(dates.length / MAX_DATE_TICKS)
   const legend: Figure['legend'] = lines.flatMap(({ model }) =>
     model === undefined ? [] : { name: names[model], colour: colourOf(model) },
@@ -193,7 +194,7 @@ function trendFigure(
             y: values,
             stroke: model === undefined ? 'var(--ink)' : colourOf(model),
             strokeWidth: 2,
-            marker: dates.length <= MAX_DOTTED_PERIODS && 'dot',
+            marker: values.filter(Number.isFinite).length <= MAX_DOTTED_PERIODS && 'dot',
           }),
         ),
       ],
@@ -205,11 +206,12 @@ export function periodFigures(sliced: Sliced, models: readonly { score: string }
   const names = models.map(({ score }) => score)
   return slicesOf(sliced)
     .filter(({ isTime }) => isTime)
-    .flatMap((slice, index) =>
-      trendsOf(periodsOf(slice), [...names.keys()]).map((trend) => ({
+    .flatMap((slice, index) => {
+      const periods = periodsWithGaps(slice)
+      return trendsOf(periods, [...names.keys()]).map((trend) => ({
         id: numbered(`periods-${trend.id}`, index),
         title: `${trend.name} by ${shortened(slice.by)}`,
-        ...trendFigure(trend, periodsOf(slice), names),
-      })),
-    )
+        ...trendFigure(trend, periods, names),
+      }))
+    })
 }

@@ -2,8 +2,9 @@
 
 import type { RectYOptions, ScaleOptions } from '@observablehq/plot'
 import type { Multiclass } from '../../estimate/report.js'
-import { shortened } from '../../text.js'
+import { printable, shortened } from '../../text.js'
 import { amount, quantity } from '../format.js'
+import { shortNames } from '../names.js'
 import { plottedModels } from './curves.js'
 import { colourOf, type Figure, MUTED, type Plotter } from './figure.js'
 import type { Plotted } from './plotted.js'
@@ -155,7 +156,11 @@ export function matrixFigure({ confusion, perClass }: Multiclass): Figure {
       share: confusion[actual][predicted] / perClass[actual].support || 0,
     })),
   )
-  const name = (index: number) => shortened(perClass[index].class, 12)
+  const names = shortNames(
+    shown.map((index) => printable(perClass[index].class)),
+    12,
+  )
+  const name = (index: number) => names[shown.indexOf(index)]
   const isCrowded = shown.length * Math.max(...shown.map((index) => name(index).length)) > 40
   const axis = (label: string) => ({
     label,

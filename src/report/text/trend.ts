@@ -2,11 +2,12 @@
 
 import { percent } from '../../text.js'
 import { metric } from '../format.js'
+import { periodsWithGaps } from '../gaps.js'
 import type { Findings } from '../report.js'
 import { BARS } from '../sections/details.js'
 import { tabledModels } from '../sections/groups.js'
 import { MAX_SIDE_BY_SIDE, type Section } from '../sections/section.js'
-import { periodsOf, slicesOf, trendsOf } from '../sections/slicings.js'
+import { slicesOf, trendsOf } from '../sections/slicings.js'
 
 const MAX_BARS = 40
 
@@ -24,7 +25,7 @@ export function trendSections(findings: Findings): Section[] {
   return slicesOf(findings)
     .filter(({ isTime }) => isTime)
     .map((slice) => {
-      const periods = periodsOf(slice).slice(-MAX_BARS)
+      const periods = periodsWithGaps(slice).slice(-MAX_BARS)
       const rows = trendsOf(periods, tabledModels(findings, MAX_SIDE_BY_SIDE)).flatMap(
         ({ id, name, lines }) => {
           const all = lines.flatMap(({ values }) => values).filter(Number.isFinite)
