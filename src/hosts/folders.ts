@@ -49,6 +49,11 @@ export function inPartOrder<Item>(items: readonly Item[], pathOf: (item: Item) =
     .map(({ item }) => item)
 }
 
+/** What the numbered parts of one table have in common: the path without its numbers and UUIDs. */
+export function seriesOf(path: string): string {
+  return path.replace(/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d+/gi, '*')
+}
+
 export function emptyFolder(folder: string): RocsweepError {
   const message = `${printable(folder)}: the folder is empty of data files.`
   return new RocsweepError('EMPTY_INPUT', message, { file: folder })

@@ -64,3 +64,12 @@ test.each([2, 4])('3 labels for %i scores is an error', (count) => {
     `has ${count} rows, but three.txt has 3 labels`,
   )
 })
+
+test('parts that are out of their order by number are warned of, where labels go row for row', () => {
+  const parts = [10, 2].map((part) => write(`loose-${part}.csv`, `id,score\n${part},0.${part}\n`))
+  const labels = ['--labels', write('loose-labels.csv', 'case,label\n2,1\n10,0\n')]
+  const warningsOf = (...words: string[]) => report([...words, ...labels]).warnings.join()
+  expect(warningsOf(...parts)).toMatch(/order given, which has \S*loose-10.csv before \S*loose-2/)
+  expect(warningsOf(...parts.toReversed())).not.toContain('order given')
+  expect(warningsOf(...parts, '--on', 'id=case')).not.toContain('order given')
+})

@@ -167,7 +167,7 @@ export async function evaluateFiles(
     }
     const findings = findingsOf(results.study, results, options, host)
     if (nameOf) findings.input = nameOf(findings)
-    findings.report.warnings.push(...inputWarnings(main.parts, chooseOn?.parts))
+    findings.report.warnings.push(...inputWarnings(main.parts, chooseOn?.parts, options))
     const outputs = curveOutputs(curves, results.study, host)
     if (html !== undefined) outputs.push({ path: html, content: [await htmlOf(findings)] })
     if (figures !== undefined) {

@@ -3,6 +3,7 @@
 import { type BigIntStats, readdirSync, realpathSync, statSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
 import { RocsweepError } from '../../errors.js'
+import type { FileOptions } from '../../options/types.js'
 import type { Input } from '../../table/input.js'
 import { printable } from '../../text.js'
 import {
@@ -11,6 +12,7 @@ import {
   isData,
   type Logged,
   partitionsOf,
+  seriesOf,
   warningsOf,
 } from '../folders.js'
 import { committed } from '../table-log.js'
@@ -96,9 +98,25 @@ export function inputsOf(paths: readonly string[]): FileInput[] {
   return withoutRepeats(committed(files, diskTree(), placesOf, isOneFile))
 }
 
+/** A shell's `part-*` puts part-10 before part-2, which would give rows the labels of others. */
+function orderWarnings(parts: readonly FileInput[]): string[] {
+  const latest = new Map<string, string>()
+  for (const { path } of parts) {
+    const earlier = latest.get(seriesOf(path))
+    if (earlier && inPartOrder([earlier, path], (each) => each)[0] !== earlier)
+      return [
+        `The labels are paired row for row with the parts in the order given, which has ${printable(earlier)} before ${printable(path)}. For the order by number, give the parts in that order, or give their folder.`,
+      ]
+    latest.set(seriesOf(path), path)
+  }
+  return []
+}
+
 export function inputWarnings(
   main: readonly FileInput[],
   chooseOn: readonly FileInput[] = [],
+  { labels, on }: Pick<FileOptions, 'labels' | 'on'>,
 ): string[] {
-  return warningsOf(main, chooseOn, identityOf)
+  const isRowForRow = labels !== undefined && on === undefined
+  return [...warningsOf(main, chooseOn, identityOf), ...(isRowForRow ? orderWarnings(main) : [])]
 }
