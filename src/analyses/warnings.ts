@@ -167,7 +167,7 @@ function intervalWarnings(
     rocAucInterval?.method === 'delong' &&
       Number(rocAucInterval.standardError) > 0 &&
       misplaced < FEW_MISPLACED &&
-      "With so few rows of a class at this ROC AUC, DeLong's interval is likely to cover too little. Prefer the logit interval, rocAucLogitInterval.",
+      "With so few rows of a class at this ROC AUC, DeLong's interval is likely to cover too little. Prefer the logit interval.",
   ]
 }
 

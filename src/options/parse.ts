@@ -58,12 +58,19 @@ function gate(text: string, earlier: Record<string, number> = {}): Record<string
   }
 }
 
+/** A comma within an item is written `\,`. */
+export const splitList = (text: string): string[] =>
+  text.split(/(?<!\\),/).map((item) => item.replaceAll('\\,', ','))
+
+export const joinList = (items: readonly string[]): string =>
+  items.map((item) => item.replaceAll(',', '\\,')).join(',')
+
 const PARSERS = {
   number,
   perModel,
   numbers: (text: string) => text.split(',').map(number),
   numberOrColumn,
-  list: (text: string) => text.split(','),
+  list: splitList,
   path: outputPath,
   gate,
 }

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, readFileSync } from 'node:fs'
+import { linkSync, mkdirSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { gzipSync } from 'node:zlib'
 import type { Page } from 'playwright-core'
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { flagOf } from '../../src/option-names.js'
@@ -52,12 +53,17 @@ inBrowser("the page's form", (browser) => {
     await page.setInputFiles('#file', paths)
     await shown(view)
   }
-  async function dropFolder(name: string) {
+  /** Drops a file or a folder on an element. */
+  async function drop(name: string, selector = '.brand') {
+    await page.locator(selector).scrollIntoViewIfNeeded()
+    const { x, y } = (await page.locator(selector).boundingBox()) as DOMRect
     const session = await page.context().newCDPSession(page)
     const data = { items: [], files: [`${folder}/${name}`], dragOperationsMask: 1 }
     for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-      await session.send('Input.dispatchDragEvent', { type, x: 300, y: 20, data })
+      await session.send('Input.dispatchDragEvent', { type, x: x + 5, y: y + 5, data })
   }
+  const roles = () =>
+    page.$$eval('#roles select', (all) => all.map((each) => `${each.ariaLabel}: ${each.value}`))
   async function openForm(path = scores) {
     await upload(path)
     await click('#columns', '#setup')
@@ -214,23 +220,21 @@ inBrowser("the page's form", (browser) => {
       write(name, HEAD + rowsOf(90 * (index + 1))),
     )
     await upload([scores, ...others, write('_notes.csv', 'x')], '#roles')
-    const answers = await page.$$eval('#roles label', (all) =>
-      all.map((each) => `${each.firstChild?.textContent} ${each.querySelector('select')?.value}`),
-    )
-    expect(answers).toEqual([
-      'scores.csv main',
-      'train.csv train',
-      'valid.csv chooseOn',
-      '_notes.csv leftOut',
+    expect(await roles()).toEqual([
+      'scores.csv: main',
+      'train.csv: train',
+      'valid.csv: chooseOn',
+      '_notes.csv: leftOut',
     ])
-    await click('#roles [type=submit]', '#error')
-    expect(await textOf('#error')).toContain(
-      '“File to choose on” needs a rule to choose by, such as “Best threshold for”',
-    )
+    expect(await textOf('#roles-list > label >> nth=1')).toContain('proposed')
+    await click('#roles [type=submit]', '#setup-best:focus')
+    expect(await page.isVisible('#error')).toBe(false)
+    expect(await textOf('[data-option=best]')).toContain('be best for on valid.csv')
     expect(await textOf('#setup-note')).toContain('Left out: "_notes.csv"')
     await fill({ best: 'f1' })
     await evaluate()
     expect(await command()).toContain('--choose-on valid.csv --train train.csv')
+    expect(await textOf('#file-facts')).toContain('Training rows: train.csv.')
     await agreedReport()
 
     await upload([scores, write('_more.csv', HEAD + rowsOf(5))], '#roles')
@@ -250,7 +254,7 @@ inBrowser("the page's form", (browser) => {
     expect(await command()).toBe('rocsweep parts --by site --ci delong')
     await agreedReport()
 
-    await dropFolder('parts')
+    await drop('parts')
     await shown('#roles')
     expect(await textOf('#roles-list')).toMatch(/parts\/site=2\/part\.csv.*parts\/_SUCCESS/s)
   })
@@ -267,7 +271,7 @@ inBrowser("the page's form", (browser) => {
   test('a dropped stream whose log is an empty folder is refused', async () => {
     write('unstarted/part-1.csv', HEAD + rowsOf(1))
     for (const name of ['_spark_metadata', 'day=1']) mkdirSync(`${folder}/unstarted/${name}`)
-    await dropFolder('unstarted')
+    await drop('unstarted')
     await shown('#roles')
     expect(await textOf('#roles-list')).not.toContain('day=1')
     await click('#roles [type=submit]', '#error')
@@ -387,12 +391,185 @@ inBrowser("the page's form", (browser) => {
     expect(await textOf('#headline')).toContain('0.7500')
   })
 
+  test('loose parts are ordered by number, and the results name them', async () => {
+    const parts = [10, 2, 1].map((part) => write(`part-${part}.csv`, `score\n0.${part}\n`))
+    await upload([...parts, write('truth.csv', 'label\n0\n1\n0\n')], '#roles')
+    await click('#roles [type=submit]', '#results')
+    expect(await textOf('#file-facts')).toMatch(
+      /^"part-1.csv", "part-2.csv", "part-10.csv": .*truth/,
+    )
+    expect((await agreedReport()).models[0].rocAuc).toBe(1)
+  })
+
+  test('folders that compete are asked about, and each takes one answer', async () => {
+    for (const part of [1, 2, 3])
+      for (const month of ['may', 'june']) write(`months/${month}/${part}.csv`, HEAD + rowsOf(part))
+    await page.setInputFiles('#folder', `${folder}/months`)
+    await click('#roles [type=submit]', '#roles-problem:not(:empty)')
+    await page.getByLabel('All 3 files of months/june').selectOption('main')
+    await page.getByLabel('All 3 files of months/may').selectOption('reference')
+    await click('#roles [type=submit]', '#results')
+    expect(await command()).toBe('rocsweep months/june --reference months/may --ci delong')
+    expect(await textOf('#file-name')).toBe('months/june')
+  })
+
+  test('a step back to the roles, and a drop on the form, keep every entry', async () => {
+    await upload([scores, write('train.csv', HEAD + rowsOf(3))], '#roles')
+    await click('#roles [type=submit]', '#results')
+    await page.fill('#threshold', '0.3')
+    const tuned = await command()
+    await page.goBack()
+    await click('#roles [type=submit]', '#results')
+    expect(await command()).toBe(tuned)
+
+    await click('#columns', '#setup')
+    write('outcomes.csv', `y\n${linesOf(80, (row) => [labelOf(row)])}`)
+    await field('labels')
+    await drop('outcomes.csv', '#setup-labels')
+    await shown('[data-option=labels] table')
+    write('may.csv', HEAD + rowsOf(4))
+    await drop('may.csv')
+    await page.getByLabel('may.csv').selectOption('leftOut')
+    await click('#roles [type=submit]', '#results')
+    expect(await command()).toBe(tuned.replace('--train', '--labels outcomes.csv --train'))
+  })
+
+  test('a label is proposed only without a rival, and looks like a proposal', async () => {
+    const rows = (rival: (row: number) => number) =>
+      `chargeback,is_fraud,score\n${linesOf(40, (row) => [rival(row), labelOf(row), scoreOf(row)])}`
+    await upload(
+      write(
+        'rivals.csv',
+        rows((row) => row % 2),
+      ),
+      '#setup-label:focus',
+    )
+    expect(await page.inputValue('#setup-label')).toBe('')
+    expect(await textOf('[data-option=label]')).toContain('"chargeback", "is_fraud"')
+
+    await upload(
+      write(
+        'alone.csv',
+        rows((row) => row),
+      ),
+      '[data-option=label][data-proposed]',
+    )
+    expect(await page.inputValue('#setup-label')).toBe('is_fraud')
+    expect(await textOf('[data-option=label]')).toContain('Proposed')
+    await fill({ label: 'chargeback' })
+    expect(await textOf('[data-option=label]')).not.toContain('Proposed')
+  })
+
+  const pets = write(
+    'pets.csv',
+    'obs,pred,dog,"cat, big",fox\nfox,fox,.1,.2,.7\n"cat, big",fox,.1,.5,.4\ndog,dog,.8,.1,.1\n',
+  )
+  test.each(['label box', 'box label', 'ticks box label', 'box ticks label'])(
+    'classes are paired by name, with a comma too, in the order: %s',
+    async (order) => {
+      await upload(pets, '#setup')
+      expect(await page.locator('#setup-scores :checked').count()).toBe(0)
+      for (const step of order.split(' ')) {
+        if (step === 'label') await fill({ label: 'obs' })
+        else if (step === 'box') await page.check('#setup-multiclass')
+        else for (const name of ['fox', 'dog', 'cat, big']) await tick(name)
+      }
+      expect(await page.getByLabel('Class of cat, big').inputValue()).toBe('cat, big')
+      // Retyping the list would pair by place.
+      expect(await page.isVisible('#setup-classes')).toBe(false)
+      await evaluate()
+      expect((await agreedReport()).multiclass.accuracy).toBe(1)
+    },
+  )
+
+  test('a third class suggests the box, which clears the error and follows the file', async () => {
+    await upload(pets, '#setup')
+    await fill({ label: 'obs' })
+    await tick('dog')
+    await evaluate('#error')
+    expect(await textOf('#error')).toContain('tick “More than two classes”')
+    await page.check('#setup-multiclass')
+    expect(await page.isVisible('#error')).toBe(false)
+    await upload(write('plain.csv', 'a,b\n1,2\n'), '#setup-preview th:text-is("a")')
+    expect(await page.isChecked('#setup-multiclass')).toBe(false)
+    await page.goBack()
+    expect(await page.isChecked('#setup-multiclass')).toBe(true)
+  })
+
+  test('a record is not ticked as a score', async () => {
+    const lines = linesOf(9, (row) => [`{"label":${labelOf(row)},"prediction":{"p":0.${row}}}`])
+    await upload(write('records.jsonl', lines), '#setup')
+    expect(await page.locator('#setup-scores :checked').count()).toBe(0)
+    expect(await page.isVisible('#error')).toBe(false)
+  })
+
+  test('an error marks the field that is at fault', async () => {
+    await openForm()
+    await fill({ costFp: '1' })
+    await evaluate('#setup-costFn[aria-invalid=true]:focus')
+    await fill({ costFn: 'g' })
+    await evaluate('#setup-costFn[aria-invalid=true]:focus')
+    expect(await page.getAttribute('#setup-costFp', 'aria-invalid')).toBe('false')
+  })
+
+  test('unticking a model takes its moved threshold with it', async () => {
+    await click('#example', '#results')
+    await page.fill('#threshold', '0.3')
+    await click('#columns', '#setup')
+    await page.locator('#setup-scores').getByLabel('logistic').uncheck()
+    await evaluate()
+    expect(await command()).toBe('rocsweep breast-cancer.csv --score forest --ci delong')
+  })
+
+  test('a file that cannot be read gets its error, and no form', async () => {
+    const cut = gzipSync(`a,b\n${linesOf(3000, (row) => [row, scoreOf(row)])}`).subarray(0, 4000)
+    for (const [name, content, words] of [
+      ['empty.csv', '', 'is empty'],
+      ['image.png', Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'), 'binary data'],
+      ['cut.csv.gz', cut, 'cut short'],
+    ] as const) {
+      await upload(write(name, content), `#error:has-text("${words}")`)
+      expect([await page.isVisible('#start'), await page.isVisible('#setup')]).toEqual([
+        true,
+        false,
+      ])
+    }
+  })
+
+  test('the counts and the features follow a cost column', async () => {
+    const rows = linesOf(40, (row) => [labelOf(row), scoreOf(row), row % 10 ? row : '', row % 7])
+    await openForm(write('gaps.csv', `label,score,amount,age\n${rows}`))
+    await fill({ features: 'all' })
+    await (await field('dropMissing')).check()
+    await evaluate()
+    expect(await page.locator('#features').textContent()).toContain('Checked 2 columns')
+    await page.fill('#costFp', '1')
+    await page.fill('#costFn', 'amount')
+    await shown('#file-facts:has-text("36 rows, after dropping 4")')
+    expect(await page.locator('#features').textContent()).toContain('Checked 1 column')
+  })
+
+  test('a click on a weak spot evaluates just its rows, and Back returns', async () => {
+    const rows = linesOf(3000, (row) => {
+      const shop = 'abc'[row % 3]
+      return [labelOf(row), shop === 'b' ? noise(row) : scoreOf(row), shop]
+    })
+    await openForm(write('shops.csv', `label,score,shop\n${rows}`))
+    await fill({ find: 'shop' })
+    await evaluate()
+    await page.locator('#tables button', { hasText: 'shop=b' }).dispatchEvent('click')
+    await shown('#file-facts:has-text("1,000 rows")')
+    expect(await command()).toBe('rocsweep shops.csv --where shop=b --ci delong')
+    expect(await agreedReport()).toMatchObject({ rows: 1000, filtered: 2000 })
+    await page.goBack()
+    await shown('#file-facts:has-text("3,000 rows")')
+  })
+
   test('a run can be cancelled, and the example then loads', async () => {
     const part = write('long.csv', HEAD + rowsOf(0).repeat(2000))
-    await upload(
-      Array.from({ length: 300 }, () => part),
-      '#roles',
-    )
+    const parts = Array.from({ length: 300 }, (_, at) => `${folder}/long-part-${at}.csv`)
+    for (const link of parts) linkSync(part, link)
+    await upload(parts, '#roles')
     await click('#roles [type=submit]', '#working')
     await page.click('#cancel')
     await click('#example', '#results')

@@ -29,7 +29,6 @@ function scoresFile(name: string, rows: number): string {
   return write(name, `label,score,amount\n${lines.join('')}`)
 }
 
-/** Browsers may differ from Node in the last bit of a logarithm. */
 inBrowser('the results in the page', (browser) => {
   let page: Page
   let errors: string[]
@@ -65,6 +64,23 @@ inBrowser('the results in the page', (browser) => {
       .boundingBox()) as DOMRect
     return { x: x + width / 2, y: y + height / 2 }
   }
+  async function finger() {
+    const device = await page.context().newCDPSession(page)
+    const lift = () =>
+      device.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] })
+    async function slide(x: number, y: number, across: number, down: number) {
+      for (let step = 0; step <= 6; step++) {
+        const touchPoints = [{ x: x + (across * step) / 6, y: y + (down * step) / 6 }]
+        await device.send('Input.dispatchTouchEvent', {
+          type: step ? 'touchMove' : 'touchStart',
+          touchPoints,
+        })
+      }
+    }
+    return { slide, lift }
+  }
+  const scrolled = () => page.evaluate(() => scrollY)
+  const rested = () => page.locator('#results:not([data-behind])').waitFor()
   async function thresholds() {
     const flags: string[] = []
     for (const label of ['logistic', 'forest']) {
@@ -239,19 +255,7 @@ inBrowser('the results in the page', (browser) => {
   test('on a phone, a touch on a plot scrolls, and a dot is dragged with the counts in sight', async () => {
     await start(PHONE)
     await open()
-    const device = await page.context().newCDPSession(page)
-    const lift = () =>
-      device.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] })
-    async function slide(x: number, y: number, across: number, down: number) {
-      for (let step = 0; step <= 6; step++) {
-        const touchPoints = [{ x: x + (across * step) / 6, y: y + (down * step) / 6 }]
-        await device.send('Input.dispatchTouchEvent', {
-          type: step ? 'touchMove' : 'touchStart',
-          touchPoints,
-        })
-      }
-    }
-    const scrolled = () => page.evaluate(() => scrollY)
+    const { slide, lift } = await finger()
     const { x, y } = await dotOf(0)
     const plotTop = async () => (await page.locator('#plots').boundingBox())?.y as number
     const top = await plotTop()
@@ -275,6 +279,146 @@ inBrowser('the results in the page', (browser) => {
     await lift()
     await expect.poll(scrolled, patiently).toBeGreaterThan(rest + 50)
     expect(await threshold()).toBe(dragged)
+  })
+
+  test.each([360, 375])(
+    'at %i px, a scroll that starts on the slider moves nothing, and a slide or a tap does',
+    async (width) => {
+      await start({ ...PHONE, viewport: { width, height: 700 } })
+      await open()
+      await page.click('#best')
+      await rested()
+      const command = await textOf('#command-text')
+      const { slide, lift } = await finger()
+      async function onSlider(share: number) {
+        await page.locator('#slider').evaluate((each) => each.scrollIntoView({ block: 'center' }))
+        const box = (await page.locator('#slider').boundingBox()) as DOMRect
+        return [box.x + share * box.width, box.y + box.height / 2] as const
+      }
+      const chosen = await threshold()
+      await slide(...(await onSlider(0.5)), 60, 4)
+      await lift()
+      const slid = await threshold()
+      expect(slid).not.toBe(chosen)
+      await page.touchscreen.tap(...(await onSlider(0.999)))
+      await expect.poll(threshold, patiently).not.toBe(slid)
+      await page.fill('#threshold', '2')
+      await rested()
+      expect(await textOf('#precision')).toBe('–')
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width)
+
+      await page.click('#best')
+      await rested()
+      const place = await onSlider(0.2)
+      const [rest, stop] = [await scrolled(), await page.inputValue('#slider')]
+      await slide(...place, 6, -150)
+      await lift()
+      await expect.poll(scrolled, patiently).toBeGreaterThan(rest + 50)
+      expect(await textOf('#command-text')).toBe(command)
+      expect(await page.inputValue('#slider')).toBe(stop)
+    },
+  )
+
+  test('with no costs, a jump to the lowest cost only asks for them', async () => {
+    await start()
+    await open()
+    await jumpToLowestCost('', '')
+    expect(await textOf('#pricing-problem')).toContain('Enter a cost')
+    expect(await textOf('#how-set')).toBe('The default threshold.')
+    expect(await textOf('#command-text')).not.toContain('--best')
+  })
+
+  test('after one model is moved off a rule, the thresholds count as set in unlike ways', async () => {
+    await start()
+    await open()
+    await jumpToLowestCost('1', '5')
+    await rested()
+    await page.fill('#threshold', '0.99')
+    await rested()
+    expect(await textOf('#summary')).toContain('set in unlike ways')
+    expect(await textOf('#summary')).not.toContain('No rule chose')
+    expect(await downloaded('report.html')).toContain('set in unlike ways')
+    await page.selectOption('#model', { label: 'forest' })
+    expect(await textOf('#how-set')).toContain('Was chosen for the lowest cost')
+    await page.fill('#threshold', '0.2')
+    await rested()
+    expect(await textOf('#summary')).not.toContain('unlike ways')
+  })
+
+  test('a threshold that is typed while a cost is being applied is kept', async () => {
+    await start()
+    await open()
+    await jumpToLowestCost('1', '1')
+    await rested()
+    // In one task, so that the worker cannot answer in between.
+    const field = await page.evaluate(() =>
+      Object.entries({ costFn: '30', threshold: '0.77' }).map(([id, value]) => {
+        const input = Object.assign(document.getElementById(id) as HTMLInputElement, { value })
+        if (!input.disabled) input.dispatchEvent(new Event('input'))
+        return input.value
+      }),
+    )
+    expect(field).toEqual(['30', '0.77'])
+    const saved = JSON.parse(await downloaded('report.json')).models
+    const { tp, fp } = report([...EXAMPLE, ...lowestCost('1', '30')]).models[1].operatingPoint
+    expect(saved.map(({ operatingPoint }) => operatingPoint)).toMatchObject([
+      { threshold: 0.77 },
+      { tp, fp },
+    ])
+  })
+
+  test('an error is marked on its own cost, and on its own model', async () => {
+    await start()
+    await open(write('text.csv', 'label,score,note\n0,0.1,x\n1,0.9,y\n'))
+    const marked = () => page.$$eval('#tuner [aria-invalid=true]', (all) => all.map(({ id }) => id))
+    await page.fill('#costFp', '1')
+    await page.fill('#costFn', 'note')
+    await expect.poll(marked, patiently).toEqual(['costFn'])
+
+    await open()
+    await page.fill('#threshold', 'high')
+    expect(await marked()).toEqual(['threshold'])
+    await page.selectOption('#model', { label: 'forest' })
+    expect(await marked()).toEqual([])
+    expect(await textOf('#threshold-problem')).toContain('"logistic"')
+  })
+
+  test('a redraw keeps the focus', async () => {
+    await start()
+    await open()
+    for (const [at, selector] of ['#log-axis', '#plot-roc button'].entries()) {
+      await page.fill('#threshold', `0.${at + 1}`)
+      await page.focus(selector)
+      await rested()
+      expect(await page.locator(`${selector}:focus`).count(), selector).toBe(1)
+    }
+  })
+
+  test('the results name no flag and no key of the JSON', async () => {
+    await start()
+    await open()
+    await jumpToLowestCost('1', '5')
+    await rested()
+    const words = await page.locator('#warnings, #summary, #tables').allTextContents()
+    expect(words.join()).toContain('“Intervals” bootstrap')
+    expect(words.join()).not.toMatch(/--[a-z]|rocAuc/)
+  })
+
+  test('a file that only recalibrates is not said to have set the threshold', async () => {
+    const [file, other] = [scoresFile('test.csv', 2000), scoresFile('valid.csv', 700)]
+    await openWith(file, async () => {
+      await page.setInputFiles('#setup-chooseOn', other)
+      await page.selectOption('#setup-recalibrate', 'sigmoid')
+    })
+    const flags = [file, '--ci', 'delong', '--choose-on', other, '--recalibrate', 'sigmoid']
+    expect(await textOf('#how-set')).toBe('The default threshold.')
+    await page.click('#best')
+    await expectJsonOf([...flags, '--best', 'f1'])
+    expect(await textOf('#how-set')).toBe('Chosen for the best F1 on valid.csv.')
+    await page.fill('#threshold', '0.3')
+    await expectJsonOf([...flags, '--threshold', '0.3'])
+    expect(await textOf('#how-set')).toContain('set by hand')
+    expect(await textOf('#summary')).not.toContain('chosen for')
   })
 
   test('it tunes without WebAssembly', async () => {

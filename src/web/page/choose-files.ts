@@ -4,11 +4,10 @@ import { byId, input } from './dom.js'
 import { isMarker } from './paths.js'
 
 const atPath = (file: File, path: string) => (path.includes('/') ? new File([file], path) : file)
-const byName = (left: File, right: File) => (left.name < right.name ? -1 : 1)
 
 /** An empty log means that nothing is committed, so such a folder is kept, as an empty file. */
 function folderAt(path: string, files: File[][]): File[] {
-  return files.length > 0 ? files.flat().sort(byName) : [new File([], `${path}/`)].filter(isMarker)
+  return files.length > 0 ? files.flat() : [new File([], `${path}/`)].filter(isMarker)
 }
 
 async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
@@ -63,12 +62,18 @@ async function filesOfDrop({ items }: DataTransfer): Promise<File[]> {
   return files.flat()
 }
 
-export function onFilesChosen(open: (files: File[]) => void, failed: (error: Error) => void): void {
+interface Receivers {
+  chosen(files: File[]): void
+  dropped(files: File[], target: Element): void
+  failed(error: Error): void
+}
+
+export function onFilesChosen({ chosen, dropped, failed }: Receivers): void {
   for (const field of [input('file'), input('folder')]) {
     field.onchange = () => {
       const files = Array.from(field.files ?? [], (file) => atPath(file, file.webkitRelativePath))
       field.value = ''
-      if (files.length > 0) open(field.webkitdirectory ? files.sort(byName) : files)
+      if (files.length > 0) chosen(files)
     }
   }
   byId('choose-folder').onclick = () => input('folder').click()
@@ -77,7 +82,11 @@ export function onFilesChosen(open: (files: File[]) => void, failed: (error: Err
       if (!event.dataTransfer?.types.includes('Files')) return
       event.preventDefault()
       document.body.classList.toggle('dropping', type === 'dragover')
-      if (type === 'drop') filesOfDrop(event.dataTransfer).then(open, failed)
+      if (type !== 'drop') return
+      const target = event.target as Element
+      filesOfDrop(event.dataTransfer)
+        .then((files) => dropped(files, target))
+        .catch(failed)
     })
   }
 }

@@ -31,20 +31,18 @@ export function showCounts(session: Session, model: number, threshold: string): 
 
   const show = (id: string, text: string | undefined) => setText(id, (vertex && text) ?? '–')
   for (const name of ['tp', 'fp', 'tn', 'fn'] as const) show(name, amount(point[name]))
-  for (const name of ['precision', 'recall', 'fBeta'] as const) show(name, metric(point[name]))
+  for (const name of ['precision', 'recall', 'fBeta'] as const)
+    show(name, Number.isNaN(point[name]) ? undefined : metric(point[name]))
   setText('fBeta-name', `F${beta}`)
   const cost = costs && amount(point.cost ?? NaN)
   show('cost', cost)
   const lack = tuning.costFp === undefined ? 'enter both costs below' : ''
   setText('cost-remark', costs ? `doing nothing: ${amount(point.costOfNothing ?? NaN)}` : lack)
   const [caught, missed, alarms] = [point.tp, point.fn, point.fp].map(amount)
+  const place = point.tp + point.fp > 0 ? `at ${threshold}` : 'flags nothing'
   byId('readout').replaceChildren(
-    make(
-      'span',
-      {},
-      `${shortNames(models, 24)[model]} at ${threshold}${cost ? `, cost ${cost}` : ''}`,
-    ),
+    make('span', {}, `${shortNames(models, 24)[model]} ${place}${cost ? `, cost ${cost}` : ''}`),
     make('br'),
-    `${caught} caught, ${missed} missed, ${alarms} false alarms`,
+    `${caught} caught, ${missed} missed, ${alarms} false alarm${point.fp === 1 ? '' : 's'}`,
   )
 }

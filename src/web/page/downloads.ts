@@ -8,6 +8,7 @@ import type { AnyFindings } from '../../report/report.js'
 import { byId, kit, make } from './dom.js'
 import type { Engine } from './engine.js'
 import type { Session } from './session.js'
+import { asShown } from './shown.js'
 
 /** Long enough for the browser to have started saving. */
 const KEEP_MS = 60_000
@@ -19,12 +20,13 @@ function save(name: string, content: Blob): void {
 }
 
 async function contentOf(name: string, findings: AnyFindings, engine: Engine): Promise<Blob> {
-  if (name === 'report.html') return new Blob([renderHtml(findings, kit)], { type: 'text/html' })
+  if (name === 'report.html')
+    return new Blob([renderHtml(asShown(findings), kit)], { type: 'text/html' })
   if (name === 'report.json')
     return new Blob([...renderJson(findings.report)], { type: 'application/json' })
   if (name.endsWith('.csv')) return engine.ask('curve', name)
   const serialize = (svg: Element) => new XMLSerializer().serializeToString(svg)
-  const svg = plotsOfFindings(findings, { ...kit, serialize })[name.replace(/\.svg$/, '')]
+  const svg = plotsOfFindings(asShown(findings), { ...kit, serialize })[name.replace(/\.svg$/, '')]
   if (!svg) throw new Error(`These settings give no plot ${name}.`)
   return new Blob([svg], { type: 'image/svg+xml' })
 }

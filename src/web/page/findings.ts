@@ -31,10 +31,10 @@ export function showFindings(findings: AnyFindings, filter: Filtering): void {
   byId('data-summary').replaceChildren(data ?? '')
   byId('warnings').replaceChildren(warnings ?? '')
   byId('tables').replaceChildren(...sectionCards(make, [...main, ...further], filter))
+  showFeatures(findings)
 }
 
-/** No threshold or cost bears on these, so they are drawn once. */
-export function showFeatures(findings: AnyFindings): void {
+function showFeatures(findings: AnyFindings): void {
   const featureReport = featuresOf(findings)
   const heading = hasNoScores(findings) ? [] : [make('h2', {}, 'Features')]
   const parts = featureReport ? [...heading, ...featureParts(kit, featureReport, Infinity)] : []

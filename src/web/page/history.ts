@@ -7,11 +7,14 @@ export type View = 'start' | 'roles' | 'setup' | 'results'
 interface Step {
   view: View
   state: State
+  /** How many steps lie before it. */
+  depth: number
+  following?: Step
 }
 
 /** Files cannot outlive the page, so the browser's history holds only a key to this. */
 const steps = new Map<number, Step>()
-let step: Step = { view: 'start', state: currentState() }
+let step: Step = { view: 'start', state: currentState(), depth: 0 }
 let stateOnArrival = step.state
 let travelling = false
 
@@ -35,7 +38,8 @@ export const currentView = (): View => step.view
 export const isTravelling = (): boolean => travelling
 
 export function pushStep(view: View, state = currentState()): void {
-  const next = { view, state }
+  const next = { view, state, depth: step.depth + 1 }
+  step.following = next
   history.pushState(keyOf(next), '')
   arriveAt(next)
 }
@@ -52,7 +56,10 @@ export function followHistory(moved: () => void): void {
     step.state = state
   })
   addEventListener('popstate', ({ state: key }) => {
-    const next = steps.get(key) ?? { view: 'start', state: { files: {}, entries: {} } }
+    const next = steps.get(key) ?? { view: 'start', state: { files: {}, entries: {} }, depth: 0 }
+    // Going back to the roles keeps what has been entered since.
+    if (next.view === 'roles' && next.following && next.depth < step.depth)
+      next.state = next.following.state
     // The form of these results shows the thresholds and costs that were set in them since.
     if (step.view === 'results' && next.view === 'setup' && isSame(next.state, stateOnArrival))
       next.state = step.state

@@ -8,16 +8,17 @@ import { onFilesChosen } from './choose-files.js'
 import { setUpCommand } from './command.js'
 import { byId } from './dom.js'
 import { Engine, jobOf } from './engine.js'
-import { readPreviews } from './form/previews.js'
+import { previewFailure, readPreviews } from './form/previews.js'
 import { FIELD_NAMES } from './form/wording.js'
 import { currentView, followHistory, isTravelling, pushStep, replaceView } from './history.js'
 import { explainIntervals, useBootstrap, withIntervals, withoutIntervals } from './intervals.js'
+import { withMoreFiles } from './proposals/roles.js'
 import { setUpRace } from './race.js'
 import { showResults } from './results.js'
-import { askForRoles, withLikelyRoles } from './roles.js'
-import { hasInvalidEntry, setUpForm, showForm } from './setup.js'
+import { askForRoles } from './roles.js'
+import { dropOnField, hasInvalidEntry, setUpForm, showForm } from './setup.js'
 import { currentState, defined, isSame, listen, type State, textsOf, update } from './state.js'
-import { show, showError, showProgress, showWorking } from './views.js'
+import { hideError, show, showError, showProgress, showWorking } from './views.js'
 
 /** Only one table is held at a time. Earlier results are evaluated again from their state. */
 let engine: Engine | undefined
@@ -33,11 +34,21 @@ function stopEngine(): void {
   evaluated = undefined
 }
 
+/** No entry could make the table readable, so the visitor is back where files are chosen. */
+function refuseFiles(error: RocsweepError): void {
+  if (Object.values(currentState().files).flat().length > 1) replaceView('roles')
+  showStep()
+  showError(error)
+}
+
 async function openForm(error?: RocsweepError): Promise<void> {
   const move = ++moves
   await readPreviews()
   if (move !== moves) return
   const isFirstTry = currentView() === 'start'
+  const failure = previewFailure()
+  if (isFirstTry && failure?.role === 'main' && !failure.error.options?.length)
+    return refuseFiles(failure.error)
   replaceView('setup')
   byId('setup-back').hidden = !evaluated
   showForm(error, isFirstTry)
@@ -120,8 +131,14 @@ function begin(state: State): void {
 
 function open(files: File[]): void {
   stopEngine()
-  if (files.length > 1) goTo('roles', withLikelyRoles(files))
+  if (files.length > 1) goTo('roles', withMoreFiles({ files: {}, entries: {} }, files))
   else begin({ files: { main: files }, entries: {} })
+}
+
+/** While the visitor is answering questions, a drop adds to the files, and keeps the answers. */
+function receiveDrop(files: File[], target: Element): void {
+  if (byId('setup').hidden && byId('roles').hidden) open(files)
+  else if (!dropOnField(files, target)) goTo('roles', withMoreFiles(currentState(), files))
 }
 
 useSpelling(FIELD_NAMES)
@@ -130,8 +147,9 @@ listen((state) => {
   // The results follow the thresholds and costs that are set in them.
   if (evaluated && currentView() === 'results' && !isTravelling()) evaluated = state
   explainIntervals(state)
+  hideError()
 })
-onFilesChosen(open, showError)
+onFilesChosen({ chosen: open, dropped: receiveDrop, failed: showError })
 setUpForm(evaluate)
 setUpCommand()
 setUpRace()

@@ -1,6 +1,7 @@
 // The paths that stand for the visitor's files. A file from a folder has its relative path as its name.
 
-import { isData } from '../../hosts/folders.js'
+import { inPartOrder, isData } from '../../hosts/folders.js'
+import { listed } from '../../text.js'
 import type { Role, State } from './state.js'
 
 /** As on the command line: a marker, a checksum, or a file in a folder of those. */
@@ -9,15 +10,21 @@ export function isMarker({ name }: File): boolean {
   return !ofGroups.slice(ofGroups.length > 1 ? 1 : 0).every(isData)
 }
 
-function foldersOf({ name }: File): string[] {
+/** Unlike a loose file with such a name, it can never be read as rows. */
+export const isFolderMarker = (file: File): boolean => isMarker(file) && file.name.includes('/')
+
+export const inOrder = (files: readonly File[]): File[] => inPartOrder(files, ({ name }) => name)
+
+/** From the outermost in. */
+export function foldersOf({ name }: File): string[] {
   return Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index))
 }
 
 /** A folder stands for its files, unless some of them have another role. */
-export function pathsOf({ files, leftOut = [] }: State, role: Role): string[] {
+export function pathsOf({ files, leftOut = [], undecided = [] }: State, role: Role): string[] {
   const others = Object.entries(files).flatMap(([name, each]) => (name === role ? [] : each))
   const mixed = new Set(
-    [...others, ...leftOut.filter((file) => !isMarker(file))].flatMap(foldersOf),
+    [...others, ...undecided, ...leftOut.filter((file) => !isMarker(file))].flatMap(foldersOf),
   )
   const named = new Set<string>()
   return (files[role] ?? []).flatMap((file) => {
@@ -37,4 +44,10 @@ export function withMarkers({ files, leftOut = [] }: State): State['files'] {
     return [role, [...parts, ...markers]]
   })
   return Object.fromEntries(tables)
+}
+
+/** A folder or a file by its path, and several of them as a list. */
+export function tableName(state: State, role: Role): string {
+  const paths = pathsOf(state, role)
+  return paths.length === 1 ? paths[0] : listed(paths)
 }

@@ -8,6 +8,7 @@ import type { AnyFindings } from '../../report/report.js'
 import { byId, kit, make } from './dom.js'
 import { svgButton } from './downloads.js'
 import { type Dragging, makeDraggable } from './drag.js'
+import { keepingControls } from './redraw.js'
 
 export class Plots {
   private shown: { figure: Figure; svg: Drawn }[] = []
@@ -17,10 +18,7 @@ export class Plots {
   constructor(private readonly dragging?: Dragging) {}
 
   show(findings: AnyFindings): void {
-    this.logAxis.onchange = () => {
-      this.show(findings)
-      this.logAxis.focus()
-    }
+    this.logAxis.onchange = () => keepingControls(byId('plots'), () => this.show(findings))
     this.shown = modelFigures(findings, [this.logAxis.checked ? 'log' : 'linear']).map(
       (figure) => ({
         figure,

@@ -1,5 +1,6 @@
 // The results view: it draws the tuner, the plots and the tables whenever their session changes.
 
+import { SECOND_FILES } from '../../hosts/browser/options.js'
 import { BACKEND_NAMES } from '../../report/format.js'
 import type { Filtering } from '../../report/html/elements.js'
 import { type AnyFindings, isBinary } from '../../report/report.js'
@@ -7,9 +8,14 @@ import { factsText, lacksLabels } from '../../report/sections/wording.js'
 import { byId, setText } from './dom.js'
 import { blockDownloads, offerDownloads } from './downloads.js'
 import type { Engine } from './engine.js'
-import { showFeatures, showFindings } from './findings.js'
+import { showFindings } from './findings.js'
+import { tableName } from './paths.js'
 import { Plots } from './plots.js'
+import { keepingControls, keepingPlace } from './redraw.js'
+import { ANSWERS } from './roles.js'
 import { Session } from './session.js'
+import { asShown } from './shown.js'
+import { currentState } from './state.js'
 import { Tuner } from './tuner.js'
 
 let latest: Session | undefined
@@ -19,12 +25,22 @@ function announce(id: string, text: string): void {
   if (byId(id).textContent !== text) setText(id, text)
 }
 
-/** The words above an element grow and shrink, which must not move it once they are out of sight. */
-function keepingPlace(element: HTMLElement, change: () => void): void {
-  const { top } = element.getBoundingClientRect()
-  change()
-  const shift = element.getBoundingClientRect().top - top
-  if (top < 0 && shift !== 0) scrollBy(0, shift)
+/** Names every file that the results rest on. */
+function showHeading(findings: AnyFindings, seconds: number): void {
+  const state = currentState()
+  const { title, backend } = findings.report
+  const table = tableName(state, 'main')
+  const others = SECOND_FILES.filter((role) => state.files[role]).map(
+    (role) => `${ANSWERS[role]}: ${tableName(state, role)}.`,
+  )
+  const heading = title || findings.input
+  const facts = [
+    (heading === table ? '' : `${table}: `) + factsText(findings),
+    ...others,
+    `Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[backend]}.`,
+  ]
+  setText('file-name', heading)
+  setText('file-facts', facts.join(' '))
 }
 
 function showStatus({ problems, hasProblems, isBehind }: Session): void {
@@ -45,12 +61,6 @@ export function showResults(
   { failed, filter }: { failed(error: Error): void; filter: Filtering },
 ): void {
   latest?.end()
-  const { title } = findings.report
-  setText('file-name', title || findings.input)
-  setText(
-    'file-facts',
-    `${title ? `${findings.input}: ` : ''}${factsText(findings)} Evaluated in ${seconds.toFixed(2)} s with ${BACKEND_NAMES[findings.report.backend]}.`,
-  )
   const hasThresholds = isBinary(findings) && !lacksLabels(findings)
   for (const element of document.querySelectorAll<HTMLElement>('[data-two-classes]'))
     element.hidden = !hasThresholds
@@ -70,15 +80,18 @@ export function showResults(
     keepingPlace(byId('plots'), draw)
   }
 
+  function drawFindings(): void {
+    const shown = asShown(session.findings)
+    showHeading(shown, seconds)
+    showFindings(shown, filter)
+    plots.show(shown)
+  }
+
   function draw(): void {
     // Drawing anew would take the plot from under the pointer.
     if (drawn !== session.findings && !byId('results').hasAttribute('data-dragging')) {
       drawn = session.findings
-      const focused = document.activeElement?.closest('#plots [aria-label]')?.ariaLabel
-      showFindings(drawn, filter)
-      plots.show(drawn)
-      for (const button of byId('plots').querySelectorAll('button'))
-        if (button.ariaLabel === focused) button.focus()
+      keepingControls(byId('results'), drawFindings)
     }
     tuner?.render()
     if (tuner) plots.mark(session.vertices)
@@ -86,7 +99,6 @@ export function showResults(
   }
 
   byId('results').removeAttribute('data-dragging')
-  showFeatures(findings)
   offerDownloads(session, engine, failed)
   render()
 }

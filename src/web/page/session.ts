@@ -8,7 +8,7 @@ import { valueFor } from '../../options/per-model.js'
 import { type AnyFindings, isBinary } from '../../report/report.js'
 import type { Engine } from './engine.js'
 import { listen } from './state.js'
-import { keyOf, type Problems, readTuning } from './tuning.js'
+import { entryAtFault, keyOf, type Problems, readTuning } from './tuning.js'
 
 /** The findings wait until the state has rested this long. */
 const REST_MS = 200
@@ -48,9 +48,8 @@ export class Session {
   /** What is invalid in the state, by option, whether the page or the worker has found it. */
   get problems(): Problems {
     if (this.refusal?.key !== this.key || this.isInvalid) return this.state.problems
-    const { message, options = [] } = this.refusal.error
-    const name = options.find((each) => each in this.tuning)
-    return { [name ?? (this.tuning.costFp === undefined ? 'threshold' : 'costFp')]: message }
+    const { error } = this.refusal
+    return { [entryAtFault(error, this.tuning) ?? 'other']: error.message }
   }
 
   get hasProblems(): boolean {

@@ -1,12 +1,12 @@
 // The form of columns and options, generated from their declarations.
 
-import type { ErrorCode, RocsweepError } from '../../errors.js'
+import type { RocsweepError } from '../../errors.js'
 import { OPTION_GROUPS } from '../../options/list.js'
 import { counted, listed } from '../../text.js'
 import { byId, make, setText } from './dom.js'
-import { setUpClasses } from './form/classes.js'
-import { choicesOf, likelyColumns } from './form/columns.js'
-import { edit } from './form/edit.js'
+import { proposeClasses, setUpClasses } from './form/classes.js'
+import { likelyColumns, usualColumn } from './form/columns.js'
+import { propose, setSecondFile } from './form/edit.js'
 import { fieldOf } from './form/fields.js'
 import {
   onPreviews,
@@ -15,23 +15,18 @@ import {
   previewTable,
   readPreviews,
 } from './form/previews.js'
-import { pointTo, problemsOf, showProblems } from './form/problems.js'
+import { fieldsToMend, pointTo, problemsOf, showProblems } from './form/problems.js'
+import { MANY_CLASSES, questionsOf } from './form/questions.js'
 import { setUpScores } from './form/scores.js'
-import { type FieldName, hasField, headingOf, labelOf } from './form/wording.js'
+import { type FieldName, hasField, headingOf, isSecondFile, labelOf } from './form/wording.js'
 import { pathsOf } from './paths.js'
-import { currentState, listen, type State } from './state.js'
+import { currentState, listen, type Name, type State } from './state.js'
 import { show, showError } from './views.js'
 
 /** The fields that are not folded away under their group's heading, by the element that holds them. */
 const UNFOLDED: Record<string, FieldName[]> = {
   'setup-first': ['label', 'positive'],
   'setup-many': Object.keys(OPTION_GROUPS.Multiclass) as FieldName[],
-}
-
-/** On a first try, these errors are only questions. */
-const QUESTIONS: Partial<Record<ErrorCode, string>> = {
-  UNKNOWN_COLUMN: 'The names do not say which columns to use.',
-  POSITIVE_REQUIRED: 'Say which class is the positive one.',
 }
 
 /** Its heading names the fields that are set, so that nothing folded away acts unseen. */
@@ -69,44 +64,72 @@ function filesText(state: State): string {
   return `${rows} Left out: ${leftOut.length > 2 ? counted(leftOut.length, 'file') : listed(leftOut)}.`
 }
 
-function showFailure(error: RocsweepError): void {
-  showError(error)
-  pointTo(error.options ?? [], error.message)
+function showNote(): void {
+  setText('setup-note', previewOf('main') ? filesText(currentState()) : '')
+}
+
+function showFailure(error: RocsweepError, otherFields: string[] = []): void {
+  const message =
+    error.code === 'TOO_MANY_CLASSES' ? `${error.message} ${MANY_CLASSES}` : error.message
+  showError(error, message)
+  pointTo([...fieldsToMend(error), ...otherFields], message)
 }
 
 export const hasInvalidEntry = () => Object.keys(problemsOf(currentState())).length > 0
 
-function questionOf({ code, column }: RocsweepError): string | undefined {
-  const isVector = choicesOf('main').some(({ name, length }) => name === column && length > 0)
-  return isVector ? 'The scores are vectors. Check which element to use.' : QUESTIONS[code]
+/** The open question that an error comes down to, if any. */
+function questionBehind({ options = [], column }: RocsweepError): [Name, string] | undefined {
+  const isOfScores = column !== undefined && column === usualColumn('score')?.name
+  const questions = Object.entries(questionsOf(currentState())) as [Name, string][]
+  return questions.find(([name]) => options.includes(name) || (name === 'score' && isOfScores))
 }
 
-/** The previews must have been read. */
+/** The previews must have been read. On a first try, an open question is no error. */
 export function showForm(error: RocsweepError | undefined, isFirstTry: boolean): void {
-  const question = error && isFirstTry ? questionOf(error) : undefined
-  if (error && isFirstTry) edit(likelyColumns())
-  const files = previewOf('main') ? filesText(currentState()) : ''
-  setText('setup-note', `${question ?? ''} ${files}`.trim())
+  const [asked, question] = (error && questionBehind(error)) ?? []
+  if (error && isFirstTry) propose(likelyColumns())
+  showProblems()
   show('setup')
-  const failure = question ? previewFailure() : (error ?? previewFailure())
-  if (failure) showFailure(failure)
-  else if (error?.code === 'POSITIVE_REQUIRED') pointTo(['positive'])
-  else pointTo(Object.keys(problemsOf(currentState())))
+  const failure = previewFailure()
+  if (failure) showFailure(failure.error, [failure.role])
+  else if (!error) pointTo(Object.keys(problemsOf(currentState())))
+  else if (!asked) showFailure(error)
+  else if (isFirstTry) pointTo(Object.keys(questionsOf(currentState())))
+  else {
+    showError(error, question)
+    pointTo([asked])
+  }
+}
+
+async function followFiles(): Promise<void> {
+  if (!(await readPreviews()) || byId('setup').hidden) return
+  proposeClasses()
+  const failure = previewFailure()
+  if (failure) showFailure(failure.error, [failure.role])
+}
+
+/** False if the drop was on no field that takes a file. */
+export function dropOnField(files: File[], target: Element): boolean {
+  const role = target.closest<HTMLElement>('[data-option]')?.dataset.option ?? ''
+  if (!isSecondFile(role)) return false
+  setSecondFile(role, files)
+  followFiles()
+  return true
 }
 
 export function setUpForm(submit: () => void): void {
   addFields()
   setUpScores()
   setUpClasses()
-  listen(showProblems)
-  onPreviews(() => byId('setup-preview').replaceChildren(...previewTable('main')))
-  byId('setup').onchange = async () => {
-    if (!(await readPreviews()) || byId('setup').hidden) return
-    const failure = previewFailure()
-    byId('error').hidden = true
-    if (failure) showFailure(failure)
-    else setText('setup-note', filesText(currentState()))
+  for (const draw of [showProblems, showNote]) {
+    listen(draw)
+    onPreviews(draw)
   }
+  onPreviews(() => {
+    byId('setup-preview').replaceChildren(...previewTable('main'))
+    byId('setup').toggleAttribute('data-unread', !previewOf('main'))
+  })
+  byId('setup').onchange = followFiles
   byId('setup').onsubmit = (event) => {
     event.preventDefault()
     submit()

@@ -1,9 +1,11 @@
 // All that the visitor has chosen, as one value. The screen, every download and the equivalent
 // command are drawn from it, and only `update` changes it.
 
+import type { ModelReport } from '../../analyses/report.js'
 import { RocsweepError } from '../../errors.js'
 import type { SecondFile } from '../../hosts/browser/options.js'
 import { checkValue } from '../../input/options.js'
+import type { ChoiceOptions } from '../../metrics/choice.js'
 import { OPTIONS } from '../../options/list.js'
 import { parserOf } from '../../options/parse.js'
 import type { TableOptions } from '../../options/types.js'
@@ -14,11 +16,26 @@ export type Role = 'main' | SecondFile
 /** Each option as it was typed, valid or not: a text for each use of its flag, or a switch's position. */
 export type Entries = Readonly<Partial<Record<Name, readonly string[] | boolean>>>
 
+/** A rule that chose every model's threshold, until one was moved by hand. */
+export interface EndedRule {
+  rule: ChoiceOptions
+  /** Stands for the entries that said which rows it chose on. */
+  rowsKey: string
+  /** Each other model's threshold, as the page entered it. */
+  kept: { model: string; text: string; choice: ModelReport['choice'] }[]
+}
+
 export interface State {
   readonly files: Readonly<Partial<Record<Role, readonly File[]>>>
   readonly entries: Entries
   /** Files that came with the others, and are not read. */
   readonly leftOut?: readonly File[]
+  /** Files whose role the visitor has still to give. */
+  readonly undecided?: readonly File[]
+  /** The entries that the page has proposed, and the visitor has not touched. */
+  readonly proposed?: readonly Name[]
+  readonly hasManyClasses?: boolean
+  readonly endedRule?: EndedRule
   /** Until the visitor has chosen the intervals, the page enters DeLong's wherever they are valid. */
   readonly hasOwnCi?: boolean
 }
@@ -39,8 +56,8 @@ export function defined<Values extends object>(values: Values): Values {
 }
 
 /** An undefined entry is removed. */
-export function enter(entries: Entries): void {
-  update({ ...state, entries: defined({ ...state.entries, ...entries }) })
+export function enter(entries: Entries, others?: Partial<State>): void {
+  update({ ...state, ...others, entries: defined({ ...state.entries, ...entries }) })
 }
 
 /** The texts of an entry. A switch has none. */

@@ -1,20 +1,26 @@
 // The threshold's controls: a view of the state, to which they write. The slider and the curves stop
 // at the points of a model's outline, whose exact counts the page already has.
 
-import { choiceIn } from '../../metrics/choice.js'
+import { type ChoiceOptions, choiceIn } from '../../metrics/choice.js'
 import type { Vertex } from '../../metrics/vertex.js'
 import { shortestThreshold } from '../../report/format.js'
 import { shortNames } from '../../report/names.js'
 import type { Findings } from '../../report/report.js'
 import { ruleText } from '../../report/sections/wording.js'
+import { quoted } from '../../text.js'
 import { showCounts } from './counts.js'
 import { byId, input, make, select, setOptions, setText } from './dom.js'
 import type { Session } from './session.js'
-import { enter } from './state.js'
+import { onSlide } from './slider.js'
+import { currentState, type EndedRule, enter } from './state.js'
 import {
+  COSTS,
   enterText,
   enterThresholds,
   fAimOf,
+  keptChoice,
+  LACKS_COST,
+  readTyped,
   type Tuned,
   thresholdText,
   typedFor,
@@ -25,15 +31,27 @@ const MAX_NAME = 30
 const PRICING = { beta: 'Beta', costFp: 'Alarm costs', costFn: 'Miss costs' } as const
 const PRICING_NAMES = Object.keys(PRICING) as (keyof typeof PRICING)[]
 
-/** Setting a field to the text that it has would move its caret. */
-function showField(name: Tuned, text: string, problem?: string): void {
-  if (input(name).value !== text) input(name).value = text
-  input(name).setAttribute('aria-invalid', String(!!problem))
+interface Move {
+  model: number
+  text: string
+  point?: Vertex
+}
+
+function showField(name: Tuned, text: string, isInvalid: boolean): void {
+  const field = input(name)
+  field.setAttribute('aria-invalid', String(isInvalid))
+  // Setting a field's text moves its caret, and what was selected to be typed over would be typed after.
+  if (field.value === text) return
+  const wasSelected = field.selectionStart === 0 && field.selectionEnd === field.value.length
+  field.value = text
+  if (wasSelected && field === document.activeElement) field.select()
 }
 
 export class Tuner {
-  /** The rule that a move by hand has ended, which may have had limits that were typed. */
-  private endedRule?: string
+  /** A move that waits until the rule has given the other models the points that they will keep. */
+  private waiting?: Move
+  /** Set by a jump to the lowest cost that lacked the costs. */
+  private asksForCosts = false
   private shownAim?: string
 
   constructor(private readonly session: Session) {
@@ -44,33 +62,34 @@ export class Tuner {
     byId('model-field').hidden = session.models.length < 2
     byId('tuner').onsubmit = (event) => event.preventDefault()
     select('model').onchange = () => this.render()
-    input('slider').oninput = () =>
-      this.moveTo(this.model, this.stopsOf(this.model)[input('slider').valueAsNumber])
-    input('threshold').oninput = () => this.setByHand(this.model, input('threshold').value)
+    onSlide(
+      input('slider'),
+      (stop) => this.moveTo(this.model, this.stopsOf(this.model)[stop]),
+      () => this.render(),
+    )
+    input('threshold').oninput = () =>
+      this.setByHand({ model: this.model, text: input('threshold').value })
     for (const name of PRICING_NAMES) input(name).oninput = () => enterText(name, input(name).value)
-    byId('best').onclick = () => {
-      const { value } = select('aim')
-      const best = value === 'f' ? fAimOf(typedFor('beta')) : value
-      if (best) enter({ best: [best], threshold: undefined })
+    select('aim').onchange = () => {
+      this.asksForCosts = false
+      this.render()
     }
+    byId('best').onclick = () => this.jump()
   }
 
   get model(): number {
     return select('model').selectedIndex
   }
 
-  /** The other models keep the points that a rule gives them, so those must be known first. */
+  /** A file to choose on needs a rule, unless it also serves to recalibrate. */
   get canMove(): boolean {
+    const { files, entries } = currentState()
+    return !files.chooseOn || !!entries.recalibrate
+  }
+
+  private get isChoosing(): boolean {
     const { session } = this
-    const isChoosing = !!choiceIn(session.tuning) && !session.hasProblems && !session.hasPoint(0)
-    return (
-      !isChoosing &&
-      !(
-        choiceIn(session.tuning) &&
-        this.findings.assumptions.chooseOn &&
-        !this.findings.report.models[0].recalibration
-      )
-    )
+    return !!choiceIn(session.tuning) && !session.hasProblems && !session.hasPoint(0)
   }
 
   private get findings(): Findings {
@@ -84,7 +103,7 @@ export class Tuner {
 
   moveTo(model: number, vertex: Vertex): void {
     select('model').selectedIndex = model
-    this.setByHand(model, this.spelling(model, vertex), vertex)
+    this.setByHand({ model, text: this.spelling(model, vertex), point: vertex })
   }
 
   /** A threshold beyond every score flags nothing. */
@@ -94,29 +113,96 @@ export class Tuner {
     return String(shortestThreshold(vertex, floatWidth))
   }
 
-  private setByHand(moved: number, text: string, point?: Vertex): void {
+  private jump(): void {
+    const { value } = select('aim')
+    const best = value === 'f' ? fAimOf(typedFor('beta')) : value
+    const lacking = best === 'cost' && COSTS.find((name) => typedFor(name).length === 0)
+    this.asksForCosts = !!lacking
+    if (lacking) {
+      this.render()
+      input(lacking).focus()
+    } else if (best) {
+      this.waiting = undefined
+      enter({ best: [best], threshold: undefined }, { endedRule: undefined })
+    }
+  }
+
+  private setByHand(move: Move): void {
     const { session } = this
+    const { models } = session
+    this.waiting = this.isChoosing && models.length > 1 ? move : undefined
+    if (this.waiting) {
+      this.render()
+      return
+    }
     const rule = choiceIn(session.tuning)
-    if (rule) this.endedRule = ruleText(rule)
     const vertices = session.vertices.map((vertex, model) =>
-      model === moved ? point : rule && vertex,
+      model === move.model ? move.point : rule && vertex,
     )
     const texts = vertices.map((vertex, model) =>
-      model === moved ? text : vertex && this.spelling(model, vertex),
+      model === move.model ? move.text : vertex && this.spelling(model, vertex),
     )
-    session.withPoints(vertices, () => enterThresholds(session.models, texts))
+    // A rule that is not valid has chosen nothing.
+    const ended =
+      rule && !session.hasProblems ? { rule, kept: this.keptFrom(rule, move) } : undefined
+    session.withPoints(vertices, () => enterThresholds(models, texts, ended))
+  }
+
+  private keptFrom(rule: ChoiceOptions, move: Move): EndedRule['kept'] {
+    return this.session.vertices.flatMap((vertex, model) => {
+      if (!vertex || model === move.model) return []
+      const { score, choice: { chosenOn = null } = {} } = this.findings.report.models[model]
+      const choice = { ...rule, flagsNothing: Number.isNaN(vertex.threshold), chosenOn }
+      return { model: score, text: this.spelling(model, vertex), choice }
+    })
   }
 
   private howSet(typed?: string): string {
-    const { tuning, models, vertices } = this.session
-    const { chooseOn } = this.findings.assumptions
+    const { tuning, models, vertices, hasProblems } = this.session
     const rule = choiceIn(tuning)
-    if (rule) {
-      const place = chooseOn ? ` on ${chooseOn}. To set it by hand, remove that file` : ''
-      return `${models.length > 1 ? 'Each model’s is chosen' : 'Chosen'} for ${ruleText(rule)}${place}.`
+    if (rule && typed === undefined) {
+      if (hasProblems) return ''
+      if (this.isChoosing) return `Choosing for ${ruleText(rule)}…`
+      const { chooseOn } = this.findings.assumptions
+      const place = chooseOn ? ` on ${chooseOn}` : ''
+      const remedy = this.canMove ? '' : ' To set it by hand, remove that file.'
+      return `${models.length > 1 ? 'Each model’s is chosen' : 'Chosen'} for ${ruleText(rule)}${place}.${remedy}`
     }
     if (typed === undefined) return vertices[this.model] ? 'The default threshold.' : ''
-    return this.endedRule ? `Now set by hand, and no longer for ${this.endedRule}.` : 'Set by hand.'
+    const ended = currentState().endedRule?.rule
+    if (!ended) return 'Set by hand.'
+    return keptChoice(models[this.model], models)
+      ? `Was chosen for ${ruleText(ended)}, and stays fixed since another model was moved.`
+      : `Now set by hand, and no longer for ${ruleText(ended)}.`
+  }
+
+  /** The field is marked only for the model that it shows. */
+  private showThreshold(text: string): void {
+    const { models, problems } = this.session
+    const wrong = models.flatMap((model) => {
+      const typed = thresholdText(model, models)
+      const problem = typed !== undefined && readTyped({ threshold: [typed] }).problems.threshold
+      return problem ? { model, problem } : []
+    })
+    const own =
+      wrong.length > 0
+        ? wrong.find(({ model }) => model === models[this.model])?.problem
+        : problems.threshold
+    const others =
+      wrong[0] &&
+      `The threshold of ${quoted(wrong[0].model)} is not valid. Choose that model to mend it.`
+    showField('threshold', text, !!own)
+    setText('threshold-problem', own ?? others ?? '')
+  }
+
+  private showPricing(): void {
+    const problems = { ...this.session.problems }
+    const lacking = COSTS.filter((name) => typedFor(name).length === 0)
+    this.asksForCosts &&= lacking.length > 0
+    if (this.asksForCosts) for (const name of lacking) problems[name] = LACKS_COST
+    for (const name of PRICING_NAMES) showField(name, typedFor(name).at(-1) ?? '', !!problems[name])
+    const wrong = PRICING_NAMES.find((name) => problems[name])
+    setText('pricing-problem', wrong ? `${PRICING[wrong]}: ${problems[wrong]}` : '')
   }
 
   /** The list follows the state's aim, and gains one that was set in the form. */
@@ -133,9 +219,13 @@ export class Tuner {
 
   render(): void {
     const { model, session } = this
-    const { problems, models } = session
-    const vertex = session.vertices[model]
-    const typed = thresholdText(models[model], models)
+    const { models } = session
+    // A move is void once its rule is gone, as after a step back.
+    if (!choiceIn(session.tuning)) this.waiting = undefined
+    if (this.waiting && !this.isChoosing) this.setByHand(this.waiting)
+    const move = this.waiting?.model === model ? this.waiting : undefined
+    const vertex = move?.point ?? session.vertices[model]
+    const typed = move?.text ?? thresholdText(models[model], models)
     const found =
       vertex && (Number.isNaN(vertex.threshold) ? 'flag nothing' : this.spelling(model, vertex))
     const text = typed ?? found ?? ''
@@ -143,9 +233,7 @@ export class Tuner {
       'direction',
       this.findings.details[model].isReversed ? 'Flag scores up to' : 'Flag scores from',
     )
-    showField('threshold', text, problems.threshold)
-    const whose = models.length > 1 ? 'A model’s threshold is not valid. ' : ''
-    setText('threshold-problem', problems.threshold ? whose + problems.threshold : '')
+    this.showThreshold(text)
     setText('how-set', this.howSet(typed))
 
     const stops = this.stopsOf(model)
@@ -157,9 +245,7 @@ export class Tuner {
     input('slider').setAttribute('aria-valuetext', text || 'none yet')
     input('slider').disabled = input('threshold').disabled = !this.canMove
 
-    for (const name of PRICING_NAMES) showField(name, typedFor(name).at(-1) ?? '', problems[name])
-    const wrong = PRICING_NAMES.find((name) => problems[name])
-    setText('pricing-problem', wrong ? `${PRICING[wrong]}: ${problems[wrong]}` : '')
+    this.showPricing()
     this.showAim()
     showCounts(session, model, text)
   }

@@ -1,32 +1,48 @@
 // Reads and writes the entries that the results follow: thresholds, the rule that chooses them, and costs.
 
+import type { ModelReport } from '../../analyses/report.js'
+import type { RocsweepError } from '../../errors.js'
 import { splitModel } from '../../options/parse.js'
 import { REST } from '../../options/per-model.js'
+import { loosely } from '../../text.js'
 import { CHOOSING, TUNED, type Tuning } from '../protocol.js'
-import { currentState, type Entries, enter, readEntries, textsOf } from './state.js'
+import { currentState, type EndedRule, type Entries, enter, readEntries, textsOf } from './state.js'
 
 export type Tuned = (typeof TUNED)[number]
-export type Problems = Partial<Record<Tuned, string>>
+/** `other` is one that no single entry is to blame for. */
+export type Problems = Partial<Record<Tuned | 'other', string>>
 
-const COSTS = ['costFp', 'costFn'] as const
+export const COSTS = ['costFp', 'costFn'] as const
 const DECIMAL_COMMA = /(?:^|=)\s*[+-]?\d*,\d+\s*$/
 
 export const typedFor = (name: Tuned) => textsOf(currentState().entries[name])
 
-export function readTuning(): { tuning: Tuning; problems: Problems } {
-  const { options: tuning, problems } = readEntries(
-    Object.fromEntries(TUNED.map((name) => [name, typedFor(name)])),
-  )
+export const LACKS_COST = 'Enter a cost, since an alarm and a miss each need one.'
+
+export function readTyped(entries: Entries): { tuning: Tuning; problems: Problems } {
+  const { options: tuning, problems } = readEntries(entries)
   // A cost that is no number would be taken for the name of a column.
   for (const name of TUNED) {
-    if (typedFor(name).some((text) => DECIMAL_COMMA.test(text)))
+    if (textsOf(entries[name]).some((text) => DECIMAL_COMMA.test(text)))
       problems[name] = 'Write it with no comma, such as 0.3 or 1500.'
   }
+  return { tuning, problems }
+}
+
+export function readTuning(): { tuning: Tuning; problems: Problems } {
+  const { tuning, problems } = readTyped(
+    Object.fromEntries(TUNED.map((name) => [name, typedFor(name)])),
+  )
   const lacking = COSTS.filter((name) => typedFor(name).length === 0)
   if (lacking.length === 1 || tuning.best === 'cost')
-    for (const name of lacking)
-      problems[name] = 'Enter a cost, since an alarm and a miss each need one.'
+    for (const name of lacking) problems[name] = LACKS_COST
   return { tuning, problems }
+}
+
+/** The cost whose column an error is in, or else the first of its options that is entered. */
+export function entryAtFault({ column, options = [] }: RocsweepError, tuning: Tuning) {
+  const cost = COSTS.find((name) => column && loosely(`${tuning[name]}`) === loosely(column))
+  return cost ?? options.find((name) => name in tuning)
 }
 
 /** Unlike plain JSON, it tells the infinities apart. */
@@ -49,15 +65,35 @@ export function thresholdText(model: string, models: string[]): string | undefin
   }
 }
 
+function rowsKey(): string {
+  const { label, positive, weight, where } = currentState().entries
+  return keyOf([label, positive, weight, where])
+}
+
+/** How a model's threshold was chosen, while it is the one that an ended rule gave it on these rows. */
+export function keptChoice(model: string, models: string[]): ModelReport['choice'] {
+  const { endedRule } = currentState()
+  const kept = endedRule?.kept.find((each) => each.model === model)
+  const isKept = endedRule?.rowsKey === rowsKey() && kept?.text === thresholdText(model, models)
+  return isKept ? kept?.choice : undefined
+}
+
 /** Sets the thresholds that have a text, and ends any rule that chose them. */
-export function enterThresholds(models: string[], texts: (string | undefined)[]): void {
+export function enterThresholds(
+  models: string[],
+  texts: (string | undefined)[],
+  ended?: Omit<EndedRule, 'rowsKey'>,
+): void {
   const entries = new Map(typedFor('threshold').map((entry) => [ownerOf(entry, models), entry]))
   for (const [index, model] of models.entries())
     if (texts[index] !== undefined)
       entries.set(model, models.length > 1 ? `${model}=${texts[index]}` : texts[index])
   if (models.every((model) => entries.has(model))) entries.delete(REST)
   const noRule: Entries = Object.fromEntries(CHOOSING.map((name) => [name, undefined]))
-  enter({ ...noRule, threshold: [...entries.values()] })
+  enter(
+    { ...noRule, threshold: [...entries.values()] },
+    ended && { endedRule: { ...ended, rowsKey: rowsKey() } },
+  )
 }
 
 /** The aim of the best F-beta, for a beta as typed. Undefined if that is invalid. */

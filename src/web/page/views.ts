@@ -21,7 +21,7 @@ const STAGES: Record<Progress['stage'], string> = {
 
 export function show(view: (typeof VIEWS)[number]): void {
   for (const id of VIEWS) byId(id).hidden = id !== view
-  byId('error').hidden = true
+  hideError()
   byId('another').hidden = view === 'start' || view === 'working'
   byId('command').hidden = view !== 'setup' && view !== 'results'
   byId(view === 'results' ? 'headline' : 'setup-columns').after(byId('intervals'))
@@ -29,9 +29,13 @@ export function show(view: (typeof VIEWS)[number]): void {
   scrollTo(0, 0)
 }
 
-export function showError(error: Error): void {
+export function hideError(): void {
+  byId('error').hidden = true
+}
+
+export function showError(error: Error, message = error.message): void {
   const { code } = error as RocsweepError
-  setText('error-message', error.message)
+  setText('error-message', message)
   byId('error-remedy').hidden = code !== 'LIMIT_EXCEEDED'
   byId('error').hidden = false
   byId('error').scrollIntoView({ block: 'nearest' })

@@ -57,7 +57,7 @@ function startOf(batch: Batch, index: number): ColumnStart {
 }
 
 async function startsOf(dataset: Dataset, count: number): Promise<ColumnStart[]> {
-  const wanted = Array.from({ length: Math.min(count, SHOWN_COLUMNS) }, (_, index) => ({ index }))
+  const wanted = Array.from({ length: count }, (_, index) => ({ index }))
   for await (const { piece, map } of dataset.pieces(wanted)) {
     const batch = mapped(await piece.load(), map)
     if (batch.rows > 0) return wanted.map(({ index }) => startOf(batch, index))
@@ -65,17 +65,15 @@ async function startsOf(dataset: Dataset, count: number): Promise<ColumnStart[]>
   return []
 }
 
-export function previewOf(
+function previewOfFirst(
+  count: number,
   { parts }: Files,
-  options: FormatOptions,
+  format: FormatOptions,
   host: FileHost,
 ): Promise<Preview> {
-  const { sheet, header, skip, delimiter, decimal } = options
-  const format = { sheet, header, skip, delimiter, decimal }
   return withOpened({ parts }, format, host, async ({ dataset }) => {
     const { columns, fields } = dataset
-    // Reading every column can fail where reading the chosen ones would not.
-    const starts = await startsOf(dataset, columns.length + fields.length).catch(() => [])
+    const starts = await startsOf(dataset, Math.min(count, columns.length + fields.length))
     const shown = starts.slice(0, columns.length)
     return {
       columns,
@@ -86,4 +84,13 @@ export function previewOf(
       usual: { label: usualColumns(columns, 'label'), score: usualColumns(columns, 'score') },
     }
   })
+}
+
+export function previewOf(files: Files, options: FormatOptions, host: FileHost): Promise<Preview> {
+  const { sheet, header, skip, delimiter, decimal } = options
+  const format = { sheet, header, skip, delimiter, decimal }
+  // The fault may lie in a column that will not be used. If it is the file's, reading none fails too.
+  return previewOfFirst(SHOWN_COLUMNS, files, format, host).catch(() =>
+    previewOfFirst(0, files, format, host),
+  )
 }

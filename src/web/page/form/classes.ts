@@ -1,77 +1,79 @@
 // Matches columns of scores to classes.
 
+import { joinList, splitList } from '../../../options/parse.js'
 import { classNamedBy } from '../../../table/class-columns.js'
 import { byId, input, make } from '../dom.js'
+import { type ColumnChoice, isPositional, likelyClasses, mayBeScore } from '../proposals/columns.js'
 import { currentState, listen, type State, textsOf } from '../state.js'
-import { type ColumnChoice, choicesOf, elementsOf, labelValues } from './columns.js'
-import { edit } from './edit.js'
+import { choicesOf, elementsOf, labelValues, usualColumn } from './columns.js'
+import { edit, propose } from './edit.js'
 import { pickerOf } from './picker.js'
 import { onPreviews } from './previews.js'
 import { classes as suggestClasses } from './suggestions.js'
 import { tickedScores } from './ticked.js'
 
-const enteredClasses = () => textsOf(currentState().entries.classes)[0]?.split(',') ?? []
-const isPositional = ({ name }: ColumnChoice) => /^@\d+$|\[\d+\]$/.test(name)
+const enteredClasses = () => textsOf(currentState().entries.classes).flatMap(splitList)
+const entryOf = (scores: ColumnChoice[]) => scores.map(({ text }) => text)
 
-/** In the order of scikit-learn's `classes_`. */
-function sortedClasses(): string[] {
-  return labelValues().sort(
-    (left, right) => Number(left) - Number(right) || (left < right ? -1 : 1),
-  )
-}
-
-/** By each column's name or, for columns without names, by position. An unclear one is left empty. */
-function likelyClasses(scores: ColumnChoice[]): string[] {
-  const classes = sortedClasses()
-  if (scores.every(isPositional))
-    return scores.map((_, index) => (classes.length === scores.length ? classes[index] : ''))
-  // A class may be absent from the first rows.
-  return scores.map(({ name }) => classNamedBy(name, classes) ?? /_([^_,]+)$/.exec(name)?.[1] ?? '')
-}
-
+/** Empty where nothing shows which columns hold the classes' scores. */
 function likelyScores(): ColumnChoice[] {
-  const [choices, classes, ticked] = [choicesOf('main'), sortedClasses(), tickedScores()]
-  if (ticked.length > 1) return ticked
+  const choices = choicesOf('main')
   const vectors = choices.filter(({ length }) => length > 1)
-  const vector = vectors.find(({ text }) => ticked[0]?.text.startsWith(text)) ?? vectors[0]
+  const meant = tickedScores()[0] ?? usualColumn('score')
+  const vector = vectors.find(({ text }) => vectors.length === 1 || meant?.text.startsWith(text))
   if (vector) return elementsOf(vector)
-  if (choices.every(isPositional)) return currentState().files.labels ? choices : ticked
-  const named = choices.filter(({ name }) => classNamedBy(name, classes) !== undefined)
-  return named.length > 1 ? named : ticked
+  if (choices.every(isPositional)) return currentState().files.labels ? choices : []
+  const classes = labelValues()
+  const named = choices.filter((each) => mayBeScore(each) && classNamedBy(each.name, classes))
+  const distinct = new Set(named.map(({ name }) => classNamedBy(name, classes)))
+  return named.length > 1 && distinct.size === named.length ? named : []
 }
 
-/** With more than two classes, each score gets a class. One that the visitor has corrected is kept. */
+/** Each score keeps the class that the visitor gave it, and the others get a proposal. */
+function enterWithClasses(scores: ColumnChoice[], enter: typeof propose): void {
+  const [before, entered] = [entryOf(tickedScores()), enteredClasses()]
+  const areOwn = entered.length > 0 && !currentState().proposed?.includes('classes')
+  const own = areOwn ? entered : []
+  const known = [...new Set([...labelValues(), ...own.filter(Boolean)])]
+  const classes = likelyClasses(scores, known).map(
+    (likely, index) => own[before.indexOf(scores[index].text)] || likely,
+  )
+  enter({ score: entryOf(scores) })
+  if (scores.length === 0) edit({ classes: undefined })
+  else (areOwn ? edit : propose)({ classes: [joinList(classes)] })
+}
+
 export function enterScores(scores: ColumnChoice[]): void {
-  const score = scores.map(({ text }) => text)
-  if (!input('setup-multiclass').checked) {
-    edit({ score })
-    return
-  }
-  const [before, entered] = [tickedScores(), enteredClasses()]
-  const guessed = likelyClasses(before)
-  const classes = likelyClasses(scores).map((guess, index) => {
-    const at = before.findIndex(({ text }) => text === score[index])
-    return entered[at] && entered[at] !== guessed[at] ? entered[at] : guess
-  })
-  edit({ score, classes: score.length > 0 ? [classes.join(',')] : undefined })
+  if (currentState().hasManyClasses) enterWithClasses(scores, edit)
+  else edit({ score: entryOf(scores) })
+}
+
+/** Fills in what is still open, so that the label, the scores and the box can be set in any order. */
+export function proposeClasses(): void {
+  const { hasManyClasses, entries, proposed } = currentState()
+  const ticked = tickedScores()
+  if (!hasManyClasses || (ticked.length === 0 && (entries.predicted || entries.classes))) return
+  const likely = ticked.length > 1 ? [] : likelyScores()
+  if (likely.length > 0) enterWithClasses(likely, propose)
+  else enterWithClasses(ticked, proposed?.includes('score') ? propose : edit)
 }
 
 let drawn = ''
 
 function drawMatches(): void {
-  const scores = input('setup-multiclass').checked ? tickedScores() : []
+  const scores = currentState().hasManyClasses ? tickedScores() : []
   const classes = enteredClasses()
-  const keyOf = () => JSON.stringify([scores.map(({ name }) => name), enteredClasses()])
-  if (drawn === keyOf()) return
-  drawn = keyOf()
+  const keyOf = (texts: string[]) => JSON.stringify([entryOf(scores), texts])
+  if (drawn === keyOf(classes)) return
+  drawn = keyOf(classes)
   const fields = scores.map((_, index) => {
     const field = make('input', { id: `setup-class-${index}`, autocomplete: 'off' })
     field.value = classes[index] ?? ''
     field.oninput = () => {
-      const text = fields.map(({ value }) => value).join(',')
+      const texts = fields.map(({ value }) => value)
       // The fields already show this, and drawing them again would take the focus away.
-      drawn = JSON.stringify([scores.map(({ name }) => name), text.split(',')])
-      edit({ classes: [text] })
+      drawn = keyOf(texts)
+      edit({ classes: [joinList(texts)] })
     }
     return field
   })
@@ -87,22 +89,24 @@ function drawMatches(): void {
   )
 }
 
-function showClasses({ entries }: State): void {
-  const box = input('setup-multiclass')
-  const isEntered = !!(entries.classes || entries.predicted || entries.topK)
-  // While the visitor is in the form, the box stays ticked before anything is entered under it.
-  box.checked = isEntered || (box.checked && byId('setup-columns').contains(document.activeElement))
-  byId('setup-many').hidden = !box.checked
+function showClasses({ hasManyClasses = false }: State): void {
+  input('setup-multiclass').checked = hasManyClasses
+  byId('setup-many').hidden = !hasManyClasses
   drawMatches()
 }
 
 export function setUpClasses(): void {
   listen(showClasses)
   onPreviews(drawMatches)
+  byId('setup-first').addEventListener('input', proposeClasses)
+  // The fields beside the columns stand in for the list of classes, and share its messages.
+  byId('setup-many').querySelector('[data-option=classes]')?.prepend(byId('setup-matches'))
   const box = input('setup-multiclass')
   box.onchange = () => {
-    box.focus()
-    if (box.checked) enterScores(likelyScores())
-    else edit({ classes: undefined, predicted: undefined, topK: undefined })
+    const hasManyClasses = box.checked
+    const score = currentState().proposed?.includes('score') ? { score: undefined } : {}
+    const without = { classes: undefined, predicted: undefined, topK: undefined, ...score }
+    edit(hasManyClasses ? {} : without, { hasManyClasses })
+    proposeClasses()
   }
 }

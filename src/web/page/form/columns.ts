@@ -1,18 +1,9 @@
 // The columns that the form can offer, each spelt as the command line takes it.
 
 import { parseDecimal } from '../../../input/decimal.js'
-import { binaryKey } from '../../../input/labels.js'
-import { currentState, type Entries, type Role, textsOf } from '../state.js'
+import { type ColumnChoice, likelyLabel, possibleLabels } from '../proposals/columns.js'
+import { currentState, defined, type Entries, type Role, textsOf } from '../state.js'
 import { previewOf } from './previews.js'
-
-export interface ColumnChoice {
-  name: string
-  /** Its name or, where that would be misread, its position. */
-  text: string
-  /** Above 0 for a column of vectors. */
-  length: number
-  values: string[]
-}
 
 /** A field cannot hold a line break, a list is split at commas, and a cost may be a number. */
 function isPlain(name: string, columns: readonly string[]): boolean {
@@ -43,6 +34,7 @@ export function choicesOf(role: Role): ColumnChoice[] {
     text: index >= columns.length || isPlain(name, columns) ? name : `@${index + 1}`,
     length: lengths[index] ?? 0,
     values: values[index] ?? [],
+    isRecord: fields.some((field) => field.startsWith(`${name}.`)),
   }))
   return [...whole, ...whole.flatMap(elementsOf)]
 }
@@ -58,11 +50,6 @@ export function usualColumn(kind: 'label' | 'score'): ColumnChoice | undefined {
   return rival === undefined ? choicesOf(role)[index] : undefined
 }
 
-/** Two other words, such as app and web, are as likely to be groups. */
-const readAsLabels = (values: string[]) =>
-  values.length === 2 &&
-  values.every((value) => ['-1', '0', '1', 'no', 'yes'].includes(binaryKey(value)))
-
 /** The classes in the label's first rows. */
 export function labelValues(): string[] {
   const [label] = textsOf(currentState().entries.label)
@@ -71,18 +58,19 @@ export function labelValues(): string[] {
   return column?.values.filter((value) => value !== '') ?? []
 }
 
-/** What to propose where the names do not settle the columns. */
+/** The columns that could be the label: those with a usual name, or else those with two values. */
+export function labelRivals(): ColumnChoice[] {
+  const choices = choicesOf(labelsRole())
+  const usual = previewOf(labelsRole())?.usual.label ?? []
+  return usual.length > 0 ? usual.map((index) => choices[index]) : possibleLabels(choices)
+}
+
+/** What to propose where the names do not settle the columns, and nothing has been entered. */
 export function likelyColumns(): Entries {
-  const labels = choicesOf(labelsRole())
-  const label = usualColumn('label')
-    ? undefined
-    : (labels[previewOf(labelsRole())?.usual.label[0] ?? -1] ??
-      labels.find(({ values }) => readAsLabels(values)))
-  const usual = choicesOf('main')[previewOf('main')?.usual.score[0] ?? -1]
-  const score = usual?.length ? elementsOf(usual).at(-1) : usualColumn('score') ? undefined : usual
   const { entries } = currentState()
-  return {
-    label: entries.label ?? (label && [label.text]),
-    score: entries.score ?? (score && [score.text]),
-  }
+  const isNamed = usualColumn('label') || previewOf(labelsRole())?.usual.label.length
+  const label = isNamed || entries.label ? undefined : likelyLabel(choicesOf(labelsRole()))
+  const vector = entries.score ? undefined : usualColumn('score')
+  const score = vector?.length === 2 ? elementsOf(vector)[1] : undefined
+  return defined({ label: label && [label.text], score: score && [score.text] })
 }

@@ -2,8 +2,18 @@
 
 import type { SecondFile } from '../../../hosts/browser/options.js'
 import { withIntervals } from '../intervals.js'
-import { currentState, defined, type Entries, type State, textsOf, update } from '../state.js'
+import { inOrder, isFolderMarker, pathsOf } from '../paths.js'
+import {
+  currentState,
+  defined,
+  type Entries,
+  type Name,
+  type State,
+  textsOf,
+  update,
+} from '../state.js'
 import { usualColumn } from './columns.js'
+import { labelOf } from './wording.js'
 
 /** Features need neither labels nor scores, and drift needs no labels. */
 function isUnscored({ files, entries: { features, label, score } }: State): boolean {
@@ -17,12 +27,33 @@ function change(changes: Partial<State>): void {
   update(withIntervals(state, isUnscored(state)))
 }
 
-/** An undefined entry is removed. */
-export function edit(changes: Entries): void {
-  const { entries, hasOwnCi } = currentState()
-  change({ entries: defined({ ...entries, ...changes }), hasOwnCi: hasOwnCi || 'ci' in changes })
+/** An undefined entry is removed. What the visitor has edited is no longer a proposal. */
+export function edit(changes: Entries, others?: Partial<State>): void {
+  const { entries, hasOwnCi, proposed } = currentState()
+  change({
+    entries: defined({ ...entries, ...changes }),
+    hasOwnCi: hasOwnCi || 'ci' in changes,
+    proposed: proposed?.filter((name) => !(name in changes)),
+    ...others,
+  })
 }
 
-export function setSecondFile(role: SecondFile, files: File[] | undefined): void {
-  change({ files: defined({ ...currentState().files, [role]: files }) })
+/** Enters what the page thinks likely, which the form marks until the visitor edits it. */
+export function propose(changes: Entries): void {
+  const names = Object.keys(changes) as Name[]
+  edit(changes, { proposed: [...new Set([...(currentState().proposed ?? []), ...names])] })
+}
+
+/** `given` is a file, the files of a folder, or none. */
+export function setSecondFile(role: SecondFile, given: File[]): void {
+  const parts = inOrder(given.filter((file) => !isFolderMarker(file)))
+  const { files, leftOut = [], proposed } = currentState()
+  const next = {
+    files: defined({ ...files, [role]: parts.length > 0 ? parts : undefined }),
+    leftOut: [...leftOut, ...given.filter(isFolderMarker)],
+  }
+  if (pathsOf({ ...currentState(), ...next }, role).length > 1)
+    throw new Error(`“${labelOf(role)}” takes one file or one folder.`)
+  // A proposed label is a column of the table that had the labels until now.
+  edit(role === 'labels' && proposed?.includes('label') ? { label: undefined } : {}, next)
 }

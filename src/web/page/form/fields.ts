@@ -119,7 +119,7 @@ function secondFile(role: SecondFile): HTMLElement[] {
   const chooser = make('input', { type: 'file', ...attributesOf(role) })
   const [names, preview] = [make('span'), make('div')]
   const remove = quietButton('Remove', role, () => {
-    setSecondFile(role, undefined)
+    setSecondFile(role, [])
     chooser.focus()
     chooser.dispatchEvent(new Event('change', { bubbles: true }))
   })
@@ -168,6 +168,7 @@ export function fieldOf(name: FieldName): HTMLElement {
     { class: 'field', 'data-option': name },
     controlsOf(name),
     make('p', { class: 'problem', id: `${idOf(name)}-problem` }),
+    make('p', { class: 'question' }),
     make('small', { id: `${idOf(name)}-help` }, helpOf(name)),
   )
 }

@@ -12,7 +12,7 @@ import { currentState, defined, isSame, type Role, readEntries, type State } fro
 const MAX_CELL = 32
 
 let previews: Partial<Record<Role, Preview>> = {}
-let failure: RocsweepError | undefined
+let failure: { role: Role; error: RocsweepError } | undefined
 let latest: { source: State; done: Promise<void> } | undefined
 const listeners: (() => void)[] = []
 
@@ -33,7 +33,9 @@ async function readAll(source: State): Promise<void> {
   const tables = Object.entries(source.files)
   const results = await Promise.allSettled(tables.map(([, files]) => readOne(files, source)))
   if (latest?.source !== source) return
-  failure = results.find((result) => result.status === 'rejected')?.reason
+  failure = results.flatMap((result, at) =>
+    result.status === 'rejected' ? { role: tables[at][0] as Role, error: result.reason } : [],
+  )[0]
   previews = Object.fromEntries(
     results.flatMap((result, at) =>
       result.status === 'fulfilled' ? [[tables[at][0], result.value]] : [],
@@ -44,8 +46,10 @@ async function readAll(source: State): Promise<void> {
 
 /** Resolves to whether anything had to be read. */
 export async function readPreviews(): Promise<boolean> {
-  const { baseline, ...files } = withMarkers(currentState())
+  const { main, baseline, ...others } = withMarkers(currentState())
   const { sheet, header, skip, delimiter, decimal } = currentState().entries
+  // The main table comes first, since its failure matters most.
+  const files = defined({ main, ...others })
   const source = { files, entries: defined({ sheet, header, skip, delimiter, decimal }) }
   const isNew = !latest || !isSame(latest.source, source)
   if (isNew) latest = { source, done: readAll(source) }

@@ -1,9 +1,13 @@
 // The boxes that choose the scores, with a search where there are many columns.
 
+import { splitModel } from '../../../options/parse.js'
 import { byId, input, make } from '../dom.js'
+import type { ColumnChoice } from '../proposals/columns.js'
 import { listen } from '../state.js'
+import { typedFor } from '../tuning.js'
 import { enterScores } from './classes.js'
-import { type ColumnChoice, choicesOf } from './columns.js'
+import { choicesOf } from './columns.js'
+import { edit } from './edit.js'
 import { matches } from './picker.js'
 import { onPreviews } from './previews.js'
 import { tickedScores } from './ticked.js'
@@ -12,11 +16,21 @@ const MOST_WITHOUT_SEARCH = 12
 
 let chips: { choice: ColumnChoice; box: HTMLInputElement; chip: HTMLElement }[] = []
 
+/** A threshold for a model that is not evaluated would be refused. */
+function removeThreshold({ name, text }: ColumnChoice): void {
+  const others = typedFor('threshold').filter(
+    (entry) => ![name, text].includes(splitModel(entry)[0]),
+  )
+  edit({ threshold: others.length > 0 ? others : undefined })
+}
+
 function chipOf(choice: ColumnChoice, index: number) {
   const box = make('input', { type: 'checkbox', value: String(index) })
   box.onchange = () => {
     const others = tickedScores().filter(({ text }) => text !== choice.text)
-    enterScores(box.checked ? [...others, choice] : others)
+    const scores = box.checked ? [...others, choice] : others
+    if (!box.checked) removeThreshold(choice)
+    enterScores(scores)
   }
   return { choice, box, chip: make('label', { class: 'chip' }, box, choice.name) }
 }

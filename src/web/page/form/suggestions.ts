@@ -1,6 +1,7 @@
 // What each text field suggests.
 
 import { OPTIONS } from '../../../options/list.js'
+import { joinList } from '../../../options/parse.js'
 import type { Name } from '../state.js'
 import { choicesOf, labelsRole, labelValues } from './columns.js'
 import { matches, type Suggestion } from './picker.js'
@@ -37,7 +38,7 @@ const columnsOrAll = lastOfList((typed) => [
 const SUGGESTIONS: Partial<Record<Name, Suggest>> = {
   label: among(() => choicesOf(labelsRole())),
   positive: classes,
-  classes: lastOfList(classes),
+  classes: lastOfList(among(() => labelValues().map((name) => ({ name, text: joinList([name]) })))),
   features: columnsOrAll,
   find: columnsOrAll,
   show: lastOfList(columns),

@@ -1,7 +1,8 @@
 // The columns that are read as scores.
 
+import { type ColumnChoice, mayBeScore } from '../proposals/columns.js'
 import { currentState, textsOf } from '../state.js'
-import { type ColumnChoice, choicesOf, usualColumn } from './columns.js'
+import { choicesOf, usualColumn } from './columns.js'
 
 /** Those entered, in their order, or else the one that is taken for its name. */
 export function tickedScores(): ColumnChoice[] {
@@ -9,7 +10,7 @@ export function tickedScores(): ColumnChoice[] {
   // Beside features, ticking none is valid, and a column with a usual name is still read.
   if (score === undefined || (features && textsOf(score).length === 0)) {
     const usual = classes || predicted || multilabel ? undefined : usualColumn('score')
-    return usual ? [usual] : []
+    return usual && mayBeScore(usual) ? [usual] : []
   }
   const choices = choicesOf('main')
   return textsOf(score).map(
