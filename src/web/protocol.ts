@@ -15,6 +15,8 @@ export interface Preview {
   rows: string[][]
   /** For each column and then each field, its first few distinct values. */
   values: string[][]
+  /** Why there are no rows, if they could not be read. */
+  fault?: string
   /** The columns that have usual names. */
   usual: Record<'label' | 'score', number[]>
 }

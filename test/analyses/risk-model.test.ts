@@ -216,7 +216,7 @@ describe('coverage', () => {
         classes.map((label) => normal() + 2.47584 * label),
         { ci: 'delong' },
       )
-      expect(warnings.join()).toMatch(/rocAucLogitInterval|no width/)
+      expect(warnings.join()).toMatch(/Prefer the logit interval|no width/)
       return { logit: [models[0].rocAucLogitInterval, 0.96] }
     })
   })

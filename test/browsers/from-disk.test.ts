@@ -97,26 +97,30 @@ describe.each(NAMES)('%s, from disk', (name) => {
     },
   )
 
-  test("a dropped folder is walked, and its files' own names give their roles", async () => {
-    const rows = 'label,score\n0,0.1\n1,0.9\n'
-    for (const name of ['test/part-10', 'test/part-2', 'train'])
-      write(`training_run/${name}.csv`, rows)
-    await open(PAGE)
-    // A driver cannot drag from the desktop, but a folder that it gives to an input can be dropped.
-    await browser.executeScript(
-      `document.body.append(Object.assign(document.createElement('input'), { type: 'file', id: 'held' }))`,
-    )
-    await byId('held').sendKeys(join(folder, 'training_run'))
-    await browser.executeScript(`const dataTransfer = new DataTransfer()
+  // Firefox's driver gives an input only files.
+  test.runIf(name === 'WebKit')(
+    "a dropped folder's files get roles from their own names",
+    async () => {
+      const rows = 'label,score\n0,0.1\n1,0.9\n'
+      for (const name of ['test/part-10', 'test/part-2', 'train'])
+        write(`training_run/${name}.csv`, rows)
+      await open(PAGE)
+      // A driver cannot drag from the desktop, but a folder that it gives to an input can be dropped.
+      await browser.executeScript(
+        `document.body.append(Object.assign(document.createElement('input'), { type: 'file', id: 'held' }))`,
+      )
+      await byId('held').sendKeys(join(folder, 'training_run'))
+      await browser.executeScript(`const dataTransfer = new DataTransfer()
       dataTransfer.items.add(document.getElementById('held').files[0])
       document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }))`)
-    await expect.poll(shownText, patiently).toContain('What is each file?')
-    await browser.findElement(By.css('#roles [type=submit]')).click()
-    expect(await headline()).toContain('1.0000')
-    expect(await byId('command-text').getText()).toBe(
-      'rocsweep training_run/test --train training_run/train.csv --ci delong',
-    )
-  })
+      await expect.poll(shownText, patiently).toContain('What is each file?')
+      await browser.findElement(By.css('#roles [type=submit]')).click()
+      expect(await headline()).toContain('1.0000')
+      expect(await byId('command-text').getText()).toBe(
+        'rocsweep training_run/test --train training_run/train.csv --ci delong',
+      )
+    },
+  )
 
   test('the page says that a gzip is cut short', async () => {
     const [file, bytes, words] = BAD_GZIPS[0]

@@ -387,6 +387,7 @@ inBrowser("the page's form", (browser) => {
     await agreedReport()
 
     await upload(resolve('test/fixtures/text/titled.xlsx'), '#setup')
+    await tick('score')
     await evaluate()
     expect(await textOf('#headline')).toContain('0.7500')
   })
@@ -534,6 +535,11 @@ inBrowser("the page's form", (browser) => {
         false,
       ])
     }
+  })
+
+  test('rows that cannot be previewed say why', async () => {
+    await upload(write('open-quote.csv', 'a,b\n1,"0.3\n0,0.2\n'), '#setup')
+    expect(await textOf('#setup-preview')).toContain('a quote opens here')
   })
 
   test('the counts and the features follow a cost column', async () => {

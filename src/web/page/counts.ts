@@ -34,6 +34,8 @@ export function showCounts(session: Session, model: number, threshold: string): 
   for (const name of ['precision', 'recall', 'fBeta'] as const)
     show(name, Number.isNaN(point[name]) ? undefined : metric(point[name]))
   setText('fBeta-name', `F${beta}`)
+  const alarmsName = point.fp === 1 ? 'false alarm' : 'false alarms'
+  setText('fp-name', alarmsName)
   const cost = costs && amount(point.cost ?? NaN)
   show('cost', cost)
   const lack = tuning.costFp === undefined ? 'enter both costs below' : ''
@@ -43,6 +45,6 @@ export function showCounts(session: Session, model: number, threshold: string): 
   byId('readout').replaceChildren(
     make('span', {}, `${shortNames(models, 24)[model]} ${place}${cost ? `, cost ${cost}` : ''}`),
     make('br'),
-    `${caught} caught, ${missed} missed, ${alarms} false alarm${point.fp === 1 ? '' : 's'}`,
+    `${caught} caught, ${missed} missed, ${alarms} ${alarmsName}`,
   )
 }

@@ -14,7 +14,7 @@ import { currentView, followHistory, isTravelling, pushStep, replaceView } from 
 import { explainIntervals, useBootstrap, withIntervals, withoutIntervals } from './intervals.js'
 import { withMoreFiles } from './proposals/roles.js'
 import { setUpRace } from './race.js'
-import { showResults } from './results.js'
+import { prepareResults } from './results.js'
 import { askForRoles } from './roles.js'
 import { dropOnField, hasInvalidEntry, setUpForm, showForm } from './setup.js'
 import { currentState, defined, isSame, listen, type State, textsOf, update } from './state.js'
@@ -24,6 +24,7 @@ import { hideError, show, showError, showProgress, showWorking } from './views.j
 let engine: Engine | undefined
 /** The state that the results view stands for, while `engine` holds its rows. */
 let evaluated: State | undefined
+let drawResults: () => void
 /** Counts the visitor's moves, so that a slow answer to an earlier one is dropped. */
 let moves = 0
 
@@ -59,6 +60,7 @@ function openResults(): void {
   else replaceView('results')
   evaluated = currentState()
   show('results')
+  drawResults()
 }
 
 async function evaluate(): Promise<void> {
@@ -73,7 +75,7 @@ async function evaluate(): Promise<void> {
     showWorking(state.files.main ?? [])
     engine = new Engine(showProgress)
     const findings = await engine.evaluate(job)
-    showResults(findings, engine, (performance.now() - start) / 1000, {
+    drawResults = prepareResults(findings, engine, (performance.now() - start) / 1000, {
       filter,
       failed(error) {
         if (!byId('results').hidden) showError(error)

@@ -54,12 +54,13 @@ function showStatus({ problems, hasProblems, isBehind }: Session): void {
   blockDownloads(hasProblems)
 }
 
-export function showResults(
+/** Returns what draws them, to be called whenever they come into view. */
+export function prepareResults(
   findings: AnyFindings,
   engine: Engine,
   seconds: number,
   { failed, filter }: { failed(error: Error): void; filter: Filtering },
-): void {
+): () => void {
   latest?.end()
   const hasThresholds = isBinary(findings) && !lacksLabels(findings)
   for (const element of document.querySelectorAll<HTMLElement>('[data-two-classes]'))
@@ -88,6 +89,8 @@ export function showResults(
   }
 
   function draw(): void {
+    // While they are hidden, the state may be that of other files.
+    if (byId('results').hidden) return
     // Drawing anew would take the plot from under the pointer.
     if (drawn !== session.findings && !byId('results').hasAttribute('data-dragging')) {
       drawn = session.findings
@@ -100,5 +103,5 @@ export function showResults(
 
   byId('results').removeAttribute('data-dragging')
   offerDownloads(session, engine, failed)
-  render()
+  return render
 }

@@ -56,13 +56,17 @@ function startOf(batch: Batch, index: number): ColumnStart {
   }
 }
 
-async function startsOf(dataset: Dataset, count: number): Promise<ColumnStart[]> {
+async function startsOf(
+  dataset: Dataset,
+  count: number,
+): Promise<{ starts: ColumnStart[]; fault?: string }> {
   const wanted = Array.from({ length: count }, (_, index) => ({ index }))
   for await (const { piece, map } of dataset.pieces(wanted)) {
     const batch = mapped(await piece.load(), map)
-    if (batch.rows > 0) return wanted.map(({ index }) => startOf(batch, index))
+    if (batch.rows > 0) return { starts: wanted.map(({ index }) => startOf(batch, index)) }
+    if (batch.fault) return { starts: [], fault: batch.fault.message }
   }
-  return []
+  return { starts: [] }
 }
 
 function previewOfFirst(
@@ -73,11 +77,15 @@ function previewOfFirst(
 ): Promise<Preview> {
   return withOpened({ parts }, format, host, async ({ dataset }) => {
     const { columns, fields } = dataset
-    const starts = await startsOf(dataset, Math.min(count, columns.length + fields.length))
+    const { starts, fault } = await startsOf(
+      dataset,
+      Math.min(count, columns.length + fields.length),
+    )
     const shown = starts.slice(0, columns.length)
     return {
       columns,
       fields,
+      fault,
       lengths: starts.map(({ length }) => length),
       rows: shown[0]?.cells.map((_, row) => shown.map(({ cells }) => cells[row])) ?? [],
       values: starts.map(({ values }) => values),
@@ -90,7 +98,8 @@ export function previewOf(files: Files, options: FormatOptions, host: FileHost):
   const { sheet, header, skip, delimiter, decimal } = options
   const format = { sheet, header, skip, delimiter, decimal }
   // The fault may lie in a column that will not be used. If it is the file's, reading none fails too.
-  return previewOfFirst(SHOWN_COLUMNS, files, format, host).catch(() =>
-    previewOfFirst(0, files, format, host),
-  )
+  return previewOfFirst(SHOWN_COLUMNS, files, format, host).catch(async (error: Error) => ({
+    ...(await previewOfFirst(0, files, format, host)),
+    fault: error.message,
+  }))
 }

@@ -44,7 +44,7 @@ export function propose(changes: Entries): void {
   edit(changes, { proposed: [...new Set([...(currentState().proposed ?? []), ...names])] })
 }
 
-/** `given` is a file, the files of a folder, or none. */
+/** `given` is a file, the files of a folder, or none. Throws if it is several loose files. */
 export function setSecondFile(role: SecondFile, given: File[]): void {
   const parts = inOrder(given.filter((file) => !isFolderMarker(file)))
   const { files, leftOut = [], proposed } = currentState()

@@ -69,9 +69,13 @@ function shortCell(cell: string): string {
 export function previewTable(role: Role, rowCount?: number): HTMLElement[] {
   const preview = previews[role]
   if (!preview) return []
+  if (preview.rows.length === 0) {
+    const why = preview.fault ? `The rows cannot be shown: ${preview.fault}` : 'There are no rows.'
+    return [make('p', { class: 'previewed problem' }, why)]
+  }
   const head = preview.columns
     .slice(0, preview.rows[0]?.length)
     .map((name, index) => name || `@${index + 1}`)
   const rows = preview.rows.slice(0, rowCount).map((row) => row.map(shortCell))
-  return head.length > 0 ? [make('div', { class: 'previewed' }, tableOf(make, { head, rows }))] : []
+  return [make('div', { class: 'previewed' }, tableOf(make, { head, rows }))]
 }

@@ -18,7 +18,7 @@ export function problemsOf({ entries }: State): Partial<Record<Name, string>> {
 }
 
 function showProblem(field: HTMLElement, message: string): void {
-  const place = field.querySelector('.problem') as HTMLElement
+  const place = field.querySelector(':scope > .problem') as HTMLElement
   place.textContent = message
   for (const control of field.querySelectorAll('select, input:not([type=checkbox], [type=search])'))
     control.setAttribute('aria-invalid', String(message !== ''))
