@@ -56,34 +56,50 @@ function startOf(batch: Batch, index: number): ColumnStart {
   }
 }
 
-async function startsOf(dataset: Dataset, count: number): Promise<ColumnStart[]> {
-  const wanted = Array.from({ length: Math.min(count, SHOWN_COLUMNS) }, (_, index) => ({ index }))
+async function startsOf(
+  dataset: Dataset,
+  count: number,
+): Promise<{ starts: ColumnStart[]; fault?: string }> {
+  const wanted = Array.from({ length: count }, (_, index) => ({ index }))
   for await (const { piece, map } of dataset.pieces(wanted)) {
     const batch = mapped(await piece.load(), map)
-    if (batch.rows > 0) return wanted.map(({ index }) => startOf(batch, index))
+    if (batch.rows > 0) return { starts: wanted.map(({ index }) => startOf(batch, index)) }
+    if (batch.fault) return { starts: [], fault: batch.fault.message }
   }
-  return []
+  return { starts: [] }
 }
 
-export function previewOf(
+function previewOfFirst(
+  count: number,
   { parts }: Files,
-  options: FormatOptions,
+  format: FormatOptions,
   host: FileHost,
 ): Promise<Preview> {
-  const { sheet, header, skip, delimiter, decimal } = options
-  const format = { sheet, header, skip, delimiter, decimal }
   return withOpened({ parts }, format, host, async ({ dataset }) => {
     const { columns, fields } = dataset
-    // Reading every column can fail where reading the chosen ones would not.
-    const starts = await startsOf(dataset, columns.length + fields.length).catch(() => [])
+    const { starts, fault } = await startsOf(
+      dataset,
+      Math.min(count, columns.length + fields.length),
+    )
     const shown = starts.slice(0, columns.length)
     return {
       columns,
       fields,
+      fault,
       lengths: starts.map(({ length }) => length),
       rows: shown[0]?.cells.map((_, row) => shown.map(({ cells }) => cells[row])) ?? [],
       values: starts.map(({ values }) => values),
       usual: { label: usualColumns(columns, 'label'), score: usualColumns(columns, 'score') },
     }
   })
+}
+
+export function previewOf(files: Files, options: FormatOptions, host: FileHost): Promise<Preview> {
+  const { sheet, header, skip, delimiter, decimal } = options
+  const format = { sheet, header, skip, delimiter, decimal }
+  // The fault may lie in a column that will not be used. If it is the file's, reading none fails too.
+  return previewOfFirst(SHOWN_COLUMNS, files, format, host).catch(async (error: Error) => ({
+    ...(await previewOfFirst(0, files, format, host)),
+    fault: error.message,
+  }))
 }

@@ -12,7 +12,7 @@ import { currentState, defined, isSame, type Role, readEntries, type State } fro
 const MAX_CELL = 32
 
 let previews: Partial<Record<Role, Preview>> = {}
-let failure: RocsweepError | undefined
+let failure: { role: Role; error: RocsweepError } | undefined
 let latest: { source: State; done: Promise<void> } | undefined
 const listeners: (() => void)[] = []
 
@@ -33,7 +33,9 @@ async function readAll(source: State): Promise<void> {
   const tables = Object.entries(source.files)
   const results = await Promise.allSettled(tables.map(([, files]) => readOne(files, source)))
   if (latest?.source !== source) return
-  failure = results.find((result) => result.status === 'rejected')?.reason
+  failure = results.flatMap((result, at) =>
+    result.status === 'rejected' ? { role: tables[at][0] as Role, error: result.reason } : [],
+  )[0]
   previews = Object.fromEntries(
     results.flatMap((result, at) =>
       result.status === 'fulfilled' ? [[tables[at][0], result.value]] : [],
@@ -44,8 +46,10 @@ async function readAll(source: State): Promise<void> {
 
 /** Resolves to whether anything had to be read. */
 export async function readPreviews(): Promise<boolean> {
-  const { baseline, ...files } = withMarkers(currentState())
+  const { main, baseline, ...others } = withMarkers(currentState())
   const { sheet, header, skip, delimiter, decimal } = currentState().entries
+  // The main table comes first, since its failure matters most.
+  const files = defined({ main, ...others })
   const source = { files, entries: defined({ sheet, header, skip, delimiter, decimal }) }
   const isNew = !latest || !isSame(latest.source, source)
   if (isNew) latest = { source, done: readAll(source) }
@@ -65,9 +69,13 @@ function shortCell(cell: string): string {
 export function previewTable(role: Role, rowCount?: number): HTMLElement[] {
   const preview = previews[role]
   if (!preview) return []
+  if (preview.rows.length === 0) {
+    const why = preview.fault ? `The rows cannot be shown: ${preview.fault}` : 'There are no rows.'
+    return [make('p', { class: 'previewed problem' }, why)]
+  }
   const head = preview.columns
     .slice(0, preview.rows[0]?.length)
     .map((name, index) => name || `@${index + 1}`)
   const rows = preview.rows.slice(0, rowCount).map((row) => row.map(shortCell))
-  return head.length > 0 ? [make('div', { class: 'previewed' }, tableOf(make, { head, rows }))] : []
+  return [make('div', { class: 'previewed' }, tableOf(make, { head, rows }))]
 }
