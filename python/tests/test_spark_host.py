@@ -51,7 +51,7 @@ def test_a_task_that_fails_once_is_retried(spark, tmp_path, monkeypatch):
     found = rocsweep.evaluate(rows(spark), by="g")
     assert found["groups"] == expected["groups"]
     assert found["models"][0]["rocAuc"] == expected["models"][0]["rocAuc"]
-    assert {"scan0", "sweep0", "segments0"} <= {path.name for path in tmp_path.iterdir()}
+    assert {"scan0", "sweep0", "tallying0"} <= {path.name for path in tmp_path.iterdir()}
 
 
 def test_a_task_that_keeps_failing_fails_the_job(spark, tmp_path, monkeypatch):

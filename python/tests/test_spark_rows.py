@@ -53,6 +53,18 @@ def test_weights_and_a_threshold(spark, tmp_path):
     assert_same(evaluate(df, weight="w", threshold=0.25), expected)
 
 
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_passes_that_read_the_rows_of_a_tie(spark, tmp_path, weight):
+    key = sql.when(sql.rand(5) < 0.5, "an id that half of the rows share").otherwise(
+        sql.col("id").cast("string")
+    )
+    df = tied_rows(spark).withColumn("key", key)
+    flags = ["--calibration", "--id", "key", *(["--weight", weight] if weight else [])]
+    expected = on_one_machine(df, tmp_path, *flags)
+    found = evaluate(df, calibration=True, id="key", weight=weight)
+    assert_same([found["models"], found["ids"]], [expected["models"], expected["ids"]])
+
+
 def test_empty_and_one_class_partitions(spark, tmp_path):
     draw = random.Random(5)
     scores = [math.inf, -math.inf, 0.0, -0.0] * 5 + [draw.gauss(0, 3) for _ in range(80)]

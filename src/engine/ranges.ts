@@ -6,7 +6,7 @@ import { Arena, type Space } from './arena.js'
 import { cutsFromSample, onlyKeyOf, rangesFor, samplePlaces } from './cuts.js'
 import { areAll, reusable, rowsFrom, widthOf } from './rows.js'
 import type { Zeros } from './scratch.js'
-import { keysAt, readRange, type Slice, sizeOf, slicesOf } from './slices.js'
+import { keysAt, readRange, repeatedSlices, type Slice, sizeOf, slicesOf } from './slices.js'
 import { runRowsFor, Store, type Stored } from './store.js'
 import { rangeIn, rowsAt, type Tallies, talliesFrom, tallyAt } from './tallies.js'
 import { findTexts } from './texts.js'
@@ -170,7 +170,12 @@ function* walkWith(
       }
       tie = sample[0] + 0
     }
-    yield { ...range, tie, slices: () => slicesOf(disk, stored, index) }
+    // Spark does not send the rows of a tie that have only a key.
+    const slices =
+      sizeOf(runs, 2 * index, 2 * index + 2) === 0
+        ? repeatedSlices.bind(null, tie, [negatives, positives])
+        : () => slicesOf(disk, stored, index)
+    yield { ...range, tie, slices }
   }
 }
 

@@ -151,3 +151,15 @@ export function keysAt(
   }
   return keys
 }
+
+/** The rows of a tie that have nothing but their key, made from their counts. */
+export function* repeatedSlices(key: number, counts: [number, number]): Generator<Slice> {
+  const keys = new Float64Array(Math.min(SLICE_VALUES, Math.max(...counts))).fill(key)
+  for (const [side, rows] of counts.entries()) {
+    const classes = new Uint8Array(keys.length).fill(side)
+    for (let start = 0; start < rows; start += keys.length) {
+      const count = Math.min(keys.length, rows - start)
+      yield { ...sliceRows({ keys, classes }, 0, count), negatives: side === 0 ? count : 0 }
+    }
+  }
+}

@@ -147,3 +147,10 @@ inBrowser('the layout', (browser) => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width)
   })
 })
+
+test('days without rows are named', () => {
+  const days = ['01', '01', '02', '02', '05', '05'].map((day) => `2026-03-${day}`)
+  const text = csvOf({ label: [0, 1, 0, 1, 0, 1], score: [0.1, 0.7, 0.2, 0.6, 0.3, 0.9], ts: days })
+  expect(htmlOf(text, '--by ts:day')).toContain('There are no rows for 2026-03-03, 2026-03-04.')
+  expect(htmlOf(text, '--by ts:week')).not.toContain('Empty periods')
+})

@@ -37,9 +37,9 @@ export function firstIdsOf(stores: Stores): Record<string, number> {
   )
 }
 
-/** A range of one score and no riders is swept from its tally, so a large tie causes no skew. */
-export function needsRows({ cuts, riders }: Stored, range: number): boolean {
-  return !!riders || onlyKeyOf(cuts, range) === undefined
+/** A tie whose rows have only a key is made again from its tally, so that it causes no skew. */
+export function needsRows(stored: Stored, range: number): boolean {
+  return widthOf(stored) > 1 || onlyKeyOf(stored.cuts, range) === undefined
 }
 
 export function sendBlocks(disk: Disk, stores: Stores): void {

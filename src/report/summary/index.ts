@@ -20,7 +20,7 @@ import { bestFirst } from '../sections/standings.js'
 import { asModels } from '../sections/tasks.js'
 import { areSetAlike, originOf, originText, shownThreshold } from '../sections/thresholds.js'
 import { costsText, lacksLabels } from '../sections/wording.js'
-import { alertsText, driftText, gatesText, labelsText } from './monitoring.js'
+import { alertsText, driftText, gapsText, gatesText, labelsText } from './monitoring.js'
 import { amountOf, sentences } from './prose.js'
 import { fitText } from './training.js'
 import { expectedLossText, leadText, whichModel } from './verdict.js'
@@ -207,6 +207,7 @@ function binarySummary(findings: Findings): Summary {
   const always: Summary = [
     ['Alerts', alertsText(findings)],
     ['Drift', driftText(findings)],
+    ['Empty periods', gapsText(findings)],
     ['Gates', gatesText(findings)],
   ]
   if (lacksLabels(findings)) return always

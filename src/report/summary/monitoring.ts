@@ -6,6 +6,7 @@ import { gateName } from '../../gates/gate.js'
 import { type Stability, shiftOf } from '../../metrics/psi.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { fileName, metric } from '../format.js'
+import { periodsWithGaps } from '../gaps.js'
 import type { Findings } from '../report.js'
 import { labelledShare, periodsOf, slicesOf } from '../sections/slicings.js'
 import { sentences, some } from './prose.js'
@@ -92,6 +93,18 @@ export function labelsText(findings: Findings): string {
     late.length > 0 &&
       `Labels cover only ${some(late, '; ')}. Figures there may change as labels arrive.`,
   )
+}
+
+export function gapsText(findings: Findings): string {
+  // Where the report holds only some periods, an absent one need not be empty.
+  const time = slicesOf(findings).find(
+    ({ isTime, groups, count }) => isTime && groups.length === count,
+  )
+  const held = new Set(time?.groups)
+  const empty = time ? periodsWithGaps(time).filter((period) => !held.has(period)) : []
+  if (empty.length === 0) return ''
+  const names = empty.slice(-MAX_TOLD).map(({ group }) => group)
+  return `There are no rows for ${names.join(', ')}${empty.length > MAX_TOLD ? ' and some earlier periods' : ''}.`
 }
 
 export function alertsText(findings: Findings): string {
