@@ -67,8 +67,8 @@ describe('the command line', () => {
     expect(report(['-'], 'label,score\n1,3\n1,2\n').models[0].equalErrorRate).toBeNull()
   })
 
-  test('shows it in text and in HTML', () => {
-    expect(run(['-', '--html', 'report.html'], text).stdout).toMatch(/Equal error rate +0\.2000 /)
+  test('shows it in text and in HTML, on request', () => {
+    expect(run(['-', '--metrics', 'equalErrorRate', '--html', 'report.html'], text).stdout).toMatch(/Equal error rate +0\.2000 /)
     const { document } = parseHTML(readFileSync(join(folder, 'report.html'), 'utf8'))
     const rows = Array.from(document.querySelectorAll('tr'), ({ children }) =>
       Array.from(children, (cell) => cell.textContent),
