@@ -68,7 +68,9 @@ describe('the command line', () => {
   })
 
   test('shows it in text and in HTML, on request', () => {
-    expect(run(['-', '--metrics', 'equalErrorRate', '--html', 'report.html'], text).stdout).toMatch(/Equal error rate +0\.2000 /)
+    expect(run(['-', '--metrics', 'equalErrorRate', '--html', 'report.html'], text).stdout).toMatch(
+      /Equal error rate +0\.2000 /,
+    )
     const { document } = parseHTML(readFileSync(join(folder, 'report.html'), 'utf8'))
     const rows = Array.from(document.querySelectorAll('tr'), ({ children }) =>
       Array.from(children, (cell) => cell.textContent),

@@ -81,7 +81,7 @@ export function tableOf(make: Maker, section: Section, filter?: Filtering): HTML
     cell.replaceChildren(Object.assign(button, { onclick: () => filter(filters[row]) }))
     return cell
   }
-  // In a narrow table an interval may wrap, but not between "to" and its upper end.
+  // In a narrow table an interval may wrap, but not between "to" and its upper end. Nor may "< 0.0001".
   const line = (cells: string[], row: number) =>
     make(
       'tr',
@@ -94,7 +94,7 @@ export function tableOf(make: Maker, section: Section, filter?: Filtering): HTML
             : make(
                 'td',
                 kind(column),
-                cell.replace(/\(\S+ to /, (start) => `${start.slice(0, -1)}\u00a0`),
+                cell.replace(/\(\S+ to |^< /, (start) => `${start.slice(0, -1)}\u00a0`),
               ),
       ),
     )
