@@ -178,16 +178,33 @@ export function* walkGroups(
   }
 }
 
+function rowsOfBatches(members: Int32Array, most: number, batches: number): Uint32Array[] {
+  const sizes = new Uint32Array(batches)
+  for (let row = 0; row < members.length; row++) sizes[(members[row] / most) | 0]++
+  const lists = Array.from(sizes, (size) => new Uint32Array(size))
+  sizes.fill(0)
+  for (let row = 0; row < members.length; row++) {
+    const batch = (members[row] / most) | 0
+    lists[batch][sizes[batch]++] = row
+  }
+  return lists
+}
+
+/** For each of the rows, its group's place in a batch that starts at the group `start`. */
+function placesIn(rows: Uint32Array, members: Int32Array, start: number): Int32Array {
+  const places = new Int32Array(rows.length)
+  for (let at = 0; at < rows.length; at++) places[at] = members[rows[at]] - start
+  return places
+}
+
 /** Splits the groups into batches of at most `most`, copying the rows if there are several. */
 export function inBatches(groups: Groups, most: number): Groups[] {
   const { count, names, members } = groups
   if (count <= most || !members) return [groups]
   const [rows] = groups.slices()
-  const picked = Array.from({ length: Math.ceil(count / most) }, (): number[] => [])
-  for (const [row, group] of members.entries()) picked[Math.floor(group / most)].push(row)
-  return picked.map((own, batch) => {
+  return rowsOfBatches(members, most, Math.ceil(count / most)).map((own, batch) => {
     const [start, end] = [batch * most, Math.min(count, (batch + 1) * most)]
-    const slice = pickRows(rows, Uint32Array.from(own))
+    const slice = pickRows(rows, own)
     return {
       count: end - start,
       names: {
@@ -196,7 +213,7 @@ export function inBatches(groups: Groups, most: number): Groups[] {
       },
       negatives: (groups.negatives as Int32Array).subarray(start, end),
       positives: (groups.positives as Int32Array).subarray(start, end),
-      members: Int32Array.from(own, (row) => members[row] - start),
+      members: placesIn(own, members, start),
       slices: () => [slice],
     }
   })

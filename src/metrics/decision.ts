@@ -63,6 +63,6 @@ export function ratesOf(
 export function operatingPointOf(vertex: Vertex, plan: DecisionPlan): OperatingPoint {
   const decision = decisionOf(vertex, plan)
   const threshold = Number.isNaN(vertex.threshold) ? Infinity : vertex.threshold
-  // Object.assign, since spreading would take seconds longer for a million groups.
-  return Object.assign({ threshold }, decision, ratesOf(decision, plan))
+  // Not Object.assign: V8 would make this many keys a hash table, which is slow to write as JSON.
+  return { threshold, ...decision, ...ratesOf(decision, plan) }
 }

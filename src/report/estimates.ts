@@ -23,33 +23,26 @@ export interface Estimate {
   p?: number
 }
 
-const COLUMNS = [
-  'metric',
-  'model',
-  'class',
-  'by',
-  'group',
-  'versus',
-  'value',
-  'lower',
-  'upper',
-  'p',
-] as const
+const SUBJECT_COLUMNS = ['model', 'class', 'by', 'group', 'versus'] as const
+const HEADER = `metric,${SUBJECT_COLUMNS.join()},value,lower,upper,p\n`
 /** These have rows of their own, or hold no estimates. */
 const PASSED_OVER = new Set(
-  'models groups comparisons perClass perLabel gates slicings costs featureFindings curves rocBand confusion intervals interval mistakes search'.split(
+  'models groups comparisons perClass perLabel gates slicings costs featureFindings curves rocBand confusion mistakes search'.split(
     ' ',
   ),
 )
 /** A gate's path need not name these. */
 const UNNAMED = ['operatingPoint', 'multiclass', 'multilabel']
-const LINES_PER_PIECE = 2000
+const PIECE_CHARACTERS = 1 << 16
 
-type Subject = Omit<Estimate, 'metric' | 'value'>
+type Subject = Pick<Estimate, (typeof SUBJECT_COLUMNS)[number]>
+type Figure = Omit<Estimate, keyof Subject>
 type Holder = Record<string, unknown> & {
   intervals?: Record<string, Interval>
   interval?: Interval
 }
+
+const isIntervalKey = (key: string) => key.endsWith('Interval') || key.startsWith('interval')
 
 /** `averages` are the intervals of the object around this one, under names such as `macroF1`. */
 function intervalOf(
@@ -71,102 +64,98 @@ function intervalOf(
 
 function addFigures(
   holder: Holder,
-  subject: Subject,
-  into: Estimate[],
+  into: Figure[],
   path = '',
   averages?: Holder['intervals'],
 ): void {
+  const point = holder.operatingPoint as object | undefined
+  const hasIntervals = !!averages || Object.keys(holder).some(isIntervalKey)
   for (const key in holder) {
     const own = holder[key]
     const value = key === COUNTED ? ((own as unknown[] | null)?.length ?? NaN) : own
     if (typeof value === 'number') {
       // A label repeats some figures of its operating point, which has their intervals.
-      if (key !== 'flagRate' && Object.hasOwn(Object(holder.operatingPoint), key)) continue
-      const { lower, upper } = intervalOf(holder, key, path, averages) ?? {}
+      if (point && key !== 'flagRate' && Object.hasOwn(point, key)) continue
+      const interval = hasIntervals ? intervalOf(holder, key, path, averages) : undefined
       const p = key === 'difference' ? (holder.p as number) : undefined
-      into.push({ metric: path + key, ...subject, value, lower, upper, p })
-    } else if (
-      typeof value !== 'object' ||
-      !value ||
-      PASSED_OVER.has(key) ||
-      key.endsWith('Interval')
-    )
+      into.push({ metric: path + key, value, lower: interval?.lower, upper: interval?.upper, p })
+    } else if (typeof value !== 'object' || !value || PASSED_OVER.has(key) || isIntervalKey(key))
       continue
     else if (Array.isArray(value)) {
       for (const { value: element, key: naming, name } of typeof value[0] === 'object'
         ? elementsOf(value)
         : [])
-        addFigures(
-          element as Holder,
-          subject,
-          into,
-          `${path}${key}.${naming ? `${naming}=` : ''}${name}.`,
-        )
+        addFigures(element as Holder, into, `${path}${key}.${naming ? `${naming}=` : ''}${name}.`)
     } else {
       const isUnnamed = UNNAMED.includes(key)
       // The intervals of a choice are those of the figures at its threshold.
       let inner = key === 'choice' ? { ...value, intervals: undefined } : value
       // A gate on the share flagged finds that of all scored rows.
       if (isUnnamed && 'flagRate' in holder) inner = { ...value, flagRate: undefined }
-      addFigures(
-        inner as Holder,
-        subject,
-        into,
-        isUnnamed ? path : `${path}${key}.`,
-        holder.intervals,
-      )
+      addFigures(inner as Holder, into, isUnnamed ? path : `${path}${key}.`, holder.intervals)
     }
   }
 }
 
-function estimatesOfCell(cell: Partial<GroupReport>, where: Subject): Estimate[] {
+function figuresOf(holder: object): Figure[] {
+  const figures: Figure[] = []
+  addFigures(holder as Holder, figures)
+  return figures
+}
+
+function* subjectsOfCell(
+  cell: Partial<GroupReport>,
+  where: Subject,
+): Generator<[Subject, Figure[]]> {
   const { models = [], comparisons = [], multiclass, multilabel } = cell
-  const found: Estimate[] = []
-  addFigures(cell as Holder, where, found)
-  for (const model of models)
-    addFigures(model as unknown as Holder, { ...where, model: model.score }, found)
+  yield [where, figuresOf(cell)]
+  for (const model of models) yield [{ ...where, model: model.score }, figuresOf(model)]
   for (const each of multiclass?.perClass ?? [])
-    addFigures(each as unknown as Holder, { ...where, class: each.class }, found)
+    yield [{ ...where, class: each.class }, figuresOf(each)]
   for (const each of multilabel?.perLabel ?? [])
-    addFigures(each as unknown as Holder, { ...where, class: each.label }, found)
+    yield [{ ...where, class: each.label }, figuresOf(each)]
   for (const { a: model, b: versus, others, ...rocAuc } of comparisons as Comparison[])
-    for (const [
-      metric,
-      {
-        difference: value,
-        interval: { lower, upper },
+    yield [
+      { ...where, model, versus },
+      Object.entries({ rocAuc, ...others }).map(([metric, { difference, interval, p }]) => ({
+        metric,
+        value: difference,
+        lower: interval.lower,
+        upper: interval.upper,
         p,
-      },
-    ] of Object.entries({ rocAuc, ...others }))
-      found.push({ metric, ...where, model, versus, value, lower, upper, p })
-  return found
+      })),
+    ]
 }
 
 /** `allGroups` takes the place of the report's own. */
-export function* estimatesOf(
+function* subjectsOf(
   report: AnyReport,
   allGroups?: Iterable<GroupReport>,
-): Generator<Estimate> {
+): Generator<[Subject, Figure[]]> {
   const cell = report as Partial<GroupReport> & { groups?: GroupReport[] }
-  yield* estimatesOfCell(cell, {})
+  yield* subjectsOfCell(cell, {})
   for (const group of allGroups ?? cell.groups ?? [])
-    yield* estimatesOfCell(group, { by: group.by, group: group.group ?? '(missing)' })
+    yield* subjectsOfCell(group, { by: group.by, group: group.group ?? '(missing)' })
 }
 
-function cellText(value: string | number | undefined): string {
-  if (typeof value === 'string') return csvText(value)
-  return value === undefined || Number.isNaN(value) ? '' : String(value)
+export function* estimatesOf(report: AnyReport): Generator<Estimate> {
+  for (const [subject, figures] of subjectsOf(report))
+    for (const { metric, ...numbers } of figures) yield { metric, ...subject, ...numbers }
 }
+
+const numberText = (value = NaN) => (Number.isNaN(value) ? '' : String(value))
 
 /** In pieces, since there may be more groups than one string holds. */
 export function* renderEstimates(
   report: AnyReport,
   allGroups?: Iterable<GroupReport>,
 ): Generator<string> {
-  let [piece, lines] = [`${COLUMNS.join()}\n`, 0]
-  for (const estimate of estimatesOf(report, allGroups)) {
-    piece += `${COLUMNS.map((column) => cellText(estimate[column])).join()}\n`
-    if (++lines % LINES_PER_PIECE > 0) continue
+  let piece = HEADER
+  for (const [subject, figures] of subjectsOf(report, allGroups)) {
+    const names = SUBJECT_COLUMNS.map((column) => csvText(subject[column] ?? '')).join()
+    for (const { metric, value, lower, upper, p } of figures)
+      piece += `${csvText(metric)},${names},${numberText(value)},${numberText(lower)},${numberText(upper)},${numberText(p)}\n`
+    if (piece.length < PIECE_CHARACTERS) continue
     yield piece
     piece = ''
   }

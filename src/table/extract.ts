@@ -281,14 +281,16 @@ export class Extractor {
     if (!labels) whole.classes.fill(0)
     const isKnown = !labels || this.classify(whole, firsts, labels, predictions)
     const frame = complete ? pickFrame(whole, complete) : whole
-    frame.originsOf = (rows) =>
+    const originsOf: Frame['originsOf'] = (rows) =>
       originsIn(
         batch,
         complete ? rows.map((row) => complete[row]) : rows,
         selection.shown ?? [],
         earlier ? rowsReadIn(earlier) : 0,
       )
-    if (!fault && isKnown) this.scan.add(frame)
+    // Not assigned to `frame`: V8 takes a function that is assigned to a property to be long-lived,
+    // and would keep every batch until a full collection.
+    if (!fault && isKnown) this.scan.add({ ...frame, originsOf })
     return {
       span: batch.span,
       rows: frame.classes.length,

@@ -96,7 +96,6 @@ export function joinSummaries(left: Summary, right: Summary, slicing: Slicing): 
     judged: left.judged.concat(right.judged),
     shown: best(left.shown, right.shown, isOrdered(slicing) ? lastFirst : byMerit),
     largestRanked: best(left.largestRanked, right.largestRanked),
-
     references: best(left.references, right.references),
   }
 }
@@ -157,15 +156,14 @@ function addFigures(
   origin: number,
   into: Sum[],
 ): void {
-  let [weighted, distances, squares] = [0, 0, 0]
+  const [weighted, distances, squares] = into
   for (let group = 0; group < figures.length; group++) {
     if (weights[group] === 0) continue
     const distance = figures[group] - origin
-    weighted += weights[group] * figures[group]
-    distances += distance
-    squares += distance * distance
+    addTo(weighted, weights[group] * figures[group])
+    addTo(distances, distance)
+    addTo(squares, distance * distance)
   }
-  for (const [at, sum] of [weighted, distances, squares].entries()) addTo(into[at], sum)
 }
 
 function countAbove0(values: Float64Array): number {
