@@ -44,7 +44,8 @@ export interface StoreShape extends Layout {
 /** The rows in a run, so that a buffer of this many columns fits in `bytes`. */
 export function runRowsFor(columns: number, bytes: number): number {
   const rows = 2 ** Math.floor(Math.log2(bytes / 8 / columns))
-  return Math.max(MIN_RUN_ROWS, Math.min(MAX_ROWS / 2, rows))
+  // Longer runs gain time only where rows are narrow.
+  return Math.max(MIN_RUN_ROWS, Math.min(MAX_ROWS / (columns > 1 ? 4 : 2), rows))
 }
 
 export function partitionOrThrow(

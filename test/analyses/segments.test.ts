@@ -35,6 +35,16 @@ describe.each(backends)('$name', ({ name, api }) => {
     expectFigures(result, { groups, acrossGroups })
   })
 
+  test('the means over groups keep every digit, in whatever order the groups come', () => {
+    const { labels, scores } = makeSample({ shape: '100 distinct values', rows: 20_000 })
+    const columns = [labels, scores, Array.from(labels, (_, row) => row % 2000)]
+    const [first, second] = [columns, columns.map((column) => column.toReversed())].map(
+      ([labels, scores, by]) => api.evaluate(labels, scores, { by }).acrossGroups,
+    )
+    expect(first.groups).toBeGreaterThan(1500)
+    expect(second).toEqual(first)
+  })
+
   test('groups of one class, or of no weight, are skipped in the mean', () => {
     const result = api.evaluate([0, 1, 1, 1, 0, 1], [0.1, 0.9, 0.2, 0.3, 0.9, 0.1], {
       by: ['both', 'both', 'one', 'one', 'void', 'void'],

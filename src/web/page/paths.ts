@@ -1,4 +1,4 @@
-// The paths that stand for the visitor's files. A file from a folder has its relative path as its name.
+// The paths that stand for the visitor's files. A file from a folder is named by its relative path.
 
 import { inPartOrder, isData } from '../../hosts/folders.js'
 import { listed } from '../../text.js'
@@ -6,8 +6,8 @@ import type { Role, State } from './state.js'
 
 /** As on the command line: a marker, a checksum, or a file in a folder of those. */
 export function isMarker({ name }: File): boolean {
-  const ofGroups = name.split('/')
-  return !ofGroups.slice(ofGroups.length > 1 ? 1 : 0).every(isData)
+  const segments = name.split('/')
+  return !segments.slice(segments.length > 1 ? 1 : 0).every(isData)
 }
 
 /** Unlike a loose file with such a name, it can never be read as rows. */
