@@ -97,7 +97,8 @@ async function inChromium(rows) {
     const runs = []
     while (runs.length < PAGE_TURNS) {
       await setTimeout(SETTLE_MILLISECONDS)
-      const inNode = run(process.execPath, [cli, path])
+      // The page gives DeLong's interval unasked.
+      const inNode = run(process.execPath, [cli, path, '--ci', 'delong'])
       const here = await runPage(browser, path)
       if (!here.headline.includes(models[0].rocAuc.toFixed(4))) {
         throw new Error('The page and the command line disagree.')
@@ -105,7 +106,7 @@ async function inChromium(rows) {
       runs.push({ ...here, inNode: inNode.milliseconds })
     }
     compare(
-      'CSV on screen, against the command line, both on all cores',
+      'CSV on screen, against the command line with `--ci delong`, both on all cores',
       median(runs.map((turn) => turn.milliseconds)),
       median(runs.map((turn) => turn.inNode)),
     )

@@ -28,7 +28,7 @@ ours: dict[str, Callable[[], float]] = {
     "evaluate": lambda: rocsweep.evaluate(df)["models"][0]["rocAuc"],
     "roc_auc_score": lambda: rocsweep.metrics.roc_auc_score(labels, scores),
 }
-contenders = [ours[work], lambda: roc_auc_score(labels, scores)]
+contenders: list[Callable[[], float]] = [ours[work], lambda: roc_auc_score(labels, scores)]
 results: list[dict[str, list[float]]] = [{"answer": [], "times": []} for _ in contenders]
 for _ in range(1 + rounds):
     for area_of, result in zip(contenders, results, strict=True):
