@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers'
 
 const END_BYTES = 1 << 20
 /** One job that hangs must not hold up the others. */
-const LIMIT_SECONDS = 60
+const LIMIT_SECONDS = 180
 
 async function summarise(stream) {
   const hash = createHash('sha256')
