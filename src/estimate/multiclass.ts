@@ -8,7 +8,7 @@ import { labelKey } from '../input/labels.js'
 import { confusionOf, type RatioOptions } from '../metrics/confusion.js'
 import { wilsonInterval } from '../metrics/interval.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
-import type { Cell, Figures, Reading } from './cell.js'
+import type { Cell, Figures, Intervals, Reading } from './cell.js'
 import type { ClassCounts } from './class-counts.js'
 import { DEFAULT_TOP_K, IN_TOP, LOSS, SQUARES } from './class-counts.js'
 import { averageOf, sum } from './means.js'
@@ -67,6 +67,18 @@ function oneVersusOne(figures: Figures[]): number {
   return Math.min(1, sum(present.map(({ againstEach }) => againstEach)) / pairs)
 }
 
+/** The bootstrap names a class's figure with its index, as `recall 2`. */
+function splitIntervals(all?: Intervals): { whole?: Intervals; ofClasses: Intervals[] } {
+  const whole: Intervals = {}
+  const ofClasses: Intervals[] = []
+  for (const [key, interval] of Object.entries(all ?? {})) {
+    const [name, index] = key.split(' ')
+    if (index === undefined) whole[name] = interval
+    else ofClasses[+index] = { ...ofClasses[+index], [`${name}Interval`]: interval }
+  }
+  return { whole: all && whole, ofClasses }
+}
+
 /** `models` are the classes against the rest, where there are scores. */
 export function multiclassOf<Model extends CellModel>(
   { classNames: names, settings }: Reading,
@@ -97,6 +109,7 @@ export function multiclassOf<Model extends CellModel>(
   const macro = averageOf(figures, settings)
   const mean = (entry: number) => sum(collected.map(({ sums }) => amountAt(sums, entry))) / total
   const { ci, level = DEFAULT_LEVEL } = settings
+  const { whole, ofClasses } = splitIntervals(resampled?.task)
   return {
     classes: [...names],
     confusion,
@@ -108,6 +121,7 @@ export function multiclassOf<Model extends CellModel>(
       support: supports[index],
       ...each,
       ...models[index],
+      ...ofClasses[index],
     })),
     macro,
     weighted: averageOf(figures, settings, supports),
@@ -115,7 +129,7 @@ export function multiclassOf<Model extends CellModel>(
       ...ratiosOf(right, wrong, wrong, settings),
       ...(isRanked && { rocAuc: problems[names.length].rocAuc }),
     },
-    ...(ci && { intervals: resampled?.task ?? { accuracy: wilsonInterval(right, wrong, level) } }),
+    ...(ci && { intervals: whole ?? { accuracy: wilsonInterval(right, wrong, level) } }),
     ...(isRanked && {
       rocAucOvr: macro.rocAuc,
       rocAucOvo: oneVersusOne(problems.slice(0, names.length)),

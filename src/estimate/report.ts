@@ -69,6 +69,9 @@ export interface Comparison extends Difference {
   >
 }
 
+export const RATIOS = ['precision', 'recall', 'f1', 'fBeta'] as const
+export type Ratio = (typeof RATIOS)[number]
+
 export interface Ratios {
   precision: number
   recall: number
@@ -90,9 +93,10 @@ export interface Multiclass<Model = CellModel> {
   kappa: number
   /**
    * `support` is the class's weight. With scores, each is also a model: this class against the
-   * rest.
+   * rest. A ratio has an interval with the bootstrap, if `metrics` names it.
    */
   perClass: (ClassFigures &
+    Partial<Record<`${Ratio}Interval`, Interval>> &
     Partial<Omit<Model, 'operatingPoint'>> & { class: string; support: number })[]
   /** Means over the classes for which a figure is defined: plain, and by support. */
   macro: ClassFigures

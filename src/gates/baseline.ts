@@ -3,13 +3,14 @@
 
 import type { GroupReport } from '../analyses/report.js'
 import { RocsweepError } from '../errors.js'
+import type { Multilabel } from '../estimate/report.js'
 import { plainName } from '../input/dictionary.js'
 import { binaryKey } from '../input/labels.js'
 import { periodsIn } from '../input/periods.js'
 import { spell } from '../option-names.js'
 import { listed, loosely, printable, quoted } from '../text.js'
 import type { Subject } from './gate.js'
-import { type Figure, figuresAt } from './path.js'
+import { entryFor, type Figure, figuresAt, isAtThreshold } from './path.js'
 import { type Gated, type GatePlan, gatedModels, isNamed, scoreOf } from './plan.js'
 
 const areObjects = (list: unknown): list is Record<string, unknown>[] =>
@@ -51,10 +52,6 @@ export const groupKey = ({ by, group }: Pick<GroupReport, 'by' | 'group'>) =>
 
 /** Keys that say what the figures beside them were measured with. */
 const SETTINGS = ['maxFpr', 'level']
-
-/** A multilabel report has its areas beside its threshold, but they do not depend on it. */
-const isAtThreshold = ({ path }: Figure) =>
-  !/^(?:rocAuc|averagePrecision|support)$/.test(`${path.at(-1)}`)
 
 export class Baseline {
   private readonly report: Gated
@@ -114,10 +111,12 @@ export class Baseline {
   figureFor(
     plan: GatePlan,
     subject: Subject,
+    holder: object,
     figure: Figure,
-    hasDefaultThreshold: boolean,
+    hasDefaultThreshold: (name?: string) => boolean,
   ): number {
-    const [stored] = figuresAt(this.holderOf(plan, subject), figure.path)
+    const storedHolder = this.holderOf(plan, subject)
+    const [stored] = figuresAt(storedHolder, figure.path)
     const { score, a, b } = subject
     if (Number.isNaN(stored.value)) {
       if (plan.metric.split('.').includes('*') && a === undefined) return NaN
@@ -127,17 +126,25 @@ export class Baseline {
       if (a !== undefined) names.push(`${quoted(a)} against ${quoted(`${b}`)}`)
       throw this.lacks(plan, names.length > 0 ? ` for ${names.join(' of ')}` : '')
     }
+    const isMultilabel = 'perLabel' in holder
+    if (isMultilabel && isAtThreshold(figure.path)) {
+      const { perLabel } = holder as Multilabel
+      const one = entryFor<Multilabel['perLabel'][number]>(holder, figure.path)
+      for (const each of one ? [one] : perLabel)
+        if (hasDefaultThreshold(each.label))
+          this.checkThreshold(plan, each, storedHolder as Multilabel)
+    }
     const settings = [
       ...SETTINGS,
       ...(figure.path.includes('topKAccuracy') ? ['topK'] : []),
-      ...(hasDefaultThreshold && isAtThreshold(figure) ? ['threshold'] : []),
+      ...(!isMultilabel && hasDefaultThreshold(score) ? ['threshold'] : []),
     ]
-    for (const [depth, holder] of figure.within.entries()) {
+    for (const [depth, ours] of figure.within.entries()) {
       const theirs = stored.within[depth]
       const key = settings.find(
-        (each) => each in holder && each in theirs && holder[each] !== theirs[each],
+        (each) => each in ours && each in theirs && ours[each] !== theirs[each],
       )
-      if (key) throw this.unlike(plan, key, theirs[key], holder[key])
+      if (key) throw this.unlike(plan, key, theirs[key], ours[key])
     }
     return stored.value
   }
@@ -176,6 +183,18 @@ export class Baseline {
         ({ by }) =>
           slicings.includes(by) && periodsIn(by).length === 0 && !/:q\d+(?:\+|$)/.test(by),
       )
+  }
+
+  /** An older report has one threshold for all labels. */
+  private checkThreshold(
+    plan: GatePlan,
+    { label, operatingPoint: point }: Multilabel['perLabel'][number],
+    stored: Multilabel,
+  ): void {
+    const { threshold } =
+      stored.perLabel.find((each) => each.label === label)?.operatingPoint ?? stored
+    if (point && threshold !== null && threshold !== point.threshold)
+      throw this.unlike(plan, 'threshold', `${label}=${threshold}`, point.threshold)
   }
 
   /** A baseline with a single model is compared with every model. */

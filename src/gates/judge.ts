@@ -6,6 +6,7 @@ import { type Baseline, groupKey } from './baseline.js'
 import type { Gate, Subject } from './gate.js'
 import { type Figure, figuresAt } from './path.js'
 import { type Gated, type GatePlan, gatedModels, isNamed, scoreOf } from './plan.js'
+import { isUndefinedByLabels, lacksReference } from './skips.js'
 
 export interface Gating {
   plans: GatePlan[]
@@ -18,7 +19,8 @@ interface Circumstances {
   allGroups?: () => Iterable<GroupReport>
   /** The groups that have lost rows for a missing value. */
   droppedGroups: Pick<GroupReport, 'by' | 'group'>[]
-  hasDefaultThreshold(score?: string): boolean
+  /** Takes the name of a model or a label. */
+  hasDefaultThreshold(name?: string): boolean
 }
 
 type Judging = Gating & Circumstances
@@ -61,9 +63,8 @@ function gatesOn(
 ): [Gate, Figure][] {
   const baseline = plan.isRelative ? judging.baseline : undefined
   const figures = figuresAt(holder, plan.path)
-  const isDefault = judging.hasDefaultThreshold(subject.score)
   const gates = figures.map((figure): [Gate, Figure] => {
-    const stored = baseline?.figureFor(plan, subject, figure, isDefault)
+    const stored = baseline?.figureFor(plan, subject, holder, figure, judging.hasDefaultThreshold)
     return [gateOf(plan, { ...subject, element: figure.element }, figure.value, stored), figure]
   })
   if (!plan.path.some((step) => typeof step !== 'string' && step.chosen === '*')) return gates
@@ -77,27 +78,6 @@ function gatesOn(
 
 const VANISHED = 'the baseline has it, and this run does not'
 const DROPPED = 'all its rows were dropped for a missing value'
-
-/** Whether a figure is undefined because of the group's labels, and not the model's scores. */
-function isUndefinedByLabels(group: GroupReport, { path, within }: Figure): boolean {
-  const name = path.at(-1)
-  const { rows, positives, negatives } = group
-  if (path.includes('drift')) return false
-  if (rows === 0) return true
-  const { support, tp, fp, tn, fn } = (within.at(-1) ?? {}) as Record<string, number>
-  if (support !== undefined) return support === 0 || !/^(?:precision|npv|mcc)$/.test(`${name}`)
-  if (group.multiclass)
-    return group.multiclass.perClass.filter((each) => each.support > 0).length < 2
-  if (group.multilabel) return group.multilabel.perLabel.every(({ rocAuc }) => Number.isNaN(rocAuc))
-  // The counts at the threshold also reveal a class that has rows but no weight.
-  const [positive, negative] = tp === undefined ? [positives, negatives] : [tp + fn, fp + tn]
-  if (path.includes('comparisons')) return Math.min(positives, negatives) < 2
-  if (path.includes('precision')) return positive === 0
-  if (path.includes('npv')) return negative === 0
-  if (tp !== undefined || path.includes('intervals')) return positive === 0 || negative === 0
-  // A variance needs two rows of each class.
-  return within.length > 0 && (path.length === 1 || Math.min(positives, negatives) < 2)
-}
 
 /** Keeps the group with the lowest margin, for one gate and one model. */
 class WorstGroup {
@@ -121,8 +101,9 @@ class WorstGroup {
       { score, group: report.group, by: report.by },
       holder,
     )) {
+      if (plan.only === undefined && !gate.cause && lacksReference(figure)) continue
       const isSkipped = Number.isNaN(gate.value)
-        ? !gate.cause && isUndefinedByLabels(report, figure)
+        ? !gate.cause && isUndefinedByLabels(report, holder, figure)
         : Number.isNaN(gate[plan.bound])
       if (isSkipped && plan.only === undefined) this.skipped++
       else this.consider(gate)

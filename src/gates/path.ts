@@ -17,6 +17,14 @@ const AT_THRESHOLD =
     ' ',
   )
 
+/** Whether a figure of a multilabel report depends on a threshold. */
+export const isAtThreshold = (path: readonly Step[]): boolean =>
+  !path.includes('expectedLoss') &&
+  path.some(
+    (step) =>
+      (step !== 'intervals' && AT_THRESHOLD.includes(`${step}`)) || /croF1$/.test(`${step}`),
+  )
+
 /** A path that ends at this list means its length. */
 export const COUNTED = 'weakSpots'
 
@@ -59,7 +67,14 @@ interface Element {
 
 /** `classes` name the rows and columns of a confusion matrix. */
 export function elementsOf(list: readonly unknown[], classes?: string[]): Element[] {
-  const key = classes ? 'class' : NAMING_KEYS.find((each) => Object.hasOwn(Object(list[0]), each))
+  const has = (key: string) => Object.hasOwn(Object(list[0]), key)
+  if (has('a') && has('b'))
+    return list.map((value) => ({
+      value,
+      key: 'pair',
+      name: `${Object(value).a} against ${Object(value).b}`,
+    }))
+  const key = classes ? 'class' : NAMING_KEYS.find(has)
   return list.map((value, place) => ({
     value,
     key,
@@ -123,16 +138,22 @@ export function figuresAt(holder: unknown, path: readonly Step[], classes?: stri
   )
 }
 
+/** The class or the label that a figure's path goes through, if it does. */
+export function entryFor<Entry>(holder: unknown, [list, step]: readonly Step[]): Entry | undefined {
+  if ((list !== 'perClass' && list !== 'perLabel') || typeof step !== 'object') return undefined
+  return choose(elementsOf(Object(holder)[list] ?? []), step.chosen)[0]?.value as Entry | undefined
+}
+
 /** The paths that an error message suggests. */
 export function figureNames(holder: object): string[] {
-  const { macro, operatingPoint } = holder as Record<string, object | undefined>
+  const { macro, micro, weighted, operatingPoint } = holder as Record<string, object | undefined>
   const list = ['perClass', 'perLabel'].find((key) => key in holder)
   const own = Object.entries({ ...holder, ...operatingPoint }).flatMap(([name, each]) =>
     typeof each === 'number' ? name : [],
   )
-  const parts = macro ? ['macro', 'micro', 'weighted', `${list}.NAME`] : []
+  const parts = macro ? Object.entries({ macro, micro, weighted, [`${list}.NAME`]: macro }) : []
   return [
     ...own,
-    ...parts.flatMap((part) => figureNames(macro ?? {}).map((name) => `${part}.${name}`)),
+    ...parts.flatMap(([part, each = {}]) => figureNames(each).map((name) => `${part}.${name}`)),
   ]
 }

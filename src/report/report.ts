@@ -94,6 +94,7 @@ export interface Assumptions
   slicings?: SlicingSummary[]
   where?: string[]
   referenceGroup?: string
+  timeZone?: string
   /** The figures to show, in place of the usual ones. */
   metrics?: readonly string[]
   stratified?: boolean

@@ -164,6 +164,7 @@ export function findingsOf(
     slicings: table.setup.slicings,
     where: options.where === undefined ? undefined : [options.where].flat(),
     referenceGroup: options.referenceGroup,
+    timeZone: options.timeZone,
     metrics: options.metrics,
     query: selection.query?.name,
     cluster: table.setup.settings.cluster && selection.cluster?.name,

@@ -97,6 +97,7 @@ test.each([0, 3.5])('intervals cover the truth, or warn, with a class shifted by
       ...options,
       ci: 'bootstrap',
       replicates: 300,
+      metrics: ['precision', 'recall', 'f1'],
       seed,
     })
   })
@@ -108,6 +109,15 @@ test.each([0, 3.5])('intervals cover the truth, or warn, with a class shifted by
       return lower <= Number(truth[name]) && Number(truth[name]) <= upper
     })
     if (!shift) expect(covered.length / results.length).toBeGreaterThanOrEqual(0.92)
+  }
+  for (const name of shift ? [] : ['precision', 'recall', 'f1']) {
+    const covers = results.flatMap(({ perClass }) =>
+      perClass.map((each, at) => {
+        const [{ lower, upper }, value] = [each[`${name}Interval`], whole.perClass[at][name]]
+        return lower <= value && value <= upper
+      }),
+    )
+    expect(covers.filter(Boolean).length / covers.length).toBeGreaterThanOrEqual(0.92)
   }
 })
 

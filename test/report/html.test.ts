@@ -148,6 +148,14 @@ inBrowser('the layout', (browser) => {
   })
 })
 
+test('the hour that the clocks skip is not called empty', () => {
+  const ts = ['00', '00', '01', '01', '03', '03'].map((hour) => `2026-03-29T${hour}:30:00Z`)
+  const text = csvOf({ label: [0, 1, 0, 1, 0, 1], score: [0.1, 0.7, 0.2, 0.6, 0.3, 0.9], ts })
+  expect(htmlOf(text, '--by ts:hour --time-zone Europe/Berlin')).toContain(
+    'There are no rows for 2026-03-29T04:00.',
+  )
+})
+
 test('days without rows are named', () => {
   const days = ['01', '01', '02', '02', '05', '05'].map((day) => `2026-03-${day}`)
   const text = csvOf({ label: [0, 1, 0, 1, 0, 1], score: [0.1, 0.7, 0.2, 0.6, 0.3, 0.9], ts: days })

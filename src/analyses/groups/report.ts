@@ -41,21 +41,28 @@ interface Estimated {
   models: CellModel[]
 }
 
+/** Adds the share of all scored rows that is flagged, where some have no label. */
+function withFlagRates(models: CellModel[], line: Line, plan: SlicingPlan): CellModel[] {
+  for (let at = 0, first = firstFlagRate(plan); first + at < firstFigure(plan); at++)
+    if (plan.cutoffs[at] !== undefined) models[at].flagRate = line[first + at]
+  return models
+}
+
 export function estimatedIn(
   line: Line,
   name: string | null,
   plan: SlicingPlan & Pick<Reporting, 'objects'>,
 ): Estimated {
   const cell = cellOf(plan.layout, line, firstFigure(plan), plan.objects.get(name))
-  return { cell, models: modelsOf(plan.reading, cell) }
+  return { cell, models: withFlagRates(modelsOf(plan.reading, cell), line, plan) }
 }
 
 const NO_COUNTS: Counts = { tp: NaN, fp: NaN, tn: NaN, fn: NaN }
 
 /** The flag rate, recall and FPR. They come from counts, so that `zeroDivision` has no effect. */
-function comparedRatesOf({ operatingPoint }: CellModel): number[] {
+function comparedRatesOf({ operatingPoint, flagRate }: CellModel): number[] {
   const { tp, fp, tn, fn } = operatingPoint ?? NO_COUNTS
-  return [(tp + fp) / (tp + fp + tn + fn), tp / (tp + fn), fp / (fp + tn)]
+  return [flagRate ?? (tp + fp) / (tp + fp + tn + fn), tp / (tp + fn), fp / (fp + tn)]
 }
 
 function versus(
@@ -112,17 +119,19 @@ export function groupReportOf(line: Line, name: string | null, plan: Reporting):
   const { group, keys } = namesOf(slicing, name)
   const rows = line[ROWS]
   const own = settings.hasNoLabels ? undefined : estimatedIn(line, name, plan)
-  const models = own
+  const models: GroupModel[] = own
     ? judgedModels(own, line, name, plan)
-    : problems.map(({ score }) => ({ score }) as GroupModel)
+    : withFlagRates(
+        problems.map(({ score }) => ({ score }) as GroupModel),
+        line,
+        plan,
+      )
   for (let at = 0; at < (settings.referenceBins?.length ?? 0); at++)
     models[at].drift = {
       psi: line[FIRST_DRIFT + 2 * at],
       psiByChance: line[FIRST_DRIFT + 2 * at + 1],
     }
 
-  for (let at = 0, first = firstFlagRate(plan); first + at < firstFigure(plan); at++)
-    if (plan.cutoffs[at] !== undefined) models[at].flagRate = line[first + at]
   const report = (
     slicing.by ? { group, by: slicing.by, keys, rows } : { group, rows }
   ) as GroupReport

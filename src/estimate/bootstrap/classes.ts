@@ -20,6 +20,7 @@ import type { Frame } from '../frame.js'
 import { fieldsFor, rowMarker } from '../frame.js'
 import { meanOf, sum } from '../means.js'
 import { agreementOf, ratiosOf } from '../multiclass.js'
+import type { Ratio } from '../report.js'
 import { Drawer, type Draws } from './areas.js'
 
 export const CLASS_STORE = 'class outcomes'
@@ -98,17 +99,29 @@ export const drawingOutcomes: Pass<Draws & { names: readonly string[] }, Margins
   },
 }
 
-function figuresOf(spans: Margins[], replicate: number, options: RatioOptions) {
+/** Each class's `ratios` are named as `recall 2` is. */
+function figuresOf(
+  spans: Margins[],
+  replicate: number,
+  options: RatioOptions,
+  ratios: readonly Ratio[],
+) {
   const [tp, fp, fn] = (['tp', 'fp', 'fn'] as const).map((name) =>
     spans[0][name].map((_, index) => sum(spans.map((span) => span[name][index][replicate]))),
   )
   const [supports, predicted] = [fn, fp].map((wrong) =>
     wrong.map((weight, index) => weight + tp[index]),
   )
+  const classes = tp.map((right, index) => ratiosOf(right, fp[index], fn[index], options))
   return {
     accuracy: sum(tp) / sum(supports),
     ...agreementOf(supports, predicted, sum(tp), options),
-    macroF1: meanOf(tp.map((right, index) => ratiosOf(right, fp[index], fn[index], options).f1)),
+    macroF1: meanOf(classes.map(({ f1 }) => f1)),
+    ...Object.fromEntries(
+      classes.flatMap((each, index) =>
+        ratios.filter((name) => name in each).map((name) => [`${name} ${index}`, each[name]]),
+      ),
+    ),
   }
 }
 
@@ -121,10 +134,13 @@ export function* resampleClasses(
     classNames: names,
   }: { design: Design; stores: Stores; classNames: readonly string[] },
   draws: Draws,
+  ratios: readonly Ratio[],
   job: Omit<Job<unknown>, 'inputs'>,
 ): Steps<Record<string, number>[]> {
   const inputs = [{ stored: stores[CLASS_STORE], plan: { ...draws, rider: UNIT, names } }]
   const [spans] = (yield* run(drawingOutcomes, { ...job, inputs })).summaries
   const length = spans.length > 0 ? draws.replicates : 0
-  return Array.from({ length }, (_, replicate) => figuresOf(spans, replicate, design.settings))
+  return Array.from({ length }, (_, replicate) =>
+    figuresOf(spans, replicate, design.settings, ratios),
+  )
 }

@@ -10,6 +10,7 @@ import type { Settings } from '../../options/settings.js'
 import type { Problem } from '../cell.js'
 import { figureNamesOf, joinedState } from '../cell-state.js'
 import { countsClasses, hasClusters, isTask, problemStore, ridersOf } from '../design.js'
+import { RATIOS } from '../report.js'
 import type { Sample } from '../sample.js'
 import { summingAreas, totalling } from './areas.js'
 import { resampleClasses } from './classes.js'
@@ -146,9 +147,12 @@ export function* resample(
       share: [progress(step), progress(++step)] as [number, number],
     })
 
-    if (countsClasses(design))
-      for (const [at, figures] of (yield* resampleClasses(run, sample, draws, nextJob())).entries())
+    if (countsClasses(design)) {
+      const ratios = RATIOS.filter((name) => isNamed(settings, name))
+      const outcomes = yield* resampleClasses(run, sample, draws, ratios, nextJob())
+      for (const [at, figures] of outcomes.entries())
         record(result.classes, figures, first + at, all)
+    }
 
     const totals = yield* run(totalling, {
       ...nextJob(),

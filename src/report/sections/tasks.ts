@@ -1,7 +1,7 @@
 // The tables of several classes, or of several labels.
 
 import { type GroupReport, MAX_GROUPS_SHOWN, type ModelReport } from '../../analyses/report.js'
-import type { Multiclass, Multilabel, TaskReport } from '../../estimate/report.js'
+import { type Multiclass, type Multilabel, RATIOS, type TaskReport } from '../../estimate/report.js'
 import { METRICS, type MetricName } from '../../metrics/catalogue.js'
 import { grouped, listed } from '../../text.js'
 import { amount, metric } from '../format.js'
@@ -12,7 +12,6 @@ import { intervalText, ruleText } from './wording.js'
 
 /** Past this many classes the matrix is too wide to read. */
 const MAX_MATRIX_CLASSES = 20
-const RATIOS: MetricName[] = ['precision', 'recall', 'f1', 'fBeta']
 const AREAS: MetricName[] = ['rocAuc', 'partialAuc', 'averagePrecision']
 
 /** Each class or label, as a model under its own name. */

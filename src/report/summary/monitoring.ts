@@ -3,10 +3,11 @@
 import { DRIFT_REMEDY } from '../../analyses/drift.js'
 import type { GroupReport } from '../../analyses/report.js'
 import { gateName } from '../../gates/gate.js'
+import { instantOf, offsetAt } from '../../input/time-zone.js'
 import { type Stability, shiftOf } from '../../metrics/psi.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { fileName, metric } from '../format.js'
-import { periodsWithGaps } from '../gaps.js'
+import { periodsWithGaps, startOfPeriod } from '../gaps.js'
 import type { Findings } from '../report.js'
 import { labelledShare, periodsOf, slicesOf } from '../sections/slicings.js'
 import { sentences, some } from './prose.js'
@@ -95,13 +96,24 @@ export function labelsText(findings: Findings): string {
   )
 }
 
+/** When the clocks go forward, an hour does not exist. */
+function isSkippedHour(period: GroupReport, zone?: string): boolean {
+  const lastMinute = startOfPeriod(period) + 59 * 60_000
+  const instant = instantOf(lastMinute, zone)
+  return !!period.group?.includes('T') && instant + offsetAt(instant, zone) !== lastMinute
+}
+
 export function gapsText(findings: Findings): string {
   // Where the report holds only some periods, an absent one need not be empty.
   const time = slicesOf(findings).find(
     ({ isTime, groups, count }) => isTime && groups.length === count,
   )
   const held = new Set(time?.groups)
-  const empty = time ? periodsWithGaps(time).filter((period) => !held.has(period)) : []
+  const empty = time
+    ? periodsWithGaps(time).filter(
+        (period) => !held.has(period) && !isSkippedHour(period, findings.assumptions.timeZone),
+      )
+    : []
   if (empty.length === 0) return ''
   const names = empty.slice(-MAX_TOLD).map(({ group }) => group)
   return `There are no rows for ${names.join(', ')}${empty.length > MAX_TOLD ? ' and some earlier periods' : ''}.`
