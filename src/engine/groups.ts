@@ -178,7 +178,12 @@ export function* walkGroups(
   }
 }
 
-function rowsOfBatches(members: Int32Array, most: number, batches: number): Uint32Array[] {
+/** The rows of each batch of `most` consecutive groups. `members` has each row's group. */
+export function rowsOfBatches(
+  members: ArrayLike<number>,
+  most: number,
+  batches: number,
+): Uint32Array[] {
   const sizes = new Uint32Array(batches)
   for (let row = 0; row < members.length; row++) sizes[(members[row] / most) | 0]++
   const lists = Array.from(sizes, (size) => new Uint32Array(size))

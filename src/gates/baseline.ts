@@ -53,6 +53,14 @@ export const groupKey = ({ by, group }: Pick<GroupReport, 'by' | 'group'>) =>
 /** Keys that say what the figures beside them were measured with. */
 const SETTINGS = ['maxFpr', 'level']
 
+type LabelReport = Multilabel['perLabel'][number]
+
+/** The label that a figure belongs to or, for an average, all of them. */
+function labelsBehind(report: Multilabel, { path }: Figure): LabelReport[] {
+  const own = entryFor<LabelReport>(report, path)
+  return own ? [own] : report.perLabel
+}
+
 export class Baseline {
   private readonly report: Gated
   private readonly groups: Map<string, GroupReport>
@@ -127,13 +135,10 @@ export class Baseline {
       throw this.lacks(plan, names.length > 0 ? ` for ${names.join(' of ')}` : '')
     }
     const isMultilabel = 'perLabel' in holder
-    if (isMultilabel && isAtThreshold(figure.path)) {
-      const { perLabel } = holder as Multilabel
-      const one = entryFor<Multilabel['perLabel'][number]>(holder, figure.path)
-      for (const each of one ? [one] : perLabel)
+    if (isMultilabel && isAtThreshold(figure.path))
+      for (const each of labelsBehind(holder as Multilabel, figure))
         if (hasDefaultThreshold(each.label))
           this.checkThreshold(plan, each, storedHolder as Multilabel)
-    }
     const settings = [
       ...SETTINGS,
       ...(figure.path.includes('topKAccuracy') ? ['topK'] : []),
@@ -185,10 +190,10 @@ export class Baseline {
       )
   }
 
-  /** An older report has one threshold for all labels. */
+  /** Refuses a label whose stored threshold differs. An older report has one for all labels. */
   private checkThreshold(
     plan: GatePlan,
-    { label, operatingPoint: point }: Multilabel['perLabel'][number],
+    { label, operatingPoint: point }: LabelReport,
     stored: Multilabel,
   ): void {
     const { threshold } =

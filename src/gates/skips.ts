@@ -7,7 +7,7 @@ import { entryFor, type Figure } from './path.js'
 
 type Sizes = Pick<GroupReport, 'positives' | 'negatives'>
 
-/** For one model, class or label. `figure` starts from it. */
+/** Whether too few positives or negatives explain it. The path starts at a model, class or label. */
 function isUndefinedBySizes(
   { rocAuc = NaN }: Partial<CellModel>,
   { positives, negatives }: Sizes,
@@ -54,6 +54,6 @@ export function isUndefinedByLabels(group: GroupReport, holder: object, figure: 
   return isUndefinedBySizes(holder, group, figure)
 }
 
-/** True of the reference group itself, and of the groups of other slicings. */
+/** Whether the figure needs a reference that its group lacks, as the reference group itself does. */
 export const lacksReference = ({ path, within }: Figure): boolean =>
   path.includes('versusReference') && !within.some((each) => 'versusReference' in each)

@@ -1,8 +1,53 @@
-// Joins the summaries of consecutive batches, for a host that logs many as one.
+// What the scan's log is told of a batch, and how those of consecutive batches join into one.
 
 import { MAX_CLASSES } from '../input/classes.js'
 import type { MissingCount } from '../report/report.js'
-import type { BatchSummary, FirstLabel } from './extract.js'
+import type { Fault } from './column-reader.js'
+
+export interface FirstLabel {
+  label: string
+  offset: number
+  isPrediction: boolean
+  /** With several labels a row, which of them this is. */
+  column?: number
+}
+
+/** The rows that were left out before any other check. */
+export interface Sieved {
+  filtered: number
+  unlabelled: number
+  /** Rows without a label that were kept, as negatives. */
+  assumed: number
+  /** For each condition, those of its listed values that some row has. */
+  found: Set<string>[]
+}
+
+/** Plain data, so that it can be sent between threads. */
+export interface BatchSummary extends Sieved {
+  span: number
+  rows: number
+  dropped: number
+  /** Counted here, since rows of weight 0 are never stored. */
+  weightlessPositives: number
+  missing: MissingCount[]
+  /** Where each label first appears, in order, up to the first that exceeds the limit. */
+  labels: FirstLabel[]
+  /** For each slicing, the coded names of the groups that have lost rows. */
+  droppedGroups: Set<string | null>[]
+  /** For each column of labels, a word such as `None` that was dropped as missing. */
+  droppedWords: (string | undefined)[]
+  /** For each column of scores, what `widthNeeded` gives. */
+  widths: number[]
+  fault?: Fault
+}
+
+export const rowsReadIn = ({
+  rows,
+  dropped,
+  filtered,
+  unlabelled,
+}: Pick<BatchSummary, 'rows' | 'dropped' | 'filtered' | 'unlabelled'>) =>
+  rows + dropped + filtered + unlabelled
 
 function joinMissing(counts: MissingCount[]): MissingCount[] {
   const totals = new Map<string, MissingCount>()

@@ -14,6 +14,7 @@ import type { Batch, Coded } from '../read/table.js'
 import type { MissingCount } from '../report/report.js'
 import { countWeightlessPositives } from '../study/array-table.js'
 import type { Scan } from '../study/scan.js'
+import { type BatchSummary, type FirstLabel, rowsReadIn, type Sieved } from './batch-summary.js'
 import { carriedBatch } from './carried.js'
 import type { Column } from './column-finder.js'
 import { JOINED, withLabels } from './column-map.js'
@@ -44,43 +45,6 @@ export interface Extraction extends MissingRule {
 /** The label of a row that is assumed negative. No file has it, so it is never the positive one. */
 const ASSUMED = '\0'
 
-export interface FirstLabel {
-  label: string
-  offset: number
-  isPrediction: boolean
-  /** With several labels a row, which of them this is. */
-  column?: number
-}
-
-/** The rows that were left out before any other check. */
-interface Sieved {
-  filtered: number
-  unlabelled: number
-  /** Rows without a label that were kept, as negatives. */
-  assumed: number
-  /** For each condition, those of its listed values that some row has. */
-  found: Set<string>[]
-}
-
-/** Plain data, so that it can be sent between threads. */
-export interface BatchSummary extends Sieved {
-  span: number
-  rows: number
-  dropped: number
-  /** Counted here, since rows of weight 0 are never stored. */
-  weightlessPositives: number
-  missing: MissingCount[]
-  /** Where each label first appears, in order, up to the first that exceeds the limit. */
-  labels: FirstLabel[]
-  /** For each slicing, the coded names of the groups that have lost rows. */
-  droppedGroups: Set<string | null>[]
-  /** For each column of labels, a word such as `None` that was dropped as missing. */
-  droppedWords: (string | undefined)[]
-  /** For each column of scores, what `widthNeeded` gives. */
-  widths: number[]
-  fault?: Fault
-}
-
 function lookUp<Codes extends Uint8Array | Int32Array>(
   codes: ArrayLike<number>,
   table: Codes,
@@ -104,14 +68,6 @@ function namesOfRows(keys: Keys, isWanted: Uint8Array): Set<string | null> {
   for (let row = 0; row < isWanted.length; row++) if (isWanted[row]) names.add(nameAt(keys, row))
   return names
 }
-
-export const rowsReadIn = ({
-  rows,
-  dropped,
-  filtered,
-  unlabelled,
-}: Pick<BatchSummary, 'rows' | 'dropped' | 'filtered' | 'unlabelled'>) =>
-  rows + dropped + filtered + unlabelled
 
 function originsIn(batch: Batch, rows: Uint32Array, shown: Column[], firstPlace: number) {
   const columns = shown.map((column) => {

@@ -5,8 +5,9 @@ import type { Shapes } from '../engine/workspace.js'
 import type { Piece } from '../read/table.js'
 import type { Helper, Host, JobServices } from '../study/host.js'
 import type { ScanResult } from '../study/scan.js'
+import type { BatchSummary } from './batch-summary.js'
 import type { ColumnMap } from './column-map.js'
-import type { BatchSummary, Extraction } from './extract.js'
+import type { Extraction } from './extract.js'
 
 export interface ScanServices {
   beginScan(id: number, extraction: Extraction, setup: Setup, shapes: Shapes): void

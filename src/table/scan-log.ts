@@ -11,13 +11,13 @@ import { BinaryLabels } from '../input/labels.js'
 import { spell } from '../option-names.js'
 import type { MissingCount } from '../report/report.js'
 import { counted, printable, quoted } from '../text.js'
+import { type BatchSummary, type FirstLabel, rowsReadIn } from './batch-summary.js'
 import type { Column } from './column-finder.js'
 import { JOINED } from './column-map.js'
 import { type Fault, missingRemedy } from './column-reader.js'
 import { columnsOf } from './columns.js'
 import type { Position } from './dataset.js'
-import type { BatchSummary, Extraction, FirstLabel } from './extract.js'
-import { rowsReadIn } from './extract.js'
+import type { Extraction } from './extract.js'
 
 export function placeOf({ file, unit, next }: Position, offset: number, column?: string): string {
   const place = `${printable(file)}, ${unit} ${next + offset}`

@@ -13,12 +13,12 @@ import type { TableOptions } from '../options/types.js'
 import type { Batch } from '../read/table.js'
 import type { LeftOut } from '../report/report.js'
 import { counted, quoted } from '../text.js'
+import { rowsReadIn } from './batch-summary.js'
 import { ColumnReader } from './column-reader.js'
 import type { Selection } from './columns.js'
 import { columnsOf } from './columns.js'
 import { unmatchedWarnings } from './conditions.js'
 import type { Extraction } from './extract.js'
-import { rowsReadIn } from './extract.js'
 import { missingIn, type ScanLog } from './scan-log.js'
 
 export interface Ingested extends Holding {

@@ -4,7 +4,7 @@
 import type { Field } from '../../backend/backend.js'
 import type { Floats } from '../../backend/points.js'
 import { rangesFor } from '../../engine/cuts.js'
-import type { Groups } from '../../engine/groups.js'
+import { type Groups, rowsOfBatches } from '../../engine/groups.js'
 import { keyCuts, nameAt } from '../../engine/keys.js'
 import { runningLocally } from '../../engine/local-run.js'
 import type { Runner } from '../../engine/pass.js'
@@ -165,9 +165,8 @@ function* eachGroup(
   plan: SlicingPlan,
 ): Generator<Iterable<Frame>> {
   if (groups.count === 1) return yield frame ? [frame] : labelledFrames(groups, plan)
-  const rows = Array.from({ length: groups.count }, (): number[] => [])
-  for (const [row, group] of frame.cells?.[0]?.entries() ?? []) rows[group].push(row)
-  for (const own of rows) yield [{ ...pickFrame(frame, Uint32Array.from(own)), cells: undefined }]
+  for (const rows of rowsOfBatches(frame.cells?.[0] ?? [], 1, groups.count))
+    yield [{ ...pickFrame(frame, rows), cells: undefined }]
 }
 
 /** The whole table's `firstRows` give each row the same draws here as in that table's bootstrap. */

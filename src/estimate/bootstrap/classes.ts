@@ -99,7 +99,7 @@ export const drawingOutcomes: Pass<Draws & { names: readonly string[] }, Margins
   },
 }
 
-/** Each class's `ratios` are named as `recall 2` is. */
+/** One replicate's figures. A class's ratio has the class's index in its key, as in `recall 2`. */
 function figuresOf(
   spans: Margins[],
   replicate: number,

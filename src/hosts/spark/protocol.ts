@@ -7,7 +7,8 @@ import type { Stored } from '../../engine/store.js'
 import type { Tallies } from '../../engine/tallies.js'
 import type { Shapes } from '../../engine/workspace.js'
 import type { RocsweepError } from '../../errors.js'
-import type { BatchSummary, Extraction } from '../../table/extract.js'
+import type { BatchSummary } from '../../table/batch-summary.js'
+import type { Extraction } from '../../table/extract.js'
 
 interface Resources {
   backend?: BackendName
