@@ -2,6 +2,7 @@
 
 import type { GroupModel, GroupReport } from '../analyses/report.js'
 import { PERIODS, periodsIn } from '../input/periods.js'
+import { instantOf, offsetAt } from '../input/time-zone.js'
 import { periodsOf, type ShownSlicing } from './sections/slicings.js'
 
 /** One stray date could otherwise add millions of hours. */
@@ -20,6 +21,13 @@ function emptyPeriod(start: number, { by, group, models }: GroupReport): GroupRe
   } as GroupReport
 }
 
+/** When the clocks go forward, an hour does not exist. */
+function isSkippedHour(period: GroupReport, zone?: string): boolean {
+  const lastMinute = startOfPeriod(period) + 59 * 60_000
+  const instant = instantOf(lastMinute, zone)
+  return !!period.group?.includes('T') && instant + offsetAt(instant, zone) !== lastMinute
+}
+
 /** The periods in order, with an empty one for each that is absent. A long gap keeps only its end. */
 export function periodsWithGaps(slicing: ShownSlicing): GroupReport[] {
   const { startOf } = PERIODS[periodsIn(slicing.by)[0]]
@@ -29,6 +37,6 @@ export function periodsWithGaps(slicing: ShownSlicing): GroupReport[] {
     let start = startOf(startOfPeriod(period) - 1)
     for (; start > previous && run.length <= MAX_GAP; start = startOf(start - 1))
       run.unshift(emptyPeriod(start, period))
-    return run
+    return run.filter((each) => each === period || !isSkippedHour(each, slicing.timeZone))
   })
 }

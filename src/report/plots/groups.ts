@@ -10,7 +10,7 @@ import {
   periodsOf,
   type ShownSlicing,
   type Sliced,
-  slicesOf,
+  shownSlicings,
   type Trend,
   trendsOf,
   worseFirst,
@@ -39,10 +39,10 @@ const SYMBOLS = [
 const numbered = (id: string, index: number) => (index > 0 ? `${id}-${index + 1}` : id)
 
 /** Groups too small to judge come last, or chance would put them on top. */
-function plottedGroups(slice: ShownSlicing, models: number[]): GroupReport[] {
-  const ranked = slice.groups.filter((group) => Number.isFinite(group.models[0].rocAuc))
+function plottedGroups(slicing: ShownSlicing, models: number[]): GroupReport[] {
+  const ranked = slicing.groups.filter((group) => Number.isFinite(group.models[0].rocAuc))
   const kept = worseFirst(ranked, models).slice(0, MAX_GROUPS)
-  if (slice.isOrdered) return ranked.filter((group) => kept.includes(group))
+  if (slicing.isOrdered) return ranked.filter((group) => kept.includes(group))
   const merit = (group: GroupReport) =>
     Math.min(...models.map((model) => group.models[model].rocAuc)) +
     (group.models[0].standing === 'few' ? 1 : 0)
@@ -52,9 +52,9 @@ function plottedGroups(slice: ShownSlicing, models: number[]): GroupReport[] {
   )
 }
 
-function slicingFigure(plotted: Plotted, slice: ShownSlicing, index: number): Figure[] {
+function slicingFigure(plotted: Plotted, slicing: ShownSlicing, index: number): Figure[] {
   const models = plottedModels(plotted)
-  const groups = plottedGroups(slice, [...models.keys()])
+  const groups = plottedGroups(slicing, [...models.keys()])
   if (groups.length === 0) return []
   const dots = groups.flatMap((group, row) =>
     models.map(({ colour }, model) => {
@@ -83,12 +83,14 @@ function slicingFigure(plotted: Plotted, slice: ShownSlicing, index: number): Fi
     return names[row] + (standing ? ` (${standing})` : '')
   })
   const which =
-    slice.count > groups.length ? ' Of the rest, only the largest with both classes are shown.' : ''
+    slicing.count > groups.length
+      ? ' Of the rest, only the largest with both classes are shown.'
+      : ''
   return [
     {
       id: numbered('segments', index),
-      title: `ROC AUC by ${shortened(slice.by)}`,
-      caption: `${slice.isOrdered ? 'Groups are in their own order' : 'The worst groups come first'}${ranged.length > 0 ? ', with intervals' : ''}.${which}`,
+      title: `ROC AUC by ${shortened(slicing.by)}`,
+      caption: `${slicing.isOrdered ? 'Groups are in their own order' : 'The worst groups come first'}${ranged.length > 0 ? ', with intervals' : ''}.${which}`,
       legend: [
         ...models.map((model, at) => ({ ...model, symbol: SYMBOLS[at] })),
         { name: 'chance', colour: MUTED, dashed: true },
@@ -129,9 +131,9 @@ function slicingFigure(plotted: Plotted, slice: ShownSlicing, index: number): Fi
 }
 
 export function slicingFigures(plotted: Plotted): Figure[] {
-  return slicesOf(plotted)
-    .filter((slice) => !slice.isTime || periodsOf(slice).length < 2)
-    .flatMap((slice, index) => slicingFigure(plotted, slice, index))
+  return shownSlicings(plotted)
+    .filter((slicing) => !slicing.isTime || periodsOf(slicing).length < 2)
+    .flatMap((slicing, index) => slicingFigure(plotted, slicing, index))
 }
 
 const CAPTIONS: Record<Trend['id'], string> = {
@@ -204,13 +206,13 @@ function trendFigure(
 
 export function periodFigures(sliced: Sliced, models: readonly { score: string }[]): Figure[] {
   const names = models.map(({ score }) => score)
-  return slicesOf(sliced)
+  return shownSlicings(sliced)
     .filter(({ isTime }) => isTime)
-    .flatMap((slice, index) => {
-      const periods = periodsWithGaps(slice)
+    .flatMap((slicing, index) => {
+      const periods = periodsWithGaps(slicing)
       return trendsOf(periods, [...names.keys()]).map((trend) => ({
         id: numbered(`periods-${trend.id}`, index),
-        title: `${trend.name} by ${shortened(slice.by)}`,
+        title: `${trend.name} by ${shortened(slicing.by)}`,
         ...trendFigure(trend, periods, names),
       }))
     })

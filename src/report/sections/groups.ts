@@ -16,7 +16,13 @@ import {
   shown,
   withInterval,
 } from './section.js'
-import { groupName, labelledShare, type ShownSlicing, slicesOf, worseFirst } from './slicings.js'
+import {
+  groupName,
+  labelledShare,
+  type ShownSlicing,
+  shownSlicings,
+  worseFirst,
+} from './slicings.js'
 import { bestFirst, hasManyModels } from './standings.js'
 import { REASON_NAMES } from './weak-spots.js'
 import { intervalText, lacksLabels } from './wording.js'
@@ -83,10 +89,10 @@ function faultMark({ standing, reasons }: Partial<GroupModel>): string {
   return ` (${reasons?.map((reason) => REASON_NAMES[reason]).join(', ') ?? standing})`
 }
 
-function groupSection(findings: Findings, slice: ShownSlicing, isFirst: boolean): Section {
+function groupSection(findings: Findings, slicing: ShownSlicing, isFirst: boolean): Section {
   const { report, assumptions } = findings
   const models = tabledModels(findings)
-  const kept = shownOf(slice, models)
+  const kept = shownOf(slicing, models)
   const ofGroups = kept.flatMap((group) =>
     models.map(
       (model, at): GroupRow => ({
@@ -105,7 +111,7 @@ function groupSection(findings: Findings, slice: ShownSlicing, isFirst: boolean)
   const isOneModel = models.length === 1
   const scoreOf = (model: number) => report.models[model].score
   const table = rowEach(
-    isOneModel ? `${scoreOf(models[0])} by ${slice.by}` : `By ${slice.by}`,
+    isOneModel ? `${scoreOf(models[0])} by ${slicing.by}` : `By ${slicing.by}`,
     hasMeans ? [...ofGroups, ...means] : ofGroups,
     ({ name = '', figures }) => (isOneModel ? name + faultMark(figures) : name),
     [
@@ -117,7 +123,7 @@ function groupSection(findings: Findings, slice: ShownSlicing, isFirst: boolean)
   )
 
   const mean = isFirst ? report.models[models[0]].acrossGroups : undefined
-  const count = mean ? mean.groups + mean.skipped : slice.count
+  const count = mean ? mean.groups + mean.skipped : slicing.count
   const standings = ofGroups.map(({ figures }) => figures.standing)
   const interval = ofGroups.map(({ figures }) => figures.rocAucInterval).find(Boolean)
   const notes = present(
@@ -125,27 +131,29 @@ function groupSection(findings: Findings, slice: ShownSlicing, isFirst: boolean)
       `A fault is named only where it is clear, allowing for a look at ${counted(count, 'group')}.`,
     standings.includes('few') && 'few: too few rows, positives or negatives to judge.',
     ...intervalText(interval, assumptions),
-    cutNote({ ...slice, count }, kept, standings.includes('worse')),
+    cutNote({ ...slicing, count }, kept, standings.includes('worse')),
     !!mean?.skipped &&
       `The mean skips ${counted(mean.skipped, 'group')} with one class, ${percent(mean.skipped / count)} of all.`,
-    ...(hasManyModels(findings) ? othersNotes(findings, slice, models[0]) : []),
+    ...(hasManyModels(findings) ? othersNotes(findings, slicing, models[0]) : []),
   )
   const marked = [...standings.keys()].filter((row) => standings[row] === 'worse')
   return { ...table, notes, marked, names: 'Model', spare: ['FPR', 'Precision', 'Flag rate'] }
 }
 
 export function groupSections(findings: Findings): Section[] {
-  return slicesOf(findings).map((slice, index) => groupSection(findings, slice, index === 0))
+  return shownSlicings(findings).map((slicing, index) =>
+    groupSection(findings, slicing, index === 0),
+  )
 }
 
 /** What a group has without labels: its size, the share of it that is labelled, and its drift. */
 export function coverageSections(findings: Findings): Section[] {
   const { models } = findings.report
   const hasNoLabels = lacksLabels(findings)
-  return slicesOf(findings).flatMap((slice) => {
-    if (!slice.isOrdered && !hasNoLabels) return []
-    const kept = shownOf(slice, [])
-    const table = rowEach(`By ${slice.by}`, kept, groupName, [
+  return shownSlicings(findings).flatMap((slicing) => {
+    if (!slicing.isOrdered && !hasNoLabels) return []
+    const kept = shownOf(slicing, [])
+    const table = rowEach(`By ${slicing.by}`, kept, groupName, [
       ['Scored rows', ({ rows, unlabelled = 0 }) => amount(rows + unlabelled)],
       [
         'Labelled',
@@ -166,16 +174,16 @@ export function coverageSections(findings: Findings): Section[] {
       ),
     ])
     return table.head.length > 2 || hasNoLabels
-      ? { ...table, notes: present(cutNote(slice, kept)) }
+      ? { ...table, notes: present(cutNote(slicing, kept)) }
       : []
   })
 }
 
 export function referenceSections(findings: Findings): Section[] {
   const { report, assumptions } = findings
-  return slicesOf(findings).flatMap((slice) =>
+  return shownSlicings(findings).flatMap((slicing) =>
     tabledModels(findings).flatMap((model) => {
-      const compared = shownOf(slice, [model]).flatMap((group) => {
+      const compared = shownOf(slicing, [model]).flatMap((group) => {
         const { versusReference } = group.models[model]
         return versusReference ? { ...versusReference, name: groupName(group) } : []
       })
@@ -190,7 +198,7 @@ export function referenceSections(findings: Findings): Section[] {
         ['Recall ratio', ({ recallRatio }) => ratio(recallRatio)],
         ['FPR ratio', ({ fprRatio }) => ratio(fprRatio)],
       ])
-      const note = `Each group of ${slice.by} minus, or over, ${quoted(reference)}. Each p is for that group alone.`
+      const note = `Each group of ${slicing.by} minus, or over, ${quoted(reference)}. Each p is for that group alone.`
       return { ...table, notes: [note] }
     }),
   )

@@ -7,7 +7,7 @@ import type { Assumptions } from '../report.js'
 
 export interface Sliced {
   report: { groups?: GroupReport[]; slicings?: { by: string; groups?: number }[] }
-  assumptions: Pick<Assumptions, 'by' | 'slicings'>
+  assumptions: Pick<Assumptions, 'by' | 'slicings' | 'timeZone'>
 }
 
 export interface ShownSlicing {
@@ -18,13 +18,14 @@ export interface ShownSlicing {
   isOrdered: boolean
   /** Each group is one period. */
   isTime: boolean
+  timeZone?: string
 }
 
 /** A stored result has no assumptions, so there a slicing's kind is read from its name. */
 const BANDS = /:(?:q\d+|[-\d.,e]+)(\+|$)/
 const hasPeriods = (by: string) => periodsIn(by).length > 0
 
-export function slicesOf({ report, assumptions }: Sliced): ShownSlicing[] {
+export function shownSlicings({ report, assumptions }: Sliced): ShownSlicing[] {
   const { groups: all = [] } = report
   return [...new Set(all.map(({ by }) => by))].map((by) => {
     const name = by ?? ''
@@ -39,6 +40,7 @@ export function slicesOf({ report, assumptions }: Sliced): ShownSlicing[] {
       isTime: slicing
         ? slicing.facets.length === 1 && !!slicing.facets[0].period
         : hasPeriods(name) && !name.includes('+'),
+      timeZone: assumptions.timeZone,
     }
   })
 }

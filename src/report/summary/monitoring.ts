@@ -3,13 +3,12 @@
 import { DRIFT_REMEDY } from '../../analyses/drift.js'
 import type { GroupReport } from '../../analyses/report.js'
 import { gateName } from '../../gates/gate.js'
-import { instantOf, offsetAt } from '../../input/time-zone.js'
 import { type Stability, shiftOf } from '../../metrics/psi.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { fileName, metric } from '../format.js'
-import { periodsWithGaps, startOfPeriod } from '../gaps.js'
+import { periodsWithGaps } from '../gaps.js'
 import type { Findings } from '../report.js'
-import { labelledShare, periodsOf, slicesOf } from '../sections/slicings.js'
+import { labelledShare, periodsOf, shownSlicings } from '../sections/slicings.js'
 import { sentences, some } from './prose.js'
 
 const MAX_TOLD = 3
@@ -57,7 +56,7 @@ export function driftText(findings: Findings): string {
   const clear = shiftOf(most) === 'unclear' ? undefined : most
   const source = reference ? fileName(reference) : 'the reference'
   if (most.ks === 0 && most.psi === 0) return `The scores are distributed as in ${source}.`
-  const time = slicesOf(findings).find(({ isTime }) => isTime)
+  const time = shownSlicings(findings).find(({ isTime }) => isTime)
   const overall = drifted.map(({ score, psi }) => `${metric(psi)} for ${quoted(score)}`)
   return sentences(
     clear
@@ -75,7 +74,7 @@ export function labelsText(findings: Findings): string {
   if (!unlabelled) return ''
   if (findings.assumptions.unlabelled === 'negative')
     return `${counted(unlabelled, 'scored row')} had no label, and count as negatives. Positives that are not yet known make the model look worse.`
-  const time = slicesOf(findings).find(({ isTime }) => isTime)
+  const time = shownSlicings(findings).find(({ isTime }) => isTime)
   const periods = (time ? periodsOf(time) : []).map((period) => ({
     name: period.group,
     share: labelledShare(period) ?? 1,
@@ -96,24 +95,13 @@ export function labelsText(findings: Findings): string {
   )
 }
 
-/** When the clocks go forward, an hour does not exist. */
-function isSkippedHour(period: GroupReport, zone?: string): boolean {
-  const lastMinute = startOfPeriod(period) + 59 * 60_000
-  const instant = instantOf(lastMinute, zone)
-  return !!period.group?.includes('T') && instant + offsetAt(instant, zone) !== lastMinute
-}
-
 export function gapsText(findings: Findings): string {
   // Where the report holds only some periods, an absent one need not be empty.
-  const time = slicesOf(findings).find(
+  const time = shownSlicings(findings).find(
     ({ isTime, groups, count }) => isTime && groups.length === count,
   )
   const held = new Set(time?.groups)
-  const empty = time
-    ? periodsWithGaps(time).filter(
-        (period) => !held.has(period) && !isSkippedHour(period, findings.assumptions.timeZone),
-      )
-    : []
+  const empty = time ? periodsWithGaps(time).filter((period) => !held.has(period)) : []
   if (empty.length === 0) return ''
   const names = empty.slice(-MAX_TOLD).map(({ group }) => group)
   return `There are no rows for ${names.join(', ')}${empty.length > MAX_TOLD ? ' and some earlier periods' : ''}.`
@@ -124,7 +112,7 @@ export function alertsText(findings: Findings): string {
     flagRate === undefined ? [] : { score, flagRate, model },
   )
   if (rates.length === 0) return ''
-  const time = slicesOf(findings).find(({ isTime }) => isTime)
+  const time = shownSlicings(findings).find(({ isTime }) => isTime)
   const periods = time ? periodsOf(time) : []
   const [first, last] = [periods[0], periods.at(-1)].map(
     (period) => `${percent(Number(period?.models[rates[0].model].flagRate))} (${period?.group})`,

@@ -4,7 +4,7 @@ import type { GroupModel, ModelReport, WeakSpot } from '../../analyses/report.js
 import { counted, grouped, percent, quoted, shortened } from '../../text.js'
 import { amount, metric } from '../format.js'
 import type { Findings } from '../report.js'
-import { groupName, slicesOf, worseFirst } from '../sections/slicings.js'
+import { groupName, shownSlicings, worseFirst } from '../sections/slicings.js'
 import { bestFirst } from '../sections/standings.js'
 import { conditionsText } from '../sections/weak-spots.js'
 import { amountOf, sentences, some } from './prose.js'
@@ -82,7 +82,7 @@ function weakSpotsText(findings: Findings): string {
 
 function weakGroupsText(findings: Findings): string {
   const { models } = findings.report
-  const slicings = slicesOf(findings)
+  const slicings = shownSlicings(findings)
   if (slicings.length === 0) return ''
   const order = leadersFirst(findings).map((model) => models.indexOf(model))
   const weak = slicings.flatMap(({ by, groups }) =>

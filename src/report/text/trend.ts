@@ -7,7 +7,7 @@ import type { Findings } from '../report.js'
 import { BARS } from '../sections/details.js'
 import { tabledModels } from '../sections/groups.js'
 import { MAX_SIDE_BY_SIDE, type Section } from '../sections/section.js'
-import { slicesOf, trendsOf } from '../sections/slicings.js'
+import { shownSlicings, trendsOf } from '../sections/slicings.js'
 
 const MAX_BARS = 40
 
@@ -22,10 +22,10 @@ function barsOf(values: number[], low: number, high: number): string {
 }
 
 export function trendSections(findings: Findings): Section[] {
-  return slicesOf(findings)
+  return shownSlicings(findings)
     .filter(({ isTime }) => isTime)
-    .map((slice) => {
-      const periods = periodsWithGaps(slice).slice(-MAX_BARS)
+    .map((slicing) => {
+      const periods = periodsWithGaps(slicing).slice(-MAX_BARS)
       const rows = trendsOf(periods, tabledModels(findings, MAX_SIDE_BY_SIDE)).flatMap(
         ({ id, name, lines }) => {
           const all = lines.flatMap(({ values }) => values).filter(Number.isFinite)
@@ -40,6 +40,6 @@ export function trendSections(findings: Findings): Section[] {
         },
       )
       const [first, last] = [periods[0], periods.at(-1)].map((period) => period?.group ?? '')
-      return { head: [`Over ${slice.by}`, first, '', last], rows }
+      return { head: [`Over ${slicing.by}`, first, '', last], rows }
     })
 }
