@@ -52,7 +52,7 @@ export function evaluateTable(
     main: scanning(main, given),
     chooseOn: other('chooseOn'),
     train: other('train', { features }, { mayLackFeatures: mayMeanAll(given) }),
-    reference: other('reference', { where: undefined }),
+    reference: other('reference'),
   }
   settings.bands = runNow(bandsOf(host, given, tables.main))
   const results = gated(runNow(runStudy(host, tables, withExtras(settings, {}, gating))), gating)

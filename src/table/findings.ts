@@ -25,6 +25,7 @@ import type { Results } from '../study/run.js'
 import { quoted } from '../text.js'
 import { resampledMetrics } from './check-gates.js'
 import { checkNotHardPredictions } from './columns.js'
+import { unfilteredWarnings } from './conditions.js'
 import type { FileHost } from './host.js'
 import { missingIn } from './scan-log.js'
 import type { ScannedTable } from './scanned.js'
@@ -148,11 +149,7 @@ export function findingsOf(
       ...(hasScores && reference?.scores.length === 0
         ? ['The reference lacks the scores, so only the drift of the features is measured.']
         : []),
-      ...(reference && selection.where
-        ? [
-            `${spell('where')} does not filter the rows of ${spell('reference')}, so drift is measured from all of them.`,
-          ]
-        : []),
+      ...(reference ? unfilteredWarnings(selection.where, reference.selection.where) : []),
       ...(judged?.warnings ?? []),
     ],
   })

@@ -67,9 +67,7 @@ export async function studyFiles(
     main: fileTable(inputs.main, options, host),
     chooseOn: inputs.chooseOn && tableOf(inputs.chooseOn),
     train: inputs.train && trainingTable(inputs.train),
-    reference:
-      inputs.reference &&
-      fileTable(inputs.reference, { ...options, where: undefined, on: undefined }, host),
+    reference: inputs.reference && fileTable(inputs.reference, { ...options, on: undefined }, host),
   }
   const bands = await runLater(bandsOf(host, options, bandedTable(inputs.main, options, host)))
   const results = await runLater(
