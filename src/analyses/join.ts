@@ -71,6 +71,8 @@ export interface JoinedLabels extends Pick<JoinPlan, 'firstRows'> {
   stored: Stored
   /** The labels, in the order of their codes. */
   names: (string | null)[]
+  /** Whether their format has a null of its own. */
+  hasNulls: boolean
   longTexts: SeenInLabels['longTexts']
 }
 

@@ -98,7 +98,14 @@ export const recalibration: Analysis = {
       ]
       const before = unmapped && givesProbabilities(spread, { logits }) ? unmapped : null
       model.recalibration = map ? { ...map, before } : null
-      for (const doubt of doubtsOn(study.chosenOn as Study, problem)) warn(doubt, problem)
+      const chosenOn = study.chosenOn as Study
+      for (const doubt of doubtsOn(chosenOn, problem)) warn(doubt, problem)
+      const fitted = chosenOn.models[problem].spread
+      warn(
+        givesProbabilities(spread, { logits }) !== givesProbabilities(fitted, { logits }) &&
+          `The scores run from ${spread.lowest} to ${spread.highest} here, but from ${fitted.lowest} to ${fitted.highest} in the rows of ${spell('chooseOn')}, so a map from those may not apply. Put both on one scale.`,
+        problem,
+      )
     }
   },
 }

@@ -100,7 +100,7 @@ function arraysOf(
 const TASK: ArrayTask = {
   settings: { multiclass: true },
   rowsOf: ({ labels, scores, weights }, names) =>
-    arraysOf(labels as Labels, scores, weights, names),
+    arraysOf(labels as Labels, scores, weights, names.length > 0 ? names : undefined),
   modelsOf(scores, names) {
     const columns = scoreColumns(scores, names) ?? []
     return names.map((name, index) => [name, columns[index]])

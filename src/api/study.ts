@@ -120,6 +120,10 @@ function referenceArrays(
   const models = task.modelsOf(reference.scores, names)
   const all = models.map(([name, values]) => ({ title: titleOf(name), values }))
   if (reference.weights) all.push({ title: 'weights', values: reference.weights })
+  // Predicted classes have no scores to drift, so only the features give the number of rows.
+  if (models.length === 0)
+    for (const [name, values] of Object.entries(reference.features ?? {}))
+      all.push({ title: `values of ${quoted(name)}`, values: values as Numbers })
   for (const { title, values } of all) {
     checkList(title, values)
     if (values.length === all[0].values.length) continue
@@ -128,7 +132,7 @@ function referenceArrays(
   }
   if (reference.by && !frame.by)
     throw invalidOption('by is given, but the main rows have no groups.', 'by')
-  const { length } = all[0].values
+  const length = all[0]?.values.length ?? 0
   checkNotEmpty(length)
   let weights = reference.weights && amountsOf('weights', reference.weights, length)
   if (frame.weights) weights ??= new Float64Array(length).fill(1)
@@ -145,6 +149,8 @@ function otherArrays(
 ): Arrays {
   checkOptions(other, OTHER_RULES)
   const arrays = task.rowsOf(other, names)
+  if (other.id && !options.id)
+    throw invalidOption('id is given, but the main rows have none.', 'id')
   if (option === 'train')
     return withColumns(arrays, { id: other.id, features: other.features }, featureNames)
   if (other.features)

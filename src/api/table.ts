@@ -41,6 +41,7 @@ export function evaluateTable(
       wait(scanMemory(host.engine, table, optionsFor(options, asked), asked, hints))
   const other = (name: 'chooseOn' | 'train' | 'reference', changes?: TableOptions, hints?: Hints) =>
     given[name] && scanning(memoryTable(name, given[name], given), { ...given, ...changes }, hints)
+  settings.bands = runNow(bandsOf(host, given, scanning(main, given)))
   let features = given.features
   if (mayMeanAll(given)) {
     const { features: all = [] } = extractionOf(main, given, settings, {}).selection
@@ -54,7 +55,6 @@ export function evaluateTable(
     train: other('train', { features }, { mayLackFeatures: mayMeanAll(given) }),
     reference: other('reference'),
   }
-  settings.bands = runNow(bandsOf(host, given, tables.main))
   const results = gated(runNow(runStudy(host, tables, withExtras(settings, {}, gating))), gating)
   try {
     return findingsOf(results.study, results, given, host).report

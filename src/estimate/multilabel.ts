@@ -30,7 +30,9 @@ export function multilabelOf<Model extends CellModel>(
   const thresholds = new Set(
     problems.map(({ threshold = NaN, isReversed }) => (isReversed ? 0 - threshold : threshold)),
   )
-  const { rocAuc, averagePrecision } = figures[models.length]
+  // Negated scores and plain ones are on different scales, so they cannot be ranked together.
+  const isOneScale = problems.every(({ isReversed }) => !isReversed === !problems[0].isReversed)
+  const { rocAuc = NaN, averagePrecision = NaN } = isOneScale ? figures[models.length] : {}
   const hasThresholds = problems.every(({ threshold }) => threshold !== undefined)
   // A mean over only the labels that have a threshold would pass for one over all.
   const averaged = hasThresholds

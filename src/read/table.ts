@@ -107,6 +107,8 @@ export interface Table {
    * Whether a column may be absent only because all its values are missing, as in JSON from Spark.
    */
   omitsNulls?: boolean
+  /** Whether a missing value can only be written as a blank or a word, as in CSV. */
+  lacksNulls?: boolean
   /** Set if the header may be the wrong row: a hint for the error about a missing column. */
   headerDoubt?: string
   /** What places are counted in, and the number of the first one after the header. */

@@ -15,7 +15,7 @@ import { runnerOf } from './jobs.js'
 import { checkSameScores, scanReference } from './reference.js'
 import { sweepTable } from './sweep.js'
 
-/** Rows that can be scanned once: arrays, or files. */
+/** Rows that can be scanned: arrays, or files. */
 export type Scannable<Result extends Scanned> = (settings: Settings) => Steps<Result>
 
 interface Tables<Result extends Scanned> {

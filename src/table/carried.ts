@@ -1,5 +1,6 @@
 // Columns of the labels' file, besides the labels, that a join carries over to the scored rows.
 
+import type { Floats } from '../backend/points.js'
 import { keysOfNames, nameAt } from '../engine/keys.js'
 import type { CarriedValues } from '../estimate/frame.js'
 import { columnarBatch, Indexed, MISSING } from '../read/columnar.js'
@@ -79,6 +80,14 @@ function textsOf(keys: Float64Array, longTexts: Map<number, string>): Indexed {
   )
 }
 
+/** Fractions that came from a float32 column go back to it, so that its 0.7 meets a bound of 0.7. */
+function atOwnWidth(values: Float64Array): Floats {
+  const areNarrow =
+    values.every((value) => Object.is(value, Math.fround(value))) &&
+    values.some((value) => value % 1)
+  return areNarrow ? Float32Array.from(values) : values
+}
+
 /** Reads the joined columns as a batch. A row with no label has code -1, and NaN in `columns`. */
 export function carriedBatch(
   carried: Carried[],
@@ -90,7 +99,7 @@ export function carriedBatch(
     const { kind, otherwise = NaN } = carried[place]
     return kind === 'texts'
       ? textsOf(columns[place], longTexts)
-      : columns[place].map((value, row) => (codes[row] < 0 ? otherwise : value))
+      : atOwnWidth(columns[place].map((value, row) => (codes[row] < 0 ? otherwise : value)))
   })
   return {
     numbers: (column, { numbers, texts }) =>

@@ -210,8 +210,12 @@ export class ColumnReader {
     let { values } = coded
     if (kind === 'labels') values = asLabels(coded, this.rule)
     // A database may write a null id as a word, and two of those must not match.
-    if (kind === 'optionalIds' && (column.missing || !coded.hasNulls))
-      values = values.map((id) => (id === null || isMissingNumber(id, column.missing) ? null : id))
+    if (kind === 'optionalIds') {
+      const hasWords = column.missing || !coded.hasNulls
+      values = values.map((id) =>
+        !id?.trim() || (hasWords && isMissingNumber(id, column.missing)) ? null : id,
+      )
+    }
     if (kind !== 'labels') values = plainNames(values, coded.point)
     const wordAt = (row: number) => coded.values[codes[row]]?.trim() || undefined
     if (

@@ -74,6 +74,7 @@ export class Dataset {
   /** The columns from paths whose value differs between parts. */
   readonly varying = new Set<string>()
   headerDoubt: Table['headerDoubt']
+  lacksNulls: Table['lacksNulls']
   /** The options that none of the files so far has used. */
   unusedOptions: Table['unusedOptions']
   private part: OpenPart | undefined
@@ -122,6 +123,7 @@ export class Dataset {
     dataset.ownColumns = own
     dataset.compound = part.table.compound ?? []
     dataset.headerDoubt = part.table.headerDoubt
+    dataset.lacksNulls = part.table.lacksNulls
     dataset.columns = [...own, ...[...inPaths].filter((column) => !isOwn(column))]
     return dataset
   }

@@ -154,15 +154,15 @@ export class Extractor {
         'IO_ERROR',
         'The file of scores changed while its labels were being joined. Run again.',
       )
-    const { names, carried, longTexts } = joined
+    const { names, hasNulls, carried, longTexts } = joined
     const others = carriedBatch(carried, columns, codes, longTexts)
     if (!this.extraction.assumesNegative)
-      return withLabels(batch, { codes, values: names, hasNulls: true }, others)
+      return withLabels(batch, { codes, values: names, hasNulls }, others)
     const several = this.extraction.selection.multilabel?.map(() => ASSUMED)
     const values = [...names, several ? JSON.stringify(several) : ASSUMED]
     return withLabels(
       batch,
-      { codes: codes.map((code) => (code < 0 ? names.length : code)), values, hasNulls: true },
+      { codes: codes.map((code) => (code < 0 ? names.length : code)), values, hasNulls },
       others,
     )
   }

@@ -143,6 +143,18 @@ function scanOnce(
         'at',
       )
     }
+    const ofItems = selection.where?.find(
+      ({ column: { name } }) =>
+        hasUnscored && name !== selection.query?.name && new ColumnFinder(labels.dataset).has(name),
+    )
+    if (joined?.hasUnusedPositives && ofItems) {
+      joined.release()
+      throw invalidOption(
+        `Some positive labels have no scored row, and ${spell('where', quoted(ofItems.text))} cannot filter those, which ${spell('at')} counts as missed. Filter the file of labels beforehand.`,
+        'at',
+        'where',
+      )
+    }
     if (joined?.hasUnusedPositives && settings.at && !settings.hasUnscored)
       warnings.push(
         `Some positive labels have no scored row. If they are relevant items that were never scored, recall and NDCG at k are too high: give the labels the column ${quoted(`${selection.query?.name}`)} too.`,
@@ -287,8 +299,12 @@ export function allFeaturesOf(
     )
   }
   const joined = files.labels && [...(options.multilabel ?? [''])]
-  return withOpened({ ...files, labels: undefined }, options, host, async ({ dataset }) => {
-    const { features = [] } = extractionOf(dataset, options, settings, { joined }).selection
+  // Piped labels can be opened only once.
+  const opened =
+    totalSize(files.labels ?? []) === undefined ? { ...files, labels: undefined } : files
+  return withOpened(opened, options, host, async ({ dataset, labels }) => {
+    const hints = { joined, labelFile: labels?.dataset }
+    const { features = [] } = extractionOf(dataset, options, settings, hints).selection
     const names = features.map(({ name }) => name)
     for await (const piece of dataset.pieces(features)) {
       const batch = await firstRowsOf(piece)
@@ -296,6 +312,23 @@ export function allFeaturesOf(
     }
     return { names, rowIds: [] }
   })
+}
+
+/**
+ * The name of the joined label, if the scores have a column that could pass for it, such as a
+ * predicted `class`. Other files of such scores must not take that column for their label.
+ */
+export async function labelToName(
+  files: Files,
+  options: TableOptions,
+  host: FileHost,
+): Promise<string | undefined> {
+  const isGuessed = files.labels && !options.label && !options.multilabel
+  if (!isGuessed || totalSize([...files.parts, ...(files.labels ?? [])]) === undefined)
+    return undefined
+  return withOpened(files, options, host, async ({ dataset, labels }) =>
+    new ColumnFinder(dataset).usualNames('label').length > 0 ? labels?.columns[0].name : undefined,
+  )
 }
 
 /** Reads `files` alone or, if they lack a column, joined to `labels`, which may have it. */

@@ -22,7 +22,7 @@ import type {
 } from '../report/report.js'
 import type { Concluded } from '../study/conclude.js'
 import type { Results } from '../study/run.js'
-import { quoted } from '../text.js'
+import { printable, quoted } from '../text.js'
 import { resampledMetrics } from './check-gates.js'
 import { checkNotHardPredictions } from './columns.js'
 import { unfilteredWarnings } from './conditions.js'
@@ -141,6 +141,11 @@ export function findingsOf(
     warnings: [
       ...warnings,
       ...table.warnings,
+      ...[chosenOn?.table, training?.table, reference].flatMap((other) =>
+        (other?.warnings ?? [])
+          .filter((warning) => !table.warnings.includes(warning))
+          .map((warning) => `In ${printable(`${other?.name}`)}: ${warning}`),
+      ),
       ...(hasScores && !hasNoLabels && training?.models.length === 0
         ? [
             'The training rows lack the labels or the scores, so the fit of the models is not judged.',

@@ -165,6 +165,7 @@ export async function joinLabels(tables: Join, host: FileHost): Promise<Joined> 
         stored: stores.labels,
         firstRows,
         names: names.slice(1),
+        hasNulls: !labels.lacksNulls,
         carried,
         longTexts: new Map(seen.flatMap(({ longTexts }) => [...longTexts])),
       },

@@ -72,7 +72,10 @@ function ownColumnsOf(data: TableData): {
     for (const row of data) for (const name of Object.keys(row)) names.add(name)
     return {
       rows: data.length,
-      columns: Array.from(names, (name) => [name, () => data.map((row) => row[name])]),
+      columns: Array.from(names, (name) => [
+        name,
+        () => data.map((row) => (Object.hasOwn(row, name) ? row[name] : null)),
+      ]),
     }
   }
   if (!isRecord(data)) throw refuse(`The table is ${described(data)}.`)

@@ -10,7 +10,7 @@ import { type Results, runStudy } from '../study/run.js'
 import { bandsOf } from './bands.js'
 import { gatingFor } from './check-gates.js'
 import { mayMeanAll } from './features.js'
-import { allFeaturesOf, bandedTable, fileTable, tableBeside } from './file-table.js'
+import { allFeaturesOf, bandedTable, fileTable, labelToName, tableBeside } from './file-table.js'
 import type { Extras } from './findings.js'
 import { gated, withExtras } from './findings.js'
 import type { FileHost } from './host.js'
@@ -50,28 +50,24 @@ export async function studyFiles(
   const gating = await gatingOf(inputs, options, settings, host)
   // Labels that are joined by a key may serve other rows too. Those that go row for row cannot.
   const labels = options.on === undefined ? undefined : inputs.main.labels
-  const tableOf = (files: Files) => tableBeside(files, labels, options, host)
+  const label =
+    labels && (inputs.chooseOn ?? inputs.train) && (await labelToName(inputs.main, options, host))
+  const tableOf = (files: Files, changes?: TableOptions) =>
+    tableBeside(files, labels, { ...options, label: label ?? options.label, ...changes }, host)
+  settings.bands = await runLater(bandsOf(host, options, bandedTable(inputs.main, options, host)))
   const all = mayMeanAll(options)
     ? await allFeaturesOf(inputs.main, options, settings, host)
     : undefined
   const trainingTable = (files: Files) =>
-    all
-      ? tableBeside(
-          { ...files, mayLackFeatures: true },
-          labels,
-          { ...options, features: all.names },
-          host,
-        )
-      : tableOf(files)
+    all ? tableOf({ ...files, mayLackFeatures: true }, { features: all.names }) : tableOf(files)
   const tables = {
     main: fileTable(inputs.main, options, host),
     chooseOn: inputs.chooseOn && tableOf(inputs.chooseOn),
     train: inputs.train && trainingTable(inputs.train),
     reference: inputs.reference && fileTable(inputs.reference, { ...options, on: undefined }, host),
   }
-  const bands = await runLater(bandsOf(host, options, bandedTable(inputs.main, options, host)))
   const results = await runLater(
-    runStudy(host, tables, { ...withExtras(settings, extras, gating), rowIds: all?.rowIds, bands }),
+    runStudy(host, tables, { ...withExtras(settings, extras, gating), rowIds: all?.rowIds }),
   )
   return gated(results, gating)
 }

@@ -133,6 +133,7 @@ export async function openDelimited(source: Source, context: ReadContext): Promi
   return {
     columns,
     headerDoubt,
+    lacksNulls: true,
     unit: 'line',
     first,
     rows: size === undefined ? undefined : Math.ceil(size * linesPerByte),
