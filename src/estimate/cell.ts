@@ -42,10 +42,18 @@ export interface Resampled {
   rocAucs?: Float64Array[]
 }
 
+/** The clusters that a group's replicates were drawn from. */
+export interface Clustering {
+  /** Exact only where they are few. */
+  count: number
+  designEffect: number
+}
+
 /** A cell's results that do not fit in columns of numbers. */
 export interface CellObjects {
   classes?: ClassCounts[]
   resampled?: Resampled
+  clustering?: Clustering
 }
 
 export interface Cell extends CellObjects {

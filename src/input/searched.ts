@@ -9,16 +9,22 @@ export interface SearchedColumn {
 }
 
 export interface SearchedValues {
-  /** A number, a time in milliseconds, or the key of a level. NaN is missing. */
+  /** A number, a time in milliseconds, or the key of a word. NaN is missing. */
   numbers: Float64Array
-  /** `flags` are numbers that are all 0 or 1. It is absent where every value is missing. */
-  kind?: 'numbers' | 'flags' | 'times' | 'levels'
+  /**
+   * `flags` are numbers that are all 0 or 1, and `mixed` is mostly numbers, with some words. It is
+   * absent where every value is missing.
+   */
+  kind?: 'numbers' | 'flags' | 'times' | 'levels' | 'mixed'
   isFloat32?: boolean
   /** How the missing values were written. */
   blanks: string[]
   /** The commoner levels. */
   levels?: [key: number, name: string][]
 }
+
+/** A word's key is multiplied by this, which puts it above any number in its column. */
+export const WORD_SCALE = 2 ** 500
 
 /** A level must hold this share of the rows to be looked at. */
 export const LEAST_LEVEL_SHARE = 0.001

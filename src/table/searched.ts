@@ -5,7 +5,7 @@ import type { Floats } from '../backend/points.js'
 import { keysOfNames } from '../engine/keys.js'
 import { gather, indicesWhere, nextNaN } from '../engine/rows.js'
 import { isMissingNumber } from '../input/decimal.js'
-import { LEAST_LEVEL_SHARE, type SearchedValues } from '../input/searched.js'
+import { LEAST_LEVEL_SHARE, type SearchedValues, WORD_SCALE } from '../input/searched.js'
 import type { Batch } from '../read/table.js'
 import { meaningOf } from './conditions.js'
 import { areFlags, type FeatureColumn, unlessFaulty } from './features.js'
@@ -48,17 +48,25 @@ function levelsIn(batch: Batch, column: FeatureColumn, numbers: Float64Array): S
 
   const names = values.map((value) => meaningOf(value, point))
   const isFlags = present.every((code) => /^[01]$/.test(names[code]))
-  const keys = isFlags
-    ? Float64Array.from(names, Number)
-    : keysOfNames([...names.keys()], names, new Float64Array(names.length)).keys
+  // A number stands for itself, as it does in the batches that hold only numbers.
+  const isNumber = names.map((name) => Number.isFinite(+name) && String(+name) === name)
+  const keys = keysOfNames([...names.keys()], names, new Float64Array(names.length)).keys.map(
+    (key, code) => (isNumber[code] ? Number(names[code]) : key * WORD_SCALE),
+  )
   gather(
     keys.map((key, code) => (isBlank[code] ? NaN : key)),
     codes,
     numbers,
   )
   const common = present.filter((code) => counts[code] >= (LEAST_LEVEL_SHARE / 2) * numbers.length)
-  const kind = present.length === 0 ? undefined : isFlags ? 'flags' : 'levels'
-  return { numbers, kind, blanks, levels: common.map((code) => [keys[code], names[code]]) }
+  const isMixed = present.filter((code) => isNumber[code]).length > present.length / 2
+  const kind = isFlags ? 'flags' : isMixed ? 'mixed' : 'levels'
+  return {
+    numbers,
+    kind: present.length > 0 ? kind : undefined,
+    blanks,
+    levels: common.map((code) => [keys[code], names[code]]),
+  }
 }
 
 /** Reads into `numbers`. Only a column that the user named may throw a RowFault. */

@@ -302,3 +302,51 @@ test("the manual's example finds the fault that was planted in it", () => {
   ])
   expect(models[0].weakSpots.map(({ where }) => where)).toEqual([['country=BR', 'channel=app']])
 })
+
+describe('a fault that could stay hidden', () => {
+  const spotsIn = ({ models }) => models[0].weakSpots.map(({ where }) => where)
+  const blindWhere = (isBlind) => ({
+    spoil: (row, logit, normal) => (isBlind(row) ? 1.6 * normal() - 2.5 : logit),
+  })
+
+  test('is found in a level that holds most of the rows', () => {
+    const rows = simulate(
+      1,
+      8000,
+      blindWhere(({ id }) => id % 5 < 3),
+    )
+    const table = rows.map((row) => ({ ...row, plan: row.id % 5 < 3 ? 'free' : 'paid' }))
+    expect(spotsIn(evaluateTable(table, { find: ['plan'] }))).toEqual([['plan=free']])
+  })
+
+  test('is found among codes, though a word comes only in a later part', () => {
+    const rows = simulate(
+      2,
+      8000,
+      blindWhere(({ id }) => id % 4 === 0),
+    ).map(({ id, label, score }) => ({
+      label,
+      score,
+      code: id > 7000 && id % 4 === 1 ? 'X' : 2 + (id % 4),
+    }))
+    write('codes/1.csv', csvOf(rows.slice(0, 6000)))
+    write('codes/2.csv', csvOf(rows.slice(6000)))
+    expect(spotsIn(report(['codes', '--find', 'code']))).toEqual([['code=2']])
+  })
+
+  test('is not passed over for one word among amounts', () => {
+    const rows = simulate(3, 2000).map((row) => ({ ...row, risk: row.id ? row.risk : 'unknown' }))
+    write('word.csv', csvOf(rows))
+    expect(refusal(['word.csv', '--find', 'risk,age'])).toMatch(/"risk".*--missing/)
+    const { search } = report(['word.csv', '--find', 'risk,age', '--missing', 'unknown'])
+    expect(search.columns).toEqual(['risk', 'age'])
+  })
+
+  test('is not masked by a worse group', () => {
+    const spoil = ({ id }, logit, normal) => logit + [0, 0, 2.2, 50][id % 4] * normal()
+    const rows = simulate(4, 40_000, { spoil }).map((row) => ({ ...row, part: row.id % 4 }))
+    const { groups } = evaluateTable(rows, { by: 'part' })
+    const ranking = groups.filter(({ models }) => models[0].reasons?.includes('ranking'))
+    expect(ranking.map(({ group }) => group)).toEqual(['2', '3'])
+  })
+})

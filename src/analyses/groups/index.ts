@@ -22,7 +22,7 @@ import { keysOfListed, type Listed } from './listed.js'
 import { allOf, listOf, listRows, listShape, listStore, shownOf } from './ordered.js'
 import { listedProfiles, profilesAt, profiling } from './profiles.js'
 import { countingGroups } from './reference-bins.js'
-import { estimatedIn, type Reporting } from './report.js'
+import { type Effects, estimatedIn, type Reporting } from './report.js'
 import { slicingsOf } from './slicing.js'
 import { type Judged, worseGroups } from './standing.js'
 import { objectsOf, rowMaker, rowShape, rowStore } from './stored.js'
@@ -104,19 +104,17 @@ function* listedTables(
   })
 }
 
-function judgedOf({ judged }: Summary, plan: SlicingPlan, designEffect: number): Judged[][] {
+function judgedOf({ judged }: Summary, plan: SlicingPlan, effects: Effects): Judged[][] {
   return placesOf(plan)
     .slice(0, plan.whole.length)
     .map(({ rocAuc, variance, positiveSize, negativeSize }) =>
-      judged
-        .filter(({ line }) => isJudged(line[ROWS], line[positiveSize], line[negativeSize], plan))
-        .map(({ name, line }) => ({
-          name,
-          rocAuc: line[rocAuc],
-          variance: designEffect * line[variance],
-          positives: line[positiveSize],
-          negatives: line[negativeSize],
-        })),
+      judged.flatMap(({ name, line }) => {
+        const positives = line[positiveSize] / effects.designEffectIn(name)
+        const negatives = line[negativeSize] / effects.designEffectIn(name)
+        if (!isJudged(line[ROWS], positives, negatives, plan)) return []
+        const own = effects.varianceScale * line[variance]
+        return { name, rocAuc: line[rocAuc], variance: own, positives, negatives }
+      }),
     )
 }
 
@@ -154,17 +152,22 @@ function slicedOf(
   const { table } = study
   if (settings.referenceGroup !== undefined)
     checkReference(settings.referenceGroup, plans, summaries)
-  // The bootstrap's variances already allow for clusters.
-  const designEffect = isResampled(table.setup) ? 1 : designEffectOf(table)
+  const designEffect = designEffectOf(table)
   // Rival models each get their own false alarm rate. One model's labels or classes share one.
   const looks =
     sum(summaries.map(({ judged }) => judged.length)) * (isTask(settings) ? table.setup.scores : 1)
   return summaries.map((summary, place) => {
+    const objects = new Map(summary.objects)
+    const effects: Effects = {
+      designEffectIn: (name) =>
+        Math.max(designEffect, objects.get(name)?.clustering?.designEffect ?? 1),
+      varianceScale: isResampled(table.setup) ? 1 : designEffect,
+    }
     const plan: Reporting = {
       ...plans[place],
-      objects: new Map(summary.objects),
-      designEffect,
-      worse: judgedOf(summary, plans[place], designEffect).map((judged, problem) =>
+      objects,
+      ...effects,
+      worse: judgedOf(summary, plans[place], effects).map((judged, problem) =>
         worseGroups({
           judged,
           profiles: new Map(
@@ -174,7 +177,7 @@ function slicedOf(
           ),
           whole: plans[place].strata[problem].whole,
           units: unitsOfWhole(study, problem),
-          designEffect: designEffectOf(table),
+          designEffectIn: effects.designEffectIn,
           looks,
         }),
       ),

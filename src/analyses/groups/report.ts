@@ -26,11 +26,17 @@ import {
   UNLABELLED,
 } from './table.js'
 
+/** How clusters are allowed for. */
+export interface Effects {
+  /** The most rows of a group that may count as one. */
+  designEffectIn(name: string | null): number
+  /** The whole table's design effect, or 1 for the bootstrap's variances, which already allow for clusters. */
+  varianceScale: number
+}
+
 /** The plan, with what is known only once every group has been swept. */
-export interface Reporting extends SlicingPlan {
+export interface Reporting extends SlicingPlan, Effects {
   objects: Map<string | null, CellObjects>
-  /** The most by which clusters may multiply DeLong's variance. */
-  designEffect: number
   /** For each problem, the groups that are worse than the others. */
   worse: Map<string | null, Evidence>[]
   reference?: { name: string | null } & Estimated
@@ -67,7 +73,7 @@ function comparedRatesOf({ operatingPoint, flagRate }: CellModel): number[] {
 
 function versus(
   both: Estimated[],
-  { reading, designEffect }: Reporting,
+  { reading, varianceScale }: Reporting,
   problem: number,
 ): VersusReference {
   const { level = DEFAULT_LEVEL } = reading.settings
@@ -76,7 +82,7 @@ function versus(
   const drawn = ownDrawn && baseDrawn && differenceOf(ownDrawn, baseDrawn, level)
   const difference = own.rocAuc - base.rocAuc
   // The groups share no rows, so their variances add.
-  const variance = designEffect * (own.variance + base.variance)
+  const variance = varianceScale * (own.variance + base.variance)
   const interval = drawn?.interval ?? delongInterval(difference, variance, level, -1)
   const z = zOf(difference, interval)
   const [rates, baseRates] = both.map(({ models }) => comparedRatesOf(models[problem]))
@@ -101,11 +107,13 @@ function judgedModels(
   plan: Reporting,
 ): GroupModel[] {
   const { reference, worse } = plan
+  const designEffect = plan.designEffectIn(name)
   return own.models.map((model: GroupModel, problem) => {
     const { positiveSize, negativeSize } = own.cell.figures[problem]
     const evidence = worse[problem].get(name)
     if (evidence) Object.assign(model, { standing: 'worse', ...weaknessOf(evidence) })
-    else if (!isJudged(line[ROWS], positiveSize, negativeSize, plan)) model.standing = 'few'
+    else if (!isJudged(line[ROWS], positiveSize / designEffect, negativeSize / designEffect, plan))
+      model.standing = 'few'
     if (reference && reference.name !== name)
       model.versusReference = versus([own, reference], plan, problem)
     return model

@@ -21,8 +21,9 @@ type Name = string | null
 export interface Judged {
   name: Name
   rocAuc: number
-  /** DeLong's. */
+  /** DeLong's or the bootstrap's. */
   variance: number
+  /** These two count independent rows. */
   positives: number
   negatives: number
 }
@@ -31,7 +32,7 @@ export interface Judged {
 const sizeOf = ({ positives, negatives }: Judged) =>
   (positives * negatives) / (positives + negatives)
 
-function rankingWorse(groups: readonly Judged[], looks: number): Map<Name, Evidence> {
+function belowOthers(groups: readonly Judged[], looks: number): Map<Name, Evidence> {
   const least = leastZ('ranking', looks)
   const sumOver = (term: (group: Judged) => number) =>
     groups.reduce((sum, group) => sum + term(group), 0)
@@ -39,7 +40,7 @@ function rankingWorse(groups: readonly Judged[], looks: number): Map<Name, Evide
   const area = sumOver((group) => sizeOf(group) * group.rocAuc)
   // DeLong's variance collapses near 0 and 1, so Hanley and McNeil's at the mean is its floor.
   const varianceOf = ({ variance, positives, negatives }: Judged) =>
-    Math.max(variance, hanleyMcNeilVariance(area / size, positives, negatives))
+    Math.max(variance || 0, hanleyMcNeilVariance(area / size, positives, negatives))
   const spread = sumOver((group) => sizeOf(group) ** 2 * varianceOf(group))
   const worse = new Map<Name, Evidence>()
   for (const group of groups.length > 1 ? groups : []) {
@@ -54,13 +55,27 @@ function rankingWorse(groups: readonly Judged[], looks: number): Map<Name, Evide
   return worse
 }
 
+/** A bad group lowers the mean that the rest are set against, so they are judged again without it. */
+function rankingWorse(groups: readonly Judged[], looks: number): Map<Name, Evidence> {
+  const worse = new Map<Name, Evidence>()
+  for (let round = 1; round <= MAX_ROUNDS; round++) {
+    const found = belowOthers(
+      groups.filter(({ name }) => !worse.has(name)),
+      looks,
+    )
+    if (found.size === 0) break
+    for (const [name, evidence] of found) worse.set(name, evidence)
+  }
+  return worse
+}
+
 /** One problem's evidence on one slicing. */
 interface Standings {
   judged: Judged[]
   profiles: Map<Name, Profile>
   whole: Profile
   units: Units
-  designEffect: number
+  designEffectIn(name: Name): number
   /** How many groups are tested in all slicings, for the correction for multiple tests. */
   looks: number
 }
@@ -73,7 +88,7 @@ function misScored({
   profiles,
   whole,
   units,
-  designEffect,
+  designEffectIn,
   looks,
 }: Standings): Map<Name, Evidence> {
   const least = leastZ('underScored', looks)
@@ -85,7 +100,12 @@ function misScored({
         // Two groups each differ from the other, so the larger one is taken as the standard.
         if (left.size <= 2 && profileTotal(profile) > profileTotal(rest) / 2) return []
         withoutProfile(rest, profile, others)
-        const evidence = misScoring(profile, others, unitsOf(profile, units, designEffect), least)
+        const evidence = misScoring(
+          profile,
+          others,
+          unitsOf(profile, units, designEffectIn(name)),
+          least,
+        )
         return evidence ? { name, profile, evidence } : []
       })
       .sort(

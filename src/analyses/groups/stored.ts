@@ -24,6 +24,7 @@ import { type Estimates, estimate } from '../../estimate/estimate.js'
 import { type Frame, pickFrame, unitMarker } from '../../estimate/frame.js'
 import { type Sample, SampleCollector, sampleShapes } from '../../estimate/sample.js'
 import type { Setup } from '../analysis.js'
+import { ClusterTally } from './clustering.js'
 import { countAlerts, countColumns, countRows, emptyCounts } from './counts.js'
 import { profilerOf } from './profiles.js'
 import { type GroupTable, placesOf, type SlicingPlan } from './table.js'
@@ -177,10 +178,10 @@ function* resampleGroups(
   plan: SlicingPlan,
   { totals }: Estimates,
   firstRows: Float64Array,
-): Work<CellObjects['resampled'][]> {
+): Work<CellObjects[]> {
   const { problems, pairs, classNames, settings } = plan.reading
   const cursors = problems.map(({ plan }, at) => cellTotalsFor(totals[at], plan))
-  const all: CellObjects['resampled'][] = []
+  const all: CellObjects[] = []
   for (const frames of eachGroup(groups, kept, plan)) {
     const group = all.length
     const design = {
@@ -194,14 +195,20 @@ function* resampleGroups(
       )
       return { ...problem, plan: { ...problem.plan, sampled, totals: reweighted } }
     })
+    const tally = settings.cluster && new ClusterTally()
     const replicates = yield* withSample(
       engine,
       design,
-      frames,
+      tally?.counting(frames) ?? frames,
       { classNames, firstRows },
       (run, sample) => resample(run, sample, own),
     )
-    all.push(resampledOf(replicates, pairs, settings))
+    const clustering = tally?.finish()
+    // Every replicate of one cluster is the same, which would pass for certainty.
+    if (clustering?.count === 1)
+      for (const figures of [replicates.classes, ...replicates.problems.map((own) => own.figures)])
+        for (const values of Object.values(figures)) values.fill(NaN)
+    all.push({ resampled: resampledOf(replicates, pairs, settings), clustering })
   }
   return all
 }
@@ -276,12 +283,12 @@ export function* tableOf(
   // The replicates allow for weights and clusters, which DeLong's variance does not.
   for (const [problem, { variance }] of placesOf(plan).slice(0, setup.scores).entries())
     columns[variance].set(
-      all.map((each) => Number(each?.problems[problem].rocAuc?.standardError) ** 2),
+      all.map((each) => Number(each.resampled?.problems[problem].rocAuc?.standardError) ** 2),
     )
   return {
     names,
     columns,
     profiles,
-    objects: all.map((resampled, group) => ({ ...objects?.[group], resampled })),
+    objects: all.map((own, group) => ({ ...objects?.[group], ...own })),
   }
 }

@@ -52,9 +52,17 @@ export function warnOfGroups({ study, settings, warn }: Conclusion, all: Sliced[
       small > 0 &&
       `In ${counted(small, 'group')}, a class has fewer than ${FEW_FOR_INTERVAL} rows. That is too few for an interval: the true uncertainty may be larger.`,
   )
-  const lacking = all
-    .flatMap(({ summary }) => summary.objects)
-    .filter(([, { classes }]) => classes && lacksClass(plan.reading.classNames, classes)).length
+  const objects = all.flatMap(({ summary }) => summary.objects.map(([, own]) => own))
+  const narrow = objects.filter(
+    ({ clustering }) => clustering?.count && clustering.count < FEW_FOR_INTERVAL,
+  ).length
+  warn(
+    narrow > 0 &&
+      `In ${counted(narrow, 'group')}, the rows form fewer than ${FEW_FOR_INTERVAL} clusters, so the intervals may be too narrow. A single cluster gets none.`,
+  )
+  const lacking = objects.filter(
+    ({ classes }) => classes && lacksClass(plan.reading.classNames, classes),
+  ).length
   warn(
     lacking > 0 &&
       `In ${counted(lacking, 'group')}, some class has no rows or is never predicted. The figures that need it are undefined there.`,

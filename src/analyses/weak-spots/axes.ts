@@ -2,11 +2,13 @@
 
 import type { Binning } from '../../engine/bins.js'
 import { nextAbove } from '../../engine/cuts.js'
-import { parseDecimal } from '../../input/decimal.js'
+import { invalidOption } from '../../input/options.js'
 import { PERIODS } from '../../input/periods.js'
-import { LEAST_LEVEL_SHARE, type SearchedColumn } from '../../input/searched.js'
+import { LEAST_LEVEL_SHARE, type SearchedColumn, WORD_SCALE } from '../../input/searched.js'
 import { instantOf, offsetAt } from '../../input/time-zone.js'
 import { edgeRanges, roundEdges } from '../../metrics/edges.js'
+import { spell } from '../../option-names.js'
+import { quoted } from '../../text.js'
 import { ID_NAME } from '../features/column-findings.js'
 import type { BinnedColumn } from './passes.js'
 import type { Seen } from './store.js'
@@ -43,7 +45,7 @@ export interface Axis {
 type Cut = Omit<Axis, 'name' | 'column'>
 
 /** Quotes a value that `--where` would otherwise read as an operator or a list. */
-const listed = (value: string) =>
+const asWritten = (value: string) =>
   /^[<>="]|,/.test(value) ? `"${value.replaceAll('"', '""')}"` : value
 
 function bandsOf(name: string, edges: [value: number, text: string][]): Cut {
@@ -108,7 +110,7 @@ function levelsOf(name: string, sample: Float64Array, names: Map<number, string>
     choices: keys.map((key, level) => ({
       start: level + 1,
       end: level + 2,
-      where: [`${name}=${listed(`${names.get(key)}`)}`],
+      where: [`${name}=${asWritten(`${names.get(key)}`)}`],
       isForPairs: true,
     })),
     isCut: common.length > MAX_LEVELS,
@@ -142,18 +144,24 @@ function cutOf(
           [...distinct].sort(([left], [right]) => left - right),
         )
   }
-  if (kinds.has('numbers') && !kinds.has('levels')) {
+  if (kinds.has('numbers') && !kinds.has('levels') && !kinds.has('mixed')) {
     const edges = roundEdges(sorted, BANDS.numbers, SLACK)
     return bandsOf(
       name,
       edges.map((edge) => [isFloat32 ? Math.fround(edge) : edge, String(edge)]),
     )
   }
-  // Batches that held only numbers recorded no levels, so numeric levels are left out.
-  const sure = [...levels].filter(
-    ([, level]) => kinds.size === 1 || parseDecimal(level) === undefined,
+  if (!kinds.has('numbers') && !kinds.has('mixed')) return levelsOf(name, sample, levels)
+  // Numbers among words can be searched only as levels, since `--where` cannot compare them.
+  const distinct = new Set(sorted.filter((value) => Math.abs(value) < WORD_SCALE))
+  const numbers = Array.from(distinct, (value): [number, string] => [value, String(value)])
+  if (distinct.size <= MAX_LEVELS) return levelsOf(name, sample, new Map([...numbers, ...levels]))
+  if (isOptional) return undefined
+  throw invalidOption(
+    `${spell('find')} cannot search ${quoted(name)}, which has words among its numbers. If they mean missing, give them to ${spell('missing')}; otherwise leave the column out.`,
+    'find',
+    'missing',
   )
-  return levelsOf(name, sample, new Map(sure))
 }
 
 /** Undefined for a column of ids, of free text, or of one value. `rows` are all that were read. */
@@ -174,7 +182,7 @@ export function axisOf(
   const cut = cutOf(searched, seen, sample, rows)
   if (!cut) return undefined
   if (seen.blanks.size > 0) {
-    const where = [`${name}=${[...seen.blanks].sort().map(listed).join()}`]
+    const where = [`${name}=${[...seen.blanks].sort().map(asWritten).join()}`]
     cut.choices.push({ start: MISSING_BIN, end: MISSING_BIN + 1, where, isForPairs: true })
   }
   const isConstant = sample.every((value) => Object.is(value, sample[0]))

@@ -64,7 +64,8 @@ export function* withFigures(
   const lines = new Map(
     summaries[0].flatMap(({ shown }) => shown.map(({ name, line }) => [name, line])),
   )
-  return spots.flatMap(({ where, evidence }, place) => {
+  return spots.flatMap(({ where, evidence, tolerance }, place) => {
+    if (Number(objects.get(String(place))?.clustering?.designEffect) > tolerance) return []
     const line = lines.get(String(place)) as number[]
     const [{ score, ...figures }] = estimatedIn(line, String(place), { ...plan, objects }).models
     const weakness = weaknessOf(evidence)

@@ -157,7 +157,7 @@ export const weakSpots: Analysis<Seen[]> = {
     const crowded = axes.filter(({ isCut }) => isCut).map(({ name }) => name)
     warn(
       unusable.length > 0 &&
-        `${spell('find')} could not search ${listed(unusable)}: a column needs numbers, times, or a few levels that many rows share. If a word among numbers means missing, give it to ${spell('missing')}.`,
+        `${spell('find')} could not search ${listed(unusable)}: a column needs numbers, times, or a few levels that many rows share.`,
     )
     warn(
       crowded.length > 0 &&

@@ -85,13 +85,21 @@ export class Judge {
       isWorse
         ? { reasons: ['ranking'], othersRocAuc: ranking.othersRocAuc, z: ranking.z }
         : undefined,
-      misScoring(inside, others, units, this.least.scoring),
+      // Two sets of rows each differ from the other, so the larger one is taken as the standard.
+      profileTotal(inside) > profileTotal(this.rest) / 2
+        ? undefined
+        : misScoring(inside, others, units, this.least.scoring),
     )
   }
 
   /** How far z² exceeds its threshold, which rises with the number of candidates. */
   strengthOf({ z }: Evidence): number {
     return z ** 2 - this.least.ranking ** 2
+  }
+
+  /** The largest design effect with which the evidence would still be beyond chance. */
+  toleranceOf({ z }: Evidence): number {
+    return this.designEffect * Math.max(1, (z / this.least.scoring) ** 2)
   }
 
   /**

@@ -23,6 +23,9 @@ const MAX_ROUNDS = 8
 /** The most numbers that the tables of pairs may hold: all pairs of twelve columns of numbers. */
 const MAX_PAIR_VALUES = 2_100_000
 
+/** The largest share of the rows that a spot of one level may hold. */
+const MOST_IN_LEVEL = 3 / 4
+
 type Pair = [number, number]
 
 export interface Search {
@@ -42,6 +45,8 @@ export interface Spot {
   region: Region
   evidence: Evidence
   severity: number
+  /** The spot does not stand if its own rows have a larger design effect than this. */
+  tolerance: number
 }
 
 interface Candidate {
@@ -104,7 +109,7 @@ class Grid {
   }
 }
 
-/** Calls `look` for each candidate that has some of the rows, but no more than half. */
+/** Calls `look` for each candidate that has some of the rows, but not too many. */
 function eachCandidate(
   grid: Grid,
   table: Float64Array,
@@ -112,11 +117,13 @@ function eachCandidate(
   look: (inside: Profile, others: Profile, first: Choice, second: Choice) => void,
 ): void {
   const [profileOf, inside, others] = [grid.profilesIn(table), rest.slice(), rest.slice()]
-  const half = profileTotal(rest) / 2
+  // Part of a wide range or of a pair can be found, but a level has no parts.
+  const isOfLevels = grid.axes.length === 1 && !grid.axes[0].isOrdered
+  const most = profileTotal(rest) * (isOfLevels ? MOST_IN_LEVEL : 1 / 2)
   for (const first of grid.choices[0]) {
     for (const second of grid.choices[1]) {
       const weight = profileTotal(profileOf(first, second, inside))
-      if (weight > 0 && weight <= half)
+      if (weight > 0 && weight <= most)
         look(inside, withoutProfile(rest, inside, others), first, second)
     }
   }
@@ -223,6 +230,7 @@ export function* weakSpotsIn(search: Search): Steps<{ spots: Spot[]; hasAllPairs
         region,
         evidence,
         severity: judge.severityOf(evidence, own),
+        tolerance: judge.toleranceOf(evidence),
       })
     const removed = yield* search.count(pairs, [widened, ...aside])
     left = left.map((table, at) => withoutProfile(table, removed[at], removed[at]))
