@@ -13,6 +13,7 @@ import {
   type Stretch,
 } from '../metrics/curves.js'
 import type { Totals } from '../metrics/fold.js'
+import { printable } from '../text.js'
 
 /** The slowest to write come first, so that threads which share them finish together. */
 export const CURVE_FILES: Record<string, Curve<string>> = {
@@ -31,12 +32,14 @@ export interface CurveSource {
   isReversed?: boolean
 }
 
+const FORMULA = /^\s*(?:[=+\-\uff1d\uff0b\uff0d\uff20]|@(?!\d+$))/
+const NUMBER = /^[+-](?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
+
 /** Quoted where needed. An apostrophe keeps a spreadsheet from running the text as a formula. */
-export function csvText(text: string): string {
-  const inert = /^(?:[\t\r]|\s*[=+\-\uff1d\uff0b\uff0d\uff20]|\s*@(?!\d+$))/.test(text)
-    ? `'${text}`
-    : text
-  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert
+export function csvText(given: string): string {
+  const text = printable(given)
+  const inert = FORMULA.test(text) && !NUMBER.test(text) ? `'${text}` : text
+  return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert
 }
 
 function multiply(values: Float64Array, factor: number, into: Float64Array): Float64Array {

@@ -6,6 +6,7 @@ import { COUNTED, elementsOf } from '../gates/path.js'
 import type { Interval } from '../metrics/interval.js'
 import { csvText } from './csv.js'
 import type { AnyReport } from './report.js'
+import { groupName } from './sections/slicings.js'
 
 /** `metric` is the figure's path in a gate, without the steps that the other keys stand for. */
 export interface Estimate {
@@ -82,9 +83,8 @@ function addFigures(
     } else if (typeof value !== 'object' || !value || PASSED_OVER.has(key) || isIntervalKey(key))
       continue
     else if (Array.isArray(value)) {
-      for (const { value: element, key: naming, name } of typeof value[0] === 'object'
-        ? elementsOf(value)
-        : [])
+      const holdsObjects = typeof value[0] === 'object' && value[0] !== null
+      for (const { value: element, key: naming, name } of holdsObjects ? elementsOf(value) : [])
         addFigures(element as Holder, into, `${path}${key}.${naming ? `${naming}=` : ''}${name}.`)
     } else {
       const isUnnamed = UNNAMED.includes(key)
@@ -135,7 +135,7 @@ function* subjectsOf(
   const cell = report as Partial<GroupReport> & { groups?: GroupReport[] }
   yield* subjectsOfCell(cell, {})
   for (const group of allGroups ?? cell.groups ?? [])
-    yield* subjectsOfCell(group, { by: group.by, group: group.group ?? '(missing)' })
+    yield* subjectsOfCell(group, { by: group.by, group: groupName(group) })
 }
 
 export function* estimatesOf(report: AnyReport): Generator<Estimate> {

@@ -124,8 +124,20 @@ describe('--format csv', () => {
     const namesIn = (column) => new Set(records.map((record) => record[column]))
     expect(namesIn('model')).toEqual(new Set(['', `'=a|"<b>`]))
     expect(namesIn('group')).toEqual(
-      new Set(['', ...NAMES.map((name) => name.replace(/^[=@]/, "'$&"))]),
+      new Set(['', ...NAMES.map((name) => name.replace(/^[=@]/, "'$&").replace('\n', '\\u000a'))]),
     )
+  })
+
+  test.each([
+    [null, '(missing)'],
+    ['-5', '-5'],
+    ['-0.5', '-0.5'],
+    ['-5+1', "'-5+1"],
+    ['\x1b[31mred', '\\u001b[31mred'],
+  ])('the group %j is written %s', (g, written) => {
+    const rows = [0, 1, 0, 1].map((label, row) => ({ label, score: row / 4, g: row ? 'a' : g }))
+    const records = recordsOf(printed([write('g.json', JSON.stringify(rows)), '--by', 'g'], 'csv'))
+    expect(new Set(records.map(({ group }) => group))).toEqual(new Set(['', 'a', written]))
   })
 })
 
