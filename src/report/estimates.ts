@@ -6,6 +6,7 @@ import { COUNTED, elementsOf } from '../gates/path.js'
 import type { Interval } from '../metrics/interval.js'
 import { csvText } from './csv.js'
 import type { AnyReport } from './report.js'
+import { shownPoint } from './sections/metrics.js'
 import { groupName } from './sections/slicings.js'
 
 /** `metric` is the figure's path in a gate, without the steps that the other keys stand for. */
@@ -88,10 +89,12 @@ function addFigures(
         addFigures(element as Holder, into, `${path}${key}.${naming ? `${naming}=` : ''}${name}.`)
     } else {
       const isUnnamed = UNNAMED.includes(key)
+      let inner: unknown = value
       // The intervals of a choice are those of the figures at its threshold.
-      let inner = key === 'choice' ? { ...value, intervals: undefined } : value
+      if (key === 'choice') inner = { ...value, intervals: undefined }
+      if (key === 'operatingPoint') inner = shownPoint(holder as object)
       // A gate on the share flagged finds that of all scored rows.
-      if (isUnnamed && 'flagRate' in holder) inner = { ...value, flagRate: undefined }
+      if (isUnnamed && 'flagRate' in holder) inner = { ...Object(inner), flagRate: undefined }
       addFigures(inner as Holder, into, isUnnamed ? path : `${path}${key}.`, holder.intervals)
     }
   }

@@ -177,6 +177,23 @@ describe('--format markdown', () => {
   })
 })
 
+test.each([
+  '--score a',
+  '--score a --score b --score c --score x',
+  '--multilabel spam,scam --score a --score c',
+])('with %s, the intervals of CSV and text allow for choosing the threshold', (flags) => {
+  const args = argsOf(`${flags} --best f1 --metrics mcc --ci bootstrap --replicates 20`)
+  const { models, multilabel } = report(args)
+  const { lower, upper } = (multilabel?.perLabel ?? models)[0].choice.intervals.mcc
+  expect(recordsOf(printed(args, 'csv')).find(({ metric }) => metric === 'mcc')).toMatchObject({
+    lower: `${lower}`,
+    upper: `${upper}`,
+  })
+  const text = printed(args, 'text')
+  expect(text).toContain(`(${lower.toFixed(4)} to ${upper.toFixed(4)})`)
+  expect(text).toContain('the threshold is chosen anew in each replicate')
+})
+
 test('--format json is --json, and text is the default', () => {
   const args = argsOf('--score a')
   expect(JSON.parse(printed(args, 'json'))).toEqual(

@@ -7,7 +7,7 @@ import type { MetricName } from '../../metrics/catalogue.js'
 import { grouped } from '../../text.js'
 import { amount, metric, pValue } from '../format.js'
 import type { Findings } from '../report.js'
-import { metricLines } from './metrics.js'
+import { metricLines, shownMetrics } from './metrics.js'
 import { thresholdNotes } from './models.js'
 import { present, rowEach, type Section, withInterval } from './section.js'
 import { bestFirst, isRankedByCost, leadsOf } from './standings.js'
@@ -34,13 +34,7 @@ export function leaderboard(findings: Findings): Section {
     assumptions,
     ['rocAuc', 'partialAuc', 'averagePrecision', 'ks', ...atThreshold],
     ranged,
-    (model) => {
-      const { operatingPoint: point, choice } = model
-      return {
-        ...model,
-        operatingPoint: point && { ...point, intervals: choice?.intervals ?? point.intervals },
-      }
-    },
+    (model) => model,
   )
   lines.splice(assumptions.metrics ? lines.length : -atThreshold.length, 0, [
     'Threshold',
@@ -59,7 +53,7 @@ export function leaderboard(findings: Findings): Section {
     ),
     `Chance scores a ROC AUC of 0.5000, and an average precision of ${metric(prevalence)}.`,
     ...intervalText(interval, findings.assumptions),
-    ...(models[0].rocAucInterval ? [] : anewNotes(models)),
+    ...anewNotes(models, shownMetrics(assumptions, ranged)),
     ...present(
       models.some((model) => model.lowerIsPositive && model.operatingPoint) &&
         'A threshold marked <= flags the scores at or below it.',

@@ -1,6 +1,6 @@
 // Which metrics a table shows, and where a model keeps each.
 
-import type { CellModel } from '../../estimate/report.js'
+import type { ModelReport } from '../../analyses/report.js'
 import { METRICS, type MetricName } from '../../metrics/catalogue.js'
 import type { Interval } from '../../metrics/interval.js'
 import { amount, metric } from '../format.js'
@@ -21,18 +21,22 @@ export const formatOf = (name: MetricName): Format => (METRICS[name].isAmount ? 
 
 type Holder = Partial<Record<string, unknown>> & { intervals?: Partial<Record<string, Interval>> }
 
+/** Where a threshold was chosen on these rows, the intervals to show are those that allow for it. */
+export function shownPoint({ operatingPoint: point, choice }: Partial<ModelReport>) {
+  return point && choice?.intervals ? { ...point, intervals: choice.intervals } : point
+}
+
 /** `subject` is a model, or anything else with figures under their own names. */
 function figureIn(
   subject: object,
   name: MetricName,
 ): [value: number, interval?: Interval] | undefined {
-  const { operatingPoint, calibration, partialAuc, netBenefit, flagRate } =
-    subject as Partial<CellModel>
+  const { calibration, partialAuc, netBenefit, flagRate } = subject as Partial<ModelReport>
   if (name === 'flagRate' && flagRate !== undefined) return [flagRate]
   if (name === 'partialAuc') return partialAuc && [partialAuc.standardized]
   if (name === 'netBenefit')
     return netBenefit?.length === 1 ? [netBenefit[0].netBenefit, netBenefit[0].interval] : undefined
-  for (const holder of [operatingPoint, subject, calibration] as (Holder | undefined)[]) {
+  for (const holder of [shownPoint(subject), subject, calibration] as (Holder | undefined)[]) {
     const value = holder?.[name]
     if (typeof value === 'number')
       return [value, (holder?.[`${name}Interval`] as Interval) ?? holder?.intervals?.[name]]

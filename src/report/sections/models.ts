@@ -140,7 +140,7 @@ export function decisionSections(findings: Findings): Section[] {
     'At a threshold',
     points.map((point) => ({ ...point, intervals: point.choice?.intervals ?? point.intervals })),
     [threshold('Flag scores from', false), threshold('Flag scores up to', true), ...lines],
-    [...notes, ...anewNotes(report.models)],
+    [...notes, ...anewNotes(report.models, names)],
   )
   if (rechosen.length === 0) return [main]
   const ranged = lines.flatMap(([name, cell], index): Line<Decided>[] =>

@@ -8,7 +8,7 @@ import { amount, metric } from '../format.js'
 import type { Assumptions, Findings, TaskFindings } from '../report.js'
 import { cellOfMetric, metricLines, shownMetrics } from './metrics.js'
 import { type Line, present, rowEach, type Section, withInterval } from './section.js'
-import { intervalText, ruleText } from './wording.js'
+import { anewNotes, intervalText, ruleText } from './wording.js'
 
 /** Past this many classes the matrix is too wide to read. */
 const MAX_MATRIX_CLASSES = 20
@@ -108,11 +108,14 @@ function eachSection(
     ],
   )
   const { choice, rocAucInterval } = models[0]
+  const ranged = shownMetrics(assumptions, [])
   const notes = present(
     'threshold' in task && isShared && `A label is predicted from a score of ${task.threshold} up.`,
     choice &&
       `Each is chosen for ${ruleText(choice)}, on ${assumptions.chooseOn ?? 'these same rows, so the figures are optimistic'}.`,
     ...intervalText(rocAucInterval, assumptions),
+    ...anewNotes(models, ranged),
+    choice?.intervals && ranged.includes('f1') && 'For those of the averages, it is held fixed.',
   )
   return { ...table, notes }
 }

@@ -113,9 +113,11 @@ export function intervalText(
   ]
 }
 
-/** Says which models' intervals allow for the choice of threshold. */
-export function anewNotes(models: readonly ModelReport[]): string[] {
-  const names = models.flatMap(({ score, choice }) => (choice?.intervals ? score : []))
+/** Says which models' intervals of the `shown` figures allow for the choice of threshold. */
+export function anewNotes(models: readonly ModelReport[], shown: readonly string[]): string[] {
+  const names = models.flatMap(({ score, choice }) =>
+    shown.some((name) => name in (choice?.intervals ?? {})) ? score : [],
+  )
   const whose = names.length < models.length ? ` of ${listed(names)}` : ''
   return present(
     names.length > 0 &&
