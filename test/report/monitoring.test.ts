@@ -49,3 +49,40 @@ test('without labels, the reports hold drift and gates alone', () => {
   expect(html).toContain('id="plot-periods-psi"')
   expect(text + html).not.toMatch(/ROC AUC|undefined|NaN/)
 })
+
+const textOf = (flags: string) => run(flags.split(' ')).stdout.replace(/\s+/g, ' ')
+
+test('past 400 periods, each sentence on periods says which it speaks of', () => {
+  // 450 days of 20 rows. The day before the last is empty, and the last lacks half its labels.
+  const id = Array.from({ length: 9000 }, (_, row) => row)
+  const dayOf = (row: number) => Math.floor(row / 20) + Number(row >= 8980)
+  const ts = id.map((row) => new Date(Date.UTC(2024, 0, 1 + dayOf(row))).toISOString().slice(0, 10))
+  const score = id.map((row) => (row % 20) / 20)
+  const known = id.slice(0, -10)
+  write('days.csv', csvOf({ id, ts, score: score.with(0, 0.5) }))
+  write('undated.csv', csvOf({ id, ts: ts.with(0, ''), score }))
+  write('steady.csv', csvOf({ score }))
+  write('known.csv', csvOf({ id: known, label: known.map((row) => row % 2) }))
+  const flags = '--score score --by ts:day --reference steady.csv --labels known.csv --on id'
+  const text = textOf(`days.csv ${flags}`)
+  for (const claim of [
+    'that goes from 50.0% (2024-02-20)',
+    'it does not grow beyond small',
+    'there are no rows for 2025-03-25.',
+    'labels cover only 50.0% of the last period',
+  ])
+    expect(text).toContain(`In the last 400 of 450 periods, ${claim}`)
+  expect(textOf(`undated.csv ${flags}`)).toContain('In the last 399 of 450 periods, that goes')
+})
+
+test('labels and classes are told of missing labels and empty periods, as models are', () => {
+  const ts = ['01', '01', '03', '03'].map((day) => `2026-03-${day}`)
+  write('xy.csv', csvOf({ id: [1, 2, 3, 4], ts, x: [0.9, 0.2, 0.6, 0.3], y: [0.1, 0.8, 0.4, 0.7] }))
+  write('some.csv', 'id,label,lx,ly\n1,x,1,0\n2,y,0,1\n3,x,1,0\n')
+  const join = 'xy.csv --labels some.csv --on id --by ts:day'
+  const labels = textOf(`${join} --multilabel lx,ly --score x --score y --unlabelled negative`)
+  const classes = textOf(`${join} --classes x,y`)
+  expect(labels).toContain('1 scored row had no label')
+  expect(classes).toContain('There is no label for 1 scored row (25.0%).')
+  for (const text of [labels, classes]) expect(text).toContain('There are no rows for 2026-03-02.')
+})

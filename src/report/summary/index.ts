@@ -198,7 +198,9 @@ function taskSummary(task: TaskFindings): Summary {
       findings.report.models[0].rocAuc === undefined ? '' : weaknessText(findings),
     ],
     ['Drift', driftText(findings)],
+    ['Empty periods', gapsText(findings)],
     ['Gates', gatesText(findings)],
+    ['Missing labels', labelsText(findings)],
   ]
   return all.filter(([, answer]) => answer)
 }

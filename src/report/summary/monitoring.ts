@@ -1,19 +1,42 @@
 // What the summary says of a model in production: drift, late labels and gates.
 
 import { DRIFT_REMEDY } from '../../analyses/drift.js'
-import type { GroupReport } from '../../analyses/report.js'
+import { MAX_ORDERED_SHOWN } from '../../analyses/report.js'
 import { gateName } from '../../gates/gate.js'
 import { type Stability, shiftOf } from '../../metrics/psi.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { fileName, metric } from '../format.js'
 import { periodsWithGaps } from '../gaps.js'
 import type { Findings } from '../report.js'
-import { labelledShare, periodsOf, shownSlicings } from '../sections/slicings.js'
+import { labelledShare, periodsOf, type ShownSlicing, shownSlicings } from '../sections/slicings.js'
 import { sentences, some } from './prose.js'
 
 const MAX_TOLD = 3
 /** A period is named when its share labelled is below this much of the best period's. */
 const LATE_LABELS = 0.8
+
+/** Its `groups` are periods, and none between them is left out. */
+interface Time extends ShownSlicing {
+  /** Limits a sentence to these periods, if there are earlier ones. */
+  limit(sentence: string): string
+}
+
+function timeOf(findings: Findings): Time | undefined {
+  const slicing = shownSlicings(findings).find(({ isTime }) => isTime)
+  if (!slicing) return undefined
+  const { groups: held, count } = slicing
+  const all = periodsOf(slicing)
+  if (held.length === count) return { ...slicing, groups: all, limit: (sentence) => sentence }
+  // The report holds the last groups, and of earlier ones only those that stand out.
+  const undated = held.length - all.length
+  const groups = all.slice(undated - MAX_ORDERED_SHOWN)
+  const scope = `In the last ${grouped(groups.length)} of ${counted(count - undated, 'period')}`
+  return {
+    ...slicing,
+    groups,
+    limit: (sentence) => `${scope}, ${sentence[0].toLowerCase()}${sentence.slice(1)}`,
+  }
+}
 
 interface Course {
   score: string
@@ -30,7 +53,10 @@ function courseText({ score, points }: Course): string {
 }
 
 /** Whether the drift grows: told for each model whose shift is more than small in some period. */
-function overTimeText(periods: GroupReport[], models: { score: string; model: number }[]): string {
+function overTimeText(
+  { groups: periods, limit }: Time,
+  models: { score: string; model: number }[],
+): string {
   const courses = models
     .map(({ score, model }) => ({
       score,
@@ -41,9 +67,11 @@ function overTimeText(periods: GroupReport[], models: { score: string; model: nu
     .filter(({ points }) => points.length > 1)
   if (courses.length === 0) return ''
   const notable = courses.filter(({ points }) => points.some((point) => shiftOf(point) !== 'small'))
-  if (notable.length > 0) return sentences(...notable.slice(0, MAX_TOLD).map(courseText))
+  if (notable.length > 0) return sentences(...notable.slice(0, MAX_TOLD).map(courseText).map(limit))
   const all = courses.flatMap(({ points }) => points.map(({ psi }) => psi)).sort((a, b) => a - b)
-  return `It does not grow beyond small: in each of ${periods.length} periods, PSI is between ${metric(all[0])} and ${metric(all.at(-1))}.`
+  return limit(
+    `It does not grow beyond small: each period's PSI is between ${metric(all[0])} and ${metric(all.at(-1))}.`,
+  )
 }
 
 export function driftText(findings: Findings): string {
@@ -56,7 +84,7 @@ export function driftText(findings: Findings): string {
   const clear = shiftOf(most) === 'unclear' ? undefined : most
   const source = reference ? fileName(reference) : 'the reference'
   if (most.ks === 0 && most.psi === 0) return `The scores are distributed as in ${source}.`
-  const time = shownSlicings(findings).find(({ isTime }) => isTime)
+  const time = timeOf(findings)
   const overall = drifted.map(({ score, psi }) => `${metric(psi)} for ${quoted(score)}`)
   return sentences(
     clear
@@ -64,7 +92,7 @@ export function driftText(findings: Findings): string {
       : `There are too few rows to tell whether the scores have moved from those of ${source}: PSI is ${some(overall)}, and chance gives up to ${metric(most.psiByChance)}.`,
     clear &&
       `At a fixed threshold, the share of rows that ${quoted(clear.score)} flags differs by up to ${(100 * clear.ks).toFixed(1)} percentage points (KS).`,
-    time && overTimeText(periodsOf(time), drifted),
+    time && overTimeText(time, drifted),
     clear && shiftOf(clear) !== 'small' && DRIFT_REMEDY,
   )
 }
@@ -74,8 +102,8 @@ export function labelsText(findings: Findings): string {
   if (!unlabelled) return ''
   if (findings.assumptions.unlabelled === 'negative')
     return `${counted(unlabelled, 'scored row')} had no label, and count as negatives. Positives that are not yet known make the model look worse.`
-  const time = shownSlicings(findings).find(({ isTime }) => isTime)
-  const periods = (time ? periodsOf(time) : []).map((period) => ({
+  const time = timeOf(findings)
+  const periods = (time?.groups ?? []).map((period) => ({
     name: period.group,
     share: labelledShare(period) ?? 1,
   }))
@@ -91,20 +119,22 @@ export function labelsText(findings: Findings): string {
   return sentences(
     `There is no label for ${counted(unlabelled, 'scored row')} (${percent(unlabelled / (rows + unlabelled))}).`,
     late.length > 0 &&
-      `Labels cover only ${some(late, '; ')}. Figures there may change as labels arrive.`,
+      time?.limit(
+        `Labels cover only ${some(late, '; ')}. Figures there may change as labels arrive.`,
+      ),
   )
 }
 
 export function gapsText(findings: Findings): string {
-  // Where the report holds only some periods, an absent one need not be empty.
-  const time = shownSlicings(findings).find(
-    ({ isTime, groups, count }) => isTime && groups.length === count,
-  )
-  const held = new Set(time?.groups)
-  const empty = time ? periodsWithGaps(time).filter((period) => !held.has(period)) : []
+  const time = timeOf(findings)
+  if (!time) return ''
+  const held = new Set(time.groups)
+  const empty = periodsWithGaps(time).filter((period) => !held.has(period))
   if (empty.length === 0) return ''
   const names = empty.slice(-MAX_TOLD).map(({ group }) => group)
-  return `There are no rows for ${names.join(', ')}${empty.length > MAX_TOLD ? ' and some earlier periods' : ''}.`
+  return time.limit(
+    `There are no rows for ${names.join(', ')}${empty.length > MAX_TOLD ? ' and some earlier periods' : ''}.`,
+  )
 }
 
 export function alertsText(findings: Findings): string {
@@ -112,15 +142,17 @@ export function alertsText(findings: Findings): string {
     flagRate === undefined ? [] : { score, flagRate, model },
   )
   if (rates.length === 0) return ''
-  const time = shownSlicings(findings).find(({ isTime }) => isTime)
-  const periods = time ? periodsOf(time) : []
+  const time = timeOf(findings)
+  const periods = time?.groups ?? []
   const [first, last] = [periods[0], periods.at(-1)].map(
     (period) => `${percent(Number(period?.models[rates[0].model].flagRate))} (${period?.group})`,
   )
   return sentences(
     `Of all scored rows, ${some(rates.map(({ score, flagRate }) => `${quoted(score)} flags ${percent(flagRate)}`))}.`,
     periods.length > 1 &&
-      `${rates.length > 1 ? `For ${quoted(rates[0].score)}, that` : 'That'} goes from ${first} to ${last}.`,
+      time?.limit(
+        `${rates.length > 1 ? `For ${quoted(rates[0].score)}, that` : 'That'} goes from ${first} to ${last}.`,
+      ),
   )
 }
 
