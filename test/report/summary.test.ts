@@ -108,6 +108,32 @@ test('a saved plot shows the best eight models, each with its AUC and threshold'
   expect(gain).toContain(`8_final: AUC ${result.models[8].rocAuc.toFixed(3)}, threshold 0.25`)
 })
 
+const textOf = (flags: string) => run(flags.split(' ')).stdout.replace(/\s+/g, ' ')
+
+// The same scores hide far more positives in one group, and far fewer in another.
+const many = Array.from({ length: 6000 }, (_, row) => row)
+const risk = many.map((row) => (Math.floor(row / 3) % 100) / 250)
+write(
+  'risks.csv',
+  csvOf({
+    label: many.map((row) => Number(noise(row) < risk[row] + (row % 3) * 0.2)),
+    risk,
+    credit: risk.map((each) => 1 - each),
+    g: many.map((row) => ['safe', 'usual', 'hidden'][row % 3]),
+  }),
+)
+
+test.each([
+  ['risk', 'low', 'under'],
+  ['credit --lower-is-positive credit', 'high', 'over'],
+])('where --score %s misses positives, it scores too %s', (flags, direction, prefix) => {
+  const text = textOf(`risks.csv --score ${flags} --by g --find g`)
+  expect(text).toMatch(new RegExp(`In "hidden" \\(g\\), "\\w+" [^"]*scores too ${direction}`))
+  expect(text).toMatch(new RegExp(`Where g=hidden \\S+ rows, \\S+ "\\w+" scores too ${direction}`))
+  expect(text).toMatch(new RegExp(`hidden \\([a-z, ]*${prefix}-scored\\)`))
+  expect(text).toContain(`g=hidden ${prefix}-scored`)
+})
+
 inBrowser('on a phone', (browser) => {
   test('long names stay distinct and in view, and leave room for figures', async () => {
     const { html } = outputsOf(LONG, '--best f1')

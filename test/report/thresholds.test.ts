@@ -71,3 +71,12 @@ test('one chosen on other rows flags the same rows in both tables', () => {
   expect(shown('near.csv', '--best', 'f1', '--choose-on', 'early.csv')).toBe('0.678')
   expect(shown('far.csv', '--best', 'f1', '--choose-on', 'early.csv')).toBe('0.67')
 })
+
+test.each(['--threshold 0.5', '--best f1'])('with %s, a reversed label is marked', (flags) => {
+  write('labels.csv', 'lx,ly,x,y\n1,0,0.75,0.9\n0,1,0.1,0.5\n')
+  const args = `labels.csv --multilabel lx,ly --score x --score y --lower-is-positive y ${flags}`
+  const { stdout } = run(args.split(' '))
+  expect(stdout).toMatch(/^lx [^<\n]*\nly .* <= 0\.5$/m)
+  expect(stdout).toContain('A threshold marked <= flags the scores at or below it.')
+  expect(stdout).not.toContain('0.5 up')
+})

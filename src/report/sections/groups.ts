@@ -24,7 +24,7 @@ import {
   worseFirst,
 } from './slicings.js'
 import { bestFirst, hasManyModels } from './standings.js'
-import { REASON_NAMES } from './weak-spots.js'
+import { reasonsText } from './weak-spots.js'
 import { intervalText, lacksLabels } from './wording.js'
 
 /** The indices of the models that get tables of their own. */
@@ -84,9 +84,12 @@ interface GroupRow {
   group?: GroupReport
 }
 
-function faultMark({ standing, reasons }: Partial<GroupModel>): string {
+function faultMark(
+  { report }: Findings,
+  { figures: { standing, reasons }, model }: GroupRow,
+): string {
   if (!standing) return ''
-  return ` (${reasons?.map((reason) => REASON_NAMES[reason]).join(', ') ?? standing})`
+  return ` (${reasons ? reasonsText(reasons, report.models[model]) : standing})`
 }
 
 function groupSection(findings: Findings, slicing: ShownSlicing, isFirst: boolean): Section {
@@ -113,11 +116,11 @@ function groupSection(findings: Findings, slicing: ShownSlicing, isFirst: boolea
   const table = rowEach(
     isOneModel ? `${scoreOf(models[0])} by ${slicing.by}` : `By ${slicing.by}`,
     hasMeans ? [...ofGroups, ...means] : ofGroups,
-    ({ name = '', figures }) => (isOneModel ? name + faultMark(figures) : name),
+    (row) => (row.name ?? '') + (isOneModel ? faultMark(findings, row) : ''),
     [
       ['Rows', ({ group }) => group && amount(group.rows)],
       ['Positives', ({ group }) => group && amount(group.positives)],
-      ['Model', (row) => (isOneModel ? undefined : scoreOf(row.model) + faultMark(row.figures))],
+      ['Model', (row) => (isOneModel ? undefined : scoreOf(row.model) + faultMark(findings, row))],
       ...figureLines,
     ],
   )

@@ -11,16 +11,10 @@ import { metricLines, shownMetrics } from './metrics.js'
 import { thresholdNotes } from './models.js'
 import { present, rowEach, type Section, withInterval } from './section.js'
 import { bestFirst, isRankedByCost, leadsOf } from './standings.js'
-import { shownThreshold } from './thresholds.js'
+import { reversedNotes, thresholdCell } from './thresholds.js'
 import { anewNotes, intervalText } from './wording.js'
 
 const MAX_COMPARISONS = 30
-
-function thresholdOf(findings: Findings, model: ModelReport): string | undefined {
-  if (!model.operatingPoint) return undefined
-  if (model.choice?.flagsNothing) return 'flag nothing'
-  return `${model.lowerIsPositive ? '<= ' : ''}${shownThreshold(findings, model)}`
-}
 
 export function leaderboard(findings: Findings): Section {
   const { models, prevalence } = findings.report
@@ -38,7 +32,7 @@ export function leaderboard(findings: Findings): Section {
   )
   lines.splice(assumptions.metrics ? lines.length : -atThreshold.length, 0, [
     'Threshold',
-    (model) => thresholdOf(findings, model),
+    (model) => thresholdCell(findings, model),
   ])
   const table = rowEach('Leaderboard', bestFirst(findings), ({ score }) => score, lines)
   const interval =
@@ -54,10 +48,7 @@ export function leaderboard(findings: Findings): Section {
     `Chance scores a ROC AUC of 0.5000, and an average precision of ${metric(prevalence)}.`,
     ...intervalText(interval, findings.assumptions),
     ...anewNotes(models, shownMetrics(assumptions, ranged)),
-    ...present(
-      models.some((model) => model.lowerIsPositive && model.operatingPoint) &&
-        'A threshold marked <= flags the scores at or below it.',
-    ),
+    ...reversedNotes(models),
     ...thresholdNotes(findings),
   ]
   return { ...table, notes, spare: ['KS'] }

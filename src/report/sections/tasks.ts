@@ -8,6 +8,7 @@ import { amount, metric } from '../format.js'
 import type { Assumptions, Findings, TaskFindings } from '../report.js'
 import { cellOfMetric, metricLines, shownMetrics } from './metrics.js'
 import { type Line, present, rowEach, type Section, withInterval } from './section.js'
+import { reversedNotes, thresholdCell } from './thresholds.js'
 import { anewNotes, intervalText, ruleText } from './wording.js'
 
 /** Past this many classes the matrix is too wide to read. */
@@ -70,12 +71,16 @@ function overall(multiclass: Multiclass, assumptions: Assumptions): Section {
 }
 
 function eachSection(
-  { report, assumptions }: TaskFindings,
+  findings: TaskFindings,
   task: Multiclass | Multilabel,
   usual: MetricName[],
 ): Section {
   type Row = Partial<ModelReport> & { score: string; support?: number }
-  const models = modelsIn<ModelReport>(report)
+  const modelled = asModels(findings)
+  const {
+    report: { models },
+    assumptions,
+  } = modelled
   const intervals: Record<string, unknown> = 'perLabel' in task ? (task.intervals ?? {}) : {}
   const averages = (['macro', 'weighted', 'micro'] as const).map((kind): Row => {
     const own = Object.keys(task[kind]).map((name) => [
@@ -88,7 +93,8 @@ function eachSection(
       score: `${kind[0].toUpperCase()}${kind.slice(1)} average`,
     }
   })
-  const isShared = !('threshold' in task) || !Number.isNaN(task.threshold)
+  const reversed = reversedNotes(models)
+  const isShared = 'threshold' in task && !Number.isNaN(task.threshold) && reversed.length === 0
   const table = rowEach(
     'perLabel' in task ? 'Label' : 'Class',
     [...models, ...averages] as Row[],
@@ -96,21 +102,14 @@ function eachSection(
     [
       ['Support', ({ support }) => (support === undefined ? undefined : amount(support))],
       ...metricLines<Row>(assumptions, usual, ['rocAuc'], (row) => row),
-      [
-        'Threshold',
-        ({ operatingPoint: point, choice }) =>
-          isShared || !point
-            ? undefined
-            : choice?.flagsNothing
-              ? 'flag nothing'
-              : String(point.threshold),
-      ],
+      ['Threshold', (row) => (isShared ? undefined : thresholdCell(modelled, row as ModelReport))],
     ],
   )
   const { choice, rocAucInterval } = models[0]
   const ranged = shownMetrics(assumptions, [])
   const notes = present(
-    'threshold' in task && isShared && `A label is predicted from a score of ${task.threshold} up.`,
+    isShared && `A label is predicted from a score of ${task.threshold} up.`,
+    ...reversed,
     choice &&
       `Each is chosen for ${ruleText(choice)}, on ${assumptions.chooseOn ?? 'these same rows, so the figures are optimistic'}.`,
     ...intervalText(rocAucInterval, assumptions),

@@ -5,6 +5,7 @@ import { DEFAULT_THRESHOLD } from '../../metrics/model.js'
 import { listed } from '../../text.js'
 import { fileName, shortestThreshold } from '../format.js'
 import type { Findings } from '../report.js'
+import { present } from './section.js'
 import { ruleText } from './wording.js'
 
 /** Undefined for a model that has none. */
@@ -12,11 +13,25 @@ export function shownThreshold(
   { report, details }: Findings,
   model: ModelReport,
 ): number | undefined {
-  const { flagged, floatWidth } = details[report.models.indexOf(model)]
+  // Labels have no details, so their thresholds stay as they are.
+  const { flagged, floatWidth } = details[report.models.indexOf(model)] ?? {}
   if (!model.operatingPoint) return undefined
   const below = model.choice && flagged?.below
   return shortestThreshold({ threshold: model.operatingPoint.threshold, below }, floatWidth)
 }
+
+/** For a column of thresholds, which `reversedNotes` explains. */
+export function thresholdCell(findings: Findings, model: ModelReport): string | undefined {
+  if (!model.operatingPoint) return undefined
+  if (model.choice?.flagsNothing) return 'flag nothing'
+  return `${model.lowerIsPositive ? '<= ' : ''}${shownThreshold(findings, model)}`
+}
+
+export const reversedNotes = (models: readonly ModelReport[]): string[] =>
+  present(
+    models.some((model) => model.lowerIsPositive && model.operatingPoint) &&
+      'A threshold marked <= flags the scores at or below it.',
+  )
 
 export type Origin = 'none' | 'default' | 'given' | 'chosen'
 

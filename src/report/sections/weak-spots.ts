@@ -1,6 +1,6 @@
 // The tables of weak spots, and of the worst mistakes.
 
-import type { Mistake, WeakSpot } from '../../analyses/report.js'
+import type { Mistake, ModelReport, WeakSpot } from '../../analyses/report.js'
 import type { Reason } from '../../metrics/weakness.js'
 import { shortened } from '../../text.js'
 import { amount } from '../format.js'
@@ -10,25 +10,41 @@ import { type Line, rowEach, type Section } from './section.js'
 
 const MAX_VALUE = 40
 
-export const REASON_NAMES: Record<Reason, string> = {
+const REASON_NAMES: Record<Reason, string> = {
   ranking: 'ranks badly',
   underScored: 'under-scored',
   overScored: 'over-scored',
 }
+
+const MIRRORED: Record<Reason, Reason> = {
+  ranking: 'ranking',
+  underScored: 'overScored',
+  overScored: 'underScored',
+}
+
+/** On the scores' own scale: where lower is positive, positives are missed by scoring too high. */
+export const shownReasons = (reasons: Reason[], { lowerIsPositive }: ModelReport) =>
+  lowerIsPositive ? reasons.map((reason) => MIRRORED[reason]) : reasons
+
+export const reasonsText = (reasons: Reason[], model: ModelReport) =>
+  shownReasons(reasons, model)
+    .map((reason) => REASON_NAMES[reason])
+    .join(', ')
 
 /** Without those that the whole report has. */
 export const conditionsText = ({ where }: WeakSpot, { assumptions }: Findings) =>
   where.slice(assumptions.where?.length).join(' and ')
 
 export function weakSpotSections(findings: Findings): Section[] {
-  return findings.report.models.flatMap(({ score, weakSpots }) => {
+  return findings.report.models.flatMap((model) => {
+    const { score, weakSpots } = model
     if (!weakSpots?.length) return []
     const table = rowEach(
       `Weak spots of ${score}`,
       weakSpots,
       (spot) => conditionsText(spot, findings),
       [
-        ['Fault', ({ reasons }) => reasons.map((reason) => REASON_NAMES[reason]).join(', ')],
+        ['Fault', ({ reasons }) => reasonsText(reasons, model)],
         ['Rows', ({ rows }) => amount(rows)],
         ['Positives', ({ positives }) => amount(positives)],
         ...metricLines<WeakSpot>(

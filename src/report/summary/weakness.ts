@@ -6,27 +6,32 @@ import { amount, metric } from '../format.js'
 import type { Findings } from '../report.js'
 import { groupName, shownSlicings, worseFirst } from '../sections/slicings.js'
 import { bestFirst } from '../sections/standings.js'
-import { conditionsText } from '../sections/weak-spots.js'
+import { conditionsText, shownReasons } from '../sections/weak-spots.js'
 import { amountOf, sentences, some } from './prose.js'
 
 const MAX_TOLD = 3
 const MAX_CONDITIONS = 200
 
 /** Such as "ranks badly (ROC AUC 0.5123, against 0.8412 elsewhere)". */
-function faultText({
-  reasons = [],
-  rocAuc,
-  othersRocAuc,
-  observedPositives = NaN,
-  expectedPositives = NaN,
-}: GroupModel | WeakSpot): string {
+function faultText(
+  {
+    reasons = [],
+    rocAuc,
+    othersRocAuc,
+    observedPositives = NaN,
+    expectedPositives = NaN,
+  }: GroupModel | WeakSpot,
+  whole: ModelReport,
+): string {
   const counts = `${amountOf(observedPositives, 'positive')}, where the same scores elsewhere have ${amount(expectedPositives)}`
   const texts = {
     ranking: `ranks badly (ROC AUC ${metric(rocAuc)}, against ${metric(othersRocAuc)} elsewhere)`,
     underScored: `scores too low (${counts})`,
     overScored: `scores too high (${counts})`,
   }
-  return reasons.map((reason) => texts[reason]).join(' and ')
+  return shownReasons(reasons, whole)
+    .map((reason) => texts[reason])
+    .join(' and ')
 }
 
 function harmText(
@@ -55,7 +60,7 @@ function weakSpotsText(findings: Findings): string {
     .slice(0, MAX_TOLD)
     .map(({ model, spot }) =>
       sentences(
-        `Where ${shortened(conditionsText(spot, findings), MAX_CONDITIONS)} (${counted(spot.rows, 'row')}, ${percent(spot.rows / rows)}), ${quoted(model.score)} ${faultText(spot)}.`,
+        `Where ${shortened(conditionsText(spot, findings), MAX_CONDITIONS)} (${counted(spot.rows, 'row')}, ${percent(spot.rows / rows)}), ${quoted(model.score)} ${faultText(spot, model)}.`,
         harmText(spot, model),
       ),
     )
@@ -90,7 +95,7 @@ function weakGroupsText(findings: Findings): string {
       const [first, ...others] = order.filter((model) => group.models[model].standing === 'worse')
       if (first === undefined) return []
       return sentences(
-        `In ${quoted(groupName(group))} (${by}), ${quoted(models[first].score)} ${faultText(group.models[first])}.`,
+        `In ${quoted(groupName(group))} (${by}), ${quoted(models[first].score)} ${faultText(group.models[first], models[first])}.`,
         harmText(group.models[first], models[first]),
         others.length > 0 &&
           `${some(others.map((model) => quoted(models[model].score)))} ${others.length > 1 ? 'fail' : 'fails'} there too.`,
