@@ -134,6 +134,26 @@ test.each([
   expect(text).toContain(`g=hidden ${prefix}-scored`)
 })
 
+test('a group without false alarms is given no share of them', () => {
+  expect(textOf('risks.csv --score risk --by g')).toContain('There it raises no false alarms.')
+})
+
+test('a share of weight is called weighted', () => {
+  write('weights.csv', 'label,guess,w\na,a,3\nb,a,1\n')
+  expect(textOf('weights.csv --predicted guess --weight w')).toContain(
+    'in 75.0% of 2 rows, weighted by "w".',
+  )
+})
+
+test.each([
+  ['both,also', "The labels' mean ROC AUC is 1.0000."],
+  ['both,none', 'The mean ROC AUC is 1.0000, over the 1 of 2 labels with both classes.'],
+  ['all,none', 'No label can be ranked, because each has only one class.'],
+])('the mean over the labels %s says which it covers', (labels, sentence) => {
+  write('tags.csv', 'both,also,all,none,x,y\n1,1,1,0,0.9,0.8\n0,0,1,0,0.1,0.2\n')
+  expect(textOf(`tags.csv --multilabel ${labels} --score x --score y`)).toContain(sentence)
+})
+
 inBrowser('on a phone', (browser) => {
   test('long names stay distinct and in view, and leave room for figures', async () => {
     const { html } = outputsOf(LONG, '--best f1')

@@ -3,7 +3,7 @@
 import type { ModelReport } from '../../analyses/report.js'
 import { delongInterval, type Interval, wilsonIntervals } from '../../metrics/interval.js'
 import { DEFAULT_LEVEL } from '../../options/types.js'
-import { counted, listed, percent, quoted } from '../../text.js'
+import { counted, grouped, listed, percent, quoted } from '../../text.js'
 import { amount, confidence, metric } from '../format.js'
 import { PAGE_NAME_WIDTH, withShortNames } from '../names.js'
 import type { TaskFindings } from '../report.js'
@@ -14,6 +14,7 @@ import {
   isMulticlass,
   isMultilabel,
   type MulticlassFindings,
+  type MultilabelFindings,
 } from '../report.js'
 import { featuresOf, tallyText } from '../sections/feature-findings.js'
 import { bestFirst } from '../sections/standings.js'
@@ -172,7 +173,8 @@ function whatWasAssumed({ report, assumptions }: Findings): string {
   )
 }
 
-function multiclassSummary({ report: { multiclass, rows } }: MulticlassFindings): Summary {
+function multiclassSummary({ report: { multiclass, rows, weight } }: MulticlassFindings): Summary {
+  const weighted = weight === undefined ? '' : `, weighted by ${quoted(weight)}`
   const { accuracy, majorityAccuracy, perClass } = multiclass
   const weakest = perClass
     .filter(({ support }) => support > 0)
@@ -180,13 +182,22 @@ function multiclassSummary({ report: { multiclass, rows } }: MulticlassFindings)
   return [
     [
       'How often it is right',
-      `The model names the right one of ${perClass.length} classes in ${percent(accuracy)} of ${counted(rows, 'row')}. Always guessing the largest class would get ${percent(majorityAccuracy)}.`,
+      `The model names the right one of ${perClass.length} classes in ${percent(accuracy)} of ${counted(rows, 'row')}${weighted}. Always guessing the largest class would get ${percent(majorityAccuracy)}.`,
     ],
     [
       'Where it is weakest',
-      `It finds ${percent(weakest.recall)} of the class ${quoted(weakest.class)}.`,
+      `It finds ${percent(weakest.recall)} of the class ${quoted(weakest.class)}${weighted}.`,
     ],
   ]
+}
+
+function meanText({ report: { multilabel } }: MultilabelFindings): string {
+  const { macro, perLabel } = multilabel
+  const ranked = perLabel.filter(({ rocAuc }) => !Number.isNaN(rocAuc)).length
+  if (ranked === 0) return 'No label can be ranked, because each has only one class.'
+  return ranked === perLabel.length
+    ? `The labels' mean ROC AUC is ${metric(macro.rocAuc)}.`
+    : `The mean ROC AUC is ${metric(macro.rocAuc)}, over the ${grouped(ranked)} of ${counted(perLabel.length, 'label')} with both classes.`
 }
 
 /** What is said of classes or labels as it is of models. */
@@ -231,13 +242,8 @@ function binarySummary(findings: Findings): Summary {
 export function summaryOf(findings: AnyFindings): Summary {
   if (hasNoScores(findings)) return []
   if (isMulticlass(findings)) return [...multiclassSummary(findings), ...taskSummary(findings)]
-  if (isMultilabel(findings)) {
-    const { macro } = findings.report.multilabel
-    return [
-      ['How well it ranks', `The labels' mean ROC AUC is ${metric(macro.rocAuc)}.`],
-      ...taskSummary(findings),
-    ]
-  }
+  if (isMultilabel(findings))
+    return [['How well it ranks', meanText(findings)], ...taskSummary(findings)]
   return binarySummary(withShortNames(findings, PAGE_NAME_WIDTH)).filter(([, answer]) => answer)
 }
 

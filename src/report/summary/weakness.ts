@@ -40,8 +40,9 @@ function harmText(
 ): string {
   if (!point) return ''
   const { tp, fn, fp, cost } = point
+  const alarms = amountOf(Number(whole.operatingPoint?.fp), 'false alarm')
   const outcome = reasons.includes('overScored')
-    ? `raises ${amount(fp)} of its ${amountOf(Number(whole.operatingPoint?.fp), 'false alarm')}`
+    ? `raises ${fp > 0 ? `${amount(fp)} of its ${alarms}` : 'no false alarms'}`
     : `catches ${amount(tp)} of ${amountOf(tp + fn, 'positive')}`
   const total = whole.operatingPoint?.cost
   return `There it ${outcome}${cost && total ? `, and its mistakes cost ${amount(cost)}, ${percent(cost / total)} of the total` : ''}.`
