@@ -154,6 +154,14 @@ test.each([
   expect(textOf(`tags.csv --multilabel ${labels} --score x --score y`)).toContain(sentence)
 })
 
+test('a warning that labels share comes once', () => {
+  write('pair.csv', 'lx,ly,x,y\n1,0,0.9,0.1\n0,1,0.1,0.9\n')
+  const { stderr } = run('pair.csv --multilabel lx,ly --score x --score y --best f1'.split(' '))
+  expect(stderr.match(/.*: The threshold was chosen/g)).toEqual([
+    'rocsweep: warning: "x", "y": The threshold was chosen',
+  ])
+})
+
 inBrowser('on a phone', (browser) => {
   test('long names stay distinct and in view, and leave room for figures', async () => {
     const { html } = outputsOf(LONG, '--best f1')

@@ -8,16 +8,22 @@ import { isBinary } from '../report.js'
 import { featuresOf } from './feature-findings.js'
 import { MAX_SIDE_BY_SIDE, present } from './section.js'
 
+type Scored = readonly { score?: string }[]
+
 interface Warned {
   warnings: readonly string[]
-  models: readonly { score: string }[]
+  models: Scored
+  multiclass?: { perClass: Scored }
+  multilabel?: { perLabel: Scored }
 }
 
 /** The report's warnings, where one that several models share comes once and names them. */
-export function warningsOnce({ warnings, models }: Warned): string[] {
+export function warningsOnce({ warnings, models, multiclass, multilabel }: Warned): string[] {
+  const all = multiclass?.perClass ?? multilabel?.perLabel ?? models
+  const kind = multiclass ? 'classes' : multilabel ? 'labels' : 'models'
   // Longest first, since one name may start with another and a colon.
-  const prefixes = models
-    .map(({ score }) => ({ score, prefix: `${printable(score)}: ` }))
+  const prefixes = all
+    .flatMap(({ score }) => (score ? { score, prefix: `${printable(score)}: ` } : []))
     .sort((left, right) => right.prefix.length - left.prefix.length)
   const found = new Map<string, { warning: string; text: string; names: string[] }>()
   for (const warning of warnings) {
@@ -29,8 +35,8 @@ export function warningsOnce({ warnings, models }: Warned): string[] {
     found.set(key, entry)
   }
   return [...found.values()].map(({ warning, text, names }) => {
-    if (names.length === models.length && names.length > MAX_SIDE_BY_SIDE)
-      return `All ${names.length} models: ${text}`
+    if (names.length === all.length && names.length > MAX_SIDE_BY_SIDE)
+      return `All ${names.length} ${kind}: ${text}`
     return names.length > 1 ? `${listed(shortNames(names, PAGE_NAME_WIDTH))}: ${text}` : warning
   })
 }
@@ -49,5 +55,8 @@ export function untoldWarnings(findings: AnyFindings): string[] {
       ).map((warning) => `${printable(score)}: ${warning}`),
     ),
   ])
-  return warningsOnce({ models, warnings: warnings.filter((warning) => !told.has(warning)) })
+  return warningsOnce({
+    ...findings.report,
+    warnings: warnings.filter((warning) => !told.has(warning)),
+  })
 }
