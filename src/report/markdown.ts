@@ -2,6 +2,7 @@
 
 import { counted, printable } from '../text.js'
 import type { AnyFindings } from './report.js'
+import { cutRows } from './sections/cut.js'
 import { featuresOf, severityOf } from './sections/feature-findings.js'
 import { featureSections } from './sections/features.js'
 import { sectionsOf } from './sections/index.js'
@@ -10,13 +11,20 @@ import { untoldWarnings } from './sections/warnings.js'
 import { factsText } from './sections/wording.js'
 import { summaryWithData } from './summary/index.js'
 
-/** A comment may hold about 65,000 characters. */
-const MAX_TABLES_OF_A_KIND = 10
-const MAX_FINDINGS = 50
+/** About what a comment may hold. */
+const MAX_CHARACTERS = 65_000
+/** The most tables of a kind, and rows of a table. Each is tried until the report fits. */
+const LIMITS = [
+  { tables: 10, rows: Infinity },
+  { tables: 10, rows: 100 },
+  { tables: 10, rows: 30 },
+  { tables: 2, rows: 10 },
+]
+const MAX_LISTED = 50
 /** What Markdown would obey. An underscore inside a word is plain. */
 const MARKUP = /[\\`*[\]<>|&~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[-+#=]|(?<=^\d+)[.)](?= )/gu
-/** What GitHub would make a link or a notification of, whatever the escapes. */
-const LINKED = /@(?=\w)|#(?=\d)|:(?=\/\/|[a-z_+]+:)|(?<=www)\./gi
+/** What GitHub would make a link, an emoji or a notification of, whatever the escapes. */
+const LINKED = /@(?=\w)|(?:#|(?<=\bGH)-)(?=\d)|:(?=\/\/|[\w+-]+:)|(?<=www)\./gi
 
 /** An invisible word joiner keeps a link from forming. */
 const escaped = (text: string) =>
@@ -50,13 +58,17 @@ function sectionText(section: Section): string[] {
   ]
 }
 
-const list = (title: string, items: string[]) =>
-  items.length > 0 ? [`### ${title}`, items.join('\n')] : []
+function list(title: string, items: string[]): string[] {
+  const more = items.length - MAX_LISTED
+  const shown =
+    more > 0 ? [...items.slice(0, MAX_LISTED), `- The JSON report has ${more} more.`] : items
+  return items.length > 0 ? [`### ${title}`, shown.join('\n')] : []
+}
 
-export function renderMarkdown(findings: AnyFindings): string {
+function markdownOf(findings: AnyFindings, most: (typeof LIMITS)[0]): string {
   const { report, input } = findings
   const { gates = [] } = report
-  const { main, matrices, further } = sectionsOf(findings, MAX_TABLES_OF_A_KIND)
+  const { main, matrices, further } = sectionsOf(findings, most.tables)
   const failed = gates.filter(({ passed }) => !passed).length
   const verdict =
     failed > 0 ? `**${failed} of ${counted(gates.length, 'gate')} failed.**` : '**No gate failed.**'
@@ -70,9 +82,9 @@ export function renderMarkdown(findings: AnyFindings): string {
   const summary = summaryWithData(findings)
     .filter(([question]) => question !== 'Gates')
     .map(([question, answer]) => `- **${question}:** ${escaped(answer)}`)
-  const findingsOfFeatures = (featureReport?.featureFindings ?? [])
-    .slice(0, MAX_FINDINGS)
-    .map((each) => `- **${severityOf(each)}:** ${escaped(`${each.problem} ${each.remedy}`)}`)
+  const findingsOfFeatures = (featureReport?.featureFindings ?? []).map(
+    (each) => `- **${severityOf(each)}:** ${escaped(`${each.problem} ${each.remedy}`)}`,
+  )
   const warnings = untoldWarnings(findings).map((warning) => `- ${escaped(warning)}`)
   const blocks = [
     `## ${escaped(report.title ?? input)}`,
@@ -81,7 +93,16 @@ export function renderMarkdown(findings: AnyFindings): string {
     summary.join('\n'),
     ...list('Warnings', warnings),
     ...list('Findings', findingsOfFeatures),
-    ...sections.flatMap(sectionText),
+    ...sections.flatMap((section) => sectionText(cutRows(section, most.rows))),
   ].filter(Boolean)
   return `${blocks.join('\n\n')}\n`
+}
+
+export function renderMarkdown(findings: AnyFindings): string {
+  let text = ''
+  for (const most of LIMITS) {
+    text = markdownOf(findings, most)
+    if (text.length <= MAX_CHARACTERS) break
+  }
+  return text
 }

@@ -1,12 +1,14 @@
 // --format csv and markdown, and the figures that --metrics chooses.
 
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { evaluateTable, toJson } from '../../src/index.js'
 import { workspace } from '../support/cli.js'
 import { tableOf } from '../support/estimates.js'
 import { csvOf } from '../support/study.js'
 
-const { write, run, report, refusal } = workspace()
+const { folder, write, run, report, refusal } = workspace()
 const table = tableOf({ rows: 300 })
 write('rows.csv', csvOf(table))
 const argsOf = (flags: string) => ['rows.csv', ...flags.split(/\s+/)]
@@ -164,6 +166,12 @@ describe('--format markdown', () => {
     })
   })
 
+  test('no name becomes an emoji or a link to an issue', () => {
+    const text = printed(argsOf('--score a --title :+1:,:100:,:e-mail:,GH-12'), 'markdown')
+    expect(text).not.toMatch(/:[\w+-]+:|GH-12/)
+    expect(text.replaceAll('&#8288;', '')).toContain(':+1:,:100:,:e-mail:,GH-12')
+  })
+
   test('names stay text, each in its own cell', () => {
     const text = printed([...HOSTILE, '--title', '<b>T</b>\n# `x`'], 'markdown')
     const tables = text.split('\n\n').filter((block) => block.startsWith('|'))
@@ -192,6 +200,23 @@ test.each([
   const text = printed(args, 'text')
   expect(text).toContain(`(${lower.toFixed(4)} to ${upper.toFixed(4)})`)
   expect(text).toContain('the threshold is chosen anew in each replicate')
+})
+
+test('Markdown and HTML cut a long table, but keep its marked rows and its averages', () => {
+  const label = Array.from({ length: 1000 }, (_, row) => `class${row}`)
+  write('many.csv', csvOf({ label, guess: label.with(500, 'class0') }))
+  const flags = '--predicted guess --gate perClass.*.recall>=0.9 --format markdown --html many.html'
+  const { stdout } = run(['many.csv', ...flags.split(' ')])
+  const html = readFileSync(join(folder, 'many.html'), 'utf8')
+  expect(stdout.length).toBeLessThan(65_000)
+  expect(stdout).toMatch(/^\| \*\*.*class500.*FAILED \|$/m)
+  expect(html).toMatch(/<tr class="marked"><th[^>]*>[^<]*class500/)
+  for (const text of [stdout, html]) {
+    expect(text).toContain(
+      "These are 100 of the table's 1,000 rows, including all that are marked.",
+    )
+    expect(text).toContain('Macro average')
+  }
 })
 
 test('--format json is --json, and text is the default', () => {

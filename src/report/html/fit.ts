@@ -1,12 +1,11 @@
 // Keeps the HTML report small enough to mail, whatever the number of models, classes or bins.
 
 import { shortened } from '../../text.js'
+import { cutRows } from '../sections/cut.js'
 import type { Section } from '../sections/section.js'
 import type { Maker } from './elements.js'
 
 const MAX_ROWS = 100
-/** A table's averages come last, so they are kept. */
-const LAST_ROWS = 3
 const MAX_COLUMNS = 22
 const MAX_CELL = 120
 const MAX_NOTES = 10
@@ -14,25 +13,21 @@ const MAX_NOTES = 10
 export const bytesOf = (html: string) => new TextEncoder().encode(html).length
 
 export function cutSection(section: Section): Section {
-  const { head, rows, hasRemarks, names, marked, notes = [] } = section
+  const { head, rows, hasRemarks, names, marked, notes = [] } = cutRows(section, MAX_ROWS)
   const cutLine = (cells: string[]) =>
     cells
       .filter((_, column) => column < MAX_COLUMNS || (hasRemarks && column === head.length - 1))
       .map((cell) => shortened(cell, MAX_CELL))
-  const kept =
-    rows.length > MAX_ROWS
-      ? [...rows.slice(0, MAX_ROWS - LAST_ROWS), ['…'], ...rows.slice(-LAST_ROWS)]
-      : rows
-  const isCut = rows.length > MAX_ROWS || cutLine(head).length < head.length
+  const isCut = cutLine(head).length < head.length
   return {
     head: cutLine(head),
-    rows: kept.map(cutLine),
+    rows: rows.map(cutLine),
     hasRemarks,
     names,
-    marked: marked?.filter((row) => kept[row] === rows[row]),
+    marked,
     notes: [
       ...notes.slice(-MAX_NOTES),
-      ...(isCut ? ['The JSON report has the rest of this table.'] : []),
+      ...(isCut ? ["The JSON report has this table's other columns."] : []),
     ],
   }
 }
