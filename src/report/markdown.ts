@@ -1,6 +1,6 @@
 // The report as Markdown, for a comment on a pull request.
 
-import { counted, printable } from '../text.js'
+import { printable } from '../text.js'
 import type { AnyFindings } from './report.js'
 import { cutRows } from './sections/cut.js'
 import { featuresOf, severityOf } from './sections/feature-findings.js'
@@ -10,6 +10,7 @@ import type { Section } from './sections/section.js'
 import { untoldWarnings } from './sections/warnings.js'
 import { factsText } from './sections/wording.js'
 import { summaryWithData } from './summary/index.js'
+import { failedText } from './summary/monitoring.js'
 
 /** About what a comment may hold. */
 const MAX_CHARACTERS = 65_000
@@ -69,9 +70,7 @@ function markdownOf(findings: AnyFindings, most: (typeof LIMITS)[0]): string {
   const { report, input } = findings
   const { gates = [] } = report
   const { main, matrices, further } = sectionsOf(findings, most.tables)
-  const failed = gates.filter(({ passed }) => !passed).length
-  const verdict =
-    failed > 0 ? `**${failed} of ${counted(gates.length, 'gate')} failed.**` : '**No gate failed.**'
+  const verdict = `**${report.passed ? 'No gate failed' : failedText(gates)}.**`
   const featureReport = featuresOf(findings)
   const sections = [
     ...main,

@@ -117,7 +117,7 @@ export function decileSections({ report, plan }: Findings): Section[] {
   })
 }
 
-export function barsOf(histogram: readonly number[]): string {
+export function histogramBars(histogram: readonly number[]): string {
   const tallest = Math.max(...histogram) || 1
   return histogram.map((weight) => BARS[Math.ceil(((BARS.length - 1) * weight) / tallest)]).join('')
 }
@@ -137,7 +137,7 @@ export function distributionSections({ report }: Findings): Section[] {
       ]),
       notes: classes.map(
         ([name, { histogram }]) =>
-          `${name}  ${scoreText(edges[0])} ▕${barsOf(histogram)}▏ ${scoreText(edges[edges.length - 1])}`,
+          `${name}  ${scoreText(edges[0])} ▕${histogramBars(histogram)}▏ ${scoreText(edges[edges.length - 1])}`,
       ),
     }
   })

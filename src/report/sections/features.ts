@@ -10,7 +10,7 @@ import type {
 import { counted, grouped, percent, printable } from '../../text.js'
 import { metric, quantity } from '../format.js'
 import { shortNames } from '../names.js'
-import { barsOf } from './details.js'
+import { histogramBars } from './details.js'
 import { type Line, present, rowEach, type Section, shown } from './section.js'
 import { PSI_SCALE } from './wording.js'
 
@@ -77,7 +77,7 @@ function numericSection(subject: Subject): Section {
     features,
     (each) => subject.nameOf(each.column),
     [
-      ['Histogram', ({ histogram }) => barsOf(coarse(histogram))],
+      ['Histogram', ({ histogram }) => histogramBars(coarse(histogram))],
       ['Mean', ({ mean }) => quantity(mean)],
       ['SD', ({ standardDeviation }) => quantity(standardDeviation)],
       ['Median', ({ quantiles }) => quantity(quantiles.median)],

@@ -46,7 +46,7 @@ function shownOf({ groups, isOrdered, isTime }: ShownSlicing, models: number[]):
   return isOrdered ? groups.filter((group) => kept.includes(group)) : kept
 }
 
-function cutNote(
+export function cutNote(
   { count, isOrdered }: ShownSlicing,
   kept: GroupReport[],
   hasWorse = false,

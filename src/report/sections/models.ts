@@ -13,7 +13,7 @@ import type { Findings } from '../report.js'
 import { cellOfMetric, formatOf, shownMetrics } from './metrics.js'
 import { type Line, present, rowEach, type Section, sideBySide, withInterval } from './section.js'
 import { originText, shownThreshold, unlikeText } from './thresholds.js'
-import { anewNotes, costsText, intervalText, METHODS, ruleText } from './wording.js'
+import { anewNotes, choiceText, costsText, intervalText, METHODS } from './wording.js'
 
 type Decided = Decision & Partial<Rates> & Pick<OperatingPoint, 'intervals'> & { score: string }
 
@@ -82,12 +82,11 @@ export function thresholdNotes(findings: Findings): string[] {
     assumptions,
   } = findings
   const lacking = models.flatMap(({ score, operatingPoint }) => (operatingPoint ? [] : score))
-  const where = assumptions.chooseOn ?? 'these same rows, so the figures are optimistic'
   const rule = models.find(({ choice }) => choice)?.choice
   return present(
     lacking.length > 0 &&
       `${lacking.join(', ')} ${lacking.length > 1 ? 'are not probabilities, so they have' : 'is not a probability, so it has'} no default threshold. Give ${spell('threshold')} or ${spell('best')}.`,
-    unlikeText(findings) ?? (rule && `Chosen for ${ruleText(rule)}, on ${where}.`),
+    unlikeText(findings) ?? (rule && `Chosen ${choiceText(rule, assumptions)}.`),
     lacking.length < models.length && costsText(assumptions),
   )
 }

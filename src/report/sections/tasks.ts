@@ -3,13 +3,15 @@
 import { type GroupReport, MAX_GROUPS_SHOWN, type ModelReport } from '../../analyses/report.js'
 import { type Multiclass, type Multilabel, RATIOS, type TaskReport } from '../../estimate/report.js'
 import { METRICS, type MetricName } from '../../metrics/catalogue.js'
-import { grouped, listed } from '../../text.js'
+import { listed } from '../../text.js'
 import { amount, metric } from '../format.js'
 import type { Assumptions, Findings, TaskFindings } from '../report.js'
+import { cutNote } from './groups.js'
 import { cellOfMetric, metricLines, shownMetrics } from './metrics.js'
 import { type Line, present, rowEach, type Section, withInterval } from './section.js'
+import { groupName, shownSlicings } from './slicings.js'
 import { reversedNotes, thresholdCell } from './thresholds.js'
-import { anewNotes, intervalText, ruleText } from './wording.js'
+import { anewNotes, choiceText, intervalText } from './wording.js'
 
 /** Past this many classes the matrix is too wide to read. */
 const MAX_MATRIX_CLASSES = 20
@@ -110,8 +112,7 @@ function eachSection(
   const notes = present(
     isShared && `A label is predicted from a score of ${task.threshold} up.`,
     ...reversed,
-    choice &&
-      `Each is chosen for ${ruleText(choice)}, on ${assumptions.chooseOn ?? 'these same rows, so the figures are optimistic'}.`,
+    choice && `Each is chosen ${choiceText(choice, assumptions)}.`,
     ...intervalText(rocAucInterval, assumptions),
     ...anewNotes(models, ranged),
     choice?.intervals && ranged.includes('f1') && 'For those of the averages, it is held fixed.',
@@ -177,13 +178,13 @@ function groupLines({ report, assumptions }: TaskFindings): Line<GroupReport>[] 
 
 /** A table for each slicing. */
 export function taskGroupSections(findings: TaskFindings): Section[] {
-  const { groups = [], slicings = [] } = findings.report
-  return slicings.map(({ by, groups: count }) => {
+  return shownSlicings(asModels(findings)).map((slicing) => {
     const worseIn = (group: GroupReport) =>
-      modelsIn(group).flatMap(({ score, standing }) => (standing === 'worse' ? score : []))
-    const all = (groups as unknown as GroupReport[]).filter((group) => group.by === by)
-    const kept = all.filter((group, place) => place < MAX_GROUPS_SHOWN || worseIn(group).length > 0)
-    const table = rowEach(`By ${by}`, kept, ({ group }) => group ?? '(missing)', [
+      group.models.flatMap(({ score, standing }) => (standing === 'worse' ? score : []))
+    const kept = slicing.groups.filter(
+      (group, place) => place < MAX_GROUPS_SHOWN || worseIn(group).length > 0,
+    )
+    const table = rowEach(`By ${slicing.by}`, kept, groupName, [
       ['Rows', ({ rows }) => amount(rows)],
       ...groupLines(findings),
     ])
@@ -193,8 +194,7 @@ export function taskGroupSections(findings: TaskFindings): Section[] {
         (row) =>
           `${table.rows[row][0]} is clearly worse than the other groups for ${listed(worseIn(kept[row]))}.`,
       ),
-      count > kept.length &&
-        `These are ${kept.length} of ${grouped(count)} groups. The JSON report has them all.`,
+      cutNote(slicing, kept, marked.length > 0),
     )
     return { ...table, notes, marked, spare: ['Brier', 'Kappa', 'AUC, OvO'] }
   })

@@ -94,6 +94,11 @@ export function ruleText({
   return limits.length > 0 ? `${words}, with ${limits.join(' and ')}` : words
 }
 
+/** Such as "for the best F1, on june.csv". */
+export function choiceText(choice: ChoiceOptions, { chooseOn }: Assumptions): string {
+  return `for ${ruleText(choice)}, on ${chooseOn ?? 'these same rows, so the figures are optimistic'}`
+}
+
 export function costsText({ costFp, costFn }: Assumptions): string | undefined {
   const price = (cost: number | string = '') =>
     typeof cost === 'number' ? amount(cost) : `its ${quoted(cost)}`

@@ -29,8 +29,9 @@ import { weaknessText } from './weakness.js'
 
 type Summary = [question: string, answer: string][]
 
-/** Thresholds that the user gave are told up to this many, and others up to the next. */
+/** The most thresholds to tell, where any was given or is the default. */
 const MAX_GIVEN_TOLD = 12
+/** The most chosen thresholds to tell, and the most models whose catches are told. */
 const MAX_MODELS_TOLD = 3
 
 function flagText(findings: Findings, model: ModelReport): string {

@@ -2,7 +2,7 @@
 
 import { DRIFT_REMEDY } from '../../analyses/drift.js'
 import { MAX_ORDERED_SHOWN } from '../../analyses/report.js'
-import { gateName } from '../../gates/gate.js'
+import { type Gate, gateName } from '../../gates/gate.js'
 import { type Stability, shiftOf } from '../../metrics/psi.js'
 import { counted, grouped, percent, quoted } from '../../text.js'
 import { fileName, metric } from '../format.js'
@@ -156,10 +156,14 @@ export function alertsText(findings: Findings): string {
   )
 }
 
+/** Such as "1 of 3 gates failed". */
+export const failedText = (gates: Gate[]) =>
+  `${grouped(gates.filter(({ passed }) => !passed).length)} of ${counted(gates.length, 'gate')} failed`
+
 export function gatesText({ report: { gates = [] } }: Findings): string {
   if (gates.length === 0) return ''
   const failed = gates.filter(({ passed }) => !passed).map(gateName)
   return failed.length > 0
-    ? `${grouped(failed.length)} of ${counted(gates.length, 'gate')} failed: ${some(failed, '; ')}.`
+    ? `${failedText(gates)}: ${some(failed, '; ')}.`
     : `Every gate passed${gates.some(({ skipped }) => skipped) ? ', but some groups could not be tested' : ''}.`
 }

@@ -11,7 +11,7 @@ import { shownSlicings, trendsOf } from '../sections/slicings.js'
 
 const MAX_BARS = 40
 
-function barsOf(values: number[], low: number, high: number): string {
+function trendBars(values: number[], low: number, high: number): string {
   const steps = BARS.length - 2
   const barOf = (value: number) =>
     Number.isFinite(value)
@@ -34,7 +34,7 @@ export function trendSections(findings: Findings): Section[] {
           return lines.map(({ model, values }) => [
             model === undefined ? name : `${name} of ${findings.report.models[model].score}`,
             format(values[0]),
-            barsOf(values, low, high),
+            trendBars(values, low, high),
             format(values[values.length - 1]),
           ])
         },
