@@ -6,6 +6,8 @@ import { COUNTED, elementsOf } from '../gates/path.js'
 import type { Interval } from '../metrics/interval.js'
 import { csvText } from './csv.js'
 import type { AnyReport } from './report.js'
+import { shownPoint } from './sections/metrics.js'
+import { groupName } from './sections/slicings.js'
 
 /** `metric` is the figure's path in a gate, without the steps that the other keys stand for. */
 export interface Estimate {
@@ -82,16 +84,17 @@ function addFigures(
     } else if (typeof value !== 'object' || !value || PASSED_OVER.has(key) || isIntervalKey(key))
       continue
     else if (Array.isArray(value)) {
-      for (const { value: element, key: naming, name } of typeof value[0] === 'object'
-        ? elementsOf(value)
-        : [])
+      const holdsObjects = typeof value[0] === 'object' && value[0] !== null
+      for (const { value: element, key: naming, name } of holdsObjects ? elementsOf(value) : [])
         addFigures(element as Holder, into, `${path}${key}.${naming ? `${naming}=` : ''}${name}.`)
     } else {
       const isUnnamed = UNNAMED.includes(key)
+      let inner: unknown = value
       // The intervals of a choice are those of the figures at its threshold.
-      let inner = key === 'choice' ? { ...value, intervals: undefined } : value
+      if (key === 'choice') inner = { ...value, intervals: undefined }
+      if (key === 'operatingPoint') inner = shownPoint(holder as object)
       // A gate on the share flagged finds that of all scored rows.
-      if (isUnnamed && 'flagRate' in holder) inner = { ...value, flagRate: undefined }
+      if (isUnnamed && 'flagRate' in holder) inner = { ...Object(inner), flagRate: undefined }
       addFigures(inner as Holder, into, isUnnamed ? path : `${path}${key}.`, holder.intervals)
     }
   }
@@ -135,7 +138,7 @@ function* subjectsOf(
   const cell = report as Partial<GroupReport> & { groups?: GroupReport[] }
   yield* subjectsOfCell(cell, {})
   for (const group of allGroups ?? cell.groups ?? [])
-    yield* subjectsOfCell(group, { by: group.by, group: group.group ?? '(missing)' })
+    yield* subjectsOfCell(group, { by: group.by, group: groupName(group) })
 }
 
 export function* estimatesOf(report: AnyReport): Generator<Estimate> {

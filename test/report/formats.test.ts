@@ -1,12 +1,14 @@
 // --format csv and markdown, and the figures that --metrics chooses.
 
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { evaluateTable, toJson } from '../../src/index.js'
 import { workspace } from '../support/cli.js'
 import { tableOf } from '../support/estimates.js'
 import { csvOf } from '../support/study.js'
 
-const { write, run, report, refusal } = workspace()
+const { folder, write, run, report, refusal } = workspace()
 const table = tableOf({ rows: 300 })
 write('rows.csv', csvOf(table))
 const argsOf = (flags: string) => ['rows.csv', ...flags.split(/\s+/)]
@@ -124,8 +126,20 @@ describe('--format csv', () => {
     const namesIn = (column) => new Set(records.map((record) => record[column]))
     expect(namesIn('model')).toEqual(new Set(['', `'=a|"<b>`]))
     expect(namesIn('group')).toEqual(
-      new Set(['', ...NAMES.map((name) => name.replace(/^[=@]/, "'$&"))]),
+      new Set(['', ...NAMES.map((name) => name.replace(/^[=@]/, "'$&").replace('\n', '\\u000a'))]),
     )
+  })
+
+  test.each([
+    [null, '(missing)'],
+    ['-5', '-5'],
+    ['-0.5', '-0.5'],
+    ['-5+1', "'-5+1"],
+    ['\x1b[31mred', '\\u001b[31mred'],
+  ])('the group %j is written %s', (g, written) => {
+    const rows = [0, 1, 0, 1].map((label, row) => ({ label, score: row / 4, g: row ? 'a' : g }))
+    const records = recordsOf(printed([write('g.json', JSON.stringify(rows)), '--by', 'g'], 'csv'))
+    expect(new Set(records.map(({ group }) => group))).toEqual(new Set(['', 'a', written]))
   })
 })
 
@@ -152,6 +166,12 @@ describe('--format markdown', () => {
     })
   })
 
+  test('no name becomes an emoji or a link to an issue', () => {
+    const text = printed(argsOf('--score a --title :+1:,:100:,:e-mail:,GH-12'), 'markdown')
+    expect(text).not.toMatch(/:[\w+-]+:|GH-12/)
+    expect(text.replaceAll('&#8288;', '')).toContain(':+1:,:100:,:e-mail:,GH-12')
+  })
+
   test('names stay text, each in its own cell', () => {
     const text = printed([...HOSTILE, '--title', '<b>T</b>\n# `x`'], 'markdown')
     const tables = text.split('\n\n').filter((block) => block.startsWith('|'))
@@ -163,6 +183,40 @@ describe('--format markdown', () => {
     )
     expect(text.replace(/\\./g, '')).not.toMatch(/[<>`[\]]|@all|^# /m)
   })
+})
+
+test.each([
+  '--score a',
+  '--score a --score b --score c --score x',
+  '--multilabel spam,scam --score a --score c',
+])('with %s, the intervals of CSV and text allow for choosing the threshold', (flags) => {
+  const args = argsOf(`${flags} --best f1 --metrics mcc --ci bootstrap --replicates 20`)
+  const { models, multilabel } = report(args)
+  const { lower, upper } = (multilabel?.perLabel ?? models)[0].choice.intervals.mcc
+  expect(recordsOf(printed(args, 'csv')).find(({ metric }) => metric === 'mcc')).toMatchObject({
+    lower: `${lower}`,
+    upper: `${upper}`,
+  })
+  const text = printed(args, 'text')
+  expect(text).toContain(`(${lower.toFixed(4)} to ${upper.toFixed(4)})`)
+  expect(text).toContain('the threshold is chosen anew in each replicate')
+})
+
+test('Markdown and HTML cut a long table, but keep its marked rows and its averages', () => {
+  const label = Array.from({ length: 1000 }, (_, row) => `class${row}`)
+  write('many.csv', csvOf({ label, guess: label.with(500, 'class0') }))
+  const flags = '--predicted guess --gate perClass.*.recall>=0.9 --format markdown --html many.html'
+  const { stdout } = run(['many.csv', ...flags.split(' ')])
+  const html = readFileSync(join(folder, 'many.html'), 'utf8')
+  expect(stdout.length).toBeLessThan(65_000)
+  expect(stdout).toMatch(/^\| \*\*.*class500.*FAILED \|$/m)
+  expect(html).toMatch(/<tr class="marked"><th[^>]*>[^<]*class500/)
+  for (const text of [stdout, html]) {
+    expect(text).toContain(
+      "These are 100 of the table's 1,000 rows, including all that are marked.",
+    )
+    expect(text).toContain('Macro average')
+  }
 })
 
 test('--format json is --json, and text is the default', () => {

@@ -108,6 +108,60 @@ test('a saved plot shows the best eight models, each with its AUC and threshold'
   expect(gain).toContain(`8_final: AUC ${result.models[8].rocAuc.toFixed(3)}, threshold 0.25`)
 })
 
+const textOf = (flags: string) => run(flags.split(' ')).stdout.replace(/\s+/g, ' ')
+
+// The same scores hide far more positives in one group, and far fewer in another.
+const many = Array.from({ length: 6000 }, (_, row) => row)
+const risk = many.map((row) => (Math.floor(row / 3) % 100) / 250)
+write(
+  'risks.csv',
+  csvOf({
+    label: many.map((row) => Number(noise(row) < risk[row] + (row % 3) * 0.2)),
+    risk,
+    credit: risk.map((each) => 1 - each),
+    g: many.map((row) => ['safe', 'usual', 'hidden'][row % 3]),
+  }),
+)
+
+test.each([
+  ['risk', 'low', 'under'],
+  ['credit --lower-is-positive credit', 'high', 'over'],
+])('where --score %s misses positives, it scores too %s', (flags, direction, prefix) => {
+  const text = textOf(`risks.csv --score ${flags} --by g --find g`)
+  expect(text).toMatch(new RegExp(`In "hidden" \\(g\\), "\\w+" [^"]*scores too ${direction}`))
+  expect(text).toMatch(new RegExp(`Where g=hidden \\S+ rows, \\S+ "\\w+" scores too ${direction}`))
+  expect(text).toMatch(new RegExp(`hidden \\([a-z, ]*${prefix}-scored\\)`))
+  expect(text).toContain(`g=hidden ${prefix}-scored`)
+})
+
+test('a group without false alarms is given no share of them', () => {
+  expect(textOf('risks.csv --score risk --by g')).toContain('There it raises no false alarms.')
+})
+
+test('a share of weight is called weighted', () => {
+  write('weights.csv', 'label,guess,w\na,a,3\nb,a,1\n')
+  expect(textOf('weights.csv --predicted guess --weight w')).toContain(
+    'in 75.0% of 2 rows, weighted by "w".',
+  )
+})
+
+test.each([
+  ['both,also', "The labels' mean ROC AUC is 1.0000."],
+  ['both,none', 'The mean ROC AUC is 1.0000, over the 1 of 2 labels with both classes.'],
+  ['all,none', 'No label can be ranked, because each has only one class.'],
+])('the mean over the labels %s says which it covers', (labels, sentence) => {
+  write('tags.csv', 'both,also,all,none,x,y\n1,1,1,0,0.9,0.8\n0,0,1,0,0.1,0.2\n')
+  expect(textOf(`tags.csv --multilabel ${labels} --score x --score y`)).toContain(sentence)
+})
+
+test('a warning that labels share comes once', () => {
+  write('pair.csv', 'lx,ly,x,y\n1,0,0.9,0.1\n0,1,0.1,0.9\n')
+  const { stderr } = run('pair.csv --multilabel lx,ly --score x --score y --best f1'.split(' '))
+  expect(stderr.match(/.*: The threshold was chosen/g)).toEqual([
+    'rocsweep: warning: "x", "y": The threshold was chosen',
+  ])
+})
+
 inBrowser('on a phone', (browser) => {
   test('long names stay distinct and in view, and leave room for figures', async () => {
     const { html } = outputsOf(LONG, '--best f1')

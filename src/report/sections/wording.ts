@@ -94,6 +94,11 @@ export function ruleText({
   return limits.length > 0 ? `${words}, with ${limits.join(' and ')}` : words
 }
 
+/** Such as "for the best F1, on june.csv". */
+export function choiceText(choice: ChoiceOptions, { chooseOn }: Assumptions): string {
+  return `for ${ruleText(choice)}, on ${chooseOn ?? 'these same rows, so the figures are optimistic'}`
+}
+
 export function costsText({ costFp, costFn }: Assumptions): string | undefined {
   const price = (cost: number | string = '') =>
     typeof cost === 'number' ? amount(cost) : `its ${quoted(cost)}`
@@ -113,9 +118,11 @@ export function intervalText(
   ]
 }
 
-/** Says which models' intervals allow for the choice of threshold. */
-export function anewNotes(models: readonly ModelReport[]): string[] {
-  const names = models.flatMap(({ score, choice }) => (choice?.intervals ? score : []))
+/** Says which models' intervals of the `shown` figures allow for the choice of threshold. */
+export function anewNotes(models: readonly ModelReport[], shown: readonly string[]): string[] {
+  const names = models.flatMap(({ score, choice }) =>
+    shown.some((name) => name in (choice?.intervals ?? {})) ? score : [],
+  )
   const whose = names.length < models.length ? ` of ${listed(names)}` : ''
   return present(
     names.length > 0 &&
