@@ -176,7 +176,8 @@ export function comparisonsOf(
     const { rocAuc, ...others } = Object.fromEntries(differences)
     return { ...names, ...rocAuc, others }
   })
-  return concluded(tests)
+  const [{ positiveSize, negativeSize }] = cell.figures
+  return concluded(tests, Math.min(positiveSize, negativeSize))
 }
 
 /** The multiclass or multilabel section, which holds the averages and each problem's figures. */

@@ -2,10 +2,11 @@
 
 import { holm } from '../metrics/holm.js'
 import type { Interval } from '../metrics/interval.js'
+import { studentP } from '../metrics/normal.js'
 import type { Settings } from '../options/settings.js'
 import { printable } from '../text.js'
 import { isTask } from './design.js'
-import type { Comparison } from './report.js'
+import type { Comparison, Difference } from './report.js'
 
 export type Pair = [a: number, b: number]
 
@@ -34,29 +35,39 @@ export function zOf(difference: number, { standardError = NaN }: Interval): numb
 
 export type Tested = Omit<Comparison, 'conclusion' | 'pAdjusted'>
 
-/** The better model, if any. The interval ignores other pairs, so the adjusted p must agree. */
-export function betterOf({
-  a,
-  b,
-  interval,
-  pAdjusted = 0,
-}: Omit<Comparison, 'conclusion'>): string | undefined {
-  if (pAdjusted >= 1 - interval.level) return undefined
-  return interval.lower > 0 ? a : interval.upper < 0 ? b : undefined
+const NO_DIFFERENCE = 'no clear difference'
+/** From this many rows of each class, Student's t is close to the normal curve. */
+const FEW_FOR_NORMAL = 100
+
+/**
+ * Which differences are clear, given the number of tests and the rows of the rarer class. Few rows
+ * measure their own spread badly, so each p then comes from Student's t.
+ */
+export function areClear(tests: Difference[], fewest: number): boolean[] {
+  const adjusted = holm(
+    tests.map(({ p }) => (fewest < FEW_FOR_NORMAL ? studentP(p, fewest - 1) : p)),
+  )
+  return tests.map(
+    ({ interval: { lower, upper, level } }, at) =>
+      (lower > 0 || upper < 0) && adjusted[at] < 1 - level,
+  )
 }
 
-export function verdictOf(comparison: Omit<Comparison, 'conclusion'>): string {
-  const { a, b } = comparison
-  const better = betterOf(comparison)
-  return better === undefined
-    ? 'no clear difference'
-    : `${better} ranks better than ${better === a ? b : a}`
+/** The better model, if any. */
+export const betterOf = ({ a, b, interval, conclusion }: Comparison): string | undefined =>
+  conclusion === NO_DIFFERENCE ? undefined : interval.lower > 0 ? a : b
+
+export function verdictOf({ a, b, interval }: Tested, isClear: boolean): string {
+  const [better, worse] = interval.lower > 0 ? [a, b] : [b, a]
+  return isClear ? `${better} ranks better than ${worse}` : NO_DIFFERENCE
 }
 
-export function concluded(tests: Tested[]): Comparison[] {
+export function concluded(tests: Tested[], fewest: number): Comparison[] {
   const adjusted = holm(tests.map(({ p }) => p))
-  return tests.map((test, index) => {
-    const comparison = { ...test, pAdjusted: adjusted[index] }
-    return { ...comparison, conclusion: printable(verdictOf(comparison)) }
-  })
+  const clear = areClear(tests, fewest)
+  return tests.map((test, at) => ({
+    ...test,
+    pAdjusted: adjusted[at],
+    conclusion: printable(verdictOf(test, clear[at])),
+  }))
 }

@@ -1,5 +1,5 @@
 import type { Counts } from './confusion.js'
-import { criticalValue } from './normal.js'
+import { criticalValue, upperTail } from './normal.js'
 import { logitOf, sigmoid } from './probability.js'
 
 export type IntervalMethod = 'delong' | 'bootstrap' | 'wilson' | 'mover' | 'logit' | 'wald' | 'log'
@@ -143,6 +143,9 @@ export function percentileInterval(replicates: Float64Array, level: number): Int
   }
 }
 
+/** This many replicates give a standard error that is good enough for the normal tail. */
+const ENOUGH_FOR_TAIL = 50
+
 /**
  * The two-sided p of a difference: 1 minus the level at which `percentileInterval` just reaches
  * zero. So it is below 1 - `level` exactly when the interval leaves zero out.
@@ -157,10 +160,13 @@ export function percentileP(replicates: Float64Array, level: number): number {
     const toZero = below > -Infinity ? below / (below - above) : above < Infinity ? 1 : 0.5
     return (last + toZero) / (sorted.length - 1)
   })
+  const { lower, upper, standardError = NaN } = percentileInterval(values, level)
   // Replicates cannot show a p of 0.
   const least = Math.min(1 / values.length, (1 - level) / 2)
+  // Stopping there would let Holm's adjustment over many pairs hide any lead, however large.
+  if (Math.min(...tails) === 0 && values.length >= ENOUGH_FOR_TAIL && standardError > 0)
+    return Math.min(least, 2 * upperTail(values[values.length >> 1] / standardError))
   const p = Math.min(1, Math.max(least, 2 * Math.min(...tails)))
   // Where an end of the interval is zero, rounding must not take p across the line.
-  const { lower, upper } = percentileInterval(values, level)
   return lower === 0 || upper === 0 ? Math.max(p, 1 - level, Number((1 - level).toFixed(15))) : p
 }

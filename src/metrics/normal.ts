@@ -12,3 +12,14 @@ export function upperTail(z: number): number {
 export function criticalValue(level: number): number {
   return Math.SQRT2 * erfcinv(1 - level)
 }
+
+/**
+ * Takes a two-sided p from the normal curve to Student's t with that many degrees of freedom, by
+ * Wallace's approximation (1959).
+ */
+export function studentP(p: number, degrees: number): number {
+  if (!(degrees > 0)) return 1
+  const square = 2 * erfcinv(p) ** 2
+  const z = Math.sqrt(degrees * Math.log1p(square / degrees))
+  return 2 * upperTail((z * (8 * degrees + 1)) / (8 * degrees + 3))
+}

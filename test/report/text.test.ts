@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
-import type { Comparison } from '../../src/analyses/report.js'
-import { verdictOf } from '../../src/estimate/comparison.js'
+import { concluded } from '../../src/estimate/comparison.js'
 import { shortNames, widthOf } from '../../src/report/names.js'
 import { warningsOnce } from '../../src/report/sections/warnings.js'
 import { PLAIN, sectionLines } from '../../src/report/text/layout.js'
@@ -102,10 +101,13 @@ test('shortened names keep the part that tells them apart', () => {
 
 test('a verdict claims no more than the adjusted p shows', () => {
   const interval = { method: 'delong', level: 0.95, lower: 0.001, upper: 0.02 }
-  const verdict = (pAdjusted: number) =>
-    verdictOf({ a: 'x', b: 'y', interval, pAdjusted } as Comparison)
-  expect(verdict(0.04)).toBe('x ranks better than y')
-  expect(verdict(0.06)).toBe('no clear difference')
+  const verdict = (p, fewest) =>
+    concluded(Array(2).fill({ a: 'x', b: 'y', interval, p }), fewest)[0].conclusion
+  expect(verdict(0.02, 100)).toBe('x ranks better than y')
+  expect(verdict(0.03, 100)).toBe('no clear difference')
+  // With 9 degrees of freedom, t passes 2.685 with a chance of 0.025. The normal's is 0.00725.
+  expect(verdict(0.007, 10)).toBe('x ranks better than y')
+  expect(verdict(0.0076, 10)).toBe('no clear difference')
 })
 
 test('a warning is not credited to a model whose name only starts like its own', () => {

@@ -12,7 +12,7 @@ import { thresholdNotes } from './models.js'
 import { present, rowEach, type Section, withInterval } from './section.js'
 import { bestFirst, isRankedByCost, leadsOf } from './standings.js'
 import { reversedNotes, thresholdCell } from './thresholds.js'
-import { anewNotes, intervalText } from './wording.js'
+import { anewNotes, intervalText, withheldNotes } from './wording.js'
 
 const MAX_COMPARISONS = 30
 
@@ -94,6 +94,7 @@ export function comparisonTable(findings: Findings): Section[] {
   ])
   const notes = present(
     `Verdicts follow the p adjusted for ${grouped(comparisons.length)} comparisons (Holm). Each interval is for its pair alone.`,
+    ...withheldNotes(kept),
     kept.length < comparisons.length &&
       `These ${kept.length} are those of the best models. The JSON report has them all.`,
     kept[0].others && 'The JSON report has the differences in other figures.',

@@ -1,7 +1,7 @@
 // The tables that set the models side by side.
 
 import type { ModelReport } from '../../analyses/report.js'
-import { verdictOf } from '../../estimate/comparison.js'
+import { betterOf, verdictOf } from '../../estimate/comparison.js'
 import type { MetricName } from '../../metrics/catalogue.js'
 import { DECISION_METRICS, METRICS, RANKING_METRICS } from '../../metrics/catalogue.js'
 import { aimOf } from '../../metrics/choice.js'
@@ -13,7 +13,14 @@ import type { Findings } from '../report.js'
 import { cellOfMetric, formatOf, shownMetrics } from './metrics.js'
 import { type Line, present, rowEach, type Section, sideBySide, withInterval } from './section.js'
 import { originText, shownThreshold, unlikeText } from './thresholds.js'
-import { anewNotes, choiceText, costsText, intervalText, METHODS } from './wording.js'
+import {
+  anewNotes,
+  choiceText,
+  costsText,
+  intervalText,
+  METHODS,
+  withheldNotes,
+} from './wording.js'
 
 type Decided = Decision & Partial<Rates> & Pick<OperatingPoint, 'intervals'> & { score: string }
 
@@ -218,7 +225,7 @@ export function comparisonSections(findings: Findings): Section[] {
           name === 'partialAuc' ? 'Partial AUC, raw' : METRICS[name].title,
           withInterval(difference, interval, formatOf(name)),
           pValue(p),
-          found === auc ? verdictOf(auc) : direction,
+          found === auc ? verdictOf(auc, betterOf(auc) !== undefined) : direction,
         ],
       ]
     })
@@ -232,6 +239,7 @@ export function comparisonSections(findings: Findings): Section[] {
       comparisons.length > 1 &&
         pAdjusted !== undefined &&
         `Adjusted for ${comparisons.length} comparisons (Holm), the p of ROC AUC is ${pValue(pAdjusted)}.`,
+      ...withheldNotes([auc]),
     )
     return { head: [`${a} minus ${b}`, 'Difference', 'p', ''], rows, hasRemarks: true, notes }
   })

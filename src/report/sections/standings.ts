@@ -1,7 +1,7 @@
 // Which model is best, and which differences are clear.
 
 import type { ModelReport } from '../../analyses/report.js'
-import { holm } from '../../metrics/holm.js'
+import { areClear, betterOf } from '../../estimate/comparison.js'
 import type { Interval } from '../../metrics/interval.js'
 import type { Findings } from '../report.js'
 import { MAX_SIDE_BY_SIDE } from './section.js'
@@ -42,9 +42,12 @@ export function leadsOf(findings: Findings): Lead[] {
   const [leader, ...rivals] = bestFirst(findings)
   const tests = (findings.report.comparisons ?? []).flatMap((comparison) => {
     const found = byCost ? comparison.others?.cost : comparison
-    return found ? { ...found, a: comparison.a, b: comparison.b } : []
+    return found ? { ...comparison, ...found } : []
   })
-  const adjusted = holm(tests.map(({ p }) => p))
+  const { positiveRows, negativeRows } = findings.plan.sampled
+  const clear = byCost
+    ? areClear(tests, Math.min(positiveRows, negativeRows))
+    : tests.map((test) => betterOf(test) !== undefined)
   return rivals.flatMap(({ score: rival }) => {
     const [first, second] = byCost ? [rival, leader.score] : [leader.score, rival]
     const at = tests.findIndex(
@@ -53,7 +56,7 @@ export function leadsOf(findings: Findings): Lead[] {
     if (at < 0 || Number.isNaN(tests[at].interval.lower)) return []
     const { a, difference, interval: own } = tests[at]
     const interval = a === first ? own : { ...own, lower: 0 - own.upper, upper: 0 - own.lower }
-    const isClear = interval.lower > 0 && adjusted[at] < 1 - interval.level
+    const isClear = interval.lower > 0 && clear[at]
     return { rival, size: Math.abs(difference), interval, isClear }
   })
 }

@@ -1,6 +1,8 @@
 // The sentences that say what was evaluated, and how.
 
 import type { ModelReport } from '../../analyses/report.js'
+import { betterOf } from '../../estimate/comparison.js'
+import type { Comparison } from '../../estimate/report.js'
 import { aimOf, type ChoiceOptions } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
 import { SHIFT_LIMITS } from '../../metrics/psi.js'
@@ -134,3 +136,11 @@ export function anewNotes(models: readonly ModelReport[], shown: readonly string
 export function factsText(findings: AnyFindings): string {
   return `${[rowsText(findings), ...leftOutText(findings), classText(findings)].join('. ')}.`
 }
+
+/** Says why a small p gave no verdict. */
+export const withheldNotes = (comparisons: readonly Comparison[]): string[] =>
+  present(
+    comparisons.some(
+      (each) => !betterOf(each) && Number(each.pAdjusted) < 1 - each.interval.level,
+    ) && 'With so few rows of one class, a verdict needs a smaller p.',
+  )
