@@ -90,6 +90,9 @@ function fencesOf({ p25, p75 }: Quantiles): number[] {
   return Number.isFinite(p75 + reach) ? [p25 - reach, nextAbove(p75 + reach)] : [-Infinity, NaN]
 }
 
+/** Round steps cannot be found in a shorter stretch of an axis: their inverse overflows. */
+export const LEAST_SPAN = 1e-300
+
 /** Edges for a log axis. Undefined if even bins are good enough, or a log axis is impossible. */
 function logEdgesOf(quantiles: ClassQuantiles): number[] | undefined {
   const classes = Object.values(quantiles).filter(({ min }) => !Number.isNaN(min))
@@ -108,7 +111,7 @@ function logEdgesOf(quantiles: ClassQuantiles): number[] | undefined {
     { length: BINS + 1 },
     (_, edge) => 10 ** (low + ((high - low) * edge) / BINS),
   )
-  return edges[0] > 0 && edges[BINS] < Infinity ? edges : undefined
+  return edges[0] > LEAST_SPAN && edges[BINS] < Infinity ? edges : undefined
 }
 
 function counting<Result>(

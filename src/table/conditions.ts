@@ -27,6 +27,8 @@ const IS_WITHIN = {
 
 interface Listed {
   values: string[]
+  /** Those of `values` that match only as they are spelt. */
+  exact: string[]
   isNegated: boolean
 }
 
@@ -54,9 +56,12 @@ export const nameInCondition = (text: string) => readingsOf(text).at(-1)?.[0].tr
 
 const QUOTED_VALUE = /"((?:[^"]|"")*)"(?=,|$)|[^,]*/gy
 
+/** As a number 1.10 equals 1.1, but as a version or a code it does not. */
+const VERSION_LIKE = /^\d+\.0*[1-9]\d*$/
+
 /** As in CSV, a value in double quotes may hold a comma. */
-function valuesIn(list: string): string[] {
-  const values: string[] = []
+function valuesIn(list: string): Pick<Listed, 'values' | 'exact'> {
+  const [values, exact]: string[][] = [[], []]
   for (
     QUOTED_VALUE.lastIndex = 0;
     QUOTED_VALUE.lastIndex <= list.length;
@@ -64,8 +69,9 @@ function valuesIn(list: string): string[] {
   ) {
     const [whole, inner] = QUOTED_VALUE.exec(list) as RegExpExecArray
     values.push(inner?.replaceAll('""', '"') ?? whole)
+    if (VERSION_LIKE.test(inner)) exact.push(inner)
   }
-  return values
+  return { values, exact }
 }
 
 export function parseCondition(text: string, finder: ColumnFinder): Condition {
@@ -81,7 +87,7 @@ export function parseCondition(text: string, finder: ColumnFinder): Condition {
   const column = finder.find(name, 'where')
   if (!(operator in IS_WITHIN)) {
     if (/^[<>]\s*[-\d.]/.test(value)) throw refuse(`write ${value[0]}= for "or equal".`)
-    return { text, column, values: valuesIn(value), isNegated: operator === '!=' }
+    return { text, column, ...valuesIn(value), isNegated: operator === '!=' }
   }
   const [bound, time] = [parseDecimal(value) ?? NaN, readTime(value, column)]
   if (Number.isNaN(bound) && !time)
@@ -148,16 +154,20 @@ function timeMatcher(batch: Batch, column: Column, values: string[]) {
     )?.value
 }
 
-/** `found` gets each listed value that some row has. */
+/** `found` gets each listed value that some row has or, if it may be a version, the rows' spellings. */
 function listedRows(batch: Batch, column: Column, listed: Listed, found: Set<string>): Uint32Array {
-  const wanted = new Map(listed.values.map((value) => [meaningOf(value), value]))
+  const loose = listed.values.filter((value) => !listed.exact.includes(value))
+  const wanted = new Map(loose.map((value) => [meaningOf(value), value]))
   // A float32 column spells 0.1 as the double nearest to its own value.
-  for (const value of listed.values) {
+  for (const value of loose) {
     if (Number(value) % 1) wanted.set(String(Math.fround(Number(value))), value)
   }
   const byTime = timeMatcher(batch, column, listed.values)
   const { codes, values, point } = batch.texts(column)
-  const matches = values.map((value) => wanted.get(meaningOf(value, point)))
+  const matches = values.map(
+    (value) =>
+      wanted.get(meaningOf(value, point)) ?? listed.exact.find((each) => each === value?.trim()),
+  )
   const isUsed = new Uint8Array(values.length)
   const kept = indicesWhere(batch.rows, (row) => {
     const code = codes[row]
@@ -165,8 +175,11 @@ function listedRows(batch: Batch, column: Column, listed: Listed, found: Set<str
     isUsed[code] = 1
     return (matches[code] === undefined) === listed.isNegated
   })
-  for (const [code, value] of matches.entries())
-    if (value !== undefined && isUsed[code]) found.add(value)
+  for (const [code, value] of matches.entries()) {
+    if (value === undefined || !isUsed[code]) continue
+    const spelt = values[code]?.trim() ?? ''
+    found.add(VERSION_LIKE.test(spelt) && Number(spelt) === Number(value) ? spelt : value)
+  }
   return kept
 }
 
@@ -185,11 +198,27 @@ export function rowsMeeting(batch: Batch, condition: Condition, found: Set<strin
   return indicesWhere(batch.rows, (row) => isWithin(values[row], bound, bound))
 }
 
+/** Throws if one listed value took in rows that `--by` would tell apart as two versions. */
+function isMatched(value: string, condition: Condition & Listed, found: Set<string>): boolean {
+  if (condition.exact.includes(value)) return found.has(value)
+  const spellings = [...found]
+    .filter((each) => VERSION_LIKE.test(each) && Number(each) === Number(value))
+    .sort()
+  if (spellings.length > 1 && !spellings.every((each) => condition.values.includes(each)))
+    throw invalidOption(
+      `${spell('where', quoted(condition.text))}: the rows have ${spellings.map(quoted).join(' and ')}, which may be one number or different versions. Put the one that you mean in double quotes, or list them all.`,
+      'where',
+    )
+  return found.has(value) || spellings.length > 0
+}
+
 /** Warns of listed values that no row has, which are likely typos. `found` is by condition. */
 export function unmatchedWarnings(conditions: Condition[], found: Set<string>[]): string[] {
   return conditions.flatMap((condition, index) => {
     const unmatched =
-      'values' in condition ? condition.values.filter((value) => !found[index].has(value)) : []
+      'values' in condition
+        ? condition.values.filter((value) => !isMatched(value, condition, found[index]))
+        : []
     if (unmatched.length === 0) return []
     const rows = index > 0 ? 'row that the earlier conditions keep' : 'row'
     return `${spell('where', quoted(condition.text))}: no ${rows} has ${unmatched.map(quoted).join(' or ')}. Check the spelling and its case.`

@@ -182,3 +182,13 @@ inBrowser('on a phone', (browser) => {
     expect(names.filter(({ isInView }) => !isInView)).toEqual([])
   })
 })
+
+test.each([1e-311, 1e-299, 1e300])('scores of about %d can be plotted', (scale) => {
+  const lines = Array.from({ length: 60 }, (_, row) => `${+(row % 3 === 0)},${scale * row}\n`)
+  write('scale.csv', `label,score\n${lines.join('')}`)
+  const { status } = run(
+    'scale.csv --html scale.html --cost-fp 1 --cost-fn 5 --best cost'.split(' '),
+  )
+  expect(status).toBe(0)
+  expect(readFileSync(join(folder, 'scale.html'), 'utf8')).toContain('Cost against threshold')
+})

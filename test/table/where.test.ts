@@ -64,3 +64,19 @@ test('what is wrong in a row that is left out is no fault, and places stay true'
   )
   expect(refusal(['odd.csv', ...where('state=done,blank')])).toMatch(/line 6, column "label"/)
 })
+
+test('versions that are equal as numbers are not pooled in silence', () => {
+  const versions = ['1.1', '1.10', '1.10', '1.20', '1.3']
+  write(
+    'versions.csv',
+    `label,score,v\n${versions.map((v) => `0,0.1,${v}\n1,0.8,${v}\n`).join('')}`,
+  )
+  const kept = (condition) => report(['versions.csv', ...where(condition)]).rows / 2
+  expect(['v="1.10"', 'v="1.1"', 'v!="1.10"', 'v=1.1,1.10', 'v=1.2', 'v=1.30'].map(kept)).toEqual([
+    2, 1, 3, 3, 1, 1,
+  ])
+  for (const condition of ['v=1.10', 'v=1.1', 'v!=1.1'])
+    expect(refusal(['versions.csv', ...where(condition)])).toMatch(
+      /"1.1" and "1.10".*double quotes/,
+    )
+})

@@ -5,7 +5,7 @@ import type { ModelReport } from '../../analyses/report.js'
 import { costFiguresOf, costOfNothing } from '../../metrics/costs.js'
 import { FLAG_NOTHING, type Vertex } from '../../metrics/vertex.js'
 import { confidence, quantity } from '../format.js'
-import { colourOf, type Figure, MUTED } from './figure.js'
+import { colourOf, type Figure, MUTED, scoreAxis } from './figure.js'
 import type { Plotted } from './plotted.js'
 
 type Place = [x: number, y: number]
@@ -176,7 +176,7 @@ export function costFigure(plotted: Plotted): Figure | undefined {
     id: 'cost',
     title: 'Cost against threshold',
     caption: 'What false alarms and misses cost together. Lower is better.',
-    x: { label: 'Threshold', domain: span, ticks: 5, grid: true },
+    x: { label: 'Threshold', ...scoreAxis(span), grid: true },
     y: {
       label: 'Cost',
       domain: [0, 1.05 * ceiling],

@@ -1,6 +1,7 @@
 // A figure describes a plot once, for the page, the HTML report and SVG downloads alike.
 
 import type * as PlotLibrary from '@observablehq/plot'
+import { LEAST_SPAN } from '../../metrics/distribution.js'
 import { isAbove } from '../../metrics/rounding.js'
 import type { Vertex } from '../../metrics/vertex.js'
 import { shortened } from '../../text.js'
@@ -128,6 +129,13 @@ function drawLegend(kit: Kit, { legend }: Figure, group: Element, sample: number
     x += width
   }
   return legend.length > 0 ? y + 14 : 0
+}
+
+export function scoreAxis([low, high]: number[]): PlotLibrary.ScaleOptions {
+  const domain = [low, high]
+  return high - low > LEAST_SPAN
+    ? { domain, ticks: 5 }
+    : { domain, ticks: domain, tickFormat: String }
 }
 
 /** `sample` is the length of a line in the legend. */

@@ -6,7 +6,7 @@ import { printable, shortened } from '../../text.js'
 import { amount, quantity } from '../format.js'
 import { shortNames } from '../names.js'
 import { plottedModels } from './curves.js'
-import { colourOf, type Figure, MUTED, type Plotter } from './figure.js'
+import { colourOf, type Figure, MUTED, type Plotter, scoreAxis } from './figure.js'
 import type { Plotted } from './plotted.js'
 
 /** More error bars than this would only blot the plot. */
@@ -68,8 +68,7 @@ export function histogramFigures(plotted: Plotted): Figure[] {
       options: (Plot) => ({
         x: {
           label: 'Score',
-          domain: [edges[0], edges[edges.length - 1]],
-          ticks: 5,
+          ...scoreAxis([edges[0], edges[edges.length - 1]]),
           ...(isLog && logAxis(edges)),
         },
         y: { label: 'Share of the class', tickFormat: '~%', ticks: 5, grid: true, nice: true },
