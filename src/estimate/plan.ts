@@ -1,6 +1,7 @@
 // From options to what the folds must compute.
 
 import type { Tally } from '../backend/backend.js'
+import { DEFAULT_BINS } from '../metrics/calibration.js'
 import { choiceIn } from '../metrics/choice.js'
 import type { Costs } from '../metrics/costs.js'
 import { hasBothClasses, type Totals, totalsOf } from '../metrics/fold.js'
@@ -10,8 +11,6 @@ import { oddsOf, reweighted } from '../metrics/prior.js'
 import { resamplingOf, valueFor } from '../options/per-model.js'
 import type { Settings } from '../options/settings.js'
 import { DEFAULT_LEVEL } from '../options/types.js'
-
-const DEFAULT_BINS = 10
 
 /** A cost that is not a number stands for a column of them. */
 type CostOptions = Partial<Record<'costFp' | 'costFn', unknown>>
@@ -38,8 +37,8 @@ export function planOf(options: Settings, tally: Tally, model = ''): ModelPlan {
     maxFpr,
     best,
     truePrevalence,
-    bins = DEFAULT_BINS,
-    binning = 'quantile',
+    bins = DEFAULT_BINS.bins,
+    binning = DEFAULT_BINS.binning,
   } = options
   // The logits of classes have become probabilities as they were read.
   const logits = options.logits && !options.multiclass

@@ -53,6 +53,13 @@ export const groupKey = ({ by, group }: Pick<GroupReport, 'by' | 'group'>) =>
 /** Keys that say what the figures beside them were measured with. */
 const SETTINGS = ['maxFpr', 'level']
 
+/** Such keys at the top of a report, with the figures that depend on each. */
+const REPORT_SETTINGS = [
+  ['beta', ['fBeta']],
+  ['bins', ['ece', 'reliability']],
+  ['binning', ['ece', 'reliability']],
+] as const
+
 type LabelReport = Multilabel['perLabel'][number]
 
 /** The label that a figure belongs to or, for an average, all of them. */
@@ -155,7 +162,7 @@ export class Baseline {
   }
 
   /**
-   * Refuses a run whose weights, prevalence, positive class or costs differ from the baseline's.
+   * Refuses a run whose weights, prevalence, positive class, costs or bins differ from the baseline's.
    */
   checkAlike(plan: GatePlan, report: Gated): void {
     const { positiveLabel, costs, weight } = report
@@ -178,6 +185,13 @@ export class Baseline {
     )
     if (plan.path.some((step) => /^cost|^valueCaught$/.test(`${step}`)) && theirs !== ours)
       throw this.unlike(plan, 'costFp', theirs, ours)
+    for (const [key, figures] of REPORT_SETTINGS)
+      if (
+        key in stored &&
+        stored[key] !== report[key] &&
+        figures.some((name) => plan.path.includes(name))
+      )
+        throw this.unlike(plan, key, stored[key], report[key])
   }
 
   /** The stored groups of these slicings, without periods and quantile bands, which vary by run. */

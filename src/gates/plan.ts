@@ -21,6 +21,9 @@ export interface Gated {
   positiveLabel?: string
   costs?: object
   weight?: string
+  beta?: number
+  bins?: number
+  binning?: string
   prevalence?: number
   negativeScale?: number
 }

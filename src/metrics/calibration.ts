@@ -25,6 +25,8 @@ export interface ReliabilityBin {
   interval?: Interval
 }
 
+export const DEFAULT_BINS = { bins: 10, binning: 'quantile' } as const
+
 export interface Reliability {
   /** The expected calibration error: the mean gap between the two rates, by weight. */
   ece: number

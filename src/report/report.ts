@@ -42,6 +42,10 @@ interface FileReport extends LeftOut {
   /** The columns that were read. */
   label: string
   weight?: string
+  /** What F-beta and calibration's bins were made with, so that a baseline can be checked. */
+  beta?: number
+  bins?: number
+  binning?: 'quantile' | 'uniform'
   backend: BackendName
   gates?: Gate[]
   /** With gates: whether all of them passed. */

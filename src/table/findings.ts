@@ -8,6 +8,7 @@ import { isTask } from '../estimate/design.js'
 import type { Gating } from '../gates/judge.js'
 import { judgeGates } from '../gates/judge.js'
 import { invalidOption } from '../input/options.js'
+import { DEFAULT_BINS } from '../metrics/calibration.js'
 import { choiceIn } from '../metrics/choice.js'
 import { spell } from '../option-names.js'
 import { valueFor } from '../options/per-model.js'
@@ -100,11 +101,23 @@ export function findingsOf(
     ...(multiclass || multilabel ? { column: counts.column } : counts),
     rows: missingIn(counts),
   })) as MissingCount[]
+  const {
+    beta,
+    calibration,
+    bins = DEFAULT_BINS.bins,
+    binning = DEFAULT_BINS.binning,
+  } = table.setup.settings
+  const measuredWith = { beta, ...(calibration && { bins, binning }) }
   const judged =
     gating &&
     judgeGates(
       gating,
-      { ...concluded, ...counts, ...{ costs, missing, weight: selection.weights?.name } },
+      {
+        ...concluded,
+        ...counts,
+        ...measuredWith,
+        ...{ costs, missing, weight: selection.weights?.name },
+      },
       {
         allGroups,
         droppedGroups: log.droppedGroups,
@@ -123,6 +136,7 @@ export function findingsOf(
     label: (hasNoLabels ? undefined : selection.label?.name) as string,
     weight: selection.weights?.name,
     costs,
+    ...measuredWith,
     backend: engine.backend.name,
     models,
     multiclass,

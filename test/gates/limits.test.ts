@@ -39,6 +39,19 @@ test('a baseline with other costs, or another --max-fpr, is refused', async () =
   await expect(run({ maxFpr: 0.9, gate: 'partialAuc.raw>=baseline' })).rejects.toThrow('--max-fpr')
 })
 
+test.each([
+  ['fBeta', { beta: 1 }, '--beta 3'],
+  ['calibration.ece', { bins: 2 }, '--bins 10'],
+  ['calibration.ece', { binning: 'uniform' }, '--binning quantile'],
+])('%s is not set against a baseline with %o', async (metric, change, flag) => {
+  const options = { beta: 3, calibration: true }
+  const baseline = await stored(file, options)
+  const run = (name) =>
+    evaluateFile(file, { ...options, ...change, baseline, gate: `${name}>=baseline` })
+  await expect(run(metric)).rejects.toThrow(flag)
+  expect((await run('rocAuc')).passed).toBe(true)
+})
+
 test('weighted figures are not set against unweighted ones', async () => {
   const baseline = await stored(file)
   const run = (options) => evaluateFile(file, { baseline, gate: 'precision>=baseline', ...options })
