@@ -72,7 +72,8 @@ test('the keys of the JSON report', () => {
     --expected-loss --ci bootstrap --replicates 4 --true-prevalence 0.1 --train-prevalence 0.4 --beta 3
     --max-fpr 0.1 --calibration --deciles --checks --by forest --id forest --plot-points --min ks=0 --title T`
   expect(keysIn(report([file, '--train', file, ...flags.split(/\s+/)]))).toEqual(
-    words(`title costs falseAlarm miss rocBand by keys slicings standardDeviation standing
+    words(`beta bins binning
+    title costs falseAlarm miss rocBand by keys slicings standardDeviation standing
     a accuracy acrossGroups averagePrecision averagePrecisionInterval b backend balancedAccuracy
     flagRate positiveLikelihoodRatio negativeLikelihoodRatio slope intercept observedOverExpected
     normalizedEntropy

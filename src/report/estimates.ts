@@ -29,7 +29,7 @@ const SUBJECT_COLUMNS = ['model', 'class', 'by', 'group', 'versus'] as const
 const HEADER = `metric,${SUBJECT_COLUMNS.join()},value,lower,upper,p\n`
 /** These have rows of their own, or hold no estimates. */
 const PASSED_OVER = new Set(
-  'models groups comparisons perClass perLabel gates slicings costs featureFindings curves rocBand confusion mistakes search'.split(
+  'models groups comparisons perClass perLabel gates slicings costs beta bins featureFindings curves rocBand confusion mistakes search'.split(
     ' ',
   ),
 )
@@ -73,6 +73,7 @@ function addFigures(
   const point = holder.operatingPoint as object | undefined
   const hasIntervals = !!averages || Object.keys(holder).some(isIntervalKey)
   for (const key in holder) {
+    if (PASSED_OVER.has(key)) continue
     const own = holder[key]
     const value = key === COUNTED ? ((own as unknown[] | null)?.length ?? NaN) : own
     if (typeof value === 'number') {
@@ -81,8 +82,7 @@ function addFigures(
       const interval = hasIntervals ? intervalOf(holder, key, path, averages) : undefined
       const p = key === 'difference' ? (holder.p as number) : undefined
       into.push({ metric: path + key, value, lower: interval?.lower, upper: interval?.upper, p })
-    } else if (typeof value !== 'object' || !value || PASSED_OVER.has(key) || isIntervalKey(key))
-      continue
+    } else if (typeof value !== 'object' || !value || isIntervalKey(key)) continue
     else if (Array.isArray(value)) {
       const holdsObjects = typeof value[0] === 'object' && value[0] !== null
       for (const { value: element, key: naming, name } of holdsObjects ? elementsOf(value) : [])
