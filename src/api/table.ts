@@ -53,7 +53,7 @@ export function evaluateTable(
     main: scanning(main, given),
     chooseOn: other('chooseOn'),
     train: other('train', { features }, { mayLackFeatures: mayMeanAll(given) }),
-    reference: other('reference'),
+    reference: other('reference', { where: undefined }),
   }
   const results = gated(runNow(runStudy(host, tables, withExtras(settings, {}, gating))), gating)
   try {

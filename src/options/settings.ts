@@ -39,8 +39,6 @@ export interface Settings
   isChoosing?: boolean
   isTraining?: boolean
   isReference?: boolean
-  /** The reference's columns in which no row meets `where`, which then does not filter them. */
-  unfiltered?: string[]
   /** With `features`: the training rows' features, and whether those rows lack the scores. */
   trainingFeatures?: string[]
   hasUnscoredTraining?: boolean

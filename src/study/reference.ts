@@ -20,7 +20,6 @@ import { countAll } from '../analyses/tallying.js'
 import type { Holding, Runner } from '../engine/pass.js'
 import type { Stored } from '../engine/store.js'
 import type { Steps } from '../engine/work.js'
-import { RocsweepError } from '../errors.js'
 import { Binning, decileScoresFold, type ReferenceBins } from '../metrics/psi.js'
 import type { Settings } from '../options/settings.js'
 import { grouped, quoted } from '../text.js'
@@ -80,24 +79,6 @@ function* groupBinsOf(
   return all
 }
 
-/** A condition that no earlier row meets, such as `version=2`, only picks out the main rows. */
-function* scanFiltered<Table>(
-  scan: (settings: Settings) => Steps<Table>,
-  settings: Settings,
-): Steps<Table> {
-  try {
-    return yield* scan(settings)
-  } catch (error) {
-    const isUnmet =
-      error instanceof RocsweepError &&
-      error.code === 'EMPTY_INPUT' &&
-      error.options?.includes('where')
-    if (!isUnmet || error.column === undefined) throw error
-    const unfiltered = [...(settings.unfiltered ?? []), error.column]
-    return yield* scanFiltered(scan, { ...settings, unfiltered })
-  }
-}
-
 /** What it stores is added to `held`, for the caller to release. */
 export function* scanReference<Table extends Scanned>(
   host: Host,
@@ -106,7 +87,7 @@ export function* scanReference<Table extends Scanned>(
   held: Pick<Holding, 'release'>[],
 ): Steps<Reference<Table>> {
   const { weight, features, by, bands, multiclass, multilabel } = settings
-  const table = yield* scanFiltered(scan, {
+  const table = yield* scan({
     multiclass,
     multilabel,
     logits: multiclass && settings.logits,

@@ -20,8 +20,6 @@ export interface Sieved {
   assumed: number
   /** For each condition, those of its listed values that some row has. */
   found: Set<string>[]
-  /** How many of the conditions, taken in order, still keep a row. */
-  met: number
 }
 
 /** Plain data, so that it can be sent between threads. */
@@ -83,7 +81,6 @@ export function joinBatchSummaries(first: BatchSummary, next: BatchSummary): Bat
     missing: joinMissing([...first.missing, ...next.missing]),
     labels: [...first.labels, ...added.map(moved)],
     found: first.found.map((values, index) => new Set([...values, ...next.found[index]])),
-    met: Math.max(first.met, next.met),
     droppedGroups: (first.droppedGroups.length > 0 ? first : next).droppedGroups.map(
       (names, slicing) => new Set([...names, ...(next.droppedGroups[slicing] ?? [])]),
     ),

@@ -1,7 +1,6 @@
 // The conditions of --where. The user's text is parsed into values, and never run.
 
 import { indicesWhere } from '../engine/rows.js'
-import { RocsweepError } from '../errors.js'
 import { parseDecimal } from '../input/decimal.js'
 import { labelName } from '../input/labels.js'
 import { invalidOption } from '../input/options.js'
@@ -95,40 +94,6 @@ export function parseCondition(text: string, finder: ColumnFinder): Condition {
       `${operator} needs a number or a time, and ${quoted(value)} ${timeProblem(value, column)}`,
     )
   return { text, column, operator: operator as Bounded['operator'], bound, time }
-}
-
-function isOnTimes(condition: Condition): boolean {
-  if (!('values' in condition)) return !!condition.time
-  return condition.values.some((value) => readTime(value, condition.column))
-}
-
-/**
- * A reference is filtered as the main rows are, but not by time: all its rows are earlier ones.
- * `unfiltered` names further columns to pass over.
- */
-export function referenceConditions(
-  texts: readonly string[],
-  finder: ColumnFinder,
-  unfiltered: readonly string[] = [],
-): Condition[] {
-  return texts.flatMap((text) => {
-    try {
-      const condition = parseCondition(text, finder)
-      return isOnTimes(condition) || unfiltered.includes(condition.column.name) ? [] : condition
-    } catch (error) {
-      if (error instanceof RocsweepError && error.code === 'UNKNOWN_COLUMN') return []
-      throw error
-    }
-  })
-}
-
-export function unfilteredWarnings(main: Condition[] = [], reference: Condition[] = []): string[] {
-  return main
-    .filter((each) => !isOnTimes(each) && !reference.some(({ text }) => text === each.text))
-    .map(
-      ({ text }) =>
-        `${spell('where', quoted(text))} does not filter the reference, which lacks the column or has no such row.`,
-    )
 }
 
 /** A canonical spelling, in which 1 equals 1.0 and true equals TRUE. 007 is not 7. */

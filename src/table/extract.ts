@@ -106,7 +106,6 @@ export class Extractor {
     let batch = joined ? this.labelled(whole, number, joined) : whole
     const found = selection.where?.map(() => new Set<string>()) ?? []
     let fault: Fault | undefined
-    let met = 0
     for (const [index, condition] of selection.where?.entries() ?? []) {
       const reader = new ColumnReader(batch, this.extraction, [])
       const kept = reader.attempt(condition.column, () =>
@@ -114,7 +113,6 @@ export class Extractor {
       )
       if (!kept) fault ??= reader.fault
       batch = pickedBatch(batch, kept ?? new Uint32Array(0))
-      if (batch.rows > 0) met++
     }
     const filtered = whole.rows - batch.rows
     const codes = joined && (batch.texts({ index: JOINED }).codes as Int16Array)
@@ -141,7 +139,6 @@ export class Extractor {
       unlabelled,
       assumed,
       found,
-      met,
       fault: faults.sort((left, right) => left.offset - right.offset)[0],
     }
   }

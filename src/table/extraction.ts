@@ -9,7 +9,6 @@ import { classColumns, inNamedOrder } from './class-columns.js'
 import type { Header } from './column-finder.js'
 import { type Column, ColumnFinder } from './column-finder.js'
 import { columnsOf, labelColumns, modelColumns, searchedColumns, selectColumns } from './columns.js'
-import { referenceConditions } from './conditions.js'
 import type { Extraction } from './extract.js'
 import { referenceSlicings } from './facets.js'
 import { featureColumns, featureNamesIn } from './features.js'
@@ -95,12 +94,11 @@ export function extractionOf(
     ? {
         ...selectColumns(
           finder,
-          { ...options, by: undefined, where: undefined, predicted: undefined },
+          { ...options, by: undefined, predicted: undefined },
           labels,
           scores,
         ),
         by: ofGroups.by,
-        where: referenceConditions([options.where ?? []].flat(), finder, settings.unfiltered),
       }
     : selectColumns(finder, options, labels, scores, { bands: settings.bands, wider })
   const joinedBy = [options.on ?? '', ...keyNamesIn(options.on, 'scores')].flatMap((name) =>

@@ -254,12 +254,6 @@ export function fileTable(
   host: FileHost,
 ): Scannable<ScannedTable> {
   async function scan(settings: Settings): Promise<ScannedTable> {
-    if (settings.unfiltered && totalSize(files.parts) === undefined)
-      throw invalidOption(
-        `No row of the reference meets ${spell('where')} in the column ${quoted(settings.unfiltered[0])}. It must be read again without that condition, so save it to a file.`,
-        'reference',
-        'where',
-      )
     let scanned: ScannedTable | undefined
     try {
       scanned = await scanFiles(files, optionsFor(options, settings), settings, host)

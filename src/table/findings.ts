@@ -23,10 +23,9 @@ import type {
 } from '../report/report.js'
 import type { Concluded } from '../study/conclude.js'
 import type { Results } from '../study/run.js'
-import { printable, quoted } from '../text.js'
+import { quoted } from '../text.js'
 import { resampledMetrics } from './check-gates.js'
 import { checkNotHardPredictions } from './columns.js'
-import { unfilteredWarnings } from './conditions.js'
 import type { FileHost } from './host.js'
 import { missingIn } from './scan-log.js'
 import type { ScannedTable } from './scanned.js'
@@ -155,10 +154,11 @@ export function findingsOf(
     warnings: [
       ...warnings,
       ...table.warnings,
-      ...[chosenOn?.table, training?.table, reference].flatMap((other) =>
-        (other?.warnings ?? [])
-          .filter((warning) => !table.warnings.includes(warning))
-          .map((warning) => `In ${printable(`${other?.name}`)}: ${warning}`),
+      ...Object.entries({ chooseOn: chosenOn?.table, train: training?.table, reference }).flatMap(
+        ([option, other]) =>
+          (other?.warnings ?? [])
+            .filter((warning) => !table.warnings.includes(warning))
+            .map((warning) => `In ${spell(option)}: ${warning}`),
       ),
       ...(hasScores && !hasNoLabels && training?.models.length === 0
         ? [
@@ -168,7 +168,11 @@ export function findingsOf(
       ...(hasScores && reference?.scores.length === 0
         ? ['The reference lacks the scores, so only the drift of the features is measured.']
         : []),
-      ...(reference ? unfilteredWarnings(selection.where, reference.selection.where) : []),
+      ...(reference && selection.where
+        ? [
+            `${spell('where')} does not filter the rows of ${spell('reference')}, so drift is measured from all of them.`,
+          ]
+        : []),
       ...(judged?.warnings ?? []),
     ],
   })

@@ -74,7 +74,6 @@ export class ScanLog {
   assumed = 0
   /** For each condition, those of its listed values that some row has. */
   readonly found: Set<string>[]
-  private met = 0
   weightlessPositives = 0
   /** One for each column that is read. */
   readonly missing: MissingCount[]
@@ -141,7 +140,6 @@ export class ScanLog {
     this.assumed += summary.assumed
     for (const [index, values] of summary.found.entries())
       for (const value of values) this.found[index].add(value)
-    this.met = Math.max(this.met, summary.met)
     this.weightlessPositives += summary.weightlessPositives
     for (const total of this.missing) {
       const counts = summary.missing.find(({ column }) => column === total.column)
@@ -212,8 +210,7 @@ export class ScanLog {
         ? `none of the ${counted(this.unlabelled, 'row')} with ${conditions} has a label`
         : `none of its ${counted(this.filtered, 'row')} has ${conditions}`
     const message = `${printable(file)}: ${cause}, so there is nothing to evaluate. Check the values given to ${spell('where')}, and their case.`
-    const column = where[this.met]?.column.name
-    throw new RocsweepError('EMPTY_INPUT', message, { file, column, options: ['where'] })
+    throw new RocsweepError('EMPTY_INPUT', message, { file, options: ['where'] })
   }
 
   private see(

@@ -64,7 +64,9 @@ export async function studyFiles(
     main: fileTable(inputs.main, options, host),
     chooseOn: inputs.chooseOn && tableOf(inputs.chooseOn),
     train: inputs.train && trainingTable(inputs.train),
-    reference: inputs.reference && fileTable(inputs.reference, { ...options, on: undefined }, host),
+    reference:
+      inputs.reference &&
+      fileTable(inputs.reference, { ...options, where: undefined, on: undefined }, host),
   }
   const results = await runLater(
     runStudy(host, tables, { ...withExtras(settings, extras, gating), rowIds: all?.rowIds }),

@@ -163,7 +163,7 @@ test('periods are set against the whole reference, and a segment that it lacks a
   expect(warnings.join()).toMatch(/reference.*"shop"/)
 })
 
-test('drift needs no labels, and counts rows that a join leaves out', () => {
+test('drift needs no labels, counts rows that a join leaves out, and filters only the main rows', () => {
   const [earlier, score] = [scoresOf(90, 1, 1, 1), scoresOf(80, 2, 2, 1)]
   write('then.csv', csvOf({ score: earlier }))
   write('logged.csv', csvOf({ id: [...score.keys()], score }))
@@ -176,52 +176,4 @@ test('drift needs no labels, and counts rows that a join leaves out', () => {
   const { models } = report([...args, ...'--labels late.csv --on id --where id<50'.split(' ')])
   expectFigures(models[0].drift, plainDrift({ scores: earlier }, { scores: score.slice(0, 50) }))
   expect(refusal([...args, '--curves', 'out'])).toContain('--curves needs labels')
-})
-
-describe('--where filters the reference too', () => {
-  const [high, low] = [scoresOf(300, 1, 0.3, 2), scoresOf(300, 2, 3, 2)]
-  const table = (version: number, day: string) =>
-    csvOf({
-      score: [...high, ...low],
-      shop: [...high.map(() => 'a'), ...low.map(() => 'b')],
-      version: Array(600).fill(version),
-      ts: [...high, ...low].map((_, row) => (row % 2 ? day : '2026-01-01')),
-    })
-  write('this.csv', table(2, '2026-02-01'))
-  write('last.csv', table(1, '2026-01-02'))
-  const argsFor = (reference: string, ...conditions: string[]) => [
-    ...['this.csv', '--reference', reference],
-    ...conditions.flatMap((condition) => ['--where', condition]),
-  ]
-
-  test('so that unchanged rows have not drifted', () => {
-    const { models, warnings } = report(argsFor('last.csv', 'shop=a'))
-    expect([models[0].drift.psi, models[0].drift.ks, warnings]).toEqual([0, 0, []])
-  })
-
-  test('but not by time', () => {
-    const { models, warnings } = report(argsFor('this.csv', 'ts>=2026-02-01', 'shop=b'))
-    const later = low.filter((_, row) => row % 2)
-    expectFigures(models[0].drift, plainDrift({ scores: low }, { scores: later }))
-    expect(warnings).toEqual([])
-  })
-
-  test.each([
-    ['version=2', 'shop=a'],
-    ['shop=a', 'version>1'],
-  ])('nor by a condition that none of its rows meets: %s and %s', (...conditions) => {
-    const { models, warnings } = report(argsFor('last.csv', ...conditions))
-    expect(models[0].drift.psi).toBe(0)
-    expect(warnings).toEqual([expect.stringMatching(/"version.*does not filter the reference/)])
-    expect(refusal(argsFor('-', ...conditions), table(1, '2026-01-02'))).toMatch(
-      /"version".*save it to a file/,
-    )
-  })
-
-  test('nor by a column that it lacks', () => {
-    write('bare.csv', csvOf({ score: high }))
-    const { models, warnings } = report(argsFor('bare.csv', 'shop=a'))
-    expect(models[0].drift.psi).toBe(0)
-    expect(warnings).toEqual([expect.stringMatching(/"shop=a" does not filter the reference/)])
-  })
 })

@@ -29,10 +29,10 @@ test("other rows take the joined label, not the scores' own column of predicted 
   }
 })
 
-test('a warning about other rows is given, with their name', () => {
+test('a warning about other rows is given, with their option', () => {
   write('later.csv', csvOf({ id: id.map((row) => row + 300), score }))
   const { warnings } = report(joined('scores.csv', 'labels.csv', '--best f1 --choose-on later.csv'))
-  expect(warnings).toContainEqual(expect.stringMatching(/^In later.csv: 75.0% .* have no label/))
+  expect(warnings).toContainEqual(expect.stringMatching(/^In --choose-on: 75.0% .* have no label/))
 })
 
 test('empty ids match nothing in a format that has nulls', () => {
