@@ -37,7 +37,7 @@ export type Tested = Omit<Comparison, 'conclusion' | 'pAdjusted'>
 
 const NO_DIFFERENCE = 'no clear difference'
 /** From this many rows of each class, Student's t is close to the normal curve. */
-const FEW_FOR_NORMAL = 100
+const ENOUGH_FOR_NORMAL = 100
 
 /**
  * Which differences are clear, given the number of tests and the rows of the rarer class. Few rows
@@ -45,7 +45,7 @@ const FEW_FOR_NORMAL = 100
  */
 export function areClear(tests: Difference[], fewest: number): boolean[] {
   const adjusted = holm(
-    tests.map(({ p }) => (fewest < FEW_FOR_NORMAL ? studentP(p, fewest - 1) : p)),
+    tests.map(({ p }) => (fewest < ENOUGH_FOR_NORMAL ? studentP(p, fewest - 1) : p)),
   )
   return tests.map(
     ({ interval: { lower, upper, level } }, at) =>
@@ -53,9 +53,13 @@ export function areClear(tests: Difference[], fewest: number): boolean[] {
   )
 }
 
+export const hasVerdict = ({ conclusion }: Comparison): boolean => conclusion !== NO_DIFFERENCE
+
 /** The better model, if any. */
-export const betterOf = ({ a, b, interval, conclusion }: Comparison): string | undefined =>
-  conclusion === NO_DIFFERENCE ? undefined : interval.lower > 0 ? a : b
+export function betterOf(comparison: Comparison): string | undefined {
+  if (!hasVerdict(comparison)) return undefined
+  return comparison.interval.lower > 0 ? comparison.a : comparison.b
+}
 
 export function verdictOf({ a, b, interval }: Tested, isClear: boolean): string {
   const [better, worse] = interval.lower > 0 ? [a, b] : [b, a]

@@ -53,7 +53,7 @@ export const groupKey = ({ by, group }: Pick<GroupReport, 'by' | 'group'>) =>
 /** Keys that say what the figures beside them were measured with. */
 const SETTINGS = ['maxFpr', 'level']
 
-/** Such keys at the top of a report, with the figures that depend on each. */
+/** Options that a report stores at its top level, each with the figures that it changes. */
 const REPORT_SETTINGS = [
   ['beta', ['fBeta']],
   ['bins', ['ece', 'reliability']],

@@ -90,7 +90,7 @@ function fencesOf({ p25, p75 }: Quantiles): number[] {
   return Number.isFinite(p75 + reach) ? [p25 - reach, nextAbove(p75 + reach)] : [-Infinity, NaN]
 }
 
-/** Round steps cannot be found in a shorter stretch of an axis: their inverse overflows. */
+/** The shortest axis that can have round ticks. On a shorter one, 1 / step overflows. */
 export const LEAST_SPAN = 1e-300
 
 /** Edges for a log axis. Undefined if even bins are good enough, or a log axis is impossible. */

@@ -147,10 +147,14 @@ export function percentileInterval(replicates: Float64Array, level: number): Int
 const ENOUGH_FOR_TAIL = 50
 
 /**
- * The two-sided p of a difference: 1 minus the level at which `percentileInterval` just reaches
- * zero. So it is below 1 - `level` exactly when the interval leaves zero out.
+ * The two-sided p of a difference, given the `percentileInterval` of its replicates: 1 minus the
+ * level at which that just reaches zero. So it is below 1 - `level` exactly when the interval
+ * leaves zero out.
  */
-export function percentileP(replicates: Float64Array, level: number): number {
+export function percentileP(
+  replicates: Float64Array,
+  { level, lower, upper, standardError = NaN }: Interval,
+): number {
   const values = definedIn(replicates)
   if (values.length === 0) return NaN
   const tails = [values, values.map((value) => -value).reverse()].map((sorted) => {
@@ -160,7 +164,6 @@ export function percentileP(replicates: Float64Array, level: number): number {
     const toZero = below > -Infinity ? below / (below - above) : above < Infinity ? 1 : 0.5
     return (last + toZero) / (sorted.length - 1)
   })
-  const { lower, upper, standardError = NaN } = percentileInterval(values, level)
   // Replicates cannot show a p of 0.
   const least = Math.min(1 / values.length, (1 - level) / 2)
   // Stopping there would let Holm's adjustment over many pairs hide any lead, however large.

@@ -2,15 +2,10 @@
 
 import type { Floats } from '../backend/points.js'
 import type { Notation } from './cells.js'
+import { elementOf, numberOf, textOf } from './decoded.js'
 import { roomFor, speltInteger } from './integers.js'
-import { type Batch, type Coded, type ColumnRef, codedAt, RowFault } from './table.js'
-import {
-  elementFault,
-  elementFromText,
-  type NumberStyle,
-  numberFromText,
-  vectorFault,
-} from './values.js'
+import { type Batch, type Coded, type ColumnRef, codedAt } from './table.js'
+import { type NumberStyle, vectorFault } from './values.js'
 
 export type Codes = Int8Array | Int32Array
 
@@ -38,79 +33,8 @@ export class Vectors {
 
 export type Values = Scalars | Vectors
 
-interface SparkVector {
-  type: number
-  size?: number | null
-  indices?: ArrayLike<number> | null
-  values: ArrayLike<unknown>
-}
-
-const isList = (value: unknown): value is ArrayLike<unknown> =>
-  Array.isArray(value) || ArrayBuffer.isView(value)
-
-const isSparkVector = (value: unknown): value is SparkVector =>
-  typeof value === 'object' && value !== null && 'type' in value && isList(Object(value).values)
-
 const isWide = (values: unknown): values is BigInt64Array | BigUint64Array =>
   values instanceof BigInt64Array || values instanceof BigUint64Array
-
-function notVectorFault(row: number, element: number): RowFault {
-  return new RowFault('INVALID_NUMBER', row, `this is not a vector. Leave out the [${element}].`)
-}
-
-/** The element of a vector that has only one. Any other vector, or a record, is a fault. */
-function onlyElement(value: unknown, row: number): unknown {
-  if (isList(value) || isSparkVector(value)) {
-    const size = isList(value)
-      ? value.length
-      : Number(value.type) === 0
-        ? value.size
-        : value.values.length
-    if (Number(size) === 1) return elementOf(value, row, 0)
-    throw vectorFault(row)
-  }
-  const problem =
-    'this is a record, not a single value. Choose one of its fields, as in name.field, or another column.'
-  throw new RowFault('INVALID_NUMBER', row, problem)
-}
-
-function elementOf(
-  value: unknown,
-  row: number,
-  element: number,
-  missing?: readonly string[],
-): unknown {
-  if (value === null || value === undefined) return null
-  if (typeof value === 'string') return elementFromText(value, row, element, missing) || null
-  if (isSparkVector(value) && Number(value.type) === 0) {
-    const size = Number(value.size)
-    if (!(element < size)) throw elementFault(row, element, size)
-    const place = Array.from(value.indices ?? [], Number).indexOf(element)
-    return place < 0 ? 0 : value.values[place]
-  }
-  const list = isSparkVector(value) ? value.values : value
-  if (!isList(list)) throw notVectorFault(row, element)
-  if (element >= list.length) throw elementFault(row, element, list.length)
-  return list[element]
-}
-
-function numberOf(value: unknown, row: number, style?: NumberStyle): number {
-  if (typeof value === 'number') return value
-  if (value === null || value === undefined) return NaN
-  if (typeof value === 'string') return numberFromText(value, row, style?.point, style)
-  if (typeof value === 'boolean') return +value
-  if (typeof value !== 'bigint') return numberOf(onlyElement(value, row), row, style)
-  const number = Number(value)
-  if (Number.isFinite(number) && BigInt(number) === value) return number
-  const problem = `a 64-bit float cannot hold ${value} exactly, and rounding could make a tie. Subtract an offset from the column, or store it as floats.`
-  throw new RowFault('INVALID_NUMBER', row, problem)
-}
-
-function textOf(value: unknown, row: number): string | null {
-  if (value === null || value === undefined || Number.isNaN(value)) return null
-  if (typeof value === 'object') return textOf(onlyElement(value, row), row)
-  return String(value)
-}
 
 const wordsOf = ({ buffer, byteOffset, length }: BigInt64Array | BigUint64Array) =>
   new Uint32Array(buffer, byteOffset, 2 * length)

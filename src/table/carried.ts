@@ -3,6 +3,7 @@
 import type { Floats } from '../backend/points.js'
 import { keysOfNames, nameAt } from '../engine/keys.js'
 import type { CarriedValues } from '../estimate/frame.js'
+import { widthNeeded } from '../metrics/float-width.js'
 import { columnarBatch, Indexed, MISSING } from '../read/columnar.js'
 import type { Batch } from '../read/table.js'
 import type { Column } from './column-finder.js'
@@ -82,9 +83,7 @@ function textsOf(keys: Float64Array, longTexts: Map<number, string>): Indexed {
 
 /** Fractions that came from a float32 column go back to it, so that its 0.7 meets a bound of 0.7. */
 function atOwnWidth(values: Float64Array): Floats {
-  const areNarrow =
-    values.every((value) => Object.is(value, Math.fround(value))) &&
-    values.some((value) => value % 1)
+  const areNarrow = widthNeeded(values) < 64 && values.some((value) => value % 1)
   return areNarrow ? Float32Array.from(values) : values
 }
 

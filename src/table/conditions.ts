@@ -163,7 +163,7 @@ export function rowsMeeting(batch: Batch, condition: Condition, found: Set<strin
   return indicesWhere(batch.rows, (row) => isWithin(values[row], bound, bound))
 }
 
-/** Throws if one listed value took in rows that `--by` would tell apart as two versions. */
+/** Whether some row has the listed value. Throws if rows spell it in two ways, as 1.1 and 1.10. */
 function isMatched(value: string, condition: Condition & Listed, found: Set<string>): boolean {
   if (condition.exact.includes(value)) return found.has(value)
   const spellings = [...found]
@@ -177,7 +177,10 @@ function isMatched(value: string, condition: Condition & Listed, found: Set<stri
   return found.has(value) || spellings.length > 0
 }
 
-/** Warns of listed values that no row has, which are likely typos. `found` is by condition. */
+/**
+ * Warns of listed values that no row has, which are likely typos, and throws for ambiguous ones.
+ * `found` is by condition.
+ */
 export function unmatchedWarnings(conditions: Condition[], found: Set<string>[]): string[] {
   return conditions.flatMap((condition, index) => {
     const unmatched =

@@ -63,6 +63,10 @@ export function totalSize(inputs: readonly Input[]): number | undefined {
   return Number.isNaN(size) ? undefined : size
 }
 
+/** A pipe cannot. */
+export const canReadTwice = (...lists: (readonly Input[] | undefined)[]): boolean =>
+  lists.every((inputs = []) => totalSize(inputs) !== undefined)
+
 export class Dataset {
   /** The files' own columns, and then those from their paths. */
   columns: string[] = []

@@ -15,11 +15,10 @@ import { counted, percent, printable, quoted } from '../text.js'
 import { carriedIn } from './carried.js'
 import { type Column, ColumnFinder } from './column-finder.js'
 import { columnsOf, type Selection } from './columns.js'
-import { totalSize } from './dataset.js'
+import { canReadTwice, type Dataset } from './dataset.js'
 import { extractionOf } from './extraction.js'
-import { rowIdsIn } from './features.js'
 import type { FileHost } from './host.js'
-import { firstRowsOf, ingest, UNKNOWN_ROWS } from './ingest.js'
+import { ingest, UNKNOWN_ROWS } from './ingest.js'
 import type { Files } from './input.js'
 import { keyColumn } from './join-keys.js'
 import { type Joined, joinLabels } from './join-labels.js'
@@ -47,7 +46,7 @@ function joinById(
   selection: Selection,
   setup: Setup,
 ): Promise<Joined & { scoreIds: Column }> {
-  if (totalSize(files.parts) === undefined)
+  if (!canReadTwice(files.parts))
     throw invalidOption(
       `${spell('on')} reads the scores twice, so they cannot come from a pipe. Save them to a file; the labels may be piped.`,
       'on',
@@ -83,6 +82,31 @@ function joinById(
       host,
     ),
   ).then((joined) => ({ ...joined, scoreIds }))
+}
+
+/** `--at` counts labels with no scored row as missed. This is the error where it cannot. */
+function unscoredError(
+  { unusedLabels, hasUnusedPositives }: Joined,
+  labels: Dataset,
+  { where = [], query }: Selection,
+  settings: Settings,
+): RocsweepError | undefined {
+  if (unusedLabels && settings.at && isTask(settings))
+    return invalidOption(
+      `Some labels have no scored row, which ${spell('at')} can count only for one label against the rest. Evaluate each in a run of its own, or leave those rows out.`,
+      'at',
+    )
+  if (!hasUnusedPositives || !settings.hasUnscored) return undefined
+  const finder = new ColumnFinder(labels)
+  const onLabels = where.find(({ column: { name } }) => name !== query?.name && finder.has(name))
+  return (
+    onLabels &&
+    invalidOption(
+      `Some positive labels have no scored row, and ${spell('where', quoted(onLabels.text))} cannot filter those, which ${spell('at')} counts as missed. Filter the file of labels beforehand.`,
+      'at',
+      'where',
+    )
+  )
 }
 
 function scanOnce(
@@ -136,24 +160,10 @@ function scanOnce(
       selection.cluster = joined.scoreIds
       settings.sharesIds = true
     }
-    if (joined?.unusedLabels && settings.at && isTask(settings)) {
+    const refusal = joined && labels && unscoredError(joined, labels.dataset, selection, settings)
+    if (refusal) {
       joined.release()
-      throw invalidOption(
-        `Some labels have no scored row, which ${spell('at')} can count only for one label against the rest. Evaluate each in a run of its own, or leave those rows out.`,
-        'at',
-      )
-    }
-    const ofItems = selection.where?.find(
-      ({ column: { name } }) =>
-        hasUnscored && name !== selection.query?.name && new ColumnFinder(labels.dataset).has(name),
-    )
-    if (joined?.hasUnusedPositives && ofItems) {
-      joined.release()
-      throw invalidOption(
-        `Some positive labels have no scored row, and ${spell('where', quoted(ofItems.text))} cannot filter those, which ${spell('at')} counts as missed. Filter the file of labels beforehand.`,
-        'at',
-        'where',
-      )
+      throw refusal
     }
     if (joined?.hasUnusedPositives && settings.at && !settings.hasUnscored)
       warnings.push(
@@ -226,7 +236,7 @@ async function scanFiles(
   settings: Settings,
   host: FileHost,
 ): Promise<ScannedTable> {
-  const mayGuess = totalSize([...files.parts, ...(files.labels ?? [])]) !== undefined
+  const mayGuess = canReadTwice(files.parts, files.labels)
   const scanned = await scanOnce(files, options, settings, host, { mayGuess }).catch((error) => {
     if (!isWrongGuess(error)) throw error
     return scanOnce(files, options, settings, host)
@@ -275,85 +285,4 @@ export function fileTable(
     }
   }
   return (settings) => wait(scan(settings))
-}
-
-/** The columns of `--features all`. The training rows are scanned first, and need the same list. */
-export function allFeaturesOf(
-  files: Files,
-  options: TableOptions,
-  settings: Settings,
-  host: FileHost,
-): Promise<{ names: string[]; rowIds: string[] }> | undefined {
-  if (totalSize(files.parts) === undefined) {
-    if (!settings.train) return undefined
-    throw invalidOption(
-      `${spell('features', 'all')} with ${spell('train')} opens the main table twice, so that cannot be a pipe. Name the columns, or save it to a file.`,
-      'features',
-      'train',
-    )
-  }
-  const joined = files.labels && [...(options.multilabel ?? [''])]
-  // Piped labels can be opened only once.
-  const opened =
-    totalSize(files.labels ?? []) === undefined ? { ...files, labels: undefined } : files
-  return withOpened(opened, options, host, async ({ dataset, labels }) => {
-    const hints = { joined, labelFile: labels?.dataset }
-    const { features = [] } = extractionOf(dataset, options, settings, hints).selection
-    const names = features.map(({ name }) => name)
-    for await (const piece of dataset.pieces(features)) {
-      const batch = await firstRowsOf(piece)
-      if (batch.rows > 0) return { names, rowIds: rowIdsIn(batch, features) }
-    }
-    return { names, rowIds: [] }
-  })
-}
-
-/**
- * The name of the joined label, if the scores have a column that could pass for it, such as a
- * predicted `class`. Other files of such scores must not take that column for their label.
- */
-export async function labelToName(
-  files: Files,
-  options: TableOptions,
-  host: FileHost,
-): Promise<string | undefined> {
-  const isGuessed = files.labels && !options.label && !options.multilabel
-  if (!isGuessed || totalSize([...files.parts, ...(files.labels ?? [])]) === undefined)
-    return undefined
-  return withOpened(files, options, host, async ({ dataset, labels }) =>
-    new ColumnFinder(dataset).usualNames('label').length > 0 ? labels?.columns[0].name : undefined,
-  )
-}
-
-/** Reads `files` alone or, if they lack a column, joined to `labels`, which may have it. */
-export function tableBeside(
-  files: Files,
-  labels: Files['labels'],
-  options: TableOptions,
-  host: FileHost,
-): Scannable<ScannedTable> {
-  return function* (settings) {
-    try {
-      return yield* fileTable({ ...files, labels: undefined }, options, host)(settings)
-    } catch (error) {
-      const canJoin = labels && totalSize([...files.parts, ...labels]) !== undefined
-      if (!canJoin || (error as RocsweepError).code !== 'UNKNOWN_COLUMN') throw error
-      return yield* fileTable({ ...files, labels }, options, host)(settings)
-    }
-  }
-}
-
-/** The main table, for a first reading of a column that is cut into bands of equal size. */
-export function bandedTable(
-  files: Files,
-  options: TableOptions,
-  host: FileHost,
-): Scannable<ScannedTable> {
-  if (totalSize(files.parts) !== undefined) return tableBeside(files, files.labels, options, host)
-  return () => {
-    throw invalidOption(
-      `Bands of equal size need the table read twice, so it cannot be a pipe. Give ${spell('by')} the edges, as in amount:20,100, or save the table to a file.`,
-      'by',
-    )
-  }
 }

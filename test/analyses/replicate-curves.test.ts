@@ -159,7 +159,8 @@ test('infinite replicates give infinite ends, and a p that agrees', () => {
       0.9,
     ).lower,
   ).toBe(-Infinity)
-  expect(percentileP(Float64Array.of(-Infinity, 1, 2, 3, Infinity), 0.95)).toBe(0.5)
+  const unbounded = Float64Array.of(-Infinity, 1, 2, 3, Infinity)
+  expect(percentileP(unbounded, percentileInterval(unbounded, 0.95))).toBe(0.5)
 })
 
 test('the band keeps a width where every positive is caught', () => {

@@ -109,8 +109,9 @@ function judgedOf({ judged }: Summary, plan: SlicingPlan, effects: Effects): Jud
     .slice(0, plan.whole.length)
     .map(({ rocAuc, variance, positiveSize, negativeSize }) =>
       judged.flatMap(({ name, line }) => {
-        const positives = line[positiveSize] / effects.designEffectIn(name)
-        const negatives = line[negativeSize] / effects.designEffectIn(name)
+        const designEffect = effects.designEffectIn(name)
+        const positives = line[positiveSize] / designEffect
+        const negatives = line[negativeSize] / designEffect
         if (!isJudged(line[ROWS], positives, negatives, plan)) return []
         const own = effects.varianceScale * line[variance]
         return { name, rocAuc: line[rocAuc], variance: own, positives, negatives }

@@ -28,7 +28,7 @@ import {
 
 /** How clusters are allowed for. */
 export interface Effects {
-  /** The most rows of a group that may count as one. */
+  /** The most by which clusters may multiply a variance in this group. */
   designEffectIn(name: string | null): number
   /** The whole table's design effect, or 1 for the bootstrap's variances, which already allow for clusters. */
   varianceScale: number

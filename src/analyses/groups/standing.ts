@@ -23,7 +23,7 @@ export interface Judged {
   rocAuc: number
   /** DeLong's or the bootstrap's. */
   variance: number
-  /** These two count independent rows. */
+  /** Each class's effective number of rows, after allowing for weights and clusters. */
   positives: number
   negatives: number
 }

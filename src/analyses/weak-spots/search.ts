@@ -117,7 +117,7 @@ function eachCandidate(
   look: (inside: Profile, others: Profile, first: Choice, second: Choice) => void,
 ): void {
   const [profileOf, inside, others] = [grid.profilesIn(table), rest.slice(), rest.slice()]
-  // Part of a wide range or of a pair can be found, but a level has no parts.
+  // A range that is too wide can be found as a narrower one. A level cannot, so it may be larger.
   const isOfLevels = grid.axes.length === 1 && !grid.axes[0].isOrdered
   const most = profileTotal(rest) * (isOfLevels ? MOST_IN_LEVEL : 1 / 2)
   for (const first of grid.choices[0]) {

@@ -17,7 +17,8 @@ export function intervalsOf(replicates: Replicates, level: number): Intervals {
 
 export function differenceOf(first: Float64Array, second: Float64Array, level: number) {
   const gaps = first.map((value, replicate) => gapOf(value, second[replicate]))
-  return { interval: percentileInterval(gaps, level), p: percentileP(gaps, level) }
+  const interval = percentileInterval(gaps, level)
+  return { interval, p: percentileP(gaps, interval) }
 }
 
 function taskReplicates(

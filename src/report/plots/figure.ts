@@ -131,6 +131,7 @@ function drawLegend(kit: Kit, { legend }: Figure, group: Element, sample: number
   return legend.length > 0 ? y + 14 : 0
 }
 
+/** An axis from `low` to `high`. One that is too short for round ticks shows only its ends. */
 export function scoreAxis([low, high]: number[]): PlotLibrary.ScaleOptions {
   const domain = [low, high]
   return high - low > LEAST_SPAN

@@ -1,7 +1,7 @@
 // The tables that set the models side by side.
 
 import type { ModelReport } from '../../analyses/report.js'
-import { betterOf, verdictOf } from '../../estimate/comparison.js'
+import { hasVerdict, verdictOf } from '../../estimate/comparison.js'
 import type { MetricName } from '../../metrics/catalogue.js'
 import { DECISION_METRICS, METRICS, RANKING_METRICS } from '../../metrics/catalogue.js'
 import { aimOf } from '../../metrics/choice.js'
@@ -225,7 +225,7 @@ export function comparisonSections(findings: Findings): Section[] {
           name === 'partialAuc' ? 'Partial AUC, raw' : METRICS[name].title,
           withInterval(difference, interval, formatOf(name)),
           pValue(p),
-          found === auc ? verdictOf(auc, betterOf(auc) !== undefined) : direction,
+          found === auc ? verdictOf(auc, hasVerdict(auc)) : direction,
         ],
       ]
     })

@@ -1,7 +1,7 @@
 // Which model is best, and which differences are clear.
 
 import type { ModelReport } from '../../analyses/report.js'
-import { areClear, betterOf } from '../../estimate/comparison.js'
+import { areClear, hasVerdict } from '../../estimate/comparison.js'
 import type { Interval } from '../../metrics/interval.js'
 import type { Findings } from '../report.js'
 import { MAX_SIDE_BY_SIDE } from './section.js'
@@ -47,7 +47,7 @@ export function leadsOf(findings: Findings): Lead[] {
   const { positiveRows, negativeRows } = findings.plan.sampled
   const clear = byCost
     ? areClear(tests, Math.min(positiveRows, negativeRows))
-    : tests.map((test) => betterOf(test) !== undefined)
+    : tests.map(hasVerdict)
   return rivals.flatMap(({ score: rival }) => {
     const [first, second] = byCost ? [rival, leader.score] : [leader.score, rival]
     const at = tests.findIndex(

@@ -1,7 +1,7 @@
 // The sentences that say what was evaluated, and how.
 
 import type { ModelReport } from '../../analyses/report.js'
-import { betterOf } from '../../estimate/comparison.js'
+import { hasVerdict } from '../../estimate/comparison.js'
 import type { Comparison } from '../../estimate/report.js'
 import { aimOf, type ChoiceOptions } from '../../metrics/choice.js'
 import type { Interval } from '../../metrics/interval.js'
@@ -141,6 +141,6 @@ export function factsText(findings: AnyFindings): string {
 export const withheldNotes = (comparisons: readonly Comparison[]): string[] =>
   present(
     comparisons.some(
-      (each) => !betterOf(each) && Number(each.pAdjusted) < 1 - each.interval.level,
+      (each) => !hasVerdict(each) && Number(each.pAdjusted) < 1 - each.interval.level,
     ) && 'With so few rows of one class, a verdict needs a smaller p.',
   )
